@@ -1,0 +1,47 @@
+"""The clip table that every reader yields, and everything downstream reads."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+TRAIN, VAL, TEST, UNUSED = "train", "val", "test", "unused"
+
+
+class Clip(NamedTuple):
+    """One row of the table: a video, a segment of one, or a folder of numbered frames."""
+
+    id: str
+    label: str = ""
+    splits: tuple[str, ...] = ()  # its part in each split: train, val, test or unused
+    attributes: Mapping[str, str] = {}  # one that is unknown has no entry
+    path: str = ""  # empty until the footage is found
+    start: float | None = None  # seconds
+    end: float | None = None
+    fingerprint: str = ""  # of the footage
+
+    @property
+    def video(self) -> str:
+        """The id of the whole video, which its segments share."""
+        whole = self.start is None and self.end is None
+        return self.id if whole else self.id.rpartition("@")[0]
+
+
+def segment_id(video: str, start: float | None, end: float | None) -> str:
+    """Return the id of a stretch of a video, such as `talk@1.5-4`."""
+    if start is None and end is None:
+        return video
+    return f"{video}@{start or 0:.12g}-{'end' if end is None else format(end, '.12g')}"
+
+
+def part(clips: list[Clip], split: int, name: str) -> list[Clip]:
+    """Return the training or test clips of a split. Splits count from 1."""
+    return [clip for clip in clips if clip.splits[split - 1] == name]
+
+
+def value_order(value: str) -> tuple[int, str]:
+    """Sort an attribute's values: whole numbers by size, the rest as text."""
+    return (len(value), value) if value.isdecimal() else (2**31, value)
+
+
+def is_binary(values: list[str]) -> bool:
+    """Tell whether an attribute is a yes or no question, written as 1 or 0."""
+    return set(values) <= {"0", "1"}

@@ -1,0 +1,137 @@
+"""Read a lab's own dataset: class folders, or a table of clips."""
+
+import os
+import re
+import unicodedata
+from pathlib import Path
+
+from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, segment_id
+from motion.datasets.footage import only_path, scan
+from motion.datasets.names import clip_name, match
+from motion.datasets.spreadsheet import column_name, read_rows
+from motion.datasets.table import Table
+from motion.errors import InputError
+
+_COLUMNS = ("path", "label", "split", "start", "end")
+_PARTS = {
+    **dict.fromkeys(["train", "training"], TRAIN),
+    **dict.fromkeys(["val", "valid", "validation"], VAL),
+    **dict.fromkeys(["test", "testing"], TEST),
+    "unused": UNUSED,
+}
+
+
+def read_folders(root: Path) -> Table:
+    """Read `root/label/clip`, or `root/train/label/clip` and `root/test/label/clip`."""
+    found = scan(root)
+    if not found:
+        raise InputError(f"{root} holds no videos")
+    by_split = all(name.split("/")[0].lower() in _PARTS and "/" in name for name in found)
+    clips, spellings = [], _Spellings()
+    for name, paths in found.items():
+        folders = name.split("/")[:-1]
+        splits = (_PARTS[folders.pop(0).lower()],) if by_split else ()
+        label = unicodedata.normalize("NFC", folders[0]) if folders else ""
+        clips.append(Clip(name, label, splits, path=only_path(name, paths)))
+        spellings.add("label", label, paths[0])
+    return _table(clips)
+
+
+def read_table(table: Path, root: Path) -> Table:
+    """Read a `clips.csv` whose paths are under `root`."""
+    rows = list(read_rows(table, ["path", "label"]))
+    if not rows:
+        raise InputError(f"{table} lists no clips")
+    located = _locate({row["path"] for _, row in rows}, root)
+    clips: dict[str, tuple[int, Clip]] = {}
+    videos: dict[str, tuple[int, str]] = {}
+    sides: dict[str, tuple[int, str]] = {}
+    spellings = _Spellings()
+    for line, row in rows:
+        try:
+            video, path = located[row["path"]]
+            clip = _clip(row, video, path)
+            first, other = videos.setdefault(video, (line, path))
+            if other != path:
+                raise ValueError(f"this file and line {first}'s would both be the clip {video}")
+            if (first := clips.setdefault(clip.id, (line, clip))[0]) != line:
+                raise ValueError(f"{clip.id} is already listed on line {first}")
+            if clip.splits and clip.splits[0] != UNUSED:
+                first, side = sides.setdefault(
+                    os.path.realpath(path) if path else video, (line, clip.splits[0])
+                )
+                if side != clip.splits[0]:
+                    raise ValueError(
+                        f"{video} is in {clip.splits[0]} here and in {side} on line {first}. "
+                        "One video's segments must stay on one side."
+                    )
+        except ValueError as error:
+            raise InputError(f"{table}, line {line}: {error}") from None
+        for column, value in [("label", clip.label), *clip.attributes.items()]:
+            spellings.add(column, value, f"{table}, line {line}")
+    return _table([clip for _, clip in clips.values()])
+
+
+class _Spellings:
+    """Refuses values that differ only in letter case or spacing, and so may be one or two."""
+
+    def __init__(self) -> None:
+        self._seen: dict[tuple[str, str], tuple[str, str]] = {}
+
+    def add(self, column: str, value: str, where: str) -> None:
+        other, there = self._seen.setdefault((column, column_name(value)), (value, where))
+        if other != value:
+            raise InputError(
+                f"{where}: the {column} {value!r} is spelt {other!r} at {there}. "
+                "Spell them alike if they are the same, and clearly apart if not."
+            )
+
+
+def _table(clips: list[Clip]) -> Table:
+    return Table(sorted(clips, key=lambda clip: clip.id), sorted({clip.label for clip in clips}))
+
+
+def _clip(row: dict[str, str], video: str, path: str) -> Clip:
+    for column in ("path", "label"):
+        if not row[column]:
+            raise ValueError(f"the {column} is empty")
+    start, end = _seconds(row, "start"), _seconds(row, "end")
+    if end is not None and end <= (start or 0):
+        raise ValueError(f"the end, {end:g}, is not after the start, {start or 0:g}")
+    if "split" in row and row["split"].lower() not in _PARTS:
+        raise ValueError(f"the split is {row['split']!r}, not train, val, test or unused")
+    splits = (_PARTS[row["split"].lower()],) if "split" in row else ()
+    cells = {key: unicodedata.normalize("NFC", value) for key, value in row.items()}
+    attributes = {key: value for key, value in cells.items() if value and key not in _COLUMNS}
+    return Clip(segment_id(video, start, end), cells["label"], splits, attributes, path, start, end)
+
+
+def _seconds(row: dict[str, str], column: str) -> float | None:
+    text = row.get(column, "")
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise ValueError(f"the {column} {text!r} could be a decimal or thousands. Use a point.")
+    if text and not re.fullmatch(r"(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", text):
+        raise ValueError(f"the {column} is {text!r}, not a number of seconds such as 12.5")
+    return float(text.replace(",", ".")) if text else None
+
+
+def _locate(spellings: set[str], root: Path) -> dict[str, tuple[str, str]]:
+    """Map each path as written to its video's id and its path, which is empty if it is missing."""
+    full = {s: os.path.abspath(root / s.replace("\\", "/")) for s in spellings}
+    # Paths that leave the root move it up, so that no id is absolute.
+    top = os.path.commonpath([os.path.abspath(root), *full.values()])
+    located = {}
+    for spelling, path in full.items():
+        name = os.path.relpath(path, top)
+        if os.path.exists(path):
+            located[spelling] = (name if os.path.isdir(path) else os.path.splitext(name)[0], path)
+        else:
+            located[spelling] = (clip_name(name), "")
+    lost = {name for name, path in located.values() if not path}
+    if lost and top == os.path.abspath(root) and root.is_dir():
+        found = scan(Path(top))
+        pairs = match(lost, found, any_folder=False)
+        for spelling, (name, path) in located.items():
+            if not path and name in pairs:
+                located[spelling] = (pairs[name], only_path(name, found[pairs[name]]))
+    return located

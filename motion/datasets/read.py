@@ -1,0 +1,60 @@
+"""Read a dataset in any format, and find its footage."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from motion.datasets.footage import only_path, scan
+from motion.datasets.names import match
+from motion.datasets.own import read_folders, read_table
+from motion.datasets.publishers import LAYOUTS, read_published
+from motion.datasets.settings import Dataset, Lists
+from motion.datasets.table import Table
+from motion.errors import InputError
+
+TABLE = "clips.csv"
+
+
+def read_lists(settings: Lists, root: Path, videos: Path) -> Table:
+    """Return the clips that are listed. Those of a published list have no paths yet."""
+    if settings.format == "folders":
+        return read_folders(videos)
+    if settings.format == "table":
+        table = root / (settings.lists or TABLE)
+        if not table.is_file():
+            raise InputError(
+                f"{table} is missing. Name the table in `lists`, or set `format: folders`."
+            )
+        return read_table(table, videos)
+    return read_published(settings, root)
+
+
+def videos_folder(dataset: Dataset, root: Path) -> Path:
+    return root / (dataset.videos or ("videos" if dataset.format in LAYOUTS else "."))
+
+
+def locate(table: Table, found: dict[str, list[str]]) -> Table:
+    """Give each clip of a published list its footage, and the id that goes with its path."""
+    pairs = match([clip.id for clip in table.clips], found)
+    clips = [
+        clip._replace(id=name, path=only_path(name, found[name]))
+        if (name := pairs.get(clip.id))
+        else clip
+        for clip in table.clips
+    ]
+    return replace(table, clips=sorted(clips, key=lambda clip: clip.id))
+
+
+def read_path(path: Path) -> Table:
+    """Read whatever a command is pointed at: a table, a dataset's folder, or a folder of videos."""
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    if path.is_file():
+        return read_table(path, path.parent)
+    if (path / TABLE).is_file():
+        return read_table(path / TABLE, path)
+    for kind, layout in LAYOUTS.items():
+        if any((path / name).exists() for name in layout.values()):
+            dataset = Dataset.model_validate({"format": kind})
+            videos = videos_folder(dataset, path)
+            return locate(read_published(dataset, path), scan(videos if videos.is_dir() else path))
+    return read_folders(path)

@@ -1,0 +1,68 @@
+"""How config describes a dataset, and a benchmark over it."""
+
+from typing import Literal, Self
+
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+
+from motion.settings import Settings
+from motion.synthetic.catalogue import Synthetic
+
+Format = Literal[
+    "table", "folders", "ucf101", "hmdb51", "kinetics", "something", "tc_clip", "trx", "synthetic"
+]
+
+
+class Lists(Settings):
+    """Files that list clips. `root` is under `data_root`, and the other paths are under `root`.
+
+    A path that is left out is where the format's publisher puts it.
+    """
+
+    format: Format = "table"
+    root: str | None = None
+    lists: str | None = None
+    train: str | None = None
+    val: str | None = None
+    test: str | None = None
+    labels: str | None = None
+
+
+class Dataset(Lists):
+    videos: str | None = None
+    max_missing: float = Field(0.0, ge=0, le=1)
+    synthetic: Synthetic | None = None
+
+    @model_validator(mode="after")
+    def _generated_or_not(self) -> Self:
+        if (self.format == "synthetic") != (self.synthetic is not None):
+            raise ValueError("`format: synthetic` and the `synthetic` settings go together")
+        return self
+
+
+class Annotations(Settings):
+    format: Literal["stprivacy", "pa_hmdb51"]
+    path: str
+
+
+class Folds(Settings):
+    """Seeded folds, in place of a dataset's own splits.
+
+    Each value of the attribute `stratify` is spread over the folds, so it is on both sides.
+    """
+
+    count: int = Field(3, ge=2, le=100)
+    seed: NonNegativeInt = 0
+    stratify: str | None = None
+
+
+class Benchmark(Settings):
+    """A view of a dataset. With no `classes` it has all; with no `attributes`, all there are."""
+
+    dataset: str
+    lists: Lists | None = None
+    classes: dict[str, list[str] | str] | list[str] | None = None
+    annotations: Annotations | None = None
+    attributes: list[str] | None = None
+    folds: Folds | None = None
+    per_class: PositiveInt | None = None
+    mirror: list[tuple[str, str]] = []

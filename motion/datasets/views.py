@@ -1,0 +1,125 @@
+"""Make a benchmark's view of a dataset: its classes, attributes, splits and size."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from motion.clips import TEST, TRAIN, UNUSED, Clip, part
+from motion.datasets.annotations import read_pa_hmdb51, read_stprivacy
+from motion.datasets.names import match
+from motion.datasets.settings import Annotations, Benchmark, Folds
+from motion.datasets.spreadsheet import column_name
+from motion.datasets.table import Table
+from motion.errors import InputError, a_few
+from motion.files import digest
+from motion.settings import suggest
+
+
+def view(table: Table, benchmark: Benchmark, data_root: Path) -> Table:
+    if benchmark.classes is not None:
+        table = _relabel(table, benchmark.classes)
+    if benchmark.annotations:
+        table = _annotate(table, benchmark.annotations, data_root)
+    if benchmark.folds:
+        table = replace(table, clips=make_folds(table, benchmark.folds))
+    if benchmark.attributes is not None:
+        kept = {_attribute(table, name) for name in benchmark.attributes}
+        clips = [
+            clip._replace(attributes={k: v for k, v in clip.attributes.items() if k in kept})
+            for clip in table.clips
+        ]
+        table = replace(table, clips=clips)
+    if benchmark.per_class:
+        table = replace(table, clips=_subset(table, benchmark.per_class))
+    for label in (label for pair in benchmark.mirror for label in pair):
+        _require_class(table, label)
+    return table
+
+
+def make_folds(table: Table, folds: Folds) -> list[Clip]:
+    """Deal whole videos out to folds, evenly by stratum, then by class, then in all."""
+    attribute = folds.stratify and _attribute(table, folds.stratify)
+    firsts = {clip.video: clip for clip in reversed(table.clips)}.values()
+    strata = {c.video: c.attributes.get(attribute, "") if attribute else c.label for c in firsts}
+    if len(strata) < folds.count:
+        raise InputError(f"{len(strata)} videos are too few for {folds.count} folds")
+    dealt: Counter[tuple[object, int]] = Counter()
+    tested_in = {}
+    for clip in sorted(firsts, key=lambda c: (strata[c.video], digest([folds.seed, c.video]))):
+        piles = [("stratum", strata[clip.video]), ("class", clip.label), "all"]
+        fold = min(range(folds.count), key=lambda f: [dealt[pile, f] for pile in piles])
+        dealt.update((pile, fold) for pile in piles)
+        tested_in[clip.video] = fold
+    parts = [
+        tuple(TEST if f == k else TRAIN for f in range(folds.count)) for k in range(folds.count)
+    ]
+    return [clip._replace(splits=parts[tested_in[clip.video]]) for clip in table.clips]
+
+
+def _attribute(table: Table, name: str) -> str:
+    known = list(table.attributes())
+    if column_name(name) not in known:
+        hint = suggest(name, known) if known else "It has none."
+        raise InputError(f"there is no attribute {name!r}. {hint}")
+    return column_name(name)
+
+
+def _require_class(table: Table, label: str) -> None:
+    if label not in table.classes:
+        raise InputError(f"there is no class {label!r}. {suggest(label, table.classes[:50])}")
+
+
+def _relabel(table: Table, classes: dict[str, list[str] | str] | list[str]) -> Table:
+    groups = classes if isinstance(classes, dict) else {label: label for label in classes}
+    new: dict[str, str] = {}
+    for label, members in groups.items():
+        for old in [members] if isinstance(members, str) else members:
+            _require_class(table, old)
+            if new.setdefault(old, label) != label:
+                raise InputError(f"the class {old!r} is mapped to both {new[old]!r} and {label!r}")
+    clips = [clip._replace(label=new[clip.label]) for clip in table.clips if clip.label in new]
+    return replace(table, clips=clips, classes=sorted(groups))
+
+
+def _annotate(table: Table, annotations: Annotations, data_root: Path) -> Table:
+    path = data_root / annotations.path
+    if not path.exists():
+        raise InputError(f"{path} is missing. Put it there, or mend `annotations.path`.")
+    values = (read_stprivacy if annotations.format == "stprivacy" else read_pa_hmdb51)(path)
+    pairs = match([clip.id for clip in table.clips], values)
+    if not pairs:
+        raise InputError(f"{path} annotates none of the listed clips")
+    clips = [
+        c._replace(attributes=values[pairs[c.id]]) if c.id in pairs else c for c in table.clips
+    ]
+    if annotations.format == "stprivacy":
+        left, what = [c.id for c in clips if c.id not in pairs], "clips have no annotation"
+        classes = table.classes
+    else:
+        # Only 515 videos are annotated, so a fold trains on all of them that it does not test.
+        clips = [
+            clip._replace(splits=tuple(TEST if p == TEST else TRAIN for p in clip.splits))
+            for clip in clips
+            if clip.id in pairs
+        ]
+        left, what = sorted(set(values) - set(pairs.values())), "annotations match no listed clip"
+        classes = sorted({clip.label for clip in clips})
+    note = [f"{len(left):,} {what}: {a_few(left)}"] if left else []
+    return Table(clips, classes, (*table.notes, *note))
+
+
+def _subset(table: Table, per_class: int) -> list[Clip]:
+    """Keep a fixed, shuffled choice of each class's training clips, and all test clips."""
+    dropped = set()
+    for split in range(table.split_count):
+        taken: Counter[str] = Counter()
+        for clip in sorted(part(table.clips, split + 1, TRAIN), key=lambda clip: digest(clip.id)):
+            taken[clip.label] += 1
+            if taken[clip.label] > per_class:
+                dropped.add((clip.id, split))
+    return [
+        c._replace(
+            splits=tuple(UNUSED if (c.id, n) in dropped else p for n, p in enumerate(c.splits))
+        )
+        for c in table.clips
+    ]

@@ -1,0 +1,29 @@
+"""Errors that a user can mend, and how they reach the user."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class InputError(Exception):
+    """Something is wrong with a file or a setting. The message names it, and the mend."""
+
+
+class ClipError(InputError):
+    """One clip cannot be used. The message is the reason, and holds no path."""
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    """End the program with one line, not a traceback, on a user's mistake or a file error."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"error: {error}")
+
+
+def a_few(names: Iterable[object], most: int = 3) -> str:
+    """List the first few names, and count the rest."""
+    names = list(names)
+    shown = ", ".join(map(str, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

@@ -1,0 +1,92 @@
+"""Bring a store up to date with a list of clips."""
+
+import ctypes
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from tqdm import tqdm
+
+from motion.clips import Clip
+from motion.errors import ClipError, InputError, a_few
+from motion.extraction.workers import in_order
+from motion.recipe import Backend, Stream
+from motion.store.writer import StreamWriter
+
+Work = list[tuple[Clip, list[Stream]]]
+
+
+def extract(
+    clips: Sequence[Clip],
+    store: Path,
+    streams: Sequence[Stream],
+    *,
+    workers: int = 1,
+    backend: Backend = "numba",
+) -> None:
+    """Append what the store lacks of these clips. They can be read once it is sealed.
+
+    Clips that were skipped before are tried again, since the cause may have passed.
+    """
+    with ExitStack() as stack:
+        writers = {stream: stack.enter_context(StreamWriter(store, stream)) for stream in streams}
+        work = [
+            (clip, lacking)
+            for clip in clips
+            if (lacking := [s for s in streams if writers[s].lacks(clip)])
+        ]
+        if len(work) < len(clips):
+            print(f"{len(clips) - len(work):,} clips are already in {store}", file=sys.stderr)
+        if not work:
+            return
+        backend, started = resolve_backend(backend), time.perf_counter()
+        results = _results(work, min(workers, len(work)), backend)
+        pause = 0.2 if sys.stderr.isatty() else 30
+        progress = tqdm(results, total=len(work), unit="clip", mininterval=pause, delay=pause)
+        for chunks, (clip, lacking) in zip(progress, work, strict=True):
+            if isinstance(chunks, ClipError):
+                progress.write(f"skipped {clip.path}: {chunks}", file=sys.stderr)
+                for stream in lacking:
+                    writers[stream].skip(clip, str(chunks))
+            else:
+                for stream, chunk in zip(lacking, chunks, strict=True):
+                    writers[stream].append(clip, chunk)
+    seconds = time.perf_counter() - started
+    rate = f"{len(work) / seconds:.1f} clips/s, {backend} back end"
+    print(f"went through {len(work):,} clips in {seconds:.1f} s ({rate})", file=sys.stderr)
+
+
+def check_failures(skipped: dict[str, str], total: int, max_failed: float, setting: str) -> None:
+    """Fail if more than a share of the clips were skipped. `setting` is where the share is set."""
+    if len(skipped) > max_failed * total:
+        examples = a_few(f"{name} ({reason})" for name, reason in skipped.items())
+        raise InputError(
+            f"{len(skipped):,} of {total:,} clips were skipped, more than {setting} allows "
+            f"({max_failed:g}): {examples}. The others are kept."
+        )
+
+
+def resolve_backend(backend: Backend) -> Backend:
+    """Settle `auto`: torch where CUDA is present, and Numba elsewhere."""
+    if backend != "auto":
+        return backend
+    try:
+        ctypes.CDLL("libcuda.so.1")  # with no driver, spare the seconds that importing torch takes
+    except OSError:
+        return "numba"
+    from motion.kernels.tensors import best_device
+
+    return "torch" if best_device().type == "cuda" else "numba"
+
+
+def _results(work: Work, workers: int, backend: Backend) -> Iterator[list[bytes] | ClipError]:
+    if backend == "torch":
+        from motion.extraction.gpu import extract_batches
+
+        return extract_batches(work, workers)
+    from motion.extraction.cpu import extract_clip
+
+    tasks = ((clip, streams, backend) for clip, streams in work)
+    return in_order(extract_clip, tasks, workers if workers > 1 else 0)

@@ -1,0 +1,85 @@
+"""Atomic writes, text files, and the digests that name things."""
+
+import hashlib
+import json
+import os
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic_core import to_jsonable_python
+
+from motion.errors import InputError
+
+END_BYTES = 65_536
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a temporary path, which replaces `path` if the block ends well."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        yield partial
+        with partial.open("rb") as file:
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write a file atomically, unless it already holds this text."""
+    data = text.encode()
+    if not (path.is_file() and path.read_bytes() == data):
+        with atomic(path) as partial:
+            partial.write_bytes(data)
+
+
+def to_json(value: Any, *, indent: int | None = None) -> str:
+    """Return JSON with sorted keys. Settings and paths may stand anywhere in `value`."""
+    return json.dumps(value, sort_keys=True, indent=indent, default=to_jsonable_python)
+
+
+def digest(value: Any) -> str:
+    """Return 12 hex digits that stand for a value, whatever the order of its keys."""
+    return hashlib.sha256(to_json(value).encode()).hexdigest()[:12]
+
+
+def fingerprint(path: str | Path) -> str:
+    """Identify a large file by its size and a hash of both ends."""
+    with open(path, "rb") as file:
+        head = file.read(END_BYTES)
+        size = file.seek(0, os.SEEK_END)
+        file.seek(max(size - END_BYTES, 0))
+        return f"{size}-{hashlib.sha256(head + file.read()).hexdigest()[:16]}"
+
+
+def read_text(path: Path) -> str:
+    """Read UTF-8 text, with or without a byte order mark."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}, line {line}: this is not UTF-8 text. "
+            'Save the file as UTF-8 (in Excel, "CSV UTF-8").'
+        ) from None
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}") from None
+
+
+def read_yaml(path: Path, *, as_text: bool = False) -> Any:
+    """Read YAML. `as_text` keeps values such as `007` and `no` as they are written."""
+    try:
+        return yaml.load(read_text(path), yaml.CBaseLoader if as_text else yaml.CSafeLoader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None

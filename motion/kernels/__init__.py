@@ -1,0 +1,1 @@
+"""The arithmetic of extraction: resampling, Farnebäck flow and motion history."""

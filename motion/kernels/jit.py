@@ -1,0 +1,47 @@
+"""Compile kernels with Numba, through a cache that many jobs can share."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numba
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+# Kernels allocate nothing, so they need no reference counts (`_nrt`).
+_OPTIONS = {"_nrt": False, "nogil": True, "error_model": "numpy"}
+
+
+@cache
+def _cache_folder() -> str:
+    """Name the cache by all kernel sources: Numba itself watches only a function's own file."""
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    root = numba.config.CACHE_DIR or user_cache_path("motionlab")
+    return str(Path(root, f"kernels-{hashlib.sha256(sources).hexdigest()[:12]}"))
+
+
+def step(function: Callable[..., Any]) -> Any:
+    """Compile a function that only other kernels call."""
+    return numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function on its first call, and keep the machine code for later processes."""
+    folder = _cache_folder()
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+    try:
+        dispatcher = numba.njit(function, cache=True, **_OPTIONS)
+    finally:
+        numba.config.CACHE_DIR = users_folder
+    compile_or_load = dispatcher.compile
+    lock = Path(dispatcher.stats.cache_path, f"{function.__name__}.lock")
+
+    # Two processes that save at once can leave Numba's index pointing at each other's code.
+    def compile_in_turn(signature: Any) -> Any:
+        with FileLock(lock):
+            return compile_or_load(signature)
+
+    dispatcher.compile = compile_in_turn
+    return dispatcher

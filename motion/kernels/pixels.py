@@ -1,0 +1,51 @@
+"""Kernels that treat each pixel on its own. LLVM vectorises these loops by itself."""
+
+from typing import Any
+
+import numpy as np
+
+from motion.kernels.jit import kernel, step
+
+
+@step
+def _update_history(history: Any, previous: Any, current: Any, delta: Any, tau: Any) -> None:
+    for i in range(len(history)):
+        change = np.uint8(max(previous[i], current[i]) - min(previous[i], current[i]))
+        faded = np.uint8(max(history[i], np.uint8(1)) - np.uint8(1))
+        history[i] = tau if change > delta else faded
+
+
+@kernel
+def motion_history(frames: Any, times: Any, delta: int, tau: int, out: Any) -> None:
+    """Write the motion history (Eq. 2-3) at each of the rising `times` to `out`, which is zero.
+
+    `frames` is uint8 [T, pixels] and `out` is uint8 [N, pixels].
+    """
+    done = 0
+    for n in range(len(times)):
+        for i in range(out.shape[1] if n else 0):
+            out[n, i] = out[n - 1, i]
+        # Whatever moved more than `tau` frames ago has faded, so those frames need no visit.
+        for t in range(max(done, times[n] - tau) + 1, times[n] + 1):
+            _update_history(out[n], frames[t - 1], frames[t], np.uint8(delta), np.uint8(tau))
+        done = times[n]
+
+
+@kernel
+def quantise(values: Any, gain: float, out: Any) -> None:
+    """Write `values * gain`, clipped to ±127 and rounded, to the int8 array `out`. Both are 1-D."""
+    for i in range(len(values)):
+        scaled = values[i] * np.float32(gain)
+        out[i] = np.int32(np.rint(min(max(scaled, np.float32(-127)), np.float32(127))))
+
+
+@kernel
+def add_chroma(luma: Any, blue: Any, red: Any, weights: tuple[int, int], out: Any) -> None:
+    """Add 4:2:0 chroma, times `weights` / 256, to a luma plane. Planes have an even row length."""
+    for y in range(out.shape[0]):
+        row, cb, cr, mixed = luma[y], blue[y // 2], red[y // 2], out[y]
+        for x in range(min(len(mixed) // 2, len(cb))):
+            weighted = weights[0] * (np.int16(cb[x]) - 128) + weights[1] * (np.int16(cr[x]) - 128)
+            change = np.int16(np.int16(weighted + 128) >> 8)
+            for k in (2 * x, 2 * x + 1):
+                mixed[k] = min(max(np.int16(row[k] + change), np.int16(0)), np.int16(255))

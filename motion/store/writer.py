@@ -1,0 +1,229 @@
+"""Append clips to a store, and seal it. Any number of processes may do so at once.
+
+A writer fills a shard of its own. Then, under the store's lock, it gives the shard the next number
+and notes it in a journal. Sealing folds the journal into the manifest.
+"""
+
+import hashlib
+import os
+import time
+import uuid
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO, Self
+
+from filelock import FileLock
+
+from motion.clips import Clip
+from motion.errors import InputError, a_few
+from motion.files import to_json, write_text
+from motion.recipe import Stream
+from motion.store.manifest import (
+    MANIFEST,
+    SIDE_TABLES,
+    WORK,
+    Contents,
+    Manifest,
+    Shard,
+    parse_contents,
+    parse_manifest,
+)
+from motion.store.shards import CLIPS_PER_SHARD, ZSTD_LEVEL, encode_index, shard_name
+
+ABANDONED_SECONDS = 24 * 3600
+
+
+class StreamWriter:
+    """Appends clips to one stream. Leaving the `with` block keeps all that was appended."""
+
+    def __init__(self, store: Path, stream: Stream) -> None:
+        self._store, self._stream = store, stream
+        with _lock(store, stream):
+            known = _read_state(store, stream)
+        self._present = _intact_rows(store, stream, known)
+        self._next_number = max(known.shards, default=-1) + 1
+        self._skipped: dict[str, str] = {}
+        self._start_shard()
+
+    def lacks(self, clip: Clip) -> bool:
+        return (clip.id, clip.fingerprint) not in self._present
+
+    def append(self, clip: Clip, chunk: bytes) -> None:
+        self._write(chunk)
+        self._lengths.append(len(chunk))
+        self._clips.append((clip.id, clip.fingerprint))
+        if len(self._clips) == CLIPS_PER_SHARD:
+            self._commit()
+
+    def skip(self, clip: Clip, reason: str) -> None:
+        self._skipped[clip.id] = reason
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            # After a failed write, the file holds part of a chunk that no clip owns.
+            if not self._file or self._file.tell() == sum(self._lengths):
+                self._commit()
+        finally:
+            self._partial.unlink(missing_ok=True)
+
+    def _start_shard(self) -> None:
+        self._partial = self._store / WORK / f"{uuid.uuid4().hex}.partial"
+        self._file: BinaryIO | None = None
+        self._hash = hashlib.sha256()
+        self._lengths: list[int] = []
+        self._clips: list[tuple[str, str]] = []
+
+    def _write(self, data: bytes) -> None:
+        self._file = self._file or self._partial.open("xb")
+        self._file.write(data)
+        self._hash.update(data)
+
+    def _commit(self) -> None:
+        if not (self._clips or self._skipped):
+            return
+        entry = Manifest(skipped=self._skipped)
+        if self._clips and self._file:
+            self._write(encode_index(self._lengths))
+            self._file.flush()
+            os.fsync(self._file.fileno())
+        folder, journal = self._store / self._stream.name, _journal(self._store, self._stream)
+        with _lock(self._store, self._stream):
+            if self._clips and self._file:
+                folder.mkdir(exist_ok=True)
+                taken = (int(path.name.split(".")[1]) + 1 for path in folder.glob("c.*"))
+                number = max([self._next_number, *taken])
+                entry.shards[number] = Shard(
+                    bytes=self._file.tell(), sha256=self._hash.hexdigest(), clips=self._clips
+                )
+                finished, self._skipped = self._partial, {}
+                self._file.close()
+                self._start_shard()
+                finished.rename(folder / shard_name(number, self._stream))
+            last = max((int(path.stem) for path in journal.glob("[0-9]*.json")), default=0)
+            write_text(journal / f"{last + 1:08}.json", entry.model_dump_json())
+
+
+def seal(
+    store: Path, stream: Stream, clips: Sequence[Clip], others: Collection[str] = ()
+) -> dict[str, str]:
+    """Publish a stream, with these extracted clips in its index. Return those skipped, and why.
+
+    Clips that were in the index stay there only if their ids are among `others`.
+    """
+    folder = store / stream.name
+    with _lock(store, stream):
+        known = _read_state(store, stream)
+        intact = _intact_rows(store, stream, known)
+        numbers = {row // CLIPS_PER_SHARD for row in intact.values()}
+        rows = {
+            name: row
+            for name, row in known.rows.items()
+            if name in others and row // CLIPS_PER_SHARD in numbers
+        }
+        skipped = {name: why for name, why in known.skipped.items() if name in others}
+        for clip in clips:
+            rows.pop(clip.id, None)
+            skipped.pop(clip.id, None)
+            if (clip.id, clip.fingerprint) in intact:
+                rows[clip.id] = intact[clip.id, clip.fingerprint]
+            elif not clip.path:
+                skipped[clip.id] = "its file was not found"
+            elif clip.id in known.skipped:
+                skipped[clip.id] = known.skipped[clip.id]
+        if lacking := [c.id for c in clips if c.id not in rows and c.id not in skipped]:
+            raise InputError(f"{folder} lacks {a_few(lacking)}. Extract again.")
+        shards = {number: known.shards[number] for number in sorted(numbers)}
+        manifest = Manifest(shards=shards, rows=dict(sorted(rows.items())), skipped=skipped)
+        write_text(folder / "zarr.json", _array_metadata(stream, max(numbers, default=-1) + 1))
+        write_text(folder / MANIFEST, manifest.model_dump_json())
+        contents = parse_contents((store / "zarr.json").read_bytes(), store)
+        contents.streams[stream.name] = stream
+        _write_contents(store, contents)
+        _tidy(store, stream)
+    return {clip.id: skipped[clip.id] for clip in clips if clip.id in skipped}
+
+
+def write_side_table(store: Path, view: str, clips: Sequence[Clip]) -> None:
+    """Save a view's labels, splits and attributes. No manifest covers them: they may change."""
+    table = {
+        clip.id: {"label": clip.label, "splits": clip.splits, "attributes": clip.attributes}
+        for clip in clips
+    }
+    write_text(store / SIDE_TABLES / f"{view}.json", to_json(table))
+
+
+def _lock(store: Path, stream: Stream) -> FileLock:
+    """Return the store's lock, after making the store if it is new."""
+    root, holds = store / "zarr.json", "rgb" if stream.kind == "rgb" else "motion"
+    if store.is_file() or (any(store.glob("[!.]*")) and not root.exists()):
+        raise InputError(f"{store} is not a motion store. Name a new or empty folder.")
+    if root.exists() and parse_contents(root.read_bytes(), store).holds != holds:
+        raise InputError(f"{store} cannot take {stream.kind}: RGB and motion are never mixed")
+    lock = FileLock(store / WORK / "lock")
+    if not root.exists():
+        with lock:
+            if not root.exists():
+                _write_contents(store, Contents.model_validate({"holds": holds}))
+    return lock
+
+
+def _journal(store: Path, stream: Stream) -> Path:
+    return store / WORK / "journal" / stream.name
+
+
+def _read_state(store: Path, stream: Stream) -> Manifest:
+    """Return the manifest, with all that has been appended since it was sealed."""
+    state, sealed = Manifest(), store / stream.name / MANIFEST
+    if sealed.exists():
+        state = parse_manifest(sealed.read_bytes(), sealed.parent)
+    for path in sorted(_journal(store, stream).glob("[0-9]*.json")):
+        entry = parse_manifest(path.read_bytes(), path.parent)
+        state.shards |= entry.shards
+        state.skipped |= entry.skipped
+    return state
+
+
+def _intact_rows(store: Path, stream: Stream, state: Manifest) -> dict[tuple[str, str], int]:
+    """Map id and fingerprint to row, for shards that are on disk at their full size."""
+    rows, folder = {}, store / stream.name
+    for number, shard in sorted(state.shards.items()):
+        path = folder / shard_name(number, stream)
+        if path.exists() and path.stat().st_size == shard.bytes:
+            rows |= {key: row for row, key in enumerate(shard.clips, number * CLIPS_PER_SHARD)}
+    return rows
+
+
+def _tidy(store: Path, stream: Stream) -> None:
+    """Remove the folded journal, and what killed writers left."""
+    for path in _journal(store, stream).glob("*.json"):
+        path.unlink()
+    for path in (store / WORK).glob("*.partial"):
+        if time.time() - path.stat().st_mtime > ABANDONED_SECONDS:
+            path.unlink()
+
+
+def _write_contents(store: Path, contents: Contents) -> None:
+    group = {"zarr_format": 3, "node_type": "group", "attributes": {"motionlab": contents}}
+    write_text(store / "zarr.json", to_json(group, indent=2))
+
+
+def _array_metadata(stream: Stream, shards: int) -> str:
+    import zarr
+
+    files: dict[str, Any] = {}
+    channels = ["channel"] if len(stream.shape) == 4 else []
+    zarr.create_array(
+        files,
+        shape=(shards * CLIPS_PER_SHARD, *stream.shape),
+        dtype=stream.dtype,
+        chunks=(1, *stream.shape),
+        shards=(CLIPS_PER_SHARD, *stream.shape),
+        compressors=zarr.codecs.ZstdCodec(level=ZSTD_LEVEL, checksum=True),
+        chunk_key_encoding={"name": "default", "separator": "."},
+        dimension_names=["clip", "time", *channels, "y", "x"],
+        attributes={"motionlab": stream.model_dump(mode="json")},
+    )
+    return str(files["zarr.json"].to_bytes().decode())

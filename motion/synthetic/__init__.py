@@ -1,0 +1,1 @@
+"""Demo footage: seeded videos of articulated figures, with domains and privacy attributes."""

@@ -1,0 +1,1 @@
+"""From footage on disk to the small, upright frames that motion is computed from."""
