@@ -1,0 +1,14 @@
+# Your settings. They override the preset, which overrides config/defaults.yaml.
+# `--configfile FILE` and `--config KEY=VALUE` override this file. See docs/config.md.
+
+# demo: generated footage and small models, for a laptop. paper: the real thing.
+preset: demo
+
+# Where the datasets lie. See docs/datasets.md.
+data_root: data
+
+# On a cluster:
+# compute:
+#   account: my_lab
+#   partition: cpu
+#   gpu_partition: gpu

@@ -1,0 +1,49 @@
+# Tables 3 and 4 on real footage: the three actions that Weizmann (Blank et al. 2005) and KTH
+# (Schüldt et al. 2004) share. Each needs a clips.csv of path,label,person under `data_root`.
+#
+#   envs/run snakemake --cores all --configfile config/examples/weizmann-kth.yaml \
+#       --config data_root=/path/to/data
+#
+# With a few dozen clips the figures are noisy. KTH's clips are cut from longer recordings, so
+# an attacker may know a person by the recording's background.
+
+datasets:
+  weizmann: {format: table}
+  kth: {format: table}
+
+benchmarks:
+  weizmann3:
+    dataset: weizmann
+    classes: {walking: walk, running: run, handwaving: wave2}
+    attributes: [person]
+    folds: {count: 3, seed: 0, stratify: person}  # each person is on both sides
+  kth3:
+    dataset: kth
+    classes: [walking, running, handwaving]
+    attributes: [person]
+    folds: {count: 3, seed: 0, stratify: person}
+
+roles:
+  pretraining: none
+  first_domain: weizmann3
+  second_domain: kth3
+  graded_privacy: weizmann3
+
+splits: 3
+
+# People walk from edge to edge, so the crops keep most of the width.
+recipe:
+  flow: {size: [52, 68]}
+  mhi: {size: [52, 68], tau: 15}
+frames: {size: [52, 68]}
+crop: {flow: [48, 64], mhi: [48, 64], rgb: [48, 64]}
+
+# An epoch is only a few steps here.
+models:
+  r2plus1d_rgb: {training: {adapt: {epochs: 30}}}
+  frame_rgb: &frame {training: {attack: {epochs: 40}}}
+  frame_flow: *frame
+  frame_mhi: *frame
+training:
+  adapt: {epochs: 30, learning_rate: 2.0e-3, augmentation: {flip: 0.5}}
+  attack: {epochs: 25}

@@ -1,0 +1,1 @@
+"""Networks, text banks, the training loop, and the tasks that run on it."""

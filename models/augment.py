@@ -1,0 +1,108 @@
+"""Turn stored 8-bit clips into a model's inputs, a batch at a time, on the model's device.
+
+Every stream of a clip gets the same geometry. Chance comes from torch's CPU generator.
+"""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from models.network import Inputs
+from models.settings import Augmentation, Blueprint
+from motion.recipe import MhiStream
+
+MIXUP_ALPHA = 0.2
+MOST_TURN, MOST_SHEAR = 10.0, 2.0  # degrees
+MOST_ZOOM, MOST_SHIFT = 0.25, 0.1  # shares of the frame
+
+
+def centred(stored: Inputs, blueprint: Blueprint) -> Inputs:
+    """Return the inputs of a test: [B, C, T, H, W] floats, from [B, T, C, H, W] integers."""
+    return _cropped(stored, blueprint, torch.full((_count(stored), 2), 0.5))
+
+
+def augmented(
+    stored: Inputs,
+    blueprint: Blueprint,
+    chances: Augmentation,
+    labels: Tensor | None = None,
+    mirrored: Tensor | None = None,
+) -> tuple[Inputs, Tensor | None]:
+    """Return the inputs of training, and their soft `labels` [B, C] after flips and mixup.
+
+    `mirrored` [C] gives each class's mirror image. Unlabelled clips are not mixed up.
+    """
+    count = _count(stored)
+    inputs = _cropped(stored, blueprint, torch.rand(count, 2))
+    flipped = (torch.rand(count) < chances.flip).nonzero()[:, 0]
+    warped = (torch.rand(count) < chances.affine).nonzero()[:, 0]
+    matrices, shifts = random_affine(len(warped))
+    drop_rates = torch.rand(count, 1) * chances.drop
+    for kind, clips in inputs.items():
+        if len(flipped):
+            clips[flipped] = mirror(clips[flipped], kind == "flow")
+        if len(warped):
+            clips[warped] = warp(clips[warped], matrices, shifts, kind == "flow")
+        if chances.drop:
+            kept = torch.rand(count, clips.shape[2]) >= drop_rates
+            clips *= kept.to(clips.device)[:, None, :, None, None]
+    if labels is None:
+        return inputs, None
+    if mirrored is not None:
+        labels = labels.clone()
+        labels[flipped] = labels[flipped][:, mirrored]
+    if torch.rand(()) < chances.mixup:
+        share = float(torch.distributions.Beta(MIXUP_ALPHA, MIXUP_ALPHA).sample())
+        inputs = {kind: clips.roll(1, 0).lerp(clips, share) for kind, clips in inputs.items()}
+        labels = labels.roll(1, 0).lerp(labels, share)
+    return inputs, labels
+
+
+def mirror(clips: Tensor, is_flow: bool) -> Tensor:
+    """Return what the mirrored videos would give. `clips` is [B, C, T, H, W]; flow is x then y."""
+    mirrored = clips.flip(-1)
+    if is_flow:
+        mirrored[:, 0].neg_()
+    return mirrored
+
+
+def random_affine(count: int) -> tuple[Tensor, Tensor]:
+    """Return matrices [B, 2, 2] that turn, shear and zoom, and shifts [B, 2]; x then y."""
+    turn, shear, zoom, *shift = torch.rand(5, count) * 2 - 1
+    turn, slant = torch.deg2rad(turn * MOST_TURN), torch.deg2rad(shear * MOST_SHEAR).tan()
+    cos, sin = turn.cos(), turn.sin()
+    matrices = torch.stack([cos, cos * slant - sin, sin, sin * slant + cos], dim=1).view(-1, 2, 2)
+    return matrices * (1 + zoom * MOST_ZOOM).view(-1, 1, 1), torch.stack(shift, dim=1) * MOST_SHIFT
+
+
+def warp(clips: Tensor, matrices: Tensor, shifts: Tensor, is_flow: bool) -> Tensor:
+    """Move the pixel at p from the centre to `matrix @ p + shift * size`. Flow turns with it."""
+    count, _, _, height, width = clips.shape
+    half = torch.tensor([width, height]) / 2
+    inverse = matrices.inverse() * half / half[:, None]  # on coordinates from -1 to 1
+    theta = torch.cat([inverse, -inverse @ (2 * shifts[..., None])], dim=2).to(clips.device)
+    with torch.autocast(clips.device.type, enabled=False):
+        grid = functional.affine_grid(theta, [count, 1, height, width], align_corners=False)
+        moved = functional.grid_sample(clips.flatten(1, 2), grid, align_corners=False).view(
+            clips.shape
+        )
+        return torch.einsum("bij,bjthw->bithw", matrices.to(clips), moved) if is_flow else moved
+
+
+def _count(stored: Inputs) -> int:
+    return len(next(iter(stored.values())))
+
+
+def _cropped(stored: Inputs, blueprint: Blueprint, places: Tensor) -> Inputs:
+    """Crop at `places` [B, 2], from 0 to 1, and scale: flow by its limit, MHI by tau."""
+    inputs = {}
+    for kind, clips in stored.items():
+        stream, (height, width) = blueprint.streams[kind], blueprint.crops[kind]
+        corners = (places * (torch.tensor(stream.size) - torch.tensor([height, width]))).round()
+        crops = [
+            clip[..., top : top + height, left : left + width]
+            for clip, (top, left) in zip(clips, corners.long().tolist(), strict=True)
+        ]
+        full = stream.tau if isinstance(stream, MhiStream) else 127 if kind == "flow" else 255
+        inputs[kind] = torch.stack(crops).transpose(1, 2).float().div_(full)
+    return inputs

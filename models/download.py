@@ -1,0 +1,26 @@
+"""The job that fetches a backbone's published weights, so that training needs no network."""
+
+from safetensors.torch import save_file
+
+from models.backbones import image, r2plus1d
+from models.settings import Architecture
+from motion.errors import InputError
+from motion.files import atomic
+from motion.job import Context, run_job
+
+
+def main(architecture: Architecture, context: Context) -> None:
+    try:
+        if architecture.backbone == "image":
+            weights = image.published_weights(architecture)
+        else:
+            weights = r2plus1d.published_weights()
+    except (OSError, RuntimeError) as error:
+        name = architecture.name or architecture.backbone
+        raise InputError(f"cannot download the weights of {name}: {error}") from None
+    with atomic(context.output) as partial:
+        save_file({name: value.contiguous() for name, value in weights.items()}, partial)
+
+
+if __name__ == "__main__":
+    run_job(Architecture, main)

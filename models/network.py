@@ -1,0 +1,161 @@
+"""The model: an encoder of one or two streams, and its heads."""
+
+import math
+from pathlib import Path
+from typing import Self
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from models.backbones import build_backbone
+from models.settings import BLUEPRINT, WEIGHTS, Architecture, Blueprint
+from motion.clips import is_binary
+from motion.files import atomic, write_text
+from motion.recipe import Kind
+from motion.scores import LABEL
+
+Inputs = dict[Kind, Tensor]
+
+MOST_LOGIT_SCALE = 100
+
+
+def two_layers(inputs: int, outputs: int) -> nn.Sequential:
+    """The shape of the domain and attribute heads: 512 -> 256 -> outputs at full size."""
+    hidden = min(inputs, 256)
+    return nn.Sequential(nn.Linear(inputs, hidden), nn.ReLU(), nn.Linear(hidden, outputs))
+
+
+class Encoder(nn.Module):
+    """Maps clips to v (Eq. 4-5): each stream is projected, and their mean is projected again."""
+
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__()
+        backbones = {kind: build_backbone(architecture, kind) for kind in architecture.streams}
+        fused, width = architecture.text_aligned, architecture.embedding
+        self.features = width if fused else backbones[architecture.streams[0]].features
+        self.backbones = nn.ModuleDict({str(kind): module for kind, module in backbones.items()})
+        self.projections = nn.ModuleDict(
+            {
+                k: nn.Linear(b.features, width) if fused else nn.Identity()
+                for k, b in backbones.items()
+            }
+        )
+        self.fusion = nn.Linear(width, width) if fused else nn.Identity()
+
+    def forward(self, inputs: Inputs) -> Tensor:
+        streams = [self.projections[k](self.backbones[k](x).mean(1)) for k, x in inputs.items()]
+        return self.fusion(torch.stack(streams).mean(0))
+
+
+class Adapter(nn.Module):
+    """Shifts frozen text vectors towards motion, starting from next to no shift."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.gain = nn.Parameter(torch.tensor(1e-3))
+        self.shift = nn.Sequential(
+            nn.LayerNorm(width),
+            nn.Linear(width, width // 2),
+            nn.GELU(),
+            nn.Linear(width // 2, width),
+        )
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return normalize(vectors + self.gain * self.shift(vectors), dim=-1)
+
+
+class TextHead(nn.Module):
+    """Projects v into the space of a text bank, which it carries."""
+
+    vectors: Tensor
+    shares: Tensor
+
+    def __init__(self, features: int, bank: dict[str, Tensor], adapter: bool) -> None:
+        super().__init__()
+        self.width = bank["vectors"].shape[1]
+        self.project = nn.Sequential(nn.LayerNorm(features), nn.Linear(features, self.width))
+        self.adapter = Adapter(self.width) if adapter else nn.Identity()
+        self.log_scale = nn.Parameter(torch.tensor(math.log(1 / 0.07)))
+        self.register_buffer("vectors", bank["vectors"])
+        self.register_buffer("shares", bank["shares"])
+
+    def texts(self) -> Tensor:
+        """Return every entry of the bank, adapted: [N, W]."""
+        return self.adapter(self.vectors)
+
+    def prototypes(self) -> Tensor:
+        """Return each class's averaged text: [C, W]."""
+        return normalize(self.shares @ self.texts(), dim=-1)
+
+    def logits(self, projected: Tensor, texts: Tensor) -> Tensor:
+        """Return the scaled cosines between projected clips and unit texts (Eq. 6-7)."""
+        scale = self.log_scale.exp().clamp(max=MOST_LOGIT_SCALE)
+        with torch.autocast(projected.device.type, enabled=False):  # 8 bits of cosine are too few
+            return scale * normalize(projected.float(), dim=-1) @ texts.float().T
+
+
+class Network(nn.Module):
+    """An encoder, with the heads that its blueprint asks for."""
+
+    def __init__(self, blueprint: Blueprint, bank: dict[str, Tensor] | None = None) -> None:
+        super().__init__()
+        self.blueprint, self.encoder = blueprint, Encoder(blueprint.architecture)
+        features = self.encoder.features
+        self.text_head = TextHead(features, bank, blueprint.adapter) if bank else None
+        if blueprint.classes:
+            linear = nn.Linear(features, len(blueprint.classes))
+            self.class_head = nn.Sequential(nn.Dropout(0.5), linear)
+        self._sizes = [1 if is_binary(v) else len(v) for v in blueprint.attributes.values()]
+        if blueprint.attributes:
+            self.attribute_head = two_layers(features, sum(self._sizes))
+
+    def forward(self, inputs: Inputs) -> Tensor:
+        """Return v [B, features], for clips that are each [B, C, T, H, W]."""
+        if repeats := self.blueprint.frame_repeats:
+            inputs = {kind: x.expand(-1, -1, repeats, -1, -1) for kind, x in inputs.items()}
+        return self.encoder(inputs)
+
+    def attribute_logits(self, embedding: Tensor) -> dict[str, Tensor]:
+        """Return [B, values] for each attribute.
+
+        A yes-or-no attribute has one output, set beside a zero. Its softmax is then a sigmoid,
+        and its cross-entropy the binary one.
+        """
+        parts = self.attribute_head(embedding).float().split(self._sizes, dim=1)
+        return {
+            name: nn.functional.pad(logits, (len(values) - logits.shape[1], 0))
+            for (name, values), logits in zip(self.blueprint.attributes.items(), parts, strict=True)
+        }
+
+    def predict(self, inputs: Inputs) -> dict[str, Tensor]:
+        """Return the probabilities of each attribute's values, or of the classes (Eq. 9)."""
+        embedding, head = self(inputs), self.text_head
+        if self.blueprint.attributes:
+            logits = self.attribute_logits(embedding)
+        elif head:
+            logits = {LABEL: head.logits(head.project(embedding), head.prototypes())}
+        else:
+            logits = {LABEL: self.class_head(embedding)}
+        return {question: values.float().softmax(1) for question, values in logits.items()}
+
+    def start_from(self, pretrained: "Network") -> None:
+        """Take a pretrained model's encoder and text projection. The other heads stay fresh."""
+        self.encoder.load_state_dict(pretrained.encoder.state_dict())
+        if self.text_head and pretrained.text_head:
+            self.text_head.project.load_state_dict(pretrained.text_head.project.state_dict())
+
+    def save(self, folder: Path) -> None:
+        with atomic(folder / WEIGHTS) as partial:
+            save_file({k: v.cpu().contiguous() for k, v in self.state_dict().items()}, partial)
+        # Attributes keep their order, which is that of the head's outputs.
+        write_text(folder / BLUEPRINT, self.blueprint.model_dump_json(indent=2))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        blueprint, weights = Blueprint.read(folder), load_file(folder / WEIGHTS)
+        names = ("vectors", "shares") if blueprint.text_encoder else ()
+        network = cls(blueprint, {name: weights[f"text_head.{name}"] for name in names})
+        network.load_state_dict(weights)
+        return network

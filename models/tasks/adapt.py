@@ -1,0 +1,54 @@
+"""Domain-adversarial training (DANN): labelled source clips, and unlabelled target clips."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from models import losses
+from models.augment import augmented
+from models.data import Batch, Batches, Clips
+from models.loop import Task, train
+from models.network import two_layers
+from models.settings import AdaptSpec
+from models.tasks.common import Labelled, initial_network, save_run
+from motion.job import Context, run_job
+
+
+class Adapt(Task):
+    def __init__(self, spec: AdaptSpec, source: Clips) -> None:
+        super().__init__()
+        self.chances, self.network = spec.training.augmentation, initial_network(spec)
+        self.labelled = Labelled(spec, source, self.chances)
+        head = self.network.text_head
+        self.discriminator = two_layers(head.width if head else self.network.encoder.features, 2)
+        self.loss_weights = {
+            "domain": spec.training.domain_weight,
+            "entropy": spec.training.entropy_weight,
+        }
+
+    def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
+        source, labels = self.labelled(batches[0])
+        target, _ = augmented(batches[1].stored, self.network.blueprint, self.chances)
+        # One pass over both, so that BatchNorm's statistics are those that it keeps for testing.
+        features = self.network({kind: torch.cat([source[kind], target[kind]]) for kind in source})
+        count, logits = len(labels), self.network.class_head(features)
+        terms = {"class": cross_entropy(logits[:count], labels)}
+        if head := self.network.text_head:
+            features = head.project(features)
+            logits = head.logits(features, head.prototypes())
+            terms["text"] = cross_entropy(logits[:count], labels)
+        reversed_ = losses.reverse_gradient(features, losses.reversal_strength(progress))
+        is_target = torch.arange(len(features), device=features.device) >= count
+        terms["domain"] = cross_entropy(self.discriminator(reversed_), is_target.long())
+        terms["entropy"] = losses.entropy(logits[count:].float())
+        return terms
+
+
+def main(spec: AdaptSpec, context: Context) -> None:
+    domains = [Clips(spec.source, spec.blueprint), Clips(spec.target, spec.blueprint)]
+    task, batches = Adapt(spec, domains[0]), Batches(domains, spec.training.batch, spec.seed)
+    save_run(context.output, spec, task.network, train(task, batches, spec.training, context))
+
+
+if __name__ == "__main__":
+    run_job(AdaptSpec, main)

@@ -1,0 +1,64 @@
+"""What every task does before and after the loop."""
+
+import platform
+from importlib.metadata import version
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+from models.augment import augmented
+from models.data import Batch, Clips
+from models.loop import CHECKPOINT, Curve
+from models.network import Inputs, Network
+from models.settings import Augmentation, RunSpec
+from motion.errors import InputError, a_few
+from motion.files import to_json, write_text
+
+PACKAGES = ("torch", "torchvision", "timm", "numpy")
+
+
+def initial_network(spec: RunSpec) -> Network:
+    """Build the network from the seed, then take over any pretrained weights."""
+    torch.manual_seed(spec.seed)
+    network = Network(spec.blueprint, load_file(spec.text_bank) if spec.text_bank else None)
+    if spec.weights:
+        for backbone in network.encoder.backbones.values():
+            backbone.get_submodule("model").load_state_dict(load_file(spec.weights))
+    if spec.start:
+        network.start_from(Network.load(spec.start))
+    return network
+
+
+class Labelled(nn.Module):
+    """Turns a batch of a run's source into augmented inputs, and soft labels [B, C]."""
+
+    numbers: Tensor
+    mirrored: Tensor
+
+    def __init__(self, spec: RunSpec, clips: Clips, chances: Augmentation) -> None:
+        super().__init__()
+        self.blueprint, self.chances = spec.blueprint, chances
+        index = {label: number for number, label in enumerate(spec.blueprint.classes)}
+        labels = [str(example.label) for example in clips.examples]
+        if lost := sorted(set(index) - set(labels)):
+            raise InputError(f"extraction skipped every training clip of {a_few(lost)}")
+        twins = dict(spec.mirror) | {right: left for left, right in spec.mirror}
+        mirrored = [index[twins.get(label, label)] for label in index]
+        self.register_buffer("numbers", torch.tensor([index[n] for n in labels]), persistent=False)
+        self.register_buffer("mirrored", torch.tensor(mirrored), persistent=False)
+
+    def forward(self, batch: Batch) -> tuple[Inputs, Tensor | None]:
+        labels = nn.functional.one_hot(self.numbers[batch.numbers], len(self.mirrored)).float()
+        return augmented(batch.stored, self.blueprint, self.chances, labels, self.mirrored)
+
+
+def save_run(folder: Path, spec: RunSpec, network: Network, curve: Curve) -> None:
+    """Keep the model, its curve, and all that it came from."""
+    network.save(folder / "model")
+    rows = [list(curve[0]), *([f"{value:.8g}" for value in row.values()] for row in curve)]
+    write_text(folder / "curve.csv", "".join(",".join(row) + "\n" for row in rows))
+    versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
+    write_text(folder / "run.json", to_json({"versions": versions, "spec": spec}, indent=1))
+    (folder / CHECKPOINT).unlink(missing_ok=True)

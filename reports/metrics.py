@@ -1,0 +1,68 @@
+"""Metrics in percent, each a mean over the questions asked."""
+
+import numpy as np
+from sklearn.metrics import average_precision_score, f1_score
+
+from motion.clips import is_binary
+from motion.scores import Scores
+from reports.baselines import answer, baseline_scores
+from reports.settings import Truth
+
+_DELTAS = {"delta_majority_": "majority", "delta_action_": "action_only"}
+
+
+class UndefinedError(Exception):
+    """A figure does not exist for this data. The message says why."""
+
+
+def measure(metric: str, scores: Scores, truth: Truth, questions: list[str]) -> float:
+    """Return a metric over the clips that were scored. A difference is over the same clips."""
+    by_id = {clip.id: clip for clip in truth.test}
+    tested = [by_id[name] for name in scores.ids]
+    for prefix, name in _DELTAS.items():
+        if metric.startswith(prefix):
+            plain, baseline = (
+                metric.removeprefix(prefix),
+                baseline_scores(name, truth.train, tested, questions),
+            )
+            return measure(plain, scores, truth, questions) - measure(
+                plain, baseline, truth, questions
+            )
+    values = []
+    for question in questions:
+        known = [n for n, clip in enumerate(tested) if answer(clip, question) is not None]
+        if not known:
+            raise UndefinedError(f"no test clip has a value for {question}")
+        right = np.array([answer(tested[n], question) for n in known])
+        probabilities = scores.probabilities[question][known]
+        binary = is_yes_or_no(truth, question)
+        values += _one_question(metric, right, scores.answers[question], probabilities, binary)
+    if not values:
+        raise UndefinedError("no test clip is positive")
+    return 100 * float(np.mean(values))
+
+
+def is_yes_or_no(truth: Truth, question: str) -> bool:
+    values = (answer(clip, question) for clip in truth.train + truth.test)
+    return is_binary([value for value in values if value is not None])
+
+
+def _one_question(
+    metric: str, right: np.ndarray, answers: list[str], probabilities: np.ndarray, binary: bool
+) -> list[float]:
+    """Return the metric, or nothing for the average precision of a class that is not there."""
+    guessed = np.array(answers)[probabilities.argmax(axis=1)]
+    present = np.unique(right).tolist()
+    positives = ["1"] if binary else present
+    if metric == "top1":
+        return [float(np.mean(guessed == right))]
+    if metric == "cmap":
+        columns = dict(zip(answers, probabilities.T, strict=True))
+        precisions = [
+            average_precision_score(right == value, columns.get(value, np.zeros(len(right))))
+            for value in positives
+            if value in present
+        ]
+        return [float(np.mean(precisions))] if precisions else []
+    labels = {"f1": positives, "macro_f1": present}[metric]
+    return [f1_score(right, guessed, labels=labels, average="macro", zero_division=0)]

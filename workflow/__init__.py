@@ -1,0 +1,1 @@
+"""The Snakemake workflow, and the planner that turns config into its jobs."""
