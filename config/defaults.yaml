@@ -1,47 +1,8 @@
-# The motion paper's protocol. A preset binds the roles, and may change any of this.
+# The papers' protocols. A preset binds the roles, and may change any of this.
 
 data_root: data
 seed: 0
 splits: 3  # the most splits or folds that a figure is a mean of
-
-datasets:
-  kinetics400: {format: kinetics, max_missing: 0.2}  # every download lacks some
-  ucf101: {format: ucf101}
-  hmdb51: {format: hmdb51}
-  ssv2: {format: something}
-
-benchmarks:
-  ucf12:
-    dataset: ucf101
-    annotations: {format: stprivacy, path: stprivacy/ucf101_privacy_attribute_label.pickle}
-    classes:
-      climb: [RockClimbingIndoor, RopeClimbing]
-      fencing: Fencing
-      golf: GolfSwing
-      kick_ball: SoccerPenalty
-      pullup: PullUps
-      punch: Punch
-      pushup: PushUps
-      ride_bike: Biking
-      ride_horse: HorseRiding
-      shoot_ball: Basketball
-      shoot_bow: Archery
-      walk: WalkingWithDog
-  hmdb12:
-    dataset: hmdb51
-    annotations: {format: stprivacy, path: stprivacy/hmdb51_privacy_attribute_label.pickle}
-    classes: [climb, fencing, golf, kick_ball, pullup, punch, pushup, ride_bike, ride_horse,
-              shoot_ball, shoot_bow, walk]
-  pa_hmdb51:
-    dataset: hmdb51
-    annotations: {format: pa_hmdb51, path: pa_hmdb51}
-  ssv2:
-    dataset: ssv2
-    mirror:
-      - [Pulling something from left to right, Pulling something from right to left]
-      - [Pushing something from left to right, Pushing something from right to left]
-      - [Turning the camera left while filming something,
-         Turning the camera right while filming something]
 
 # Streams are stored larger than a model sees them, and cropped on loading.
 recipe:
@@ -53,11 +14,14 @@ crop: {flow: 112, mhi: 224, rgb: 224}
 text:
   encoder: {library: open_clip, name: ViT-B-32-quickgelu, weights: openai}
   templates: ["{}", "a video of {}", "a video of a person {}", "someone is doing {}"]
-  descriptions: {}
+  descriptions: {ssv2: none}  # its class names describe movement already
+  overrides: null
+  writer: null
 
 models:
   i3d_flow: {backbone: i3d, streams: [flow]}
   i3d_flow_mhi: {backbone: i3d, streams: [flow, mhi]}
+  x3d_flow_mhi: {backbone: x3d, streams: [flow, mhi]}
   r2plus1d_rgb:
     backbone: r2plus1d
     streams: [rgb]
@@ -72,9 +36,18 @@ models:
     training: {attack: {batch: 32}}
   frame_flow: {<<: *frame, streams: [flow]}
   frame_mhi: {<<: *frame, streams: [mhi]}
+  vit_rgb: &vit
+    backbone: image
+    streams: [rgb]
+    name: deit_small_patch16_224.fb_in1k
+    image_size: 224
+    pretrained: true
+    training: {graded_attack: {epochs: 10}}
+  vit_flow: {<<: *vit, streams: [flow]}
+  vit_mhi: {<<: *vit, streams: [mhi]}
 
 training:
-  pretrain:
+  pretrain: &pretrain
     epochs: 40
     batch: 16
     learning_rate: 2.0e-4
@@ -90,6 +63,27 @@ training:
     class_weight: 1
     mixing_weight: 0.2
     adapter_weight: 0.01
+  few_shot:
+    <<: *pretrain
+    frozen: true
+    epochs: 50
+    final_learning_rate: 2.0e-6
+    warmup_steps: 100
+    weight_decay: 1.0e-3
+    label_smoothing: 0.05
+    augmentation: {flip: 0.5, affine: 0.25, drop: 0.1, mixup: 0.25}
+    mixing_weight: 0.1
+  ablation: &ablation
+    <<: *pretrain
+    epochs: 10
+    learning_rate: 5.0e-4
+    final_learning_rate: 1.0e-5
+    warmup_steps: 20
+    text_mode: label
+    adapter: false
+    mixing: none
+    class_weight: 0
+    mixing_weight: 0.1
   adapt:
     epochs: 40
     batch: 8
@@ -109,6 +103,78 @@ training:
     weight_decay: 0.05
     draws: 4
     repeats: 8
+  graded_attack:
+    epochs: 20
+    batch: 8
+    learning_rate: 1.0e-4
+    final_learning_rate: 1.0e-6
+    warmup_epochs: 5
+    weight_decay: 0.05
+    draws: 8
+    repeats: 8
+    test_frames: 16
+    class_balance: 0.999
+    keep_epochs: true
+  # A study's networks. They do not flip clips, since a lab's classes may tell left from right.
+  study: {<<: *ablation, epochs: 60, class_weight: 1, augmentation: {affine: 0.25}}
+  study_attack:
+    epochs: 30
+    batch: 16
+    learning_rate: 5.0e-4
+    final_learning_rate: 1.0e-5
+    warmup_steps: 20
+    weight_decay: 0.05
+    draws: 4
+    repeats: 8
+    class_balance: 0.999
+
+ablation: {shots: 16, seeds: 3}
+
+features:
+  vit: {library: open_clip, name: ViT-B-16-quickgelu, weights: openai}
+  resnet: {library: timm, name: resnet50.a1_in1k}
+  motion: {model: i3d_flow_mhi}
+  study: {library: timm, name: resnet18.a1_in1k, frames: 8}
+
+cdtd:
+  dynamics: {latents: 12, lag: 1, experts: 35}
+  representation: &first_phase
+    epochs: 50
+    batch: 64
+    learning_rate: 2.0e-3
+    final_learning_rate: 0
+    weight_decay: 0.01
+    gradient_clip: 100
+    mixed_precision: false
+  classifier: *first_phase
+  few_shot:
+    representation_steps: [10, 50]
+    classifier_steps: [50, 200]
+    learning_rate: 2.0e-3
+    weight_decay: 0.01
+  held_out_share: 0.1
+  choice_episodes: 50
+  ways: 5
+  episodes: 1000
+  known_answer:
+    sequences: 100000
+    held_out: 5000
+    dynamics: {latents: 8, lag: 2, experts: 4, hidden: 64, prior_hidden: 4, kl_weight: 0.1,
+               first_kl_weight: 0.003}
+    training: {epochs: 40, batch: 256, learning_rate: 1.0e-2, final_learning_rate: 1.0e-5,
+               warmup_steps: 100, weight_decay: 1.0e-4, mixed_precision: false}
+
+studies: {}
+# What a study's probe and CDTD read, whatever the preset. Padding keeps people at the edges.
+study_input:
+  recipe:
+    fit: pad
+    flow: {frames: 32, size: 112, limit: 8}
+    mhi: {frames: 32, size: 224}
+  crop.flow: 112
+  crop.mhi: 224
+
+report: {tables: null, show_rgb: false}
 
 extraction:
   backend: numba
@@ -122,6 +188,9 @@ compute:
   gpu_partition: null
   gpu_type: null
   qos: null
+  max_runtime: 1440  # minutes
+  max_mem_mb: 128000
+  checkpoint_seconds: 300
 
 # Runtimes are in minutes.
 resources:
@@ -129,9 +198,16 @@ resources:
   extract: {threads: 8, mem_mb: 16000, runtime: 120}
   seal: {threads: 2, mem_mb: 6000, runtime: 120}
   download: {threads: 1, mem_mb: 3000, runtime: 30}
+  describe: {threads: 2, mem_mb: 8000, runtime: 240}
   text_bank: {threads: 2, mem_mb: 4000, runtime: 30}
+  features: {threads: 8, mem_mb: 24000, runtime: 120}
   train: {threads: 8, mem_mb: 32000, runtime: 1440}
-  evaluate: {threads: 8, mem_mb: 24000, runtime: 120}
-  table: {threads: 1, mem_mb: 2000, runtime: 10}
+  evaluate: {threads: 8, mem_mb: 24000, runtime: 60}
+  experiment: {threads: 2, mem_mb: 24000, runtime: 240}
+  measure: {threads: 1, mem_mb: 4000, runtime: 20}
+  pack: {threads: 2, mem_mb: 8000, runtime: 60}
+  table: &light {threads: 1, mem_mb: 3000, runtime: 20}
+  figure: *light
+  html: *light
 
 published: []

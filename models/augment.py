@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.network import Inputs
+from models import ranks
+from models.data import Inputs
 from models.settings import Augmentation, Blueprint
 from motion.recipe import MhiStream
 
@@ -33,18 +34,19 @@ def augmented(
     `mirrored` [C] gives each class's mirror image. Unlabelled clips are not mixed up.
     """
     count = _count(stored)
-    inputs = _cropped(stored, blueprint, torch.rand(count, 2))
-    flipped = (torch.rand(count) < chances.flip).nonzero()[:, 0]
-    warped = (torch.rand(count) < chances.affine).nonzero()[:, 0]
-    matrices, shifts = random_affine(len(warped))
-    drop_rates = torch.rand(count, 1) * chances.drop
+    places = ranks.uniform(count, 2) if chances.random_crop else torch.full((count, 2), 0.5)
+    inputs = _cropped(stored, blueprint, places)
+    flipped = (ranks.uniform(count) < chances.flip).nonzero()[:, 0]
+    warped = (ranks.uniform(count) < chances.affine).nonzero()[:, 0]
+    matrices, shifts = (each[warped] for each in random_affine(count))
+    drop_rates = ranks.uniform(count, 1) * chances.drop
     for kind, clips in inputs.items():
         if len(flipped):
             clips[flipped] = mirror(clips[flipped], kind == "flow")
         if len(warped):
             clips[warped] = warp(clips[warped], matrices, shifts, kind == "flow")
         if chances.drop:
-            kept = torch.rand(count, clips.shape[2]) >= drop_rates
+            kept = ranks.uniform(count, clips.shape[2]) >= drop_rates
             clips *= kept.to(clips.device)[:, None, :, None, None]
     if labels is None:
         return inputs, None
@@ -68,7 +70,7 @@ def mirror(clips: Tensor, is_flow: bool) -> Tensor:
 
 def random_affine(count: int) -> tuple[Tensor, Tensor]:
     """Return matrices [B, 2, 2] that turn, shear and zoom, and shifts [B, 2]; x then y."""
-    turn, shear, zoom, *shift = torch.rand(5, count) * 2 - 1
+    turn, shear, zoom, *shift = ranks.uniform(count, 5).T * 2 - 1
     turn, slant = torch.deg2rad(turn * MOST_TURN), torch.deg2rad(shear * MOST_SHEAR).tan()
     cos, sin = turn.cos(), turn.sin()
     matrices = torch.stack([cos, cos * slant - sin, sin, sin * slant + cos], dim=1).view(-1, 2, 2)
@@ -95,9 +97,9 @@ def _count(stored: Inputs) -> int:
 
 def _cropped(stored: Inputs, blueprint: Blueprint, places: Tensor) -> Inputs:
     """Crop at `places` [B, 2], from 0 to 1, and scale: flow by its limit, MHI by tau."""
-    inputs = {}
-    for kind, clips in stored.items():
-        stream, (height, width) = blueprint.streams[kind], blueprint.crops[kind]
+    inputs: Inputs = {}
+    for kind, stream in blueprint.streams.items():
+        clips, (height, width) = stored[kind], blueprint.crops[kind]
         corners = (places * (torch.tensor(stream.size) - torch.tensor([height, width]))).round()
         crops = [
             clip[..., top : top + height, left : left + width]

@@ -2,7 +2,7 @@
 
 from safetensors.torch import save_file
 
-from models.backbones import image, r2plus1d
+from models.backbones import clip, image, r2plus1d
 from models.settings import Architecture
 from motion.errors import InputError
 from motion.files import atomic
@@ -13,6 +13,8 @@ def main(architecture: Architecture, context: Context) -> None:
     try:
         if architecture.backbone == "image":
             weights = image.published_weights(architecture)
+        elif architecture.backbone == "clip":
+            weights = clip.published_weights(architecture)
         else:
             weights = r2plus1d.published_weights()
     except (OSError, RuntimeError) as error:

@@ -1,51 +1,50 @@
 """The job that scores test clips. It is told no labels: tables compare the scores with them."""
 
-import math
-from dataclasses import dataclass
-
+import numpy as np
 import torch
+from safetensors.torch import load_file
 
 from models.augment import centred
-from models.data import Clips, on_device
-from models.device import claim_device, loader
-from models.network import Inputs, Network
-from models.settings import EvaluationSpec
-from motion.files import digest
+from models.data import Clips, Inputs, in_order
+from models.device import claim_device
+from models.examples import even_moments, one_moment
+from models.network import Network
+from models.settings import EPOCHS, EvaluationSpec
 from motion.job import Context, run_job
 from motion.scores import LABEL, Scores
 
-BATCH = 16
+
+def probabilities(network: Network, stored: Inputs) -> dict[str, np.ndarray]:
+    """Score a batch. A single-frame model sees each frame alone, and its scores are averaged."""
+    clips = len(next(iter(stored.values())))
+    if network.blueprint.frame_repeats:
+        stored = {kind: frames.flatten(0, 1)[:, None] for kind, frames in stored.items()}
+    with torch.no_grad():
+        scores = network.predict(centred(stored, network.blueprint))
+    return {name: x.unflatten(0, (clips, -1)).mean(1).cpu().numpy() for name, x in scores.items()}
 
 
-@dataclass(frozen=True)
-class _InOrder(torch.utils.data.Dataset[Inputs]):
-    clips: Clips
-    seed: int
-    single_frame: bool
-
-    def __getitem__(self, step: int) -> Inputs:
-        numbers = range(len(self.clips))[step * BATCH : (step + 1) * BATCH]
-        # Every attacker sees the same moment of a clip, whichever other clips are tested.
-        moments = [
-            int(digest([self.seed, self.clips.examples[n].id]), 16) / 16**12 for n in numbers
-        ]
-        return self.clips.load(numbers, moments if self.single_frame else None)
-
-
-@torch.no_grad()
 def main(spec: EvaluationSpec, context: Context) -> None:
-    device = claim_device(context)
-    network = Network.load(spec.model).to(device).eval()
-    blueprint = network.blueprint
-    clips = Clips(spec.source, blueprint)
-    batches = _InOrder(clips, spec.seed, single_frame=bool(blueprint.frame_repeats))
-    outputs = [
-        network.predict(centred(on_device(stored, device), blueprint))
-        for stored in loader(batches, range(math.ceil(len(clips) / BATCH)), context)
-    ]
-    answers = blueprint.attributes or {LABEL: blueprint.classes}
-    joined = {name: torch.cat([out[name] for out in outputs]).cpu().numpy() for name in answers}
-    Scores([example.id for example in clips.examples], answers, joined).save(context.output)
+    device, network = claim_device(context), Network.load(spec.model)
+    if spec.text_bank:
+        network.use_classes(spec.classes, load_file(spec.text_bank))
+    network.to(device).eval()
+    clips, moments = Clips(spec.source, network.blueprint), None
+    if network.blueprint.frame_repeats:
+        several = even_moments(len(clips), spec.frames)
+        moments = several if spec.frames > 1 else one_moment(clips.examples, spec.seed)
+    answers = network.blueprint.attributes or {LABEL: network.blueprint.classes}
+
+    def score_all() -> dict[str, np.ndarray]:
+        parts = [probabilities(network, x) for x in in_order(clips, device, context, moments)]
+        return {name: np.concatenate([part[name] for part in parts]) for name in answers}
+
+    epochs = []
+    for epoch in range(1, spec.epochs + 1):
+        network.load_state_dict(load_file(spec.model.parent / EPOCHS / f"{epoch}.safetensors"))
+        epochs.append(score_all())
+    scores = {q: np.stack([e[q] for e in epochs]) for q in answers} if epochs else score_all()
+    Scores([example.id for example in clips.examples], answers, scores).save(context.output)
     print(f"scored {len(clips):,} clips")
 
 

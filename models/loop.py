@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.parallel import DistributedDataParallel
 
+from models import ranks, time_limit
 from models.data import Batch, Batches, on_device
 from models.device import claim_device, loader
 from models.settings import Training
@@ -18,7 +20,6 @@ from motion.files import atomic
 from motion.job import Context
 
 CHECKPOINT = "checkpoint.pt"
-CHECKPOINT_SECONDS = 300
 
 Curve = list[dict[str, float]]
 
@@ -32,6 +33,9 @@ class Task(nn.Module):
         """Return the losses of one step. `progress` runs from 0 to 1 over the training."""
         raise NotImplementedError
 
+    def after_epoch(self, epoch: int, folder: Path) -> None:
+        """Keep anything of this epoch in the run's folder. Epochs count from 1."""
+
 
 def learning_rate(step: int, steps: int, training: Training) -> float:
     if step < training.warmup_steps:
@@ -43,32 +47,50 @@ def learning_rate(step: int, steps: int, training: Training) -> float:
 
 def train(task: Task, batches: Batches, training: Training, context: Context) -> Curve:
     """Train to the last epoch, from the checkpoint in `context.output` if this code wrote one."""
-    trainer = _Trainer(task, training, claim_device(context))
+    warmup = training.warmup_steps + training.warmup_epochs * batches.steps_per_epoch
+    training = training.model_copy(update={"warmup_steps": warmup})
+    trainer, leads = _Trainer(task, training, claim_device(context)), ranks.number() == 0
     checkpoint = context.output / CHECKPOINT
     trainer.resume(checkpoint, context.code)
-    steps = batches.steps_per_epoch * training.epochs
+    steps, deadline = batches.steps_per_epoch * training.epochs, time_limit.deadline()
     saved = asked = time.monotonic()
     for loaded in loader(batches, range(trainer.step, steps), context):
         given = time.monotonic()
-        torch.manual_seed(np.random.SeedSequence([batches.seed, trainer.step]).generate_state(1)[0])
+        _seed([batches.seed, trainer.step], trainer.device)
         trainer.take_step(loaded, steps)
         now = time.monotonic()
         clips = batches.size * len(loaded)
         trainer.add({"steps": 1, "clips": clips, "seconds": now - asked, "waited": given - asked})
         if trainer.step % batches.steps_per_epoch == 0:
             trainer.end_epoch()
-        if now - saved >= CHECKPOINT_SECONDS:
+            if leads:
+                task.after_epoch(len(trainer.curve), context.output)
+        if leads and (now - saved >= context.checkpoint_seconds or now >= deadline):
             trainer.save(checkpoint, context.code)
             saved = now
+            if now >= deadline and trainer.step < steps:
+                time_limit.requeue()
+                deadline = math.inf
         asked = time.monotonic()
     return trainer.curve
+
+
+def _seed(numbers: list[int], device: torch.device) -> None:
+    """Augmentation draws on the CPU, alike on all ranks. Dropout on a GPU differs between them."""
+    seed = int(np.random.SeedSequence(numbers).generate_state(1)[0])
+    torch.default_generator.manual_seed(seed)
+    if device.type == "cuda":
+        torch.cuda.manual_seed(seed + ranks.number())
 
 
 class _Trainer:
     """All the state of a training run."""
 
     def __init__(self, task: Task, training: Training, device: torch.device) -> None:
+        if ranks.count() > 1 and device.type == "cuda":
+            nn.SyncBatchNorm.convert_sync_batchnorm(task)
         self.task, self.training, self.device = task.to(device).train(), training, device
+        self.forward = DistributedDataParallel(task) if ranks.count() > 1 else task
         self.parameters = [p for p in task.parameters() if p.requires_grad]
         groups: list[dict[str, Any]] = [
             {"params": [p for p in self.parameters if p.ndim]},
@@ -90,7 +112,7 @@ class _Trainer:
             Batch(b.numbers.to(self.device), on_device(b.stored, self.device)) for b in loaded
         ]
         with torch.autocast(self.device.type, self.half, enabled=self.training.mixed_precision):
-            losses = self.task(batches, self.step / steps)
+            losses = self.forward(batches, self.step / steps)
         weights = self.task.loss_weights
         total = torch.stack([weights.get(k, 1) * loss.float() for k, loss in losses.items()]).sum()
         self.optimiser.zero_grad()
@@ -100,7 +122,8 @@ class _Trainer:
             nn.utils.clip_grad_norm_(self.parameters, self.training.gradient_clip)
         self.scaler.step(self.optimiser)
         self.scaler.update()
-        self.add({name: loss.detach().float() for name, loss in {"loss": total, **losses}.items()})
+        means = ranks.mean(torch.stack([total, *losses.values()]).detach())
+        self.add(dict(zip(["loss", *losses], means, strict=True)))
         self.step += 1
 
     def add(self, amounts: dict[str, Any]) -> None:
@@ -119,6 +142,8 @@ class _Trainer:
         self.curve.append(
             {"epoch": epoch, "step": self.step, "learning_rate": rate} | losses | speed
         )
+        if ranks.number():
+            return
         print(
             f"epoch {epoch}/{self.training.epochs}:",
             ", ".join(f"{name} {value:.4f}" for name, value in losses.items()) + ";",
@@ -129,8 +154,8 @@ class _Trainer:
     def save(self, path: Path, code: str) -> None:
         state = {name: part.state_dict() for name, part in self._parts().items()}
         sums = {name: float(total) for name, total in self.sums.items()}
-        with atomic(path) as partial:
-            torch.save(state | {"code": code, "place": (self.step, self.curve, sums)}, partial)
+        with atomic(path) as partial, partial.open("wb") as file:
+            torch.save(state | {"code": code, "place": (self.step, self.curve, sums)}, file)
 
     def resume(self, path: Path, code: str) -> None:
         if not path.exists():

@@ -40,6 +40,11 @@ def mixing(videos: Tensor, prototypes: Tensor, partners: Tensor, shares: Tensor)
     return 1 - functional.cosine_similarity(video, text).mean()
 
 
+def class_weights(counts: Tensor, beta: float) -> Tensor:
+    """Weigh classes by their effective number of examples (Cui et al. 2019). β = 0 weighs none."""
+    return ((1 - beta) / (1 - beta ** counts.double())).float()
+
+
 def entropy(logits: Tensor) -> Tensor:
     return -(logits.softmax(1) * logits.log_softmax(1)).sum(1).mean()
 

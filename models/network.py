@@ -2,23 +2,26 @@
 
 import math
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
-from torch.nn.functional import normalize
+from torch.nn.functional import interpolate, normalize
 
-from models.backbones import build_backbone
+from models.backbones import Backbone, build_backbone
+from models.data import Inputs
 from models.settings import BLUEPRINT, WEIGHTS, Architecture, Blueprint
 from motion.clips import is_binary
 from motion.files import atomic, write_text
-from motion.recipe import Kind
 from motion.scores import LABEL
 
-Inputs = dict[Kind, Tensor]
-
 MOST_LOGIT_SCALE = 100
+
+
+def save_weights(module: nn.Module, path: Path) -> None:
+    with atomic(path) as partial:
+        save_file({k: v.cpu().contiguous() for k, v in module.state_dict().items()}, partial)
 
 
 def two_layers(inputs: int, outputs: int) -> nn.Sequential:
@@ -43,10 +46,40 @@ class Encoder(nn.Module):
             }
         )
         self.fusion = nn.Linear(width, width) if fused else nn.Identity()
+        self._frozen = False
 
     def forward(self, inputs: Inputs) -> Tensor:
-        streams = [self.projections[k](self.backbones[k](x).mean(1)) for k, x in inputs.items()]
+        return self.fuse(self.pooled(inputs))
+
+    def pooled(self, inputs: Inputs) -> Inputs:
+        return {kind: self._backbone(kind).pooled(clips) for kind, clips in inputs.items()}
+
+    def fuse(self, features: Inputs) -> Tensor:
+        streams = [self.projections[kind](x) for kind, x in features.items()]
         return self.fusion(torch.stack(streams).mean(0))
+
+    def steps(self, inputs: Inputs) -> Tensor:
+        """Return v for each step, [B, steps, features]. A shorter stream is stretched in time."""
+        streams = {kind: self.backbones[kind](clips).mT for kind, clips in inputs.items()}
+        steps = max(x.shape[2] for x in streams.values())
+        return self.fuse({k: interpolate(x, steps, mode="linear").mT for k, x in streams.items()})
+
+    def load_published(self, weights: Path) -> None:
+        for backbone in self.backbones.values():
+            backbone.get_submodule("model").load_state_dict(load_file(weights))
+
+    def freeze_backbones(self) -> None:
+        """Fix their weights, and their BatchNorm statistics."""
+        self._frozen = True
+        self.backbones.requires_grad_(False).eval()
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        self.backbones.train(mode and not self._frozen)
+        return self
+
+    def _backbone(self, kind: str) -> Backbone:
+        return cast(Backbone, self.backbones[kind])
 
 
 class Adapter(nn.Module):
@@ -140,15 +173,22 @@ class Network(nn.Module):
             logits = {LABEL: self.class_head(embedding)}
         return {question: values.float().softmax(1) for question, values in logits.items()}
 
+    def use_classes(self, classes: list[str], bank: dict[str, Tensor]) -> None:
+        """Have the text head predict other classes than those that it was trained on."""
+        assert self.text_head is not None
+        self.text_head.vectors, self.text_head.shares = bank["vectors"], bank["shares"]
+        self.blueprint = self.blueprint.model_copy(update={"classes": classes})
+
     def start_from(self, pretrained: "Network") -> None:
-        """Take a pretrained model's encoder and text projection. The other heads stay fresh."""
+        """Take a pretrained encoder, text projection and adapter. The other heads stay fresh."""
         self.encoder.load_state_dict(pretrained.encoder.state_dict())
         if self.text_head and pretrained.text_head:
             self.text_head.project.load_state_dict(pretrained.text_head.project.state_dict())
+            if self.blueprint.adapter and pretrained.blueprint.adapter:
+                self.text_head.adapter.load_state_dict(pretrained.text_head.adapter.state_dict())
 
     def save(self, folder: Path) -> None:
-        with atomic(folder / WEIGHTS) as partial:
-            save_file({k: v.cpu().contiguous() for k, v in self.state_dict().items()}, partial)
+        save_weights(self, folder / WEIGHTS)
         # Attributes keep their order, which is that of the head's outputs.
         write_text(folder / BLUEPRINT, self.blueprint.model_dump_json(indent=2))
 

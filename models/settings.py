@@ -1,8 +1,8 @@
 """The settings of models and of training. This module imports no torch, so the planner can."""
 
-from collections.abc import Mapping
+import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     Field,
@@ -10,49 +10,69 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    StringConstraints,
     model_validator,
 )
 
+from models.examples import Source
 from motion.errors import InputError
 from motion.files import read_json
 from motion.recipe import Kind, Size, Stream, difference
-from motion.settings import Settings
+from motion.settings import Settings, suggest
 
 MODEL_FORMAT = 1
 BLUEPRINT, WEIGHTS = "model.json", "model.safetensors"
+EPOCHS = "epochs"  # beside a run's model, where each epoch's weights are kept
+BACKBONES = ("i3d", "x3d", "r2plus1d", "image", "clip")
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Architecture(Settings):
-    """A backbone for each stream. `image` is the timm model `name`, applied to each frame."""
+    """A backbone for each stream: one of ours, or a user's `package.module:factory`.
 
-    backbone: Literal["i3d", "r2plus1d", "image"]
+    `image` is the timm model `name`, and `clip` the open_clip one, applied to each frame.
+    """
+
+    backbone: str
     streams: list[Kind] = Field(min_length=1)
     width: PositiveFloat = 1.0
+    depth: PositiveFloat = 1.0
     embedding: PositiveInt = 512
     flow_stem: Literal["as_trained", "as_published"] = "as_trained"
     name: str | None = None
+    weights: str | None = None
     arguments: dict[str, Any] = {}
     image_size: PositiveInt | None = None
     pretrained: bool = False
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
-        if self.backbone == "image" and not self.name:
-            raise ValueError("an image backbone needs the `name` of a timm model")
+        if self.backbone not in BACKBONES and not re.fullmatch(r"[\w.]+:\w+", self.backbone):
+            known = [*BACKBONES, "package.module:factory"]
+            raise ValueError(f"no backbone is {self.backbone!r}. {suggest(self.backbone, known)}")
+        if self.per_frame and not self.name:
+            raise ValueError(f"the {self.backbone} backbone needs the `name` of a model")
         if self.backbone == "r2plus1d" and self.streams != ["rgb"]:
             raise ValueError("r2plus1d reads rgb alone")
-        if self.backbone != "i3d" and len(self.streams) > 1:
+        if not self.text_aligned and len(self.streams) > 1:
             raise ValueError(f"the {self.backbone} backbone reads one stream")
-        if self.pretrained and (self.backbone == "i3d" or self.width != 1 or self.arguments):
+        if self.pretrained and (self.text_aligned or self.width != 1 or self.arguments):
             raise ValueError("no published weights fit these settings; set `pretrained: false`")
         return self
 
     @property
+    def per_frame(self) -> bool:
+        return self.backbone in ("image", "clip")
+
+    @property
+    def custom(self) -> bool:
+        return self.backbone not in BACKBONES
+
+    @property
     def text_aligned(self) -> bool:
         """Whether this is the paper's model: fused streams, a text head, and pretraining."""
-        return self.backbone == "i3d"
+        return self.custom or self.backbone in ("i3d", "x3d")
 
 
 class TextEncoder(Settings):
@@ -64,12 +84,17 @@ class TextEncoder(Settings):
 
 
 class Augmentation(Settings):
-    """The chance of each change to a clip. `drop` is the most that temporal drop's chance can be."""
+    """The chance of each change to a clip. Temporal drop's is drawn from 0 to `drop`."""
 
     flip: Share = 0
     affine: Share = 0
     drop: Share = 0
     mixup: Share = 0
+    random_crop: bool = True
+
+    @property
+    def changes_nothing(self) -> bool:
+        return not any(dict(self).values())
 
 
 class Training(Settings):
@@ -79,7 +104,8 @@ class Training(Settings):
     batch: int = Field(ge=2)
     learning_rate: PositiveFloat
     final_learning_rate: NonNegativeFloat
-    warmup_steps: NonNegativeInt
+    warmup_steps: NonNegativeInt = 0
+    warmup_epochs: NonNegativeInt = 0  # on top of `warmup_steps`
     weight_decay: NonNegativeFloat
     gradient_clip: PositiveFloat | None = None
     mixed_precision: bool = True
@@ -94,6 +120,8 @@ class Pretraining(Training):
     class_weight: NonNegativeFloat
     mixing_weight: NonNegativeFloat
     adapter_weight: NonNegativeFloat
+    label_smoothing: Share = 0
+    frozen: bool = False  # the backbones, and their BatchNorm statistics
 
 
 class Adaptation(Training):
@@ -101,38 +129,59 @@ class Adaptation(Training):
 
     domain_weight: NonNegativeFloat
     entropy_weight: NonNegativeFloat
+    text_head: bool = True
 
 
 class Attack(Training):
     draws: PositiveInt  # frames of each video in an epoch
-    repeats: PositiveInt  # of that frame, for a video backbone
+    repeats: PositiveInt | None  # of that frame, for a video backbone; None shows the whole clip
+    test_frames: PositiveInt = 1
+    class_balance: float = Field(0.0, ge=0, lt=1)
+    keep_epochs: bool = False  # so that a table can pick the best
 
 
-class Blueprint(Settings):
-    """All that is needed to build a saved model, and to feed it."""
+class SavedModel(Settings):
+    """What a model's `model.json` holds. `kind` says which sort of model it is."""
 
     format: int = MODEL_FORMAT
+    usual_seconds: PositiveFloat | None = None  # of its training clips, where they were measured
+    longest_seconds: PositiveFloat | None = None
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        values = saved_values(folder)
+        if values.get("kind") != (wanted := cls.model_fields["kind"].default):
+            raise InputError(f"{folder} holds a model of kind {values.get('kind')}, not {wanted}")
+        return cls.parse(values, folder / BLUEPRINT)
+
+
+def saved_values(folder: Path) -> dict[str, Any]:
+    if not ((folder / BLUEPRINT).is_file() and (folder / WEIGHTS).is_file()):
+        raise InputError(f"{folder} is not a saved model: it needs {BLUEPRINT} and {WEIGHTS}")
+    values = read_json(folder / BLUEPRINT)
+    if not (isinstance(values, dict) and isinstance(values.get("format"), int)):
+        raise InputError(f"{folder / BLUEPRINT} is damaged: it names no format")
+    if values["format"] > MODEL_FORMAT:
+        raise InputError(
+            f"{folder} has model format {values['format']}, and this motionlab reads up to "
+            f"{MODEL_FORMAT}. Upgrade motionlab."
+        )
+    return values
+
+
+class Blueprint(SavedModel):
+    """All that is needed to build a network, and to feed it."""
+
+    kind: Literal["network"] = "network"
     architecture: Architecture
     streams: dict[Kind, Stream]
     crops: dict[Kind, Size]
     classes: list[str] = []
     text_encoder: TextEncoder | None = None
+    templates: list[str] = []
     adapter: bool = False
     attributes: dict[str, list[str]] = {}
     frame_repeats: PositiveInt | None = None  # if set, the model sees one frame, so many times
-
-    @classmethod
-    def read(cls, folder: Path) -> Self:
-        if not ((folder / BLUEPRINT).is_file() and (folder / WEIGHTS).is_file()):
-            raise InputError(f"{folder} is not a saved model: it needs {BLUEPRINT} and {WEIGHTS}")
-        values = read_json(folder / BLUEPRINT)
-        version = values.get("format") if isinstance(values, dict) else None
-        if isinstance(version, int) and version > MODEL_FORMAT:
-            raise InputError(
-                f"{folder} has model format {version}, and this motionlab reads up to "
-                f"{MODEL_FORMAT}. Upgrade motionlab."
-            )
-        return cls.parse(values, folder / BLUEPRINT)
 
     def mismatches(self, wanted: "Blueprint") -> list[str]:
         """Say why this model cannot be where the training of another starts."""
@@ -146,22 +195,6 @@ class Blueprint(Settings):
             for what, ours, theirs in pairs
             if ours and theirs and ours != theirs
         ]
-
-
-class Example(NamedTuple):
-    """A clip, with only what its job may know of it."""
-
-    id: str
-    fingerprint: str
-    label: str | None = None
-    attributes: Mapping[str, str] = {}
-
-
-class Source(Settings):
-    """Clips, and the store of each of their streams."""
-
-    stores: dict[Kind, Path]
-    examples: list[Example]
 
 
 class RunSpec(Settings):
@@ -193,10 +226,43 @@ class EvaluationSpec(Settings):
     model: Path
     source: Source
     seed: NonNegativeInt
+    frames: PositiveInt = 1  # that a single-frame model sees of each clip
+    epochs: NonNegativeInt = 0  # if not 0, each of so many kept epochs is scored
+    classes: list[str] = []  # with `text_bank`, for zero-shot
+    text_bank: Path | None = None
 
 
 class TextSpec(Settings):
+    """`written` is a file of descriptions for the classes that have none here."""
+
     encoder: TextEncoder
     templates: list[str]
     classes: list[str]
     descriptions: dict[str, list[str]] = {}
+    written: Path | None = None
+
+
+class Writer(Settings):
+    """A language model: behind an OpenAI-compatible `endpoint`, or else run by transformers."""
+
+    model: str
+    endpoint: str | None = None
+    key_variable: str = "OPENAI_API_KEY"
+    prompt: Annotated[str, StringConstraints(pattern=r"\{\}")] = (
+        "Write five different sentences, one on each line, that describe the movement in a video "
+        'of "{}". Say how the body and any objects move. Say nothing of colours, clothes or '
+        "places. Use under twenty words for each."
+    )
+    attempts: PositiveInt = 8
+
+
+class DescriptionSpec(Settings):
+    """`kept` is where each class's descriptions lie from the moment that they are written."""
+
+    writer: Writer
+    classes: list[str]
+    kept: Path
+
+
+class ProfileSpec(Settings):
+    blueprint: Blueprint

@@ -1,6 +1,5 @@
 """The job that builds a text bank: class names and descriptions, through a frozen encoder."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,19 +9,14 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from models.settings import TextEncoder, TextSpec
+from models.words import spoken
 from motion.errors import InputError
-from motion.files import atomic
+from motion.files import atomic, read_yaml
 from motion.job import Context, run_job
 
 Encode = Callable[[list[str]], Tensor]
 
 BATCH = 64
-
-
-def spoken(label: str) -> str:
-    """Return a class name as words: `YoYo` is `yo yo`, and `ride_bike` is `ride bike`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", label)
-    return " ".join(spaced.replace("_", " ").lower().split())
 
 
 @torch.no_grad()
@@ -84,6 +78,9 @@ def _transformers(encoder: TextEncoder) -> Encode:
 
 def main(spec: TextSpec, context: Context) -> None:
     torch.set_num_threads(context.threads)
+    if spec.written:
+        written = read_yaml(spec.written, as_text=True)["descriptions"]
+        spec = spec.model_copy(update={"descriptions": written | spec.descriptions})
     bank = build_bank(spec, load_encoder(spec.encoder))
     with atomic(context.output) as partial:
         save_file(bank, partial, {"spec": spec.model_dump_json()})

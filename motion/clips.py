@@ -19,6 +19,11 @@ class Clip(NamedTuple):
     fingerprint: str = ""  # of the footage
 
     @property
+    def wanted(self) -> bool:
+        """Whether its footage was found, and some split uses it."""
+        return bool(self.path) and set(self.splits) != {UNUSED}
+
+    @property
     def video(self) -> str:
         """The id of the whole video, which its segments share."""
         whole = self.start is None and self.end is None

@@ -18,24 +18,28 @@ END_BYTES = 65_536
 
 
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Yield a temporary path, which replaces `path` if the block ends well."""
+def atomic(path: Path, *, durable: bool = True) -> Iterator[Path]:
+    """Yield a temporary path, which replaces `path` if the block ends well.
+
+    What is not `durable` may be lost in a power cut, and is not waited for.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         yield partial
-        with partial.open("rb") as file:
-            os.fsync(file.fileno())
+        if durable:
+            with partial.open("rb") as file:
+                os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, *, durable: bool = True) -> None:
     """Write a file atomically, unless it already holds this text."""
     data = text.encode()
     if not (path.is_file() and path.read_bytes() == data):
-        with atomic(path) as partial:
+        with atomic(path, durable=durable) as partial:
             partial.write_bytes(data)
 
 
@@ -56,6 +60,11 @@ def fingerprint(path: str | Path) -> str:
         size = file.seek(0, os.SEEK_END)
         file.seek(max(size - END_BYTES, 0))
         return f"{size}-{hashlib.sha256(head + file.read()).hexdigest()[:16]}"
+
+
+def spreadsheet_text(text: str) -> str:
+    """Return a CSV cell that a spreadsheet will not run as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def read_text(path: Path) -> str:

@@ -18,6 +18,7 @@ class Context(NamedTuple):
     threads: int = 1
     gpus: int = 0
     code: str = ""  # the digest of the job's modules
+    checkpoint_seconds: float = 300.0
 
 
 def run_job(kind: type[Spec], function: Callable[[Spec, Context], None]) -> None:
@@ -25,7 +26,7 @@ def run_job(kind: type[Spec], function: Callable[[Spec, Context], None]) -> None
     parser.add_argument("spec", type=Path)
     parser.add_argument("output", type=Path)
     for name, default in Context._field_defaults.items():
-        parser.add_argument(f"--{name}", type=type(default), default=default)
+        parser.add_argument(f"--{name.replace('_', '-')}", type=type(default), default=default)
     options = vars(parser.parse_args())
     with one_line_errors():
         function(kind.model_validate_json(options.pop("spec").read_bytes()), Context(**options))

@@ -1,32 +1,75 @@
-"""Per-clip scores: all that evaluation saves, and all that tables are computed from."""
+"""All that evaluation saves, and all that tables are computed from."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from motion.files import atomic
+from motion.files import atomic, write_text
 
 # The question that an action model answers. The others are attributes.
 LABEL = "label"
 
+# Figures that need no truth: for each subject and metric, a number, or why there is none.
+Measurements = Mapping[str, Mapping[str, float | str]]
+
 
 class Scores(NamedTuple):
-    """For each question, its possible answers and their probabilities [clips, answers]."""
+    """For each question, its possible answers and their probabilities [clips, answers].
+
+    Where every epoch was scored, probabilities are [epochs, clips, answers].
+    """
 
     ids: list[str]
     answers: dict[str, list[str]]
     probabilities: dict[str, np.ndarray]
+    facts: Mapping[str, int] = {}
 
     def save(self, path: Path) -> None:
-        header = json.dumps({"ids": self.ids, "answers": self.answers})
-        with atomic(path) as partial, partial.open("wb") as file:
-            np.savez_compressed(file, *(self.probabilities[q] for q in self.answers), header=header)
+        header = {"ids": self.ids, "answers": self.answers, "facts": self.facts}
+        _save(path, header, [self.probabilities[question] for question in self.answers])
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        with np.load(path) as file:
-            header = json.loads(file["header"].item())
-            arrays = {name: file[f"arr_{n}"] for n, name in enumerate(header["answers"])}
-        return cls(header["ids"], header["answers"], arrays)
+        header, arrays = _load(path)
+        return cls(probabilities=dict(zip(header["answers"], arrays, strict=True)), **header)
+
+    def guesses(self, question: str = LABEL) -> list[str]:
+        return [self.answers[question][n] for n in self.probabilities[question].argmax(1)]
+
+
+class EpisodeScores(NamedTuple):
+    """`rows` [R, 2] is an episode and a clip; `probabilities` [R, W] is over its `ways` [E, W]."""
+
+    ids: list[str]
+    classes: list[str]
+    facts: Mapping[str, int]
+    ways: np.ndarray
+    rows: np.ndarray
+    probabilities: np.ndarray
+
+    def save(self, path: Path) -> None:
+        header = {"ids": self.ids, "classes": self.classes, "facts": self.facts}
+        _save(path, header, [self.ways, self.rows, self.probabilities])
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        header, arrays = _load(path)
+        return cls(header["ids"], header["classes"], header["facts"], *arrays)
+
+
+def save_measurements(path: Path, measurements: Measurements) -> None:
+    write_text(path, json.dumps(measurements, indent=1))
+
+
+def _save(path: Path, header: dict[str, Any], arrays: list[np.ndarray]) -> None:
+    with atomic(path) as partial, partial.open("wb") as file:
+        np.savez_compressed(file, *arrays, header=np.frombuffer(json.dumps(header).encode(), "u1"))
+
+
+def _load(path: Path) -> tuple[dict[str, Any], list[np.ndarray]]:
+    with np.load(path) as file:
+        arrays = [file[f"arr_{number}"] for number in range(len(file) - 1)]
+        return json.loads(file["header"].tobytes()), arrays

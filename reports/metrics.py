@@ -1,6 +1,7 @@
 """Metrics in percent, each a mean over the questions asked."""
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import average_precision_score, f1_score
 
 from motion.clips import is_binary
@@ -17,6 +18,8 @@ class UndefinedError(Exception):
 
 def measure(metric: str, scores: Scores, truth: Truth, questions: list[str]) -> float:
     """Return a metric over the clips that were scored. A difference is over the same clips."""
+    if metric not in ("top1", "cmap", "f1", "macro_f1") and not metric.startswith("delta_"):
+        raise UndefinedError("this task does not measure it")
     by_id = {clip.id: clip for clip in truth.test}
     tested = [by_id[name] for name in scores.ids]
     for prefix, name in _DELTAS.items():
@@ -40,6 +43,28 @@ def measure(metric: str, scores: Scores, truth: Truth, questions: list[str]) -> 
     if not values:
         raise UndefinedError("no test clip is positive")
     return 100 * float(np.mean(values))
+
+
+def chance(metric: str, truth: Truth, questions: list[str]) -> float:
+    """Return the top-1 or macro-F1 of guessing evenly among the known values, in the long run."""
+    values = []
+    for question in questions:
+        guess = 1 / len({answer(clip, question) for clip in truth.train + truth.test} - {None})
+        tested = [value for clip in truth.test if (value := answer(clip, question)) is not None]
+        shares = np.unique(tested, return_counts=True)[1] / len(tested)
+        known = {"top1": guess, "macro_f1": np.mean(2 * shares * guess / (shares + guess))}
+        if metric not in known:
+            raise UndefinedError("chance is given for top-1 and macro-F1")
+        values.append(known[metric])
+    return 100 * float(np.mean(values))
+
+
+def mcc(true: np.ndarray, found: np.ndarray) -> float:
+    """Return the mean absolute correlation of latents [..., d], once they are best paired."""
+    count = true.shape[-1]
+    rows = true.reshape(-1, count).T, found.reshape(-1, found.shape[-1]).T
+    correlations = np.nan_to_num(np.abs(np.corrcoef(*rows)[:count, count:]))
+    return float(correlations[linear_sum_assignment(-correlations)].sum() / count)
 
 
 def is_yes_or_no(truth: Truth, question: str) -> bool:

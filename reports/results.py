@@ -1,17 +1,25 @@
-"""The figures of a table: a mean and a spread for each method, setting and metric."""
+"""The results of a table: a mean and a spread for each method, setting and metric."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from motion.scores import Scores
-from reports.baselines import baseline_scores
-from reports.metrics import UndefinedError, is_yes_or_no, measure
+from motion.clips import value_order
+from motion.files import read_json
+from motion.scores import EpisodeScores
+from reports import intervals
+from reports.metrics import UndefinedError, chance, is_yes_or_no, mcc, measure
+from reports.outcomes import Outcome, episode_accuracies, outcomes, strongest
 from reports.settings import Cell, TableSpec, Truth
 
+Truths = dict[str, Truth]
 
-class Figure(NamedTuple):
+
+class Result(NamedTuple):
     """One row of a results CSV, and what rendered tables add to it."""
 
     method: str
@@ -26,61 +34,123 @@ class Figure(NamedTuple):
     heading: str
     missing: int = 0  # test clips, summed over the splits
     listed: int = 0
+    winner: str | None = None
 
 
-def compute_figures(spec: TableSpec) -> list[Figure]:
-    figures = [figure for cell in spec.cells for figure in _measured(cell, spec.truths)]
-    headings = {(figure.setting, figure.metric): figure.heading for figure in figures}
-    for row in spec.published:
-        if heading := headings.get((row.setting, row.metric)):
-            numbers, source = (row.value, None, None), f"published: {row.citation}"
-            title = f"{row.method} ({row.citation})"
-            figures.append(
-                Figure(
-                    row.method,
-                    row.setting,
-                    row.metric,
-                    *numbers,
-                    row.setting,
-                    source,
-                    title,
-                    heading,
-                )
-            )
-    return figures
+def compute_results(spec: TableSpec) -> list[Result]:
+    results = [result for cell in spec.cells for result in cell_results(cell, spec.truths)]
+    measured = {(r.setting, r.metric): r.heading for r in results if r.value is not None}
+    for entry in spec.published:
+        for name, values in entry.figures.items():
+            method = "published_" + re.sub(r"\W+", "_", name.lower()).strip("_")
+            for setting, value in zip(entry.settings, values, strict=True):
+                if value is not None and (heading := measured.get((setting, entry.metric))):
+                    variant, _, data = setting.rpartition("/")
+                    title = ", ".join(filter(None, [f"{name} (published)", variant]))
+                    numbers, source = (value, None, None), f"published: {entry.citation}"
+                    results.append(
+                        Result(
+                            method, setting, entry.metric, *numbers, data, source, title, heading
+                        )
+                    )
+    return results
 
 
-def _measured(cell: Cell, truths: dict[str, Truth]) -> list[Figure]:
-    trials = []
-    for trial in cell.trials:
-        truth = truths[trial.truth]
-        if trial.scores:
-            trials.append((Scores.load(Path(trial.scores)), truth))
-        else:
-            trials.append(
-                (baseline_scores(cell.method, truth.train, truth.test, cell.questions), truth)
-            )
-    listed = sum(len(truth.test) for _, truth in trials)
-    missing = listed - sum(len(scores.ids) for scores, _ in trials)
+def cell_results(cell: Cell, truths: Truths) -> list[Result]:
+    if cell.unavailable:
+        return [_result(cell, metric, cell.unavailable) for metric in cell.metrics]
+    return list(_FORMS[cell.form](strongest(cell, truths), truths))
+
+
+def _result(
+    cell: Cell, metric: str, values: Sequence[float] | str, missing: int = 0, listed: int = 0
+) -> Result:
+    """`values` has one for each trial, or says why there are none."""
+    numbers: tuple[float | None, float | None, int | None] = None, None, None
+    source = f"unavailable: {values}"
+    if not isinstance(values, str):
+        std = float(np.std(values, ddof=1)) if len(values) > 1 else None
+        numbers, source = (float(np.mean(values)), std, len(values)), "measured"
     data = " + ".join(cell.data) + (
         f" ({missing} of {listed} test clips missing)" if missing else ""
     )
-    figures = []
+    row = (cell.method, cell.setting, metric, *numbers, data, source)
+    return Result(*row, cell.title, cell.heading, missing, listed, cell.winner)
+
+
+def _of_scores(cell: Cell, truths: Truths) -> Iterator[Result]:
+    each = outcomes(cell, cell.trials, truths)
+    listed = sum(len(truth.test) for _, truth in each)
+    missing = listed - sum(len(scores.ids) for scores, _ in each)
     for metric in cell.metrics:
-        value = std = None
         try:
-            _check_defined(cell, trials[0][1])
-            values = [measure(metric, scores, truth, cell.questions) for scores, truth in trials]
-            value, source = float(np.mean(values)), "measured"
-            std = float(np.std(values, ddof=1)) if len(values) > 1 else None
+            result = _result(cell, metric, _values(metric, cell, each, truths), missing, listed)
+            yield result._replace(n=len(each))
         except UndefinedError as reason:
-            source = f"unavailable: {reason}"
-        row = (cell.method, cell.setting, metric, value, std, len(trials), data, source)
-        figures.append(Figure(*row, cell.title, cell.heading, missing, listed))
-    return figures
+            yield _result(cell, metric, str(reason), missing, listed)
 
 
-def _check_defined(cell: Cell, truth: Truth) -> None:
+def _values(metric: str, cell: Cell, each: list[Outcome], truths: Truths) -> list[float]:
     for question in cell.questions if cell.method == "always_positive" else ():
-        if not is_yes_or_no(truth, question):
+        if not is_yes_or_no(each[0].truth, question):
             raise UndefinedError(f"{question} has no positive class")
+    if cell.method == "chance":
+        return [chance(metric, truth, cell.questions) for _, truth in each]
+    if metric == "top1_gain":
+        others = outcomes(cell, cell.against, truths)
+        ours, theirs = (_values("top1", cell, x, truths) for x in (each, others))
+        return np.subtract(ours, theirs).tolist()
+    if metric in ("top1_low", "top1_high"):
+        groups = {c.id: c.attributes.get(cell.group or "", c.id) for _, t in each for c in t.test}
+        pairs = [pair for outcome in each for pair in outcome.pairs(cell.questions[0])]
+        hits = [right == guess for _, right, guess in pairs]
+        return [
+            intervals.by_groups(hits, [groups[name] for name, _, _ in pairs])[metric == "top1_high"]
+        ]
+    return [measure(metric, scores, truth, cell.questions) for scores, truth in each]
+
+
+def _of_episodes(cell: Cell, truths: Truths) -> Iterator[Result]:
+    (trial,) = cell.trials
+    scores, truth = EpisodeScores.load(Path(str(trial.output))), truths[str(trial.truth)]
+    accuracies, counts = (
+        episode_accuracies(scores, truth),
+        (len(truth.test) - len(scores.ids), len(truth.test)),
+    )
+    low, high = intervals.of_mean(accuracies)
+    known = {"top1": accuracies.tolist(), "top1_low": [low], "top1_high": [high]}
+    for metric in cell.metrics:
+        result = _result(cell, metric, known.get(metric, "episodes have only top-1"), *counts)
+        yield result._replace(n=result.n and len(accuracies))
+
+
+def _of_counts(cell: Cell, truths: Truths) -> Iterator[Result]:
+    (attribute,), clips = cell.questions, truths[str(cell.trials[0].truth)].test
+    counts = Counter(clip.attributes[attribute] for clip in clips if attribute in clip.attributes)
+    for value in sorted(counts, key=value_order):
+        # A demo's yes-or-no attribute does not have the meanings of the real one's values.
+        meaning = f" ({cell.meanings[value]})" if set(counts) == set(cell.meanings) else ""
+        names = {"setting": f"{cell.setting}={value}", "title": f"{attribute} {value}{meaning}"}
+        yield _result(cell.model_copy(update=names), "videos", [counts[value]])
+
+
+def _of_measurements(cell: Cell, _: Truths) -> Iterator[Result]:
+    for subject, measured in read_json(Path(str(cell.trials[0].output))).items():
+        named = cell.model_copy(update={"setting": subject, "title": subject}) if subject else cell
+        for metric in cell.metrics:
+            value = measured.get(metric, "this task does not measure it")
+            yield _result(named, metric, value if isinstance(value, str) else [value])
+
+
+def _of_latents(cell: Cell, _: Truths) -> Iterator[Result]:
+    with np.load(str(cell.trials[0].output)) as latents:
+        yield _result(cell, "mcc", [mcc(latents["true"], latents["found"])])
+
+
+_FORMS = {
+    "scores": _of_scores,
+    "episodes": _of_episodes,
+    "counts": _of_counts,
+    "measurements": _of_measurements,
+    "latents": _of_latents,
+}

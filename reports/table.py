@@ -2,16 +2,18 @@
 
 from motion.files import write_text
 from motion.job import Context, run_job
+from reports.grid import grid
 from reports.render import as_csv, as_latex, as_markdown
-from reports.results import compute_figures
+from reports.results import compute_results
 from reports.settings import TableSpec
 
 
 def main(spec: TableSpec, context: Context) -> None:
-    figures = compute_figures(spec)
-    write_text(context.output.with_suffix(".md"), as_markdown(spec.title, spec.notes, figures))
-    write_text(context.output.with_suffix(".tex"), as_latex(spec.title, spec.notes, figures))
-    write_text(context.output, as_csv(figures))
+    results = compute_results(spec)
+    laid_out = grid(spec, results)
+    write_text(context.output.with_suffix(".md"), as_markdown(laid_out))
+    write_text(context.output.with_suffix(".tex"), as_latex(laid_out))
+    write_text(context.output, as_csv(results))
 
 
 if __name__ == "__main__":

@@ -6,44 +6,64 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from motion.clips import part
 from motion.datasets.footage import scan, with_fingerprints
 from motion.datasets.publishers import LAYOUTS
 from motion.datasets.read import locate, read_lists, videos_folder
-from motion.datasets.table import Table, check_found
+from motion.datasets.stored import locate_in_store, stored_table
+from motion.datasets.table import Table, check_found, check_split
 from motion.datasets.views import view
 from motion.errors import InputError
+from motion.store.reader import read_contents
 from motion.synthetic.catalogue import catalogue
 from workflow.jobs import CACHE
 from workflow.schema import Config
+from workflow.selection import Selection
 
 
 class Benchmarks:
     def __init__(self, config: Config) -> None:
         self._config = config
-        self.listed = cache(self._listed)
-        self.located = cache(self._located)
-        self._scan = cache(scan)
+        self.listed, self.located = cache(self._listed), cache(self._located)
+        self.part, self.contents = cache(self._part), cache(read_contents)
+        self.dataset, self._scan = cache(self._dataset), cache(scan)
 
     def dataset_of(self, name: str) -> str:
         return self._config.benchmark(name).dataset
+
+    def ready_store(self, name: str) -> str | None:
+        """Return the store that config names in place of a benchmark's videos."""
+        return self._config.datasets[self.dataset_of(name)].store
 
     def footage_ids(self, name: str) -> list[str]:
         """Return the ids of all clips that the benchmark's dataset has."""
         dataset = self.dataset_of(name)
         if self._config.datasets[dataset].format in LAYOUTS:
-            return sorted(self._scan(self._videos(dataset)))
-        return [clip.id for clip in self._dataset(dataset).clips if clip.path]
+            return list(self._scan(self._videos(dataset)))
+        return [clip.id for clip in self.dataset(dataset).clips if clip.path]
+
+    def _part(self, name: str, split: int, side: str, *, footage: bool = True) -> Selection:
+        """Return a split's training or test clips. Without `footage`, none is looked for."""
+        table = (self.located if footage else self.listed)(name)
+        check_split(table, name, split, side)
+        return Selection(name, self.dataset_of(name), part(table.clips, split, side))
 
     def _listed(self, name: str) -> Table:
         """Return a benchmark from its lists and annotations alone."""
         benchmark, data_root = self._config.benchmark(name), self._config.data_root.expanduser()
-        table = None if benchmark.lists else self._dataset(benchmark.dataset)
+        store = self.ready_store(name)
+        if store and not self._has_lists(benchmark.dataset):
+            with _named(f"datasets.{benchmark.dataset}.store"):
+                views = self.contents(store).tables
+                if name in views and name != benchmark.dataset:
+                    return stored_table(store, name)
+        table = None if benchmark.lists else self.dataset(benchmark.dataset)
         with _named(f"benchmarks.{name}"):
             if benchmark.lists:
-                root = data_root / (
-                    benchmark.lists.root or self._root(benchmark.dataset).absolute()
+                root = benchmark.lists.root or self._root(benchmark.dataset).absolute()
+                table = read_lists(
+                    benchmark.lists, data_root / root, self._videos(benchmark.dataset)
                 )
-                table = read_lists(benchmark.lists, root, self._videos(benchmark.dataset))
             assert table is not None
             return view(table, benchmark, data_root)
 
@@ -51,30 +71,39 @@ class Benchmarks:
         """Return a benchmark whose clips have their footage and fingerprints."""
         benchmark, table = self._config.benchmark(name), self.listed(name)
         dataset, videos = self._config.datasets[benchmark.dataset], self._videos(benchmark.dataset)
-        if dataset.synthetic:
-            return table
+        published = (benchmark.lists or dataset).format in LAYOUTS
         with _named(f"datasets.{benchmark.dataset}"):
-            if not videos.is_dir():
+            if dataset.store:
+                table = locate_in_store(table, dataset.store, any_folder=published)
+            elif not (dataset.synthetic or videos.is_dir()):
                 raise InputError(f"{videos} is missing. Put the videos there, or mend `videos`.")
-            if (benchmark.lists or dataset).format in LAYOUTS:
+            elif published:
                 table = locate(table, self._scan(videos))
             check_found(table, dataset.max_missing)
+        if dataset.store or dataset.synthetic:
+            return table
         known = CACHE / "fingerprints" / f"{benchmark.dataset}.json"
         return replace(table, clips=with_fingerprints(table.clips, known))
 
     def _dataset(self, name: str) -> Table:
         dataset = self._config.datasets[name]
-        if dataset.synthetic:
-            return catalogue(dataset.synthetic, CACHE / "footage" / name)
         with _named(f"datasets.{name}"):
-            if not self._root(name).is_dir() and not (
-                dataset.videos or dataset.lists or dataset.train
-            ):
+            if dataset.store and not self._has_lists(name):
+                views = self.contents(dataset.store).tables
+                return stored_table(dataset.store, name if name in views else "clips")
+            if dataset.synthetic:
+                return catalogue(dataset.synthetic, CACHE / "footage" / name)
+            if not self._has_lists(name):
                 raise InputError(
                     f"{self._root(name)} is missing. Put the dataset there (docs/datasets.md says "
                     "how), or mend `data_root` or the dataset's `root`."
                 )
             return read_lists(dataset, self._root(name), self._videos(name))
+
+    def _has_lists(self, name: str) -> bool:
+        dataset = self._config.datasets[name]
+        named = dataset.videos or dataset.lists or dataset.train
+        return not dataset.synthetic and (self._root(name).is_dir() or bool(named))
 
     def _root(self, name: str) -> Path:
         root = Path(self._config.datasets[name].root or name)

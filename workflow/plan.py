@@ -2,39 +2,42 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from motion.errors import one_line_errors
 from workflow.configuration import load_config
 from workflow.jobs import Job, Jobs
 from workflow.resources import gpu_count, rule_resources
 from workflow.schema import RuleName
-from workflow.tables import Tables, table_files
+
+if TYPE_CHECKING:
+    from workflow.targets import Targets
 
 # A function of a job's wildcards, of which `name` says which job it is.
-Lookup = Callable[[Any], Any]
+Lookup = Callable[..., Any]
 
 
 class Plan:
-    """Plans a table when Snakemake first asks for it, so a target needs only its own datasets."""
+    """Plans a target when Snakemake first asks for it, so it needs only its own datasets."""
 
-    def __init__(self, user_config: dict[str, Any]) -> None:
+    def __init__(self, user_config: dict[str, Any], *, in_cluster_job: bool = False) -> None:
+        self._in_cluster_job = in_cluster_job
         with one_line_errors():
             self.config = load_config(user_config)
-        self.table_names = list(table_files())
         self._jobs = Jobs()
-        self._tables = Tables(self.config, self._jobs)
 
     def job(self, rule: RuleName, name: str) -> Job:
         with one_line_errors():
-            if rule == "table":
-                self._tables.plan(name)
+            if rule in ("table", "figure", "html", "pack") and not self._in_cluster_job:
+                getattr(self._targets, rule)(name)
             return self._jobs.get(rule, name)
 
     def inputs(self, rule: RuleName, ancient: Callable[[str], str]) -> Lookup:
+        """A job's first input is its spec, whose name changes with its content."""
+
         def lookup(wildcards: Any) -> list[str]:
             job = self.job(rule, wildcards.name)
-            return [*job.inputs, *map(ancient, job.after)]
+            return [ancient(job.spec), *job.inputs, *map(ancient, job.after)]
 
         return lookup
 
@@ -42,22 +45,35 @@ class Plan:
         def field(name: str) -> Lookup:
             return lambda wildcards: getattr(self.job(rule, wildcards.name), name)
 
-        return {name: field(name) for name in ("module", "spec", "code")}
+        return {name: field(name) for name in ("module", "code")}
 
-    def threads(self, rule: RuleName) -> int:
-        return self.config.resources[rule].threads
+    def threads(self, rule: RuleName) -> Lookup:
+        """Training gets its threads for each of its GPUs."""
+        return lambda wildcards: (
+            self.config.resources[rule].threads * max(self._gpus(rule, wildcards), 1)
+        )
 
     def resources(self, rule: RuleName) -> dict[str, Lookup]:
-        def of(name: str) -> dict[str, Any]:
-            on_torch = self.config.extraction.backend == "torch" and ".motion-" in name
-            wants_gpu = rule in ("train", "evaluate") or (rule == "extract" and on_torch)
-            return rule_resources(self.config, rule, self._gpus if wants_gpu else 0)
-
         def resource(key: str) -> Lookup:
-            return lambda wildcards: of(wildcards.name)[key]
+            def lookup(wildcards: Any, attempt: int) -> Any:
+                return rule_resources(self.config, rule, self._gpus(rule, wildcards), attempt)[key]
 
-        return {key: resource(key) for key in rule_resources(self.config, rule, 0)}
+            return lookup
+
+        return {key: resource(key) for key in rule_resources(self.config, rule, 0, 1)}
+
+    def _gpus(self, rule: RuleName, wildcards: Any) -> int:
+        if not self.job(rule, wildcards.name).gpu:
+            return 0
+        return self._gpu_count if rule == "train" else min(self._gpu_count, 1)
 
     @cached_property
-    def _gpus(self) -> int:
+    def _gpu_count(self) -> int:
         return gpu_count(self.config.compute)
+
+    @cached_property
+    def _targets(self) -> "Targets":
+        from workflow.planner import Planner
+        from workflow.targets import Targets
+
+        return Targets(Planner(self.config, self._jobs))

@@ -1,255 +1,264 @@
 """Plan training and evaluation. A run is named by its settings and by the rows that it reads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from models.examples import Source
 from models.settings import (
     BLUEPRINT,
     WEIGHTS,
+    Adaptation,
     AdaptSpec,
+    Architecture,
+    Attack,
     AttackSpec,
     Blueprint,
     EvaluationSpec,
-    Example,
+    Pretraining,
     PretrainSpec,
     RunSpec,
-    Source,
-    TextSpec,
 )
-from motion.clips import TEST, TRAIN, Clip, is_binary, part
-from motion.datasets.table import Table, check_split
+from motion.clips import TRAIN, is_binary
+from motion.datasets.table import Table
 from motion.errors import InputError, a_few
 from motion.files import digest, fingerprint
+from motion.recipe import Kind
+from motion.settings import Settings
 from workflow.benchmarks import Benchmarks
-from workflow.code import code_digest
-from workflow.configuration import PROJECT, training_of
+from workflow.configuration import training_of
 from workflow.jobs import CACHE, RESULTS, Jobs
-from workflow.schema import Config, Stage
-from workflow.stores import Stores
-from workflow.texts import descriptions_of
+from workflow.schema import Config
+from workflow.selection import Selection
+from workflow.stores import Stores, UnavailableError
+from workflow.texts import text_bank
 
 
 class Trained(NamedTuple):
-    """A model's folder, and for each dataset behind it, the videos that it has seen."""
+    """A model's folder, the clips that it has seen, and the runs that made it, oldest first."""
 
-    model: str
     folder: Path
-    seen: dict[str, set[str]]
     identity: str
+    seen: tuple[Selection, ...] = ()
+    runs: tuple[str, ...] = ()
+    saved: str = ""  # the digest of the saved model that it comes from
+
+    @property
+    def made(self) -> Path | None:
+        """The file that its run makes. A saved model has no run."""
+        return self.folder / WEIGHTS if self.runs else None
+
+    def check_unseen(self, tested: Selection) -> None:
+        for seen in self.seen:
+            if seen.dataset == tested.dataset and (leaked := seen.videos & tested.videos):
+                raise InputError(
+                    f"{tested.benchmark} tests {a_few(sorted(leaked))}, which training on "
+                    f"{seen.benchmark} would have seen. Give the roles benchmarks that share no video."
+                )
+
+
+def trained_by(name: str, start: Trained | None, seen: Iterable[Selection]) -> Trained:
+    earlier, folder = start or Trained(Path(), ""), RESULTS / "runs" / name
+    return Trained(
+        folder / "model", name, (*earlier.seen, *seen), (*earlier.runs, str(folder)), earlier.saved
+    )
+
+
+def identity(spec: Settings, *more: object) -> str:
+    """Digest a spec, less where its stores, features and starting model lie."""
+
+    def placeless(value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return {
+            k: v if k == "arguments" else placeless(v)
+            for k, v in value.items()
+            if k not in ("stores", "sets", "start", "model")
+        }
+
+    return digest([placeless(spec.model_dump(mode="json")), *more])
+
+
+def plugins(architecture: Architecture) -> list[str]:
+    return [architecture.backbone.partition(":")[0]] if architecture.custom else []
 
 
 class Runs:
-    def __init__(self, config: Config, benchmarks: Benchmarks, jobs: Jobs) -> None:
-        self._config, self._benchmarks, self._jobs = config, benchmarks, jobs
-        self._stores = Stores(config, benchmarks, jobs)
-        self._code = cache(lambda module: code_digest(module, PROJECT))
-        self.pretrained = cache(self._pretrained)
+    """The runs of one config. A table's rows may each vary it."""
 
-    def adapt(self, model: str, source: str, target: str, split: int) -> Trained:
-        classes, others = (self._benchmarks.listed(name).classes for name in (source, target))
-        if odd := sorted(set(classes) ^ set(others)):
+    def __init__(self, config: Config, benchmarks: Benchmarks, stores: Stores, jobs: Jobs) -> None:
+        self.config, self.benchmarks, self.stores, self.jobs = config, benchmarks, stores, jobs
+        self._streams, self.pretrained = config.streams(), cache(self._pretrained)
+
+    def start(self, model: str) -> Trained | None:
+        """Return where a model's training starts. Only the paper's models are pretrained for it."""
+        return self.pretrained(model) if self.config.models[model].text_aligned else None
+
+    def supervised(
+        self, model: str, stage: str, clips: Selection, start: Trained | None
+    ) -> Trained:
+        """Plan training on labels, and on texts if the model is text-aligned."""
+        training = training_of(self.config, model, stage, Pretraining)
+        classes, bank = self._classes(clips), None
+        if self.config.models[model].text_aligned:
+            described = None if training.text_mode == "label" else clips.benchmark
+            bank = text_bank(self.config, self.jobs, classes, described)
+        blueprint = self.blueprint(model, classes=classes, adapter=training.adapter and bool(bank))
+        spec = PretrainSpec(
+            **self._common(blueprint, clips, clips.labelled, start),
+            training=training,
+            mirror=self.config.benchmark(clips.benchmark).mirror,
+            text_bank=bank,
+        )
+        return self._train("pretrain", f"{stage}-{model}-{clips.benchmark}", spec, [clips], start)
+
+    def adapt(self, model: str, source: Selection, target: Selection) -> Trained:
+        classes, training = (
+            self._classes(source),
+            training_of(self.config, model, "adapt", Adaptation),
+        )
+        if odd := sorted(set(classes) ^ set(self.benchmarks.listed(target.benchmark).classes)):
             raise InputError(
-                f"{source} and {target} must have the same classes, but only one has {a_few(odd)}. "
-                "Map them with a benchmark's `classes`."
+                f"{source.benchmark} and {target.benchmark} must have the same classes, but only "
+                f"one has {a_few(odd)}. Map them with a benchmark's `classes`."
             )
-        labelled, unlabelled = (
-            self._training_clips(source, split),
-            self._training_clips(target, split),
+        blueprint, start = self.blueprint(model, classes=classes), self.start(model)
+        if not training.text_head:
+            blueprint = blueprint.model_copy(update={"text_encoder": None, "templates": []})
+        spec = AdaptSpec(
+            **self._common(blueprint, source, source.labelled, start),
+            training=training,
+            target=self.source(blueprint, target, target.anonymous),
+            mirror=self.config.benchmark(source.benchmark).mirror,
+            text_bank=text_bank(self.config, self.jobs, classes)
+            if blueprint.text_encoder
+            else None,
         )
-        aligned = self._config.models[model].text_aligned
-        return self._train(
-            AdaptSpec,
-            "adapt",
-            model,
-            f"{source}-to-{target}-split{split}",
-            {source: labelled, target: unlabelled} if source != target else {source: labelled},
-            self.pretrained(model),
-            blueprint=self._blueprint(model, classes=classes),
-            source=self._source(
-                model, source, (Example(c.id, c.fingerprint, c.label) for c in labelled)
-            ),
-            target=self._source(model, target, _anonymous(unlabelled)),
-            mirror=self._config.benchmark(source).mirror,
-            text_bank=self._text_bank(classes, {}) if aligned else None,
-        )
+        about = f"adapt-{model}-{source.benchmark}-to-{target.benchmark}"
+        return self._train("adapt", about, spec, [source, target], start)
 
-    def attack(self, model: str, target: str, split: int, attributes: list[str]) -> Trained:
-        clips = [
-            clip._replace(attributes=known)
-            for clip in self._training_clips(target, split)
-            if (known := {k: clip.attributes[k] for k in attributes if k in clip.attributes})
-        ]
-        values = Table(clips, []).attributes()
+    def attack(self, model: str, stage: str, clips: Selection, attributes: list[str]) -> Trained:
+        clips, training = clips.knowing(attributes), training_of(self.config, model, stage, Attack)
+        values = Table(clips.clips, []).attributes()
         for name in attributes:
             if len(values.get(name, [])) < 2 and not (name in values and is_binary(values[name])):
-                raise InputError(f"{target}, split {split}: {name} needs two values in training")
-        image = self._config.models[model].backbone == "image"
-        blueprint = self._blueprint(
+                raise InputError(
+                    f"{clips.benchmark}: {name} needs two values in each training list"
+                )
+        image, start = self.config.models[model].per_frame, self.start(model)
+        blueprint = self.blueprint(
             model,
             attributes={name: ["0", "1"] if is_binary(v) else v for name, v in values.items()},
-            frame_repeats=1
-            if image
-            else dict(training_of(self._config, model, "attack"))["repeats"],
+            frame_repeats=training.repeats and (1 if image else training.repeats),
         )
-        examples = (Example(clip.id, clip.fingerprint, None, clip.attributes) for clip in clips)
-        return self._train(
-            AttackSpec,
-            "attack",
-            model,
-            f"{target}-split{split}",
-            {target: clips},
-            self.pretrained(model),
-            blueprint=blueprint,
-            source=self._source(model, target, examples),
-        )
+        common = self._common(blueprint, clips, clips.attributed, start)
+        spec = AttackSpec(**common, training=training)
+        return self._train("attack", f"{stage}-{model}-{clips.benchmark}", spec, [clips], start)
 
-    def scores(self, trained: Trained, benchmark: str, split: int) -> Path:
-        """Plan a model's test on a split, and return the file of its scores."""
-        clips = [c for c in part(self._benchmarks.located(benchmark).clips, split, TEST) if c.path]
-        seen = trained.seen.get(self._benchmarks.dataset_of(benchmark), set())
-        if leaked := [clip.id for clip in clips if clip.video in seen]:
-            raise InputError(
-                f"{benchmark}, split {split}, tests {a_few(leaked)}, which {trained.model} would "
-                "have trained on. Give the roles benchmarks that share no video."
-            )
-        source = self._source(trained.model, benchmark, _anonymous(clips))
-        spec = EvaluationSpec(model=trained.folder, source=source, seed=self._config.seed)
-        name = f"{trained.folder.parent.name}/scores-{benchmark}-{digest(spec)}"
-        self._jobs.add(
+    def scores(self, model: str, trained: Trained, tested: Selection, **options: Any) -> Path:
+        """Plan a model's test, and return the file of its scores."""
+        trained.check_unseen(tested)
+        blueprint = self.blueprint(model)
+        source = self.source(blueprint, tested, tested.anonymous)
+        spec = EvaluationSpec(model=trained.folder, source=source, seed=self.config.seed, **options)
+        name = f"{trained.identity}/scores-{tested.benchmark}-{identity(spec)}"
+        self.jobs.add(
             "evaluate",
             name,
             "models.evaluate",
             spec,
-            code=self._code("models.evaluate"),
-            inputs=[trained.folder / WEIGHTS],
-            after=self._sealed(trained.model, [benchmark]),
+            gpu=True,
+            plugins=plugins(blueprint.architecture),
+            inputs=[trained.made, spec.text_bank],
+            after=self.sealed(blueprint.streams, [tested]),
         )
         return RESULTS / "runs" / f"{name}.npz"
 
-    def _pretrained(self, model: str) -> Trained | None:
-        role = self._config.roles.pretraining
-        if not self._config.models[model].text_aligned or str(role).lower() == "none":
-            return None
-        if isinstance(role, dict):
-            return self._saved(model, role)
-        name, settings = str(role), dict(training_of(self._config, model, "pretrain"))
-        clips = self._training_clips(name, 1, needs_test=False)
-        classes = self._benchmarks.listed(name).classes
-        labels_only = settings["text_mode"] == "label"
-        texts = {} if labels_only else descriptions_of(self._config, name, classes)
-        return self._train(
-            PretrainSpec,
-            "pretrain",
-            model,
-            name,
-            {name: clips},
-            None,
-            blueprint=self._blueprint(model, classes=classes, adapter=settings["adapter"]),
-            source=self._source(
-                model, name, (Example(c.id, c.fingerprint, c.label) for c in clips)
-            ),
-            mirror=self._config.benchmark(name).mirror,
-            text_bank=self._text_bank(classes, texts),
-        )
+    def blueprint(self, model: str, **heads: Any) -> Blueprint:
+        return self.blueprint_of(self.config.models[model].architecture, **heads)
 
-    def _saved(self, model: str, folders: dict[str, Path]) -> Trained:
-        if model not in folders:
-            raise InputError(f"roles.pretraining names saved models, but none for {model}")
-        folder = folders[model].expanduser()
-        saved = Blueprint.read(folder)
-        if mismatches := saved.mismatches(self._blueprint(model, classes=saved.classes)):
-            raise InputError(f"{folder} does not fit this config: {'; '.join(mismatches)}")
-        identity = digest([fingerprint(folder / name) for name in (BLUEPRINT, WEIGHTS)])
-        return Trained(model, folder, {f"saved model {identity}": set()}, identity)
-
-    def _train(
-        self,
-        kind: type[RunSpec],
-        stage: Stage,
-        model: str,
-        about: str,
-        clips: dict[str, list[Clip]],
-        start: Trained | None,
-        **fields: Any,
-    ) -> Trained:
-        training = training_of(self._config, model, stage)
-        spec = kind(
-            **fields, training=training, seed=self._config.seed, weights=self._weights(model)
-        )  # type: ignore[call-arg]
-        # A saved model counts by its content, and not by where it lies.
-        name = f"{stage}-{model}-{about}-{digest([spec, start and start.identity])}"
-        spec = spec.model_copy(update={"start": start and start.folder})
-        module, made_here = (
-            f"models.tasks.{stage}",
-            start and ("train", start.identity) in self._jobs,
-        )
-        inputs = [spec.text_bank, start.folder / WEIGHTS if start and made_here else None]
-        self._jobs.add(
-            "train",
-            name,
-            module,
-            spec,
-            code=self._code(module),
-            inputs=[path for path in inputs if path],
-            after=[*self._sealed(model, clips), *([spec.weights] if spec.weights else [])],
-        )
-        seen = dict(start.seen) if start else {}
-        for benchmark, used in clips.items():
-            dataset = self._benchmarks.dataset_of(benchmark)
-            seen[dataset] = seen.get(dataset, set()) | {clip.video for clip in used}
-        return Trained(model, RESULTS / "runs" / name / "model", seen, name)
-
-    def _training_clips(self, benchmark: str, split: int, *, needs_test: bool = True) -> list[Clip]:
-        table = self._benchmarks.located(benchmark)
-        found = Table([clip for clip in table.clips if clip.path], table.classes, table.notes)
-        check_split(found, benchmark, split, needs_test=needs_test)
-        return part(found.clips, split, TRAIN)
-
-    def _blueprint(self, model: str, **heads: Any) -> Blueprint:
-        architecture, streams = self._config.models[model].architecture, self._config.streams()
-        if absent := [kind for kind in architecture.streams if kind not in streams]:
-            raise InputError(f"models.{model} reads {absent[0]}, which the recipe leaves out")
-        with_text = architecture.text_aligned and "classes" in heads
+    def blueprint_of(self, architecture: Architecture, **heads: Any) -> Blueprint:
+        if absent := [kind for kind in architecture.streams if kind not in self._streams]:
+            raise InputError(f"a model reads {absent[0]}, which the recipe leaves out")
+        if architecture.text_aligned and "classes" in heads:
+            heads |= {
+                "text_encoder": self.config.text.encoder,
+                "templates": self.config.text.templates,
+            }
         return Blueprint(
             architecture=architecture,
-            streams={kind: streams[kind] for kind in architecture.streams},
-            crops={kind: self._config.crop[kind] for kind in architecture.streams},
-            text_encoder=self._config.text.encoder if with_text else None,
+            streams={kind: self._streams[kind] for kind in architecture.streams},
+            crops={kind: self.config.crop[kind] for kind in architecture.streams},
             **heads,
         )
 
-    def _source(self, model: str, benchmark: str, examples: Iterable[Example]) -> Source:
-        kinds = self._config.models[model].streams
-        stores = {kind: self._stores.path(benchmark, kind) for kind in kinds}
-        return Source(stores=stores, examples=list(examples))
+    def source(self, blueprint: Blueprint, clips: Selection, listing: Path) -> Source:
+        stores = {k: self.stores.location(clips.benchmark, s) for k, s in blueprint.streams.items()}
+        return Source(stores=stores, listing=listing)
 
-    def _sealed(self, model: str, benchmarks: Iterable[str]) -> list[Path]:
-        kinds = self._config.models[model].streams
-        return [self._stores.sealed(benchmark, kind) for benchmark in benchmarks for kind in kinds]
+    def sealed(self, kinds: Iterable[Kind], selections: Sequence[Selection]) -> list[Path | None]:
+        recipe = list(self._streams.values())
+        return [
+            self.stores.sealed(clips.benchmark, self._streams[kind], recipe)
+            for kind in kinds
+            for clips in selections
+        ]
 
-    def _text_bank(self, classes: list[str], descriptions: dict[str, list[str]]) -> Path:
-        text = self._config.text
-        spec = TextSpec(
-            encoder=text.encoder,
-            templates=text.templates,
-            classes=classes,
-            descriptions=descriptions,
-        )
-        name = f"{len(classes)}-{'described' if descriptions else 'labels'}-{digest(spec)}"
-        self._jobs.add("text_bank", name, "models.text", spec, code=self._code("models.text"))
-        return RESULTS / "text" / f"{name}.safetensors"
-
-    def _weights(self, model: str) -> Path | None:
-        settings = self._config.models[model]
-        if not settings.pretrained:
+    def published_weights(self, architecture: Architecture) -> Path | None:
+        if not architecture.pretrained:
             return None
-        name = f"{settings.backbone}-{digest(settings.name)}"
-        self._jobs.add("download", name, "models.download", settings.architecture)
+        name = f"{architecture.backbone}-{digest([architecture.name, architecture.weights])}"
+        self.jobs.add("download", name, "models.download", architecture)
         return CACHE / "weights" / f"{name}.safetensors"
 
+    def _classes(self, clips: Selection) -> list[str]:
+        table = self.benchmarks.listed(clips.benchmark)
+        if empty := sorted(set(table.classes) - set(clips.classes)):
+            notes = "".join(f" Note: {note}." for note in table.notes)
+            raise InputError(f"{clips.benchmark} has no training clips of {a_few(empty)}.{notes}")
+        return table.classes
 
-def _anonymous(clips: list[Clip]) -> list[Example]:
-    """Return clips without their labels or attributes."""
-    return [Example(clip.id, clip.fingerprint) for clip in clips]
+    def _pretrained(self, model: str) -> Trained | None:
+        role = self.config.roles.pretraining
+        if self.config.models[model].pretrained or str(role).lower() == "none":
+            return None
+        if not isinstance(role, dict):
+            return self.supervised(
+                model, "pretrain", self.benchmarks.part(str(role), 1, TRAIN), None
+            )
+        if model not in role:
+            raise UnavailableError(f"roles.pretraining names no saved {model}")
+        folder = role[model].expanduser()
+        saved = Blueprint.read(folder)
+        if mismatches := saved.mismatches(self.blueprint(model, classes=saved.classes)):
+            raise InputError(f"{folder} does not fit this config: {'; '.join(mismatches)}")
+        content = digest([fingerprint(folder / name) for name in (BLUEPRINT, WEIGHTS)])
+        return Trained(folder, f"saved-{model}-{content}", saved=content)
+
+    def _common(
+        self, blueprint: Blueprint, clips: Selection, listing: Path, start: Trained | None
+    ) -> dict[str, Any]:
+        return {
+            "blueprint": blueprint,
+            "source": self.source(blueprint, clips, listing),
+            "seed": self.config.seed,
+            "start": start and start.folder,
+            "weights": self.published_weights(blueprint.architecture),
+        }
+
+    def _train(
+        self, task: str, about: str, spec: RunSpec, seen: list[Selection], start: Trained | None
+    ) -> Trained:
+        name = f"{about}-{identity(spec, start and start.identity)}"
+        self.jobs.add(
+            "train",
+            name,
+            f"models.tasks.{task}",
+            spec,
+            gpu=True,
+            plugins=plugins(spec.blueprint.architecture),
+            inputs=[spec.text_bank, start and start.made],
+            after=[*self.sealed(spec.blueprint.streams, seen), spec.weights],
+        )
+        return trained_by(name, start, seen)

@@ -3,33 +3,84 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, StringConstraints, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    StringConstraints,
+    model_validator,
+)
 
-from models.settings import Adaptation, Architecture, Attack, Pretraining, Share, TextEncoder
+from models.cdtd.settings import Dynamics, FewShot, KnownAnswer
+from models.settings import (
+    Adaptation,
+    Architecture,
+    Attack,
+    Pretraining,
+    Share,
+    TextEncoder,
+    Training,
+    Writer,
+)
 from motion.datasets.settings import Benchmark, Dataset
+from motion.errors import InputError
 from motion.recipe import Backend, Kind, Recipe, Rgb, RgbStream, Size, Stream
 from motion.settings import Settings, suggest
-from reports.settings import Metric, Published
+from reports.settings import Published
 
 # Names become parts of paths.
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$", max_length=60)]
-Stage = Literal["pretrain", "adapt", "attack"]
-Role = Literal["first_domain", "second_domain", "graded_privacy"]
+NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]*$"
+Name = Annotated[str, StringConstraints(pattern=NAME, max_length=60)]
+# One name, or several.
+Names = Annotated[list[str], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else [v])]
+StageName = Literal[
+    "pretrain", "few_shot", "ablation", "adapt", "attack", "graded_attack", "study", "study_attack"
+]
+RuleName = Literal[
+    "render",
+    "extract",
+    "seal",
+    "download",
+    "describe",
+    "text_bank",
+    "features",
+    "train",
+    "evaluate",
+    "experiment",
+    "measure",
+    "pack",
+    "table",
+    "figure",
+    "html",
+]
 
 
 class Roles(Settings):
     """`pretraining` is a benchmark, `none`, or the folder of a saved model for each model's id."""
 
     pretraining: str | dict[str, Path] | None
-    first_domain: str
-    second_domain: str
-    graded_privacy: str
+    first_domain: Names
+    second_domain: Names
+    graded_privacy: Names
+    zero_shot: Names
+    few_shot: Names
+    compositional_base: Names
+    compositional: Names
+    transfer_base: Names
+    all_way: Names
+    compared: Names
+    cross_dataset: Names
+    temporal_base: Names
+    temporal: Names
+    spatial_base: Names
+    spatial: Names
 
 
 class Model(Architecture):
     """`training` holds the settings in which this model differs from a stage's."""
 
-    training: dict[Stage, dict[str, Any]] = {}
+    training: dict[StageName, dict[str, Any]] = {}
 
     @property
     def architecture(self) -> Architecture:
@@ -38,14 +89,77 @@ class Model(Architecture):
 
 class Stages(Settings):
     pretrain: Pretraining
+    few_shot: Pretraining
+    ablation: Pretraining
     adapt: Adaptation
     attack: Attack
+    graded_attack: Attack
+    study: Pretraining
+    study_attack: Attack
+
+
+class Ablation(Settings):
+    shots: PositiveInt
+    seeds: PositiveInt
 
 
 class Text(Settings):
+    """`descriptions` names a file for a benchmark or dataset, or `none` for its labels alone."""
+
     encoder: TextEncoder
     templates: list[Annotated[str, StringConstraints(pattern=r"\{\}")]] = Field(min_length=1)
     descriptions: dict[str, Path]
+    overrides: Path | None
+    writer: Writer | None
+
+
+class FeatureSet(Settings):
+    """A published image model; or a pretrained motion `model`; or each dataset's `files`."""
+
+    library: Literal["open_clip", "timm"] | None = None
+    name: str | None = None
+    weights: str | None = None
+    frames: PositiveInt = 16
+    size: PositiveInt = 224
+    model: str | None = None
+    files: dict[str, Names] = {}
+
+    @model_validator(mode="after")
+    def _of_one_sort(self) -> Self:
+        if sum(map(bool, [self.library, self.model, self.files])) != 1 or (
+            self.library and not self.name
+        ):
+            raise ValueError("give a `library` and a `name`, or a `model`, or `files`")
+        return self
+
+
+class Cdtd(Settings):
+    dynamics: Dynamics
+    representation: Training
+    classifier: Training
+    few_shot: FewShot
+    held_out_share: Share
+    choice_episodes: PositiveInt
+    ways: Annotated[int, Field(ge=2)]
+    episodes: PositiveInt
+    known_answer: KnownAnswer
+
+
+class Study(Settings):
+    """`learners` are `probe`, `cdtd`, `i3d`, `x3d`, or keys of `models`."""
+
+    dataset: str
+    sensitive: Names = []
+    group: str | None = None
+    folds: int = Field(3, ge=2, le=100)
+    learners: Annotated[Names, Field(min_length=1)] = ["probe"]
+    model_streams: Literal["rgb", "flow", "mhi", "flow_mhi"] = "flow_mhi"
+    set: dict[str, Any] = {}
+
+
+class Report(Settings):
+    tables: Names | None
+    show_rgb: bool
 
 
 class Extraction(Settings):
@@ -55,23 +169,21 @@ class Extraction(Settings):
 
 
 class Compute(Settings):
-    gpus: Annotated[int, Field(ge=0, le=1)] | Literal["auto"]
+    gpus: NonNegativeInt | Literal["auto"]
     account: str | None
     partition: str | None
     gpu_partition: str | None
     gpu_type: str | None
     qos: str | None
+    max_runtime: PositiveInt  # minutes
+    max_mem_mb: PositiveInt
+    checkpoint_seconds: NonNegativeInt
 
 
 class Resources(Settings):
     threads: PositiveInt
     mem_mb: PositiveInt
     runtime: PositiveInt  # minutes
-
-
-RuleName = Literal[
-    "render", "extract", "seal", "download", "text_bank", "train", "evaluate", "table"
-]
 
 
 class Config(Settings):
@@ -88,6 +200,12 @@ class Config(Settings):
     text: Text
     models: dict[Name, Model]
     training: Stages
+    ablation: Ablation
+    features: dict[Name, FeatureSet]
+    cdtd: Cdtd
+    studies: dict[Name, Study]
+    study_input: dict[str, Any]
+    report: Report
     extraction: Extraction
     compute: Compute
     resources: dict[RuleName, Resources]
@@ -103,18 +221,34 @@ class Config(Settings):
         return self.benchmarks.get(name) or Benchmark(dataset=name)
 
     @model_validator(mode="after")
-    def _holds_together(self) -> Self:
+    def _names_exist(self) -> Self:
+        views = [*self.benchmarks, *self.datasets]
         for name, benchmark in self.benchmarks.items():
-            _require(
-                benchmark.dataset, list(self.datasets), f"benchmarks.{name}.dataset", "dataset"
-            )
-        for role, name in self.roles:
-            if isinstance(name, str) and (role, name.lower()) != ("pretraining", "none"):
-                _require(name, [*self.benchmarks, *self.datasets], f"roles.{role}", "benchmark")
+            require(benchmark.dataset, list(self.datasets), f"benchmarks.{name}.dataset", "dataset")
+        for role, names in self.roles:
+            for name in names if isinstance(names, list) else ():
+                require(name, views, f"roles.{role}", "benchmark")
+        pretraining = self.roles.pretraining
+        if isinstance(pretraining, str) and pretraining.lower() != "none":
+            require(pretraining, views, "roles.pretraining", "benchmark")
+        for name in pretraining if isinstance(pretraining, dict) else ():
+            require(name, list(self.models), "roles.pretraining", "model")
         for name in self.text.descriptions:
-            _require(name, [*self.benchmarks, *self.datasets], "text.descriptions", "benchmark")
-        for name in self.roles.pretraining if isinstance(self.roles.pretraining, dict) else ():
-            _require(name, list(self.models), "roles.pretraining", "model")
+            require(name, views, "text.descriptions", "benchmark")
+        for name, features in self.features.items():
+            if features.model:
+                require(features.model, list(self.models), f"features.{name}.model", "model")
+            for dataset in features.files:
+                require(dataset, list(self.datasets), f"features.{name}.files", "dataset")
+        for name, study in self.studies.items():
+            require(study.dataset, views, f"studies.{name}.dataset", "dataset")
+            for learner in study.learners:
+                known = ["probe", "cdtd", "i3d", "x3d", *self.models]
+                require(learner, known, f"studies.{name}.learners", "learner")
+        return self
+
+    @model_validator(mode="after")
+    def _crops_fit(self) -> Self:
         for kind, stream in self.streams().items():
             if any(crop > side for crop, side in zip(self.crop[kind], stream.size, strict=True)):
                 raise ValueError(
@@ -123,34 +257,6 @@ class Config(Settings):
         return self
 
 
-def _require(name: str, known: list[str], key: str, what: str) -> None:
+def require(name: str, known: list[str], key: str, what: str) -> None:
     if name not in known:
-        raise ValueError(f"{key}: there is no {what} {name!r}. {suggest(name, known)}")
-
-
-class Row(Settings):
-    """A baseline's id, or a key of `models`."""
-
-    method: str
-
-
-class Column(Settings):
-    """A task over roles. `setting` and `heading` may hold `{source}`, `{target}`, `{attribute}`."""
-
-    task: Literal["adapt", "attack"]
-    source: Role | None = None
-    target: Role
-    setting: str
-    heading: str | None = None
-    metrics: list[Metric] = Field(min_length=1)
-    each_attribute: bool = False
-    without: list[str] = []
-
-
-class TableLayout(Settings):
-    """A file in `config/tables/`."""
-
-    title: str
-    notes: list[str] = []
-    rows: list[Row]
-    columns: list[Column]
+        raise InputError(f"{key}: there is no {what} {name!r}. {suggest(name, known)}")

@@ -1,83 +1,159 @@
 """Plan the jobs that fill stores: rendering, extraction and sealing."""
 
-import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
-from motion.clips import UNUSED, Clip
-from motion.extraction.job import ExtractionSpec, Sealing
+from motion.errors import InputError
+from motion.extraction.job import ExtractionSpec, Receipt, Sealing
 from motion.files import digest
-from motion.recipe import Kind
-from motion.store.manifest import WORK
+from motion.recipe import Stream
+from motion.store.manifest import MANIFEST, WORK
+from motion.store.reader import require_stream
 from motion.synthetic.job import RenderSpec
 from workflow.benchmarks import Benchmarks
 from workflow.jobs import CACHE, RESULTS, Jobs
 from workflow.schema import Config
+from workflow.selection import batches
 
 MODULE = "motion.extraction.job"
 
 
+class UnavailableError(InputError):
+    """A figure cannot be measured with this data. Its row says why, and the table is built."""
+
+
 class Stores:
-    """No job here has a code digest: a stream's name holds its algorithm's version."""
+    """Receipts lie inside their store, so they go wherever it goes."""
 
     def __init__(self, config: Config, benchmarks: Benchmarks, jobs: Jobs) -> None:
         self._config, self._benchmarks, self._jobs = config, benchmarks, jobs
+        # For each store and stream, the job that extracts each clip: no two views decode it twice.
+        self._planned: dict[tuple[str, Stream], dict[str, str]] = defaultdict(dict)
+        self._content, self._standing = cache(self._content_of), cache(self._standing_receipt)
+        self.rendered = cache(self._rendered)
 
-    def path(self, benchmark: str, kind: Kind) -> Path:
+    def location(self, benchmark: str, stream: Stream) -> str:
         """RGB frames show people, so they lie outside `results/`."""
-        folder = CACHE / "frames" if kind == "rgb" else RESULTS / "stores"
-        return folder / f"{self._benchmarks.dataset_of(benchmark)}.zarr"
-
-    def sealed(self, benchmark: str, kind: Kind) -> Path:
-        """Return the receipt that says that a benchmark's stream can be read.
-
-        Receipts lie inside their store, so they go wherever it goes.
-        """
-        stream, store = self._config.streams()[kind], self.path(benchmark, kind)
-        name = f"{benchmark}.{stream.name}"
-        if ("seal", name) not in self._jobs:
-            table = self._benchmarks.located(benchmark)
-            clips = [clip for clip in table.clips if clip.path and set(clip.splits) != {UNUSED}]
-            sealing = Sealing(
-                view=benchmark,
-                others=sorted(set(self._benchmarks.footage_ids(benchmark)) - {c.id for c in clips}),
-                max_failed=self._config.extraction.max_failed,
-            )
-            spec = ExtractionSpec(store=store, streams=[stream], clips=clips, sealing=sealing)
-            rendered = self._rendered(benchmark, clips)
-            receipts = [
-                self._extracted(benchmark, kind, batch, rendered) for batch in self._batches(clips)
-            ]
-            version = digest([sealing, [clip._replace(path="") for clip in clips]])
-            self._jobs.add(
-                "seal", name, MODULE, spec, version=version, inputs=receipts, after=rendered
-            )
-        return store / WORK / "sealed" / name
-
-    def _batches(self, clips: list[Clip]) -> list[list[Clip]]:
-        """Share clips out by a hash of their video's id, so that a new clip changes one batch."""
-        count = 2 ** (len(clips) // self._config.extraction.clips_per_job).bit_length()
-        batches: list[list[Clip]] = [[] for _ in range(count)]
-        for clip in clips:
-            batches[zlib.crc32(clip.video.encode()) % count].append(clip)
-        return [batch for batch in batches if batch]
-
-    def _extracted(self, benchmark: str, kind: Kind, clips: list[Clip], after: list[Path]) -> Path:
-        """Flow and MHI come from one decoding. The job leaves out whichever the store has."""
-        store, on_cpu = self.path(benchmark, kind), kind == "rgb"
-        streams = [s for s in self._config.streams().values() if (s.kind == "rgb") == on_cpu]
-        content = digest([streams, [(clip.id, clip.fingerprint) for clip in clips]])
-        name = f"{benchmark}.{'rgb' if on_cpu else 'motion'}-{content}"
-        if ("extract", name) not in self._jobs:
-            backend = "numba" if on_cpu else self._config.extraction.backend
-            spec = ExtractionSpec(store=store, streams=streams, clips=clips, backend=backend)
-            self._jobs.add("extract", name, MODULE, spec, after=after)
-        return store / WORK / "extracted" / name
-
-    def _rendered(self, benchmark: str, clips: list[Clip]) -> list[Path]:
         dataset = self._benchmarks.dataset_of(benchmark)
+        if not (store := self._benchmarks.ready_store(benchmark)):
+            folder = CACHE / "frames" if stream.kind == "rgb" else RESULTS / "stores"
+            return str(folder / f"{dataset}.zarr")
+        contents = self._benchmarks.contents(store)
+        if all(held.kind != stream.kind for held in contents.streams.values()):
+            raise UnavailableError(f"{dataset} is a store with no {stream.kind.upper()}")
+        require_stream(store, contents, stream)
+        return store
+
+    def sealed(self, benchmark: str, stream: Stream, recipe: Sequence[Stream]) -> Path | None:
+        """Return the receipt that says that a benchmark's stream can be read, if it needs one.
+
+        What else of the `recipe` is lacking comes from the same decoding.
+        """
+        store = self.location(benchmark, stream)
+        if self._benchmarks.ready_store(benchmark):
+            return None
+        name, path = self._receipt(benchmark, stream)
+        if ("seal", name) not in self._jobs:
+            table, (others, content) = self._benchmarks.located(benchmark), self._content(benchmark)
+            receipt = self._standing(benchmark, stream) or Receipt(
+                content=content,
+                version=digest([content, path.exists() and path.stat().st_mtime_ns]),
+                after=self._extracted(benchmark, stream, recipe),
+            )
+            limit = self._config.extraction.max_failed
+            spec = ExtractionSpec.model_construct(
+                store=Path(store),
+                streams=[stream],
+                clips=table.clips,
+                sealing=Sealing(
+                    view=benchmark,
+                    classes=table.classes,
+                    others=others,
+                    max_failed=limit,
+                    receipt=receipt,
+                ),
+            )
+            after = [*receipt.after, self.rendered(self._benchmarks.dataset_of(benchmark))]
+            self._jobs.add("seal", name, MODULE, spec, version=receipt.version, after=after)
+        return path
+
+    def _receipt(self, benchmark: str, stream: Stream) -> tuple[str, Path]:
+        name = f"{benchmark}.{stream.name}"
+        return name, Path(self.location(benchmark, stream), WORK, "sealed", name)
+
+    def _content_of(self, benchmark: str) -> tuple[list[str], str]:
+        """Return the dataset's other clips, and a digest of all that a seal depends on."""
+        table = self._benchmarks.located(benchmark)
+        wanted = {clip.id for clip in table.clips if clip.wanted}
+        others = sorted(set(self._benchmarks.footage_ids(benchmark)) - wanted)
+        rows = [(*clip[:4], bool(clip.path), *clip[5:]) for clip in table.clips]
+        return others, digest([others, table.classes, rows, self._config.extraction.max_failed])
+
+    def _standing_receipt(self, benchmark: str, stream: Stream) -> Receipt | None:
+        """Return the receipt of a seal that still holds. Planning it as it was reruns nothing."""
+        _, path = self._receipt(benchmark, stream)
+        if not path.exists():
+            return None
+        receipt, folder = (
+            Receipt.model_validate_json(path.read_bytes()),
+            path.parents[2] / stream.name,
+        )
+        sealed_at = path.stat().st_mtime_ns
+        holds = (
+            receipt.content == self._content(benchmark)[1]
+            and all(self._jobs.was_planned("extract", Path(file).name) for file in receipt.after)
+            and (folder / MANIFEST).exists()
+            and all(
+                (folder / name).exists() and (folder / name).stat().st_mtime_ns <= sealed_at
+                for name in receipt.shards
+            )
+        )
+        return receipt.model_copy(update={"shards": []}) if holds else None
+
+    def _extracted(self, benchmark: str, stream: Stream, recipe: Sequence[Stream]) -> list[str]:
+        store, planned = self.location(benchmark, stream), self._planned
+        clips = [clip for clip in self._benchmarks.located(benchmark).clips if clip.wanted]
+        new = [clip for clip in clips if clip.id not in planned[store, stream]]
+        streams = [
+            other
+            for other in recipe
+            if other == stream
+            or (
+                "rgb" not in (other.kind, stream.kind)
+                and not self._standing(benchmark, other)
+                and not any(clip.id in planned[store, other] for clip in new)
+            )
+        ]
+        backend = "numba" if stream.kind == "rgb" else self._config.extraction.backend
+        dataset = self._benchmarks.dataset_of(benchmark)
+        for batch in batches(new, self._config.extraction.clips_per_job):
+            content = digest([streams, [(clip.id, clip.fingerprint) for clip in batch]])
+            name = f"{dataset}.{'-'.join(s.kind for s in streams)}-{content}"
+            spec = ExtractionSpec.model_construct(
+                store=Path(store), streams=streams, clips=batch, backend=backend
+            )
+            self._jobs.add(
+                "extract",
+                name,
+                MODULE,
+                spec,
+                gpu=backend == "torch",
+                after=[self.rendered(dataset)],
+            )
+            for each in streams:
+                planned[store, each] |= dict.fromkeys((clip.id for clip in batch), name)
+        names = {planned[store, stream][clip.id] for clip in clips}
+        return sorted(f"{store}/{WORK}/extracted/{name}" for name in names)
+
+    def _rendered(self, dataset: str) -> Path | None:
+        """Plan a generated dataset's videos."""
         if not (synthetic := self._config.datasets[dataset].synthetic):
-            return []
-        name = f"{benchmark}-{digest([clip.fingerprint for clip in clips])}"
-        spec = RenderSpec(domain=synthetic.domain, clips=clips)
-        self._jobs.add("render", name, "motion.synthetic.job", spec)
-        return [CACHE / "footage" / dataset / f"{name}.rendered"]
+            return None
+        clips = self._benchmarks.dataset(dataset).clips
+        name = f"{dataset}-{digest([clip.fingerprint for clip in clips])}"
+        self._jobs.add(
+            "render", name, "motion.synthetic.job", RenderSpec(domain=synthetic.domain, clips=clips)
+        )
+        return CACHE / "footage" / dataset / f"{name}.rendered"

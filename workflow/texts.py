@@ -1,32 +1,79 @@
-"""Find the descriptions of a benchmark's classes."""
+"""Plan text banks, and the descriptions that a language model must write for them."""
 
+from pathlib import Path
+
+from models.settings import DescriptionSpec, TextEncoder, TextSpec
 from motion.errors import InputError, a_few
-from motion.files import read_yaml
+from motion.files import digest, read_yaml
 from workflow.configuration import CONFIG
+from workflow.jobs import CACHE, RESULTS, Jobs
 from workflow.schema import Config
 
 
-def descriptions_of(config: Config, benchmark: str, classes: list[str]) -> dict[str, list[str]]:
-    """Read the file that config names for the benchmark or its dataset, or else the shipped one."""
-    dataset, named = config.benchmark(benchmark).dataset, config.text.descriptions
-    shipped = "synthetic" if config.datasets[dataset].synthetic else dataset
-    path = named.get(benchmark) or named.get(dataset) or CONFIG / "descriptions" / f"{shipped}.yaml"
-    mend = (
-        f"Name a file of them in `text.descriptions.{benchmark}`, or set "
-        "`training.pretrain.text_mode: label`."
+def text_bank(
+    config: Config,
+    jobs: Jobs,
+    classes: list[str],
+    described: str | None = None,
+    encoder: TextEncoder | None = None,
+) -> Path:
+    """Plan a bank of labels, and of the descriptions of the benchmark `described`."""
+    descriptions, written = (
+        _descriptions(config, jobs, described, classes) if described else ({}, None)
     )
-    if not path.is_file():
-        raise InputError(f"{benchmark} has no class descriptions: {path} is missing. {mend}")
-    texts = read_yaml(path, as_text=True)
+    spec = TextSpec(
+        encoder=encoder or config.text.encoder,
+        templates=config.text.templates,
+        classes=classes,
+        descriptions=descriptions,
+        written=written,
+    )
+    name = f"{len(classes)}-{'described' if descriptions or written else 'labels'}-{digest(spec)}"
+    jobs.add("text_bank", name, "models.text", spec, inputs=[written])
+    return RESULTS / "text" / f"{name}.safetensors"
+
+
+def _descriptions(
+    config: Config, jobs: Jobs, benchmark: str, classes: list[str]
+) -> tuple[dict[str, list[str]], Path | None]:
+    """Overrides win over the named or shipped file. The writer describes what is left."""
+    dataset, text = config.benchmark(benchmark).dataset, config.text
+    named = text.descriptions.get(benchmark) or text.descriptions.get(dataset)
+    if str(named) == "none":
+        return {}, None
+    shipped = (
+        CONFIG
+        / "descriptions"
+        / f"{'synthetic' if config.datasets[dataset].synthetic else dataset}.yaml"
+    )
+    files = [named or (shipped if shipped.exists() else None), text.overrides]
+    known = {name: texts for path in files if path for name, texts in _read(path).items()}
+    found = {name: known[name] for name in classes if name in known}
+    if not (lacking := [name for name in classes if name not in known]):
+        return found, None
+    if not text.writer:
+        raise InputError(
+            f"{benchmark} has no descriptions of {a_few(lacking)}. Name a language model in "
+            f"`text.writer`, or set `text.descriptions.{dataset}` to a file of them, or to `none`."
+        )
+    author = digest([text.writer.model, text.writer.prompt])
+    name = f"{dataset}-{digest([author, lacking])}"
+    spec = DescriptionSpec(
+        writer=text.writer, classes=lacking, kept=CACHE / "descriptions" / author
+    )
+    jobs.add("describe", name, "models.describe", spec)
+    return found, RESULTS / "descriptions" / f"{name}.yaml"
+
+
+def _read(path: Path) -> dict[str, list[str]]:
+    if not path.expanduser().is_file():
+        raise InputError(f"{path} is missing. Mend `text.descriptions` or `text.overrides`.")
+    texts = read_yaml(path.expanduser(), as_text=True) or {}
     if not isinstance(texts, dict):
         raise InputError(f"{path} must map each class to a list of descriptions")
-    if lacking := [label for label in classes if not texts.get(label)]:
-        raise InputError(f"{path} does not describe {a_few(lacking)}. {mend}")
-    for label in classes:
-        if not (
-            isinstance(texts[label], list) and all(t and isinstance(t, str) for t in texts[label])
-        ):
+    for name, each in texts.items():
+        if not (each and isinstance(each, list) and all(t and isinstance(t, str) for t in each)):
             raise InputError(
-                f"{path}: {label} needs a list of sentences. Put quotes around one that holds `: `."
+                f"{path}: {name} needs a list of sentences. Put quotes around one that holds `: `."
             )
-    return {label: texts[label] for label in classes}
+    return texts

@@ -21,11 +21,21 @@ STAGES = [
 ]
 
 
+class _Convolution(nn.Conv3d):
+    def forward(self, clip: Tensor) -> Tensor:
+        frames = clip.shape[2]
+        if self.kernel_size[0] < 7 or not 5 <= frames <= 7:
+            return super().forward(clip)
+        # At these lengths oneDNN's weight gradient for the stem is garbage (torch 2.14, CPU).
+        longer = nn.functional.pad(clip, (0, 0, 0, 0, 0, 8 - frames))
+        return super().forward(longer)[:, :, : (frames + 1) // 2]
+
+
 def _unit(
     inputs: int, outputs: int, kernel: Triple = (1, 1, 1), stride: Triple = (1, 1, 1)
 ) -> nn.Sequential:
     padding = (kernel[0] // 2, kernel[1] // 2, kernel[2] // 2)
-    convolution = nn.Conv3d(inputs, outputs, kernel, stride, padding, bias=False)
+    convolution = _Convolution(inputs, outputs, kernel, stride, padding, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm3d(outputs, eps=1e-3), nn.ReLU(inplace=True))
 
 

@@ -10,8 +10,8 @@ from models.data import Batch, Batches, Clips
 from models.loop import Task, train
 from models.network import two_layers
 from models.settings import AdaptSpec
-from models.tasks.common import Labelled, initial_network, save_run
-from motion.job import Context, run_job
+from models.tasks.common import Labelled, initial_network, run_training, save_run
+from motion.job import Context
 
 
 class Adapt(Task):
@@ -51,4 +51,4 @@ def main(spec: AdaptSpec, context: Context) -> None:
 
 
 if __name__ == "__main__":
-    run_job(AdaptSpec, main)
+    run_training(AdaptSpec, main)

@@ -1,50 +1,68 @@
-"""The privacy attack: tell a person's attributes from one frame."""
+"""The privacy attack: tell a person's attributes from one frame, or from a whole clip."""
+
+from pathlib import Path
 
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from models import losses, ranks
 from models.augment import augmented
 from models.data import Batch, Batches, Clips
 from models.loop import Task, train
-from models.settings import AttackSpec
-from models.tasks.common import initial_network, save_run
-from motion.job import Context, run_job
+from models.network import save_weights
+from models.settings import EPOCHS, AttackSpec
+from models.tasks.common import initial_network, run_training, save_run
+from motion.job import Context
 
 UNKNOWN = -100  # what cross_entropy ignores
 
 
 class Attack(Task):
     answers: Tensor
+    weights: Tensor
 
     def __init__(self, spec: AttackSpec, clips: Clips) -> None:
         super().__init__()
-        self.chances, self.network = spec.training.augmentation, initial_network(spec)
-        answers = [
+        self.settings, self.network = spec.training, initial_network(spec)
+        answers = torch.tensor(
             [
-                values.index(example.attributes[name]) if name in example.attributes else UNKNOWN
+                [
+                    values.index(e.attributes[name]) if name in e.attributes else UNKNOWN
+                    for e in clips.examples
+                ]
                 for name, values in spec.blueprint.attributes.items()
             ]
-            for example in clips.examples
-        ]
-        self.register_buffer("answers", torch.tensor(answers), persistent=False)
+        )
+        weights = torch.zeros(answers.shape)
+        for row, column in zip(weights, answers, strict=True):
+            known = column != UNKNOWN
+            counts = column[known].bincount()[column[known]]
+            row[known] = losses.class_weights(counts, spec.training.class_balance)
+        self.register_buffer("answers", answers, persistent=False)
+        self.register_buffer("weights", weights, persistent=False)
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
-        inputs, _ = augmented(batches[0].stored, self.network.blueprint, self.chances)
+        numbers, stored = batches[0]
+        inputs, _ = augmented(stored, self.network.blueprint, self.settings.augmentation)
         logits = self.network.attribute_logits(self.network(inputs)).values()
-        answers = self.answers[batches[0].numbers]
-        sums = [
-            cross_entropy(x, y, reduction="sum") for x, y in zip(logits, answers.T, strict=True)
-        ]
-        return {"attributes": torch.stack(sums).sum() / (answers != UNKNOWN).sum()}
+        pairs = zip(logits, self.answers[:, numbers], strict=True)
+        each = torch.stack([cross_entropy(x, y, reduction="none") for x, y in pairs])
+        weights = self.weights[:, numbers]
+        return {"attributes": (each * weights).sum() / ranks.mean(weights.sum())}
+
+    def after_epoch(self, epoch: int, folder: Path) -> None:
+        if self.settings.keep_epochs:
+            save_weights(self.network, folder / EPOCHS / f"{epoch}.safetensors")
 
 
 def main(spec: AttackSpec, context: Context) -> None:
     clips, training = Clips(spec.source, spec.blueprint), spec.training
-    batches = Batches([clips], training.batch, spec.seed, training.draws, single_frame=True)
+    single_frame = bool(spec.blueprint.frame_repeats)
+    batches = Batches([clips], training.batch, spec.seed, training.draws, single_frame)
     task = Attack(spec, clips)
     save_run(context.output, spec, task.network, train(task, batches, training, context))
 
 
 if __name__ == "__main__":
-    run_job(AttackSpec, main)
+    run_training(AttackSpec, main)

@@ -1,22 +1,39 @@
 """What every task does before and after the loop."""
 
 import platform
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from typing import Protocol
 
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from models import ranks
 from models.augment import augmented
-from models.data import Batch, Clips
+from models.data import Batch, Clips, Inputs
 from models.loop import CHECKPOINT, Curve
-from models.network import Inputs, Network
+from models.network import Network
 from models.settings import Augmentation, RunSpec
 from motion.errors import InputError, a_few
 from motion.files import to_json, write_text
+from motion.job import Context, Spec, run_job
+from motion.settings import Settings
 
 PACKAGES = ("torch", "torchvision", "timm", "numpy")
+
+
+def run_training(kind: type[Spec], main: Callable[[Spec, Context], None]) -> None:
+    """Run a training job, with a process for each of its GPUs."""
+
+    def on_each_rank(spec: Spec, context: Context) -> None:
+        ranks.launch(context.gpus)
+        main(spec, context)
+        if torch.distributed.is_initialized():
+            torch.distributed.destroy_process_group()
+
+    run_job(kind, on_each_rank)
 
 
 def initial_network(spec: RunSpec) -> Network:
@@ -24,8 +41,7 @@ def initial_network(spec: RunSpec) -> Network:
     torch.manual_seed(spec.seed)
     network = Network(spec.blueprint, load_file(spec.text_bank) if spec.text_bank else None)
     if spec.weights:
-        for backbone in network.encoder.backbones.values():
-            backbone.get_submodule("model").load_state_dict(load_file(spec.weights))
+        network.encoder.load_published(spec.weights)
     if spec.start:
         network.start_from(Network.load(spec.start))
     return network
@@ -49,13 +65,22 @@ class Labelled(nn.Module):
         self.register_buffer("numbers", torch.tensor([index[n] for n in labels]), persistent=False)
         self.register_buffer("mirrored", torch.tensor(mirrored), persistent=False)
 
+    def one_hot(self, batch: Batch) -> Tensor:
+        return nn.functional.one_hot(self.numbers[batch.numbers], len(self.mirrored)).float()
+
     def forward(self, batch: Batch) -> tuple[Inputs, Tensor | None]:
-        labels = nn.functional.one_hot(self.numbers[batch.numbers], len(self.mirrored)).float()
+        labels = self.one_hot(batch)
         return augmented(batch.stored, self.blueprint, self.chances, labels, self.mirrored)
 
 
-def save_run(folder: Path, spec: RunSpec, network: Network, curve: Curve) -> None:
+class Saveable(Protocol):
+    def save(self, folder: Path) -> None: ...
+
+
+def save_run(folder: Path, spec: Settings, network: Saveable, curve: Curve) -> None:
     """Keep the model, its curve, and all that it came from."""
+    if ranks.number():
+        return
     network.save(folder / "model")
     rows = [list(curve[0]), *([f"{value:.8g}" for value in row.values()] for row in curve)]
     write_text(folder / "curve.csv", "".join(",".join(row) + "\n" for row in rows))

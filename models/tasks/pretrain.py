@@ -1,14 +1,18 @@
-"""Pretraining: align motion with a text bank (Eq. 8)."""
+"""Align motion with a text bank (Eq. 8): pretraining, and few-shot training on a frozen backbone."""
 
+import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
 from models import losses
-from models.data import Batch, Batches, Clips
+from models.augment import centred
+from models.data import Batch, Batches, Clips, Held, Loadable, in_order
+from models.device import claim_device
 from models.loop import Task, train
+from models.network import TextHead
 from models.settings import PretrainSpec
-from models.tasks.common import Labelled, initial_network, save_run
-from motion.job import Context, run_job
+from models.tasks.common import Labelled, initial_network, run_training, save_run
+from motion.job import Context
 
 
 class Pretrain(Task):
@@ -16,20 +20,38 @@ class Pretrain(Task):
         super().__init__()
         self.settings, self.network = spec.training, initial_network(spec)
         self.labelled = Labelled(spec, clips, spec.training.augmentation)
-        self.network.get_parameter("text_head.log_scale").requires_grad_(False)
+        # Nothing changes a frozen backbone's features of a clip, so they are computed once.
+        self.precomputed = spec.training.frozen and spec.training.augmentation.changes_nothing
+        if spec.training.frozen:
+            self.network.encoder.freeze_backbones()
+        elif self.network.text_head:
+            self.network.text_head.log_scale.requires_grad_(False)
         terms = ("text", "class", "mixing", "adapter")
         self.loss_weights = {term: getattr(spec.training, f"{term}_weight") for term in terms}
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
-        inputs, labels = self.labelled(batches[0])
-        embedding, head = self.network(inputs), self.network.text_head
-        assert head is not None
+        if self.precomputed:
+            embedding = self.network.encoder.fuse(batches[0].stored)
+            labels = self.labelled.one_hot(batches[0])
+        else:
+            inputs, labels = self.labelled(batches[0])
+            embedding = self.network(inputs)
+        smoothing = self.settings.label_smoothing
+        soft = labels * (1 - smoothing) + smoothing / labels.shape[1]
+        terms = {"class": cross_entropy(self.network.class_head(embedding), soft)}
+        head = self.network.text_head
+        return terms | (self._text_terms(head, embedding, labels, soft) if head else {})
+
+    def _text_terms(
+        self, head: TextHead, embedding: Tensor, labels: Tensor, soft: Tensor
+    ) -> dict[str, Tensor]:
         projected, texts, prototypes = head.project(embedding), head.texts(), head.prototypes()
         if self.settings.text_mode == "multi_positive":
-            text = losses.multi_positive(head.logits(projected, texts), labels, head.shares)
+            terms = {
+                "text": losses.multi_positive(head.logits(projected, texts), soft, head.shares)
+            }
         else:
-            text = cross_entropy(head.logits(projected, prototypes), labels)
-        terms = {"text": text, "class": cross_entropy(self.network.class_head(embedding), labels)}
+            terms = {"text": cross_entropy(head.logits(projected, prototypes), soft)}
         if self.settings.mixing != "none":
             videos, wanted = normalize(projected.float()), normalize((labels @ prototypes).float())
             partners = losses.mixing_partners(wanted, self.settings.mixing == "semantic")
@@ -40,11 +62,21 @@ class Pretrain(Task):
         return terms
 
 
+@torch.no_grad()
+def backbone_features(task: Pretrain, clips: Clips, context: Context) -> Held:
+    device = claim_device(context)
+    encoder, blueprint = task.network.encoder.to(device), task.network.blueprint
+    parts = [encoder.pooled(centred(x, blueprint)) for x in in_order(clips, device, context)]
+    return Held({kind: torch.cat([part[kind] for part in parts]).cpu() for kind in parts[0]})
+
+
 def main(spec: PretrainSpec, context: Context) -> None:
     clips = Clips(spec.source, spec.blueprint)
-    task, batches = Pretrain(spec, clips), Batches([clips], spec.training.batch, spec.seed)
+    task = Pretrain(spec, clips)
+    source: Loadable = backbone_features(task, clips, context) if task.precomputed else clips
+    batches = Batches([source], spec.training.batch, spec.seed)
     save_run(context.output, spec, task.network, train(task, batches, spec.training, context))
 
 
 if __name__ == "__main__":
-    run_job(PretrainSpec, main)
+    run_training(PretrainSpec, main)

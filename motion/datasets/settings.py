@@ -28,7 +28,10 @@ class Lists(Settings):
 
 
 class Dataset(Lists):
+    """A ready `store`, a folder or an address, stands in for the videos."""
+
     videos: str | None = None
+    store: str | None = None
     max_missing: float = Field(0.0, ge=0, le=1)
     synthetic: Synthetic | None = None
 
@@ -48,11 +51,13 @@ class Folds(Settings):
     """Seeded folds, in place of a dataset's own splits.
 
     Each value of the attribute `stratify` is spread over the folds, so it is on both sides.
+    Each value of the attribute `group` is tested in one fold, so it is never on both.
     """
 
     count: int = Field(3, ge=2, le=100)
     seed: NonNegativeInt = 0
     stratify: str | None = None
+    group: str | None = None
 
 
 class Benchmark(Settings):

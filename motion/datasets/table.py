@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, part, value_order
+from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, value_order
 from motion.errors import InputError, a_few
 
 MOST_ROWS = 2_000_000
@@ -68,22 +68,16 @@ def check_found(table: Table, max_missing: float) -> None:
         )
 
 
-def check_split(
-    table: Table, name: str, split: int, *, needs_test: bool = True, every_class: bool = True
-) -> None:
-    """Stop unless a split has test clips, and training clips of every class."""
+def check_split(table: Table, name: str, split: int, side: str) -> None:
+    """Stop unless a split has clips on this side."""
     if split > table.split_count:
         raise InputError(
             f"{name} has no split {split}. Give its table a `split` column, or view it through "
             "a benchmark with `folds`."
         )
-    notes = "".join(f" Note: {note}." for note in table.notes)
-    trained = {clip.label for clip in part(table.clips, split, TRAIN)}
-    empty = [label for label in table.classes if label not in trained]
-    if empty and (every_class or not trained):
-        raise InputError(f"{name}, split {split}, has no training clips of {a_few(empty)}.{notes}")
-    if needs_test and not part(table.clips, split, TEST):
-        raise InputError(f"{name}, split {split}, has no test clips.{notes}")
+    if not any(clip.splits[split - 1] == side for clip in table.clips):
+        notes = "".join(f" Note: {note}." for note in table.notes)
+        raise InputError(f"{name}, split {split}, has no {side} clips.{notes}")
 
 
 def summary(table: Table) -> list[str]:

@@ -23,7 +23,7 @@ def view(table: Table, benchmark: Benchmark, data_root: Path) -> Table:
     if benchmark.folds:
         table = replace(table, clips=make_folds(table, benchmark.folds))
     if benchmark.attributes is not None:
-        kept = {_attribute(table, name) for name in benchmark.attributes}
+        kept = {attribute_named(table, name) for name in benchmark.attributes}
         clips = [
             clip._replace(attributes={k: v for k, v in clip.attributes.items() if k in kept})
             for clip in table.clips
@@ -37,26 +37,53 @@ def view(table: Table, benchmark: Benchmark, data_root: Path) -> Table:
 
 
 def make_folds(table: Table, folds: Folds) -> list[Clip]:
-    """Deal whole videos out to folds, evenly by stratum, then by class, then in all."""
-    attribute = folds.stratify and _attribute(table, folds.stratify)
-    firsts = {clip.video: clip for clip in reversed(table.clips)}.values()
-    strata = {c.video: c.attributes.get(attribute, "") if attribute else c.label for c in firsts}
-    if len(strata) < folds.count:
-        raise InputError(f"{len(strata)} videos are too few for {folds.count} folds")
+    """Deal whole videos, or whole groups, out to folds: evenly by stratum, by class, and in all."""
+    attribute, group = (
+        name and attribute_named(table, name) for name in (folds.stratify, folds.group)
+    )
+    units = _units(table.clips, group)
+    firsts = {units[clip.video]: clip for clip in reversed(table.clips)}
+    if len(firsts) < folds.count:
+        raise InputError(
+            f"{len(firsts)} values of {group or 'video'} are too few for {folds.count} folds"
+        )
+    strata = {
+        u: c.attributes.get(attribute, "") if attribute else c.label for u, c in firsts.items()
+    }
     dealt: Counter[tuple[object, int]] = Counter()
     tested_in = {}
-    for clip in sorted(firsts, key=lambda c: (strata[c.video], digest([folds.seed, c.video]))):
-        piles = [("stratum", strata[clip.video]), ("class", clip.label), "all"]
+    for unit in sorted(firsts, key=lambda unit: (strata[unit], digest([folds.seed, unit]))):
+        piles = [("stratum", strata[unit]), ("class", firsts[unit].label), "all"]
+        if group:  # a group has many classes
+            del piles[1]
         fold = min(range(folds.count), key=lambda f: [dealt[pile, f] for pile in piles])
         dealt.update((pile, fold) for pile in piles)
-        tested_in[clip.video] = fold
+        tested_in[unit] = fold
     parts = [
         tuple(TEST if f == k else TRAIN for f in range(folds.count)) for k in range(folds.count)
     ]
-    return [clip._replace(splits=parts[tested_in[clip.video]]) for clip in table.clips]
+    return [clip._replace(splits=parts[tested_in[units[clip.video]]]) for clip in table.clips]
 
 
-def _attribute(table: Table, name: str) -> str:
+def _units(clips: list[Clip], group: str | None) -> dict[str, str]:
+    """Map each video to what it is dealt with. Groups that share a video are dealt as one."""
+    if not group:
+        return {clip.video: clip.video for clip in clips}
+    if unknown := [clip.id for clip in clips if group not in clip.attributes]:
+        raise InputError(f"{a_few(unknown)} has no {group}, so it could be on both sides of a fold")
+    joined = {clip.attributes[group]: clip.attributes[group] for clip in clips}
+    first: dict[str, str] = {}
+    for clip in clips:
+        pair = (
+            joined[clip.attributes[group]],
+            joined[first.setdefault(clip.video, clip.attributes[group])],
+        )
+        if pair[0] != pair[1]:
+            joined = {value: min(pair) if unit in pair else unit for value, unit in joined.items()}
+    return {video: joined[value] for video, value in first.items()}
+
+
+def attribute_named(table: Table, name: str) -> str:
     known = list(table.attributes())
     if column_name(name) not in known:
         hint = suggest(name, known) if known else "It has none."

@@ -3,20 +3,34 @@
 from pathlib import Path
 
 from motion.clips import Clip
+from motion.files import write_text
 from motion.job import Context, run_job
 from motion.recipe import Backend, Stream
 from motion.settings import Settings
+
+
+class Receipt(Settings):
+    """What a sealing job leaves for the planner: how it was planned, and the shards of its view."""
+
+    content: str
+    version: str
+    after: list[str]
+    shards: list[str] = []
 
 
 class Sealing(Settings):
     """`others` are the ids of the dataset's clips outside the `view`, which stay in the index."""
 
     view: str
+    classes: list[str]
     others: list[str]
     max_failed: float
+    receipt: Receipt
 
 
 class ExtractionSpec(Settings):
+    """A sealing job is given all the clips of its view, even those that are unused or not found."""
+
     store: Path
     streams: list[Stream]
     clips: list[Clip]
@@ -27,19 +41,29 @@ class ExtractionSpec(Settings):
 def main(spec: ExtractionSpec, context: Context) -> None:
     """Append what the store lacks. A sealing job does so too, in case a shard has been lost."""
     from motion.extraction.run import check_failures, extract
+    from motion.store.reader import StreamReader
+    from motion.store.repair import set_damaged_aside
+    from motion.store.shards import CLIPS_PER_SHARD, shard_name
     from motion.store.writer import seal, write_side_table
 
-    extract(spec.clips, spec.store, spec.streams, workers=context.threads, backend=spec.backend)
+    clips, store, stream = [clip for clip in spec.clips if clip.wanted], spec.store, spec.streams[0]
     if spec.sealing:
-        others = set(spec.sealing.others)
-        for stream in spec.streams:
-            skipped = seal(spec.store, stream, spec.clips, others)
-            print(f"sealed {stream.name}: {len(spec.clips):,} clips, {len(skipped):,} skipped")
-            check_failures(
-                skipped, len(spec.clips), spec.sealing.max_failed, "extraction.max_failed"
-            )
-        write_side_table(spec.store, spec.sealing.view, spec.clips)
-    context.output.touch()
+        set_damaged_aside(store, stream)
+    extract(clips, store, spec.streams, workers=context.threads, backend=spec.backend)
+    if not (sealing := spec.sealing):
+        context.output.touch()
+        return
+    skipped = seal(store, stream, clips, set(sealing.others))
+    print(f"sealed {stream.name}: {len(clips):,} clips, {len(skipped):,} skipped")
+    check_failures(skipped, len(clips), sealing.max_failed, "extraction.max_failed")
+    if stream.kind != "rgb":
+        write_side_table(store, sealing.view, sealing.classes, spec.clips)
+    rows = StreamReader(store, stream).rows
+    numbers = {rows[clip.id] // CLIPS_PER_SHARD for clip in clips if clip.id in rows}
+    shards = [shard_name(number, stream) for number in sorted(numbers)]
+    write_text(
+        context.output, sealing.receipt.model_copy(update={"shards": shards}).model_dump_json()
+    )
 
 
 if __name__ == "__main__":

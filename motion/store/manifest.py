@@ -1,42 +1,92 @@
-"""What a store says about itself."""
+"""What a store says about itself. It may be a stranger's, so all of it is checked."""
 
 import json
-from typing import Literal
+from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import (
+    BaseModel,
+    Field,
+    NonNegativeInt,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
 
 from motion.errors import InputError
 from motion.recipe import Stream
+from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES
 
 FORMAT = 1
-MANIFEST = "manifest.json"
-SIDE_TABLES = "tables"
+ROOT, MANIFEST = "zarr.json", "manifest.json"
 # The lock, journals, receipts and unfinished shards. Readers never look here.
 WORK = ".work"
 
+ViewName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+
 
 class Contents(BaseModel):
-    """The root group's `motionlab` attribute. `streams` lists the sealed streams by name."""
+    """The root group's `motionlab` attribute: the sealed streams, and the side tables, by name."""
 
     format: int = FORMAT
     holds: Literal["motion", "rgb"]
     streams: dict[str, Stream] = {}
+    tables: list[ViewName] = []
+
+    @model_validator(mode="after")
+    def _named_by_their_settings(self) -> Self:
+        if any(name != stream.name for name, stream in self.streams.items()):
+            raise ValueError("a stream's name is not that of its settings")
+        return self
 
 
 class Shard(BaseModel):
     """A shard file, and the id and fingerprint of each clip in it."""
 
-    bytes: int
+    bytes: int = Field(gt=INDEX_BYTES)
     sha256: str
-    clips: list[tuple[str, str]]
+    clips: list[tuple[str, str]] = Field(max_length=CLIPS_PER_SHARD)
 
 
 class Manifest(BaseModel):
     """The seal of one stream. `rows` maps each current clip to its row of the array."""
 
-    shards: dict[int, Shard] = {}
-    rows: dict[str, int] = {}
+    shards: dict[NonNegativeInt, Shard] = {}
+    rows: dict[str, NonNegativeInt] = {}
     skipped: dict[str, str] = {}
+
+    def occupant(self, row: int) -> tuple[str, str] | None:
+        """Return the id and fingerprint of the clip that was written to a row."""
+        number, slot = divmod(row, CLIPS_PER_SHARD)
+        clips = self.shards[number].clips if number in self.shards else []
+        return clips[slot] if slot < len(clips) else None
+
+
+class Row(NamedTuple):
+    """What a side table says of a clip."""
+
+    label: str
+    splits: tuple[Literal["train", "val", "test", "unused"], ...]
+    attributes: dict[str, str]
+    start: float | None
+    end: float | None
+
+
+class SideTable(BaseModel):
+    """A view's labels, splits and attributes. No manifest covers it: it may be corrected."""
+
+    classes: list[str]
+    clips: dict[str, Row]
+
+    @model_validator(mode="after")
+    def _holds_together(self) -> Self:
+        rows = self.clips.values()
+        if len({len(row.splits) for row in rows}) > 1 or {r.label for r in rows} - {*self.classes}:
+            raise ValueError("its rows disagree with its classes, or with one another")
+        return self
+
+
+def table_file(view: str) -> str:
+    return f"tables/{view}.json"
 
 
 def parse_contents(data: bytes, store: object) -> Contents:
@@ -49,15 +99,19 @@ def parse_contents(data: bytes, store: object) -> Contents:
                 f"{FORMAT}. Upgrade motionlab."
             )
         return Contents.model_validate(contents)
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{store} is not a motion store, or its zarr.json is damaged") from None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{store} is not a motion store, or its {ROOT} is damaged") from None
 
 
 def parse_manifest(data: bytes, stream_folder: object) -> Manifest:
     try:
         return Manifest.model_validate_json(data)
     except ValidationError:
-        raise InputError(
-            f"{stream_folder}/{MANIFEST} is damaged. Copy it again, or delete its folder and "
-            "extract again."
-        ) from None
+        raise InputError(f"{stream_folder}/{MANIFEST} is damaged. Pull or extract again.") from None
+
+
+def parse_side_table(data: bytes, path: object) -> SideTable:
+    try:
+        return SideTable.model_validate_json(data)
+    except ValidationError:
+        raise InputError(f"{path} is damaged. Pull or extract again.") from None

@@ -1,18 +1,26 @@
 """Read a store. Whatever is missing, damaged or unsealed is an error, never zeros."""
 
-import os
 from pathlib import Path
 from typing import Any
 
-import fsspec
 import numpy as np
 
 from motion.errors import InputError
 from motion.recipe import FlowStream, Kind, MhiStream, Stream, difference, load_recipe
-from motion.store.manifest import MANIFEST, Contents, parse_contents, parse_manifest
+from motion.store.access import Location, MissingError, StoreFiles
+from motion.store.manifest import (
+    MANIFEST,
+    ROOT,
+    Contents,
+    SideTable,
+    parse_contents,
+    parse_manifest,
+    parse_side_table,
+    table_file,
+)
 from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES, decode_index, decompress, shard_name
 
-Location = str | os.PathLike[str]
+RecipeLike = str | Path | dict[str, Any]
 
 
 class UnknownClipError(InputError, KeyError):
@@ -23,39 +31,61 @@ class StreamReader:
     """One sealed stream, as it is stored."""
 
     def __init__(self, store: Location, stream: Stream) -> None:
-        self.stream, self._name = stream, f"{os.fspath(store)}/{stream.name}"
-        self._files, self._folder = fsspec.url_to_fs(self._name)
+        self.stream, self._files = stream, StoreFiles(store)
+        self._name = f"{self._files.location}/{stream.name}"
         try:
-            data = self._files.cat_file(f"{self._folder}/{MANIFEST}")
-        except FileNotFoundError:
-            raise InputError(f"{self._name} is not sealed. Run the extraction again.") from None
-        manifest = parse_manifest(data, self._name)
-        self.rows, self.skipped = manifest.rows, manifest.skipped
-        self.shard_bytes = {number: shard.bytes for number, shard in manifest.shards.items()}
+            data = self._files.read(f"{stream.name}/{MANIFEST}")
+        except MissingError:
+            raise InputError(f"{self._name} is not sealed. Pull or extract again.") from None
+        self.manifest = parse_manifest(data, self._name)
+        self.rows, self.skipped = self.manifest.rows, self.manifest.skipped
         self._spans: dict[int, list[list[int]]] = {}
 
-    def read(self, clip_id: str) -> np.ndarray:
+    def fingerprint(self, clip_id: str) -> str:
+        """Return that of the footage that a clip was extracted from."""
         if clip_id not in self.rows:
             why = f": it was skipped ({self.skipped[clip_id]})" if clip_id in self.skipped else ""
             raise UnknownClipError(f"{self._name} has no clip {clip_id!r}{why}")
+        occupant = self.manifest.occupant(self.rows[clip_id])
+        if not occupant or occupant[0] != clip_id:
+            raise InputError(f"{self._name}/{MANIFEST} is damaged at {clip_id!r}")
+        return occupant[1]
+
+    def read(self, clip_id: str, out: np.ndarray | None = None) -> np.ndarray:
+        return self._read(clip_id, out)[1]
+
+    def checked_chunk(self, clip_id: str) -> bytes:
+        return self._read(clip_id, None)[0]
+
+    def _read(self, clip_id: str, out: np.ndarray | None) -> tuple[bytes, np.ndarray]:
+        self.fingerprint(clip_id)
         number, slot = divmod(self.rows[clip_id], CLIPS_PER_SHARD)
-        name = shard_name(number, self.stream)
-        path = f"{self._folder}/{name}"
+        name, size = shard_name(number, self.stream), self.manifest.shards[number].bytes
         try:
             if number not in self._spans:
-                size = self.shard_bytes[number]
-                index = self._files.cat_file(path, start=size - INDEX_BYTES, end=size)
-                self._spans[number] = decode_index(index)
+                self._spans[number] = decode_index(
+                    self._range(name, size - INDEX_BYTES, size, size)
+                )
             start, length = self._spans[number][slot]
-            chunk = self._files.cat_file(path, start=start, end=start + length)
-            return decompress(chunk, self.stream)
-        except FileNotFoundError:
-            raise InputError(f"{self._name}/{name} is missing. Copy or extract it again.") from None
-        except (ValueError, RuntimeError, KeyError, OverflowError) as error:
+            chunk = self._range(name, start, start + length, size)
+            return chunk, decompress(chunk, self.stream, out)
+        except MissingError as error:
+            raise InputError(f"{error}. Pull or extract again.") from None
+        except (ValueError, RuntimeError) as error:
             raise InputError(
-                f"{self._name}/{name} is damaged ({error}). Copy it again, or delete it and "
-                "extract again."
+                f"{self._name}/{name} is damaged ({error}). Pull or extract again."
             ) from None
+
+    def _range(self, name: str, start: int, end: int, size: int) -> bytes:
+        if end > size:
+            raise ValueError("its index points past its end")
+        data = self._files.read(f"{self.stream.name}/{name}", start, end)
+        if len(data) > end - start:
+            raise InputError(
+                f"the server of {self._files.location} cannot send parts of files (HTTP Range). "
+                "Copy the store with `motion pull`."
+            )
+        return data
 
 
 class Store:
@@ -63,13 +93,14 @@ class Store:
 
     Attributes:
         ids: The clips that can be read, sorted.
+        kinds: Which of `flow` and `mhi` it has.
         skipped: Each clip that could not be extracted, with the reason.
     """
 
     def __init__(self, location: Location, streams: list[Stream]) -> None:
         self._location = location
         self._readers = {stream.kind: StreamReader(location, stream) for stream in streams}
-        readers = self._readers.values()
+        self.kinds, readers = list(self._readers), self._readers.values()
         self.ids: list[str] = sorted(set.intersection(*(set(r.rows) for r in readers)))
         self.skipped: dict[str, str] = {k: v for r in readers for k, v in r.skipped.items()}
 
@@ -95,35 +126,52 @@ class Store:
 
 
 def read_contents(location: Location) -> Contents:
-    files, root = fsspec.url_to_fs(os.fspath(location))
     try:
-        return parse_contents(files.cat_file(f"{root}/zarr.json"), location)
-    except (FileNotFoundError, NotADirectoryError):
-        raise InputError(f"{location} is not a motion store: it has no zarr.json") from None
+        return parse_contents(StoreFiles(location).read(ROOT), location)
+    except MissingError:
+        raise InputError(f"{location} is not a motion store: it has no {ROOT}") from None
 
 
-def open_store(location: Location, *, recipe: str | Path | dict[str, Any] | None = None) -> Store:
-    """Open a motion store.
+def read_side_table(location: Location, view: str) -> SideTable:
+    name = table_file(view)
+    return parse_side_table(StoreFiles(location).read(name), f"{location}/{name}")
+
+
+def require_stream(location: Location, contents: Contents, stream: Stream) -> Stream:
+    """Refuse a store that lacks a stream, and say how its own differ."""
+    held = contents.streams.values()
+    if stream not in held:
+        others = sorted(difference(other, stream) for other in held if other.kind == stream.kind)
+        why = f": its {' or its '.join(others)}" if others else ""
+        raise InputError(f"{location} has no {stream.kind} by this recipe{why}")
+    return stream
+
+
+def chosen_streams(
+    location: Location, contents: Contents, recipe: RecipeLike | None, *, flow_only: bool = False
+) -> list[Stream]:
+    """Return a motion store's streams: those of a recipe, or all."""
+    if contents.holds != "motion" or any(s.kind == "rgb" for s in contents.streams.values()):
+        raise InputError(f"{location} is a cache of RGB frames, not a motion store")
+    if not contents.streams:
+        raise InputError(f"{location} is not sealed. Pull or extract again.")
+    streams = (
+        contents.streams.values() if recipe is None else load_recipe(recipe).streams().values()
+    )
+    if not (wanted := [stream for stream in streams if stream.kind == "flow" or not flow_only]):
+        raise InputError(f"{location} has no flow")
+    return [require_stream(location, contents, stream) for stream in wanted]
+
+
+def open_store(location: Location, *, recipe: RecipeLike | None = None) -> Store:
+    """Open a motion store in a folder, or at an `http(s)://` or `s3://` address.
 
     Where it holds several recipes, `recipe` picks one: a preset's name, a YAML file or a dict.
     """
-    contents = read_contents(location)
-    held = list(contents.streams.values())
-    if contents.holds != "motion":
-        raise InputError(f"{location} is a cache of RGB frames, not a motion store")
-    if not held:
-        raise InputError(f"{location} is not sealed. Run the extraction again.")
-    if recipe is None:
-        if len({stream.kind for stream in held}) < len(held):
-            raise InputError(
-                f"{location} holds several recipes; pass `recipe=` to choose one. "
-                "`motion info` lists their settings."
-            )
-        return Store(location, held)
-    wanted = list(load_recipe(recipe).streams().values())
-    for stream in wanted:
-        if stream not in held:
-            others = [difference(other, stream) for other in held if other.kind == stream.kind]
-            why = f": its {' or its '.join(others)}" if others else ""
-            raise InputError(f"{location} has no {stream.kind} by this recipe{why}")
-    return Store(location, wanted)
+    streams = chosen_streams(location, read_contents(location), recipe)
+    if len({stream.kind for stream in streams}) < len(streams):
+        raise InputError(
+            f"{location} holds several recipes; choose one with `recipe=` or --recipe. "
+            "`motion info` lists their settings."
+        )
+    return Store(location, streams)

@@ -24,9 +24,11 @@ def compress(clip: np.ndarray) -> bytes:
     return bytes(_CODEC.encode(clip))
 
 
-def decompress(chunk: bytes, stream: Stream) -> np.ndarray:
+def decompress(chunk: bytes, stream: Stream, out: np.ndarray | None = None) -> np.ndarray:
     """Return a clip. A damaged chunk raises `RuntimeError` or `ValueError`."""
-    clip = np.empty(stream.shape, stream.dtype)
+    clip = np.empty(stream.shape, stream.dtype) if out is None else out
+    if _content_size(chunk) != clip.nbytes:  # a shorter one would leave part of `clip` as it was
+        raise ValueError("a chunk does not hold one clip")
     _CODEC.decode(chunk, clip)
     return clip
 
@@ -44,6 +46,14 @@ def decode_index(data: bytes) -> list[list[int]]:
         raise ValueError("its index fails its checksum")
     spans: list[list[int]] = np.frombuffer(data[:-4], "<u8").reshape(-1, 2).tolist()
     return spans
+
+
+def _content_size(chunk: bytes) -> int:
+    """Read the size that a zstd frame promises (RFC 8878, section 3.1.1.1)."""
+    flags = int.from_bytes(chunk[4:5])
+    single_segment = flags >> 5 & 1
+    width, start = [single_segment, 2, 4, 8][flags >> 6], 6 - single_segment
+    return int.from_bytes(chunk[start : start + width], "little") + 256 * (width == 2)
 
 
 def _checksum(data: bytes) -> bytes:

@@ -9,26 +9,19 @@ import os
 import time
 import uuid
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import BinaryIO, Self
 
 from filelock import FileLock
 
 from motion.clips import Clip
 from motion.errors import InputError, a_few
-from motion.files import to_json, write_text
+from motion.files import write_text
 from motion.recipe import Stream
-from motion.store.manifest import (
-    MANIFEST,
-    SIDE_TABLES,
-    WORK,
-    Contents,
-    Manifest,
-    Shard,
-    parse_contents,
-    parse_manifest,
-)
-from motion.store.shards import CLIPS_PER_SHARD, ZSTD_LEVEL, encode_index, shard_name
+from motion.store.manifest import MANIFEST, WORK, Manifest, Row, Shard, SideTable, parse_manifest
+from motion.store.metadata import lock, publish_stream, publish_table, spare_manifest
+from motion.store.shards import CLIPS_PER_SHARD, encode_index, shard_name
 
 ABANDONED_SECONDS = 24 * 3600
 
@@ -39,7 +32,7 @@ class StreamWriter:
     def __init__(self, store: Path, stream: Stream) -> None:
         self._store, self._stream = store, stream
         with _lock(store, stream):
-            known = _read_state(store, stream)
+            known = read_state(store, stream)
         self._present = _intact_rows(store, stream, known)
         self._next_number = max(known.shards, default=-1) + 1
         self._skipped: dict[str, str] = {}
@@ -115,14 +108,9 @@ def seal(
     """
     folder = store / stream.name
     with _lock(store, stream):
-        known = _read_state(store, stream)
+        known = read_state(store, stream)
         intact = _intact_rows(store, stream, known)
-        numbers = {row // CLIPS_PER_SHARD for row in intact.values()}
-        rows = {
-            name: row
-            for name, row in known.rows.items()
-            if name in others and row // CLIPS_PER_SHARD in numbers
-        }
+        rows = {name: row for name, row in known.rows.items() if name in others}
         skipped = {name: why for name, why in known.skipped.items() if name in others}
         for clip in clips:
             rows.pop(clip.id, None)
@@ -135,55 +123,42 @@ def seal(
                 skipped[clip.id] = known.skipped[clip.id]
         if lacking := [c.id for c in clips if c.id not in rows and c.id not in skipped]:
             raise InputError(f"{folder} lacks {a_few(lacking)}. Extract again.")
+        # A lost shard that other clips need stays listed, so that reading them is an error.
+        numbers = {row // CLIPS_PER_SHARD for row in [*intact.values(), *rows.values()]}
         shards = {number: known.shards[number] for number in sorted(numbers)}
         manifest = Manifest(shards=shards, rows=dict(sorted(rows.items())), skipped=skipped)
-        write_text(folder / "zarr.json", _array_metadata(stream, max(numbers, default=-1) + 1))
-        write_text(folder / MANIFEST, manifest.model_dump_json())
-        contents = parse_contents((store / "zarr.json").read_bytes(), store)
-        contents.streams[stream.name] = stream
-        _write_contents(store, contents)
-        _tidy(store, stream)
+        publish_stream(store, stream, manifest)
+        _tidy(store, stream, shards)
     return {clip.id: skipped[clip.id] for clip in clips if clip.id in skipped}
 
 
-def write_side_table(store: Path, view: str, clips: Sequence[Clip]) -> None:
-    """Save a view's labels, splits and attributes. No manifest covers them: they may change."""
-    table = {
-        clip.id: {"label": clip.label, "splits": clip.splits, "attributes": clip.attributes}
-        for clip in clips
-    }
-    write_text(store / SIDE_TABLES / f"{view}.json", to_json(table))
+def write_side_table(store: Path, view: str, classes: list[str], clips: Sequence[Clip]) -> None:
+    rows = {c.id: Row(c.label, c.splits, dict(c.attributes), c.start, c.end) for c in clips}  # type: ignore[arg-type]
+    with lock(store):
+        publish_table(store, view, SideTable.model_construct(classes=classes, clips=rows))
 
 
-def _lock(store: Path, stream: Stream) -> FileLock:
-    """Return the store's lock, after making the store if it is new."""
-    root, holds = store / "zarr.json", "rgb" if stream.kind == "rgb" else "motion"
-    if store.is_file() or (any(store.glob("[!.]*")) and not root.exists()):
-        raise InputError(f"{store} is not a motion store. Name a new or empty folder.")
-    if root.exists() and parse_contents(root.read_bytes(), store).holds != holds:
-        raise InputError(f"{store} cannot take {stream.kind}: RGB and motion are never mixed")
-    lock = FileLock(store / WORK / "lock")
-    if not root.exists():
-        with lock:
-            if not root.exists():
-                _write_contents(store, Contents.model_validate({"holds": holds}))
-    return lock
-
-
-def _journal(store: Path, stream: Stream) -> Path:
-    return store / WORK / "journal" / stream.name
-
-
-def _read_state(store: Path, stream: Stream) -> Manifest:
+def read_state(store: Path, stream: Stream) -> Manifest:
     """Return the manifest, with all that has been appended since it was sealed."""
-    state, sealed = Manifest(), store / stream.name / MANIFEST
-    if sealed.exists():
+    sealed, spare = store / stream.name / MANIFEST, spare_manifest(store, stream)
+    try:
         state = parse_manifest(sealed.read_bytes(), sealed.parent)
+    except (FileNotFoundError, InputError):
+        # With no spare, no shard is known, and all clips are extracted again.
+        state = parse_manifest(spare.read_bytes(), spare.parent) if spare.exists() else Manifest()
     for path in sorted(_journal(store, stream).glob("[0-9]*.json")):
         entry = parse_manifest(path.read_bytes(), path.parent)
         state.shards |= entry.shards
         state.skipped |= entry.skipped
     return state
+
+
+def _lock(store: Path, stream: Stream) -> FileLock:
+    return lock(store, rgb=stream.kind == "rgb")
+
+
+def _journal(store: Path, stream: Stream) -> Path:
+    return store / WORK / "journal" / stream.name
 
 
 def _intact_rows(store: Path, stream: Stream, state: Manifest) -> dict[tuple[str, str], int]:
@@ -196,34 +171,14 @@ def _intact_rows(store: Path, stream: Stream, state: Manifest) -> dict[tuple[str
     return rows
 
 
-def _tidy(store: Path, stream: Stream) -> None:
+def _tidy(store: Path, stream: Stream, listed: Collection[int]) -> None:
     """Remove the folded journal, and what killed writers left."""
     for path in _journal(store, stream).glob("*.json"):
         path.unlink()
     for path in (store / WORK).glob("*.partial"):
-        if time.time() - path.stat().st_mtime > ABANDONED_SECONDS:
+        with suppress(FileNotFoundError):  # its writer has just ended
+            if time.time() - path.stat().st_mtime > ABANDONED_SECONDS:
+                path.unlink()
+    for path in (store / stream.name).glob("c.*"):
+        if int(path.name.split(".")[1]) not in listed:  # named, but killed before its journal entry
             path.unlink()
-
-
-def _write_contents(store: Path, contents: Contents) -> None:
-    group = {"zarr_format": 3, "node_type": "group", "attributes": {"motionlab": contents}}
-    write_text(store / "zarr.json", to_json(group, indent=2))
-
-
-def _array_metadata(stream: Stream, shards: int) -> str:
-    import zarr
-
-    files: dict[str, Any] = {}
-    channels = ["channel"] if len(stream.shape) == 4 else []
-    zarr.create_array(
-        files,
-        shape=(shards * CLIPS_PER_SHARD, *stream.shape),
-        dtype=stream.dtype,
-        chunks=(1, *stream.shape),
-        shards=(CLIPS_PER_SHARD, *stream.shape),
-        compressors=zarr.codecs.ZstdCodec(level=ZSTD_LEVEL, checksum=True),
-        chunk_key_encoding={"name": "default", "separator": "."},
-        dimension_names=["clip", "time", *channels, "y", "x"],
-        attributes={"motionlab": stream.model_dump(mode="json")},
-    )
-    return str(files["zarr.json"].to_bytes().decode())

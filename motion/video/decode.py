@@ -45,6 +45,25 @@ def decode(clip: Clip, fps: float | None = None) -> Iterator[Picture]:
         raise ClipError(f"cannot be read: {error.strerror}") from None
 
 
+def duration(clip: Clip) -> float | None:
+    """Return a clip's length in seconds, by its packets. A folder of frames has none."""
+    if Path(clip.path).is_dir():
+        return None
+    if clip.end is not None:
+        return clip.end - (clip.start or 0)
+    try:
+        with open_video(clip.path) as stream:
+            base, origin = float(stream.time_base or 0), stream.start_time or 0
+            step, end = 1 / float(stream.guessed_rate or stream.average_rate or 25), 0.0
+            for packet in stream.container.demux(stream):  # type: ignore[attr-defined]
+                if packet.size:
+                    shown = end if packet.pts is None else (packet.pts - origin) * base
+                    end = max(end, shown + step)
+    except (av.FFmpegError, OSError) as error:
+        raise ClipError(f"cannot be read: {error.strerror}") from None
+    return end - (clip.start or 0)
+
+
 @contextmanager
 def open_video(path: str | Path) -> Iterator[VideoStream]:
     """Open a file's main video stream."""

@@ -59,6 +59,12 @@ def sample(clip: Clip, streams: Sequence[Stream], *, memory: int = MEMORY_BYTES)
     return _decode_again(clip, streams, times, count, memory)
 
 
+def rgb_frames(clip: Clip, stream: Stream) -> np.ndarray:
+    """Return uint8 [frames, 3, H, W]."""
+    ((frames, times),) = sample(clip, [stream])
+    return frames[times]
+
+
 def _decode_again(
     clip: Clip, streams: Sequence[Stream], times: list[np.ndarray], count: int, memory: int
 ) -> list[Sample]:

@@ -1,41 +1,21 @@
-rule download:
-    """Fetch published weights where Snakemake runs, since compute nodes may be offline."""
+rule features:
+    """Cache a frozen encoder's features of a batch of clips."""
     input:
-        plan.inputs("download", ancient),
+        plan.inputs("features", ancient),
     output:
-        "cache/weights/{name}.safetensors",
+        "cache/features/{name}.safetensors",
     log:
-        "results/logs/download/{name}.log",
-    localrule: True
+        "results/logs/features/{name}.log",
     conda:
         "../../envs/environment.yaml"
-    threads: plan.threads("download")
+    threads: plan.threads("features")
     resources:
-        **plan.resources("download"),
+        **plan.resources("features"),
     params:
-        **plan.params("download"),
+        **plan.params("features"),
     shell:
-        "python -P -m {params.module} {params.spec:q} {output:q} &> {log:q}"
-
-
-rule text_bank:
-    """Encode class names and descriptions. It downloads the encoder, so it too is local."""
-    input:
-        plan.inputs("text_bank", ancient),
-    output:
-        "results/text/{name}.safetensors",
-    log:
-        "results/logs/text_bank/{name}.log",
-    localrule: True
-    conda:
-        "../../envs/environment.yaml"
-    threads: plan.threads("text_bank")
-    resources:
-        **plan.resources("text_bank"),
-    params:
-        **plan.params("text_bank"),
-    shell:
-        "python -P -m {params.module} {params.spec:q} {output:q} --threads {threads} &> {log:q}"
+        "python -P -m {params.module} {input[0]:q} {output[0]:q}"
+        " --threads {threads} --gpus {resources.gpu} --code {params.code} &> {log:q}"
 
 
 rule train:
@@ -57,8 +37,9 @@ rule train:
     params:
         **plan.params("train"),
     shell:
-        "python -P -m {params.module} {params.spec:q} results/runs/{wildcards.name:q}"
-        " --threads {threads} --gpus {resources.gpu} --code {params.code} &>> {log:q}"
+        "python -P -m {params.module} {input[0]:q} results/runs/{wildcards.name:q}"
+        " --threads {threads} --gpus {resources.gpu} --code {params.code}"
+        " --checkpoint-seconds {resources.checkpoint_seconds} &>> {log:q}"
 
 
 rule evaluate:
@@ -77,5 +58,66 @@ rule evaluate:
     params:
         **plan.params("evaluate"),
     shell:
-        "python -P -m {params.module} {params.spec:q} {output:q}"
-        " --threads {threads} --gpus {resources.gpu} &> {log:q}"
+        "python -P -m {params.module} {input[0]:q} {output[0]:q}"
+        " --threads {threads} --gpus {resources.gpu} --code {params.code} &> {log:q}"
+
+
+rule experiment:
+    """Train and score in one job: few-shot episodes, or the known-answer benchmark."""
+    input:
+        plan.inputs("experiment", ancient),
+    output:
+        "results/experiments/{name}.npz",
+    log:
+        "results/logs/experiment/{name}.log",
+    conda:
+        "../../envs/environment.yaml"
+    threads: plan.threads("experiment")
+    resources:
+        **plan.resources("experiment"),
+    params:
+        **plan.params("experiment"),
+    shell:
+        "python -P -m {params.module} {input[0]:q} {output[0]:q}"
+        " --threads {threads} --gpus {resources.gpu} --code {params.code} &> {log:q}"
+
+
+rule measure:
+    """Measure a model's cost, or read its shapes."""
+    input:
+        plan.inputs("measure", ancient),
+    output:
+        "results/measurements/{name}.json",
+    log:
+        "results/logs/measure/{name}.log",
+    conda:
+        "../../envs/environment.yaml"
+    threads: plan.threads("measure")
+    resources:
+        **plan.resources("measure"),
+    params:
+        **plan.params("measure"),
+    shell:
+        "python -P -m {params.module} {input[0]:q} {output[0]:q}"
+        " --threads {threads} --gpus {resources.gpu} --code {params.code} &> {log:q}"
+
+
+rule pack:
+    """Leave a study's model in one folder."""
+    input:
+        plan.inputs("pack", ancient),
+    output:
+        "results/studies/{name}/model/model.safetensors",
+        "results/studies/{name}/model/model.json",
+    log:
+        "results/logs/pack/{name}.log",
+    conda:
+        "../../envs/environment.yaml"
+    threads: plan.threads("pack")
+    resources:
+        **plan.resources("pack"),
+    params:
+        **plan.params("pack"),
+    shell:
+        "python -P -m {params.module} {input[0]:q} results/studies/{wildcards.name:q}/model"
+        " --threads {threads} &> {log:q}"

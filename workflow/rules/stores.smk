@@ -14,7 +14,7 @@ rule render:
     params:
         **plan.params("render"),
     shell:
-        "python -P -m {params.module} {params.spec:q} {output:q} --threads {threads} &> {log:q}"
+        "python -P -m {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
 
 
 rule extract:
@@ -33,11 +33,11 @@ rule extract:
     params:
         **plan.params("extract"),
     shell:
-        "python -P -m {params.module} {params.spec:q} {output:q} --threads {threads} &> {log:q}"
+        "python -P -m {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
 
 
 rule seal:
-    """Write a stream's manifest, which makes a benchmark's clips readable."""
+    """Check a stream's shards and write its manifest, which makes a benchmark readable."""
     input:
         plan.inputs("seal", ancient),
     output:
@@ -52,4 +52,4 @@ rule seal:
     params:
         **plan.params("seal"),
     shell:
-        "python -P -m {params.module} {params.spec:q} {output:q} --threads {threads} &> {log:q}"
+        "python -P -m {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"

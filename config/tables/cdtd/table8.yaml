@@ -1,0 +1,14 @@
+title: "CDTD, Table 8: adding the domain estimate u to other methods"
+notes:
+  - The probe is a linear head on frame-averaged features. With u, it also gets the mean of z^u.
+
+rows:
+  - {method: linear_probe, head: linear, features: vit}
+  - {method: linear_probe_u, head: linear_u, features: vit}
+  - {method: probe, head: linear, features: imported}
+  - {method: probe_u, head: linear_u, features: imported}
+  - {method: cdtd_ce, head: ce, features: vit}
+  - {method: cdtd_nce, head: nce, features: vit}
+
+columns:
+  - {task: few_shot, source: compositional_base, target: compositional, splits: 1, metrics: [top1]}

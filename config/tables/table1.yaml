@@ -1,0 +1,13 @@
+title: "Table 1: zero-shot accuracy"
+notes:
+  - A clip gets the class whose text is nearest. No clip of these benchmarks was trained on, but
+    the pretraining set has some of their actions.
+
+rows:
+  - method: i3d_flow
+  - method: i3d_flow_mhi
+  - method: x3d_flow_mhi
+  - {method: clip_rgb, features: vit}
+
+columns:
+  - {task: zero_shot, target: zero_shot, metrics: [top1]}

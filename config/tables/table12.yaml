@@ -1,0 +1,25 @@
+title: "Table 12: cost at batch 1"
+notes:
+  - as_published is the paper's full-size model, whatever the preset, and as_trained is what this
+    preset trains. Both have 400 classes. GMACs, which the paper calls GFLOPs, are counted by
+    torch's FlopCounterMode. Latency is a median, on one CPU thread or with mixed precision on a GPU.
+
+rows:
+  - method: i3d_flow
+  - method: i3d_flow_mhi
+  - method: x3d_flow_mhi
+  - method: r2plus1d_rgb
+
+columns:
+  - task: cost
+    setting: as_published
+    metrics: &costs [parameters_m, gmacs, cpu_ms, cpu_memory_mb, gpu_ms, gpu_memory_mb]
+    set:
+      model.width: 1
+      model.depth: 1
+      model.embedding: 512
+      model.flow_stem: as_published
+      recipe: {flow: {frames: 128, size: 112}, mhi: {frames: 32, size: 224}}
+      frames: {frames: 16, size: 224}
+      crop: {flow: 112, mhi: 224, rgb: 224}
+  - {task: cost, setting: as_trained, metrics: *costs}

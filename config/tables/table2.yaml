@@ -1,0 +1,12 @@
+title: "Table 2: few-shot accuracy, with a frozen backbone"
+notes:
+  - Only the first validation list is scored, since TC-CLIP's other two hold its training clips.
+
+rows:
+  - method: i3d_flow
+  - method: i3d_flow_mhi
+  - method: x3d_flow_mhi
+  - method: r2plus1d_rgb
+
+columns:
+  - {task: few_shot, target: few_shot, splits: 1, metrics: [top1]}

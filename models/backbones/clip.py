@@ -1,0 +1,32 @@
+"""The image tower of an open_clip model, applied to each frame."""
+
+from pathlib import Path
+from typing import Any
+
+import open_clip
+from torch import Tensor
+
+from models.backbones.frames import FrameModel
+from models.settings import Architecture
+from motion.recipe import Kind
+
+
+class ClipModel(FrameModel):
+    def __init__(self, architecture: Architecture, kind: Kind) -> None:
+        name = _name(architecture)
+        model = open_clip.create_model(name, architecture.weights, load_weights=False)
+        inputs = open_clip.get_model_preprocess_cfg(model)
+        size = inputs["size"] if isinstance(inputs["size"], int) else inputs["size"][0]
+        super().__init__(model.visual, kind, size, inputs["mean"], inputs["std"])
+        self.features = open_clip.get_model_config(name)["embed_dim"]
+
+
+def published_weights(architecture: Architecture) -> dict[str, Tensor]:
+    name = _name(architecture)
+    model: Any = open_clip.create_model(name, architecture.weights, require_pretrained=True)
+    return dict(model.visual.state_dict())
+
+
+def _name(architecture: Architecture) -> str:
+    name = str(architecture.name)
+    return f"local-dir:{name}" if Path(name).is_dir() else name

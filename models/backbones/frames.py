@@ -1,0 +1,41 @@
+"""An image model, applied to each frame of RGB, flow or MHI."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from models.backbones import Backbone
+from motion.recipe import Kind
+
+
+class FrameModel(Backbone):
+    mean: Tensor
+    std: Tensor
+
+    def __init__(
+        self,
+        model: nn.Module,
+        kind: Kind,
+        size: int | None,
+        mean: Sequence[float],
+        std: Sequence[float],
+    ) -> None:
+        super().__init__()
+        self.model, self.kind, self.size = model, kind, size
+        self.register_buffer("mean", torch.tensor(mean).view(3, 1, 1))
+        self.register_buffer("std", torch.tensor(std).view(3, 1, 1))
+
+    def forward(self, clip: Tensor) -> Tensor:
+        images = self.as_images(clip.transpose(1, 2).flatten(0, 1))
+        features = self.model(images.contiguous(memory_format=torch.channels_last))
+        return features.unflatten(0, (len(clip), -1))
+
+    def as_images(self, frames: Tensor) -> Tensor:
+        """Return [N, 3, size, size]. Flow, which is centred already, becomes (x, y, magnitude)."""
+        if self.size and frames.shape[2:] != (self.size, self.size):
+            frames = functional.interpolate(frames, self.size, mode="bilinear", antialias=True)
+        if self.kind == "flow":
+            return torch.cat([frames, frames.square().sum(1, keepdim=True).sqrt()], dim=1)
+        return (frames - self.mean) / self.std

@@ -1,0 +1,84 @@
+"""A small X3D (Feichtenhofer 2020), on every second frame."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+
+from models.backbones import Backbone, narrowed
+
+STAGES = [(3, 16), (5, 24), (11, 48), (7, 96)]  # blocks, channels
+EXPANSION = 2.25
+
+
+def _pointwise(inputs: int, outputs: int, stride: int = 1) -> list[nn.Module]:
+    return [nn.Conv3d(inputs, outputs, 1, (1, stride, stride), bias=False), nn.BatchNorm3d(outputs)]
+
+
+class _SqueezeExcitation(nn.Module):
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        hidden = max(round(channels / 16 / 8) * 8, 8)
+        self.gate = nn.Sequential(
+            nn.Linear(channels, hidden), nn.ReLU(), nn.Linear(hidden, channels), nn.Sigmoid()
+        )
+
+    def forward(self, maps: Tensor) -> Tensor:
+        return maps * self.gate(maps.mean((2, 3, 4)))[..., None, None, None]
+
+
+class _Block(nn.Module):
+    """`number` counts from 1 within a stage."""
+
+    def __init__(self, inputs: int, outputs: int, number: int) -> None:
+        super().__init__()
+        inner, stride = round(outputs * EXPANSION), 2 if number == 1 else 1
+        self.shortcut = nn.Sequential(*(_pointwise(inputs, outputs, stride) if number == 1 else []))
+        self.branch = nn.Sequential(
+            *_pointwise(inputs, inner),
+            nn.ReLU(inplace=True),
+            nn.Conv3d(inner, inner, 3, (1, stride, stride), 1, groups=inner, bias=False),
+            nn.BatchNorm3d(inner),
+            _SqueezeExcitation(inner) if number % 2 else nn.Identity(),
+            nn.SiLU(),
+            *_pointwise(inner, outputs),
+        )
+
+    def forward(self, maps: Tensor) -> Tensor:
+        return (self.shortcut(maps) + self.branch(maps)).relu()
+
+
+class X3D(Backbone):
+    """`depth` scales the number of blocks in each stage."""
+
+    def __init__(self, channels: int, width: float = 1, depth: float = 1) -> None:
+        super().__init__()
+        inputs, self.features = narrowed(16, width), narrowed(1024, width)
+        layers: list[nn.Module] = [
+            nn.Conv3d(channels, inputs, (1, 3, 3), (1, 2, 2), (0, 1, 1), bias=False),
+            nn.Conv3d(inputs, inputs, (5, 1, 1), padding=(2, 0, 0), groups=inputs, bias=False),
+            nn.BatchNorm3d(inputs),
+            nn.ReLU(inplace=True),
+        ]
+        for blocks, outputs in STAGES:
+            for number in range(1, math.ceil(blocks * depth) + 1):
+                layers.append(_Block(inputs, narrowed(outputs, width), number))
+                inputs = narrowed(outputs, width)
+        pooled = round(inputs * EXPANSION)
+        self.layers = nn.Sequential(*layers, *_pointwise(inputs, pooled), nn.ReLU(inplace=True))
+        self.head = nn.Sequential(
+            nn.Linear(pooled, self.features, bias=False),
+            nn.ReLU(inplace=True),
+            nn.Linear(self.features, self.features),
+        )
+
+    def forward(self, clip: Tensor) -> Tensor:
+        return self.head(self._steps(clip))
+
+    def pooled(self, clip: Tensor) -> Tensor:
+        """X3D pools over time before its head, which is not linear."""
+        return self.head(self._steps(clip).mean(1))
+
+    def _steps(self, clip: Tensor) -> Tensor:
+        maps = self.layers(clip[:, :, ::2].contiguous(memory_format=torch.channels_last_3d))
+        return maps.mean((3, 4)).transpose(1, 2)

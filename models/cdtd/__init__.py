@@ -1,0 +1,1 @@
+"""CDTD: causal domain-invariant temporal dynamics, on frozen per-step features."""

@@ -1,0 +1,49 @@
+"""The second stage of the first phase: a classifier of base clips, on the frozen representation."""
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from models.cdtd.model import Cdtd
+from models.cdtd.settings import ClassifierSpec
+from models.data import Batch, Batches
+from models.features.tensors import FeatureTensors
+from models.loop import Task, train
+from models.tasks.common import run_training, save_run
+from motion.job import Context
+
+
+class Classify(Task):
+    labels: Tensor
+    texts: Tensor
+
+    def __init__(self, spec: ClassifierSpec, clips: FeatureTensors) -> None:
+        super().__init__()
+        start, texts = Cdtd.load(spec.start), torch.empty(0)
+        if spec.text_bank:
+            texts = load_file(spec.text_bank)["vectors"]
+        outputs = texts.shape[1] if spec.head == "nce" else len(spec.classes)
+        torch.manual_seed(spec.seed)
+        self.model = Cdtd(
+            start.blueprint.model_copy(update={"head": spec.head, "outputs": outputs})
+        )
+        self.model.representation = start.representation.requires_grad_(False)
+        self.register_buffer("labels", torch.from_numpy(clips.labels(spec.classes)), False)
+        self.register_buffer("texts", texts, False)
+
+    def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
+        numbers, stored = batches[0]
+        latents = self.model.representation.latents(stored["features"])
+        logits = self.model.classifier(latents, self.texts)
+        return {"class": cross_entropy(logits, self.labels[numbers])}
+
+
+def main(spec: ClassifierSpec, context: Context) -> None:
+    clips = FeatureTensors(spec.source)
+    task, batches = Classify(spec, clips), Batches([clips], spec.training.batch, spec.seed)
+    save_run(context.output, spec, task.model, train(task, batches, spec.training, context))
+
+
+if __name__ == "__main__":
+    run_training(ClassifierSpec, main)

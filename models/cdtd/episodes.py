@@ -1,0 +1,153 @@
+"""The job that adapts CDTD to each episode's support clips, and then scores its queries."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
+import torch
+from safetensors.torch import load_file
+from torch import Tensor
+from torch.func import functional_call, vmap
+
+from models.cdtd.adapt import Weights, adapt_representation, adapted_names, fit_classifier
+from models.cdtd.draw import Episode, draw_episodes
+from models.cdtd.model import Cdtd, Classifier, Summary
+from models.cdtd.settings import EpisodesSpec, Problem
+from models.device import claim_device
+from models.features.files import Features
+from motion.errors import InputError
+from motion.job import Context, run_job
+from motion.scores import EpisodeScores, Scores
+
+# How many numbers the episodes of one batch may hold: on the CPU, a size that stays in cache.
+BATCH_NUMBERS = {"cpu": 2**23, "cuda": 2**28}
+QUERY_BATCH = 2048
+
+
+class Solver:
+    """One problem's clips and episodes, and a model to solve them with."""
+
+    def __init__(self, spec: EpisodesSpec, problem: Problem, device: torch.device) -> None:
+        self.spec, self.device, pool = spec, device, Features(problem.pool)
+        self.pool, self.labels = torch.from_numpy(pool.array()), pool.labels(problem.classes)
+        if problem.queries:
+            tested = Features(problem.queries)
+            self.queries = torch.from_numpy(tested.array())
+            everything = map(np.arange, (len(problem.classes), len(pool), len(tested)))
+            ways, support, queries = everything
+            self.episodes = [Episode(0, ways, support, self.labels, queries)]
+        else:
+            tested, self.queries = pool, self.pool
+            self.episodes = draw_episodes(self.labels, problem, spec.seed)
+        self.ids = [example.id for example in tested.examples]
+        self.texts = torch.empty(len(problem.classes), 0)
+        if problem.text_bank:
+            self.texts = load_file(problem.text_bank)["vectors"]
+        self._take_model(Cdtd.load(spec.model).requires_grad_(False).to(device))
+
+    def _take_model(self, model: Cdtd) -> None:
+        wanted = model.blueprint.steps, model.blueprint.features
+        if self.pool.shape[1:] != wanted:
+            raise InputError(f"the model takes features of {wanted}, not {self.pool.shape[1:]}")
+        self.representation, head = model.representation, self.spec.head
+        self.summary = Summary(model.representation, head)
+        if model.blueprint.head == head:
+            self.classifier = model.classifier
+        else:
+            torch.manual_seed(self.spec.seed)
+            shape = self.summary(self.pool[:1].to(self.device)).shape[1:]
+            sizes = model.blueprint.dynamics.hidden, len(self.episodes[0].ways)
+            self.classifier = Classifier(head, shape, *sizes).to(self.device)
+
+    def parameters_adapted(self) -> int:
+        names = adapted_names(self.representation, self.spec.few_shot.adapts)
+        adapted = [*map(self.representation.get_parameter, names), *self.classifier.parameters()]
+        return sum(weight.numel() for weight in adapted)
+
+    def solve(self, steps: int, lengths: Sequence[int], at_once: int = 0) -> list[list[np.ndarray]]:
+        """Return, for each episode and each length of the classifier's stage, its queries' scores."""
+        each = self.parameters_adapted() + len(self.episodes[0].support) * self.pool[0].numel()
+        size = at_once or max(BATCH_NUMBERS[self.device.type] // each, 1)
+        batches = (self.episodes[n : n + size] for n in range(0, len(self.episodes), size))
+        return [scores for batch in batches for scores in self._solve(batch, steps, lengths)]
+
+    def noise(self, episode: Episode, steps: int) -> Tensor:
+        shape = (
+            steps,
+            len(episode.support),
+            self.pool.shape[1],
+            self.representation.settings.latents,
+        )
+        seed = np.random.SeedSequence([self.spec.seed, episode.number, 1]).generate_state(1)[0]
+        return torch.randn(shape, generator=torch.Generator().manual_seed(int(seed)))
+
+    def _solve(
+        self, batch: list[Episode], steps: int, lengths: Sequence[int]
+    ) -> Iterator[list[np.ndarray]]:
+        def stacked(parts: list[Tensor], dim: int = 0) -> Tensor:
+            return torch.stack(parts, dim).to(self.device)
+
+        settings, support = self.spec.few_shot, stacked([self.pool[e.support] for e in batch])
+        noise = stacked([self.noise(episode, steps) for episode in batch], dim=1)
+        adapted = adapt_representation(self.representation, support, noise, settings)
+        summaries = vmap(self._summarise)(adapted, support)
+        labels = stacked([torch.from_numpy(episode.labels) for episode in batch])
+        texts = stacked([self.texts[episode.ways] for episode in batch])
+        fits = [
+            fit_classifier(self.classifier, summaries, labels, texts, n, settings) for n in lengths
+        ]
+        for n, episode in enumerate(batch):
+            parts = self.queries[episode.queries].split(QUERY_BATCH)
+            seen = torch.cat([self._summarise(_nth(adapted, n), x.to(self.device)) for x in parts])
+            logits = [functional_call(self.classifier, _nth(f, n), (seen, texts[n])) for f in fits]
+            yield [scores.detach().softmax(1).cpu().numpy() for scores in logits]
+
+    def _summarise(self, weights: Weights, clips: Tensor) -> Tensor:
+        named = {f"representation.{name}": weight for name, weight in weights.items()}
+        return functional_call(self.summary, named, (clips,))
+
+
+def _nth(stack: Weights, number: int) -> Weights:
+    return {name: weights[number] for name, weights in stack.items()}
+
+
+def choose_lengths(spec: EpisodesSpec, device: torch.device) -> tuple[int, int]:
+    """Return the steps of both stages that do best on held-out base classes. Ties go to the first."""
+    first, second = spec.few_shot.representation_steps, spec.few_shot.classifier_steps
+    if len(first) == len(second) == 1:
+        return first[0], second[0]
+    assert spec.choice is not None
+    solver, accuracies = Solver(spec, spec.choice, device), []
+    for steps in first:
+        right = [
+            [np.mean(e.ways[scores.argmax(1)] == solver.labels[e.queries]) for scores in results]
+            for e, results in zip(solver.episodes, solver.solve(steps, second), strict=True)
+        ]
+        accuracies += np.mean(right, axis=0).tolist()
+    by_lengths = dict(zip(product(first, second), accuracies, strict=True))
+    print(f"accuracy on held-out base classes, by the steps of each stage: {by_lengths}")
+    return max(by_lengths, key=by_lengths.__getitem__)
+
+
+def main(spec: EpisodesSpec, context: Context) -> None:
+    device = claim_device(context)
+    steps, length = choose_lengths(spec, device)
+    solver, classes = Solver(spec, spec.problem, device), spec.problem.classes
+    scores = np.concatenate([results[0] for results in solver.solve(steps, [length])])
+    facts = {
+        "representation_steps": steps,
+        "classifier_steps": length,
+        "parameters_adapted": solver.parameters_adapted(),
+    }
+    print(f"scored {len(scores):,} queries in {len(solver.episodes):,} episode(s): {facts}")
+    if spec.problem.queries:
+        answers, probabilities = {spec.question: classes}, {spec.question: scores}
+        Scores(solver.ids, answers, probabilities, facts).save(context.output)
+    else:
+        rows = np.concatenate([[(e.number, clip) for clip in e.queries] for e in solver.episodes])
+        ways = np.stack([episode.ways for episode in solver.episodes])
+        EpisodeScores(solver.ids, classes, facts, ways, rows, scores).save(context.output)
+
+
+if __name__ == "__main__":
+    run_job(EpisodesSpec, main)

@@ -1,0 +1,136 @@
+"""CDTD's representation model (Eq. 2-6, 9), and its classifiers (Eq. 7-8, 10-11)."""
+
+from pathlib import Path
+from typing import Self
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn.functional import normalize, pad
+
+from models.cdtd.layers import DomainEstimator, mlp
+from models.cdtd.prior import Transition, log_normal
+from models.cdtd.settings import CdtdBlueprint, Dynamics, Head
+from models.network import save_weights
+from models.settings import BLUEPRINT, WEIGHTS
+from motion.files import write_text
+
+TEMPERATURE = 0.07
+
+
+class Representation(nn.Module):
+    """Every method takes features [B, T, F] as they were extracted."""
+
+    mean: Tensor
+    std: Tensor
+
+    def __init__(self, settings: Dynamics, features: int) -> None:
+        super().__init__()
+        self.settings, latents = settings, settings.latents
+        self.register_buffer("mean", torch.zeros(features))
+        self.register_buffer("std", torch.ones(features))
+        self.encoder = mlp(features, settings.hidden, 2 * latents)
+        self.decoder = mlp(latents, settings.hidden, features)
+        if settings.uses_domain:
+            self.estimator = DomainEstimator(features, latents, settings.experts)
+        if context := latents * (settings.uses_history * settings.lag + settings.uses_domain):
+            self.transition = Transition(latents, context, settings.prior_hidden)
+
+    def standardised(self, features: Tensor) -> Tensor:
+        return (features - self.mean) / self.std
+
+    def latents(self, features: Tensor) -> Tensor:
+        """Return the posterior's mean, [B, T, d]."""
+        return self.encoder(self.standardised(features))[..., : self.settings.latents]
+
+    def domains(self, features: Tensor) -> Tensor:
+        """Return z^u, [B, T, d]."""
+        return self.estimator(self.standardised(features))
+
+    def context(self, latents: Tensor, domains: Tensor | None) -> Tensor:
+        """Return what the prior of each frame from `lag` on is given: [B, T - lag, context]."""
+        lag, parts = self.settings.lag, []
+        if self.settings.uses_history:
+            parts.append(latents[:, :-1].unfold(1, lag, 1).flatten(2))
+        if domains is not None:
+            # z^u_t has seen x_t. Given that, the prior could copy z_t and constrain nothing.
+            late = self.settings.domain_sees == "past"
+            parts.append((pad(domains, (0, 0, 1, -1)) if late else domains)[:, lag:])
+        return torch.cat(parts, dim=2)
+
+    def forward(self, features: Tensor, noise: Tensor) -> dict[str, Tensor]:
+        """Return the terms of the negative ELBO, from one sample, by `noise` [B, T, d].
+
+        Each is summed over dimensions and averaged over frames and clips.
+        """
+        seen, lag = self.standardised(features), self.settings.lag
+        mean, log_variance = self.encoder(seen).chunk(2, dim=-1)
+        log_deviation = log_variance.clamp(-20, 10) / 2
+        latents = mean + log_deviation.exp() * noise
+        posterior, later = log_normal(noise) - log_deviation, latents[:, lag:]
+        if self.settings.prior == "normal":
+            prior = log_normal(later)
+        else:
+            domains = self.estimator(seen) if self.settings.uses_domain else None
+            context = self.context(latents, domains).flatten(0, 1)
+            prior = self.transition.log_density(later.flatten(0, 1), context).view(later.shape)
+        sums = {
+            "reconstruction": (self.decoder(latents) - seen).square().sum(),
+            "first_kl": (posterior[:, :lag] - log_normal(latents[:, :lag])).sum(),
+            "kl": (posterior[:, lag:] - prior).sum(),
+        }
+        return {name: total / (len(seen) * seen.shape[1]) for name, total in sums.items()}
+
+
+class Classifier(nn.Module):
+    """Maps what `summary` gives of each clip to logits over `outputs` classes, or over texts."""
+
+    def __init__(self, head: Head, shape: tuple[int, ...], hidden: int, outputs: int) -> None:
+        super().__init__()
+        self.by_text = head == "nce"
+        inputs = shape[-1] if self.by_text else int(torch.Size(shape).numel())
+        deep = head in ("ce", "nce")
+        self.layers = mlp(inputs, hidden, outputs) if deep else nn.Linear(inputs, outputs)
+
+    def forward(self, summaries: Tensor, texts: Tensor) -> Tensor:
+        if self.by_text:
+            return normalize(self.layers(summaries).mean(1), dim=-1) @ texts.mT / TEMPERATURE
+        return self.layers(summaries.flatten(1))
+
+
+class Summary(nn.Module):
+    """What a head sees of a clip: its latents, or its mean feature, perhaps joined with z^u."""
+
+    def __init__(self, representation: Representation, head: Head) -> None:
+        super().__init__()
+        self.representation, self.head = representation, head
+
+    def forward(self, features: Tensor) -> Tensor:
+        if self.head in ("ce", "nce"):
+            return self.representation.latents(features)
+        parts = [self.representation.standardised(features)]
+        if self.head == "linear_u":
+            parts.append(self.representation.domains(features))
+        return torch.cat(parts, dim=2).mean(1)
+
+
+class Cdtd(nn.Module):
+    """What the first phase leaves: the representation and, after its second stage, a classifier."""
+
+    def __init__(self, blueprint: CdtdBlueprint) -> None:
+        super().__init__()
+        self.blueprint, dynamics = blueprint, blueprint.dynamics
+        self.representation = Representation(dynamics, blueprint.features)
+        if blueprint.head:
+            shape = blueprint.steps, dynamics.latents
+            self.classifier = Classifier(blueprint.head, shape, dynamics.hidden, blueprint.outputs)
+
+    def save(self, folder: Path) -> None:
+        save_weights(self, folder / WEIGHTS)
+        write_text(folder / BLUEPRINT, self.blueprint.model_dump_json(indent=2))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        model = cls(CdtdBlueprint.read(folder))
+        model.load_state_dict(load_file(folder / WEIGHTS))
+        return model

@@ -1,0 +1,52 @@
+"""The clips that a job is given, with only what it may know of them. This imports no torch."""
+
+from collections.abc import Container, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from motion.errors import InputError, a_few
+from motion.files import digest, read_json
+from motion.recipe import Kind
+from motion.settings import Settings
+
+
+class Example(NamedTuple):
+    id: str
+    fingerprint: str
+    label: str | None = None
+    attributes: Mapping[str, str] = {}
+
+
+class Listed(Settings):
+    """`listing` is a JSON list of examples, named by its content, which many jobs can share."""
+
+    listing: Path
+
+    def examples(self) -> list[Example]:
+        return [Example(*row) for row in read_json(self.listing)]
+
+
+class Source(Listed):
+    """Clips, and the store of each of their streams."""
+
+    stores: dict[Kind, str]
+
+
+def without_skipped(examples: list[Example], skipped: Container[str]) -> list[Example]:
+    if left_out := [example.id for example in examples if example.id in skipped]:
+        print(f"left out {len(left_out):,} clips that extraction skipped: {a_few(left_out)}")
+    if len(left_out) == len(examples):
+        raise InputError("extraction skipped every clip that this job needs")
+    return [example for example in examples if example.id not in skipped]
+
+
+def one_moment(examples: list[Example], seed: int) -> np.ndarray:
+    """Return [N, 1], from 0 to 1. All single-frame attackers are tested on this moment of a clip."""
+    return np.array([[int(digest([seed, example.id]), 16) / 16**12] for example in examples])
+
+
+def even_moments(clips: int, frames: int) -> np.ndarray:
+    """Return [clips, frames]: the middles of equal parts of each clip."""
+    return np.tile((np.arange(frames) + 0.5) / frames, (clips, 1))

@@ -1,0 +1,1 @@
+"""Frozen per-step features, and what is learnt on them."""

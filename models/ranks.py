@@ -1,0 +1,47 @@
+"""Training across the GPUs of a node. Each process, or rank, takes a slice of every batch."""
+
+import os
+import sys
+
+import torch
+from torch import Tensor, distributed
+
+
+def count() -> int:
+    return int(os.environ.get("WORLD_SIZE", 1)) if _launched() else 1
+
+
+def number() -> int:
+    return int(os.environ["RANK"]) if _launched() else 0
+
+
+def launch(ranks: int) -> None:
+    """Replace this job with that many copies of it under torchrun, unless it is one of them."""
+    if ranks > 1 and not _launched():
+        job = sys.modules["__main__"].__spec__
+        assert job is not None
+        torchrun = ["-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"]
+        command = [*torchrun, f"--nproc-per-node={ranks}", "-m", job.name, *sys.argv[1:]]
+        os.execv(sys.executable, [sys.executable, "-P", *command])
+
+
+def own(whole: Tensor) -> Tensor:
+    """Return this rank's slice of something that has a row for each clip of the global batch."""
+    return whole.chunk(count())[number()]
+
+
+def uniform(rows: int, *shape: int) -> Tensor:
+    """Draw for the global batch, so that a clip's luck does not depend on the number of ranks."""
+    return own(torch.rand(rows * count(), *shape))
+
+
+def mean(value: Tensor) -> Tensor:
+    """Return the mean over ranks of a value that needs no gradient."""
+    if count() > 1:
+        value = value.detach() / count()
+        distributed.all_reduce(value)
+    return value
+
+
+def _launched() -> bool:
+    return "TORCHELASTIC_RUN_ID" in os.environ

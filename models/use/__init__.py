@@ -1,0 +1,1 @@
+"""Models for use outside the workflow: packing one, and `motion-predict`."""

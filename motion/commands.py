@@ -1,0 +1,135 @@
+"""What each subcommand of `motion` does. `cli` gives them their arguments."""
+
+import re
+from importlib.resources import files
+from pathlib import Path
+
+from motion.datasets.footage import with_fingerprints
+from motion.datasets.names import VIDEO_SUFFIXES
+from motion.datasets.read import read_path
+from motion.datasets.spreadsheet import column_name
+from motion.datasets.table import Table, summary
+from motion.errors import InputError, a_few
+from motion.extraction import run
+from motion.files import read_text, write_text
+from motion.pictures import flow_colours, history_greys, write_animation
+from motion.recipe import Backend, load_recipe
+from motion.store import export as exporting
+from motion.store import pull as pulling
+from motion.store.manifest import ROOT
+from motion.store.reader import StreamReader, open_store, read_contents, read_side_table
+from motion.store.repair import set_damaged_aside
+from motion.store.verify import faults
+from motion.store.writer import seal, write_side_table
+
+# Each file of a new working folder, and where it lies in the `config` package.
+STARTER = {
+    "Snakefile": "starter/Snakefile",
+    "config.yaml": "config.yaml",
+    "slurm/config.yaml": "slurm/config.yaml",
+}
+
+
+def extract(
+    videos: Path, store: Path, recipe: str, workers: int, backend: Backend, max_failed: float
+) -> None:
+    streams, table = list(load_recipe(recipe).streams().values()), _read(videos)
+    clips = with_fingerprints(table.clips)
+    found = [clip for clip in clips if clip.path]
+    if not found:
+        names = a_few(clip.id for clip in clips)
+        raise InputError(f"none of the clips that {videos} lists was found: {names}")
+    for stream in streams:
+        set_damaged_aside(store, stream)
+    run.extract(found, store, streams, workers=workers, backend=backend)
+    skipped: dict[str, str] = {}
+    for stream in streams:
+        skipped |= seal(store, stream, clips)
+    write_side_table(store, "clips", table.classes, clips)
+    print(f"{store}: {len(clips) - len(skipped):,} clips, {len(skipped):,} skipped")
+    run.check_failures(skipped, len(clips), max_failed, "--max-failed")
+
+
+def info(path: str) -> None:
+    if "://" not in path and not Path(path, ROOT).exists():
+        print(*summary(_read(Path(path))), sep="\n")
+        return
+    contents = read_contents(path)
+    print(f"a {contents.holds} store, format {contents.format}")
+    for name, stream in contents.streams.items():
+        reader = StreamReader(path, stream)
+        settings = stream.model_dump(mode="json", exclude={"kind"})
+        size = sum(shard.bytes for shard in reader.manifest.shards.values()) / 1e6
+        print(
+            f"{name}: {len(reader.rows):,} clips, {len(reader.skipped):,} skipped, {size:,.1f} MB"
+        )
+        print("  " + ", ".join(f"{key} {value}" for key, value in settings.items()))
+        for clip, reason in reader.skipped.items():
+            print(f"  skipped {clip}: {reason}")
+    for view in contents.tables:
+        table = read_side_table(path, view)
+        columns = sorted({column for row in table.clips.values() for column in row.attributes})
+        print(
+            f"view {view}: {len(table.clips):,} clips of {len(table.classes):,} classes;",
+            f"attributes: {', '.join(columns) or 'none'}",
+        )
+
+
+def verify(store: str) -> None:
+    found = 0
+    for fault in faults(store):
+        print(fault)
+        found += 1
+    if found:
+        raise InputError(f"{store} has {found:,} fault(s). Pull or extract again to repair them.")
+    print(f"{store} is whole")
+
+
+def pull(source: str, target: Path, recipe: str | None) -> None:
+    print(f"{target} is up to date: fetched {pulling.pull(source, target, recipe):,} shard(s)")
+
+
+def export(
+    store: str,
+    target: Path,
+    recipe: str | None,
+    flow_only: bool,
+    clips: Path | None,
+    label: list[str],
+    view: str | None,
+    drop: list[str],
+    replace_ids: bool,
+    key: Path | None,
+) -> None:
+    if key and not replace_ids:
+        raise InputError("--key goes with --replace-ids")
+    ids = {line.strip() for line in read_text(clips).split("\n")} - {""} if clips else None
+    columns = [column_name(name) for text in drop for name in text.split(",")]
+    choice = exporting.Choice(recipe, flow_only, ids, label, view, columns, replace_ids, key)
+    print(f"{target}: {exporting.export(store, target, choice):,} clips")
+
+
+def show(store: str, clip: str, output: Path | None, recipe: str | None) -> None:
+    opened, panels = open_store(store, recipe=recipe), []
+    if "flow" in opened.kinds:
+        panels.append(flow_colours(opened.flow(clip)))
+    if "mhi" in opened.kinds:
+        panels.append(history_greys(opened.mhi(clip)))
+    output = output or Path(re.sub(r"[^\w@.-]+", "_", clip).lstrip(".-") + ".gif")
+    write_animation(output, panels)
+    print(f"wrote {output}")
+
+
+def init(folder: Path) -> None:
+    if taken := [folder / name for name in STARTER if (folder / name).exists()]:
+        raise InputError(f"{taken[0]} exists already. Name another folder.")
+    for name, source in STARTER.items():
+        write_text(folder / name, files("config").joinpath(source).read_text("utf-8"))
+    (folder / "tables").mkdir(exist_ok=True)
+    print(f"made {folder}. There, run: snakemake --cores all results/table4.csv")
+
+
+def _read(path: Path) -> Table:
+    if path.is_file() and path.suffix.lower() in VIDEO_SUFFIXES:
+        raise InputError(f"{path} is one video. Name its folder, or a table that lists it.")
+    return read_path(path)

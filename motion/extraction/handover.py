@@ -1,0 +1,40 @@
+"""Pass a clip's frames from a decoding worker to the GPU's process, through shared memory.
+
+A pipe would make that one process unpickle every frame, and so set the pace for all.
+"""
+
+from collections.abc import Sequence
+from multiprocessing.shared_memory import SharedMemory
+from typing import NamedTuple
+
+import numpy as np
+
+from motion.clips import Clip
+from motion.recipe import Stream
+from motion.video.sample import frames_needed, sample
+
+
+class Parcel(NamedTuple):
+    """A block that holds the frames that one stream needs, and where its outputs fall in them."""
+
+    block: str
+    shape: tuple[int, ...]
+    times: np.ndarray
+
+    def move_to(self, out: np.ndarray) -> None:
+        memory = SharedMemory(self.block)
+        out[:] = np.ndarray(self.shape, np.uint8, memory.buf)
+        memory.close()
+        memory.unlink()
+
+
+def decode_to_parcels(clip: Clip, streams: Sequence[Stream]) -> list[Parcel]:
+    parcels = []
+    for (frames, times), stream in zip(sample(clip, streams), streams, strict=True):
+        needed = frames_needed(times, stream)
+        shape = (len(needed), *frames.shape[2:])
+        memory = SharedMemory(create=True, size=int(np.prod(shape)))
+        frames[:, 0].take(needed, axis=0, out=np.ndarray(shape, np.uint8, memory.buf), mode="clip")
+        memory.close()
+        parcels.append(Parcel(memory.name, shape, np.searchsorted(needed, times)))
+    return parcels

@@ -1,0 +1,146 @@
+"""Make a compact copy of a store for others: only the chosen clips, streams and columns."""
+
+import csv
+import io
+import secrets
+import shutil
+import uuid
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from tqdm import tqdm
+
+from motion.clips import Clip, segment_id
+from motion.errors import InputError, a_few
+from motion.files import digest, spreadsheet_text, write_text
+from motion.recipe import Stream
+from motion.settings import suggest
+from motion.store.access import Location
+from motion.store.manifest import WORK, SideTable
+from motion.store.metadata import lock, publish_table
+from motion.store.reader import StreamReader, chosen_streams, read_contents, read_side_table
+from motion.store.writer import StreamWriter, seal
+
+
+class Choice(NamedTuple):
+    """What to export. Each of `ids`, `labels` and `view` that is given narrows the clips."""
+
+    recipe: str | None = None
+    flow_only: bool = False
+    ids: Collection[str] | None = None
+    labels: Collection[str] = ()
+    view: str | None = None
+    drop: Collection[str] = ()
+    replace_ids: bool = False
+    key: Path | None = None  # where to note each new id's old one
+
+
+def export(source: Location, target: Path, choice: Choice) -> int:
+    """Return how many clips were exported. `target` appears only once it is whole."""
+    for path in filter(None, [target, choice.key]):
+        if path.exists():
+            raise InputError(f"{path} exists already. Name a new one.")
+    if choice.key and choice.key.resolve().is_relative_to(target.resolve()):
+        raise InputError("the key to the ids must lie outside the exported store")
+    contents = read_contents(source)
+    streams = chosen_streams(source, contents, choice.recipe, flow_only=choice.flow_only)
+    readers = [StreamReader(source, stream) for stream in streams]
+    if choice.view and choice.view not in contents.tables:
+        raise InputError(
+            f"there is no view {choice.view!r}. {suggest(choice.view, contents.tables)}"
+        )
+    views = [choice.view] if choice.view else contents.tables
+    tables = {view: read_side_table(source, view) for view in views}
+    ids = _chosen_ids(readers, tables, choice)
+    names = _new_ids(ids, tables) if choice.replace_ids else {name: name for name in ids}
+    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        for reader in readers:
+            _copy(reader, partial, reader.stream, names, choice.replace_ids)
+        with lock(partial):
+            for view, table in tables.items():
+                publish_table(partial, view, _narrowed(table, names, choice))
+        shutil.rmtree(partial / WORK)
+        if choice.key:
+            _write_key(choice.key, names)
+        partial.rename(target)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+    return len(ids & {name for reader in readers for name in reader.rows})
+
+
+def _chosen_ids(
+    readers: list[StreamReader], tables: dict[str, SideTable], choice: Choice
+) -> set[str]:
+    rows = [(name, row) for table in tables.values() for name, row in table.clips.items()]
+    stored = {name for reader in readers for name in [*reader.rows, *reader.skipped]}
+    ids = {name for name, _ in rows} | (set() if choice.view else stored)
+    for what, asked, known in [
+        ("clip", choice.ids or (), ids),
+        ("class", choice.labels, {row.label for _, row in rows}),
+        ("column", choice.drop, {column for _, row in rows for column in row.attributes}),
+    ]:
+        if unknown := sorted(set(asked) - known):
+            raise InputError(
+                f"the store has no {what} {a_few(unknown)}. It has {a_few(sorted(known), 8)}."
+            )
+    if choice.ids is not None:
+        ids &= set(choice.ids)
+    if choice.labels:
+        ids &= {name for name, row in rows if row.label in choice.labels}
+    if not ids & stored:
+        raise InputError("that leaves no clip to export")
+    return ids
+
+
+def _new_ids(ids: set[str], tables: dict[str, SideTable]) -> dict[str, str]:
+    """Draw a name for each video. Its segments share it, so that folds can keep them together."""
+    rows = {name: row for table in tables.values() for name, row in table.clips.items()}
+    names, secret = {}, secrets.token_hex()
+    for name in ids:
+        start, end = (rows[name].start, rows[name].end) if name in rows else (None, None)
+        video = Clip(name, start=start, end=end).video
+        names[name] = segment_id(digest([secret, video]) + digest([video, secret]), start, end)
+    return names
+
+
+def _copy(
+    reader: StreamReader, store: Path, stream: Stream, names: dict[str, str], anonymous: bool
+) -> None:
+    """Rows go in the order of their new ids, which says nothing of the old ones."""
+    clips = []
+    with StreamWriter(store, stream) as writer:
+        for old in tqdm(sorted(names, key=names.__getitem__), stream.name, disable=None):
+            clip = Clip(names[old], path="exported")
+            if old in reader.rows:
+                # A fingerprint would let anyone who has a video find it in the store.
+                clip = clip._replace(fingerprint=clip.id if anonymous else reader.fingerprint(old))
+                writer.append(clip, reader.checked_chunk(old))
+            elif old in reader.skipped:
+                writer.skip(clip, "it could not be extracted" if anonymous else reader.skipped[old])
+            else:
+                continue
+            clips.append(clip)
+    seal(store, stream, clips)
+
+
+def _narrowed(table: SideTable, names: dict[str, str], choice: Choice) -> SideTable:
+    clips = {
+        names[name]: row._replace(
+            attributes={k: v for k, v in row.attributes.items() if k not in choice.drop}
+        )
+        for name, row in table.clips.items()
+        if name in names
+    }
+    left = {row.label for row in clips.values()}
+    return SideTable(
+        classes=[c for c in table.classes if c in left], clips=dict(sorted(clips.items()))
+    )
+
+
+def _write_key(path: Path, names: dict[str, str]) -> None:
+    text = io.StringIO()
+    rows = ([new, spreadsheet_text(old)] for old, new in sorted(names.items()))
+    csv.writer(text, lineterminator="\n").writerows([["id", "original_id"], *rows])
+    write_text(path, text.getvalue())

@@ -1,0 +1,48 @@
+"""The job that draws a figure, as PNG and PDF."""
+
+import textwrap
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from motion.files import atomic
+from motion.job import Context, run_job
+from reports.plots import classes, clips, leakage
+from reports.settings import FigureSpec
+
+# Users' text is never read as mathematics.
+STYLE = {
+    "text.parse_math": False,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 10,
+}
+
+
+def draw(spec: FigureSpec) -> Figure:
+    if spec.kind == "domains":
+        from reports.plots.domains import domains  # UMAP takes many seconds to import
+
+        return domains(spec)
+    return {
+        "motion": clips.motion,
+        "examples": clips.examples,
+        "classes": classes.per_class,
+        "gains": classes.gains,
+        "parameters": classes.parameters,
+        "leakage": leakage.leakage,
+    }[spec.kind](spec)
+
+
+def main(spec: FigureSpec, context: Context) -> None:
+    with matplotlib.rc_context(STYLE):
+        figure = draw(spec)
+        caption = " ".join(filter(None, [spec.caption, spec.demo]))
+        figure.supxlabel(textwrap.fill(caption, 150), fontsize=8.5)
+        for kind in ("pdf", "png"):
+            with atomic(context.output.with_suffix(f".{kind}")) as partial:
+                figure.savefig(partial, format=kind, dpi=130)
+
+
+if __name__ == "__main__":
+    run_job(FigureSpec, main)

@@ -1,0 +1,95 @@
+"""Lay results out in a paper's shape: methods down, and settings and metrics across."""
+
+from typing import NamedTuple
+
+from reports.results import Result
+from reports.settings import TableSpec
+
+PERCENT = {
+    "top1": "Top-1",
+    "top1_low": "95% interval",
+    "top1_gain": "Gain",
+    "cmap": "cMAP",
+    "f1": "F1",
+    "macro_f1": "Macro-F1",
+    "delta_majority_f1": "Δ majority F1",
+    "delta_action_f1": "Δ action F1",
+    "delta_majority_macro_f1": "Δ majority macro-F1",
+    "delta_action_macro_f1": "Δ action macro-F1",
+}
+# Each other metric's name, and its decimals.
+OTHERS = {
+    "mcc": ("MCC", 3),
+    "videos": ("Videos", 0),
+    "inputs": ("Inputs", 0),
+    "outputs": ("Outputs", 0),
+    "parameters": ("Parameters", 0),
+    "parameters_m": ("Parameters (M)", 2),
+    "gmacs": ("GMACs", 3),
+    "cpu_ms": ("CPU (ms)", 0),
+    "cpu_memory_mb": ("CPU memory (MB)", 0),
+    "gpu_ms": ("GPU (ms)", 1),
+    "gpu_memory_mb": ("GPU memory (MB)", 0),
+}
+NAMES = PERCENT | {metric: name for metric, (name, _) in OTHERS.items()}
+
+
+class Grid(NamedTuple):
+    """Each column has a heading and a metric. Each row starts with its method."""
+
+    title: str
+    headings: list[str]
+    metrics: list[str]
+    rows: list[list[str]]
+    notes: list[str]
+
+    def spans(self) -> dict[str, int]:
+        return {heading: self.headings.count(heading) for heading in self.headings}
+
+
+def grid(spec: TableSpec, results: list[Result]) -> Grid:
+    highs = {(r.method, r.setting): r.value for r in results if r.metric == "top1_high"}
+    shown = [result for result in results if result.metric != "top1_high"]
+    settings = list(dict.fromkeys(result.heading for result in shown))
+    found = {(result.heading, result.metric) for result in shown}
+    columns = sorted(found, key=lambda c: (settings.index(c[0]), list(NAMES).index(c[1])))
+    rows: dict[tuple[str, str], dict[tuple[str, str], str]] = {}
+    for result in shown:
+        cells = rows.setdefault((result.method, result.title), {})
+        cells[result.heading, result.metric] = _text(
+            result, highs.get((result.method, result.setting))
+        )
+    body = [[title, *(cells.get(c, "") for c in columns)] for (_, title), cells in rows.items()]
+    notes = [*([spec.demo] if spec.demo else []), *_notes(results), *spec.notes]
+    return Grid(spec.title, [h for h, _ in columns], [NAMES[m] for _, m in columns], body, notes)
+
+
+def _text(result: Result, high: float | None) -> str:
+    if result.value is None:
+        return "n/a"
+    if result.metric == "top1_low" and high is not None:
+        return f"{result.value:.1f} to {high:.1f}"
+    decimals = OTHERS[result.metric][1] if result.metric in OTHERS else 1
+    spread = "" if result.std is None else f" ± {result.std:.1f}"
+    return f"{result.value:z,.{decimals}f}{spread}"
+
+
+def _notes(results: list[Result]) -> list[str]:
+    notes = []
+    if counts := sorted({r.n for r in results if r.n and r.metric in PERCENT}):
+        spread = f"mean ± standard deviation over {' or '.join(map(str, counts))} trials"
+        lost = {
+            f"{r.title}, {r.heading}: {r.missing} of {r.listed}": 0 for r in results if r.missing
+        }
+        missing = f"Missing test clips: {'; '.join(lost)}." if lost else "No test clip was missing."
+        notes.append(f"In percent; {'one split' if counts == [1] else spread}. {missing}")
+    if reasons := {r.source.removeprefix("unavailable: "): 0 for r in results if r.value is None}:
+        notes.append(f"n/a: {'; '.join(reasons)}.")
+    if winners := {f"{r.heading}, {r.title}: {r.winner}": 0 for r in results if r.winner}:
+        learners = {winner.split(": ")[-1].rpartition(", ")[0] for winner in winners}
+        notes.append(f"Attackers: {'; '.join(winners if len(learners) > 1 else learners)}.")
+    if sources := {
+        r.source.removeprefix("published: "): 0 for r in results if r.source.startswith("published")
+    }:
+        notes.append(f"Published figures are from: {'; '.join(sources)}.")
+    return notes

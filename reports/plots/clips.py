@@ -1,0 +1,81 @@
+"""Figures that show clips: their motion, and never their frames unless that is asked for."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from motion.clips import Clip
+from motion.errors import InputError
+from motion.extraction.cpu import compute
+from motion.pictures import flow_colours, history_greys
+from motion.recipe import MhiStream, RgbStream
+from motion.scores import LABEL
+from motion.store.reader import open_store
+from motion.video.sample import sample
+from reports.outcomes import outcomes
+from reports.plots import BLUE, ORANGE, blank, short, table_of
+from reports.settings import FigureSpec
+
+MOMENTS, SHOWN = 6, 2
+SIZE = (120, 160)
+
+
+def _strip(frames: np.ndarray) -> np.ndarray:
+    """Return evenly spaced frames side by side, with a grey line between them."""
+    picked = frames[((np.arange(MOMENTS) + 0.5) / MOMENTS * len(frames)).astype(int)]
+    return np.hstack(list(np.pad(picked, ((0, 0), (0, 0), (0, 1), (0, 0)), constant_values=190)))[
+        :, :-1
+    ]
+
+
+def _drawn(rows: list[tuple[str, str, np.ndarray]]) -> Figure:
+    """Each row is a title, its colour, and RGB frames."""
+    figure = blank(1.55 * len(rows) + 0.8)
+    for number, (title, colour, frames) in enumerate(rows, 1):
+        axes = figure.add_subplot(len(rows), 1, number, xticks=[], yticks=[])
+        axes.imshow(_strip(frames), interpolation="bilinear")
+        axes.set_title(title, loc="left", fontsize=9, color=colour)
+    return figure
+
+
+def motion(spec: FigureSpec) -> Figure:
+    assert spec.store is not None
+    assert spec.recipe is not None
+    store, rows = open_store(spec.store, recipe=spec.recipe.model_dump()), []
+    stored = set(store.ids)
+    for clip in [clip for clip in spec.clips if clip.id in stored][:SHOWN]:
+        if "flow" in store.kinds:
+            rows.append((f"{short(clip.label)}: flow", "black", flow_colours(store.flow(clip.id))))
+        if "mhi" in store.kinds:
+            rows.append(
+                (f"{short(clip.label)}: motion history", "black", history_greys(store.mhi(clip.id)))
+            )
+    return _drawn(rows)
+
+
+def examples(spec: FigureSpec) -> Figure:
+    """The first right guess of four classes, and the first wrong one of two."""
+    table, clips = table_of(spec), {clip.id: clip for clip in spec.clips}
+    cell = table.cells[-1]
+    if cell.unavailable:
+        raise InputError(f"there are no examples to show: {cell.unavailable}")
+    pairs, rows = outcomes(cell, cell.trials, table.truths)[0].pairs(LABEL)[::-1], []
+    for hit, most in ((True, 4), (False, 2)):
+        firsts = {right: (name, guess) for name, right, guess in pairs if (right == guess) == hit}
+        for right, (name, guess) in sorted(firsts.items())[:most]:
+            title = (
+                f"Right: {short(right, 90)}"
+                if hit
+                else f"Wrong: {short(right, 55)}, taken for {short(guess, 55)}"
+            )
+            rows.append((title, BLUE if hit else ORANGE, _frames(clips[name], spec.show_rgb)))
+    return _drawn(rows)
+
+
+def _frames(clip: Clip, rgb: bool) -> np.ndarray:
+    stream = (RgbStream if rgb else MhiStream)(frames=MOMENTS, size=SIZE, fit="pad")
+    frames = compute(sample(clip, [stream])[0], stream, "numba")
+    return (
+        history_greys(frames / stream.tau)
+        if isinstance(stream, MhiStream)
+        else frames.transpose(0, 2, 3, 1)
+    )

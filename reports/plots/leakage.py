@@ -1,0 +1,75 @@
+"""Accuracy against leakage, for each kind of input."""
+
+from matplotlib.figure import Figure
+
+from motion.scores import LABEL
+from reports.plots import GREY, blank, table_of
+from reports.results import cell_results
+from reports.settings import Cell, FigureSpec
+
+COLUMNS = 2
+COLOURS = {"RGB": "#c0392b", "flow": "#1f6fb2", "MHI": "#2e8b57", "flow + MHI": "#7d4fb3"}
+
+
+def leakage(spec: FigureSpec) -> Figure:
+    """Each attacker is set against the best action model that reads the same streams."""
+    table = table_of(spec)
+    metric, name = (
+        ("macro_f1", "macro-F1")
+        if any("macro_f1" in c.metrics for c in table.cells)
+        else ("cmap", "cMAP")
+    )
+
+    def value(cell: Cell, wanted: str) -> float | None:
+        return next((r.value for r in cell_results(cell, table.truths) if r.metric == wanted), None)
+
+    actions = [
+        (c, top)
+        for c in table.cells
+        if c.questions == [LABEL] and (top := value(c, "top1")) is not None
+    ]
+    attacks = [
+        (c, leak)
+        for c in table.cells
+        if c.questions != [LABEL] and (leak := value(c, metric)) is not None
+    ]
+    headings = list(dict.fromkeys(cell.heading for cell, _ in attacks))
+    rows = -(-len(headings) // COLUMNS) or 1
+    figure = blank(4.2 * rows + 1)
+    for number, heading in enumerate(headings, 1):
+        axes = figure.add_subplot(rows, min(COLUMNS, len(headings)), number)
+        alike = [pair for pair in actions if pair[0].heading == heading] or actions
+        seen: list[str] = []
+        for cell, leak in (pair for pair in attacks if pair[0].heading == heading):
+            if not cell.streams:
+                axes.axhline(
+                    leak,
+                    color=GREY,
+                    linestyle=["--", ":", "-."][seen.count("") % 3],
+                    label=cell.title,
+                )
+            elif tops := [top for other, top in alike if other.streams == cell.streams]:
+                marker, colour = "osD^"[seen.count(cell.streams) % 4], COLOURS.get(cell.streams)
+                axes.plot(
+                    max(tops),
+                    leak,
+                    marker,
+                    color=colour,
+                    markersize=8,
+                    label=cell.title,
+                    clip_on=False,
+                )
+            seen.append(cell.streams)
+        axes.set(
+            xlim=(0, 100), ylim=(0, 100), xlabel="Action top-1 (%)", ylabel=f"Attacker's {name} (%)"
+        )
+        axes.set_title(heading)
+    if headings:
+        figure.legend(
+            *figure.axes[0].get_legend_handles_labels(),
+            loc="outside upper center",
+            ncols=2,
+            fontsize=8,
+            frameon=False,
+        )
+    return figure

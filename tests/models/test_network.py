@@ -1,0 +1,98 @@
+import json
+
+import pytest
+import torch
+import torchvision
+from safetensors.torch import load_file
+from torch.utils.flop_counter import FlopCounterMode
+
+from models.backbones.image import ImageModel
+from models.backbones.r2plus1d import R2Plus1D
+from models.network import Network
+from models.settings import Architecture, Blueprint
+from motion import InputError
+from tests.runs import CLASSES, ENCODER, blueprint, text_bank
+
+SHAPES = {"flow": (1, 2, 128, 112, 112), "mhi": (1, 1, 32, 224, 224), "rgb": (1, 3, 16, 224, 224)}
+INPUTS = {"flow": torch.rand(2, 2, 6, 24, 24), "mhi": torch.rand(2, 1, 4, 36, 36)}
+
+
+@pytest.mark.parametrize(
+    ("architecture", "millions", "gmacs"),
+    [
+        ({"backbone": "i3d", "streams": ["flow"]}, 13.5, 51),
+        ({"backbone": "i3d", "streams": ["flow", "mhi"]}, 26.3, 98),
+        ({"backbone": "i3d", "streams": ["flow"], "flow_stem": "as_published"}, 13.5, 93),
+        ({"backbone": "i3d", "streams": ["flow", "mhi"], "flow_stem": "as_published"}, 26.3, 140),
+        ({"backbone": "r2plus1d", "streams": ["rgb"]}, 31.5, 162),
+    ],
+)
+def test_full_size_models_have_the_papers_parameters_and_cost(architecture, millions, gmacs):
+    plan = Blueprint(
+        architecture=architecture, streams={}, crops={}, classes=list(map(str, range(400)))
+    )
+    with torch.device("meta"), FlopCounterMode(display=False) as counter:
+        bank = {"vectors": torch.empty(400, 512), "shares": torch.empty(400, 400)}
+        network = Network(plan, bank if plan.architecture.text_aligned else None).eval()
+        network({kind: torch.empty(SHAPES[kind]) for kind in plan.architecture.streams})
+    assert sum(p.numel() for p in network.parameters()) / 1e6 == pytest.approx(millions, abs=0.06)
+    assert counter.get_total_flops() / 2e9 == pytest.approx(gmacs, rel=0.02)
+
+
+def test_r2plus1d_takes_torchvisions_weights_and_gives_its_features():
+    theirs, ours = torchvision.models.video.r2plus1d_18().eval(), R2Plus1D().eval()
+    theirs.fc = torch.nn.Identity()
+    ours.model.load_state_dict(theirs.state_dict())
+    clip = torch.rand(1, 3, 4, 32, 32)
+    normalised = (
+        clip - torch.tensor([0.43216, 0.394666, 0.37645]).view(3, 1, 1, 1)
+    ) / torch.tensor([0.22803, 0.22145, 0.216989]).view(3, 1, 1, 1)
+    torch.testing.assert_close(ours(clip).mean(1), theirs(normalised), atol=1e-4, rtol=1e-4)
+
+
+def test_flow_enters_an_image_model_as_x_y_and_magnitude_resized():
+    architecture = Architecture(
+        backbone="image", streams=["flow"], name="test_resnet", image_size=32
+    )
+    flow = torch.tensor([0.3, -0.4]).view(1, 2, 1, 1).expand(1, 2, 16, 24)
+    images = ImageModel(architecture, "flow").as_images(flow)
+    torch.testing.assert_close(
+        images, torch.tensor([0.3, -0.4, 0.5]).view(1, 3, 1, 1).expand(1, 3, 32, 32)
+    )
+
+
+def test_eq_9_picks_the_class_of_the_nearest_prototype(tmp_path):
+    bank = load_file(text_bank(tmp_path / "bank"))
+    network = Network(blueprint(classes=CLASSES, text_encoder=ENCODER), bank).eval()
+    label, first, second = bank["vectors"][[1, 5, 6]]
+    output = network.text_head.project[1]
+    output.weight.data.zero_()
+    output.bias.data = 7 * (label / 2 + (first + second) / 4)
+    assert network.predict(INPUTS)["label"].argmax(1).tolist() == [1, 1]
+
+
+def test_a_yes_or_no_attribute_has_one_output_and_a_sigmoid():
+    network = Network(blueprint(attributes={"tall": ["0", "1"], "way": CLASSES})).eval()
+    outputs, predicted = network.attribute_head(network(INPUTS)), network.predict(INPUTS)
+    torch.testing.assert_close(predicted["tall"][:, 1], outputs[:, 0].sigmoid())
+    torch.testing.assert_close(predicted["way"], outputs[:, 1:].softmax(1))
+
+
+@pytest.mark.parametrize(
+    "heads",
+    [
+        {"classes": CLASSES, "text_encoder": ENCODER, "adapter": True},
+        {"attributes": {"z": CLASSES, "a": ["0", "1"]}},
+    ],
+)
+def test_a_saved_model_gives_the_same_scores(tmp_path, heads):
+    bank = load_file(text_bank(tmp_path / "bank")) if "classes" in heads else None
+    network = Network(blueprint(**heads), bank).eval()
+    network.save(tmp_path / "model")
+    torch.testing.assert_close(
+        Network.load(tmp_path / "model").eval().predict(INPUTS), network.predict(INPUTS)
+    )
+    path = tmp_path / "model/model.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 2, "novelty": 1}))
+    with pytest.raises(InputError, match=r"model format 2.*Upgrade"):
+        Network.load(tmp_path / "model")

@@ -1,0 +1,225 @@
+import csv
+import json
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from models import evaluate, loop
+from models.data import Batches, Clips
+from models.network import Network
+from models.settings import EvaluationSpec, Example, Training
+from models.tasks import adapt, attack, pretrain
+from motion import InputError
+from motion.clips import Clip
+from motion.job import Context
+from motion.scores import Scores
+from motion.store.writer import seal
+from tests import runs
+from tests.footage import FLOW
+
+TASKS = {"pretrain": pretrain, "adapt": adapt, "attack": attack}
+every_task = pytest.mark.parametrize("task", TASKS)
+EVERYTHING = {"flip": 0.5, "affine": 0.5, "drop": 0.2, "mixup": 0.5}
+
+
+def train(task, spec, folder, **context):
+    TASKS[task].main(spec, Context(folder, **context))
+    return load_file(folder / "model/model.safetensors")
+
+
+def curve_of(folder):
+    with (folder / "curve.csv").open() as file:
+        return [{name: float(value) for name, value in row.items()} for row in csv.DictReader(file)]
+
+
+def same(one, other):
+    return all(torch.equal(one[name], other[name]) for name in one)
+
+
+def test_the_learning_rate_rises_linearly_and_falls_by_a_cosine():
+    training = Training(
+        **runs.SCHEDULE | {"learning_rate": 1, "final_learning_rate": 0.2, "warmup_steps": 4}
+    )
+    rates = [loop.learning_rate(step, 8, training) for step in range(8)]
+    assert rates == pytest.approx([0.25, 0.5, 0.75, 1, 1, 0.8, 0.4, 0.2])
+
+
+def test_each_pass_draws_every_clip_once_in_an_order_set_by_the_seed(tmp_path):
+    clips = Clips(runs.source(tmp_path, 10), runs.blueprint())
+
+    def order(seed):
+        return [n for step in range(5) for n in Batches([clips], 4, seed)[step][0].numbers.tolist()]
+
+    assert sorted(order(0)[:10]) == sorted(order(0)[10:]) == list(range(10))
+    assert order(0) == order(0) != order(1)
+    assert order(0)[:10] != order(0)[10:]
+    assert Batches([clips], 4, 0, draws=4).steps_per_epoch == 10
+
+
+def test_an_attacker_gets_one_frame_from_the_same_moment_of_each_stream(tmp_path):
+    clips = Clips(runs.source(tmp_path), runs.blueprint())
+    whole, single = clips.load([2]), clips.load([2], [0.6])
+    assert torch.equal(single["flow"], whole["flow"][:, 3:4])
+    assert torch.equal(single["mhi"], whole["mhi"][:, 2:3])
+
+
+def test_a_skipped_clip_is_left_out_and_one_that_is_just_absent_is_an_error(tmp_path):
+    source = runs.source(tmp_path, 3)
+    seal(tmp_path, FLOW, [Clip("c1")], others={"c0", "c2"})
+    assert [example.id for example in Clips(source, runs.blueprint()).examples] == ["c0", "c2"]
+    with pytest.raises(InputError, match="has no clip 'stranger'"):
+        Clips(
+            source.model_copy(update={"examples": [Example("stranger", "")]}), runs.blueprint()
+        ).load([0])
+
+
+@every_task
+def test_each_task_learns_and_evaluation_saves_its_scores(tmp_path, task):
+    flips = {"flip": 0 if task == "attack" else 0.5}
+    spec = runs.spec(task, tmp_path, epochs=30, augmentation=flips)
+    train(task, spec, tmp_path / "run")
+    evaluate.main(
+        EvaluationSpec(model=tmp_path / "run/model", source=spec.source, seed=0),
+        Context(tmp_path / "s.npz"),
+    )
+    scores = Scores.load(tmp_path / "s.npz")
+    assert list(scores.answers) == (["tall", "way"] if task == "attack" else ["label"])
+    for question, answers in scores.answers.items():
+        right = [
+            example.attributes.get(question, example.label) for example in spec.source.examples
+        ]
+        assert np.mean(np.array(answers)[scores.probabilities[question].argmax(1)] == right) > 0.9
+    assert len(curve_of(tmp_path / "run")) == 30
+    assert (
+        json.loads((tmp_path / "run/run.json").read_text())["versions"]["torch"]
+        in torch.__version__
+    )
+
+
+@pytest.mark.parametrize(
+    ("task", "weights"),
+    [
+        ("pretrain", {"text": 1, "class": 1, "mixing": 0.2, "adapter": 0.01}),
+        ("adapt", {"text": 1, "class": 1, "domain": 0.5, "entropy": 0.01}),
+    ],
+)
+def test_the_loss_is_the_weighted_sum_of_its_four_terms(tmp_path, task, weights):
+    trained = train(task, runs.spec(task, tmp_path), tmp_path / "run")
+    for row in curve_of(tmp_path / "run"):
+        assert row["loss"] == pytest.approx(
+            sum(weight * row[name] for name, weight in weights.items()), rel=1e-5
+        )
+    frozen = trained["text_head.log_scale"].exp().item() == pytest.approx(1 / 0.07, rel=1e-6)
+    assert frozen == (task == "pretrain")
+    assert torch.equal(trained["text_head.vectors"], load_file(tmp_path / "bank")["vectors"])
+
+
+def interrupted(task, spec, folder, monkeypatch, **context):
+    save = loop._Trainer.save
+
+    def save_and_stop(trainer, *arguments):
+        save(trainer, *arguments)
+        if trainer.step == 4:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+        patch.setattr(loop._Trainer, "save", save_and_stop)
+        with pytest.raises(KeyboardInterrupt):
+            train(task, spec, folder, **context)
+
+
+@every_task
+def test_a_resumed_run_is_the_same_run_bit_for_bit(tmp_path, monkeypatch, capsys, task):
+    spec = runs.spec(task, tmp_path, augmentation=EVERYTHING, gradient_clip=1)
+    unbroken = train(task, spec, tmp_path / "unbroken")
+    interrupted(task, spec, tmp_path / "broken", monkeypatch)
+    assert same(train(task, spec, tmp_path / "broken"), unbroken)
+    assert "resuming from step 4" in capsys.readouterr().out
+    assert len({curve_of(tmp_path / name)[-1]["loss"] for name in ("broken", "unbroken")}) == 1
+    assert not (tmp_path / "broken/checkpoint.pt").exists()
+    assert not same(train(task, spec.model_copy(update={"seed": 1}), tmp_path / "other"), unbroken)
+
+
+def test_a_checkpoint_from_other_code_is_ignored(tmp_path, monkeypatch, capsys):
+    spec = runs.spec("attack", tmp_path)
+    interrupted("attack", spec, tmp_path / "run", monkeypatch, code="old")
+    capsys.readouterr()
+    train("attack", spec, tmp_path / "run", code="new")
+    assert "epoch 1/2" in capsys.readouterr().out
+
+
+@every_task
+def test_mixed_precision_gives_nearly_the_same_first_loss(tmp_path, task):
+    for mixed in (False, True):
+        spec = runs.spec(
+            task,
+            tmp_path / str(mixed),
+            epochs=1,
+            batch=18,
+            mixed_precision=mixed,
+            augmentation=EVERYTHING,
+        )
+        train(task, spec, tmp_path / str(mixed))
+    full, half = (curve_of(tmp_path / name)[0]["loss"] for name in ("False", "True"))
+    assert full != half
+    assert half == pytest.approx(full, rel=0.2)
+
+
+def test_adaptation_uses_the_targets_clips_but_never_its_labels(tmp_path):
+    spec = runs.spec("adapt", tmp_path)
+
+    def with_target(name, examples):
+        target = spec.target.model_copy(update={"examples": examples})
+        return train("adapt", spec.model_copy(update={"target": target}), tmp_path / name)
+
+    usual = with_target("usual", spec.target.examples)
+    assert same(
+        with_target("relabelled", [e._replace(label="left") for e in spec.target.examples]), usual
+    )
+    assert not same(with_target("fewer", spec.target.examples[:7]), usual)
+
+
+def test_adaptation_starts_from_the_pretrained_encoder_with_a_fresh_class_head(tmp_path):
+    train("pretrain", runs.spec("pretrain", tmp_path), tmp_path / "run")
+    spec = runs.spec("adapt", tmp_path / "next").model_copy(
+        update={"start": tmp_path / "run/model"}
+    )
+    ours, theirs = (
+        adapt.Adapt(spec, Clips(spec.source, spec.blueprint)).network,
+        Network.load(spec.start),
+    )
+    assert same(ours.encoder.state_dict(), theirs.encoder.state_dict())
+    assert same(ours.text_head.project.state_dict(), theirs.text_head.project.state_dict())
+    assert not same(ours.class_head.state_dict(), theirs.class_head.state_dict())
+
+
+def test_the_attacks_loss_is_binary_cross_entropy_over_the_known_attributes(tmp_path):
+    spec = runs.spec("attack", tmp_path)
+    examples = [e._replace(attributes={"tall": e.attributes["tall"]}) for e in spec.source.examples]
+    clips = Clips(spec.source.model_copy(update={"examples": examples}), spec.blueprint)
+    task, outputs = attack.Attack(spec, clips), []
+    task.network.attribute_head.register_forward_hook(lambda _, __, output: outputs.append(output))
+    (batch,) = Batches([clips], 6, 0, single_frame=True)[0]
+    loss = task([batch], 0)["attributes"]
+    tall = torch.tensor([float(examples[n].attributes["tall"]) for n in batch.numbers])
+    torch.testing.assert_close(
+        loss, torch.nn.functional.binary_cross_entropy_with_logits(outputs[0][:, 0], tall)
+    )
+
+
+def test_a_job_that_was_meant_to_have_a_gpu_does_not_run_without_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.raises(InputError, match="torch finds none"):
+        train("attack", runs.spec("attack", tmp_path), tmp_path / "run", gpus=1)
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@every_task
+def test_each_task_trains_on_a_gpu(tmp_path, task):
+    spec = runs.spec(task, tmp_path, epochs=10, mixed_precision=True, augmentation=EVERYTHING)
+    train(task, spec, tmp_path / "run", gpus=1, threads=2)
+    curve = curve_of(tmp_path / "run")
+    assert min(row["loss"] for row in curve[1:]) < curve[0]["loss"]

@@ -1,0 +1,225 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import yaml
+
+import motion
+from motion.cli import main
+from motion.errors import ClipError
+from motion.extraction.workers import in_order
+from tests.footage import SMALL, sliding, write_video
+
+NAMES = ["walk/plain", "walk/-a #1 & (b); [c]!+", "run/100%d é", "run/deep/v1.2", "run/http:x"]
+
+
+@pytest.fixture
+def videos(tmp_path):
+    for seed, name in enumerate(NAMES):
+        path = write_video(tmp_path / "made.mp4", sliding(8 + seed, seed=seed))
+        (tmp_path / "videos" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.rename(tmp_path / "videos" / f"{name}.mp4")
+    (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(SMALL))
+    return tmp_path / "videos"
+
+
+def extract(videos, store="store", *options):
+    folder = videos.parent if videos.is_dir() else videos.parent.parent
+    main(
+        [
+            "extract",
+            str(videos),
+            str(folder / store),
+            "--recipe",
+            str(folder / "recipe.yaml"),
+            "--workers",
+            "1",
+            *options,
+        ]
+    )
+    return motion.open_store(folder / store)
+
+
+def test_clips_keep_their_names_and_the_store_holds_no_path(videos, tmp_path):
+    store = extract(videos)
+    assert store.ids == sorted(NAMES)
+    assert np.median(store.flow("walk/plain")[:, 0]) == pytest.approx(32 / 48, abs=0.1)
+    files = [path for path in (tmp_path / "store").rglob("*") if path.is_file()]
+    assert not any(str(tmp_path).encode() in path.read_bytes() for path in files)
+    labels = json.loads((tmp_path / "store/tables/clips.json").read_text())
+    assert labels["run/deep/v1.2"]["label"] == "run"
+
+
+def test_results_do_not_depend_on_the_number_of_workers(videos, tmp_path):
+    extract(videos, "one")
+    extract(videos, "two", "--workers", "2")
+    one, two = (
+        [p.read_bytes() for p in sorted((tmp_path / n).glob("*/c.*"))] for n in ("one", "two")
+    )
+    assert len(one) == 2
+    assert one == two
+
+
+@pytest.mark.parametrize("backend", ["torch", "opencv"])
+def test_every_back_end_fills_the_same_streams(videos, tmp_path, backend):
+    (videos / "run/bad.mp4").touch()
+    ours = extract(videos, "numba", "--max-failed", "0.5", "--backend", "numba")
+    theirs = extract(videos, backend, "--max-failed", "0.5", "--backend", backend)
+    assert (theirs.ids, theirs.skipped) == (ours.ids, ours.skipped)
+    assert (tmp_path / backend / "zarr.json").read_text() == (
+        tmp_path / "numba/zarr.json"
+    ).read_text()
+    for name in NAMES:
+        np.testing.assert_array_equal(theirs.mhi(name), ours.mhi(name))
+        assert np.abs(theirs.flow(name) - ours.flow(name)).mean() < 1e-3
+
+
+def test_only_new_and_replaced_clips_are_decoded(videos, capsys):
+    extract(videos)
+    write_video(videos / "walk/plain.mp4", sliding(dx=-1))
+    write_video(videos / "walk/new.mp4")
+    (videos / "run/http:x.mp4").unlink()
+    os.utime(videos / "run/deep/v1.2.mp4")
+    capsys.readouterr()
+    store = extract(videos)
+    assert "went through 2 clips" in capsys.readouterr().err
+    assert np.median(store.flow("walk/plain")[:, 0]) < 0
+    assert "run/http:x" not in store.ids
+
+
+def test_too_many_bad_clips_fail_the_command_which_keeps_its_work(videos, tmp_path, capsys):
+    (videos / "run/bad.mp4").touch()
+    with pytest.raises(
+        SystemExit, match=r"1 of 6 clips were skipped.*run/bad \(the file is empty\)"
+    ):
+        extract(videos)
+    store = motion.open_store(tmp_path / "store")
+    assert (store.ids, store.skipped) == (sorted(NAMES), {"run/bad": "the file is empty"})
+    with pytest.raises(KeyError, match="the file is empty"):
+        store.flow("run/bad")
+    extract(videos, "store", "--max-failed", "20%")
+    main(["info", str(tmp_path / "store")])
+    assert "skipped run/bad: the file is empty" in capsys.readouterr().out
+    write_video(videos / "run/bad.mp4")
+    assert extract(videos).skipped == {}
+
+
+def test_a_table_gives_segments_and_counts_files_that_are_not_there(videos):
+    (videos / "a.csv").write_text("path,label,start,end\nwalk/plain.mp4,a,0.1,0.55\ngone.mp4,a,,\n")
+    store = extract(videos / "a.csv", "store", "--max-failed", "0.5")
+    assert (store.ids, store.skipped) == (
+        ["walk/plain@0.1-0.55"],
+        {"gone": "its file was not found"},
+    )
+
+
+def test_info_describes_a_dataset_without_extracting(videos, capsys):
+    (videos / "clips.csv").write_text(
+        "path,label,split,who\nwalk/plain.mp4,a,train,\ngone.mp4,b,test,x\n"
+    )
+    main(["info", str(videos)])
+    assert capsys.readouterr().out.splitlines() == [
+        "2 clips of 2 classes",
+        "found 1, missing 1: gone",
+        "split 1: 1 train, 1 test",
+        "found by class: a 1, b 0",
+        "1 classes have no clip: b",
+        "attribute who: x; unknown for 1 clips",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["nowhere", "store"], "nowhere does not exist"),
+        (["videos", "store", "--recipe", "slow"], "neither a file nor one of"),
+        (
+            ["videos", "store", "--recipe", "typo.yaml"],
+            "unknown key 'detla'. Did you mean 'delta'?",
+        ),
+        (["videos", "store", "--recipe", "huge.yaml"], "would pass the limit"),
+        (["videos", "videos"], "not a motion store"),
+        (["videos/walk/plain.mp4", "store"], "is one video"),
+    ],
+)
+def test_a_mistake_gets_one_line(videos, monkeypatch, arguments, message):
+    monkeypatch.chdir(videos.parent)
+    (videos.parent / "typo.yaml").write_text("mhi: {detla: 3}")
+    (videos.parent / "huge.yaml").write_text("flow: {size: 1024}")
+    with pytest.raises(SystemExit) as error:
+        main(["extract", *arguments])
+    assert message in str(error.value)
+    assert "\n" not in str(error.value)
+
+
+def fragile(number):
+    if number == 3:
+        os.kill(os.getpid(), signal.SIGKILL)
+    return number
+
+
+def test_a_clip_that_kills_its_worker_is_skipped_and_the_rest_go_on():
+    results = list(in_order(fragile, ((n,) for n in range(6)), 1))
+    assert isinstance(results.pop(3), ClipError)
+    assert results == [0, 1, 2, 4, 5]
+
+
+@pytest.mark.slow
+def test_a_killed_extraction_loses_only_the_shard_in_hand(videos, tmp_path):
+    for number in range(600):
+        os.link(videos / "walk/plain.mp4", videos / f"walk/{number}.mp4")
+    command = [
+        sys.executable,
+        "-m",
+        "motion",
+        "extract",
+        "videos",
+        "store",
+        "--recipe",
+        "recipe.yaml",
+        "--workers",
+        "1",
+    ]
+    with subprocess.Popen(command, cwd=tmp_path) as job:
+        while len(list(tmp_path.glob("store/.work/journal/*/0*.json"))) < 2 and job.poll() is None:
+            time.sleep(0.005)
+        job.kill()
+    assert job.returncode == -signal.SIGKILL
+    again = subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True)
+    assert "clips are already in" in again.stderr
+    store = motion.open_store(tmp_path / "store")
+    assert len(store.ids) == 605
+    assert all(
+        np.array_equal(store.flow(f"walk/{n}"), store.flow("walk/plain")) for n in range(600)
+    )
+
+
+def test_every_real_clip_extracts(real_data, tmp_path):
+    counts = {
+        "ucf101/videos": 8,
+        "hmdb51/videos": 3,
+        "kinetics400/videos": 2,
+        "ssv2/videos": 2,
+        "kth": 48,
+        "weizmann": 90,
+    }
+    for number, (folder, count) in enumerate(counts.items()):
+        main(
+            [
+                "extract",
+                str(real_data / folder),
+                str(tmp_path / str(number)),
+                "--recipe",
+                "demo",
+                "--workers",
+                "1",
+            ]
+        )
+        store = motion.open_store(tmp_path / str(number))
+        assert (len(store.ids), store.skipped) == (count, {})
+        assert all(store.flow(name).any() for name in store.ids)

@@ -1,0 +1,127 @@
+"""Eq. 1-3, from a video file to the arrays that are stored."""
+
+import hashlib
+
+import cv2
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from motion.extraction.cpu import compute
+from motion.kernels import tensors
+from motion.recipe import FlowStream, MhiStream
+from motion.video import sample as sampling
+from motion.video.sample import Sample, frames_needed, sample, sample_times
+from tests.footage import FLOW, MHI, RGB, clip_of, sliding, write_video
+
+
+def history_by_the_equations(frames, delta, tau):
+    history = [np.zeros(frames.shape[1:], int)]
+    for t in range(1, len(frames)):
+        moved = np.abs(frames[t].astype(int) - frames[t - 1]) > delta
+        history.append(np.where(moved, tau, np.maximum(0, history[-1] - 1)))
+    return np.stack(history)
+
+
+def test_history_is_set_by_a_change_above_delta_and_fades_by_one():
+    pixel = np.array([100, 115, 131, 131, 131, 131, 100, 100], np.uint8)
+    frames = np.broadcast_to(pixel[:, None, None, None], (8, 1, 2, 2)).copy()
+    stream = MhiStream(frames=7, size=2, delta=15, tau=3)
+    history = compute(Sample(frames, np.arange(1, 8)), stream, "numba")
+    assert history[:, 0, 0].tolist() == [0, 3, 2, 1, 0, 3, 2]
+
+
+@given(st.integers(2, 90), st.integers(1, 12), st.integers(0, 254), st.integers(1, 255))
+def test_history_is_exact_on_every_back_end_from_the_needed_frames_alone(
+    count, outputs, delta, tau
+):
+    rng = np.random.default_rng(count)
+    frames = rng.integers(0, 256, (count, 5, 13), np.uint8) * (rng.random((count, 5, 13)) < 0.05)
+    stream = MhiStream(frames=outputs, size=(5, 13), delta=delta, tau=tau)
+    times = sample_times(count, stream)
+    expected = history_by_the_equations(frames, delta, tau)[times]
+    needed = frames_needed(times, stream)
+    kept, places = frames[needed], np.searchsorted(needed, times)
+    np.testing.assert_array_equal(compute(Sample(kept[:, None], places), stream, "numba"), expected)
+
+    # In a batch, another clip lies just before this one.
+    batch = torch.from_numpy(np.concatenate([255 - kept, kept]))
+    starts = torch.full((outputs,), len(kept))
+    batched = tensors.motion_history(batch, torch.from_numpy(places) + starts, starts, delta, tau)
+    np.testing.assert_array_equal(batched, expected)
+
+
+def test_sampled_times_are_those_of_the_protocol():
+    assert sample_times(11, FlowStream(frames=4)).tolist() == [1, 4, 7, 10]
+    assert sample_times(3, FlowStream(frames=4)).tolist() == [1, 1, 2, 2]
+    assert sample_times(11, RGB).tolist() == [0, 5, 10]
+
+
+@given(st.integers(2, 100_000), st.integers(2, 300))
+def test_sampled_times_span_the_clip_evenly(count, outputs):
+    times = sample_times(count, FlowStream(frames=outputs))
+    assert (len(times), times[0], times[-1]) == (outputs, 1, count - 1)
+    assert np.diff(times).min() >= 0
+    assert np.ptp(np.diff(times)) <= 2
+    assert (
+        np.abs(times - (1 + np.arange(outputs) * (count - 2) / (outputs - 1))).max() <= 0.5 + 1e-9
+    )
+
+
+def test_a_40_frame_clip_has_no_blank_field(tmp_path):
+    stream = FlowStream()
+    (sampled,) = sample(
+        clip_of(write_video(tmp_path / "a.mp4", sliding(40, 112, 112, dx=2))), [stream]
+    )
+    across = np.median(compute(sampled, stream, "numba")[:, 0], axis=(1, 2))
+    assert across.tolist() == [round(2 * 127 / 20)] * 128
+
+
+def test_each_field_is_opencvs_between_its_frame_and_the_one_before_clipped_and_rounded():
+    image = sliding(1, 64, 64, channels=1)[0]
+    frames = np.stack([np.roll(image, shift, 1) for shift in (0, 1, 0, 4, 2)])
+    stream = FlowStream(frames=3, size=64, limit=2.5)
+    stored = compute(Sample(frames[:, None], np.array([1, 3, 3])), stream, "numba")
+    for field, t in zip(stored, [1, 3, 3], strict=True):
+        exact = cv2.calcOpticalFlowFarneback(
+            frames[t - 1], frames[t], None, 0.5, 3, 15, 3, 5, 1.2, 0
+        )
+        assert np.abs(field - exact.transpose(2, 0, 1).clip(-2.5, 2.5) * 127 / 2.5).max() < 0.55
+    assert np.median(stored[1, 0]) == 127
+
+
+@pytest.mark.parametrize(("memory", "decodes"), [(2**20, 1), (40_000, 2)])
+def test_a_clip_too_long_to_keep_is_decoded_twice_with_the_same_result(
+    tmp_path, monkeypatch, memory, decodes
+):
+    clip = clip_of(write_video(tmp_path / "a.mp4", sliding(60)))
+    expected = [
+        compute(s, k, "numba") for s, k in zip(sample(clip, [FLOW, MHI]), [FLOW, MHI], strict=True)
+    ]
+    calls, decode = [], sampling.decode
+    monkeypatch.setattr(sampling, "decode", lambda *given: calls.append(1) or decode(*given))
+    samples = sample(clip, [FLOW, MHI], memory=memory)
+    assert len(calls) == decodes
+    for sampled, stream, wanted in zip(samples, [FLOW, MHI], expected, strict=True):
+        np.testing.assert_array_equal(compute(sampled, stream, "numba"), wanted)
+
+
+def test_output_changes_only_with_a_new_stream_version(tmp_path):
+    """If this fails, raise the stream's `version`, and only then renew these values."""
+    y, x, t = np.ogrid[:60, :90, :10]
+    waves = 128 + 60 * np.sin((x - 1.5 * t) / 5) + 50 * np.cos((y + 0.5 * t) / 4 + x / 11)
+    frames = waves.astype(np.uint8).transpose(2, 0, 1)[..., None].repeat(3, -1)
+    clip = clip_of(write_video(tmp_path / "a.mkv", frames, codec="ffv1", pixels="bgr0"))
+    flow, mhi = (
+        compute(s, k, "numba") for s, k in zip(sample(clip, [FLOW, MHI]), [FLOW, MHI], strict=True)
+    )
+    rgb = compute(sample(clip, [RGB])[0], RGB, "numba")
+    # Rounding differs a little between CPUs, so these are sums with fixed weights, not hashes.
+    weights = np.frombuffer(hashlib.shake_128(b"golden").digest(rgb.size), np.uint8) / 255
+    sums = {
+        s.name: float(a.ravel() @ weights[: a.size])
+        for s, a in [(FLOW, flow), (MHI, mhi), (RGB, rgb)]
+    }
+    assert sums == pytest.approx({"GOLDEN": 0}, abs=15)
