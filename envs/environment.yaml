@@ -6,23 +6,33 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - aiohttp==3.14.5
       - av==18.1.1
       - filelock==4.7.0
       - fsspec==2026.9.0
       - google-crc32c==1.9.1
+      - Jinja2==3.1.6
+      - matplotlib==3.11.2
       - numba==0.68.1
       - numcodecs==0.16.6
       - numpy==2.4.6
       - open_clip_torch==4.3.0
+      - openai==3.76.1
       - opencv-python-headless==5.1.0.95
+      - pillow==13.0.0
       - platformdirs==4.16.0
       - pydantic==2.14.4
       - PyYAML==6.0.5
+      - s3fs==2026.9.0
       - safetensors==0.8.0
       - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - tenacity==9.2.1
+      - threadpoolctl==3.8.0
       - timm==1.0.32
       - torch==2.14.1
       - torchvision==0.29.1
       - tqdm==4.70.2
       - transformers==5.27.1
+      - umap-learn==0.6.1
       - zarr==3.1.6

@@ -114,8 +114,8 @@ def main(spec: DescriptionSpec, context: Context) -> None:
                 print(f"described {name}", flush=True)
     if failed := [name for name, file in files.items() if not file.exists()]:
         raise InputError(
-            f"{spec.writer.model} gave no five usable sentences for {a_few(failed)}. The others are "
-            "kept. Raise `text.writer.attempts`, or describe these in `text.overrides`."
+            f"{spec.writer.model} gave no five usable sentences for {a_few(failed)}. The others "
+            "are kept. Raise `text.writer.attempts`, or describe these in `text.overrides`."
         )
     record = {
         "model": spec.writer.model,

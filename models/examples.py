@@ -43,7 +43,7 @@ def without_skipped(examples: list[Example], skipped: Container[str]) -> list[Ex
 
 
 def one_moment(examples: list[Example], seed: int) -> np.ndarray:
-    """Return [N, 1], from 0 to 1. All single-frame attackers are tested on this moment of a clip."""
+    """Return [N, 1], from 0 to 1. All single-frame attackers are tested on these moments."""
     return np.array([[int(digest([seed, example.id]), 16) / 16**12] for example in examples])
 
 

@@ -53,7 +53,7 @@ def _peak_megabytes(network: Network, inputs: Inputs) -> float:
     """Return the weights and the clip, plus the most that torch allocates beyond them."""
     with profile(activities=[ProfilerActivity.CPU], profile_memory=True) as record:
         network.predict(inputs)
-    events = record.profiler.kineto_results.events()  # type: ignore[union-attr]
+    events = record.profiler.kineto_results.events()
     changes = sorted((e.start_ns(), e.nbytes()) for e in events if e.name() == "[memory]")
     held = sum(x.nbytes for x in [*network.state_dict().values(), *inputs.values()])
     return float(held + max(accumulate(change for _, change in changes))) / 1e6

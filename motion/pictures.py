@@ -19,7 +19,7 @@ def flow_colours(flow: np.ndarray) -> np.ndarray:
     hue = np.arctan2(flow[:, 1], flow[:, 0]) / (2 * np.pi) % 1
     saturation = (speed / max(np.percentile(speed, 99.5), 0.5)).clip(0, 1)
     hsv = (np.stack([hue, saturation, np.ones_like(hue)], axis=-1) * 255).astype(np.uint8)
-    return np.stack([Image.fromarray(frame, "HSV").convert("RGB") for frame in hsv])
+    return np.stack([np.asarray(Image.fromarray(frame, "HSV").convert("RGB")) for frame in hsv])
 
 
 def history_greys(mhi: np.ndarray) -> np.ndarray:

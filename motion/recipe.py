@@ -34,7 +34,7 @@ class Flow(Settings):
     frames: Count = 128
     size: Size = (112, 112)
     farneback: Literal["default", "smooth", "fast"] = "default"
-    limit: float = Field(20.0, gt=0)
+    limit: float = Field(default=20.0, gt=0)
 
 
 class Mhi(Settings):
@@ -42,8 +42,8 @@ class Mhi(Settings):
 
     frames: Count = 32
     size: Size = (224, 224)
-    delta: int = Field(15, ge=0, le=254)
-    tau: int = Field(25, ge=1, le=255)
+    delta: int = Field(default=15, ge=0, le=254)
+    tau: int = Field(default=25, ge=1, le=255)
 
 
 class Rgb(Settings):

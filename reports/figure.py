@@ -1,6 +1,7 @@
 """The job that draws a figure, as PNG and PDF."""
 
 import textwrap
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -11,7 +12,7 @@ from reports.plots import classes, clips, leakage
 from reports.settings import FigureSpec
 
 # Users' text is never read as mathematics.
-STYLE = {
+STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "axes.spines.top": False,
     "axes.spines.right": False,

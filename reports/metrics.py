@@ -52,7 +52,7 @@ def chance(metric: str, truth: Truth, questions: list[str]) -> float:
         guess = 1 / len({answer(clip, question) for clip in truth.train + truth.test} - {None})
         tested = [value for clip in truth.test if (value := answer(clip, question)) is not None]
         shares = np.unique(tested, return_counts=True)[1] / len(tested)
-        known = {"top1": guess, "macro_f1": np.mean(2 * shares * guess / (shares + guess))}
+        known = {"top1": guess, "macro_f1": float(np.mean(2 * shares * guess / (shares + guess)))}
         if metric not in known:
             raise UndefinedError("chance is given for top-1 and macro-F1")
         values.append(known[metric])

@@ -1,11 +1,15 @@
 """Make the stores and specs that model tests train on."""
 
+import json
+
 import numpy as np
 import torch
 from safetensors.torch import save_file
 
-from models.settings import AdaptSpec, AttackSpec, Blueprint, Example, PretrainSpec, Source
+from models.examples import Example, Source
+from models.settings import AdaptSpec, AttackSpec, Blueprint, PretrainSpec
 from motion.clips import Clip
+from motion.files import digest
 from motion.store.shards import compress
 from motion.store.writer import StreamWriter, seal
 from tests.footage import FLOW, MHI
@@ -33,7 +37,7 @@ def blueprint(**heads):
 
 
 def source(store, count=18):
-    """Clips whose flow points the way of their label, and whose MHI is bright if they are `tall`."""
+    """Clips whose flow points the way of their label, and whose MHI is bright if `tall`."""
     rng = np.random.default_rng(0)
     clips = [
         Clip(f"c{n}", CLASSES[n % 3], (), {"tall": str(n // 3 % 2), "way": CLASSES[n % 3]}, "x")
@@ -49,7 +53,16 @@ def source(store, count=18):
     for stream in (FLOW, MHI):
         seal(store, stream, clips)
     examples = [Example(clip.id, "", clip.label, clip.attributes) for clip in clips]
-    return Source(stores={"flow": store, "mhi": store}, examples=examples)
+    return listing(
+        Source(stores=dict.fromkeys(["flow", "mhi"], str(store)), listing=store / "x"), examples
+    )
+
+
+def listing(source, examples):
+    """Return the source with other examples."""
+    path = source.listing.with_name(f".{digest(examples)}.json")
+    path.write_text(json.dumps(examples))
+    return source.model_copy(update={"listing": path})
 
 
 def text_bank(path):

@@ -110,7 +110,7 @@ class CdtdRuns:
         tested: Selection | None,
         shots: int,
     ) -> tuple[Trained, Path]:
-        """Adapt to all of `novel` and score `tested`; or, without it, draw episodes from `novel`."""
+        """Adapt to all of `novel` and score `tested`. Without it, draw episodes from `novel`."""
         settings, (trained, held_out) = self._config.cdtd, self.first_phase(features, head, base)
         trained._replace(seen=(*trained.seen, *([novel] if tested else []))).check_unseen(
             tested or novel
@@ -137,7 +137,7 @@ class CdtdRuns:
             choice=choice,
             seed=self._config.seed,
         )
-        banks = [problem.text_bank, choice and choice.text_bank]
+        banks = [problem.text_bank, choice.text_bank if choice else None]
         used += [held_out] if held_out else []
         name = self.add(
             "experiment",

@@ -36,7 +36,8 @@ def _home(module: str) -> tuple[str, Path]:
     found = find_spec(top) or PathFinder.find_spec(top, [str(Path.cwd()), *sys.path])
     if not found:
         raise InputError(f"the backbone's module {module} is neither installed nor in this folder")
-    return top, Path([*(found.submodule_search_locations or [str(found.origin)])][0]).parent
+    place, *_ = found.submodule_search_locations or [str(found.origin)]
+    return top, Path(place).parent
 
 
 def _path(module: str, roots: dict[str, Path]) -> Path | None:

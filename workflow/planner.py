@@ -45,8 +45,8 @@ class Planner:
         """`columns` are the attributes that the table's job needs to know."""
         return [
             Trial(
-                truth=test and self._truth(train, test, tuple(columns)),
-                output=output and str(output),
+                truth=self._truth(train, test, tuple(columns)) if test else None,
+                output=str(output) if output else None,
                 runs=list(trained.runs) if trained else [],
             )
             for output, test, train, trained in planned
@@ -63,7 +63,9 @@ class Planner:
             names += [test.dataset] if test else []
         return list(dict.fromkeys(names))
 
-    def table(self, name: str, title: str, notes: list[str], cells: list[Cell]) -> TableSpec:
+    def table(
+        self, name: str, title: str, notes: list[str], cells: list[Cell], also: Iterable[Path] = ()
+    ) -> TableSpec:
         datasets = self.config.datasets
         used = sorted({name for cell in cells for name in cell.data if name in datasets})
         generated = [name for name in used if datasets[name].synthetic]
@@ -81,7 +83,12 @@ class Planner:
             stores={d: datasets[d].store or str(RESULTS / "stores" / f"{d}.zarr") for d in used},
         )
         self.jobs.add(
-            "table", name, "reports.table", spec, version=version_of(spec), inputs=outputs(cells)
+            "table",
+            name,
+            "reports.table",
+            spec,
+            version=version_of(spec),
+            inputs=[*outputs(cells), *also],
         )
         return spec
 

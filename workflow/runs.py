@@ -54,7 +54,7 @@ class Trained(NamedTuple):
             if seen.dataset == tested.dataset and (leaked := seen.videos & tested.videos):
                 raise InputError(
                     f"{tested.benchmark} tests {a_few(sorted(leaked))}, which training on "
-                    f"{seen.benchmark} would have seen. Give the roles benchmarks that share no video."
+                    f"{seen.benchmark} would have seen. The roles' benchmarks must share no video."
                 )
 
 

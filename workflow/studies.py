@@ -1,10 +1,12 @@
 """Plan a study: cross-validated accuracy and leakage on a lab's own dataset, and a model to use."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from models.features.settings import ProbeSpec
+from models.settings import WEIGHTS
 from models.use.settings import PackSpec
 from motion.clips import TEST, TRAIN, UNUSED, part
 from motion.datasets.settings import Folds
@@ -66,9 +68,12 @@ class Study:
         if self._group in self._sensitive:
             folds += f", except where {self._group} itself is attacked"
         title = f"Study {self._name}: what motion recognises, and what it reveals"
-        return self._planner.table(
-            f"studies/{self._name}/summary", title, [f"{folds}.", *NOTES], cells
-        )
+        models = []
+        with suppress(UnavailableError):  # a store may lack the model's streams
+            self.model()
+            models.append(RESULTS / "studies" / self._name / "model" / WEIGHTS)
+        name, notes = f"studies/{self._name}/summary", [f"{folds}.", *NOTES]
+        return self._planner.table(name, title, notes, cells, models)
 
     def model(self) -> None:
         """Plan the first learner's model of all clips."""
@@ -133,7 +138,7 @@ class Study:
                 yield self._cell(f"{method}_{streams}", title, streams, attribute, metrics, rivals)
 
     def _folds(self, question: str) -> list[Fold]:
-        """Folds share no group, unless the group is what is attacked: then each is on both sides."""
+        """Folds share no group, unless the group is attacked: then each is on both sides."""
         folds = Folds(
             count=self._study.folds,
             seed=self._planner.config.seed,
@@ -180,7 +185,8 @@ class Study:
         )
         if len(answered.classes) < 2:
             raise InputError(
-                f"{self._where}: a fold would train on one value of {question}. It needs more groups of each."
+                f"{self._where}: a fold would train on one value of {question}. "
+                "It needs more groups of each."
             )
         known, unknown = (self._featured(cdtd, streams, clips) for clips in (answered, test))
         if learner == "cdtd":
@@ -218,7 +224,7 @@ class Study:
             or config.models.get(learner)
             or config.models[f"{learner}_flow_mhi"]
         )
-        changes = {
+        changes: dict[str, Any] = {
             f"models.{model}": like.model_dump() | {"streams": STREAMS[streams]},
             "roles.pretraining": saved if isinstance(saved, dict) and model in saved else "none",
         }
@@ -230,7 +236,8 @@ class Study:
         runs, _ = self._planners(learner, streams)
         if learner in ON_FEATURES:
             name = "CDTD" if learner == "cdtd" else "Probe"
-            return f"{name} on {runs.config.features[FEATURES].name}, {streams_title(STREAMS[streams])}"
+            backbone = runs.config.features[FEATURES].name
+            return f"{name} on {backbone}, {streams_title(STREAMS[streams])}"
         model = _model_id(learner, streams)
         return model_title(runs.config.models[model], from_scratch=not runs.start(model))
 

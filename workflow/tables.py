@@ -146,7 +146,8 @@ def _lookup(key: str, names: dict[str, Any], config: Config) -> str:
 def _title(cell: Request, planned: list[Planned]) -> str:
     row, config = cell.row, cell.runs.config
     if row.features:
-        return f"{row.title or HEADS.get(str(row.head), 'Zero-shot')} on {features_title(config, row.features)}"
+        method = row.title or HEADS.get(str(row.head), "Zero-shot")
+        return f"{method} on {features_title(config, row.features)}"
     if row.title or row.method in BASELINES or cell.model not in config.models:
         return row.title or BASELINES.get(row.method, row.method)
     trained = planned[0].trained if planned else None

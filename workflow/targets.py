@@ -118,7 +118,7 @@ class Targets:
         return spec.model_copy(update=fields), runs.sealed(streams, [clips])
 
     def _domains(self, spec: FigureSpec, layout: FigureLayout) -> FigureSpec:
-        """Each novel benchmark gets a model of its own, trained on its test clips without labels."""
+        """Each novel benchmark gets a model of its own, from its test clips without labels."""
         _, cdtd = self._planner.variant({}, {}, "config")
         features, part, comparisons = str(layout.features), self._planner.benchmarks.part, {}
         source = benchmarks_of(self._config, layout.source, "figures")[0]

@@ -67,7 +67,7 @@ models:
   r2plus1d_rgb:
     width: 0.125
     pretrained: false
-    training: {pretrain: {epochs: 10}, adapt: {epochs: 20, learning_rate: 3.0e-3}}
+    training: {pretrain: {batch: 8}, adapt: {epochs: 20, learning_rate: 3.0e-3}}
   frame_rgb: &frame
     name: resnet10t
     arguments: {channels: [16, 32, 64, 128], stem_width: 16}
@@ -110,16 +110,16 @@ training:
 ablation: {shots: 8, seeds: 2}
 
 features:
-  vit: &small_features {library: timm, name: resnet18.a1_in1k, frames: 8, size: 96}
+  vit: &small_features {library: timm, name: resnet18.a1_in1k, frames: 8, size: 128}
   resnet: *small_features
 
 cdtd:
-  dynamics: {hidden: 64, prior_hidden: 16}
+  dynamics: {hidden: 64, prior_hidden: 8}
   representation: &first_phase {epochs: 60, batch: 32}
   classifier: *first_phase
-  few_shot: {representation_steps: [5, 20], classifier_steps: [100], learning_rate: 5.0e-3}
+  few_shot: {representation_steps: [5, 30], classifier_steps: [200], learning_rate: 5.0e-3}
   choice_episodes: 5
-  episodes: 200
+  episodes: 100
 
 compute:
   gpus: 0

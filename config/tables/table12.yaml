@@ -5,15 +5,9 @@ notes:
     torch's FlopCounterMode. Latency is a median, on one CPU thread or with mixed precision on a GPU.
 
 rows:
-  - method: i3d_flow
-  - method: i3d_flow_mhi
-  - method: x3d_flow_mhi
-  - method: r2plus1d_rgb
-
-columns:
-  - task: cost
-    setting: as_published
-    metrics: &costs [parameters_m, gmacs, cpu_ms, cpu_memory_mb, gpu_ms, gpu_memory_mb]
+  - &published
+    method: i3d_flow
+    variant: as_published
     set:
       model.width: 1
       model.depth: 1
@@ -22,4 +16,15 @@ columns:
       recipe: {flow: {frames: 128, size: 112}, mhi: {frames: 32, size: 224}}
       frames: {frames: 16, size: 224}
       crop: {flow: 112, mhi: 224, rgb: 224}
-  - {task: cost, setting: as_trained, metrics: *costs}
+  - {<<: *published, method: i3d_flow_mhi}
+  - {<<: *published, method: x3d_flow_mhi}
+  - {<<: *published, method: r2plus1d_rgb}
+  - {method: i3d_flow, variant: as_trained}
+  - {method: i3d_flow_mhi, variant: as_trained}
+  - {method: x3d_flow_mhi, variant: as_trained}
+  - {method: r2plus1d_rgb, variant: as_trained}
+
+columns:
+  - task: cost
+    heading: One clip
+    metrics: [parameters_m, gmacs, cpu_ms, cpu_memory_mb, gpu_ms, gpu_memory_mb]

@@ -65,7 +65,7 @@ class Solver:
         return sum(weight.numel() for weight in adapted)
 
     def solve(self, steps: int, lengths: Sequence[int], at_once: int = 0) -> list[list[np.ndarray]]:
-        """Return, for each episode and each length of the classifier's stage, its queries' scores."""
+        """Return each episode's scores of its queries, for each length of the second stage."""
         each = self.parameters_adapted() + len(self.episodes[0].support) * self.pool[0].numel()
         size = at_once or max(BATCH_NUMBERS[self.device.type] // each, 1)
         batches = (self.episodes[n : n + size] for n in range(0, len(self.episodes), size))
@@ -112,7 +112,7 @@ def _nth(stack: Weights, number: int) -> Weights:
 
 
 def choose_lengths(spec: EpisodesSpec, device: torch.device) -> tuple[int, int]:
-    """Return the steps of both stages that do best on held-out base classes. Ties go to the first."""
+    """Return the steps of both stages that do best on held-out base classes."""
     first, second = spec.few_shot.representation_steps, spec.few_shot.classifier_steps
     if len(first) == len(second) == 1:
         return first[0], second[0]

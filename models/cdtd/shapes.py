@@ -3,6 +3,7 @@
 from torch import Tensor, nn
 
 from models.cdtd.model import Cdtd
+from models.cdtd.prior import Transition
 from models.cdtd.settings import LayersSpec
 from motion.job import Context, run_job
 from motion.scores import Measurements, save_measurements
@@ -12,7 +13,7 @@ def layer_shapes(model: Cdtd) -> Measurements:
     """A transition layer is one matrix for each latent."""
     layers: dict[str, tuple[Tensor, Tensor]] = {}
     for part, module in [*model.representation.named_children(), ("classifier", model.classifier)]:
-        if part == "transition":
+        if isinstance(module, Transition):
             for number, pair in enumerate(zip(module.weights, module.biases, strict=True), 1):
                 layers[f"{part}/{number}"] = pair
         dense = [(name, m) for name, m in module.named_modules() if isinstance(m, nn.Linear)]

@@ -1,4 +1,4 @@
-"""Align motion with a text bank (Eq. 8): pretraining, and few-shot training on a frozen backbone."""
+"""Align motion with a text bank (Eq. 8): pretraining, and few-shot training."""
 
 import torch
 from torch import Tensor

@@ -45,7 +45,7 @@ def main(spec: PackSpec, context: Context) -> None:
                 lengths.append(seconds)
     if lengths:
         known = {"usual_seconds": statistics.median(lengths), "longest_seconds": max(lengths)}
-        model.blueprint = model.blueprint.model_copy(update=known)  # type: ignore[assignment]
+        model.blueprint = model.blueprint.model_copy(update=known)
     model.save(context.output)
 
 

@@ -1,4 +1,4 @@
-"""Score videos with a saved model, through the extraction code and recipe that it was trained on."""
+"""Score videos with a saved model, through the extraction code and recipe of its training."""
 
 import math
 from pathlib import Path

@@ -87,9 +87,8 @@ def _lines(path: Path, pattern: str, form: str) -> Iterator[tuple[int, tuple[str
 
 def _read_ucf(folder: Path) -> Table:
     """Labels come from the listed folder: file names spell some classes differently."""
-    index = dict(
-        groups for _, groups in _lines(folder / "classInd.txt", r"(\d+)\s+(\S+)", "1 Class")
-    )  # type: ignore[misc]
+    numbered = _lines(folder / "classInd.txt", r"(\d+)\s+(\S+)", "1 Class")
+    index = {number: name for _, (number, name) in numbered}
     classes = list(index.values())
 
     def entries() -> Iterator[Entry]:

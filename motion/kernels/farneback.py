@@ -213,7 +213,7 @@ def _slide_window(level: _Level, entering: Any, leaving: Any) -> None:
 
 @step
 def _sum_triples(level: _Level) -> None:
-    """Every preset's window is a multiple of three, so this cuts the loads of `_solve` to a third."""
+    """Every preset's window is a multiple of three, so this saves `_solve` two loads in three."""
     sums, start = level.sums, MARGIN - level.window // 2
     for x in range(0, level.width + level.window - 3, LANES):
         at = start + x

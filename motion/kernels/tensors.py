@@ -176,7 +176,7 @@ def _levels(height: int, width: int, settings: Farneback, device: torch.device) 
     for scale, h, w in filters.pyramid(height, width, settings):
         axes = axis(height, below[0], h, scale), axis(width, below[1], w, scale)
         pixels, last = np.meshgrid(np.arange(w), np.arange(h)), [[[w - 1]], [[h - 1]]]
-        planes = map(tensor, (filters.border_weights(h, w), pixels, last))
-        levels.append(_Level(*axes, *planes, gains.tolist()))  # type: ignore[call-arg]
+        border = tensor(filters.border_weights(h, w))
+        levels.append(_Level(*axes, border, tensor(pixels), tensor(last), gains.tolist()))
         below = (h, w)
     return levels

@@ -83,7 +83,8 @@ def _define(symbol: Callable[..., Any], instruction: str) -> None:
     function = _lanewise(lambda b, x, y: getattr(b, instruction)(x, y, flags=["contract"]))
 
     @overload(symbol, jit_options={"forceinline": True})
-    def on_vectors(a, b):  # type: ignore[no-untyped-def]  # Numba wants the lambda's signature
+    def on_vectors(a, b):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
+        # Numba wants this signature to be the lambda's, which can have no annotations.
         return (lambda a, b: function(a, b)) if vector in (a, b) else None
 
 

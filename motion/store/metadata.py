@@ -60,6 +60,7 @@ def publish_table(store: Path, view: str, table: SideTable) -> None:
 
 def array_metadata(stream: Stream, manifest: Manifest) -> str:
     import zarr
+    from zarr.codecs import ZstdCodec
 
     files: dict[str, Any] = {}
     channels = ["channel"] if len(stream.shape) == 4 else []
@@ -69,7 +70,7 @@ def array_metadata(stream: Stream, manifest: Manifest) -> str:
         dtype=stream.dtype,
         chunks=(1, *stream.shape),
         shards=(CLIPS_PER_SHARD, *stream.shape),
-        compressors=zarr.codecs.ZstdCodec(level=ZSTD_LEVEL, checksum=True),
+        compressors=ZstdCodec(level=ZSTD_LEVEL, checksum=True),
         chunk_key_encoding={"name": "default", "separator": "."},
         dimension_names=["clip", "time", *channels, "y", "x"],
         attributes={"motionlab": stream.model_dump(mode="json")},

@@ -13,7 +13,7 @@ from motion.store.writer import read_state
 
 
 def set_damaged_aside(store: Path, stream: Stream) -> None:
-    """Move shards that fail their checksum out of the array, so that their clips count as lacking."""
+    """Move shards that fail their checksum out of the array, so their clips count as lacking."""
     held = lock(store, rgb=stream.kind == "rgb")
     with held:
         shards = read_state(store, stream).shards

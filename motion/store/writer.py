@@ -163,7 +163,7 @@ def _journal(store: Path, stream: Stream) -> Path:
 
 def _intact_rows(store: Path, stream: Stream, state: Manifest) -> dict[tuple[str, str], int]:
     """Map id and fingerprint to row, for shards that are on disk at their full size."""
-    rows, folder = {}, store / stream.name
+    rows, folder = dict[tuple[str, str], int](), store / stream.name
     for number, shard in sorted(state.shards.items()):
         path = folder / shard_name(number, stream)
         if path.exists() and path.stat().st_size == shard.bytes:

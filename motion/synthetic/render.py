@@ -76,7 +76,9 @@ def frames(clip: Clip, domain: Domain) -> Iterator[np.ndarray]:
         size = (
             height * action.growth ** (time - 0.5) / max(action.growth, 1 / action.growth) ** 0.25
         )
-        origin = feet + (facing * action.travel * pace * (time - 0.5) * height, (size - height) / 4)
+        origin = np.add(
+            feet, (facing * action.travel * pace * (time - 0.5) * height, (size - height) / 4)
+        )
         joints = skeleton(pose_at(action, progress) + style)
         draw(canvas, {k: origin + p * (facing * size, size) for k, p in joints.items()}, size, look)
         shake = sway * np.sin(sway_phase + time * np.array([11, 17])) + rng.normal(0, sway / 5, 2)

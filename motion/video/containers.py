@@ -10,14 +10,11 @@ _BOXES = {b"ftyp", b"moov", b"mdat", b"moof", b"free", b"skip", b"wide", b"sidx"
 
 
 def missing_bytes(file: BinaryIO) -> int:
-    """Return how far an AVI, MP4, QuickTime, Matroska or WebM file falls short of its own header."""
+    """Return how far an AVI, MP4, QuickTime, Matroska or WebM file falls short of its header."""
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
     head = file.read(256)
-    if head.startswith(_MATROSKA):
-        promised = _matroska_size(head)
-    else:
-        promised = _end_of_chunks(file, size)
+    promised = _matroska_size(head) if head.startswith(_MATROSKA) else _end_of_chunks(file, size)
     file.seek(0)
     return max(promised - size, 0)
 

@@ -32,7 +32,7 @@ class Picture(NamedTuple):
 
 
 def decode(clip: Clip, fps: float | None = None) -> Iterator[Picture]:
-    """Yield a clip's frames, at `fps` if it is set. Raise `ClipError` if it cannot be read whole."""
+    """Yield a clip's frames, at `fps` if it is set. Raise `ClipError` unless all can be read."""
     try:
         if Path(clip.path).is_dir():
             pictures = _from_folder(clip)

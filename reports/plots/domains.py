@@ -43,7 +43,9 @@ def _embedding(panel: SubFigure, features: dict[str, np.ndarray]) -> None:
     for (side, colour), points in zip(
         COLOURS.items(), np.split(places, [len(features["base"])]), strict=True
     ):
-        axes.scatter(*points.T, s=4, color=colour, label=side, alpha=0.6, linewidths=0)
+        axes.scatter(
+            points[:, 0], points[:, 1], s=4, color=colour, label=side, alpha=0.6, linewidths=0
+        )
     axes.legend(fontsize=8, markerscale=3)
     panel.suptitle("(a) Features, by UMAP", fontsize=9)
 

@@ -6,6 +6,7 @@ import torchvision
 from safetensors.torch import load_file
 from torch.utils.flop_counter import FlopCounterMode
 
+from models.backbones.i3d import I3D
 from models.backbones.image import ImageModel
 from models.backbones.r2plus1d import R2Plus1D
 from models.network import Network
@@ -96,3 +97,12 @@ def test_a_saved_model_gives_the_same_scores(tmp_path, heads):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 2, "novelty": 1}))
     with pytest.raises(InputError, match=r"model format 2.*Upgrade"):
         Network.load(tmp_path / "model")
+
+
+@pytest.mark.parametrize("frames", [5, 6, 7])
+def test_the_stems_gradient_is_right_for_clips_shorter_than_its_kernel(frames):
+    stem, clips = I3D(2, 0.125).layers[0][0], torch.randn(3, 2, frames, 24, 24)
+    weight = stem.weight.detach().double().requires_grad_()
+    stem(clips).square().sum().backward()
+    torch.nn.functional.conv3d(clips.double(), weight, None, 2, 3).square().sum().backward()
+    torch.testing.assert_close(stem.weight.grad.double(), weight.grad, atol=1e-2, rtol=1e-3)

@@ -1,5 +1,8 @@
 import csv
 import json
+import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -8,8 +11,9 @@ from safetensors.torch import load_file
 
 from models import evaluate, loop
 from models.data import Batches, Clips
+from models.examples import Example
 from models.network import Network
-from models.settings import EvaluationSpec, Example, Training
+from models.settings import EvaluationSpec, Training
 from models.tasks import adapt, attack, pretrain
 from motion import InputError
 from motion.clips import Clip
@@ -60,19 +64,17 @@ def test_each_pass_draws_every_clip_once_in_an_order_set_by_the_seed(tmp_path):
 
 def test_an_attacker_gets_one_frame_from_the_same_moment_of_each_stream(tmp_path):
     clips = Clips(runs.source(tmp_path), runs.blueprint())
-    whole, single = clips.load([2]), clips.load([2], [0.6])
+    whole, single = clips.load([2]), clips.load([2], np.array([[0.6]]))
     assert torch.equal(single["flow"], whole["flow"][:, 3:4])
     assert torch.equal(single["mhi"], whole["mhi"][:, 2:3])
 
 
 def test_a_skipped_clip_is_left_out_and_one_that_is_just_absent_is_an_error(tmp_path):
     source = runs.source(tmp_path, 3)
-    seal(tmp_path, FLOW, [Clip("c1")], others={"c0", "c2"})
+    seal(tmp_path, FLOW, [Clip("c1", fingerprint="new")], others={"c0", "c2"})
     assert [example.id for example in Clips(source, runs.blueprint()).examples] == ["c0", "c2"]
     with pytest.raises(InputError, match="has no clip 'stranger'"):
-        Clips(
-            source.model_copy(update={"examples": [Example("stranger", "")]}), runs.blueprint()
-        ).load([0])
+        Clips(runs.listing(source, [Example("stranger", "")]), runs.blueprint()).load([0])
 
 
 @every_task
@@ -88,7 +90,7 @@ def test_each_task_learns_and_evaluation_saves_its_scores(tmp_path, task):
     assert list(scores.answers) == (["tall", "way"] if task == "attack" else ["label"])
     for question, answers in scores.answers.items():
         right = [
-            example.attributes.get(question, example.label) for example in spec.source.examples
+            example.attributes.get(question, example.label) for example in spec.source.examples()
         ]
         assert np.mean(np.array(answers)[scores.probabilities[question].argmax(1)] == right) > 0.9
     assert len(curve_of(tmp_path / "run")) == 30
@@ -125,10 +127,9 @@ def interrupted(task, spec, folder, monkeypatch, **context):
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(loop, "CHECKPOINT_SECONDS", 0)
         patch.setattr(loop._Trainer, "save", save_and_stop)
         with pytest.raises(KeyboardInterrupt):
-            train(task, spec, folder, **context)
+            train(task, spec, folder, checkpoint_seconds=0, **context)
 
 
 @every_task
@@ -172,14 +173,14 @@ def test_adaptation_uses_the_targets_clips_but_never_its_labels(tmp_path):
     spec = runs.spec("adapt", tmp_path)
 
     def with_target(name, examples):
-        target = spec.target.model_copy(update={"examples": examples})
+        target = runs.listing(spec.target, examples)
         return train("adapt", spec.model_copy(update={"target": target}), tmp_path / name)
 
-    usual = with_target("usual", spec.target.examples)
+    usual = with_target("usual", spec.target.examples())
     assert same(
-        with_target("relabelled", [e._replace(label="left") for e in spec.target.examples]), usual
+        with_target("relabelled", [e._replace(label="left") for e in spec.target.examples()]), usual
     )
-    assert not same(with_target("fewer", spec.target.examples[:7]), usual)
+    assert not same(with_target("fewer", spec.target.examples()[:7]), usual)
 
 
 def test_adaptation_starts_from_the_pretrained_encoder_with_a_fresh_class_head(tmp_path):
@@ -198,8 +199,10 @@ def test_adaptation_starts_from_the_pretrained_encoder_with_a_fresh_class_head(t
 
 def test_the_attacks_loss_is_binary_cross_entropy_over_the_known_attributes(tmp_path):
     spec = runs.spec("attack", tmp_path)
-    examples = [e._replace(attributes={"tall": e.attributes["tall"]}) for e in spec.source.examples]
-    clips = Clips(spec.source.model_copy(update={"examples": examples}), spec.blueprint)
+    examples = [
+        e._replace(attributes={"tall": e.attributes["tall"]}) for e in spec.source.examples()
+    ]
+    clips = Clips(runs.listing(spec.source, examples), spec.blueprint)
     task, outputs = attack.Attack(spec, clips), []
     task.network.attribute_head.register_forward_hook(lambda _, __, output: outputs.append(output))
     (batch,) = Batches([clips], 6, 0, single_frame=True)[0]
@@ -211,7 +214,7 @@ def test_the_attacks_loss_is_binary_cross_entropy_over_the_known_attributes(tmp_
 
 
 def test_a_job_that_was_meant_to_have_a_gpu_does_not_run_without_one(tmp_path, monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
     with pytest.raises(InputError, match="torch finds none"):
         train("attack", runs.spec("attack", tmp_path), tmp_path / "run", gpus=1)
 
@@ -223,3 +226,94 @@ def test_each_task_trains_on_a_gpu(tmp_path, task):
     train(task, spec, tmp_path / "run", gpus=1, threads=2)
     curve = curve_of(tmp_path / "run")
     assert min(row["loss"] for row in curve[1:]) < curve[0]["loss"]
+
+
+def test_few_shot_training_leaves_a_frozen_backbone_and_its_statistics_alone(tmp_path):
+    before = train("pretrain", runs.spec("pretrain", tmp_path), tmp_path / "run")
+    spec = runs.spec("pretrain", tmp_path / "next", frozen=True, augmentation=EVERYTHING)
+    after = train(
+        "pretrain", spec.model_copy(update={"start": tmp_path / "run/model"}), tmp_path / "few"
+    )
+    changed = {name for name in before if not torch.equal(before[name], after[name])}
+    assert {"encoder.fusion.weight", "text_head.log_scale", "text_head.adapter.gain"} <= changed
+    assert not [name for name in changed if "backbones" in name]
+
+
+def test_unaugmented_features_of_a_frozen_backbone_are_computed_once(tmp_path, monkeypatch):
+    loaded, load = [], Clips.load
+    monkeypatch.setattr(
+        Clips,
+        "load",
+        lambda self, numbers, *rest: loaded.extend(numbers) or load(self, numbers, *rest),
+    )
+    spec = runs.spec(
+        "pretrain", tmp_path, frozen=True, epochs=4, augmentation={"random_crop": False}
+    )
+    train("pretrain", spec, tmp_path / "run")
+    assert loaded == list(range(18))
+    # They are the features that each step would have computed.
+    clips, task = (
+        Clips(spec.source, spec.blueprint),
+        pretrain.Pretrain(spec, Clips(spec.source, spec.blueprint)).eval(),
+    )
+    losses = []
+    for source in (pretrain.backbone_features(task, clips, Context(tmp_path)), clips):
+        task.precomputed = source is not clips
+        losses.append(task(Batches([source], 6, 0)[0], 0)["text"])
+    torch.testing.assert_close(*losses)
+
+
+def test_rare_values_weigh_more_by_their_effective_number(tmp_path):
+    spec = runs.spec("attack", tmp_path, class_balance=0.5)
+    clips = Clips(runs.listing(spec.source, spec.source.examples()[:4]), spec.blueprint)
+    # Three clips are not tall, and one is: 0.5 / (1 - 0.5³) and 0.5 / (1 - 0.5).
+    assert attack.Attack(spec, clips).weights[0].tolist() == pytest.approx([4 / 7] * 3 + [1])
+
+
+def test_every_kept_epoch_is_scored_on_the_mean_of_several_frames(tmp_path):
+    spec = runs.spec("attack", tmp_path, epochs=3, keep_epochs=True)
+    train("attack", spec, tmp_path / "run")
+    common = {"model": tmp_path / "run/model", "source": spec.source, "seed": 0, "frames": 2}
+    for name, epochs in (("all", 3), ("last", 0)):
+        evaluate.main(EvaluationSpec(**common, epochs=epochs), Context(tmp_path / name))
+    every, last = (Scores.load(tmp_path / name).probabilities["way"] for name in ("all", "last"))
+    np.testing.assert_array_equal(every[2], last)
+    assert not np.allclose(every[0], last)
+    network, clips = Network.load(tmp_path / "run/model").eval(), Clips(spec.source, spec.blueprint)
+    alone = [
+        evaluate.probabilities(network, clips.load([0], np.array([[at]])))["way"]
+        for at in (0.25, 0.75)
+    ]
+    np.testing.assert_allclose(last[:1], np.mean(alone, axis=0), atol=1e-5)
+
+
+@pytest.mark.slow
+def test_two_ranks_train_the_same_model_as_one(tmp_path):
+    chances = {"flip": 0.5, "affine": 0.5, "drop": 0.2}
+    spec = runs.spec("attack", tmp_path, augmentation=chances, class_balance=0.9, gradient_clip=0.1)
+    plain = spec.blueprint.architecture.model_copy(update={"backbone": "tests.own_backbone:tiny"})
+    spec = spec.model_copy(
+        update={"blueprint": spec.blueprint.model_copy(update={"architecture": plain})}
+    )
+    (tmp_path / "spec").write_text(spec.model_dump_json())
+    one = train("attack", spec, tmp_path / "one")
+    torchrun = [
+        "-m",
+        "torch.distributed.run",
+        "--standalone",
+        "--local-addr=127.0.0.1",
+        "--nproc-per-node=2",
+    ]
+    job = ["-m", "models.tasks.attack", tmp_path / "spec", tmp_path / "two"]
+    subprocess.run(
+        [sys.executable, *torchrun, *job], check=True, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
+    )
+    torch.testing.assert_close(
+        load_file(tmp_path / "two/model/model.safetensors"), one, atol=1e-4, rtol=0
+    )
+    assert curve_of(tmp_path / "two")[-1]["loss"] == pytest.approx(
+        curve_of(tmp_path / "one")[-1]["loss"], rel=1e-4
+    )
+    assert not same(
+        one, attack.Attack(spec, Clips(spec.source, spec.blueprint)).network.state_dict()
+    )

@@ -52,7 +52,7 @@ def test_clips_keep_their_names_and_the_store_holds_no_path(videos, tmp_path):
     files = [path for path in (tmp_path / "store").rglob("*") if path.is_file()]
     assert not any(str(tmp_path).encode() in path.read_bytes() for path in files)
     labels = json.loads((tmp_path / "store/tables/clips.json").read_text())
-    assert labels["run/deep/v1.2"]["label"] == "run"
+    assert labels["clips"]["run/deep/v1.2"][0] == "run"
 
 
 def test_results_do_not_depend_on_the_number_of_workers(videos, tmp_path):

@@ -33,7 +33,8 @@ def error_against_opencv(before, after, preset, backend):
 def swirling(height, width):
     """Two textures, each turned and zoomed about the centre, so that the flow is not uniform."""
     before = np.stack([texture(height, width, seed, 1).reshape(height, width) for seed in (0, 1)])
-    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), 3, 1.04) + [[0, 0, 0.7], [0, 0, -0.4]]
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), 3, 1.04)
+    matrix[:, 2] += 0.7, -0.4
     after = [
         cv2.warpAffine(x, matrix, (width, height), borderMode=cv2.BORDER_REFLECT) for x in before
     ]

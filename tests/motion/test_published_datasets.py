@@ -109,10 +109,8 @@ def test_kinetics_is_found_in_class_folders_or_flat_with_or_without_times(tmp_pa
     rows = "label,youtube_id,time_start,time_end,split,is_cc\nair drumming,-ab,7,17,val,0\n"
     table = read_path(write(tmp_path, {"kinetics-400_val.csv": rows, f"videos/{file}": ""}))
     assert table.clips[0][:3] == (file[:-4], "air drumming", ("test",))
-    with pytest.raises(
-        InputError, match=r"no training clips of air drumming.*_train\.csv is missing"
-    ):
-        check_split(table, "kinetics", 1)
+    with pytest.raises(InputError, match=r"no train clips.*_train\.csv is missing"):
+        check_split(table, "kinetics", 1, "train")
 
 
 def test_something_somethings_class_is_its_template_in_the_publishers_order(tmp_path):
@@ -221,10 +219,10 @@ def test_a_benchmark_maps_classes_and_picks_attributes_and_clips(tmp_path):
         18,
         (4, 0, 0),
     )
-    with pytest.raises(InputError, match="no class 'jgo'. Did you mean 'jog'"):
+    with pytest.raises(InputError, match=r"no class 'jgo'. Did you mean 'jog'"):
         view(PEOPLE, Benchmark(dataset="d", classes=["jgo"]), tmp_path)
     with pytest.raises(InputError, match="no test clips"):
-        check_split(PEOPLE, "d", 1)
+        check_split(PEOPLE, "d", 1, "test")
 
 
 def test_the_official_lists_have_their_published_counts(real_data):

@@ -124,4 +124,6 @@ def test_output_changes_only_with_a_new_stream_version(tmp_path):
         s.name: float(a.ravel() @ weights[: a.size])
         for s, a in [(FLOW, flow), (MHI, mhi), (RGB, rgb)]
     }
-    assert sums == pytest.approx({"GOLDEN": 0}, abs=15)
+    assert sums == pytest.approx(
+        {"flow-9454a1cada4d": 4118, "mhi-a6f46f2ad20a": 9162, "rgb-3fc679eb74b4": 1810002}, abs=15
+    )

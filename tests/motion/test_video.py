@@ -83,7 +83,7 @@ def test_the_streams_own_range_and_matrix_are_followed(
     frames = np.zeros((2, 48, 64, 3), np.uint8)
     frames[:, :16, :, 0], frames[:, 16:32, :, 1], frames[:, 32:] = 230, 230, (20, 20, 240)
     assert_shows(
-        greys(write_video(tmp_path / "a.mkv", frames, pixels=pixels, prepare=prepare)), frames
+        greys(write_video(tmp_path / "a.mkv", frames, pixels=pixels, prepare=prepare)), frames, 3
     )
 
 
@@ -208,7 +208,7 @@ def test_a_folder_of_frames_is_read_in_the_order_of_its_numbers(tmp_path):
 
 def test_a_damaged_frame_in_a_folder_is_named(tmp_path):
     for number, frame in enumerate(FRAMES):
-        cv2.imwrite(str(tmp_path / f"{number:03}.jpg"), frame)
+        cv2.imwrite(str(tmp_path / f"{number:03}.jpg"), frame[..., ::-1])
     assert_shows(greys(tmp_path), FRAMES)
     (tmp_path / "004.jpg").write_bytes((tmp_path / "004.jpg").read_bytes()[:1200])
     assert "004.jpg cannot be read" in reason(tmp_path)

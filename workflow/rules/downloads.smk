@@ -15,7 +15,7 @@ rule download:
     params:
         **plan.params("download"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
 
 
 rule describe:
@@ -35,7 +35,7 @@ rule describe:
     params:
         **plan.params("describe"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
 
 
 rule text_bank:
@@ -55,4 +55,4 @@ rule text_bank:
     params:
         **plan.params("text_bank"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"

@@ -14,7 +14,7 @@ rule features:
     params:
         **plan.params("features"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q}"
         " --threads {threads} --gpus {resources.gpu} --code {params.code} &> {log:q}"
 
 
@@ -37,7 +37,7 @@ rule train:
     params:
         **plan.params("train"),
     shell:
-        "python -P -m {params.module} {input[0]:q} results/runs/{wildcards.name:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} results/runs/{wildcards.name:q}"
         " --threads {threads} --gpus {resources.gpu} --code {params.code}"
         " --checkpoint-seconds {resources.checkpoint_seconds} &>> {log:q}"
 
@@ -58,7 +58,7 @@ rule evaluate:
     params:
         **plan.params("evaluate"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q}"
         " --threads {threads} --gpus {resources.gpu} --code {params.code} &> {log:q}"
 
 
@@ -78,7 +78,7 @@ rule experiment:
     params:
         **plan.params("experiment"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q}"
         " --threads {threads} --gpus {resources.gpu} --code {params.code} &> {log:q}"
 
 
@@ -98,7 +98,7 @@ rule measure:
     params:
         **plan.params("measure"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q}"
         " --threads {threads} --gpus {resources.gpu} --code {params.code} &> {log:q}"
 
 
@@ -119,5 +119,5 @@ rule pack:
     params:
         **plan.params("pack"),
     shell:
-        "python -P -m {params.module} {input[0]:q} results/studies/{wildcards.name:q}/model"
+        "python -P -m motion.launch {params.module} {input[0]:q} results/studies/{wildcards.name:q}/model"
         " --threads {threads} &> {log:q}"

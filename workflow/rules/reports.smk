@@ -19,7 +19,7 @@ rule table:
     params:
         **plan.params("table"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
 
 
 rule figure:
@@ -40,7 +40,7 @@ rule figure:
     params:
         **plan.params("figure"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
 
 
 rule html:
@@ -60,4 +60,4 @@ rule html:
     params:
         **plan.params("html"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"

@@ -14,7 +14,7 @@ rule render:
     params:
         **plan.params("render"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
 
 
 rule extract:
@@ -33,7 +33,7 @@ rule extract:
     params:
         **plan.params("extract"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
 
 
 rule seal:
@@ -52,4 +52,4 @@ rule seal:
     params:
         **plan.params("seal"),
     shell:
-        "python -P -m {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"

@@ -1,0 +1,1 @@
+"""Speed and memory. Run each as `envs/run python -m benchmarks.NAME`; see `docs/performance.md`."""

@@ -1,0 +1,81 @@
+"""Check and time all that uses a GPU: the flow kernels, extraction, and full-size training steps.
+
+The first part needs only torch, NumPy and OpenCV. Without a GPU, it all runs on the CPU.
+"""
+
+import argparse
+from functools import partial
+from pathlib import Path
+
+import torch
+
+from benchmarks import flow
+from benchmarks.timing import in_turn
+
+MODELS = ("i3d_flow", "i3d_flow_mhi", "x3d_flow_mhi", "r2plus1d_rgb")
+
+
+def pipeline(folder: Path, count: int) -> None:
+    from benchmarks.extraction import clips_in, clips_per_second, decode_alone, repeated
+    from motion.extraction.workers import available_cores, in_order
+    from motion.recipe import load_recipe
+
+    clips, cores = repeated(clips_in(folder), count), available_cores()
+    streams = list(load_recipe("default").streams().values())
+    floor = in_turn({"": lambda: list(in_order(decode_alone, (([c],) for c in clips), cores))}, 1)[
+        ""
+    ]
+    print(f"{cores} cores decode {count / floor:.1f} clips/s")
+    for backend in ("torch", "numba"):
+        print(f"{backend} extracts {clips_per_second(clips, streams, cores, backend):.1f} clips/s")
+
+
+def training_steps(batch: int, rounds: int) -> None:
+    from models.data import on_device
+    from models.profile import untrained
+    from workflow.configuration import load_config
+    from workflow.jobs import Jobs
+    from workflow.planner import Planner
+
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    runs, _ = Planner(load_config({"preset": "paper"}), Jobs()).variant({}, {}, "config")
+    torch.backends.cudnn.benchmark = True
+    for model in MODELS:
+        network, clip = untrained(runs.blueprint(model, classes=list(map(str, range(400)))))
+        network, inputs = (
+            network.to(device).train(),
+            on_device({k: torch.cat([x] * batch) for k, x in clip.items()}, device),
+        )
+        optimiser = torch.optim.AdamW(network.parameters(), fused=True)
+        seconds = in_turn({"": partial(_step, network, inputs, optimiser)}, rounds)[""]
+        print(f"{model}: {batch / seconds:.1f} clips/s in training, at batch {batch}")
+
+
+def _step(
+    network: torch.nn.Module, inputs: dict[str, torch.Tensor], optimiser: torch.optim.Optimizer
+) -> float:
+    with torch.autocast("cuda", torch.bfloat16, enabled=torch.cuda.is_available()):
+        loss = network(inputs).float().square().mean()
+    optimiser.zero_grad()
+    loss.backward()
+    optimiser.step()
+    return float(loss.detach())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "folder", type=Path, nargs="?", help="of videos; without it, only the kernels"
+    )
+    parser.add_argument("--clips", type=int, default=4000)
+    parser.add_argument("--batch", type=int, default=16)
+    parser.add_argument("--rounds", type=int, default=9)
+    options = parser.parse_args()
+    flow.compare(options.folder, "torch", rounds=options.rounds)
+    if options.folder:
+        pipeline(options.folder, options.clips)
+        training_steps(options.batch, options.rounds)
+
+
+if __name__ == "__main__":
+    main()

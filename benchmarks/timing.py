@@ -1,0 +1,26 @@
+"""Time rivals fairly on a noisy machine."""
+
+import platform
+import statistics
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+
+def in_turn(rivals: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+    """Return each rival's median seconds. They run in turn, after one round to warm up."""
+    times: dict[str, list[float]] = {name: [] for name in rivals}
+    for _ in range(rounds + 1):
+        for name, rival in rivals.items():
+            started = time.perf_counter()
+            rival()
+            times[name].append(time.perf_counter() - started)
+    return {name: statistics.median(each[1:]) for name, each in times.items()}
+
+
+def machine() -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    name = next((x.partition(": ")[2] for x in lines if x.startswith("model name")), None)
+    wide = "with" if any("avx512f" in line for line in lines) else "without"
+    return f"{name or platform.machine()}, {wide} AVX-512"

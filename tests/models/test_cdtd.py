@@ -1,0 +1,319 @@
+import copy
+import json
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file, save_file
+from torch.nn.functional import cross_entropy
+from torch.utils.flop_counter import FlopCounterMode
+
+from models.cdtd import classify, dynamics, episodes, known_answer
+from models.cdtd.adapt import adapt_representation
+from models.cdtd.compare import likeliest, matching
+from models.cdtd.draw import draw_episodes
+from models.cdtd.layers import DomainEstimator, sparsemax
+from models.cdtd.model import Cdtd, Representation
+from models.cdtd.prior import Transition
+from models.cdtd.settings import (
+    ClassifierSpec,
+    Dynamics,
+    DynamicsSpec,
+    EpisodesSpec,
+    FewShot,
+    Problem,
+)
+from models.features.files import Features, save_features
+from models.features.settings import FeatureSource
+from motion import InputError
+from motion.job import Context
+from motion.scores import EpisodeScores, Scores
+from tests.runs import SCHEDULE
+
+SMALL = Dynamics(latents=3, lag=2, experts=4, hidden=16, prior_hidden=8)
+FEW_SHOT = FewShot(
+    representation_steps=[4], classifier_steps=[40], learning_rate=0.01, weight_decay=0.01
+)
+CLASSES, CPU = list("abcd"), torch.device("cpu")
+
+
+def shaken(module):
+    torch.manual_seed(0)
+    for weight in module.parameters():
+        weight.data += 0.3 * torch.randn_like(weight)
+    return module.double()
+
+
+def test_the_log_determinant_equals_autograds():
+    prior = shaken(Transition(3, 5, 8))
+    values, context = torch.randn(6, 3).double(), torch.randn(6, 5).double()
+    _, log_slopes = prior(values, context)
+    for value, given, ours in zip(values, context, log_slopes, strict=True):
+        jacobian = torch.autograd.functional.jacobian(
+            lambda z, c=given: prior(z[None], c[None])[0][0], value
+        )
+        torch.testing.assert_close(
+            ours.sum(), torch.linalg.slogdet(jacobian).logabsdet, atol=1e-8, rtol=0
+        )
+
+
+def test_the_prior_integrates_to_one():
+    prior, line = shaken(Transition(3, 5, 8)), torch.linspace(-60, 60, 60_001).double()
+    for context in torch.randn(3, 5).double():
+        density = prior.log_density(
+            line[:, None].expand(-1, 3), context.expand(len(line), -1)
+        ).exp()
+        torch.testing.assert_close(
+            torch.trapezoid(density, line, dim=0), torch.ones(3).double(), atol=1e-4, rtol=0
+        )
+
+
+def test_the_priors_cost_is_linear_in_the_batch():
+    def work(count):
+        with FlopCounterMode(display=False) as counter:
+            Transition(3, 5, 8).log_density(
+                torch.randn(count, 3), torch.randn(count, 5)
+            ).sum().backward()
+        return counter.get_total_flops()
+
+    assert work(100) == 10 * work(10)
+
+
+def test_sparsemax_is_the_projection_onto_the_simplex():
+    assert sparsemax(torch.tensor([1.0, 0.6, -1.0])).tolist() == pytest.approx([0.7, 0.3, 0])
+    assert torch.autograd.gradcheck(
+        sparsemax, torch.randn(4, 6, dtype=torch.double, requires_grad=True)
+    )
+
+
+def test_the_estimators_cell_is_torchs_gru():
+    estimator, gru, features = (
+        DomainEstimator(6, 3, 1),
+        torch.nn.GRU(3, 3, batch_first=True),
+        torch.randn(2, 5, 6),
+    )
+    for ours, theirs in ((estimator.from_input, "ih"), (estimator.from_state, "hh")):
+        ours.load_state_dict(
+            {name: gru.get_parameter(f"{name}_{theirs}_l0") for name in ("weight", "bias")}
+        )
+    torch.testing.assert_close(estimator(features), gru(estimator.experts(features))[0])
+
+
+@pytest.mark.parametrize("lag", [1, 2, 3])
+def test_the_prior_of_a_frame_is_given_nothing_of_that_frame(lag):
+    model, features = Representation(SMALL.model_copy(update={"lag": lag}), 6), torch.randn(1, 6, 6)
+    changed = features.clone()
+    changed[:, 4] += 1
+    one, other = (model.context(model.latents(x), model.domains(x))[0] for x in (features, changed))
+    assert (one != other).any(dim=1).tolist() == [frame > 4 for frame in range(lag, 6)]
+
+
+def test_with_no_transition_the_kl_term_is_the_closed_form():
+    torch.manual_seed(0)
+    model, clip = (
+        Representation(SMALL.model_copy(update={"prior": "normal"}), 6),
+        5 * torch.randn(1, 4, 6),
+    )
+    terms = model(clip.expand(20_000, -1, -1), torch.randn(20_000, 4, 3))
+    mean, log_variance = model.encoder(clip).chunk(2, dim=-1)
+    exact = (mean.square() + log_variance.exp() - 1 - log_variance).sum() / 2 / 4
+    assert (terms["kl"] + terms["first_kl"]).item() == pytest.approx(exact.item(), rel=0.05)
+
+
+def test_the_likeliest_next_latent_is_where_the_noise_is_zero():
+    model, features = Representation(SMALL, 6).requires_grad_(False), torch.randn(2, 5, 6)
+    latents, domains = model.latents(features), model.domains(features)
+    found = likeliest(model, latents, domains).flatten(0, 1)
+    assert (
+        model.transition(found, model.context(latents, domains).flatten(0, 1))[0].abs().max() < 1e-3
+    )
+
+
+def test_matching_undoes_a_shuffle_and_signs():
+    base = np.random.default_rng(0).normal(size=(50, 3))
+    order, signs = matching(base, novel := base[:, [2, 0, 1]] * [1, -1, 1])
+    np.testing.assert_array_equal(novel[:, order] * signs, base)
+
+
+def features_of(folder, name, count=6, seed=0, spoilt=()):
+    """Each class's features lie around a point of its own."""
+    centres, rng = (
+        np.random.default_rng(0).normal(size=(4, 1, 8)) * 2,
+        np.random.default_rng(seed + 1),
+    )
+    clips = {
+        f"{c}{n}": centres[k] + 0.3 * rng.normal(size=(5, 8))
+        for k, c in enumerate(CLASSES)
+        for n in range(count)
+    }
+    save_features(
+        folder / name,
+        {k: (x + 50 * (k in spoilt)).astype(np.float32) for k, x in clips.items()},
+        {},
+    )
+    (folder / f"{name}.json").write_text(json.dumps([(clip, "", clip[0]) for clip in clips]))
+    return FeatureSource(listing=folder / f"{name}.json", sets=[[folder / name]])
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    """Both stages of the first phase."""
+    folder, training = (
+        tmp_path_factory.mktemp("base"),
+        SCHEDULE | {"epochs": 30, "learning_rate": 0.01},
+    )
+    source = features_of(folder, "base")
+    save_file({"vectors": torch.eye(4, 7)}, folder / "bank")
+    dynamics.main(
+        DynamicsSpec(dynamics=SMALL, training=training, source=source, seed=0),
+        Context(folder / "first"),
+    )
+    common = {
+        "start": folder / "first/model",
+        "training": training,
+        "source": source,
+        "classes": CLASSES,
+        "seed": 0,
+    }
+    classify.main(
+        ClassifierSpec(head="nce", text_bank=folder / "bank", **common), Context(folder / "nce")
+    )
+    return folder
+
+
+def spec_of(base, pool, head="ce", few_shot=FEW_SHOT, **problem):
+    problem = Problem(
+        pool=pool,
+        classes=CLASSES,
+        text_bank=base / "bank",
+        **{"ways": 3, "shots": 2, "episodes": 4} | problem,
+    )
+    model = base / ("nce" if head == "nce" else "first") / "model"
+    return EpisodesSpec(
+        model=model,
+        head=head,
+        few_shot=few_shot,
+        problem=problem,
+        choice=problem.model_copy(update={"queries": None}),
+        seed=0,
+    )
+
+
+def test_the_second_stage_leaves_the_representation_alone(base):
+    first, second = (
+        load_file(base / name / "model/model.safetensors") for name in ("first", "nce")
+    )
+    assert all(torch.equal(weight, second[name]) for name, weight in first.items())
+
+
+@pytest.mark.parametrize(
+    "parts", [["encoder", "estimator"], ["encoder", "estimator", "decoder", "transition"]]
+)
+def test_adaptation_changes_the_named_modules_and_no_other(base, parts):
+    model = Cdtd.load(base / "first/model").representation.requires_grad_(False)
+    before = copy.deepcopy(model.state_dict())
+    settings = FEW_SHOT.model_copy(update={"adapts": parts, "weight_decay": 0})
+    adapted = adapt_representation(
+        model, torch.randn(2, 6, 5, 8), torch.randn(3, 2, 6, 5, 3), settings
+    )
+    assert {name.split(".")[0] for name in adapted} == set(parts)
+    assert not any(torch.equal(weights[0], before[name]) for name, weights in adapted.items())
+    assert all(torch.equal(weight, before[name]) for name, weight in model.state_dict().items())
+
+
+def one_episode_plainly(solver, episode, steps, length):
+    """The second phase as anyone would write it, with no batching."""
+    summary, classifier = (
+        copy.deepcopy(solver.summary),
+        copy.deepcopy(solver.classifier).requires_grad_(),
+    )
+    model, support, texts = (
+        summary.representation,
+        solver.pool[episode.support],
+        solver.texts[episode.ways],
+    )
+
+    def descend(weights, losses):
+        optimiser = torch.optim.AdamW(weights, 0.01, weight_decay=0.01)
+        schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, len(losses))
+        for loss in losses:
+            optimiser.zero_grad()
+            loss().backward()
+            optimiser.step()
+            schedule.step()
+
+    def elbo(noise):
+        terms = model(support, noise)
+        return terms["reconstruction"] + 0.02 * (terms["kl"] + terms["first_kl"])
+
+    adapted = [
+        *model.encoder.requires_grad_().parameters(),
+        *model.estimator.requires_grad_().parameters(),
+    ]
+    descend(adapted, [lambda noise=noise: elbo(noise) for noise in solver.noise(episode, steps)])
+    seen, labels = summary(support).detach(), torch.from_numpy(episode.labels)
+    descend(
+        classifier.parameters(), [lambda: cross_entropy(classifier(seen, texts), labels)] * length
+    )
+    return classifier(summary(solver.queries[episode.queries]), texts).softmax(1).detach().numpy()
+
+
+@pytest.mark.parametrize("head", ["ce", "nce", "linear_u"])
+def test_batched_episodes_equal_a_plain_loop(base, tmp_path, head):
+    spec = spec_of(base, features_of(tmp_path, "novel", seed=1), head)
+    solver = episodes.Solver(spec, spec.problem, CPU)
+    for episode, (scores,) in zip(solver.episodes, solver.solve(4, [5]), strict=True):
+        np.testing.assert_allclose(scores, one_episode_plainly(solver, episode, 4, 5), atol=1e-3)
+
+
+def test_no_query_reaches_adaptation(base, tmp_path):
+    """Spoiling one query moves its own scores, and nobody else's."""
+    pool, scores = features_of(tmp_path, "shots", 2, seed=1), []
+    for name, spoilt in (("usual", ()), ("spoilt", ["a0"])):
+        queries = features_of(tmp_path, name, seed=2, spoilt=spoilt)
+        episodes.main(spec_of(base, pool, queries=queries), Context(tmp_path / "scores"))
+        scores.append(Scores.load(tmp_path / "scores"))
+    assert scores[0].guesses() == [name[0] for name in scores[0].ids]
+    usual, spoilt = (each.probabilities["label"] for each in scores)
+    assert (usual != spoilt).any(axis=1).tolist() == [True] + [False] * 23
+
+
+def test_the_length_that_does_best_on_held_out_classes_is_used(base, tmp_path):
+    settings = FEW_SHOT.model_copy(update={"classifier_steps": [0, 40]})
+    episodes.main(
+        spec_of(base, features_of(tmp_path, "novel"), few_shot=settings),
+        Context(tmp_path / "scores"),
+    )
+    scores = EpisodeScores.load(tmp_path / "scores")
+    assert (scores.facts["classifier_steps"], scores.probabilities.shape) == (40, (4 * 3 * 4, 3))
+
+
+def test_episodes_are_seeded_independent_and_keep_support_from_queries(base, tmp_path):
+    labels, problem = np.arange(4).repeat(6), spec_of(base, features_of(tmp_path, "x")).problem
+    many = draw_episodes(labels, problem.model_copy(update={"episodes": 9}), 0)
+    np.testing.assert_equal(draw_episodes(labels, problem, 0), many[:4])
+    assert (
+        len({tuple(episode.support) for episode in many + draw_episodes(labels, problem, 1)}) == 13
+    )
+    for episode in many:
+        assert (
+            sorted([*episode.support, *episode.queries])
+            == np.flatnonzero(np.isin(labels, episode.ways)).tolist()
+        )
+        np.testing.assert_array_equal(episode.ways[episode.labels], labels[episode.support])
+    with pytest.raises(InputError, match="6 shots would leave no query"):
+        draw_episodes(labels, problem.model_copy(update={"shots": 6}), 0)
+
+
+def test_a_clip_without_features_is_an_error(tmp_path):
+    source = features_of(tmp_path, "x")
+    source.listing.write_text(json.dumps([("stranger", "")]))
+    with pytest.raises(InputError, match="no features for stranger"):
+        Features(source)
+
+
+def test_the_known_answers_observations_hide_its_latents():
+    latents, observed = known_answer.generate(5000, 0)
+    assert latents.shape == observed.shape == (5000, 3, 8)
+    assert (latents[:, :2].mean(), latents[:, :2].std()) == pytest.approx((0, 1), abs=0.02)
+    assert np.abs(np.corrcoef(latents[:, 0].T, observed[:, 0].T)[:8, 8:]).max(axis=1).mean() < 0.75

@@ -1,0 +1,80 @@
+"""Use the built wheel, with no checkout."""
+
+import os
+import subprocess
+import sys
+import sysconfig
+import venv
+
+import pytest
+
+from tests.projects import TINY, rows_of, write_yaml
+from workflow.code import PROJECT
+from workflow.configuration import merged
+
+
+@pytest.mark.slow
+def test_the_wheel_builds_table_4_and_a_users_table_with_their_own_backbone(tmp_path):
+    def run(*arguments, cwd=tmp_path):
+        path = {"PATH": f"{tmp_path / 'env/bin'}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": ""}
+        ended = subprocess.run(
+            arguments, cwd=cwd, env=os.environ | path, capture_output=True, text=True, check=False
+        )
+        assert ended.returncode == 0, ended.stderr[-5000:]
+        return ended.stdout
+
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", "dist", PROJECT)
+    venv.create(tmp_path / "env", symlinks=True)
+    python, (site,) = tmp_path / "env/bin/python", (tmp_path / "env").glob("lib/*/site-packages")
+    run(
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        python,
+        "install",
+        "--no-deps",
+        *tmp_path.glob("dist/*.whl"),
+    )
+    # The libraries are borrowed from this environment. Its link to the checkout is not followed.
+    (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    assert run(python, "-c", "import workflow; print(workflow.__file__)").startswith(str(site))
+
+    run("motion", "init", "lab")
+    folder = tmp_path / "lab"
+    (folder / "mine.py").write_text((PROJECT / "tests/own_backbone.py").read_text())
+    own = {
+        "backbone": "mine:tiny",
+        "streams": ["flow"],
+        "arguments": {"features": 4},
+        "embedding": 8,
+    }
+    changes = {
+        "models": {"own": own},
+        "roles": {"pretraining": "none", "second_domain": "demo_indoors"},
+    }
+    changes["roles"]["first_domain"] = "demo_outdoors"
+    write_yaml(folder / "config.yaml", merged(TINY, changes))
+    column = {
+        "task": "train",
+        "source": "first_domain",
+        "target": "demo_indoors",
+        "metrics": ["top1"],
+    }
+    write_yaml(
+        folder / "tables/mine.yaml",
+        {"title": "Mine", "rows": [{"method": "own"}], "columns": [column]},
+    )
+    targets = ["results/table4.csv", "results/mine.csv"]
+    run(python, "-m", "snakemake", "--cores", "all", "--show-failed-logs", *targets, cwd=folder)
+    assert {row["source"] for target in targets for row in rows_of(folder / target)} == {"measured"}
+    assert "mine:tiny, flow" in (folder / "results/mine.md").read_text().replace(
+        " (from scratch)", ""
+    )
+    assert (folder / "slurm/config.yaml").exists()
+
+    (model,) = folder.glob("results/runs/ablation-own-*/model")
+    video = next(folder.glob("cache/footage/demo_indoors/*/*.mp4"))
+    with pytest.raises(AssertionError, match="Pass --trust mine:tiny"):
+        run("motion-predict", model, video, cwd=folder)
+    assert "jumping" in run("motion-predict", model, video, "--trust", "mine:tiny", cwd=folder)

@@ -1,0 +1,230 @@
+import json
+import shutil
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from benchmarks.placeholders import write_data_root
+from models.network import Network
+from models.settings import Blueprint
+from motion.job import Context
+from reports import table
+from reports.settings import TableSpec
+from tests.projects import LAB, LEAK, TINY, jobs_in, rows_of, snakemake, write_lab, write_yaml
+from workflow.code import code_digest
+from workflow.configuration import merged
+from workflow.layout import table_files
+from workflow.plan import Plan
+
+
+def planned(config, *tables):
+    """Return each rule's jobs, by name."""
+    plan = Plan(config)
+    for name in tables:
+        plan.job("table", name)
+    jobs = {}
+    for (rule, name), job in plan._jobs._known.items():
+        jobs.setdefault(rule, {})[name] = job
+    return jobs
+
+
+def spec_of(job):
+    return json.loads(Path(job.spec).read_text())
+
+
+def listed(source):
+    return json.loads(Path(source["listing"]).read_text())
+
+
+def test_target_labels_and_test_clips_never_reach_training(folder):
+    jobs = planned({"splits": 1}, "table3")
+    truths = spec_of(jobs["table"]["table3"])["truths"].values()
+    tested = {row[1] for job in jobs["evaluate"].values() for row in listed(spec_of(job)["source"])}
+    assert len(tested) == 240 == 2 * len(next(iter(truths))["test"])
+    assert all(
+        len(row) == 2 for job in jobs["evaluate"].values() for row in listed(spec_of(job)["source"])
+    )
+    for name, job in jobs["train"].items():
+        spec = spec_of(job)
+        rows = listed(spec["source"]) + (listed(spec["target"]) if "target" in spec else [])
+        assert rows
+        assert not tested & {fingerprint for _, fingerprint, *_ in rows}
+        if name.startswith("adapt"):
+            assert {len(row) for row in listed(spec["target"])} == {2}
+
+
+def test_cdtd_learns_without_labels_and_chooses_on_classes_that_it_has_not_seen(folder):
+    jobs = planned({}, "cdtd/table1")
+    (first,) = (spec_of(job) for name, job in jobs["train"].items() if name.startswith("dynamics"))
+    assert {len(row) for row in listed(first["source"])} == {2}
+    base = {row[0].split("/")[0] for row in listed(first["source"])}
+    for spec in map(spec_of, jobs["experiment"].values()):
+        held_out, queries = listed(spec["choice"]["pool"]), listed(spec["problem"]["queries"])
+        assert {len(row) for row in queries} == {2}
+        assert not {row[0].split("/")[0] for row in held_out} & (
+            base | {row[0].split("/")[0] for row in queries}
+        )
+
+
+def test_a_clip_that_pretraining_saw_is_never_scored(folder):
+    benchmarks = {"all": {"dataset": "demo_outdoors", "folds": {"count": 5}}}
+    with pytest.raises(SystemExit, match="which training on all would have seen"):
+        planned({"benchmarks": benchmarks, "roles": {"pretraining": "all"}}, "table1")
+
+
+def test_tables_share_the_runs_and_streams_that_they_can(folder):
+    assert set(planned({}, "table4")["train"]) < set(planned({}, "table3")["train"])
+    jobs = planned({"ablation": {"seeds": 3}}, "table8", "table9", "table10", "table11")
+    # Nine recipes, four more shapes, and five ways to train for twice as long.
+    assert len(jobs["train"]) == (9 + 4 + 5) * 3
+    extracted = [
+        (s["store"], json.dumps(x))
+        for s in map(spec_of, jobs["extract"].values())
+        for x in s["streams"]
+    ]
+    assert len(extracted) == len(set(extracted))
+
+
+def test_views_of_one_dataset_decode_a_clip_once(folder):
+    specs = [
+        spec_of(job)
+        for name, job in planned({}, "table2")["extract"].items()
+        if "indoors.flow" in name
+    ]
+    clips = [clip[0] for spec in specs for clip in spec["clips"]]
+    assert len(clips) == len(set(clips)) > 300
+
+
+@pytest.mark.parametrize(
+    ("gpus", "backend", "wanted"),
+    [(0, "torch", [0, 0, 0, 0]), (4, "numba", [4, 1, 0, 0]), (4, "torch", [4, 1, 1, 0])],
+)
+def test_gpus_are_asked_for_only_where_they_are_used(folder, gpus, backend, wanted):
+    plan = Plan({"compute": {"gpus": gpus}, "extraction": {"backend": backend}})
+    plan.job("table", "table4")
+    rules = ["train", "evaluate", "extract", "seal"]
+    names = [next(n for r, n in plan._jobs._known if r == rule and "flow" in n) for rule in rules]
+    pairs = zip(rules, names, strict=True)
+    assert [
+        plan.resources(rule)["gpu"](SimpleNamespace(name=name), 1) for rule, name in pairs
+    ] == wanted
+
+
+def test_a_missing_dataset_stops_only_the_targets_that_need_it(folder):
+    assert len(planned({"preset": "paper"}, "table12")["measure"]) == 8
+    with pytest.raises(SystemExit, match=r"datasets.hmdb51: data/hmdb51 is missing.*`data_root`"):
+        planned({"preset": "paper"}, "table4")
+
+
+def test_a_saved_model_stands_in_for_pretraining_unless_its_recipe_differs(folder):
+    (job,) = (x for name, x in planned(TINY, "table1")["train"].items() if "-i3d_flow-" in name)
+    blueprint = Blueprint(**spec_of(job)["blueprint"])
+    Network(blueprint).save(folder / "saved")
+    config = merged(TINY, {"roles": {"pretraining": {"i3d_flow": "saved"}}})
+    jobs = planned(config, "table1")
+    assert ("train" in jobs, len(jobs["evaluate"])) == (False, 1)
+    assert (
+        spec_of(jobs["table"]["table1"])["cells"][1]["unavailable"]
+        == "roles.pretraining names no saved i3d_flow_mhi"
+    )
+    shutil.move("saved", "moved")
+    moved = merged(config, {"roles": {"pretraining": {"i3d_flow": "moved"}}})
+    assert list(planned(moved, "table1")["evaluate"]) == list(jobs["evaluate"])
+    with pytest.raises(SystemExit, match="its flow's farneback is fast, not smooth"):
+        planned(merged(moved, {"recipe": {"flow": {"farneback": "smooth"}}}), "table1")
+
+
+def test_the_writer_describes_only_what_no_file_and_no_override_does(folder):
+    write_lab(folder)
+    write_yaml(
+        folder / "descriptions.yaml", {"left": ["From the file."], "right": ["From the file."]}
+    )
+    with pytest.raises(SystemExit, match=r"no descriptions of down.*`text.writer`"):
+        planned(LAB, "leak")
+    write_yaml(folder / "mine.yaml", {"left": ["By hand."]})
+    jobs = planned(
+        merged(LAB, {"text": {"writer": {"model": "llm"}, "overrides": "mine.yaml"}}), "leak"
+    )
+    ((name, job),), (bank,) = jobs["describe"].items(), jobs["text_bank"].values()
+    assert spec_of(job)["classes"] == ["down"]
+    assert spec_of(bank)["descriptions"] == {"left": ["By hand."], "right": ["From the file."]}
+    assert bank.inputs == [f"results/descriptions/{name}.yaml"]
+
+
+def test_imported_features_get_their_rows_and_no_job(folder):
+    (folder / "orvit").write_bytes(b"features")
+    jobs = planned(
+        merged(TINY, {"features": {"orvit": {"files": {"demo_studio": "orvit"}}}}), "cdtd/table8"
+    )
+    assert {"orvit_probe", "orvit_probe_u"} <= {
+        cell["method"] for cell in spec_of(jobs["table"]["cdtd/table8"])["cells"]
+    }
+    assert len(jobs["features"]) == len(planned(TINY, "cdtd/table8")["features"])
+
+
+def test_a_users_backbone_counts_as_code(folder):
+    (folder / "mine").mkdir()
+    (folder / "mine/__init__.py").write_text("")
+    (folder / "mine/net.py").write_text("from . import parts")
+    digests = []
+    for text in ("WIDTH = 1", '"""Parts."""\nWIDTH = 1  # narrow', "WIDTH = 2"):
+        (folder / "mine/parts.py").write_text(text)
+        digests.append(code_digest("models.evaluate", "mine.net"))
+    assert digests[0] == digests[1] != digests[2]
+
+
+def test_a_mistake_in_a_table_is_named(folder):
+    write_lab(folder)
+    write_yaml(
+        folder / "tables/leak.yaml",
+        LEAK | {"rows": [{"method": "i3d_flow", "set": {"recipe.mhi.delt": 1}}]},
+    )
+    with pytest.raises(
+        SystemExit, match=r"leak.yaml: recipe.mhi: unknown key 'delt'. Did you mean 'delta'"
+    ):
+        planned(LAB, "leak")
+
+
+def test_the_baselines_and_counts_are_the_known_answers(folder, real_data):
+    found = {}
+    for name, job in planned({"preset": "paper", "data_root": real_data}, "baselines", "table6")[
+        "table"
+    ].items():
+        table.main(TableSpec(**spec_of(job)), Context(folder / f"{name}.csv"))
+        found |= {
+            (r["method"], r["setting"], r["metric"]): float(r["value"])
+            for r in rows_of(folder / f"{name}.csv")
+        }
+    known = {
+        ("majority", "ucf12", "f1"): 37.31,
+        ("majority", "ucf12", "macro_f1"): 42.66,
+        ("action_only", "ucf12", "f1"): 62.83,
+        ("action_only", "ucf12", "macro_f1"): 59.68,
+        ("always_positive", "ucf12", "f1"): 66.32,
+        ("majority", "pa_hmdb51/gender", "macro_f1"): 18.86,
+        ("action_only", "pa_hmdb51/gender", "macro_f1"): 38.62,
+    } | {
+        ("annotations", f"pa_hmdb51/gender={k}", "videos"): n
+        for k, n in enumerate([10, 333, 144, 28])
+    }
+    assert {key: found[key] for key in known} == pytest.approx(known, abs=0.005)
+
+
+@pytest.mark.slow
+def test_a_dry_run_of_the_paper_preset_plans_every_table_and_needs_no_language_model(folder):
+    write_data_root(folder / "data")
+    jobs = jobs_in(snakemake(folder, {"preset": "paper"}, "--dry-run"))
+    assert {f"table {name}" for name in table_files()} <= set(jobs)
+    assert len(table_files()) == 12 + 9 + 3
+    assert not [job for job in jobs if job.startswith("describe")]
+    assert jobs["train pretrain-x3d_flow_mhi-kinetics400"] == 1
+    specs = [
+        json.loads(path.read_text())
+        for path in folder.glob("cache/plan/table/**/*.json")
+        if ".job" not in path.name
+    ]
+    assert not [cell for spec in specs for cell in spec["cells"] if cell["unavailable"]]
+    for spec in specs:
+        settings = {cell["setting"] for cell in spec["cells"]}
+        assert all(set(entry["settings"]) <= settings for entry in spec["published"])

@@ -1,0 +1,187 @@
+import csv
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+from models.use.cli import main as predict
+from motion.scores import Scores
+from tests.footage import sliding, write_video
+from tests.projects import LAB, WAYS, rows_of, snakemake, write_lab
+from tests.workflow.test_planner import listed, planned, spec_of
+from workflow.configuration import merged
+
+EVIL = "=<b>_$x$ & 100%"
+INPUT = {
+    "recipe": {"flow": {"frames": 4, "size": 32}, "mhi": {"frames": 4, "size": 32}},
+    "crop.flow": 32,
+    "crop.mhi": 32,
+}
+
+
+def study(**settings):
+    studies = {"lab": {"dataset": "lab", "group": "Person", "folds": 2} | settings}
+    return merged(LAB, {"studies": studies, "study_input": INPUT})
+
+
+@pytest.mark.parametrize(
+    ("question", "apart"), [("label", True), ("tall", True), ("person", False)]
+)
+def test_folds_share_no_person_unless_the_person_is_attacked(folder, question, apart):
+    write_lab(folder)
+    specs = map(
+        spec_of,
+        planned(study(sensitive=["tall", "person"]), "studies/lab/summary")["evaluate"].values(),
+    )
+    folds = [
+        [{row[0] for row in listed(s[side])} for side in ("train", "test")]
+        for s in specs
+        if s["question"] == question
+    ]
+    assert len(folds) == 2 * 4 * (1 if question == "label" else 2)
+    for train, test in folds:
+        assert (len(train | test), train & test) == (12, set())
+        assert len({name[-1] for name in train} & {name[-1] for name in test}) == (
+            0 if apart else 4
+        )
+
+
+def test_each_learner_is_a_rival_for_each_attack(folder):
+    write_lab(folder)
+    jobs = planned(
+        study(sensitive=["tall"], learners=["probe", "x3d", "cdtd"]), "studies/lab/summary"
+    )
+    cells = {
+        cell["method"]: cell for cell in spec_of(jobs["table"]["studies/lab/summary"])["cells"]
+    }
+    assert {"probe_rgb", "x3d_mhi", "cdtd_flow_mhi"} <= set(cells)
+    assert [len(cells[method]["rivals"]) for method in ("frame_flow", "whole_clip_flow")] == [2, 3]
+    assert not [name for name in jobs["train"] if name.startswith("pretrain")]
+
+
+def test_a_column_that_is_not_there_is_named(folder):
+    write_lab(folder)
+    with pytest.raises(
+        SystemExit, match=r"studies.lab: there is no attribute 'tal'. Did you mean 'tall'"
+    ):
+        planned(study(sensitive=["tal"]), "studies/lab/summary")
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = write_lab(tmp_path_factory.mktemp("study"))
+    table = folder / "data/lab/clips.csv"
+    table.write_text(table.read_text().replace(",down,", f",{EVIL},"))
+    return folder
+
+
+def scores_by_predict(capsys, model, *arguments):
+    capsys.readouterr()
+    predict([str(model), *map(str, arguments), "--format", "json", "--top", "9"])
+    return json.loads(capsys.readouterr().out)
+
+
+@pytest.mark.slow
+def test_a_study_builds_its_summary_report_and_model(project):
+    snakemake(project, study(sensitive=["person"]), "results/studies/lab/report.html")
+    rows = {
+        (r["method"], r["setting"], r["metric"]): float(r["value"])
+        for r in rows_of(project / "results/studies/lab/summary.csv")
+    }
+    assert rows["probe_flow", "action", "top1"] == 100 > rows["probe_flow", "action", "top1_low"]
+    assert rows["chance", "person", "top1"] == 25 < rows["whole_clip_rgb", "person", "top1"]
+    page = (project / "results/studies/lab/report.html").read_text()
+    assert (
+        "lower bound" in page,
+        EVIL in page,
+        "=&lt;b&gt;_$x$ &amp; 100%" in page,
+        "Demo" in page,
+    ) == (True, False, True, False)
+    assert (project / "results/studies/lab/model/model.json").exists()
+    assert not (project / "cache/frames").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("learner", ["probe", "cdtd", "i3d"])
+def test_predictions_are_the_evaluations_scores(project, tmp_path, monkeypatch, capsys, learner):
+    from models import evaluate
+    from models.cdtd import episodes
+    from models.cdtd.settings import EpisodesSpec
+    from models.features import probe
+    from models.settings import EvaluationSpec
+    from motion.job import Context
+
+    snakemake(project, study(learners=[learner]), "results/studies/lab/model/model.json")
+    monkeypatch.chdir(project)
+    pack = json.loads(
+        (
+            project / json.loads((project / "cache/plan/pack/lab.job.json").read_text())[1]
+        ).read_text()
+    )
+    source, out = pack["source"], Context(tmp_path / "scores")
+    if learner == "probe":
+        probe.main(probe.ProbeSpec(train=source, test=source, seed=0), out)
+    elif learner == "cdtd":
+        still = {
+            "representation_steps": [0],
+            "classifier_steps": [0],
+            "learning_rate": 1,
+            "weight_decay": 0,
+        }
+        problem = {"pool": source, "queries": source, "classes": pack["classes"]}
+        episodes.main(
+            EpisodesSpec(model=pack["trained"], head="ce", few_shot=still, problem=problem, seed=0),
+            out,
+        )
+    else:
+        source = json.loads((project / pack["trained"] / "../run.json").read_text())["spec"][
+            "source"
+        ]
+        evaluate.main(EvaluationSpec(model=pack["trained"], source=source, seed=0), out)
+    model, scores = (
+        shutil.copytree("results/studies/lab/model", tmp_path / "model"),
+        Scores.load(out.output),
+    )
+    monkeypatch.chdir(tmp_path)
+    found = [
+        {x["label"]: x["score"] for x in row["top"]}
+        for row in scores_by_predict(capsys, model, project / "data/lab")
+    ]
+    ours = [[row[label] for label in scores.answers["label"]] for row in found]
+    np.testing.assert_allclose(ours, scores.probabilities["label"], atol=2e-3)
+    if learner == "i3d":
+        (row,) = scores_by_predict(
+            capsys, model, project / "data/lab/left0.mp4", "--labels", "fly, swim"
+        )
+        assert {x["label"] for x in row["top"]} == {"fly", "swim"}
+    else:
+        with pytest.raises(SystemExit, match="text-aligned"):
+            predict([str(model), str(project / "data/lab"), "--labels", "fly,swim"])
+
+
+@pytest.mark.slow
+def test_a_long_video_is_walked_in_windows_and_a_bad_one_is_reported(project, tmp_path, capsys):
+    snakemake(project, study(model_streams="flow"), "results/studies/lab/model/model.json")
+    write_video(
+        tmp_path / "in/long.mp4",
+        np.concatenate(
+            [sliding(count, **WAYS[way]) for way, count in (("left", 12), ("down", 18))]
+        ),
+    )
+    (tmp_path / "in/broken.mp4").write_bytes(b"")
+    with pytest.raises(SystemExit, match="1 clip"):
+        predict(
+            [
+                str(project / "results/studies/lab/model"),
+                str(tmp_path / "in"),
+                "--format",
+                "csv",
+                "--top",
+                "1",
+            ]
+        )
+    out, errors = capsys.readouterr()
+    rows = [(row["start"], row["end"], row["label"]) for row in csv.DictReader(out.splitlines())]
+    assert rows == [("0.0", "1.2", "left"), ("1.2", "2.4", f"'{EVIL}"), ("1.8", "3.0", f"'{EVIL}")]
+    assert "broken.mp4: the file is empty" in errors
