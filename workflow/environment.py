@@ -1,23 +1,40 @@
-"""Let jobs find this project's packages, whichever Python runs them."""
+"""The environment of a job's shell."""
 
 import os
+import shlex
+import sys
 from pathlib import Path
 
 from workflow.code import PACKAGES, PROJECT
 from workflow.jobs import CACHE
 
 
-def job_path() -> str:
-    """Return a `PYTHONPATH` for jobs.
+def prepare_jobs(in_cluster_job: bool) -> str:
+    """Put Snakemake's own Python first on the path, and return what each job's shell runs first.
+
+    A conda environment is activated after that, and so its Python wins.
+    """
+    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    paths = os.pathsep.join(filter(None, [str(_packages()), os.environ.get("PYTHONPATH")]))
+    # A job may requeue its own allocation, but never one in which a user started Snakemake.
+    requeue = "yes" if in_cluster_job else ""
+    prefix = (
+        f"set -euo pipefail; export PYTHONPATH={shlex.quote(paths)} MOTIONLAB_REQUEUE={requeue}; "
+    )
+    return prefix.replace("{", "{{").replace("}", "}}")
+
+
+def _packages() -> Path:
+    """Return a folder in which any Python finds our packages.
 
     An installed project lies among other libraries, which must not shadow a conda environment's.
-    So jobs get a folder of links to our packages alone.
+    So jobs then get a folder of links to our packages alone.
     """
-    folder = PROJECT
-    if not (PROJECT / "pyproject.toml").exists():
-        folder = (CACHE / "packages" / PROJECT.relative_to(PROJECT.anchor)).absolute()
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in PACKAGES:
-            if not Path(folder, name).is_symlink():
-                Path(folder, name).symlink_to(PROJECT / name)
-    return os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
+    if (PROJECT / "pyproject.toml").exists():
+        return PROJECT
+    folder = (CACHE / "packages" / PROJECT.relative_to(PROJECT.anchor)).absolute()
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in PACKAGES:
+        if not Path(folder, name).is_symlink():
+            Path(folder, name).symlink_to(PROJECT / name)
+    return folder

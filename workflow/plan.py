@@ -32,14 +32,17 @@ class Plan:
                 getattr(self._targets, rule)(name)
             return self._jobs.get(rule, name)
 
-    def inputs(self, rule: RuleName, ancient: Callable[[str], str]) -> Lookup:
-        """A job's first input is its spec, whose name changes with its content."""
+    def inputs(self, rule: RuleName, ancient: Callable[[str], str]) -> dict[str, Lookup]:
+        """A spec's name changes with its content, and that alone reruns its job."""
 
-        def lookup(wildcards: Any) -> list[str]:
+        def files(wildcards: Any) -> list[str]:
             job = self.job(rule, wildcards.name)
-            return [ancient(job.spec), *job.inputs, *map(ancient, job.after)]
+            return [*job.inputs, *map(ancient, job.after)]
 
-        return lookup
+        return {
+            "spec": lambda wildcards: ancient(self.job(rule, wildcards.name).spec),
+            "files": files,
+        }
 
     def params(self, rule: RuleName) -> dict[str, Lookup]:
         def field(name: str) -> Lookup:
@@ -61,6 +64,10 @@ class Plan:
             return lookup
 
         return {key: resource(key) for key in rule_resources(self.config, rule, 0, 1)}
+
+    def evaluation_group(self, wildcards: Any) -> str:
+        """Jobs that share an allocation must want the same partition."""
+        return "gpu_evaluations" if self._gpus("evaluate", wildcards) else "evaluations"
 
     def _gpus(self, rule: RuleName, wildcards: Any) -> int:
         if not self.job(rule, wildcards.name).gpu:

@@ -9,8 +9,7 @@ show-failed-logs: true
 # Training goes back into the queue by itself before its time limit, and after pre-emption.
 slurm-requeue: true
 # Evaluations are short, so eight share one allocation, and take turns on it.
-groups: [evaluate=evaluations]
-group-components: [evaluations=8]
+group-components: [evaluations=8, gpu_evaluations=8]
 resources: [turn=1]
 # `sacct` waits for ever on a cluster with no accounting database.
 slurm-status-command: squeue

@@ -43,11 +43,13 @@ class _Level(NamedTuple):
     height: int
     width: int
     window: int
+    # Numba knows a tuple's length when it compiles, so loops over these two are unrolled.
+    thirds: tuple[int, ...]  # where each triple of the window starts
+    taps: tuple[tuple[float, float, float], ...]  # times 1, x and x², from the centre outwards
     iterations: int
     growth: float  # of flow, from the level below
     shrink: Resampler  # from the full-size frame
     enlarge: Resampler  # from the level below
-    taps: np.ndarray  # [3, n + 1], from the centre outwards
     gains: np.ndarray  # [4]
     border: np.ndarray  # [H, P]
     image: np.ndarray  # [H, P]
@@ -74,13 +76,13 @@ def _filter_down(level: _Level, y: int) -> None:
     """Take the three vertical moments around row `y`."""
     image, taps = level.image, level.taps
     for x in range(0, level.width, LANES):
-        plain, linear, square = load(image, (y, x)) * taps[0, 0], splat(0), splat(0)
-        for k in range(1, taps.shape[1]):
+        plain, linear, square = load(image, (y, x)) * taps[0][0], splat(0), splat(0)
+        for k in range(1, len(taps)):
             above = load(image, (max(y - k, 0), x))
             below = load(image, (min(y + k, level.height - 1), x))
-            plain += (below + above) * taps[0, k]
-            linear += (below - above) * taps[1, k]
-            square += (below + above) * taps[2, k]
+            plain += (below + above) * taps[k][0]
+            linear += (below - above) * taps[k][1]
+            square += (below + above) * taps[k][2]
         store(level.moments, (0, MARGIN + x), plain)
         store(level.moments, (1, MARGIN + x), linear)
         store(level.moments, (2, MARGIN + x), square)
@@ -93,19 +95,19 @@ def _filter_across(level: _Level, terms: Any) -> None:
     moments, taps, gains = level.moments, level.taps, level.gains
     for x in range(0, level.width, LANES):
         at = MARGIN + x
-        mean = load(moments, (0, at)) * taps[0, 0]
-        of_y = load(moments, (1, at)) * taps[0, 0]
-        of_yy = load(moments, (2, at)) * taps[0, 0]
+        mean = load(moments, (0, at)) * taps[0][0]
+        of_y = load(moments, (1, at)) * taps[0][0]
+        of_yy = load(moments, (2, at)) * taps[0][0]
         of_x = of_xx = of_xy = splat(0)
-        for k in range(1, taps.shape[1]):
+        for k in range(1, len(taps)):
             left, right = load(moments, (0, at - k)), load(moments, (0, at + k))
-            mean += (right + left) * taps[0, k]
-            of_x += (right - left) * taps[1, k]
-            of_xx += (right + left) * taps[2, k]
+            mean += (right + left) * taps[k][0]
+            of_x += (right - left) * taps[k][1]
+            of_xx += (right + left) * taps[k][2]
             left, right = load(moments, (1, at - k)), load(moments, (1, at + k))
-            of_y += (right + left) * taps[0, k]
-            of_xy += (right - left) * taps[1, k]
-            of_yy += (load(moments, (2, at + k)) + load(moments, (2, at - k))) * taps[0, k]
+            of_y += (right + left) * taps[k][0]
+            of_xy += (right - left) * taps[k][1]
+            of_yy += (load(moments, (2, at + k)) + load(moments, (2, at - k))) * taps[k][0]
         store(terms, (0, x), of_y * gains[0])
         store(terms, (1, x), of_x * gains[0])
         store(terms, (2, x), mean * gains[1] + of_yy * gains[2])
@@ -228,8 +230,8 @@ def _solve(level: _Level, y: int) -> None:
     least = DETERMINANT_FLOOR * level.window**4  # these are sums, where OpenCV has means
     for x in range(0, level.width, LANES):
         yy, xy, xx, by, bx = _load_terms(level.triples, x)
-        for k in range(3, level.window, 3):
-            more = _load_terms(level.triples, x + k)
+        for k in range(1, len(level.thirds)):
+            more = _load_terms(level.triples, x + 3 * k)
             yy, xy, xx, by, bx = (
                 yy + more[0],
                 xy + more[1],
@@ -308,7 +310,8 @@ def _levels(height: int, width: int, settings: Farneback, thread: int) -> list[_
                 enlarge=resampler(
                     filters.bilinear_matrix(below[0], h), filters.bilinear_matrix(below[1], w)
                 ),
-                taps=taps[:, settings.poly_n :].astype(np.float32),
+                taps=tuple(map(tuple, taps[:, settings.poly_n :].T.astype(np.float32))),
+                thirds=tuple(range(0, settings.winsize, 3)),
                 gains=gains.astype(np.float32),
                 border=border,
                 image=aligned(h, padded),

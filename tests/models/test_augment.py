@@ -86,7 +86,10 @@ def test_temporal_drop_zeroes_whole_frames_at_half_its_most_on_average():
 
 def test_mixup_blends_clips_and_labels_by_the_same_share():
     clips = {
-        "flow": torch.tensor([0, 127], dtype=torch.int8).view(2, 1, 1, 1, 1).expand(2, 6, 2, 32, 32)
+        "flow": torch.tensor([0, 127], dtype=torch.int8)
+        .view(2, 1, 1, 1, 1)
+        .expand(2, 6, 2, 32, 32),
+        "mhi": torch.zeros(2, 4, 1, 48, 48, dtype=torch.uint8),
     }
     torch.manual_seed(0)
     draws = [augmented(clips, BLUEPRINT, Augmentation(mixup=1), torch.eye(2)) for _ in range(20)]

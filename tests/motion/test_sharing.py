@@ -175,7 +175,7 @@ def test_a_pull_retries_and_resumes_where_it_stopped(store, tmp_path, monkeypatc
 
     def hook():
         asked.append(request := (flask.request.path, flask.request.headers.get("Range")))
-        if asked.count(request) == 1 or (state["down"] and request[1] == "bytes=2000-2999"):
+        if asked.count(request) == 1 or (state["down"] and request[1] == "bytes=1000-1999"):
             flask.abort(503)
 
     with files_of(store, hook=hook) as address:
@@ -186,7 +186,7 @@ def test_a_pull_retries_and_resumes_where_it_stopped(store, tmp_path, monkeypatc
         state["down"] = False
         asked.clear()
         run("pull", address, tmp_path / "copy")
-        assert next(span for path, span in asked if "/flow" in path and span) == "bytes=2000-2999"
+        assert next(span for path, span in asked if "/flow" in path and span) == "bytes=1000-1999"
         HARMS["flipped"](tmp_path / "copy" / MHI.name)
         run("pull", address, tmp_path / "copy")
     assert "fetched 1 shard" in capsys.readouterr().out.splitlines()[-1]
@@ -303,7 +303,7 @@ def test_a_full_disk_is_one_line_and_running_again_gives_the_unbroken_result(sto
     ]
 
     def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2300, 2300))
 
     ended = subprocess.run(
         command, cwd=tmp_path, preexec_fn=limit, capture_output=True, text=True, check=False

@@ -4,7 +4,7 @@ import pytest
 from motion.clips import Clip
 from motion.scores import Scores
 from reports.baselines import baseline_scores
-from reports.metrics import UndefinedError, measure
+from reports.metrics import UndefinedError, mcc, measure
 from reports.settings import Truth
 
 
@@ -75,3 +75,9 @@ def test_baselines_fit_the_training_list_with_ties_to_the_lower_value(name, expe
         name, clips(["10", "9", "10", "?"], "aabc"), clips("999", "abc"), ["q"]
     )
     assert [scores.answers["q"][n] for n in scores.probabilities["q"].argmax(1)] == expected
+
+
+def test_mcc_ignores_order_sign_and_scale_but_not_mixing():
+    true = np.random.default_rng(0).normal(size=(20_000, 3, 2))
+    assert mcc(true, true[..., ::-1] * [-2, 5] + 1) == pytest.approx(1)
+    assert mcc(true, true @ [[1, 1], [1, -1]]) == pytest.approx(0.5**0.5, abs=0.01)

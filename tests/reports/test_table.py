@@ -5,9 +5,9 @@ import pytest
 
 from motion.clips import Clip
 from motion.job import Context
-from motion.scores import Scores
-from reports import table
-from reports.settings import Cell, Published, TableSpec, Trial, Truth
+from motion.scores import EpisodeScores, Scores
+from reports import intervals, table
+from reports.settings import Cell, Published, Rival, TableSpec, Trial, Truth
 
 CLIPS = [Clip(str(n), "ab"[n % 2], (), {"who": "xy"[n % 2]}) for n in range(4)]
 
@@ -29,7 +29,7 @@ def build(tmp_path):
             "questions": ["label"],
             "metrics": ["top1"],
             "data": ["p", "q"],
-            "trials": [Trial(truth="t", scores=str(tmp_path / name)) for name in "12"],
+            "trials": [Trial(truth="t", output=str(tmp_path / name)) for name in "12"],
         }
         truths = {"t": Truth(train=CLIPS, test=CLIPS)}
         spec = TableSpec(
@@ -77,19 +77,61 @@ def test_a_figure_that_does_not_exist_is_unavailable_with_its_reason(build):
 
 
 def test_a_published_figure_stands_only_beside_the_same_setting(build):
-    quoted = {
-        "table": "t",
-        "method": "theirs",
-        "metric": "top1",
-        "value": 1.5,
-        "citation": "A 2020",
-    }
+    figures = {"Their Net": [1.5, 2.5]}
     rows, _, _ = build(
-        [Published(**quoted, setting=setting) for setting in ("p_to_q", "elsewhere")]
+        [Published(table="t", citation="A 2020", settings=["p_to_q", "elsewhere"], figures=figures)]
     )
     assert rows[2:] == [
-        ["theirs", "p_to_q", "top1", "1.5000", "", "", "p_to_q", "published: A 2020"]
+        ["published_their_net", "p_to_q", "top1", "1.5000", "", "", "p_to_q", "published: A 2020"]
     ]
+
+
+def test_a_gain_is_the_difference_from_other_trials(build, tmp_path):
+    one, other = ([Trial(truth="t", output=str(tmp_path / name))] for name in "12")
+    rows, _, _ = build(trials=one, against=other, metrics=["top1_gain"])
+    assert rows[1][3] == "50.0000"
+
+
+def test_the_best_epoch_and_the_strongest_rival_stand_for_an_attacker(build, tmp_path):
+    epochs = np.eye(2)[[[0, 0, 0, 0], [0, 1, 0, 0], [1, 0, 1, 0]]]
+    Scores(list("0123"), {"label": ["a", "b"]}, {"label": epochs}).save(tmp_path / "3")
+    rivals = [
+        Rival(title=f"Net {name}, x", trials=[Trial(truth="t", output=str(tmp_path / name))])
+        for name in "23"
+    ]
+    rows, markdown, _ = build(trials=[], rivals=rivals)
+    assert rows[1][3] == "75.0000"
+    assert "Attackers: Net 3." in markdown
+
+
+def test_chance_is_what_even_guessing_gets(build):
+    rows, _, _ = build(method="chance", metrics=["top1", "macro_f1"], trials=[Trial(truth="t")])
+    assert [row[3] for row in rows[1:]] == ["50.0000", "50.0000"]
+
+
+def test_episodes_give_a_mean_and_students_interval(build, tmp_path):
+    # Each of three episodes has the queries 0 (a) and 1 (b). They get 2, 1 and 1 right.
+    ways, rows = (
+        np.array([[0, 1], [1, 0], [0, 1]]),
+        np.array([(e, c) for e in range(3) for c in range(2)]),
+    )
+    EpisodeScores(list("0123"), ["a", "b"], {}, ways, rows, np.eye(2)[[0, 1, 1, 1, 0, 0]]).save(
+        tmp_path / "e"
+    )
+    trials = [Trial(truth="t", output=str(tmp_path / "e"))]
+    rows, _, _ = build(form="episodes", trials=trials, metrics=["top1", "top1_low", "top1_high"])
+    assert rows[1][3:6] == ["66.6667", "28.8675", "3"]
+    # The mean of 40, 50 and 60 has a standard error of 5.7735, and t is 4.3027.
+    assert intervals.of_mean(np.array([40.0, 50, 60])) == pytest.approx((25.16, 74.84), abs=0.01)
+
+
+def test_an_interval_is_wide_where_errors_cluster_by_person_or_are_absent():
+    hits = [False] * 20 + [True] * 60
+    assert intervals.by_groups(hits, [n // 20 for n in range(80)]) == (25, 100)
+    assert intervals.by_groups(hits, [n % 20 for n in range(80)]) == pytest.approx(
+        (64.5, 83.2), abs=0.1
+    )
+    assert intervals.by_groups([True] * 10, list(range(10)))[0] == pytest.approx(72.2, abs=0.1)
 
 
 def test_users_text_stays_text(build):

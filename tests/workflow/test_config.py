@@ -75,7 +75,7 @@ def test_a_retry_asks_for_more_up_to_the_sites_limits():
         300,
     )
     profile = yaml.safe_load((CONFIG / "slurm/config.yaml").read_text())
-    assert profile["group-components"] == [f"evaluations={GROUP_SIZE}"]
+    assert profile["group-components"] == [f"{x}evaluations={GROUP_SIZE}" for x in ("", "gpu_")]
     assert rule_resources(config, "evaluate", 1, 3)["runtime"] * GROUP_SIZE <= 300
 
 

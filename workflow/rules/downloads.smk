@@ -1,7 +1,7 @@
 rule download:
     """Fetch published weights. These rules are local, since compute nodes may be offline."""
     input:
-        plan.inputs("download", ancient),
+        **plan.inputs("download", ancient),
     output:
         "cache/weights/{name}.safetensors",
     log:
@@ -15,13 +15,13 @@ rule download:
     params:
         **plan.params("download"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output:q} --threads {threads} &> {log:q}"
 
 
 rule describe:
     """Have a language model describe the classes that have no descriptions."""
     input:
-        plan.inputs("describe", ancient),
+        **plan.inputs("describe", ancient),
     output:
         "results/descriptions/{name}.yaml",
     log:
@@ -35,13 +35,13 @@ rule describe:
     params:
         **plan.params("describe"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output:q} --threads {threads} &> {log:q}"
 
 
 rule text_bank:
     """Encode class names and descriptions."""
     input:
-        plan.inputs("text_bank", ancient),
+        **plan.inputs("text_bank", ancient),
     output:
         "results/text/{name}.safetensors",
     log:
@@ -55,4 +55,4 @@ rule text_bank:
     params:
         **plan.params("text_bank"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output:q} --threads {threads} &> {log:q}"

@@ -1,7 +1,7 @@
 rule features:
     """Cache a frozen encoder's features of a batch of clips."""
     input:
-        plan.inputs("features", ancient),
+        **plan.inputs("features", ancient),
     output:
         "cache/features/{name}.safetensors",
     log:
@@ -14,14 +14,14 @@ rule features:
     params:
         **plan.params("features"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output:q}"
         " --threads {threads} --gpus {resources.gpu} --code {params.code} &> {log:q}"
 
 
 rule train:
     """Train a model. Its checkpoint is no output, since Snakemake deletes those before a retry."""
     input:
-        plan.inputs("train", ancient),
+        **plan.inputs("train", ancient),
     output:
         "results/runs/{name}/model/model.safetensors",
         "results/runs/{name}/model/model.json",
@@ -37,7 +37,7 @@ rule train:
     params:
         **plan.params("train"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} results/runs/{wildcards.name:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} results/runs/{wildcards.name:q}"
         " --threads {threads} --gpus {resources.gpu} --code {params.code}"
         " --checkpoint-seconds {resources.checkpoint_seconds} &>> {log:q}"
 
@@ -45,11 +45,13 @@ rule train:
 rule evaluate:
     """Save a model's scores for each test clip."""
     input:
-        plan.inputs("evaluate", ancient),
+        **plan.inputs("evaluate", ancient),
     output:
         "results/runs/{name}.npz",
     log:
         "results/logs/evaluate/{name}.log",
+    group:
+        plan.evaluation_group
     conda:
         "../../envs/environment.yaml"
     threads: plan.threads("evaluate")
@@ -58,14 +60,14 @@ rule evaluate:
     params:
         **plan.params("evaluate"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output:q}"
         " --threads {threads} --gpus {resources.gpu} --code {params.code} &> {log:q}"
 
 
 rule experiment:
     """Train and score in one job: few-shot episodes, or the known-answer benchmark."""
     input:
-        plan.inputs("experiment", ancient),
+        **plan.inputs("experiment", ancient),
     output:
         "results/experiments/{name}.npz",
     log:
@@ -78,14 +80,14 @@ rule experiment:
     params:
         **plan.params("experiment"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output:q}"
         " --threads {threads} --gpus {resources.gpu} --code {params.code} &> {log:q}"
 
 
 rule measure:
     """Measure a model's cost, or read its shapes."""
     input:
-        plan.inputs("measure", ancient),
+        **plan.inputs("measure", ancient),
     output:
         "results/measurements/{name}.json",
     log:
@@ -98,14 +100,14 @@ rule measure:
     params:
         **plan.params("measure"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output:q}"
         " --threads {threads} --gpus {resources.gpu} --code {params.code} &> {log:q}"
 
 
 rule pack:
     """Leave a study's model in one folder."""
     input:
-        plan.inputs("pack", ancient),
+        **plan.inputs("pack", ancient),
     output:
         "results/studies/{name}/model/model.safetensors",
         "results/studies/{name}/model/model.json",
@@ -119,5 +121,5 @@ rule pack:
     params:
         **plan.params("pack"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} results/studies/{wildcards.name:q}/model"
+        "python -P -m motion.launch {params.module} {input.spec:q} results/studies/{wildcards.name:q}/model"
         " --threads {threads} &> {log:q}"

@@ -1,11 +1,13 @@
 rule table:
     """Compute a table from saved scores."""
     input:
-        plan.inputs("table", ancient),
+        **plan.inputs("table", ancient),
     output:
-        report("results/{name}.csv", "../report/table.rst", "Tables", labels={"table": "{name}"}),
-        "results/{name}.md",
-        "results/{name}.tex",
+        csv=report(
+            "results/{name}.csv", "../report/table.rst", "Tables", labels={"table": "{name}"}
+        ),
+        md="results/{name}.md",
+        tex="results/{name}.tex",
     log:
         "results/logs/table/{name}.log",
     wildcard_constraints:
@@ -19,16 +21,18 @@ rule table:
     params:
         **plan.params("table"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output.csv:q} --threads {threads} &> {log:q}"
 
 
 rule figure:
     """Draw a figure from saved scores."""
     input:
-        plan.inputs("figure", ancient),
+        **plan.inputs("figure", ancient),
     output:
-        report("results/{name}.png", "../report/figure.rst", "Figures", labels={"figure": "{name}"}),
-        "results/{name}.pdf",
+        png=report(
+            "results/{name}.png", "../report/figure.rst", "Figures", labels={"figure": "{name}"}
+        ),
+        pdf="results/{name}.pdf",
     log:
         "results/logs/figure/{name}.log",
     localrule: True
@@ -40,13 +44,13 @@ rule figure:
     params:
         **plan.params("figure"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output.png:q} --threads {threads} &> {log:q}"
 
 
 rule html:
     """Gather tables and figures in one page."""
     input:
-        plan.inputs("html", ancient),
+        **plan.inputs("html", ancient),
     output:
         "results/{name}.html",
     log:
@@ -60,4 +64,4 @@ rule html:
     params:
         **plan.params("html"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output:q} --threads {threads} &> {log:q}"

@@ -1,7 +1,7 @@
 rule render:
     """Write a demo dataset's videos."""
     input:
-        plan.inputs("render", ancient),
+        **plan.inputs("render", ancient),
     output:
         "cache/footage/{dataset}/{name}.rendered",
     log:
@@ -14,13 +14,13 @@ rule render:
     params:
         **plan.params("render"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output:q} --threads {threads} &> {log:q}"
 
 
 rule extract:
     """Append a batch of clips to a store. The output is only a receipt."""
     input:
-        plan.inputs("extract", ancient),
+        **plan.inputs("extract", ancient),
     output:
         "{store}/.work/extracted/{name}",
     log:
@@ -33,13 +33,13 @@ rule extract:
     params:
         **plan.params("extract"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output:q} --threads {threads} &> {log:q}"
 
 
 rule seal:
     """Check a stream's shards and write its manifest, which makes a benchmark readable."""
     input:
-        plan.inputs("seal", ancient),
+        **plan.inputs("seal", ancient),
     output:
         "{store}/.work/sealed/{name}",
     log:
@@ -52,4 +52,4 @@ rule seal:
     params:
         **plan.params("seal"),
     shell:
-        "python -P -m motion.launch {params.module} {input[0]:q} {output[0]:q} --threads {threads} &> {log:q}"
+        "python -P -m motion.launch {params.module} {input.spec:q} {output:q} --threads {threads} &> {log:q}"
