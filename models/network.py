@@ -5,23 +5,18 @@ from pathlib import Path
 from typing import Self, cast
 
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, normalize
 
 from models.backbones import Backbone, build_backbone
 from models.data import Inputs
-from models.settings import BLUEPRINT, WEIGHTS, Architecture, Blueprint
+from models.saving import Portable
+from models.settings import Architecture, Blueprint
 from motion.clips import is_binary
-from motion.files import atomic, write_text
 from motion.scores import LABEL
 
 MOST_LOGIT_SCALE = 100
-
-
-def save_weights(module: nn.Module, path: Path) -> None:
-    with atomic(path) as partial:
-        save_file({k: v.cpu().contiguous() for k, v in module.state_dict().items()}, partial)
 
 
 def two_layers(inputs: int, outputs: int) -> nn.Sequential:
@@ -129,8 +124,11 @@ class TextHead(nn.Module):
             return scale * normalize(projected.float(), dim=-1) @ texts.float().T
 
 
-class Network(nn.Module):
+class Network(Portable):
     """An encoder, with the heads that its blueprint asks for."""
+
+    described_by = Blueprint
+    blueprint: Blueprint
 
     def __init__(self, blueprint: Blueprint, bank: dict[str, Tensor] | None = None) -> None:
         super().__init__()
@@ -187,15 +185,7 @@ class Network(nn.Module):
             if self.blueprint.adapter and pretrained.blueprint.adapter:
                 self.text_head.adapter.load_state_dict(pretrained.text_head.adapter.state_dict())
 
-    def save(self, folder: Path) -> None:
-        save_weights(self, folder / WEIGHTS)
-        # Attributes keep their order, which is that of the head's outputs.
-        write_text(folder / BLUEPRINT, self.blueprint.model_dump_json(indent=2))
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        blueprint, weights = Blueprint.read(folder), load_file(folder / WEIGHTS)
-        names = ("vectors", "shares") if blueprint.text_encoder else ()
-        network = cls(blueprint, {name: weights[f"text_head.{name}"] for name in names})
-        network.load_state_dict(weights)
-        return network
+    @staticmethod
+    def saved_arguments(weights: dict[str, Tensor]) -> dict[str, object]:
+        names = [name for name in ("vectors", "shares") if f"text_head.{name}" in weights]
+        return {"bank": {name: weights[f"text_head.{name}"] for name in names}}

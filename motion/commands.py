@@ -1,7 +1,6 @@
 """What each subcommand of `motion` does. `cli` gives them their arguments."""
 
 import re
-from importlib.resources import files
 from pathlib import Path
 
 from motion.datasets.footage import with_fingerprints
@@ -22,7 +21,7 @@ from motion.store.repair import set_damaged_aside
 from motion.store.verify import faults
 from motion.store.writer import seal, write_side_table
 
-# Each file of a new working folder, and where it lies in the `config` package.
+# Each file of a new working folder, and where it lies in `config/`.
 STARTER = {
     "Snakefile": "starter/Snakefile",
     "config.yaml": "config.yaml",
@@ -124,7 +123,7 @@ def init(folder: Path) -> None:
     if taken := [folder / name for name in STARTER if (folder / name).exists()]:
         raise InputError(f"{taken[0]} exists already. Name another folder.")
     for name, source in STARTER.items():
-        write_text(folder / name, files("config").joinpath(source).read_text("utf-8"))
+        write_text(folder / name, read_text(Path(__file__).parents[1] / "config" / source))
     (folder / "tables").mkdir(exist_ok=True)
     print(f"made {folder}. There, run: snakemake --cores all results/table4.csv")
 

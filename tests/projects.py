@@ -85,7 +85,7 @@ def snakemake(folder, config, *arguments):
 def jobs_in(output):
     """Count the jobs that Snakemake listed, by their rule and their name up to its first digest."""
     found = re.findall(
-        r"^(?:local)?rule (\w+):$.*?^ +wildcards: [^\n]*?name=([^\s,]+)", output, re.M | re.S
+        r"^ *(?:local)?rule (\w+):$.*?^ +wildcards: [^\n]*?name=([^\s,]+)", output, re.M | re.S
     )
     return Counter(f"{rule} {re.split('-[0-9a-f]{12}', name)[0]}" for rule, name in found)
 

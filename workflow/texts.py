@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from models.settings import DescriptionSpec, TextEncoder, TextSpec
+from models.words import spoken
 from motion.errors import InputError, a_few
 from motion.files import digest, read_yaml
 from workflow.configuration import CONFIG
@@ -47,9 +48,10 @@ def _descriptions(
         / f"{'synthetic' if config.datasets[dataset].synthetic else dataset}.yaml"
     )
     files = [named or (shipped if shipped.exists() else None), text.overrides]
-    known = {name: texts for path in files if path for name, texts in _read(path).items()}
-    found = {name: known[name] for name in classes if name in known}
-    if not (lacking := [name for name in classes if name not in known]):
+    # Lists spell a class in different ways: `brush_hair` here, and `brush hair` there.
+    known = {spoken(name): texts for path in files if path for name, texts in _read(path).items()}
+    found = {name: known[spoken(name)] for name in classes if spoken(name) in known}
+    if not (lacking := [name for name in classes if name not in found]):
         return found, None
     if not text.writer:
         raise InputError(

@@ -1,19 +1,13 @@
 """CDTD's representation model (Eq. 2-6, 9), and its classifiers (Eq. 7-8, 10-11)."""
 
-from pathlib import Path
-from typing import Self
-
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import normalize, pad
 
 from models.cdtd.layers import DomainEstimator, mlp
 from models.cdtd.prior import Transition, log_normal
 from models.cdtd.settings import CdtdBlueprint, Dynamics, Head
-from models.network import save_weights
-from models.settings import BLUEPRINT, WEIGHTS
-from motion.files import write_text
+from models.saving import Portable
 
 TEMPERATURE = 0.07
 
@@ -114,8 +108,11 @@ class Summary(nn.Module):
         return torch.cat(parts, dim=2).mean(1)
 
 
-class Cdtd(nn.Module):
+class Cdtd(Portable):
     """What the first phase leaves: the representation and, after its second stage, a classifier."""
+
+    described_by = CdtdBlueprint
+    blueprint: CdtdBlueprint
 
     def __init__(self, blueprint: CdtdBlueprint) -> None:
         super().__init__()
@@ -124,13 +121,3 @@ class Cdtd(nn.Module):
         if blueprint.head:
             shape = blueprint.steps, dynamics.latents
             self.classifier = Classifier(blueprint.head, shape, dynamics.hidden, blueprint.outputs)
-
-    def save(self, folder: Path) -> None:
-        save_weights(self, folder / WEIGHTS)
-        write_text(folder / BLUEPRINT, self.blueprint.model_dump_json(indent=2))
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        model = cls(CdtdBlueprint.read(folder))
-        model.load_state_dict(load_file(folder / WEIGHTS))
-        return model

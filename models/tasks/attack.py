@@ -10,7 +10,7 @@ from models import losses, ranks
 from models.augment import augmented
 from models.data import Batch, Batches, Clips
 from models.loop import Task, train
-from models.network import save_weights
+from models.saving import save_weights
 from models.settings import EPOCHS, AttackSpec
 from models.tasks.common import initial_network, run_training, save_run
 from motion.job import Context

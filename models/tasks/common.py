@@ -4,7 +4,6 @@ import platform
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
-from typing import Protocol
 
 import torch
 from safetensors.torch import load_file
@@ -15,6 +14,7 @@ from models.augment import augmented
 from models.data import Batch, Clips, Inputs
 from models.loop import CHECKPOINT, Curve
 from models.network import Network
+from models.saving import Portable
 from models.settings import Augmentation, RunSpec
 from motion.errors import InputError, a_few
 from motion.files import to_json, write_text
@@ -73,11 +73,7 @@ class Labelled(nn.Module):
         return augmented(batch.stored, self.blueprint, self.chances, labels, self.mirrored)
 
 
-class Saveable(Protocol):
-    def save(self, folder: Path) -> None: ...
-
-
-def save_run(folder: Path, spec: Settings, network: Saveable, curve: Curve) -> None:
+def save_run(folder: Path, spec: Settings, network: Portable, curve: Curve) -> None:
     """Keep the model, its curve, and all that it came from."""
     if ranks.number():
         return

@@ -1,22 +1,20 @@
 """A self-contained model of frozen encoders, with a probe or CDTD on their features."""
 
-from pathlib import Path
-from typing import Self
-
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from models.cdtd.model import Cdtd
 from models.data import Inputs
 from models.features.extract import step_features
-from models.network import Encoder, save_weights
-from models.settings import BLUEPRINT, WEIGHTS
+from models.network import Encoder
+from models.saving import Portable
 from models.use.settings import RecogniserBlueprint
-from motion.files import write_text
 
 
-class Recogniser(nn.Module):
+class Recogniser(Portable):
+    described_by = RecogniserBlueprint
+    blueprint: RecogniserBlueprint
+
     def __init__(self, blueprint: RecogniserBlueprint) -> None:
         super().__init__()
         self.blueprint = blueprint
@@ -37,13 +35,3 @@ class Recogniser(nn.Module):
             latents = self.head.representation.latents(features)
             return self.head.classifier(latents, torch.empty(0)).softmax(1)
         return self.head(features.amax(1)).softmax(1)
-
-    def save(self, folder: Path) -> None:
-        save_weights(self, folder / WEIGHTS)
-        write_text(folder / BLUEPRINT, self.blueprint.model_dump_json(indent=2))
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        model = cls(RecogniserBlueprint.read(folder))
-        model.load_state_dict(load_file(folder / WEIGHTS))
-        return model

@@ -12,10 +12,13 @@ from motion.job import Context
 from reports import table
 from reports.settings import TableSpec
 from tests.projects import LAB, LEAK, TINY, jobs_in, rows_of, snakemake, write_lab, write_yaml
+from workflow.benchmarks import Benchmarks
 from workflow.code import code_digest
-from workflow.configuration import merged
+from workflow.configuration import load_config, merged
+from workflow.jobs import Jobs
 from workflow.layout import table_files
 from workflow.plan import Plan
+from workflow.texts import text_bank
 
 
 def planned(config, *tables):
@@ -228,3 +231,32 @@ def test_a_dry_run_of_the_paper_preset_plans_every_table_and_needs_no_language_m
     for spec in specs:
         settings = {cell["setting"] for cell in spec["cells"]}
         assert all(set(entry["settings"]) <= settings for entry in spec["published"])
+
+
+def test_the_shipped_benchmarks_read_the_real_lists(folder, real_data):
+    benchmarks = Benchmarks(load_config({"preset": "paper", "data_root": real_data}))
+    sizes = {  # training and test clips in split 1
+        "ucf12": (1227, 485),
+        "hmdb12": (840, 360),
+        **{f"hmdb51_{k}shot": (51 * k, 1530) for k in (2, 4, 8, 16)},
+        **{f"ucf101_{k}shot": (101 * k, 3783) for k in (2, 4, 8, 16)},
+        **{f"ssv2_{k}shot": (174 * k, 24_777) for k in (2, 16)},
+        "ucf101_5way": (9154, 2745),
+        "hmdb51_5way": (4280, 1292),
+        "kinetics_5way": (6400, 2400),
+        "ssv2_small_5way": (6400, 2400),
+        "ssv2_5way": (67_013, 2857),
+    }
+    for name, wanted in sizes.items():
+        parts = (benchmarks.part(name, 1, side, footage=False) for side in ("train", "test"))
+        assert tuple(len(part.listed) for part in parts) == wanted, name
+
+
+def test_the_shipped_descriptions_cover_the_real_classes(folder, real_data):
+    config = load_config({"preset": "paper", "data_root": real_data})
+    for name in ("kinetics400", "ucf101", "hmdb51", "ucf101_2shot", "hmdb51_2shot"):
+        classes, jobs = Benchmarks(config).listed(name).classes, Jobs()
+        descriptions = spec_of(jobs.get("text_bank", text_bank(config, jobs, classes, name).stem))[
+            "descriptions"
+        ]
+        assert [len(set(descriptions[label])) for label in classes] == [5] * len(classes)

@@ -1,0 +1,51 @@
+import json
+
+import numpy as np
+import open_clip
+import pytest
+import torch
+from safetensors.torch import load_file, save_file
+from torch.nn.functional import normalize
+
+from motion.recipe import RgbStream
+from motion.scores import Scores
+from motion.video.sample import rgb_frames
+from tests.footage import clip_of
+from tests.models.test_text import TINY_CLIP
+from tests.projects import LAB, rows_of, snakemake, write_lab, write_yaml
+from workflow.configuration import merged
+
+
+@pytest.mark.slow
+def test_clip_features_give_a_zero_shot_rgb_row_with_open_clips_own_scores(folder):
+    model, size = open_clip.CLIP(**TINY_CLIP).eval(), TINY_CLIP["vision_cfg"]["image_size"]
+    (folder / "clip").mkdir()
+    save_file(model.state_dict(), folder / "clip/open_clip_model.safetensors")
+    (folder / "clip/open_clip_config.json").write_text(json.dumps({"model_cfg": TINY_CLIP}))
+    column = {"task": "zero_shot", "target": "lab", "metrics": ["top1"]}
+    rows = [{"method": "clip_rgb", "features": "vit"}]
+    write_yaml(
+        write_lab(folder) / "tables/clip.yaml", {"title": "", "rows": rows, "columns": [column]}
+    )
+    features = {"vit": {"library": "open_clip", "name": "clip", "frames": 3, "size": size}}
+    snakemake(folder, merged(LAB, {"features": features}), "results/clip.csv")
+    assert rows_of(folder / "results/clip.csv")[0]["source"] == "measured"
+
+    scores = Scores.load(next(folder.glob("results/runs/clip/*.npz")))
+    frames = rgb_frames(
+        clip_of(folder / f"data/lab/{scores.ids[0]}.mp4"), RgbStream(frames=3, size=size)
+    )
+    mean, std = (
+        torch.tensor(x).view(3, 1, 1)
+        for x in (open_clip.OPENAI_DATASET_MEAN, open_clip.OPENAI_DATASET_STD)
+    )
+    with torch.no_grad():
+        video = model.encode_image(
+            (torch.from_numpy(frames) / 255 - mean) / std, normalize=True
+        ).mean(0)
+    texts = load_file(next(folder.glob("results/text/*")))["vectors"]
+    np.testing.assert_allclose(
+        scores.probabilities["label"][0],
+        (100 * texts @ normalize(video, dim=0)).softmax(0),
+        atol=0.02,
+    )
