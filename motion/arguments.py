@@ -1,6 +1,14 @@
-"""Types of command-line arguments."""
+"""What both commands share: types of arguments, and an output that takes any name."""
 
 import argparse
+import io
+import sys
+
+
+def print_any_text() -> None:
+    """Escape what the terminal's encoding lacks, as Python does on stderr."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def share(text: str) -> float:

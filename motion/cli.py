@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from motion import commands
-from motion.arguments import count, share
+from motion.arguments import count, print_any_text, share
 from motion.errors import one_line_errors
 from motion.extraction.workers import available_cores
 from motion.recipe import RECIPES, Backend
@@ -17,6 +17,7 @@ RECIPE = f"a YAML file, or one of: {', '.join(RECIPES)}"
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    print_any_text()
     options = vars(_parser().parse_args(argv))
     try:
         with one_line_errors():

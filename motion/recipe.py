@@ -145,7 +145,9 @@ def load_recipe(recipe: str | Path | dict[str, Any]) -> Recipe:
         return Recipe.parse(RECIPES[str(recipe)], recipe)
     if not Path(recipe).is_file():
         raise InputError(f"recipe {recipe} is neither a file nor one of: {', '.join(RECIPES)}")
-    return Recipe.parse(read_yaml(Path(recipe)) or {}, recipe)
+    if (values := read_yaml(Path(recipe))) is None:
+        raise InputError(f"recipe {recipe} is empty")
+    return Recipe.parse(values, recipe)
 
 
 def difference(found: Settings, wanted: Settings) -> str:

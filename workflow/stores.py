@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from motion.errors import InputError
 from motion.extraction.job import ExtractionSpec, Receipt, Sealing
@@ -24,6 +25,14 @@ class UnavailableError(InputError):
     """A figure cannot be measured with this data. Its row says why, and the table is built."""
 
 
+class _Content(NamedTuple):
+    """A dataset's clips outside a view; a digest of the view's clips; and one of all about them."""
+
+    others: list[str]
+    footage: str
+    everything: str
+
+
 class Stores:
     """Receipts lie inside their store, so they go wherever it goes."""
 
@@ -31,7 +40,7 @@ class Stores:
         self._config, self._benchmarks, self._jobs = config, benchmarks, jobs
         # For each store and stream, the job that extracts each clip: no two views decode it twice.
         self._planned: dict[tuple[str, Stream], dict[str, str]] = defaultdict(dict)
-        self._content, self._standing = cache(self._content_of), cache(self._standing_receipt)
+        self._content, self._earlier = cache(self._content_of), cache(self._earlier_receipt)
         self.rendered = cache(self._rendered)
 
     def location(self, benchmark: str, stream: Stream) -> str:
@@ -56,12 +65,8 @@ class Stores:
             return None
         name, path = self._receipt(benchmark, stream)
         if ("seal", name) not in self._jobs:
-            table, (others, content) = self._benchmarks.located(benchmark), self._content(benchmark)
-            receipt = self._standing(benchmark, stream) or Receipt(
-                content=content,
-                version=digest([content, path.exists() and path.stat().st_mtime_ns]),
-                after=self._extracted(benchmark, stream, recipe),
-            )
+            table, others = self._benchmarks.located(benchmark), self._content(benchmark).others
+            receipt = self._next_receipt(benchmark, stream, recipe)
             limit = self._config.extraction.max_failed
             spec = ExtractionSpec.model_construct(
                 store=Path(store),
@@ -83,34 +88,46 @@ class Stores:
         name = f"{benchmark}.{stream.name}"
         return name, Path(self.location(benchmark, stream), WORK, "sealed", name)
 
-    def _content_of(self, benchmark: str) -> tuple[list[str], str]:
-        """Return the dataset's other clips, and a digest of all that a seal depends on."""
+    def _content_of(self, benchmark: str) -> _Content:
         table = self._benchmarks.located(benchmark)
-        wanted = {clip.id for clip in table.clips if clip.wanted}
-        others = sorted(set(self._benchmarks.footage_ids(benchmark)) - wanted)
+        wanted = {clip.id: clip.fingerprint for clip in table.clips if clip.wanted}
+        others = sorted(set(self._benchmarks.footage_ids(benchmark)) - set(wanted))
         rows = [(*clip[:4], bool(clip.path), *clip[5:]) for clip in table.clips]
-        return others, digest([others, table.classes, rows, self._config.extraction.max_failed])
+        everything = [others, table.classes, rows, self._config.extraction.max_failed]
+        return _Content(others, digest(wanted), digest(everything))
 
-    def _standing_receipt(self, benchmark: str, stream: Stream) -> Receipt | None:
-        """Return the receipt of a seal that still holds. Planning it as it was reruns nothing."""
+    def _earlier_receipt(self, benchmark: str, stream: Stream) -> Receipt | None:
+        """Return the last seal's receipt, if these same clips were extracted for it."""
         _, path = self._receipt(benchmark, stream)
         if not path.exists():
             return None
-        receipt, folder = (
-            Receipt.model_validate_json(path.read_bytes()),
-            path.parents[2] / stream.name,
+        receipt = Receipt.model_validate_json(path.read_bytes())
+        known = all(self._jobs.was_planned("extract", Path(file).name) for file in receipt.after)
+        return receipt if known and receipt.footage == self._content(benchmark).footage else None
+
+    def _next_receipt(self, benchmark: str, stream: Stream, recipe: Sequence[Stream]) -> Receipt:
+        """A seal that still holds is planned just as it was, and so reruns nothing."""
+        (_, path), (_, footage, content) = (
+            self._receipt(benchmark, stream),
+            self._content(benchmark),
         )
-        sealed_at = path.stat().st_mtime_ns
+        earlier, folder = self._earlier(benchmark, stream), path.parents[2] / stream.name
+        sealed_at = path.stat().st_mtime_ns if path.exists() else 0
         holds = (
-            receipt.content == self._content(benchmark)[1]
-            and all(self._jobs.was_planned("extract", Path(file).name) for file in receipt.after)
+            earlier is not None
+            and earlier.content == content
             and (folder / MANIFEST).exists()
             and all(
-                (folder / name).exists() and (folder / name).stat().st_mtime_ns <= sealed_at
-                for name in receipt.shards
+                shard.exists() and shard.stat().st_mtime_ns <= sealed_at
+                for shard in map(folder.joinpath, earlier.shards)
             )
         )
-        return receipt.model_copy(update={"shards": []}) if holds else None
+        return Receipt(
+            footage=footage,
+            content=content,
+            version=earlier.version if earlier and holds else digest([content, sealed_at]),
+            after=earlier.after if earlier else self._extracted(benchmark, stream, recipe),
+        )
 
     def _extracted(self, benchmark: str, stream: Stream, recipe: Sequence[Stream]) -> list[str]:
         store, planned = self.location(benchmark, stream), self._planned
@@ -122,7 +139,7 @@ class Stores:
             if other == stream
             or (
                 "rgb" not in (other.kind, stream.kind)
-                and not self._standing(benchmark, other)
+                and not self._earlier(benchmark, other)
                 and not any(clip.id in planned[store, other] for clip in new)
             )
         ]

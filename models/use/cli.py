@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.arguments import count
+from motion.arguments import count, print_any_text
 from motion.clips import Clip
 from motion.datasets.footage import scan
 from motion.errors import ClipError, InputError, one_line_errors
@@ -26,6 +26,7 @@ class Prediction(NamedTuple):
 
 
 def main(argv: Sequence[str] | None = None) -> None:
+    print_any_text()
     options, failed = _parser().parse_intermixed_args(argv), list[str]()
     with one_line_errors():
         WRITERS[options.format](_predict(options, failed))

@@ -95,6 +95,9 @@ def _clip(row: dict[str, str], video: str, path: str) -> Clip:
     for column in ("path", "label"):
         if not row[column]:
             raise ValueError(f"the {column} is empty")
+    for column, value in row.items():
+        if re.search(r"[\x00-\x08\x0e-\x1f\x7f]", value):
+            raise ValueError(f"the {column} {value!r} holds an invisible control character")
     start, end = _seconds(row, "start"), _seconds(row, "end")
     if end is not None and end <= (start or 0):
         raise ValueError(f"the end, {end:g}, is not after the start, {start or 0:g}")

@@ -12,7 +12,8 @@ from motion.settings import Settings
 class Receipt(Settings):
     """What a sealing job leaves for the planner: how it was planned, and the shards of its view."""
 
-    content: str
+    footage: str  # a digest of the clips
+    content: str  # and one of their labels too
     version: str
     after: list[str]
     shards: list[str] = []

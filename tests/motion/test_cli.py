@@ -223,3 +223,21 @@ def test_every_real_clip_extracts(real_data, tmp_path):
         store = motion.open_store(tmp_path / str(number))
         assert (len(store.ids), store.skipped) == (count, {})
         assert all(store.flow(name).any() for name in store.ids)
+
+
+def test_an_invisible_character_in_a_label_and_an_empty_recipe_are_refused(videos, tmp_path):
+    (videos / "clips.csv").write_text("path,label\nwalk/plain.mp4,walk\0\n")
+    with pytest.raises(SystemExit, match=r"line 2: the label .* control character"):
+        extract(videos)
+    (tmp_path / "recipe.yaml").write_text("")
+    with pytest.raises(SystemExit, match=r"recipe.yaml is empty"):
+        extract(videos)
+
+
+def test_names_are_printed_in_a_terminal_that_lacks_their_letters(videos):
+    (videos / "run").rename(videos / "é")
+    command, narrow = (
+        [sys.executable, "-m", "motion", "info", videos],
+        {"PYTHONIOENCODING": "ascii"},
+    )
+    assert rb"\xe9 3" in subprocess.check_output(command, env=os.environ | narrow)

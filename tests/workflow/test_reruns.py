@@ -155,6 +155,14 @@ def test_a_damaged_shard_is_extracted_again_and_no_model_is_retrained(project):
     assert reruns(project) == set()
 
 
+def test_a_kill_during_sealing_retrains_nothing(project):
+    next(project.glob("results/stores/lab.zarr/.work/sealed/lab.flow*")).unlink()
+    edit(project / "models/evaluate.py", 'f"scored', 'f"Scored')
+    assert {job for job in reruns(project) if "extract" not in job} == {"seal lab.flow"} | scoring(
+        *MODELS
+    )
+
+
 def test_a_ready_store_gives_the_same_motion_figures_with_no_video(project, folder):
     main(["export", str(project / "results/stores/lab.zarr"), str(folder / "shared")])
     shutil.copy(project / "descriptions.yaml", folder)
