@@ -47,7 +47,7 @@ def planning(folder: Path, clips: int) -> None:
     run = next((folder / "cache/plan/train").glob("pretrain-i3d_flow_mhi-*.job.json")).name.split(
         "."
     )[0]
-    job = [*dry, f"results/runs/{run}/curve.csv", *config]
+    job = [dry[0], f"results/runs/{run}/curve.csv", *dry[1:], *config]
     measured("the parse that a cluster job repeats", job, folder)
 
 

@@ -4,11 +4,14 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from snakemake.io import ancient
+
 from motion.errors import one_line_errors
 from workflow.configuration import load_config
 from workflow.jobs import Job, Jobs
 from workflow.resources import gpu_count, rule_resources
 from workflow.schema import RuleName
+from workflow.workarounds import note_new_file
 
 if TYPE_CHECKING:
     from workflow.targets import Targets
@@ -20,8 +23,9 @@ Lookup = Callable[..., Any]
 class Plan:
     """Plans a target when Snakemake first asks for it, so it needs only its own datasets."""
 
-    def __init__(self, user_config: dict[str, Any], *, in_cluster_job: bool = False) -> None:
-        self._in_cluster_job = in_cluster_job
+    def __init__(self, user_config: dict[str, Any], workflow: Any = None) -> None:
+        """`workflow` is Snakemake's own object."""
+        self._workflow, self._in_cluster_job = workflow, bool(workflow and workflow.remote_exec)
         with one_line_errors():
             self.config = load_config(user_config)
         self._jobs = Jobs()
@@ -32,17 +36,18 @@ class Plan:
                 getattr(self._targets, rule)(name)
             return self._jobs.get(rule, name)
 
-    def inputs(self, rule: RuleName, ancient: Callable[[str], str]) -> dict[str, Lookup]:
+    def inputs(self, rule: RuleName) -> dict[str, Lookup]:
         """A spec's name changes with its content, and that alone reruns its job."""
+
+        def spec(wildcards: Any) -> Any:
+            note_new_file(self._workflow, path := self.job(rule, wildcards.name).spec)
+            return ancient(path)
 
         def files(wildcards: Any) -> list[str]:
             job = self.job(rule, wildcards.name)
             return [*job.inputs, *map(ancient, job.after)]
 
-        return {
-            "spec": lambda wildcards: ancient(self.job(rule, wildcards.name).spec),
-            "files": files,
-        }
+        return {"spec": spec, "files": files}
 
     def params(self, rule: RuleName) -> dict[str, Lookup]:
         def field(name: str) -> Lookup:

@@ -214,6 +214,13 @@ def test_the_baselines_and_counts_are_the_known_answers(folder, real_data):
     assert {key: found[key] for key in known} == pytest.approx(known, abs=0.005)
 
 
+def test_several_new_targets_are_planned_in_one_call(folder):
+    jobs = jobs_in(
+        snakemake(folder, TINY, "results/table1.csv", "results/table12.csv", "--dry-run")
+    )
+    assert {"table table1", "table table12"} <= set(jobs)
+
+
 @pytest.mark.slow
 def test_a_dry_run_of_the_paper_preset_plans_every_table_and_needs_no_language_model(folder):
     write_data_root(folder / "data")

@@ -1,7 +1,7 @@
 rule download:
     """Fetch published weights. These rules are local, since compute nodes may be offline."""
     input:
-        **plan.inputs("download", ancient),
+        **plan.inputs("download"),
     output:
         "cache/weights/{name}.safetensors",
     log:
@@ -21,7 +21,7 @@ rule download:
 rule describe:
     """Have a language model describe the classes that have no descriptions."""
     input:
-        **plan.inputs("describe", ancient),
+        **plan.inputs("describe"),
     output:
         "results/descriptions/{name}.yaml",
     log:
@@ -41,7 +41,7 @@ rule describe:
 rule text_bank:
     """Encode class names and descriptions."""
     input:
-        **plan.inputs("text_bank", ancient),
+        **plan.inputs("text_bank"),
     output:
         "results/text/{name}.safetensors",
     log:

@@ -1,7 +1,7 @@
 rule features:
     """Cache a frozen encoder's features of a batch of clips."""
     input:
-        **plan.inputs("features", ancient),
+        **plan.inputs("features"),
     output:
         "cache/features/{name}.safetensors",
     log:
@@ -21,7 +21,7 @@ rule features:
 rule train:
     """Train a model. Its checkpoint is no output, since Snakemake deletes those before a retry."""
     input:
-        **plan.inputs("train", ancient),
+        **plan.inputs("train"),
     output:
         "results/runs/{name}/model/model.safetensors",
         "results/runs/{name}/model/model.json",
@@ -45,7 +45,7 @@ rule train:
 rule evaluate:
     """Save a model's scores for each test clip."""
     input:
-        **plan.inputs("evaluate", ancient),
+        **plan.inputs("evaluate"),
     output:
         "results/runs/{name}.npz",
     log:
@@ -67,7 +67,7 @@ rule evaluate:
 rule experiment:
     """Train and score in one job: few-shot episodes, or the known-answer benchmark."""
     input:
-        **plan.inputs("experiment", ancient),
+        **plan.inputs("experiment"),
     output:
         "results/experiments/{name}.npz",
     log:
@@ -87,7 +87,7 @@ rule experiment:
 rule measure:
     """Measure a model's cost, or read its shapes."""
     input:
-        **plan.inputs("measure", ancient),
+        **plan.inputs("measure"),
     output:
         "results/measurements/{name}.json",
     log:
@@ -107,7 +107,7 @@ rule measure:
 rule pack:
     """Leave a study's model in one folder."""
     input:
-        **plan.inputs("pack", ancient),
+        **plan.inputs("pack"),
     output:
         "results/studies/{name}/model/model.safetensors",
         "results/studies/{name}/model/model.json",

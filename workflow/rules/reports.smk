@@ -1,7 +1,7 @@
 rule table:
     """Compute a table from saved scores."""
     input:
-        **plan.inputs("table", ancient),
+        **plan.inputs("table"),
     output:
         csv=report(
             "results/{name}.csv", "../report/table.rst", "Tables", labels={"table": "{name}"}
@@ -27,7 +27,7 @@ rule table:
 rule figure:
     """Draw a figure from saved scores."""
     input:
-        **plan.inputs("figure", ancient),
+        **plan.inputs("figure"),
     output:
         png=report(
             "results/{name}.png", "../report/figure.rst", "Figures", labels={"figure": "{name}"}
@@ -50,7 +50,7 @@ rule figure:
 rule html:
     """Gather tables and figures in one page."""
     input:
-        **plan.inputs("html", ancient),
+        **plan.inputs("html"),
     output:
         "results/{name}.html",
     log:

@@ -1,7 +1,7 @@
 rule render:
     """Write a demo dataset's videos."""
     input:
-        **plan.inputs("render", ancient),
+        **plan.inputs("render"),
     output:
         "cache/footage/{dataset}/{name}.rendered",
     log:
@@ -20,7 +20,7 @@ rule render:
 rule extract:
     """Append a batch of clips to a store. The output is only a receipt."""
     input:
-        **plan.inputs("extract", ancient),
+        **plan.inputs("extract"),
     output:
         "{store}/.work/extracted/{name}",
     log:
@@ -39,7 +39,7 @@ rule extract:
 rule seal:
     """Check a stream's shards and write its manifest, which makes a benchmark readable."""
     input:
-        **plan.inputs("seal", ancient),
+        **plan.inputs("seal"),
     output:
         "{store}/.work/sealed/{name}",
     log:

@@ -1,10 +1,4 @@
-"""Make `ancient` inputs order jobs, and nothing more.
-
-Snakemake 9 gets two things wrong about a job that must run, and the jobs that read its output as
-`ancient`. It does not check those for changes of their own, so resealing a store would leave a
-table stale. And if the output is missing it reruns them all, so a kill during sealing would
-retrain every model. Both go away if those edges are hidden while it decides what needs to run.
-"""
+"""Where Snakemake 9 must be corrected. The tests of reruns fail without these."""
 
 from collections import defaultdict
 from typing import Any
@@ -28,4 +22,15 @@ async def _decide_without_ancient_edges(dag: Any, *arguments: Any, **options: An
 
 
 def let_ancient_inputs_only_order_jobs() -> None:
+    """Hide `ancient` edges while Snakemake decides what needs to run.
+
+    It does not check the jobs below one that must run for changes of their own, so resealing a
+    store would leave a table stale. And if that job's output is missing it reruns them all, so a
+    kill during sealing would retrain every model.
+    """
     DAG.update_needrun = _decide_without_ancient_edges
+
+
+def note_new_file(workflow: Any, path: str) -> None:
+    """Snakemake lists each folder once, and would miss a spec that a later target plans."""
+    workflow.iocache.exists_local[path] = True
