@@ -50,6 +50,12 @@ def _descriptions(
     files = [named or (shipped if shipped.exists() else None), text.overrides]
     # Lists spell a class in different ways: `brush_hair` here, and `brush hair` there.
     known = {spoken(name): texts for path in files if path for name, texts in _read(path).items()}
+    merged = config.benchmark(benchmark).classes
+    for name, members in merged.items() if isinstance(merged, dict) else ():
+        # A benchmark's own class is described as the dataset's classes that it is made of.
+        olds = [members] if isinstance(members, str) else members
+        if texts := [text for old in olds for text in known.get(spoken(old), [])]:
+            known.setdefault(spoken(name), texts)
     found = {name: known[spoken(name)] for name in classes if spoken(name) in known}
     if not (lacking := [name for name in classes if name not in found]):
         return found, None

@@ -39,7 +39,7 @@ rule train:
     shell:
         "python -P -m motion.launch {params.module} {input.spec:q} results/runs/{wildcards.name:q}"
         " --threads {threads} --gpus {resources.gpu} --code {params.code}"
-        " --checkpoint-seconds {resources.checkpoint_seconds} &>> {log:q}"
+        " --checkpoint-seconds {resources.checkpoint_seconds} &> {log:q}"
 
 
 rule evaluate:
