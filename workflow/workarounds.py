@@ -1,24 +1,7 @@
-"""Where Snakemake 9 must be corrected. The tests of reruns fail without these."""
+"""Where Snakemake 9 must be corrected. The tests of reruns and planning fail without these."""
 
 from collections import defaultdict
 from typing import Any
-
-from snakemake.dag import DAG
-
-_decide = DAG.update_needrun
-
-
-async def _decide_without_ancient_edges(dag: Any, *arguments: Any, **options: Any) -> None:
-    edges = dag.depending
-    dag.depending = defaultdict(dict)
-    for job, readers in edges.items():
-        for reader, files in readers.items():
-            if not all(file.is_ancient for file in files):
-                dag.depending[job][reader] = files
-    try:
-        await _decide(dag, *arguments, **options)
-    finally:
-        dag.depending = edges
 
 
 def let_ancient_inputs_only_order_jobs() -> None:
@@ -28,7 +11,22 @@ def let_ancient_inputs_only_order_jobs() -> None:
     store would leave a table stale. And if that job's output is missing it reruns them all, so a
     kill during sealing would retrain every model.
     """
-    DAG.update_needrun = _decide_without_ancient_edges
+    from snakemake.dag import DAG  # importable only once Snakemake itself has loaded
+
+    decide = DAG.update_needrun
+
+    async def decide_without_them(dag: Any, *arguments: Any, **options: Any) -> None:
+        edges, dag.depending = dag.depending, defaultdict(dict)
+        for job, readers in edges.items():
+            for reader, files in readers.items():
+                if not all(file.is_ancient for file in files):
+                    dag.depending[job][reader] = files
+        try:
+            await decide(dag, *arguments, **options)
+        finally:
+            dag.depending = edges
+
+    DAG.update_needrun = decide_without_them
 
 
 def note_new_file(workflow: Any, path: str) -> None:
