@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from models.examples import Listed
 from models.features.settings import ProbeSpec
 from models.settings import WEIGHTS
 from models.use.settings import PackSpec
@@ -30,7 +31,9 @@ STREAMS: dict[str, list[Kind]] = {
     "mhi": ["mhi"],
     "flow_mhi": ["flow", "mhi"],
 }
-ON_FEATURES = ("probe", "cdtd")
+# Actions differ more than people do, and hide them from a probe. This attacker removes them first.
+BLIND_PROBE = "blind_probe"
+ON_FEATURES = {"probe": "Probe", BLIND_PROBE: "Action-blind probe", "cdtd": "CDTD"}
 FEATURES = "study"
 MOST_TIMED_CLIPS = 2000
 NOTES = [
@@ -133,6 +136,7 @@ class Study:
             learners = [x for x in self._study.learners if (x, view) != ("cdtd", "frame")] or [
                 "probe"
             ]
+            learners += [BLIND_PROBE] if "probe" in learners else []
             for streams in STREAMS:
                 rivals = self._rivals(learners, streams, attribute, view, folds)
                 yield self._cell(f"{method}_{streams}", title, streams, attribute, metrics, rivals)
@@ -192,7 +196,12 @@ class Study:
         if learner == "cdtd":
             trained = cdtd.classifier(known, "ce", answered.classes)
             return Planned(cdtd.scores(trained, known, unknown, question), test, train, trained)
-        sources = {"train": known.source(labelled=True), "test": unknown.source(labelled=False)}
+        sources: dict[str, Any] = {
+            "train": known.source(labelled=True),
+            "test": unknown.source(labelled=False),
+        }
+        if learner == BLIND_PROBE:
+            sources["actions"] = Listed(listing=train.labelled)
         spec = ProbeSpec.model_validate(
             sources | {"view": view, "question": question, "seed": runs.config.seed}
         )
@@ -235,9 +244,8 @@ class Study:
     def _title(self, learner: str, streams: str) -> str:
         runs, _ = self._planners(learner, streams)
         if learner in ON_FEATURES:
-            name = "CDTD" if learner == "cdtd" else "Probe"
             backbone = runs.config.features[FEATURES].name
-            return f"{name} on {backbone}, {streams_title(STREAMS[streams])}"
+            return f"{ON_FEATURES[learner]} on {backbone}, {streams_title(STREAMS[streams])}"
         model = _model_id(learner, streams)
         return model_title(runs.config.models[model], from_scratch=not runs.start(model))
 

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from models.examples import one_moment
+from models.examples import Listed, one_moment
 from models.features.files import Features
 from models.features.settings import ProbeSpec
 from motion.errors import InputError
@@ -22,18 +22,27 @@ class Linear(NamedTuple):
     bias: np.ndarray
 
 
-def fit_probe(clips: Features, view: str = "clip") -> Linear:
+def _without(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Project out the directions in which the groups' means differ."""
+    means = np.stack([rows[groups == group].mean(axis=0) for group in np.unique(groups)])
+    return rows - rows @ np.linalg.pinv(means, rtol=1e-4) @ means
+
+
+def fit_probe(clips: Features, view: str = "clip", actions: Listed | None = None) -> Linear:
     """Fit to each clip's largest features over time, or to each of its frames. Nothing is tuned."""
     features, labels = clips.array(), np.array([example.label for example in clips.examples])
     if len(set(labels)) < 2:
         raise InputError(f"every training clip has the one value {labels[0]}")
-    if view == "clip":
-        rows = features.max(axis=1)
-    else:
-        rows, labels = np.concatenate(features), labels.repeat(features.shape[1])
-    scaler = StandardScaler().fit(rows)
-    model = LogisticRegression(class_weight="balanced", max_iter=2000)
-    model.fit(scaler.transform(rows), labels)
+    rows = features.max(axis=1) if view == "clip" else np.concatenate(features)
+    each, scaler = len(rows) // len(labels), StandardScaler()
+    rows = scaler.fit_transform(rows)
+    if actions:
+        known = {example.id: example.label for example in actions.examples()}
+        rows = _without(rows, np.array([known[x.id] for x in clips.examples]).repeat(each))
+    # The weights lie in the span of the rows, so they too ignore whatever was removed.
+    model = LogisticRegression(class_weight="balanced", max_iter=2000).fit(
+        rows, labels.repeat(each)
+    )
     weight = model.coef_ / scaler.scale_
     bias = model.intercept_ - weight @ scaler.mean_
     if len(model.classes_) == 2:  # scikit-learn keeps only the second class's row
@@ -43,7 +52,10 @@ def fit_probe(clips: Features, view: str = "clip") -> Linear:
 
 def main(spec: ProbeSpec, context: Context) -> None:
     with threadpool_limits(context.threads):
-        probe, tested = fit_probe(Features(spec.train), spec.view), Features(spec.test)
+        probe, tested = (
+            fit_probe(Features(spec.train), spec.view, spec.actions),
+            Features(spec.test),
+        )
     features = tested.array()
     steps = (one_moment(tested.examples, spec.seed)[:, 0] * features.shape[1]).astype(int)
     rows = features.max(axis=1) if spec.view == "clip" else features[np.arange(len(steps)), steps]

@@ -37,10 +37,14 @@ class FeatureSource(Listed):
 
 
 class ProbeSpec(Settings):
-    """A logistic regression from each training clip's features to its `label`."""
+    """A logistic regression from each training clip's features to its `label`.
+
+    With `actions`, a listing of the same clips, what tells their actions apart is removed first.
+    """
 
     train: FeatureSource
     test: FeatureSource
+    actions: Listed | None = None
     view: Literal["clip", "frame"] = "clip"
     question: str = LABEL
     seed: NonNegativeInt

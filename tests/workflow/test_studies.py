@@ -39,7 +39,7 @@ def test_folds_share_no_person_unless_the_person_is_attacked(folder, question, a
         for s in specs
         if s["question"] == question
     ]
-    assert len(folds) == 2 * 4 * (1 if question == "label" else 2)
+    assert len(folds) == 2 * 4 * (1 if question == "label" else 4)
     for train, test in folds:
         assert (len(train | test), train & test) == (12, set())
         assert len({name[-1] for name in train} & {name[-1] for name in test}) == (
@@ -56,7 +56,7 @@ def test_each_learner_is_a_rival_for_each_attack(folder):
         cell["method"]: cell for cell in spec_of(jobs["table"]["studies/lab/summary"])["cells"]
     }
     assert {"probe_rgb", "x3d_mhi", "cdtd_flow_mhi"} <= set(cells)
-    assert [len(cells[method]["rivals"]) for method in ("frame_flow", "whole_clip_flow")] == [2, 3]
+    assert [len(cells[method]["rivals"]) for method in ("frame_flow", "whole_clip_flow")] == [3, 4]
     assert not [name for name in jobs["train"] if name.startswith("pretrain")]
 
 
