@@ -1,5 +1,6 @@
 """All that the rules ask of the planner."""
 
+import gc
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -88,4 +89,5 @@ class Plan:
         from workflow.planner import Planner
         from workflow.targets import Targets
 
+        gc.set_threshold(100_000)  # a large clip table is millions of lasting objects
         return Targets(Planner(self.config, self._jobs))
