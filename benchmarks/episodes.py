@@ -1,15 +1,18 @@
-"""Adapting many CDTD episodes at once, against one at a time, on one thread."""
+"""Adapting many CDTD episodes at once, against a plain loop over them, on one thread."""
 
 import argparse
+import copy
 import json
 import tempfile
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import torch
+from torch import nn
 
 from benchmarks.timing import in_turn, machine
+from models.cdtd.draw import Episode
 from models.cdtd.episodes import Solver
 from models.cdtd.model import Cdtd
 from models.cdtd.settings import CdtdBlueprint, EpisodesSpec, Problem
@@ -18,6 +21,57 @@ from models.features.settings import FeatureSource
 from workflow.configuration import load_config
 
 CLASSES, CLIPS = 12, 10
+
+
+def one_episode_plainly(solver: Solver, episode: Episode, steps: int, length: int) -> np.ndarray:
+    """The second phase as anyone would write it. Tests hold the batched form to this."""
+    summary, classifier = copy.deepcopy(solver.summary), copy.deepcopy(solver.classifier)
+    model, settings = summary.representation, solver.spec.few_shot
+    support, texts = solver.pool[episode.support], solver.texts[episode.ways]
+
+    def descend(module: nn.Module, count: int, loss: Callable[[int], torch.Tensor]) -> None:
+        weights = module.requires_grad_().parameters()
+        optimiser = torch.optim.AdamW(
+            weights, settings.learning_rate, weight_decay=settings.weight_decay, fused=True
+        )
+        schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, count)
+        for step in range(count):
+            optimiser.zero_grad()
+            loss(step).backward()
+            optimiser.step()
+            schedule.step()
+
+    def elbo(step: int) -> torch.Tensor:
+        terms = model(support, noise[step])
+        return terms["reconstruction"] + 0.02 * (terms["kl"] + terms["first_kl"])
+
+    noise, labels = solver.noise(episode, steps), torch.from_numpy(episode.labels)
+    descend(nn.ModuleList([model.encoder, model.estimator]), steps, elbo)
+    seen = summary(support).detach()
+    descend(
+        classifier, length, lambda _: nn.functional.cross_entropy(classifier(seen, texts), labels)
+    )
+    with torch.no_grad():
+        return classifier(summary(solver.queries[episode.queries]), texts).softmax(1).numpy()
+
+
+def compare(solver: Solver, steps: int, length: int) -> None:
+    scores: dict[str, list[np.ndarray]] = {}
+    seconds = in_turn(
+        {
+            "batched": lambda: scores.update(batched=[x[0] for x in solver.solve(steps, [length])]),
+            "loop": lambda: scores.update(
+                loop=[one_episode_plainly(solver, e, steps, length) for e in solver.episodes]
+            ),
+        },
+        1,
+    )
+    batched, loop = map(np.concatenate, scores.values())
+    print(
+        f"{steps} + {length} steps: {seconds['batched']:.1f} s against {seconds['loop']:.1f} s,",
+        f"{seconds['loop'] / seconds['batched']:.1f}x;",
+        f"{np.mean(batched.argmax(1) == loop.argmax(1)):.1%} of the guesses are the same",
+    )
 
 
 def main() -> None:
@@ -47,18 +101,8 @@ def main() -> None:
         spec = EpisodesSpec(model=folder, head="ce", few_shot=few_shot, problem=problem, seed=0)
         solver = Solver(spec, problem, device)
     print(f"{options.episodes} 5-way {options.shots}-shot episodes on {machine()}")
-    for length in few_shot.representation_steps:
-        solve = partial(solver.solve, length, few_shot.classifier_steps[-1:])
-        seconds = in_turn({"batched": solve, "loop": partial(solve, at_once=1)}, 1)
-        gap = np.abs(
-            np.concatenate(solve()[:2], axis=1) - np.concatenate(solve(at_once=1)[:2], axis=1)
-        ).max()
-        print(
-            f"{length} + {few_shot.classifier_steps[-1]} steps:",
-            f"{seconds['batched']:.1f} s against {seconds['loop']:.1f} s,",
-            f"{seconds['loop'] / seconds['batched']:.1f}x;",
-            f"probabilities differ by at most {gap:.0e}",
-        )
+    for steps in few_shot.representation_steps:
+        compare(solver, steps, few_shot.classifier_steps[-1])
 
 
 if __name__ == "__main__":

@@ -100,7 +100,7 @@ class Runs:
     ) -> Trained:
         """Plan training on labels, and on texts if the model is text-aligned."""
         training = training_of(self.config, model, stage, Pretraining)
-        classes, bank = self._classes(clips), None
+        classes, bank = self.classes(clips), None
         if self.config.models[model].text_aligned:
             described = None if training.text_mode == "label" else clips.benchmark
             bank = text_bank(self.config, self.jobs, classes, described)
@@ -115,7 +115,7 @@ class Runs:
 
     def adapt(self, model: str, source: Selection, target: Selection) -> Trained:
         classes, training = (
-            self._classes(source),
+            self.classes(source),
             training_of(self.config, model, "adapt", Adaptation),
         )
         if odd := sorted(set(classes) ^ set(self.benchmarks.listed(target.benchmark).classes)):
@@ -212,7 +212,8 @@ class Runs:
         self.jobs.add("download", name, "models.download", architecture)
         return CACHE / "weights" / f"{name}.safetensors"
 
-    def _classes(self, clips: Selection) -> list[str]:
+    def classes(self, clips: Selection) -> list[str]:
+        """Return a benchmark's classes, which must all have training clips."""
         table = self.benchmarks.listed(clips.benchmark)
         if empty := sorted(set(table.classes) - set(clips.classes)):
             notes = "".join(f" Note: {note}." for note in table.notes)

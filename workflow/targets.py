@@ -81,6 +81,8 @@ class Targets:
             cells = [
                 cell for cell in table.cells if cell.method in layout.methods or not layout.methods
             ]
+            if all(cell.unavailable for cell in cells):
+                raise UnavailableError(f"{name} has nothing to show: {cells[0].unavailable}")
             spec = spec.model_copy(
                 update={"table": table.model_copy(update={"cells": cells}), "demo": table.demo}
             )

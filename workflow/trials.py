@@ -104,6 +104,7 @@ def few_shot(cell: Request) -> Trials:
     for split, tested in cell.splits():
         shots, row = cell.training(cell.target, split), cell.row
         if row.head:
+            cell.runs.classes(shots)
             base = cell.training(cell.source)
             trained, scores = cell.cdtd.few_shot(
                 str(row.features), row.head, base, shots, tested, 0

@@ -37,7 +37,7 @@ def adapt_representation(
         return torch.stack([weights[name] * term for name, term in terms.items()]).sum()
 
     stack = _copies(representation, adapted_names(representation, settings.adapts), len(support))
-    return _descend(stack, lambda k: vmap(loss)(stack, support, noise[k]), len(noise), settings)
+    return _descend(stack, lambda own, k: vmap(loss)(own, support, noise[k]), len(noise), settings)
 
 
 def fit_classifier(
@@ -53,8 +53,8 @@ def fit_classifier(
     def logits(own: Weights, clips: Tensor, own_texts: Tensor) -> Tensor:
         return functional_call(classifier, own, (clips, own_texts))
 
-    def losses(_: int) -> Tensor:
-        scores = vmap(logits)(stack, summaries, texts)
+    def losses(own: Weights, _: int) -> Tensor:
+        scores = vmap(logits)(own, summaries, texts)
         return cross_entropy(scores.mT, labels, reduction="none").mean(1)
 
     stack = _copies(classifier, list(dict(classifier.named_parameters())), len(summaries))
@@ -63,20 +63,28 @@ def fit_classifier(
 
 def _copies(module: nn.Module, names: list[str], count: int) -> Weights:
     starts = {name: module.get_parameter(name).detach() for name in names}
-    return {name: torch.stack([start] * count).requires_grad_() for name, start in starts.items()}
+    return {name: start.expand(count, *start.shape) for name, start in starts.items()}
+
+
+def _turned(stack: Weights) -> Weights:
+    return {name: weights.mT if weights.ndim == 3 else weights for name, weights in stack.items()}
 
 
 def _descend(
-    stack: Weights, losses: Callable[[int], Tensor], steps: int, settings: FewShot
+    start: Weights, losses: Callable[[Weights, int], Tensor], steps: int, settings: FewShot
 ) -> Weights:
-    if steps and stack:
-        optimiser = torch.optim.AdamW(
-            stack.values(), weight_decay=settings.weight_decay, fused=True
-        )
-        for step in range(steps):
-            rate = settings.learning_rate * (1 + math.cos(math.pi * step / steps)) / 2
-            optimiser.param_groups[0]["lr"] = rate
-            optimiser.zero_grad()
-            losses(step).sum().backward()
-            optimiser.step()
-    return {name: weight.detach() for name, weight in stack.items()}
+    if not (steps and start):
+        return start
+    # A linear layer's gradient comes transposed. Holding the matrices so saves copying it.
+    held = {
+        name: weights.clone(memory_format=torch.contiguous_format).requires_grad_()
+        for name, weights in _turned(start).items()
+    }
+    optimiser = torch.optim.AdamW(held.values(), weight_decay=settings.weight_decay, fused=True)
+    for step in range(steps):
+        rate = settings.learning_rate * (1 + math.cos(math.pi * step / steps)) / 2
+        optimiser.param_groups[0]["lr"] = rate
+        optimiser.zero_grad()
+        losses(_turned(held), step).sum().backward()
+        optimiser.step()
+    return _turned({name: weights.detach() for name, weights in held.items()})

@@ -15,7 +15,7 @@ from models.cdtd.model import Cdtd, Classifier, Summary
 from models.cdtd.settings import EpisodesSpec, Problem
 from models.device import claim_device
 from models.features.files import Features
-from motion.errors import InputError
+from motion.errors import InputError, a_few
 from motion.job import Context, run_job
 from motion.scores import EpisodeScores, Scores
 
@@ -31,6 +31,8 @@ class Solver:
         self.spec, self.device, pool = spec, device, Features(problem.pool)
         self.pool, self.labels = torch.from_numpy(pool.array()), pool.labels(problem.classes)
         if problem.queries:
+            if lost := set(problem.classes) - {example.label for example in pool.examples}:
+                raise InputError(f"extraction skipped every training clip of {a_few(sorted(lost))}")
             tested = Features(problem.queries)
             self.queries = torch.from_numpy(tested.array())
             everything = map(np.arange, (len(problem.classes), len(pool), len(tested)))
@@ -64,10 +66,10 @@ class Solver:
         adapted = [*map(self.representation.get_parameter, names), *self.classifier.parameters()]
         return sum(weight.numel() for weight in adapted)
 
-    def solve(self, steps: int, lengths: Sequence[int], at_once: int = 0) -> list[list[np.ndarray]]:
+    def solve(self, steps: int, lengths: Sequence[int]) -> list[list[np.ndarray]]:
         """Return each episode's scores of its queries, for each length of the second stage."""
         each = self.parameters_adapted() + len(self.episodes[0].support) * self.pool[0].numel()
-        size = at_once or max(BATCH_NUMBERS[self.device.type] // each, 1)
+        size = max(BATCH_NUMBERS[self.device.type] // each, 1)
         batches = (self.episodes[n : n + size] for n in range(0, len(self.episodes), size))
         return [scores for batch in batches for scores in self._solve(batch, steps, lengths)]
 

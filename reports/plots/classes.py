@@ -70,8 +70,6 @@ def gains(spec: FigureSpec) -> Figure:
     """Two methods' accuracy on each class, in the last setting, by the first one's lead."""
     table = table_of(spec)
     groups = _by_heading(table)
-    if not groups:
-        return blank(1)
     heading, cells = list(groups.items())[-1]
     scores = [class_accuracies(guesses(cell, table)) for cell in cells]
     order = sorted(scores[0], key=lambda name: scores[0][name] - scores[-1][name])

@@ -4,7 +4,6 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from motion.clips import Clip
-from motion.errors import InputError
 from motion.extraction.cpu import compute
 from motion.pictures import flow_colours, history_greys
 from motion.recipe import MhiStream, RgbStream
@@ -56,8 +55,6 @@ def examples(spec: FigureSpec) -> Figure:
     """The first right guess of four classes, and the first wrong one of two."""
     table, clips = table_of(spec), {clip.id: clip for clip in spec.clips}
     cell = table.cells[-1]
-    if cell.unavailable:
-        raise InputError(f"there are no examples to show: {cell.unavailable}")
     pairs, rows = outcomes(cell, cell.trials, table.truths)[0].pairs(LABEL)[::-1], []
     for hit, most in ((True, 4), (False, 2)):
         firsts = {right: (name, guess) for name, right, guess in pairs if (right == guess) == hit}

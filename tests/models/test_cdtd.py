@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from torch.nn.functional import cross_entropy
 from torch.utils.flop_counter import FlopCounterMode
 
+from benchmarks.episodes import one_episode_plainly
 from models.cdtd import classify, dynamics, episodes, known_answer
 from models.cdtd.adapt import adapt_representation
 from models.cdtd.compare import likeliest, matching
@@ -219,43 +219,6 @@ def test_adaptation_changes_the_named_modules_and_no_other(base, parts):
     assert {name.split(".")[0] for name in adapted} == set(parts)
     assert not any(torch.equal(weights[0], before[name]) for name, weights in adapted.items())
     assert all(torch.equal(weight, before[name]) for name, weight in model.state_dict().items())
-
-
-def one_episode_plainly(solver, episode, steps, length):
-    """The second phase as anyone would write it, with no batching."""
-    summary, classifier = (
-        copy.deepcopy(solver.summary),
-        copy.deepcopy(solver.classifier).requires_grad_(),
-    )
-    model, support, texts = (
-        summary.representation,
-        solver.pool[episode.support],
-        solver.texts[episode.ways],
-    )
-
-    def descend(weights, losses):
-        optimiser = torch.optim.AdamW(weights, 0.01, weight_decay=0.01)
-        schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, len(losses))
-        for loss in losses:
-            optimiser.zero_grad()
-            loss().backward()
-            optimiser.step()
-            schedule.step()
-
-    def elbo(noise):
-        terms = model(support, noise)
-        return terms["reconstruction"] + 0.02 * (terms["kl"] + terms["first_kl"])
-
-    adapted = [
-        *model.encoder.requires_grad_().parameters(),
-        *model.estimator.requires_grad_().parameters(),
-    ]
-    descend(adapted, [lambda noise=noise: elbo(noise) for noise in solver.noise(episode, steps)])
-    seen, labels = summary(support).detach(), torch.from_numpy(episode.labels)
-    descend(
-        classifier.parameters(), [lambda: cross_entropy(classifier(seen, texts), labels)] * length
-    )
-    return classifier(summary(solver.queries[episode.queries]), texts).softmax(1).detach().numpy()
 
 
 @pytest.mark.parametrize("head", ["ce", "nce", "linear_u"])
