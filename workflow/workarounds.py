@@ -1,5 +1,6 @@
-"""Where Snakemake 9 must be corrected. The tests of reruns and planning fail without these."""
+"""Where Snakemake 9 must be corrected. Its version is capped, since these reach inside it."""
 
+import threading
 from collections import defaultdict
 from typing import Any
 
@@ -27,6 +28,23 @@ def let_ancient_inputs_only_order_jobs() -> None:
             dag.depending = edges
 
     DAG.update_needrun = decide_without_them
+
+
+def keep_one_scheduler_timer() -> None:
+    """Each finished job starts a timer that renews itself, so a long run comes to fill a core."""
+    from snakemake.scheduling.job_scheduler import JobScheduler
+
+    pending = threading.Lock()
+
+    def wake_later(scheduler: Any, delay: float) -> None:
+        def wake() -> None:
+            pending.release()
+            scheduler._open_jobs.release()
+
+        if pending.acquire(blocking=False):
+            threading.Timer(delay, wake).start()
+
+    JobScheduler._schedule_reevalutation = wake_later
 
 
 def note_new_file(workflow: Any, path: str) -> None:
