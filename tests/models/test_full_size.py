@@ -3,11 +3,13 @@ import math
 
 import pytest
 import torch
+from safetensors.torch import save_file
 
 from models.examples import Source
 from models.network import Network
-from models.settings import Pretraining, PretrainSpec
-from models.tasks import pretrain
+from models.settings import AttackSpec, PretrainSpec, Training
+from models.tasks import attack, pretrain
+from models.tasks.common import initial_network
 from motion.clips import Clip
 from motion.extraction.run import extract
 from motion.job import Context
@@ -18,52 +20,44 @@ from workflow.configuration import load_config, training_of
 from workflow.jobs import Jobs
 from workflow.planner import Planner
 
-pytestmark = pytest.mark.slow
+ONE_STEP = {"epochs": 1, "batch": 2, "mixed_precision": False, "warmup_steps": 1}
+CLASSES = runs.CLASSES[:2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "model", ["i3d_flow_mhi", "x3d_flow_mhi", "r2plus1d_rgb", "frame_flow", "vit_rgb"]
 )
-def test_each_kind_of_full_size_model_takes_a_training_step_on_real_clips(
-    real_data, tmp_path, model
-):
-    config = load_config({"preset": "paper"})
+def test_each_kind_of_full_size_model_takes_a_step_on_real_clips(real_data, tmp_path, model):
+    config, videos = load_config({"preset": "paper"}), sorted(real_data.glob("ucf101/videos/*/*"))
     planner, _ = Planner(config, Jobs()).variant({}, {}, "config")
-    blueprint, videos = (
-        planner.blueprint(model, classes=runs.CLASSES),
-        sorted(real_data.glob("ucf101/videos/*/*")),
-    )
-    clips = [
-        Clip(label, label, path=str(path))
-        for label, path in zip(runs.CLASSES, videos, strict=False)
-    ]
-    for kind, stream in blueprint.streams.items():
+    clips = [Clip(name, path=str(path)) for name, path in zip(CLASSES, videos, strict=False)]
+    streams = planner.blueprint(model).streams
+    for kind, stream in streams.items():
         extract(clips, tmp_path / kind, [stream])
         seal(tmp_path / kind, stream, clips)
-    (tmp_path / "listing").write_text(json.dumps([(clip.id, "", clip.label) for clip in clips]))
-    spec = PretrainSpec(
-        blueprint=blueprint,
-        source=Source(
-            stores={kind: str(tmp_path / kind) for kind in blueprint.streams},
-            listing=tmp_path / "listing",
-        ),
-        training=training_of(config, model, "pretrain", Pretraining).model_copy(
-            update={
-                "epochs": 1,
-                "batch": 3,
-                "adapter": False,
-                "mixed_precision": False,
-                "warmup_steps": 1,
-            }
-        ),
-        text_bank=runs.text_bank(tmp_path / "bank") if blueprint.text_encoder else None,
-        seed=0,
-    )
-    pretrain.main(spec, Context(tmp_path / "run", threads=2))
+    (tmp_path / "listing").write_text(json.dumps([(x, "", x, {"who": x}) for x in CLASSES]))
+    source = Source(stores={k: str(tmp_path / k) for k in streams}, listing=tmp_path / "listing")
+
+    def training(stage, **changes):
+        return training_of(config, model, stage, Training).model_copy(update=ONE_STEP | changes)
+
+    if config.models[model].per_frame:
+        blueprint = planner.blueprint(model, attributes={"who": CLASSES}, frame_repeats=1)
+        spec = AttackSpec(
+            blueprint=blueprint, source=source, training=training("attack", draws=1), seed=0
+        )
+        attack.main(spec, Context(tmp_path / "run"))
+    else:
+        blueprint, bank = planner.blueprint(model, classes=CLASSES, adapter=True), tmp_path / "bank"
+        save_file({"vectors": torch.eye(2, 512), "shares": torch.eye(2)}, bank)
+        fields = {
+            "training": training("pretrain"),
+            "text_bank": bank if blueprint.text_encoder else None,
+        }
+        spec = PretrainSpec(blueprint=blueprint, source=source, seed=0, **fields)
+        pretrain.main(spec, Context(tmp_path / "run"))
     (row,) = curve_of(tmp_path / "run")
     assert (row["step"], math.isfinite(row["loss"])) == (1, True)
-    before, after = (
-        x.encoder.backbones.parameters()
-        for x in (pretrain.initial_network(spec), Network.load(tmp_path / "run/model"))
-    )
-    assert not torch.equal(next(before), next(after))
+    before, after = initial_network(spec), Network.load(tmp_path / "run/model")
+    assert not torch.equal(*(next(x.encoder.backbones.parameters()) for x in (before, after)))
