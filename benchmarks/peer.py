@@ -48,7 +48,7 @@ def extract(path: str, stages: dict[str, float]) -> list[bytes]:
         )
         fields = np.empty((len(distinct), 2, 112, 112), np.int8)
         for field, t in zip(fields, distinct.astype(int), strict=True):
-            flow = cv2.calcOpticalFlowFarneback(small[t - 1], small[t], None, *FARNEBACK)  # type: ignore[call-overload]
+            flow = cv2.calcOpticalFlowFarneback(small[t - 1], small[t], None, *FARNEBACK)
             field[:] = np.rint(flow.clip(-20, 20) * (127 / 20)).transpose(2, 0, 1)
     with timed(stages, "mhi"):
         histories: list[np.ndarray] = [np.zeros((224, 224), np.uint8)]
