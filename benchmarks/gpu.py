@@ -42,10 +42,8 @@ def training_steps(batch: int, rounds: int) -> None:
     torch.backends.cudnn.benchmark = True
     for model in MODELS:
         network, clip = untrained(runs.blueprint(model, classes=list(map(str, range(400)))))
-        network, inputs = (
-            network.to(device).train(),
-            on_device({k: torch.cat([x] * batch) for k, x in clip.items()}, device),
-        )
+        network = network.to(device).train()
+        inputs = on_device({k: torch.cat([x] * batch) for k, x in clip.items()}, device)
         optimiser = torch.optim.AdamW(network.parameters(), fused=True)
         seconds = in_turn({"": partial(_step, network, inputs, optimiser)}, rounds)[""]
         print(f"{model}: {batch / seconds:.1f} clips/s in training, at batch {batch}")

@@ -27,11 +27,9 @@ def write_long_video(path: Path, seconds: int) -> None:
         for number in range(seconds * FPS):
             source = packets[number % FPS]
             packet = av.Packet(bytes(source))
-            packet.stream, packet.time_base, packet.is_keyframe = (
-                stream,
-                source.time_base,
-                source.is_keyframe,
-            )
+            packet.stream = stream
+            packet.time_base = source.time_base
+            packet.is_keyframe = source.is_keyframe
             packet.pts = packet.dts = number
             file.mux(packet)
 
@@ -44,10 +42,8 @@ def main() -> None:
         Path(folder, "videos").mkdir()
         write_long_video(Path(folder, "videos/long.mp4"), round(60 * minutes))
         command = ["extract", "videos", "store", "--workers", "1", "--backend", "numba"]
-        started, job = (
-            time.perf_counter(),
-            subprocess.Popen([sys.executable, "-m", "motion", *command], cwd=folder),
-        )
+        started = time.perf_counter()
+        job = subprocess.Popen([sys.executable, "-m", "motion", *command], cwd=folder)
         _, status, usage = os.wait4(job.pid, 0)
     if status:
         sys.exit("error: the extraction failed")

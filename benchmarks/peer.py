@@ -28,11 +28,9 @@ def _square(grey: np.ndarray, side: int) -> np.ndarray:
 
 
 def extract(path: str, stages: dict[str, float]) -> list[bytes]:
-    capture, small, large = (
-        cv2.VideoCapture(path, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1]),
-        [],
-        [],
-    )
+    capture = cv2.VideoCapture(path, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+    small: list[np.ndarray] = []
+    large: list[np.ndarray] = []
     while True:
         with timed(stages, "decode"):
             found, frame = capture.read()

@@ -72,11 +72,9 @@ def write_data_root(root: Path, kinetics_clips: int = 1200) -> None:
     for name, benchmark in config.benchmarks.items():
         if not (lists := benchmark.lists):
             continue
-        folder, own, names = (
-            root / str(lists.root),
-            clips[benchmark.dataset],
-            classes[benchmark.dataset],
-        )
+        folder = root / str(lists.root)
+        own = clips[benchmark.dataset]
+        names = classes[benchmark.dataset]
         train, test = _split(own)
         if lists.format == "trx":
             train, test = (

@@ -21,10 +21,8 @@ from workflow.code import PROJECT
 
 def measured(name: str, command: list[str], folder: Path) -> str:
     with (folder / "output").open("w+") as output:
-        started, job = (
-            time.perf_counter(),
-            subprocess.Popen(command, cwd=folder, stdout=output, stderr=output),
-        )
+        started = time.perf_counter()
+        job = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
         _, status, usage = os.wait4(job.pid, 0)
         print(
             f"  {name}: {time.perf_counter() - started:.1f} s, {usage.ru_maxrss / 1e6:.2f} GB",

@@ -24,10 +24,8 @@ def measure(metric: str, scores: Scores, truth: Truth, questions: list[str]) -> 
     tested = [by_id[name] for name in scores.ids]
     for prefix, name in _DELTAS.items():
         if metric.startswith(prefix):
-            plain, baseline = (
-                metric.removeprefix(prefix),
-                baseline_scores(name, truth.train, tested, questions),
-            )
+            plain = metric.removeprefix(prefix)
+            baseline = baseline_scores(name, truth.train, tested, questions)
             return measure(plain, scores, truth, questions) - measure(
                 plain, baseline, truth, questions
             )

@@ -113,10 +113,8 @@ def _values(metric: str, cell: Cell, each: list[Outcome], truths: Truths) -> lis
 def _of_episodes(cell: Cell, truths: Truths) -> Iterator[Result]:
     (trial,) = cell.trials
     scores, truth = EpisodeScores.load(Path(str(trial.output))), truths[str(trial.truth)]
-    accuracies, counts = (
-        episode_accuracies(scores, truth),
-        (len(truth.test) - len(scores.ids), len(truth.test)),
-    )
+    accuracies = episode_accuracies(scores, truth)
+    counts = (len(truth.test) - len(scores.ids), len(truth.test))
     low, high = intervals.of_mean(accuracies)
     known = {"top1": accuracies.tolist(), "top1_low": [low], "top1_high": [high]}
     for metric in cell.metrics:

@@ -114,10 +114,8 @@ class Runs:
         return self._train("pretrain", f"{stage}-{model}-{clips.benchmark}", spec, [clips], start)
 
     def adapt(self, model: str, source: Selection, target: Selection) -> Trained:
-        classes, training = (
-            self.classes(source),
-            training_of(self.config, model, "adapt", Adaptation),
-        )
+        classes = self.classes(source)
+        training = training_of(self.config, model, "adapt", Adaptation)
         if odd := sorted(set(classes) ^ set(self.benchmarks.listed(target.benchmark).classes)):
             raise InputError(
                 f"{source.benchmark} and {target.benchmark} must have the same classes, but only "

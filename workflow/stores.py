@@ -107,10 +107,8 @@ class Stores:
 
     def _next_receipt(self, benchmark: str, stream: Stream, recipe: Sequence[Stream]) -> Receipt:
         """A seal that still holds is planned just as it was, and so reruns nothing."""
-        (_, path), (_, footage, content) = (
-            self._receipt(benchmark, stream),
-            self._content(benchmark),
-        )
+        _, path = self._receipt(benchmark, stream)
+        _, footage, content = self._content(benchmark)
         earlier, folder = self._earlier(benchmark, stream), path.parents[2] / stream.name
         sealed_at = path.stat().st_mtime_ns if path.exists() else 0
         holds = (

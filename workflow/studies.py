@@ -92,17 +92,13 @@ class Study:
             fields["extractors"] = [
                 cdtd.features.extractor(FEATURES, kind)[0] for kind in STREAMS[streams]
             ]
-            fields["source"], inputs = (
-                clips.source(labelled=True),
-                [p for s in clips.sets for p in s.paths],
-            )
+            fields["source"] = clips.source(labelled=True)
+            inputs = [p for s in clips.sets for p in s.paths]
             trained = cdtd.classifier(clips, "ce", self._all.classes) if learner == "cdtd" else None
         else:
             model = _model_id(learner, streams)
-            trained, modules = (
-                runs.supervised(model, "study", self._all, runs.start(model)),
-                plugins(runs.config.models[model]),
-            )
+            trained = runs.supervised(model, "study", self._all, runs.start(model))
+            modules = plugins(runs.config.models[model])
         spec = PackSpec(**fields, trained=trained and trained.folder)
         self._planner.jobs.add(
             "pack",
@@ -264,10 +260,8 @@ class Study:
         metrics: list[Metric],
         rivals: dict[str, list[Planned]] | UnavailableError,
     ) -> Cell:
-        shown, setting = (
-            streams_title(STREAMS.get(streams, [])),
-            "action" if question == LABEL else question,
-        )
+        shown = streams_title(STREAMS.get(streams, []))
+        setting = "action" if question == LABEL else question
         found = rivals if isinstance(rivals, dict) else {shown: []}
         columns = [question, *([self._group] if self._group else [])]
         entries = [

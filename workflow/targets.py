@@ -106,10 +106,8 @@ class Targets:
     ) -> tuple[FigureSpec, list[Path | None]]:
         runs, _ = self._planner.variant({}, {}, "config")
         benchmark = benchmarks_of(self._config, layout.target, "figures")[0]
-        clips, streams = (
-            runs.benchmarks.part(benchmark, 1, TRAIN).sample(1, 0),
-            self._config.recipe.streams(),
-        )
+        clips = runs.benchmarks.part(benchmark, 1, TRAIN).sample(1, 0)
+        streams = self._config.recipe.streams()
         store = runs.stores.location(benchmark, next(iter(streams.values())))
         fields = {
             "store": store,
@@ -153,10 +151,8 @@ class Targets:
         if name == "report":
             title, tables = "motionlab results", self._config.report.tables or list(table_files())
         elif name.startswith("studies/") and name.endswith("/report"):
-            title, tables = (
-                f"Study {name.split('/')[1]}",
-                [f"{name.removesuffix('/report')}/summary"],
-            )
+            title = f"Study {name.split('/')[1]}"
+            tables = [f"{name.removesuffix('/report')}/summary"]
         else:
             raise InputError(f"there is no results/{name}.html. Ask for results/report.html.")
         sections, inputs = [], []

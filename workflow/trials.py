@@ -148,10 +148,8 @@ def attack(cell: Request) -> Trials:
 def attack_trial(
     runs: Runs, model: str, stage: str, clips: Selection, tested: Selection, questions: list[str]
 ) -> Planned:
-    trained, settings = (
-        runs.attack(model, stage, clips, questions),
-        training_of(runs.config, model, stage, Attack),
-    )
+    trained = runs.attack(model, stage, clips, questions)
+    settings = training_of(runs.config, model, stage, Attack)
     options: dict[str, Any] = {
         "frames": settings.test_frames,
         "epochs": settings.epochs * settings.keep_epochs,

@@ -45,10 +45,8 @@ def learn_dynamics(
     model = Cdtd(CdtdBlueprint(dynamics=dynamics, features=width, steps=steps))
     std, mean = torch.std_mean(sample, (0, 1))
     # A feature that is all but constant on the base clips must not swamp the others on novel ones.
-    model.representation.mean, model.representation.std = (
-        mean,
-        std.clamp(min=std.mean() / 10 + 1e-8),
-    )
+    model.representation.mean = mean
+    model.representation.std = std.clamp(min=std.mean() / 10 + 1e-8)
     return model, train(Elbo(model), Batches([clips], training.batch, seed), training, context)
 
 

@@ -52,10 +52,8 @@ def fit_probe(clips: Features, view: str = "clip", actions: Listed | None = None
 
 def main(spec: ProbeSpec, context: Context) -> None:
     with threadpool_limits(context.threads):
-        probe, tested = (
-            fit_probe(Features(spec.train), spec.view, spec.actions),
-            Features(spec.test),
-        )
+        probe = fit_probe(Features(spec.train), spec.view, spec.actions)
+        tested = Features(spec.test)
     features = tested.array()
     steps = (one_moment(tested.examples, spec.seed)[:, 0] * features.shape[1]).astype(int)
     rows = features.max(axis=1) if spec.view == "clip" else features[np.arange(len(steps)), steps]

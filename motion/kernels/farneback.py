@@ -232,13 +232,11 @@ def _solve(level: _Level, y: int) -> None:
         yy, xy, xx, by, bx = _load_terms(level.triples, x)
         for k in range(1, len(level.thirds)):
             more = _load_terms(level.triples, x + 3 * k)
-            yy, xy, xx, by, bx = (
-                yy + more[0],
-                xy + more[1],
-                xx + more[2],
-                by + more[3],
-                bx + more[4],
-            )
+            yy += more[0]
+            xy += more[1]
+            xx += more[2]
+            by += more[3]
+            bx += more[4]
         inverse = 1 / (maximum(yy * xx - xy * xy, 0) + least)
         store(level.flow, (0, y, x), (yy * bx - xy * by) * inverse)
         store(level.flow, (1, y, x), (xx * by - xy * bx) * inverse)

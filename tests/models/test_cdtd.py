@@ -87,11 +87,9 @@ def test_sparsemax_is_the_projection_onto_the_simplex():
 
 
 def test_the_estimators_cell_is_torchs_gru():
-    estimator, gru, features = (
-        DomainEstimator(6, 3, 1),
-        torch.nn.GRU(3, 3, batch_first=True),
-        torch.randn(2, 5, 6),
-    )
+    estimator = DomainEstimator(6, 3, 1)
+    gru = torch.nn.GRU(3, 3, batch_first=True)
+    features = torch.randn(2, 5, 6)
     for ours, theirs in ((estimator.from_input, "ih"), (estimator.from_state, "hh")):
         ours.load_state_dict(
             {name: gru.get_parameter(f"{name}_{theirs}_l0") for name in ("weight", "bias")}
@@ -110,10 +108,8 @@ def test_the_prior_of_a_frame_is_given_nothing_of_that_frame(lag):
 
 def test_with_no_transition_the_kl_term_is_the_closed_form():
     torch.manual_seed(0)
-    model, clip = (
-        Representation(SMALL.model_copy(update={"prior": "normal"}), 6),
-        5 * torch.randn(1, 4, 6),
-    )
+    model = Representation(SMALL.model_copy(update={"prior": "normal"}), 6)
+    clip = 5 * torch.randn(1, 4, 6)
     terms = model(clip.expand(20_000, -1, -1), torch.randn(20_000, 4, 3))
     mean, log_variance = model.encoder(clip).chunk(2, dim=-1)
     exact = (mean.square() + log_variance.exp() - 1 - log_variance).sum() / 2 / 4
@@ -137,10 +133,8 @@ def test_matching_undoes_a_shuffle_and_signs():
 
 def features_of(folder, name, count=6, seed=0, spoilt=()):
     """Each class's features lie around a point of its own."""
-    centres, rng = (
-        np.random.default_rng(0).normal(size=(4, 1, 8)) * 2,
-        np.random.default_rng(seed + 1),
-    )
+    centres = np.random.default_rng(0).normal(size=(4, 1, 8)) * 2
+    rng = np.random.default_rng(seed + 1)
     clips = {
         f"{c}{n}": centres[k] + 0.3 * rng.normal(size=(5, 8))
         for k, c in enumerate(CLASSES)
@@ -158,10 +152,8 @@ def features_of(folder, name, count=6, seed=0, spoilt=()):
 @pytest.fixture(scope="module")
 def base(tmp_path_factory):
     """Both stages of the first phase."""
-    folder, training = (
-        tmp_path_factory.mktemp("base"),
-        SCHEDULE | {"epochs": 30, "learning_rate": 0.01},
-    )
+    folder = tmp_path_factory.mktemp("base")
+    training = SCHEDULE | {"epochs": 30, "learning_rate": 0.01}
     source = features_of(folder, "base")
     save_file({"vectors": torch.eye(4, 7)}, folder / "bank")
     dynamics.main(

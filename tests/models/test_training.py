@@ -188,10 +188,8 @@ def test_adaptation_starts_from_the_pretrained_encoder_with_a_fresh_class_head(t
     spec = runs.spec("adapt", tmp_path / "next").model_copy(
         update={"start": tmp_path / "run/model"}
     )
-    ours, theirs = (
-        adapt.Adapt(spec, Clips(spec.source, spec.blueprint)).network,
-        Network.load(spec.start),
-    )
+    ours = adapt.Adapt(spec, Clips(spec.source, spec.blueprint)).network
+    theirs = Network.load(spec.start)
     assert same(ours.encoder.state_dict(), theirs.encoder.state_dict())
     assert same(ours.text_head.project.state_dict(), theirs.text_head.project.state_dict())
     assert not same(ours.class_head.state_dict(), theirs.class_head.state_dict())
@@ -252,10 +250,8 @@ def test_unaugmented_features_of_a_frozen_backbone_are_computed_once(tmp_path, m
     train("pretrain", spec, tmp_path / "run")
     assert loaded == list(range(18))
     # They are the features that each step would have computed.
-    clips, task = (
-        Clips(spec.source, spec.blueprint),
-        pretrain.Pretrain(spec, Clips(spec.source, spec.blueprint)).eval(),
-    )
+    clips = Clips(spec.source, spec.blueprint)
+    task = pretrain.Pretrain(spec, Clips(spec.source, spec.blueprint)).eval()
     losses = []
     for source in (pretrain.backbone_features(task, clips, Context(tmp_path)), clips):
         task.precomputed = source is not clips

@@ -236,8 +236,6 @@ def test_an_invisible_character_in_a_label_and_an_empty_recipe_are_refused(video
 
 def test_names_are_printed_in_a_terminal_that_lacks_their_letters(videos):
     (videos / "run").rename(videos / "é")
-    command, narrow = (
-        [sys.executable, "-m", "motion", "info", videos],
-        {"PYTHONIOENCODING": "ascii"},
-    )
+    command = [sys.executable, "-m", "motion", "info", videos]
+    narrow = {"PYTHONIOENCODING": "ascii"}
     assert rb"\xe9 3" in subprocess.check_output(command, env=os.environ | narrow)

@@ -64,5 +64,5 @@ def test_a_second_call_does_nothing(built):
 
 
 def test_no_rgb_lies_under_results(built):
-    assert not list((built / "results").rglob("rgb-*"))
-    assert list((built / "cache").rglob("rgb-*"))
+    found = [path for path in built.rglob("rgb-*") if path.suffix not in (".log", ".json")]
+    assert {path.relative_to(built).parts[0] for path in found} == {"cache"}

@@ -139,10 +139,8 @@ def test_predictions_are_the_evaluations_scores(project, tmp_path, monkeypatch, 
             "source"
         ]
         evaluate.main(EvaluationSpec(model=pack["trained"], source=source, seed=0), out)
-    model, scores = (
-        shutil.copytree("results/studies/lab/model", tmp_path / "model"),
-        Scores.load(out.output),
-    )
+    model = shutil.copytree("results/studies/lab/model", tmp_path / "model")
+    scores = Scores.load(out.output)
     monkeypatch.chdir(tmp_path)
     found = [
         {x["label"]: x["score"] for x in row["top"]}
