@@ -19,7 +19,7 @@ from workflow.selection import Selection
 from workflow.stores import Stores
 from workflow.trials import Planned
 
-GENERATED = "Demo results: {} is generated footage. These figures say nothing of real benchmarks."
+GENERATED = "Demo results, from generated footage ({}). They say nothing of real benchmarks."
 
 
 class Planner:

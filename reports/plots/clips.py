@@ -31,6 +31,8 @@ def _drawn(rows: list[tuple[str, str, np.ndarray]]) -> Figure:
     figure = blank(1.55 * len(rows) + 0.8)
     for number, (title, colour, frames) in enumerate(rows, 1):
         axes = figure.add_subplot(len(rows), 1, number, xticks=[], yticks=[])
+        for spine in axes.spines.values():
+            spine.set(visible=True, color="#bbbbbb")
         axes.imshow(_strip(frames), interpolation="bilinear")
         axes.set_title(title, loc="left", fontsize=9, color=colour)
     return figure
