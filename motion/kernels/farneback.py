@@ -2,6 +2,7 @@
 
 Each pixel's neighbourhood is fitted with a quadratic, whose five coefficients are, in order, those
 of y, x, y², x² and xy. Rows are padded to whole vectors and streamed through small buffers.
+A row of terms is held in blocks: the five vectors of 16 pixels, then those of the next 16.
 """
 
 import math
@@ -24,6 +25,7 @@ from motion.kernels.vectors import (
     load,
     maximum,
     minimum,
+    shifts,
     splat,
     store,
     store_interleaved,
@@ -33,6 +35,7 @@ from motion.kernels.vectors import (
 )
 
 TERMS = 5
+BLOCK = TERMS * LANES
 # Room on both sides of a row for replicated edges. No preset's radius is larger.
 MARGIN = LANES
 
@@ -54,21 +57,28 @@ class _Level(NamedTuple):
     border: np.ndarray  # [H, P]
     image: np.ndarray  # [H, P]
     moments: np.ndarray  # [3, P + margins]
-    quadratics: np.ndarray  # [2, H, 5, P], of both frames
+    quadratics: np.ndarray  # [2, H, 5P], of both frames
     packed: np.ndarray  # the second frame's, flat, with a pixel's five terms side by side
+    packed_below: np.ndarray  # the same, from the second row on
     corners: np.ndarray  # [P], where in `packed` each pixel of a row lands
-    fractions: np.ndarray  # [3, P]: x, y, and 1 where it lands inside the frame
-    equations: np.ndarray  # [window + 1, 5, P], a ring of rows
-    sums: np.ndarray  # [5, P + margins], of `equations` down the window
-    triples: np.ndarray  # [5, P + margins], of three neighbouring `sums`
+    fractions: np.ndarray  # [3P], in blocks: x, y, and 1 where it lands inside the frame
+    equations: np.ndarray  # [window, 5P], a ring of rows
+    sums: np.ndarray  # [5P + two blocks], of `equations` down the window
     flow: np.ndarray  # [2, H, P]
 
 
 @step
-def _replicate_edges(rows: Any, width: int) -> None:
-    for row in range(rows.shape[0]):
-        store(rows, (row, 0), splat(rows[row, MARGIN]))
-        store(rows, (row, MARGIN + width), splat(rows[row, MARGIN + width - 1]))
+def _load_terms(row: Any, x: int) -> Any:
+    at = x * TERMS
+    first = load(row, (at,)), load(row, (at + LANES,)), load(row, (at + 2 * LANES,))
+    last = load(row, (at + 3 * LANES,)), load(row, (at + 4 * LANES,))
+    return first + last
+
+
+@step
+def _store_terms(row: Any, x: int, terms: Any) -> None:
+    for term in range(TERMS):
+        store(row, (x * TERMS + term * LANES,), terms[term])
 
 
 @step
@@ -86,12 +96,15 @@ def _filter_down(level: _Level, y: int) -> None:
         store(level.moments, (0, MARGIN + x), plain)
         store(level.moments, (1, MARGIN + x), linear)
         store(level.moments, (2, MARGIN + x), square)
-    _replicate_edges(level.moments, level.width)
+    moments, end = level.moments, MARGIN + level.width
+    for row in range(3):
+        store(moments, (row, 0), splat(moments[row, MARGIN]))
+        store(moments, (row, end), splat(moments[row, end - 1]))
 
 
 @step
 def _filter_across(level: _Level, terms: Any) -> None:
-    """Turn a row's vertical moments into its quadratics, `terms` [5, P]."""
+    """Turn a row's vertical moments into its quadratics, `terms`."""
     moments, taps, gains = level.moments, level.taps, level.gains
     for x in range(0, level.width, LANES):
         at = MARGIN + x
@@ -108,11 +121,8 @@ def _filter_across(level: _Level, terms: Any) -> None:
             of_y += (right + left) * taps[k][0]
             of_xy += (right - left) * taps[k][1]
             of_yy += (load(moments, (2, at + k)) + load(moments, (2, at - k))) * taps[k][0]
-        store(terms, (0, x), of_y * gains[0])
-        store(terms, (1, x), of_x * gains[0])
-        store(terms, (2, x), mean * gains[1] + of_yy * gains[2])
-        store(terms, (3, x), mean * gains[1] + of_xx * gains[2])
-        store(terms, (4, x), of_xy * gains[3])
+        yy, xx = mean * gains[1] + of_yy * gains[2], mean * gains[1] + of_xx * gains[2]
+        _store_terms(terms, x, (of_y * gains[0], of_x * gains[0], yy, xx, of_xy * gains[3]))
 
 
 @kernel
@@ -126,18 +136,12 @@ def _expand(frame: Any, level: _Level, quadratics: Any) -> None:
 
 
 @step
-def _load_terms(rows: Any, x: int) -> Any:
-    first = load(rows, (0, x)), load(rows, (1, x)), load(rows, (2, x))
-    return first + (load(rows, (3, x)), load(rows, (4, x)))  # noqa: RUF005  # Numba has no `*`
-
-
-@step
 def _pack(quadratics: Any, packed: Any) -> None:
     """Interleave the terms, so that one load fetches all those of two neighbouring pixels."""
-    height, _, padded = quadratics.shape
+    height, length = quadratics.shape
     for y in range(height):
-        for x in range(0, padded, LANES):
-            store_interleaved(packed, ((y * padded + x) * TERMS,), _load_terms(quadratics[y], x))
+        for x in range(0, length // TERMS, LANES):
+            store_interleaved(packed, (y * length + x * TERMS,), _load_terms(quadratics[y], x))
 
 
 @step
@@ -149,31 +153,31 @@ def _locate(level: _Level, y: int) -> None:
         left = maximum(minimum(floor(to_x), level.width - 2), 0)
         top = maximum(minimum(floor(to_y), level.height - 2), 0)
         store(level.corners, (x,), top * level.flow.shape[2] + left)
-        store(level.fractions, (0, x), to_x - left)
-        store(level.fractions, (1, x), to_y - top)
-        store(level.fractions, (2, x), equal(left, floor(to_x)) * equal(top, floor(to_y)))
+        store(level.fractions, (3 * x,), to_x - left)
+        store(level.fractions, (3 * x + LANES,), to_y - top)
+        inside = equal(left, floor(to_x)) * equal(top, floor(to_y))
+        store(level.fractions, (3 * x + 2 * LANES,), inside)
 
 
 @step
-def _between_rows(level: _Level, x: int) -> Any:
-    corner = np.int64(level.corners[np.uint64(x)]) * TERMS
-    upper = load(level.packed, (corner,))
-    lower = load(level.packed, (corner + level.flow.shape[2] * TERMS,))
-    return upper + (lower - upper) * level.fractions[1, np.uint64(x)]
+def _between_rows(level: _Level, x: int, lane: int) -> Any:
+    corner = np.int64(level.corners[np.uint64(x + lane)]) * TERMS
+    upper, lower = load(level.packed, (corner,)), load(level.packed_below, (corner,))
+    return upper + (lower - upper) * level.fractions[np.uint64(3 * x + LANES + lane)]
 
 
 @step
-def _four_pixels(level: _Level, x: int) -> Any:
-    first, second = _between_rows(level, x), _between_rows(level, x + 1)
-    return first, second, _between_rows(level, x + 2), _between_rows(level, x + 3)
+def _four_pixels(level: _Level, x: int, lane: int) -> Any:
+    first, second = _between_rows(level, x, lane), _between_rows(level, x, lane + 1)
+    return first, second, _between_rows(level, x, lane + 2), _between_rows(level, x, lane + 3)
 
 
 @step
 def _warp(level: _Level, x: int) -> Any:
     """Sample the second frame's terms bilinearly for 16 pixels. This is faster than gathers."""
-    pixels = _four_pixels(level, x) + _four_pixels(level, x + 4)
-    t = transpose(pixels + _four_pixels(level, x + 8) + _four_pixels(level, x + 12))
-    share = load(level.fractions, (0, x))
+    pixels = _four_pixels(level, x, 0) + _four_pixels(level, x, 4)
+    t = transpose(pixels + _four_pixels(level, x, 8) + _four_pixels(level, x, 12))
+    share = load(level.fractions, (3 * x,))
     return (
         t[0] + (t[5] - t[0]) * share,
         t[1] + (t[6] - t[1]) * share,
@@ -184,12 +188,22 @@ def _warp(level: _Level, x: int) -> Any:
 
 
 @step
-def _form_equations(level: _Level, y: int, terms: Any, out: Any) -> None:
-    """Write row `y`'s normal equations for its total flow: AᵀA (3 values) and Aᵀb (2)."""
+def _enter(level: _Level, place: Any, x: int, equations: Any) -> None:
+    """Slide the window down: `equations` take the place in the ring of the row that leaves."""
+    leaving, sums = _load_terms(place, x), _load_terms(level.sums, x)
+    _store_terms(place, x, equations)
+    for term in range(TERMS):
+        change = equations[term] - leaving[term]
+        store(level.sums, (x * TERMS + term * LANES,), sums[term] + change)
+
+
+@step
+def _form_equations(level: _Level, y: int, terms: Any, place: Any) -> None:
+    """Enter row `y`'s normal equations for its total flow: AᵀA (3 values) and Aᵀb (2)."""
     _locate(level, y)
     for x in range(0, level.width, LANES):
         first, second = _load_terms(terms, x), _warp(level, x)
-        inside, weight = load(level.fractions, (2, x)), load(level.border, (y, x))
+        inside, weight = load(level.fractions, (3 * x + 2 * LANES,)), load(level.border, (y, x))
         half = inside * 0.5
         yy = (first[2] + (second[2] - first[2]) * half) * weight
         xx = (first[3] + (second[3] - first[3]) * half) * weight
@@ -197,46 +211,72 @@ def _form_equations(level: _Level, y: int, terms: Any, out: Any) -> None:
         dx, dy = load(level.flow, (0, y, x)), load(level.flow, (1, y, x))
         by = (first[0] - second[0] * inside) * (weight * 0.5) + yy * dy + xy * dx
         bx = (first[1] - second[1] * inside) * (weight * 0.5) + xy * dy + xx * dx
-        store(out, (0, x), yy * yy + xy * xy)
-        store(out, (1, x), (yy + xx) * xy)
-        store(out, (2, x), xx * xx + xy * xy)
-        store(out, (3, x), yy * by + xy * bx)
-        store(out, (4, x), xy * by + xx * bx)
+        matrix = yy * yy + xy * xy, (yy + xx) * xy, xx * xx + xy * xy
+        vector = yy * by + xy * bx, xy * by + xx * bx
+        _enter(level, place, x, matrix + vector)
 
 
 @step
-def _slide_window(level: _Level, entering: Any, leaving: Any) -> None:
+def _repeat_equations(level: _Level, source: Any, place: Any) -> None:
     for x in range(0, level.width, LANES):
-        for term in range(TERMS):
-            change = load(entering, (term, x)) - load(leaving, (term, x))
-            store(level.sums, (term, MARGIN + x), load(level.sums, (term, MARGIN + x)) + change)
-    _replicate_edges(level.sums, level.width)
+        _enter(level, place, x, _load_terms(source, x))
 
 
 @step
-def _sum_triples(level: _Level) -> None:
-    """Every preset's window is a multiple of three, so this saves `_solve` two loads in three."""
-    sums, start = level.sums, MARGIN - level.window // 2
-    for x in range(0, level.width + level.window - 3, LANES):
-        at = start + x
-        for term in range(TERMS):
-            three = load(sums, (term, at)) + load(sums, (term, at + 1)) + load(sums, (term, at + 2))
-            store(level.triples, (term, x), three)
+def _pad_sums(level: _Level) -> None:
+    """Replicate the last column, to the end of its block and over the next."""
+    start, lane = divmod(level.width - 1, LANES)
+    inside = equal(minimum(lane_numbers(), lane), lane_numbers())
+    for term in range(TERMS):
+        at = (start * TERMS + term) * LANES
+        edge = splat(level.sums[np.uint64(at + lane)])
+        store(level.sums, (at,), load(level.sums, (at,)) * inside + edge * (1 - inside))
+        store(level.sums, (at + BLOCK,), edge)
+
+
+@step
+def _triples(left: Any, middle: Any, right: Any) -> Any:
+    """Add to each pixel of `middle` its two neighbours."""
+    near = shifts(left, middle, right)
+    return near[-1] + near[0] + near[1]
+
+
+@step
+def _first_triples(sums: Any, term: int) -> Any:
+    """Return a term's triples left of the frame, and those of the first 16 pixels."""
+    edge, at = splat(sums[term * LANES]), term * LANES
+    return edge * 3, _triples(edge, load(sums, (at,)), load(sums, (at + BLOCK,)))
+
+
+@step
+def _sum_across(level: _Level, term: int, x: int, triples: Any) -> Any:
+    """Return a term's sum across the window, and the `triples` for the next 16 pixels.
+
+    Every preset's window is a multiple of three, so it is summed three columns at a time.
+    """
+    sums, at = level.sums, x * TERMS + term * LANES
+    left, middle = triples
+    right = _triples(load(sums, (at,)), load(sums, (at + BLOCK,)), load(sums, (at + 2 * BLOCK,)))
+    near, total = shifts(left, middle, right), middle
+    for k in range(1, len(level.thirds) // 2 + 1):
+        total += near[-3 * k] + near[3 * k]
+    return total, (middle, right)
 
 
 @step
 def _solve(level: _Level, y: int) -> None:
     """Sum the equations across the window, and solve them for row `y`'s flow."""
     least = DETERMINANT_FLOOR * level.window**4  # these are sums, where OpenCV has means
+    _pad_sums(level)
+    sums = level.sums
+    a, b, c = _first_triples(sums, 0), _first_triples(sums, 1), _first_triples(sums, 2)
+    d, e = _first_triples(sums, 3), _first_triples(sums, 4)
     for x in range(0, level.width, LANES):
-        yy, xy, xx, by, bx = _load_terms(level.triples, x)
-        for k in range(1, len(level.thirds)):
-            more = _load_terms(level.triples, x + 3 * k)
-            yy += more[0]
-            xy += more[1]
-            xx += more[2]
-            by += more[3]
-            bx += more[4]
+        yy, a = _sum_across(level, 0, x, a)
+        xy, b = _sum_across(level, 1, x, b)
+        xx, c = _sum_across(level, 2, x, c)
+        by, d = _sum_across(level, 3, x, d)
+        bx, e = _sum_across(level, 4, x, e)
         inverse = 1 / (maximum(yy * xx - xy * xy, 0) + least)
         store(level.flow, (0, y, x), (yy * bx - xy * by) * inverse)
         store(level.flow, (1, y, x), (xx * by - xy * bx) * inverse)
@@ -245,20 +285,21 @@ def _solve(level: _Level, y: int) -> None:
 @kernel
 def _refine(level: _Level, quadratics: Any) -> None:
     """Improve the flow once, in place: a row is replaced only after its equations are formed."""
-    ring, radius, last = level.equations, level.window // 2, level.height - 1
-    size = ring.shape[0]
-    _form_equations(level, 0, quadratics[0], ring[0])
-    for term in range(TERMS):
-        for x in range(0, level.width, LANES):
-            store(level.sums, (term, MARGIN + x), load(ring, (0, term, x)) * level.window)
-    for y in range(1 - radius, level.height):
-        entering, leaving = min(y + radius, last), max(y - radius - 1, 0)
-        if y + radius <= last:
-            _form_equations(level, entering, quadratics[entering], ring[entering % size])
-        _slide_window(level, ring[entering % size], ring[leaving % size])
-        if y >= 0:
-            _sum_triples(level)
-            _solve(level, y)
+    ring, size, radius = level.equations, level.window, level.window // 2
+    for at in range(0, ring.shape[1], LANES):
+        store(level.sums, (at,), splat(0))
+        for row in range(size):
+            store(ring, (row, at), splat(0))
+    # The first and last rows also stand for those beyond the frame.
+    for y in range(level.height + radius):
+        if y < level.height:
+            _form_equations(level, y, quadratics[y], ring[y % size])
+        else:
+            _repeat_equations(level, ring[(y - 1) % size], ring[y % size])
+        for above in range(radius if y == 0 else 0):
+            _repeat_equations(level, ring[0], ring[size - 1 - above])
+        if y >= radius:
+            _solve(level, y - radius)
 
 
 @kernel
@@ -293,7 +334,7 @@ def _levels(height: int, width: int, settings: Farneback, thread: int) -> list[_
     for scale, h, w in filters.pyramid(height, width, settings):
         padded = whole(w)
         wide = padded + 3 * MARGIN
-        border = aligned(h, padded)
+        border, packed = aligned(h, padded), aligned(h * padded * TERMS + LANES)
         border[:, :w] = filters.border_weights(h, w)
         levels.append(
             _Level(
@@ -314,13 +355,13 @@ def _levels(height: int, width: int, settings: Farneback, thread: int) -> list[_
                 border=border,
                 image=aligned(h, padded),
                 moments=aligned(3, wide),
-                quadratics=aligned(2, h, TERMS, padded),
-                packed=aligned(h * padded * TERMS + LANES),
+                quadratics=aligned(2, h, TERMS * padded),
+                packed=packed,
+                packed_below=packed[TERMS * padded :],
                 corners=aligned(padded, dtype=np.int32),
-                fractions=aligned(3, padded),
-                equations=aligned(settings.winsize + 1, TERMS, padded),
-                sums=aligned(TERMS, wide),
-                triples=aligned(TERMS, wide),
+                fractions=aligned(3 * padded),
+                equations=aligned(settings.winsize, TERMS * padded),
+                sums=aligned(TERMS * padded + 2 * BLOCK),
                 flow=aligned(2, h, padded),
             )
         )

@@ -163,6 +163,23 @@ def load(_: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
+def shifts(_: Any, left: Any, middle: Any, right: Any) -> Any:
+    """Given three vectors of a row, return a tuple whose item k is what lies k places to the right.
+
+    k runs from -16 to 15. Items that go unused cost nothing, and the others less than loads that
+    straddle two cache lines.
+    """
+    result = types.UniTuple(vector, 2 * LANES)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        pairs = values[1:], values[:2]
+        items = [_shuffle(builder, *p, range(k, k + LANES)) for p in pairs for k in range(LANES)]
+        return context.make_tuple(builder, result, items)
+
+    return result(vector, vector, vector), generate
+
+
+@intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
     """Write 16 elements. An integer array gets the nearest integers, which must fit its type."""
 
