@@ -64,7 +64,7 @@ def compare(solver: Solver, steps: int, length: int) -> None:
                 loop=[one_episode_plainly(solver, e, steps, length) for e in solver.episodes]
             ),
         },
-        1,
+        3,
     )
     batched, loop = map(np.concatenate, scores.values())
     print(
@@ -79,7 +79,7 @@ def main() -> None:
     parser.add_argument("--preset", default="demo")
     parser.add_argument("--width", type=int, default=512, help="of the features")
     parser.add_argument("--shots", type=int, default=1)
-    parser.add_argument("--episodes", type=int, default=40)
+    parser.add_argument("--episodes", type=int, default=100)
     options, device = parser.parse_args(), torch.device("cpu")
     config = load_config({"preset": options.preset})
     steps, few_shot = config.features["resnet"].frames, config.cdtd.few_shot

@@ -26,7 +26,7 @@ from motion.video.decode import open_video
 from motion.video.sample import sample
 
 ROUNDS = 5
-SECONDS_OF_WORK = 15  # for one worker, so that starting up does not count for much
+SECONDS_OF_WORK = 15  # for one worker
 
 
 def clips_in(folder: Path) -> list[Clip]:
@@ -91,6 +91,21 @@ def repeated(clips: list[Clip], count: int) -> list[Clip]:
     return [clips[number % len(clips)]._replace(id=str(number)) for number in range(count)]
 
 
+def scaling(clips: list[Clip], streams: list[Stream], workers: int, count: int) -> None:
+    """Time `count` more clips after one for each worker, so that starting up is timed apart."""
+    runs = {"one": (count, 1), "start": (workers, workers), "all": (workers + count, workers)}
+    rivals = {
+        name: partial(clips_per_second, repeated(clips, total), streams, processes)
+        for name, (total, processes) in runs.items()
+    }
+    seconds = in_turn(rivals, 3)
+    one, more = count / seconds["one"], count / (seconds["all"] - seconds["start"])
+    print(
+        f"  {workers} workers: {more:.1f} clips/s against {one:.1f}, {more / one:.2f}x,",
+        f"after {seconds['start']:.1f} s to start",
+    )
+
+
 def loading(clips: list[Clip], streams: list[Stream]) -> None:
     with tempfile.TemporaryDirectory() as store, contextlib.redirect_stderr(io.StringIO()):
         extract(clips, Path(store), streams)
@@ -128,12 +143,7 @@ def main() -> None:
         seconds = one_core(clips, streams, options.recipe == "default")
         loading(clips, streams)
         if options.workers:
-            many = repeated(clips, int(SECONDS_OF_WORK / seconds) + options.workers)
-            one, more = (clips_per_second(many, streams, n) for n in (1, options.workers))
-            print(
-                f"  {options.workers} workers: {more:.1f} clips/s against {one:.1f},",
-                f"{more / one:.2f}x",
-            )
+            scaling(clips, streams, options.workers, int(SECONDS_OF_WORK / seconds))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 """The job that adapts CDTD to each episode's support clips, and then scores its queries."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -19,9 +21,16 @@ from motion.errors import InputError, a_few
 from motion.job import Context, run_job
 from motion.scores import EpisodeScores, Scores
 
-# How many numbers the episodes of one batch may hold: on the CPU, a size that stays in cache.
+# About how many numbers the episodes of one batch hold. On the CPU, more is no faster.
 BATCH_NUMBERS = {"cpu": 2**23, "cuda": 2**28}
 QUERY_BATCH = 2048
+
+
+class Summaries(NamedTuple):
+    """What an episode's classifier sees of its clips."""
+
+    support: Tensor
+    queries: Tensor
 
 
 class Solver:
@@ -61,17 +70,24 @@ class Solver:
             sizes = model.blueprint.dynamics.hidden, len(self.episodes[0].ways)
             self.classifier = Classifier(head, shape, *sizes).to(self.device)
 
-    def parameters_adapted(self) -> int:
+    def parameters_adapted(self) -> tuple[int, int]:
+        """Return how many numbers each stage adapts."""
         names = adapted_names(self.representation, self.spec.few_shot.adapts)
-        adapted = [*map(self.representation.get_parameter, names), *self.classifier.parameters()]
-        return sum(weight.numel() for weight in adapted)
+        first = sum(self.representation.get_parameter(name).numel() for name in names)
+        return first, sum(weight.numel() for weight in self.classifier.parameters())
 
     def solve(self, steps: int, lengths: Sequence[int]) -> list[list[np.ndarray]]:
         """Return each episode's scores of its queries, for each length of the second stage."""
-        each = self.parameters_adapted() + len(self.episodes[0].support) * self.pool[0].numel()
-        size = max(BATCH_NUMBERS[self.device.type] // each, 1)
-        batches = (self.episodes[n : n + size] for n in range(0, len(self.episodes), size))
-        return [scores for batch in batches for scores in self._solve(batch, steps, lengths)]
+        first, second = self.parameters_adapted()
+        episode, summary = self.episodes[0], self.summary(self.pool[:1].to(self.device))
+        first += len(episode.support) * self.pool[0].numel()
+        second += (len(episode.support) + len(episode.queries)) * summary.numel()
+        scores: list[list[np.ndarray]] = []
+        # A classifier is small, so the second stage takes many more episodes at once.
+        for batch in self._batches(self.episodes, second):
+            seen = [s for part in self._batches(batch, first) for s in self._represent(part, steps)]
+            scores += self._classify(batch, seen, lengths)
+        return scores
 
     def noise(self, episode: Episode, steps: int) -> Tensor:
         shape = (
@@ -83,25 +99,35 @@ class Solver:
         seed = np.random.SeedSequence([self.spec.seed, episode.number, 1]).generate_state(1)[0]
         return torch.randn(shape, generator=torch.Generator().manual_seed(int(seed)))
 
-    def _solve(
-        self, batch: list[Episode], steps: int, lengths: Sequence[int]
-    ) -> Iterator[list[np.ndarray]]:
-        def stacked(parts: list[Tensor], dim: int = 0) -> Tensor:
-            return torch.stack(parts, dim).to(self.device)
+    def _batches(self, episodes: list[Episode], numbers_each: int) -> list[list[Episode]]:
+        count = math.ceil(len(episodes) * numbers_each / BATCH_NUMBERS[self.device.type])
+        size = math.ceil(len(episodes) / count)
+        return [episodes[n : n + size] for n in range(0, len(episodes), size)]
 
-        settings, support = self.spec.few_shot, stacked([self.pool[e.support] for e in batch])
-        noise = stacked([self.noise(episode, steps) for episode in batch], dim=1)
-        adapted = adapt_representation(self.representation, support, noise, settings)
-        summaries = vmap(self._summarise)(adapted, support)
-        labels = stacked([torch.from_numpy(episode.labels) for episode in batch])
-        texts = stacked([self.texts[episode.ways] for episode in batch])
+    def _stacked(self, parts: list[Tensor], dim: int = 0) -> Tensor:
+        return torch.stack(parts, dim).to(self.device)
+
+    def _represent(self, batch: list[Episode], steps: int) -> Iterator[Summaries]:
+        support = self._stacked([self.pool[episode.support] for episode in batch])
+        noise = self._stacked([self.noise(episode, steps) for episode in batch], dim=1)
+        adapted = adapt_representation(self.representation, support, noise, self.spec.few_shot)
+        for n, summaries in enumerate(vmap(self._summarise)(adapted, support)):
+            parts = self.queries[batch[n].queries].split(QUERY_BATCH)
+            queries = [self._summarise(_nth(adapted, n), x.to(self.device)) for x in parts]
+            yield Summaries(summaries, torch.cat(queries))
+
+    def _classify(
+        self, batch: list[Episode], seen: list[Summaries], lengths: Sequence[int]
+    ) -> Iterator[list[np.ndarray]]:
+        settings, support = self.spec.few_shot, self._stacked([each.support for each in seen])
+        labels = self._stacked([torch.from_numpy(episode.labels) for episode in batch])
+        texts = self._stacked([self.texts[episode.ways] for episode in batch])
         fits = [
-            fit_classifier(self.classifier, summaries, labels, texts, n, settings) for n in lengths
+            fit_classifier(self.classifier, support, labels, texts, n, settings) for n in lengths
         ]
-        for n, episode in enumerate(batch):
-            parts = self.queries[episode.queries].split(QUERY_BATCH)
-            seen = torch.cat([self._summarise(_nth(adapted, n), x.to(self.device)) for x in parts])
-            logits = [functional_call(self.classifier, _nth(f, n), (seen, texts[n])) for f in fits]
+        for n, each in enumerate(seen):
+            inputs = each.queries, texts[n]
+            logits = [functional_call(self.classifier, _nth(fit, n), inputs) for fit in fits]
             yield [scores.detach().softmax(1).cpu().numpy() for scores in logits]
 
     def _summarise(self, weights: Weights, clips: Tensor) -> Tensor:
@@ -139,7 +165,7 @@ def main(spec: EpisodesSpec, context: Context) -> None:
     facts = {
         "representation_steps": steps,
         "classifier_steps": length,
-        "parameters_adapted": solver.parameters_adapted(),
+        "parameters_adapted": sum(solver.parameters_adapted()),
     }
     print(f"scored {len(scores):,} queries in {len(solver.episodes):,} episode(s): {facts}")
     if spec.problem.queries:
