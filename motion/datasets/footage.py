@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from stat import S_ISDIR
 
 from motion.clips import Clip
 from motion.datasets.names import VIDEO_SUFFIXES
@@ -50,11 +51,11 @@ def with_fingerprints(clips: list[Clip], cache_file: Path | None = None) -> list
 
 def _identify(path: str, cache: dict[str, list[str]]) -> str:
     try:
-        if os.path.isdir(path):
+        status = os.stat(path)
+        if S_ISDIR(status.st_mode):
             frames = numbered_frames(Path(path))
             ends = [fingerprint(frame) for frame in frames[:1] + frames[-1:]]
             return digest([ends, [(frame.name, frame.stat().st_size) for frame in frames]])
-        status = os.stat(path)
         stamp = f"{status.st_size}-{status.st_mtime_ns}"
         if cache.get(path, [""])[0] != stamp:
             cache[path] = [stamp, fingerprint(path)]
