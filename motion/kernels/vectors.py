@@ -172,8 +172,11 @@ def shifts(_: Any, left: Any, middle: Any, right: Any) -> Any:
     result = types.UniTuple(vector, 2 * LANES)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        pairs = values[1:], values[:2]
-        items = [_shuffle(builder, *p, range(k, k + LANES)) for p in pairs for k in range(LANES)]
+        items = [
+            _shuffle(builder, first, second, range(k, k + LANES))
+            for first, second in (values[1:], values[:2])
+            for k in range(LANES)
+        ]
         return context.make_tuple(builder, result, items)
 
     return result(vector, vector, vector), generate
