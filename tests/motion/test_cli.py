@@ -173,18 +173,8 @@ def test_a_clip_that_kills_its_worker_is_skipped_and_the_rest_go_on():
 def test_a_killed_extraction_loses_only_the_shard_in_hand(videos, tmp_path):
     for number in range(600):
         os.link(videos / "walk/plain.mp4", videos / f"walk/{number}.mp4")
-    command = [
-        sys.executable,
-        "-m",
-        "motion",
-        "extract",
-        "videos",
-        "store",
-        "--recipe",
-        "recipe.yaml",
-        "--workers",
-        "1",
-    ]
+    arguments = "-m motion extract videos store --recipe recipe.yaml --workers 1"
+    command = [sys.executable, *arguments.split()]
     with subprocess.Popen(command, cwd=tmp_path) as job:
         while len(list(tmp_path.glob("store/.work/journal/*/0*.json"))) < 2 and job.poll() is None:
             time.sleep(0.005)

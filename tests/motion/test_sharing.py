@@ -289,18 +289,8 @@ def test_show_writes_flow_and_history_side_by_side(store, tmp_path):
 def test_a_full_disk_is_one_line_and_running_again_gives_the_unbroken_result(store, tmp_path):
     whole = everything(store)
     shutil.rmtree(store)
-    command = [
-        sys.executable,
-        "-m",
-        "motion",
-        "extract",
-        "videos",
-        "store",
-        "--recipe",
-        "recipe.yaml",
-        "--workers",
-        "1",
-    ]
+    arguments = "-m motion extract videos store --recipe recipe.yaml --workers 1"
+    command = [sys.executable, *arguments.split()]
 
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2300, 2300))
