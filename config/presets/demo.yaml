@@ -19,7 +19,7 @@ roles:
   spatial_base: demo_base
   spatial: demo_indoors
 
-splits: 2
+splits: 1
 
 datasets:
   demo_studio:
@@ -107,7 +107,7 @@ training:
   study: {epochs: 40, batch: 8, learning_rate: 3.0e-3, mixed_precision: false}
   study_attack: {epochs: 20, learning_rate: 3.0e-3, repeats: 1, mixed_precision: false}
 
-ablation: {shots: 8, seeds: 2}
+ablation: {shots: 6, seeds: 2}
 
 features:
   vit: &small_features {library: timm, name: resnet18.a1_in1k, frames: 8, size: 128}
