@@ -1,6 +1,7 @@
 """Plan CDTD's two phases, and the other learners on frozen features."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -123,9 +124,7 @@ class CdtdRuns:
             problem = self._problem(
                 used[0], head, ways=settings.ways, shots=shots, episodes=settings.episodes
             )
-        choice = held_out and self._problem(
-            held_out, head, ways=settings.ways, shots=shots, episodes=settings.choice_episodes
-        )
+        choice = held_out and self._choice(held_out, head, shots)
         few_shot = settings.few_shot
         if head == "linear":  # the probe sees none of the representation
             few_shot = few_shot.model_copy(update={"adapts": [], "representation_steps": [0]})
@@ -195,6 +194,14 @@ class CdtdRuns:
         gpu = module.startswith("models.cdtd") and module != "models.cdtd.compare"
         self._runs.jobs.add(rule, name, module, spec, gpu=gpu, inputs=inputs)
         return name
+
+    def _choice(self, held_out: Featured, head: Head, shots: int) -> Problem:
+        """Episodes like the real ones, but a third of each class's clips are left to be queries."""
+        fewest = min(Counter(clip.label for clip in held_out.clips.clips).values())
+        settings, shots = self._config.cdtd, min(shots, max(2 * fewest // 3, 1))
+        return self._problem(
+            held_out, head, ways=settings.ways, shots=shots, episodes=settings.choice_episodes
+        )
 
     def _problem(self, pool: Featured, head: Head, **rest: Any) -> Problem:
         classes = pool.clips.classes

@@ -1,5 +1,6 @@
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -68,6 +69,17 @@ def test_cdtd_learns_without_labels_and_chooses_on_classes_that_it_has_not_seen(
         assert not {row[0].split("/")[0] for row in held_out} & (
             base | {row[0].split("/")[0] for row in queries}
         )
+
+
+def test_every_episode_of_the_demo_has_queries_left_after_its_shots(folder):
+    jobs = planned({}, *(name for name in table_files() if name.startswith("cdtd/")))
+    specs = [spec_of(job) for job in jobs["experiment"].values()]
+    problems = [spec[key] for spec in specs for key in ("problem", "choice") if spec.get(key)]
+    drawn = [problem for problem in problems if not problem["queries"]]
+    for problem in drawn:
+        assert min(Counter(row[2] for row in listed(problem["pool"])).values()) > problem["shots"]
+    # A base class has 12 training clips, so the 10- and 16-shot tasks choose their length on 8.
+    assert max(problem["shots"] for problem in drawn) == 8
 
 
 def test_a_clip_that_pretraining_saw_is_never_scored(folder):
