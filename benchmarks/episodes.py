@@ -12,13 +12,13 @@ import torch
 from torch import nn
 
 from benchmarks.timing import in_turn, machine
-from models.cdtd.draw import Episode
 from models.cdtd.episodes import Solver
 from models.cdtd.model import Cdtd
-from models.cdtd.settings import CdtdBlueprint, EpisodesSpec, Problem
+from models.cdtd.settings import CdtdConfig, EpisodesSpec
+from models.features.episodes import Episode
 from models.features.files import save_features
-from models.features.settings import FeatureSource
-from workflow.configuration import load_config
+from models.features.settings import FeatureSource, Problem
+from workflow.config.layers import load_config
 
 CLASSES, CLIPS = 12, 10
 
@@ -91,9 +91,9 @@ def main() -> None:
             folder / "features", dict(zip(ids, noise.astype(np.float16), strict=True)), {}
         )
         (folder / "listing").write_text(json.dumps([(x, "", str(int(x) % CLASSES)) for x in ids]))
-        Cdtd(
-            CdtdBlueprint(dynamics=config.cdtd.dynamics, features=options.width, steps=steps)
-        ).save(folder)
+        Cdtd(CdtdConfig(dynamics=config.cdtd.dynamics, features=options.width, steps=steps)).save(
+            folder
+        )
         pool = FeatureSource(listing=folder / "listing", sets=[[folder / "features"]])
         problem = Problem(
             pool=pool, classes=ids[:CLASSES], shots=options.shots, episodes=options.episodes

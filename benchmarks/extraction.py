@@ -16,12 +16,13 @@ from benchmarks.peer import timed
 from benchmarks.timing import in_turn, machine
 from motion.clips import Clip
 from motion.datasets.footage import scan
-from motion.extraction.cpu import compute, extract_clip
+from motion.extraction.cpu import extract_clip
 from motion.extraction.run import extract
-from motion.recipe import RECIPES, Backend, Stream, load_recipe
+from motion.recipe import RECIPES, Backend, load_recipe
 from motion.store.reader import StreamReader
 from motion.store.shards import compress, decompress
 from motion.store.writer import seal
+from motion.streams import Stream
 from motion.video.decode import open_video
 from motion.video.sample import sample
 
@@ -45,7 +46,7 @@ def our_stages(clip: Clip, streams: list[Stream], stages: dict[str, float]) -> N
         samples = sample(clip, streams)
     for sampled, stream in zip(samples, streams, strict=True):
         with timed(stages, stream.kind):
-            stored = compute(sampled, stream, "numba")
+            stored = stream.compute(*sampled)
         with timed(stages, "compress"):
             compress(stored)
 
@@ -53,13 +54,13 @@ def our_stages(clip: Clip, streams: list[Stream], stages: dict[str, float]) -> N
 def one_core(clips: list[Clip], streams: list[Stream], with_peer: bool) -> float:
     """Print the times of a clip, and return ours."""
     stages: dict[str, dict[str, float]] = {"ours": {}, "peer": {}}
-    rivals = {
+    candidates = {
         "ours": lambda: [extract_clip(clip, streams, "numba") for clip in clips],
         "decoding alone": partial(decode_alone, clips),
     }
     if with_peer:
-        rivals["peer"] = lambda: [peer.extract(clip.path, stages["peer"]) for clip in clips]
-    ms = {name: 1000 * s / len(clips) for name, s in in_turn(rivals, ROUNDS).items()}  # type: ignore[arg-type]
+        candidates["peer"] = lambda: [peer.extract(clip.path, stages["peer"]) for clip in clips]
+    ms = {name: 1000 * s / len(clips) for name, s in in_turn(candidates, ROUNDS).items()}  # type: ignore[arg-type]
     for clip in clips * (ROUNDS + 1):
         our_stages(clip, streams, stages["ours"])
     for name, total in ms.items():
@@ -94,11 +95,11 @@ def repeated(clips: list[Clip], count: int) -> list[Clip]:
 def scaling(clips: list[Clip], streams: list[Stream], workers: int, count: int) -> None:
     """Time `count` more clips after one for each worker, so that starting up is timed apart."""
     runs = {"one": (count, 1), "start": (workers, workers), "all": (workers + count, workers)}
-    rivals = {
+    candidates = {
         name: partial(clips_per_second, repeated(clips, total), streams, processes)
         for name, (total, processes) in runs.items()
     }
-    seconds = in_turn(rivals, 3)
+    seconds = in_turn(candidates, 3)
     one, more = count / seconds["one"], count / (seconds["all"] - seconds["start"])
     print(
         f"  {workers} workers: {more:.1f} clips/s against {one:.1f}, {more / one:.2f}x,",

@@ -33,15 +33,18 @@ def pipeline(folder: Path, count: int) -> None:
 def training_steps(batch: int, rounds: int) -> None:
     from models.data import on_device
     from models.profile import untrained
-    from workflow.configuration import load_config
-    from workflow.jobs import Jobs
+    from workflow.config.layers import load_config
+    from workflow.config.layout import Row
+    from workflow.graph import Graph
+    from workflow.learners.network import NetworkLearner
     from workflow.planner import Planner
 
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    runs, _ = Planner(load_config({"preset": "paper"}), Jobs()).variant({}, {}, "config")
+    planner = Planner(load_config({"preset": "paper"}), Graph())
     torch.backends.cudnn.benchmark = True
     for model in MODELS:
-        network, clip = untrained(runs.blueprint(model, classes=list(map(str, range(400)))))
+        learner = NetworkLearner(planner, Row(method=model, model=model))
+        network, clip = untrained(learner.network(classes=list(map(str, range(400)))))
         network = network.to(device).train()
         inputs = on_device({k: torch.cat([x] * batch) for k, x in clip.items()}, device)
         optimiser = torch.optim.AdamW(network.parameters(), fused=True)

@@ -9,7 +9,7 @@ import numpy as np
 
 from motion.datasets.annotations import ATTRIBUTES
 from motion.files import read_yaml
-from workflow.configuration import CONFIG, load_config
+from workflow.config.layers import CONFIG, load_config
 
 Clips = list[tuple[str, str]]  # class and name
 

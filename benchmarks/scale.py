@@ -3,10 +3,12 @@
 import argparse
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +18,8 @@ from motion.clips import Clip
 from motion.recipe import load_recipe
 from motion.store.shards import compress
 from motion.store.writer import StreamWriter, seal
-from workflow.code import PROJECT
+from workflow.graph import PLAN
+from workflow.rules.environment import PROJECT
 
 
 def measured(name: str, command: list[str], folder: Path) -> str:
@@ -42,9 +45,9 @@ def planning(folder: Path, clips: int) -> None:
         re.findall(r"^(\w+) +(\d+)$", measured("dry run of everything", dry + config, folder), re.M)
     )
     print(f"  {counts['total']} jobs, of which {counts['extract']} extract")
-    run = next((folder / "cache/plan/train").glob("pretrain-i3d_flow_mhi-*.job.json")).name.split(
-        "."
-    )[0]
+    with closing(sqlite3.connect(folder / PLAN)) as plan:
+        query = "select substr(key, 7) from plan where key like 'train:pretrain-i3d_flow_mhi-%'"
+        (run,) = plan.execute(query).fetchone()
     job = [dry[0], f"results/runs/{run}/curve.csv", *dry[1:], *config]
     measured("the parse that a cluster job repeats", job, folder)
 

@@ -1,4 +1,4 @@
-"""Time rivals fairly on a noisy machine."""
+"""Time candidates fairly on a noisy machine."""
 
 import platform
 import statistics
@@ -7,13 +7,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 
-def in_turn(rivals: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
-    """Return each rival's median seconds. They run in turn, after one round to warm up."""
-    times: dict[str, list[float]] = {name: [] for name in rivals}
+def in_turn(candidates: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
+    """Return each candidate's median seconds. They run in turn, after one round to warm up."""
+    times: dict[str, list[float]] = {name: [] for name in candidates}
     for _ in range(rounds + 1):
-        for name, rival in rivals.items():
+        for name, candidate in candidates.items():
             started = time.perf_counter()
-            rival()
+            candidate()
             times[name].append(time.perf_counter() - started)
     return {name: statistics.median(each[1:]) for name, each in times.items()}
 

@@ -19,6 +19,7 @@ dependencies:
       - open_clip_torch==4.3.0
       - openai==3.76.1
       - opencv-python-headless==5.1.0.95
+      - pandas==3.1.2
       - pillow==13.0.0
       - platformdirs==4.16.0
       - pydantic==2.14.4

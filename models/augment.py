@@ -9,22 +9,22 @@ from torch.nn import functional
 
 from models import ranks
 from models.data import Inputs
-from models.settings import Augmentation, Blueprint
-from motion.recipe import MhiStream
+from models.settings import Augmentation, NetworkConfig
+from motion.streams import Stream
 
 MIXUP_ALPHA = 0.2
 MOST_TURN, MOST_SHEAR = 10.0, 2.0  # degrees
 MOST_ZOOM, MOST_SHIFT = 0.25, 0.1  # shares of the frame
 
 
-def centred(stored: Inputs, blueprint: Blueprint) -> Inputs:
+def centred(stored: Inputs, config: NetworkConfig) -> Inputs:
     """Return the inputs of a test: [B, C, T, H, W] floats, from [B, T, C, H, W] integers."""
-    return _cropped(stored, blueprint, torch.full((_count(stored), 2), 0.5))
+    return _cropped(stored, config, torch.full((_count(stored), 2), 0.5))
 
 
 def augmented(
     stored: Inputs,
-    blueprint: Blueprint,
+    config: NetworkConfig,
     chances: Augmentation,
     labels: Tensor | None = None,
     mirrored: Tensor | None = None,
@@ -35,16 +35,17 @@ def augmented(
     """
     count = _count(stored)
     places = ranks.uniform(count, 2) if chances.random_crop else torch.full((count, 2), 0.5)
-    inputs = _cropped(stored, blueprint, places)
+    inputs = _cropped(stored, config, places)
     flipped = (ranks.uniform(count) < chances.flip).nonzero()[:, 0]
     warped = (ranks.uniform(count) < chances.affine).nonzero()[:, 0]
     matrices, shifts = (each[warped] for each in random_affine(count))
     drop_rates = ranks.uniform(count, 1) * chances.drop
-    for kind, clips in inputs.items():
+    for kind, stream in config.streams.items():
+        clips = inputs[kind]
         if len(flipped):
-            clips[flipped] = mirror(clips[flipped], kind == "flow")
+            clips[flipped] = stream.mirror(clips[flipped])
         if len(warped):
-            clips[warped] = warp(clips[warped], matrices, shifts, kind == "flow")
+            clips[warped] = warp(clips[warped], matrices, shifts, stream)
         if chances.drop:
             kept = ranks.uniform(count, clips.shape[2]) >= drop_rates
             clips *= kept.to(clips.device)[:, None, :, None, None]
@@ -60,14 +61,6 @@ def augmented(
     return inputs, labels
 
 
-def mirror(clips: Tensor, is_flow: bool) -> Tensor:
-    """Return what the mirrored videos would give. `clips` is [B, C, T, H, W]; flow is x then y."""
-    mirrored = clips.flip(-1)
-    if is_flow:
-        mirrored[:, 0].neg_()
-    return mirrored
-
-
 def random_affine(count: int) -> tuple[Tensor, Tensor]:
     """Return matrices [B, 2, 2] that turn, shear and zoom, and shifts [B, 2]; x then y."""
     turn, shear, zoom, *shift = ranks.uniform(count, 5).T * 2 - 1
@@ -77,7 +70,7 @@ def random_affine(count: int) -> tuple[Tensor, Tensor]:
     return matrices * (1 + zoom * MOST_ZOOM).view(-1, 1, 1), torch.stack(shift, dim=1) * MOST_SHIFT
 
 
-def warp(clips: Tensor, matrices: Tensor, shifts: Tensor, is_flow: bool) -> Tensor:
+def warp(clips: Tensor, matrices: Tensor, shifts: Tensor, stream: Stream) -> Tensor:
     """Move the pixel at p from the centre to `matrix @ p + shift * size`. Flow turns with it."""
     count, _, _, height, width = clips.shape
     half = torch.tensor([width, height]) / 2
@@ -88,23 +81,22 @@ def warp(clips: Tensor, matrices: Tensor, shifts: Tensor, is_flow: bool) -> Tens
         moved = functional.grid_sample(clips.flatten(1, 2), grid, align_corners=False).view(
             clips.shape
         )
-        return torch.einsum("bij,bjthw->bithw", matrices.to(clips), moved) if is_flow else moved
+        return stream.turn(moved, matrices.to(clips))
 
 
 def _count(stored: Inputs) -> int:
     return len(next(iter(stored.values())))
 
 
-def _cropped(stored: Inputs, blueprint: Blueprint, places: Tensor) -> Inputs:
+def _cropped(stored: Inputs, config: NetworkConfig, places: Tensor) -> Inputs:
     """Crop at `places` [B, 2], from 0 to 1, and scale: flow by its limit, MHI by tau."""
     inputs: Inputs = {}
-    for kind, stream in blueprint.streams.items():
-        clips, (height, width) = stored[kind], blueprint.crops[kind]
+    for kind, stream in config.streams.items():
+        clips, (height, width) = stored[kind], config.crops[kind]
         corners = (places * (torch.tensor(stream.size) - torch.tensor([height, width]))).round()
         crops = [
             clip[..., top : top + height, left : left + width]
             for clip, (top, left) in zip(clips, corners.long().tolist(), strict=True)
         ]
-        full = stream.tau if isinstance(stream, MhiStream) else 127 if kind == "flow" else 255
-        inputs[kind] = torch.stack(crops).transpose(1, 2).float().div_(full)
+        inputs[kind] = torch.stack(crops).transpose(1, 2).float().div_(stream.full_scale)
     return inputs

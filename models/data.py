@@ -13,7 +13,7 @@ from torch import Tensor
 from models import ranks
 from models.device import loader
 from models.examples import Source, without_skipped
-from models.settings import Blueprint
+from models.settings import NetworkConfig
 from motion.errors import InputError
 from motion.job import Context
 from motion.store.reader import StreamReader
@@ -32,8 +32,8 @@ class Loadable(Protocol):
 class Clips:
     """The examples of a source that were extracted. Any other that is missing is an error."""
 
-    def __init__(self, source: Source, blueprint: Blueprint) -> None:
-        self._readers = {k: StreamReader(source.stores[k], s) for k, s in blueprint.streams.items()}
+    def __init__(self, source: Source, config: NetworkConfig) -> None:
+        self._readers = {k: StreamReader(source.stores[k], s) for k, s in config.streams.items()}
         self.skipped = {k: v for r in self._readers.values() for k, v in r.skipped.items()}
         self.examples = without_skipped(source.examples(), self.skipped)
 

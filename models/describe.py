@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 import yaml
 
+from models.descriptions import spoken
 from models.settings import DescriptionSpec, Writer
-from models.words import spoken
 from motion.errors import InputError, a_few
 from motion.files import digest, read_json, write_text
 from motion.job import Context, run_job

@@ -16,7 +16,7 @@ def claim_device(context: Context) -> torch.device:
     if context.gpus > torch.cuda.device_count():
         raise InputError(
             f"this job was to use {context.gpus} GPU(s), but torch finds "
-            f"{torch.cuda.device_count() or 'none'}. Mend `compute.gpus`."
+            f"{torch.cuda.device_count() or 'none'}. Correct `compute.gpus`."
         )
     torch.set_num_threads(1 if context.gpus else _threads(context))
     torch.backends.cudnn.benchmark = True

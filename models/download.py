@@ -1,8 +1,9 @@
 """The job that fetches a backbone's published weights, so that training needs no network."""
 
+from importlib import import_module
+
 from safetensors.torch import save_file
 
-from models.backbones import clip, image, r2plus1d
 from models.settings import Architecture
 from motion.errors import InputError
 from motion.files import atomic
@@ -11,12 +12,7 @@ from motion.job import Context, run_job
 
 def main(architecture: Architecture, context: Context) -> None:
     try:
-        if architecture.backbone == "image":
-            weights = image.published_weights(architecture)
-        elif architecture.backbone == "clip":
-            weights = clip.published_weights(architecture)
-        else:
-            weights = r2plus1d.published_weights()
+        weights = import_module(architecture.module).published_weights(architecture)
     except (OSError, RuntimeError) as error:
         name = architecture.name or architecture.backbone
         raise InputError(f"cannot download the weights of {name}: {error}") from None

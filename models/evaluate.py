@@ -7,7 +7,7 @@ from safetensors.torch import load_file
 from models.augment import centred
 from models.data import Clips, Inputs, in_order
 from models.device import claim_device
-from models.examples import even_moments, one_moment
+from models.examples import scored_moments
 from models.network import Network
 from models.settings import EPOCHS, EvaluationSpec
 from motion.job import Context, run_job
@@ -17,10 +17,10 @@ from motion.scores import LABEL, Scores
 def probabilities(network: Network, stored: Inputs) -> dict[str, np.ndarray]:
     """Score a batch. A single-frame model sees each frame alone, and its scores are averaged."""
     clips = len(next(iter(stored.values())))
-    if network.blueprint.frame_repeats:
+    if network.config.frame_repeats:
         stored = {kind: frames.flatten(0, 1)[:, None] for kind, frames in stored.items()}
     with torch.no_grad():
-        scores = network.predict(centred(stored, network.blueprint))
+        scores = network.predict(centred(stored, network.config))
     return {name: x.unflatten(0, (clips, -1)).mean(1).cpu().numpy() for name, x in scores.items()}
 
 
@@ -29,22 +29,21 @@ def main(spec: EvaluationSpec, context: Context) -> None:
     if spec.text_bank:
         network.use_classes(spec.classes, load_file(spec.text_bank))
     network.to(device).eval()
-    clips, moments = Clips(spec.source, network.blueprint), None
-    if network.blueprint.frame_repeats:
-        several = even_moments(len(clips), spec.frames)
-        moments = several if spec.frames > 1 else one_moment(clips.examples, spec.seed)
-    answers = network.blueprint.attributes or {LABEL: network.blueprint.classes}
+    clips, moments = Clips(spec.source, network.config), None
+    if network.config.frame_repeats:
+        moments = scored_moments(clips.examples, spec.frames, spec.seed)
+    classes = network.config.attributes or {LABEL: network.config.classes}
 
     def score_all() -> dict[str, np.ndarray]:
         parts = [probabilities(network, x) for x in in_order(clips, device, context, moments)]
-        return {name: np.concatenate([part[name] for part in parts]) for name in answers}
+        return {name: np.concatenate([part[name] for part in parts]) for name in classes}
 
     epochs = []
     for epoch in range(1, spec.epochs + 1):
         network.load_state_dict(load_file(spec.model.parent / EPOCHS / f"{epoch}.safetensors"))
         epochs.append(score_all())
-    scores = {q: np.stack([e[q] for e in epochs]) for q in answers} if epochs else score_all()
-    Scores([example.id for example in clips.examples], answers, scores).save(context.output)
+    scores = {q: np.stack([e[q] for e in epochs]) for q in classes} if epochs else score_all()
+    Scores([example.id for example in clips.examples], classes, scores).save(context.output)
     print(f"scored {len(clips):,} clips")
 
 

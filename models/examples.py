@@ -8,8 +8,9 @@ import numpy as np
 
 from motion.errors import InputError, a_few
 from motion.files import digest, read_json
-from motion.recipe import Kind
+from motion.scores import LABEL
 from motion.settings import Settings
+from motion.streams import Kind
 
 
 class Example(NamedTuple):
@@ -17,6 +18,9 @@ class Example(NamedTuple):
     fingerprint: str
     label: str | None = None
     attributes: Mapping[str, str] = {}
+
+    def value(self, target: str) -> str | None:
+        return self.label if target == LABEL else self.attributes.get(target)
 
 
 class Listed(Settings):
@@ -29,9 +33,10 @@ class Listed(Settings):
 
 
 class Source(Listed):
-    """Clips, and the store of each of their streams."""
+    """Clips, the store of each of their streams, and the receipts of those streams' sealing."""
 
     stores: dict[Kind, str]
+    sealed: list[Path] = []
 
 
 def without_skipped(examples: list[Example], skipped: Container[str]) -> list[Example]:
@@ -42,8 +47,10 @@ def without_skipped(examples: list[Example], skipped: Container[str]) -> list[Ex
     return [example for example in examples if example.id not in skipped]
 
 
-def one_moment(examples: list[Example], seed: int) -> np.ndarray:
-    """Return [N, 1], from 0 to 1. All single-frame attackers are tested on these moments."""
+def scored_moments(examples: list[Example], frames: int, seed: int) -> np.ndarray:
+    """Return [N, frames], from 0 to 1. All single-frame attackers are tested on these moments."""
+    if frames > 1:
+        return even_moments(len(examples), frames)
     return np.array([[int(digest([seed, example.id]), 16) / 16**12] for example in examples])
 
 

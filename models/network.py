@@ -12,7 +12,7 @@ from torch.nn.functional import interpolate, normalize
 from models.backbones import Backbone, build_backbone
 from models.data import Inputs
 from models.saving import Portable
-from models.settings import Architecture, Blueprint
+from models.settings import Architecture, NetworkConfig
 from motion.clips import is_binary
 from motion.scores import LABEL
 
@@ -125,26 +125,26 @@ class TextHead(nn.Module):
 
 
 class Network(Portable):
-    """An encoder, with the heads that its blueprint asks for."""
+    """An encoder, with the heads that its config asks for."""
 
-    described_by = Blueprint
-    blueprint: Blueprint
+    described_by = NetworkConfig
+    config: NetworkConfig
 
-    def __init__(self, blueprint: Blueprint, bank: dict[str, Tensor] | None = None) -> None:
+    def __init__(self, config: NetworkConfig, bank: dict[str, Tensor] | None = None) -> None:
         super().__init__()
-        self.blueprint, self.encoder = blueprint, Encoder(blueprint.architecture)
+        self.config, self.encoder = config, Encoder(config.architecture)
         features = self.encoder.features
-        self.text_head = TextHead(features, bank, blueprint.adapter) if bank else None
-        if blueprint.classes:
-            linear = nn.Linear(features, len(blueprint.classes))
+        self.text_head = TextHead(features, bank, config.adapter) if bank else None
+        if config.classes:
+            linear = nn.Linear(features, len(config.classes))
             self.class_head = nn.Sequential(nn.Dropout(0.5), linear)
-        self._sizes = [1 if is_binary(v) else len(v) for v in blueprint.attributes.values()]
-        if blueprint.attributes:
+        self._sizes = [1 if is_binary(v) else len(v) for v in config.attributes.values()]
+        if config.attributes:
             self.attribute_head = two_layers(features, sum(self._sizes))
 
     def forward(self, inputs: Inputs) -> Tensor:
         """Return v [B, features], for clips that are each [B, C, T, H, W]."""
-        if repeats := self.blueprint.frame_repeats:
+        if repeats := self.config.frame_repeats:
             inputs = {kind: x.expand(-1, -1, repeats, -1, -1) for kind, x in inputs.items()}
         return self.encoder(inputs)
 
@@ -157,32 +157,32 @@ class Network(Portable):
         parts = self.attribute_head(embedding).float().split(self._sizes, dim=1)
         return {
             name: nn.functional.pad(logits, (len(values) - logits.shape[1], 0))
-            for (name, values), logits in zip(self.blueprint.attributes.items(), parts, strict=True)
+            for (name, values), logits in zip(self.config.attributes.items(), parts, strict=True)
         }
 
     def predict(self, inputs: Inputs) -> dict[str, Tensor]:
         """Return the probabilities of each attribute's values, or of the classes (Eq. 9)."""
         embedding, head = self(inputs), self.text_head
-        if self.blueprint.attributes:
+        if self.config.attributes:
             logits = self.attribute_logits(embedding)
         elif head:
             logits = {LABEL: head.logits(head.project(embedding), head.prototypes())}
         else:
             logits = {LABEL: self.class_head(embedding)}
-        return {question: values.float().softmax(1) for question, values in logits.items()}
+        return {target: values.float().softmax(1) for target, values in logits.items()}
 
     def use_classes(self, classes: list[str], bank: dict[str, Tensor]) -> None:
         """Have the text head predict other classes than those that it was trained on."""
         assert self.text_head is not None
         self.text_head.vectors, self.text_head.shares = bank["vectors"], bank["shares"]
-        self.blueprint = self.blueprint.model_copy(update={"classes": classes})
+        self.config = self.config.model_copy(update={"classes": classes})
 
     def start_from(self, pretrained: "Network") -> None:
         """Take a pretrained encoder, text projection and adapter. The other heads stay fresh."""
         self.encoder.load_state_dict(pretrained.encoder.state_dict())
         if self.text_head and pretrained.text_head:
             self.text_head.project.load_state_dict(pretrained.text_head.project.state_dict())
-            if self.blueprint.adapter and pretrained.blueprint.adapter:
+            if self.config.adapter and pretrained.config.adapter:
                 self.text_head.adapter.load_state_dict(pretrained.text_head.adapter.state_dict())
 
     @staticmethod

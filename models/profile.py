@@ -8,26 +8,25 @@ import torch
 from torch.profiler import ProfilerActivity, profile
 from torch.utils.flop_counter import FlopCounterMode
 
-from models.backbones import CHANNELS
 from models.data import Inputs, on_device
 from models.device import claim_device
 from models.network import Network
-from models.settings import Blueprint, ProfileSpec
+from models.settings import NetworkConfig, ProfileSpec
 from motion.job import Context, run_job
 from motion.scores import save_measurements
 
 NO_GPU = "no GPU was used"
 
 
-def untrained(blueprint: Blueprint) -> tuple[Network, Inputs]:
+def untrained(config: NetworkConfig) -> tuple[Network, Inputs]:
     """Return a network, whose texts are as wide as its embedding, and one clip of noise for it."""
-    classes, width = len(blueprint.classes), blueprint.architecture.embedding
+    classes, width = len(config.classes), config.architecture.embedding
     bank = {"vectors": torch.randn(classes, width), "shares": torch.eye(classes)}
     inputs: Inputs = {
-        kind: torch.rand(1, CHANNELS[kind], stream.frames, *blueprint.crops[kind])
-        for kind, stream in blueprint.streams.items()
+        kind: torch.rand(1, stream.channels, stream.frames, *config.crops[kind])
+        for kind, stream in config.streams.items()
     }
-    return Network(blueprint, bank if blueprint.text_encoder else None).eval(), inputs
+    return Network(config, bank if config.text_encoder else None).eval(), inputs
 
 
 def size_and_work(network: Network, inputs: Inputs) -> dict[str, float | str]:
@@ -61,7 +60,7 @@ def _peak_megabytes(network: Network, inputs: Inputs) -> float:
 
 @torch.no_grad()
 def main(spec: ProfileSpec, context: Context) -> None:
-    device, (network, inputs) = claim_device(context), untrained(spec.blueprint)
+    device, (network, inputs) = claim_device(context), untrained(spec.network)
     torch.set_num_threads(1)
     costs = size_and_work(network, inputs)
     costs["cpu_memory_mb"] = _peak_megabytes(network, inputs)

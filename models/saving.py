@@ -1,4 +1,4 @@
-"""A model as one portable folder: its weights, and the blueprint to build it from."""
+"""A model as one portable folder: its weights, and the settings to build it from."""
 
 from pathlib import Path
 from typing import ClassVar, Self
@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from models.settings import BLUEPRINT, WEIGHTS, SavedModel
+from models.settings import MODEL_CONFIG, WEIGHTS, ModelConfig
 from motion.files import atomic, write_text
 
 
@@ -16,22 +16,22 @@ def save_weights(module: nn.Module, path: Path) -> None:
 
 
 class Portable(nn.Module):
-    described_by: ClassVar[type[SavedModel]]
-    blueprint: SavedModel
+    described_by: ClassVar[type[ModelConfig]]
+    config: ModelConfig
 
     def save(self, folder: Path) -> None:
         save_weights(self, folder / WEIGHTS)
         # Keys are not sorted: the order of attributes is that of their head's outputs.
-        write_text(folder / BLUEPRINT, self.blueprint.model_dump_json(indent=2))
+        write_text(folder / MODEL_CONFIG, self.config.model_dump_json(indent=2))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        blueprint, weights = cls.described_by.read(folder), load_file(folder / WEIGHTS)
-        model = cls(blueprint, **cls.saved_arguments(weights))
+        config, weights = cls.described_by.read(folder), load_file(folder / WEIGHTS)
+        model = cls(config, **cls.saved_arguments(weights))
         model.load_state_dict(weights)
         return model
 
     @staticmethod
     def saved_arguments(weights: dict[str, Tensor]) -> dict[str, object]:
-        """Return what the constructor needs besides the blueprint."""
+        """Return what the constructor needs besides the config."""
         return {}

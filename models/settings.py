@@ -1,8 +1,9 @@
 """The settings of models and of training. This module imports no torch, so the planner can."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     Field,
@@ -11,28 +12,36 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     StringConstraints,
+    ValidationError,
     model_validator,
 )
 
-from models.examples import Source
+from models.examples import Example, Source
+from motion.clips import UNREADABLE
 from motion.errors import InputError
-from motion.files import read_json
-from motion.recipe import Kind, Size, Stream, difference
-from motion.settings import Settings, suggest
+from motion.files import digest, read_json
+from motion.settings import Recorded, Settings, difference, explain, refuse_newer, suggest
+from motion.streams import KINDS, Kind, Size, Stream, streams_title
 
 MODEL_FORMAT = 1
-BLUEPRINT, WEIGHTS = "model.json", "model.safetensors"
+MODEL_CONFIG, WEIGHTS = "model.json", "model.safetensors"
 EPOCHS = "epochs"  # beside a run's model, where each epoch's weights are kept
+UNRECORDED = "unrecorded"  # stands for the training videos of a model that lists none
 BACKBONES = ("i3d", "x3d", "r2plus1d", "image", "clip")
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
-class Architecture(Settings):
+class Architecture(Recorded):
     """A backbone for each stream: one of ours, or a user's `package.module:factory`.
 
     `image` is the timm model `name`, and `clip` the open_clip one, applied to each frame.
     """
+
+    format_1 = (
+        "backbone streams width depth embedding flow_stem name weights arguments image_size "
+        "pretrained"
+    )
 
     backbone: str
     streams: list[Kind] = Field(min_length=1)
@@ -53,7 +62,7 @@ class Architecture(Settings):
             raise ValueError(f"no backbone is {self.backbone!r}. {suggest(self.backbone, known)}")
         if self.per_frame and not self.name:
             raise ValueError(f"the {self.backbone} backbone needs the `name` of a model")
-        if self.backbone == "r2plus1d" and self.streams != ["rgb"]:
+        if self.backbone == "r2plus1d" and any(KINDS[k].is_motion for k in self.streams):
             raise ValueError("r2plus1d reads rgb alone")
         if not self.text_aligned and len(self.streams) > 1:
             raise ValueError(f"the {self.backbone} backbone reads one stream")
@@ -70,13 +79,35 @@ class Architecture(Settings):
         return self.backbone not in BACKBONES
 
     @property
+    def module(self) -> str:
+        """The module whose `build` makes the backbone."""
+        return f"models.backbones.{'custom' if self.custom else self.backbone}"
+
+    @property
+    def code(self) -> list[str]:
+        """What a job that builds this imports by name: our module, and any factory of a user's."""
+        return [self.module, *([self.backbone] if self.custom else [])]
+
+    def title(self, *remarks: str) -> str:
+        known = {"i3d": "I3D", "x3d": "X3D", "r2plus1d": "R(2+1)D-18"}
+        changes = [
+            f"{key} {getattr(self, key):g}" for key in ("width", "depth") if getattr(self, key) != 1
+        ]
+        changes += ["custom size"] if self.arguments and self.per_frame else []
+        remark = f" ({', '.join([*changes, *remarks])})" if changes or remarks else ""
+        name = known.get(self.backbone) or self.name or self.backbone
+        return f"{name}{remark}, {streams_title(self.streams)}"
+
+    @property
     def text_aligned(self) -> bool:
         """Whether this is the paper's model: fused streams, a text head, and pretraining."""
         return self.custom or self.backbone in ("i3d", "x3d")
 
 
-class TextEncoder(Settings):
+class TextEncoder(Recorded):
     """`name` is a model on the hub or a folder. open_clip also takes `weights`, a tag or a file."""
+
+    format_1 = "library name weights"
 
     library: Literal["open_clip", "transformers"]
     name: str
@@ -140,27 +171,43 @@ class Attack(Training):
     keep_epochs: bool = False  # so that a table can pick the best
 
 
-class SavedModel(Settings):
+class ModelConfig(Recorded):
     """What a model's `model.json` holds. `kind` says which sort of model it is."""
 
     format: int = MODEL_FORMAT
     usual_seconds: PositiveFloat | None = None  # of its training clips, where they were measured
     longest_seconds: PositiveFloat | None = None
+    # A digest of each video that it, or a model that it started from, was trained on.
+    training_videos: list[str] = [UNRECORDED]
+
+    def trained_on(self, examples: Iterable[Example], *starts: "ModelConfig") -> Self:
+        videos = {video_digest(example.fingerprint) for example in examples} - {""}
+        videos.update(*(start.training_videos for start in starts))
+        return self.model_copy(update={"training_videos": sorted(videos)})
 
     @classmethod
     def read(cls, folder: Path) -> Self:
         values = saved_values(folder)
         if values.get("kind") != (wanted := cls.model_fields["kind"].default):
             raise InputError(f"{folder} holds a model of kind {values.get('kind')}, not {wanted}")
-        return cls.parse(values, folder / BLUEPRINT)
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            refuse_newer(error, folder)
+            raise InputError(f"{folder / MODEL_CONFIG} is damaged: {explain(error)}") from None
+
+
+def video_digest(fingerprint: str) -> str:
+    """Stand for a video's content, whatever its name. Footage that was never read has none."""
+    return "" if fingerprint in ("", UNREADABLE) else digest(fingerprint)
 
 
 def saved_values(folder: Path) -> dict[str, Any]:
-    if not ((folder / BLUEPRINT).is_file() and (folder / WEIGHTS).is_file()):
-        raise InputError(f"{folder} is not a saved model: it needs {BLUEPRINT} and {WEIGHTS}")
-    values = read_json(folder / BLUEPRINT)
+    if not ((folder / MODEL_CONFIG).is_file() and (folder / WEIGHTS).is_file()):
+        raise InputError(f"{folder} is not a saved model: it needs {MODEL_CONFIG} and {WEIGHTS}")
+    values = read_json(folder / MODEL_CONFIG)
     if not (isinstance(values, dict) and isinstance(values.get("format"), int)):
-        raise InputError(f"{folder / BLUEPRINT} is damaged: it names no format")
+        raise InputError(f"{folder / MODEL_CONFIG} is damaged: it names no format")
     if values["format"] > MODEL_FORMAT:
         raise InputError(
             f"{folder} has model format {values['format']}, and this motionlab reads up to "
@@ -169,8 +216,13 @@ def saved_values(folder: Path) -> dict[str, Any]:
     return values
 
 
-class Blueprint(SavedModel):
+class NetworkConfig(ModelConfig):
     """All that is needed to build a network, and to feed it."""
+
+    format_1 = (
+        "format usual_seconds longest_seconds kind architecture streams crops classes "
+        "text_encoder templates adapter attributes frame_repeats"
+    )
 
     kind: Literal["network"] = "network"
     architecture: Architecture
@@ -183,7 +235,7 @@ class Blueprint(SavedModel):
     attributes: dict[str, list[str]] = {}
     frame_repeats: PositiveInt | None = None  # if set, the model sees one frame, so many times
 
-    def mismatches(self, wanted: "Blueprint") -> list[str]:
+    def mismatches(self, wanted: "NetworkConfig") -> list[str]:
         """Say why this model cannot be where the training of another starts."""
         pairs: list[tuple[str, Settings | None, Settings | None]] = [
             ("architecture", self.architecture, wanted.architecture),
@@ -200,7 +252,9 @@ class Blueprint(SavedModel):
 class RunSpec(Settings):
     """All that a training job is told. It names no test clip, and no label that it may not use."""
 
-    blueprint: Blueprint
+    module: ClassVar[str]
+
+    network: NetworkConfig
     seed: NonNegativeInt
     source: Source
     mirror: list[tuple[str, str]] = []
@@ -208,17 +262,29 @@ class RunSpec(Settings):
     start: Path | None = None  # a saved model
     weights: Path | None = None  # of a published backbone
 
+    def examples(self) -> list[Example]:
+        return self.source.examples()
+
 
 class PretrainSpec(RunSpec):
+    module = "models.tasks.pretrain"
+
     training: Pretraining
 
 
 class AdaptSpec(RunSpec):
+    module = "models.tasks.adapt"
+
     training: Adaptation
     target: Source
 
+    def examples(self) -> list[Example]:
+        return self.source.examples() + self.target.examples()
+
 
 class AttackSpec(RunSpec):
+    module = "models.tasks.attack"
+
     training: Attack
 
 
@@ -256,6 +322,16 @@ class Writer(Settings):
     attempts: PositiveInt = 8
 
 
+class Text(Settings):
+    """`descriptions` names a file for a benchmark or dataset, or `none` for its labels alone."""
+
+    encoder: TextEncoder
+    templates: list[Annotated[str, StringConstraints(pattern=r"\{\}")]] = Field(min_length=1)
+    descriptions: dict[str, Path]
+    overrides: Path | None
+    writer: Writer | None
+
+
 class DescriptionSpec(Settings):
     """`kept` is where each class's descriptions lie from the moment that they are written."""
 
@@ -265,4 +341,4 @@ class DescriptionSpec(Settings):
 
 
 class ProfileSpec(Settings):
-    blueprint: Blueprint
+    network: NetworkConfig

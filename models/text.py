@@ -8,8 +8,8 @@ from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.functional import normalize
 
+from models.descriptions import spoken
 from models.settings import TextEncoder, TextSpec
-from models.words import spoken
 from motion.errors import InputError
 from motion.files import atomic, read_yaml
 from motion.job import Context, run_job
@@ -47,7 +47,7 @@ def load_encoder(encoder: TextEncoder) -> Encode:
     except (OSError, RuntimeError, ValueError) as error:
         raise InputError(
             f"cannot load the text encoder {encoder.name} with {encoder.library}: "
-            f"{' '.join(str(error).split())} Mend `text.encoder`, or the connection."
+            f"{' '.join(str(error).split())} Correct `text.encoder`, or the connection."
         ) from None
 
 

@@ -1,9 +1,10 @@
 """The clip table that every reader yields, and everything downstream reads."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 TRAIN, VAL, TEST, UNUSED = "train", "val", "test", "unused"
+UNREADABLE = "unreadable"  # the fingerprint of a file that cannot be opened
 
 
 class Clip(NamedTuple):
@@ -29,6 +30,11 @@ class Clip(NamedTuple):
         whole = self.start is None and self.end is None
         return self.id if whole else self.id.rpartition("@")[0]
 
+    def only(self, attributes: Iterable[str]) -> "Clip":
+        """Return the clip without any other attribute."""
+        kept = {name: self.attributes[name] for name in attributes if name in self.attributes}
+        return self._replace(attributes=kept)
+
 
 def segment_id(video: str, start: float | None, end: float | None) -> str:
     """Return the id of a stretch of a video, such as `talk@1.5-4`."""
@@ -48,5 +54,5 @@ def value_order(value: str) -> tuple[int, str]:
 
 
 def is_binary(values: list[str]) -> bool:
-    """Tell whether an attribute is a yes or no question, written as 1 or 0."""
+    """Tell whether an attribute is yes or no, written as 1 or 0."""
     return set(values) <= {"0", "1"}

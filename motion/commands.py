@@ -11,15 +11,16 @@ from motion.datasets.table import Table, summary
 from motion.errors import InputError, a_few
 from motion.extraction import run
 from motion.files import read_text, write_text
-from motion.pictures import flow_colours, history_greys, write_animation
+from motion.pictures import write_animation
 from motion.recipe import Backend, load_recipe
 from motion.store import export as exporting
 from motion.store import pull as pulling
 from motion.store.manifest import ROOT
-from motion.store.reader import StreamReader, open_store, read_contents, read_side_table
+from motion.store.reader import StreamReader, one_recipe, read_contents, read_side_table
 from motion.store.repair import set_damaged_aside
 from motion.store.verify import faults
 from motion.store.writer import seal, write_side_table
+from motion.streams import Kind
 
 # Each file of a new working folder, and where it lies in `config/`.
 STARTER = {
@@ -104,16 +105,13 @@ def export(
         raise InputError("--key goes with --replace-ids")
     ids = {line.strip() for line in read_text(clips).split("\n")} - {""} if clips else None
     columns = [column_name(name) for text in drop for name in text.split(",")]
-    choice = exporting.Choice(recipe, flow_only, ids, label, view, columns, replace_ids, key)
+    only: Kind | None = "flow" if flow_only else None
+    choice = exporting.Choice(recipe, only, ids, label, view, columns, replace_ids, key)
     print(f"{target}: {exporting.export(store, target, choice):,} clips")
 
 
 def show(store: str, clip: str, output: Path | None, recipe: str | None) -> None:
-    opened, panels = open_store(store, recipe=recipe), []
-    if "flow" in opened.kinds:
-        panels.append(flow_colours(opened.flow(clip)))
-    if "mhi" in opened.kinds:
-        panels.append(history_greys(opened.mhi(clip)))
+    panels = [s.draw(StreamReader(store, s).read(clip)) for s in one_recipe(store, recipe)]
     output = output or Path(re.sub(r"[^\w@.-]+", "_", clip).lstrip(".-") + ".gif")
     write_animation(output, panels)
     print(f"wrote {output}")

@@ -1,4 +1,4 @@
-"""Errors that a user can mend, and how they reach the user."""
+"""Errors that a user can fix, and how they reach the user."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 class InputError(Exception):
-    """Something is wrong with a file or a setting. The message names it, and the mend."""
+    """Something is wrong with a file or a setting. The message names it, and the fix."""
 
 
 class ClipError(InputError):

@@ -30,6 +30,20 @@ def farneback(
     return flow_between(before, after, pairs, PRESETS[preset], backend)
 
 
+def quantised_flow(
+    frames: np.ndarray, times: np.ndarray, preset: str, limit: float, backend: str
+) -> np.ndarray:
+    """Return int8 flow into each of `times` (Eq. 1). A repeated time's field is computed once."""
+    from motion.kernels.pixels import quantise
+
+    distinct, slots = np.unique(times, return_inverse=True)
+    pairs = np.stack([distinct - 1, distinct], axis=1)
+    fields = flow_between(frames, frames, pairs, PRESETS[preset], backend)
+    out = np.empty(fields.shape, np.int8)
+    quantise(fields.ravel(), 127 / limit, out.ravel())
+    return out if len(out) == len(times) else out[slots]
+
+
 def flow_between(
     before: np.ndarray, after: np.ndarray, pairs: np.ndarray, settings: Farneback, backend: str
 ) -> np.ndarray:

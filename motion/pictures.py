@@ -22,11 +22,6 @@ def flow_colours(flow: np.ndarray) -> np.ndarray:
     return np.stack([np.asarray(Image.fromarray(frame, "HSV").convert("RGB")) for frame in hsv])
 
 
-def history_greys(mhi: np.ndarray) -> np.ndarray:
-    """Return RGB [N, H, W, 3] for a motion history from 0 to 1: the more recent, the darker."""
-    return ((1 - mhi) * 255).astype(np.uint8)[..., None].repeat(3, axis=-1)
-
-
 def write_animation(path: Path, panels: list[np.ndarray]) -> None:
     """Play RGB sequences side by side, each stretched to the longest."""
     if path.suffix.lower() not in ANIMATIONS:

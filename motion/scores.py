@@ -9,35 +9,35 @@ import numpy as np
 
 from motion.files import atomic, write_text
 
-# The question that an action model answers. The others are attributes.
+# The target that an action model predicts. The others are attributes.
 LABEL = "label"
 
-# Figures that need no truth: for each subject and metric, a number, or why there is none.
+# Figures that need no labels: for each subject and metric, a number, or why there is none.
 Measurements = Mapping[str, Mapping[str, float | str]]
 
 
 class Scores(NamedTuple):
-    """For each question, its possible answers and their probabilities [clips, answers].
+    """For each target, its possible classes and their probabilities [clips, classes].
 
-    Where every epoch was scored, probabilities are [epochs, clips, answers].
+    Where every epoch was scored, probabilities are [epochs, clips, classes].
     """
 
     ids: list[str]
-    answers: dict[str, list[str]]
+    classes: dict[str, list[str]]
     probabilities: dict[str, np.ndarray]
     facts: Mapping[str, int] = {}
 
     def save(self, path: Path) -> None:
-        header = {"ids": self.ids, "answers": self.answers, "facts": self.facts}
-        _save(path, header, [self.probabilities[question] for question in self.answers])
+        header = {"ids": self.ids, "classes": self.classes, "facts": self.facts}
+        _save(path, header, [self.probabilities[target] for target in self.classes])
 
     @classmethod
     def load(cls, path: Path) -> Self:
         header, arrays = _load(path)
-        return cls(probabilities=dict(zip(header["answers"], arrays, strict=True)), **header)
+        return cls(probabilities=dict(zip(header["classes"], arrays, strict=True)), **header)
 
-    def guesses(self, question: str = LABEL) -> list[str]:
-        return [self.answers[question][n] for n in self.probabilities[question].argmax(1)]
+    def guesses(self, target: str = LABEL) -> list[str]:
+        return [self.classes[target][n] for n in self.probabilities[target].argmax(1)]
 
 
 class EpisodeScores(NamedTuple):

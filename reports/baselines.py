@@ -9,29 +9,29 @@ from motion.errors import InputError
 from motion.scores import LABEL, Scores
 
 
-def answer(clip: Clip, question: str) -> str | None:
+def label_of(clip: Clip, target: str) -> str | None:
     """Return a clip's label or attribute, or None where it is unknown."""
-    return clip.label if question == LABEL else clip.attributes.get(question)
+    return clip.label if target == LABEL else clip.attributes.get(target)
 
 
-def baseline_scores(name: str, train: list[Clip], test: list[Clip], questions: list[str]) -> Scores:
-    """Score each answer by its share of the training list: all of it, or the clip's true action's.
+def baseline_scores(name: str, train: list[Clip], test: list[Clip], targets: list[str]) -> Scores:
+    """Score each class by its share of the training list: all of it, or the clip's true action's.
 
-    Answers are in rising order, so ties go to the lower. An unseen action gets the overall shares.
+    Classes are in rising order, so ties go to the lower. An unseen action gets the overall shares.
     """
-    answers, probabilities = {}, {}
-    for question in questions:
+    classes, probabilities = {}, {}
+    for target in targets:
         by_action: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for clip in train:
-            if (value := answer(clip, question)) is not None:
+            if (value := label_of(clip, target)) is not None:
                 by_action[clip.label][value] += 1
         if not by_action:
-            raise InputError(f"no training clip has a value for {question}")
+            raise InputError(f"no training clip has a value for {target}")
         overall = Counter("1") if name == "always_positive" else sum(by_action.values(), Counter())
-        answers[question] = sorted(overall, key=value_order)
+        classes[target] = sorted(overall, key=value_order)
         tallies = [
             by_action.get(c.label, overall) if name == "action_only" else overall for c in test
         ]
-        counts = np.array([[tally[value] for value in answers[question]] for tally in tallies])
-        probabilities[question] = counts / counts.sum(axis=1, keepdims=True)
-    return Scores([clip.id for clip in test], answers, probabilities)
+        counts = np.array([[tally[value] for value in classes[target]] for tally in tallies])
+        probabilities[target] = counts / counts.sum(axis=1, keepdims=True)
+    return Scores([clip.id for clip in test], classes, probabilities)

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import pandas as pd
+
 from reports.results import Result
 from reports.settings import TableSpec
 
@@ -50,18 +52,17 @@ class Grid(NamedTuple):
 def grid(spec: TableSpec, results: list[Result]) -> Grid:
     highs = {(r.method, r.setting): r.value for r in results if r.metric == "top1_high"}
     shown = [result for result in results if result.metric != "top1_high"]
-    settings = list(dict.fromkeys(result.heading for result in shown))
-    found = {(result.heading, result.metric) for result in shown}
-    columns = sorted(found, key=lambda c: (settings.index(c[0]), list(NAMES).index(c[1])))
-    rows: dict[tuple[str, str], dict[tuple[str, str], str]] = {}
-    for result in shown:
-        cells = rows.setdefault((result.method, result.title), {})
-        cells[result.heading, result.metric] = _text(
-            result, highs.get((result.method, result.setting))
-        )
-    body = [[title, *(cells.get(c, "") for c in columns)] for (_, title), cells in rows.items()]
+    cells = pd.DataFrame(shown, columns=Result._fields)
+    cells["text"] = [_text(r, highs.get((r.method, r.setting))) for r in shown]
+    # Rows and headings keep the order in which they come, and metrics that of `NAMES`.
+    cells["row"] = cells.groupby(["method", "title"], sort=False).ngroup()
+    cells["heading"] = pd.Categorical(cells["heading"], cells["heading"].unique())
+    cells["metric"] = pd.Categorical(cells["metric"].map(NAMES), list(NAMES.values()))
+    table = cells.pivot_table("text", ["row", "title"], ["heading", "metric"], "last", "")
+    headings, metrics = (table.columns.get_level_values(n).tolist() for n in (0, 1))
+    body = [[title, *texts] for (_, title), *texts in table.itertuples()]
     notes = [*([spec.demo] if spec.demo else []), *_notes(results), *spec.notes]
-    return Grid(spec.title, [h for h, _ in columns], [NAMES[m] for _, m in columns], body, notes)
+    return Grid(spec.title, headings, metrics, body, notes)
 
 
 def _text(result: Result, high: float | None) -> str:

@@ -1,4 +1,4 @@
-"""Metrics in percent, each a mean over the questions asked."""
+"""Metrics in percent, each a mean over the targets asked."""
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -6,8 +6,8 @@ from sklearn.metrics import average_precision_score, f1_score
 
 from motion.clips import is_binary
 from motion.scores import Scores
-from reports.baselines import answer, baseline_scores
-from reports.settings import Truth
+from reports.baselines import baseline_scores, label_of
+from reports.settings import Split
 
 _DELTAS = {"delta_majority_": "majority", "delta_action_": "action_only"}
 
@@ -16,39 +16,37 @@ class UndefinedError(Exception):
     """A figure does not exist for this data. The message says why."""
 
 
-def measure(metric: str, scores: Scores, truth: Truth, questions: list[str]) -> float:
+def measure(metric: str, scores: Scores, split: Split, targets: list[str]) -> float:
     """Return a metric over the clips that were scored. A difference is over the same clips."""
     if metric not in ("top1", "cmap", "f1", "macro_f1") and not metric.startswith("delta_"):
         raise UndefinedError("this task does not measure it")
-    by_id = {clip.id: clip for clip in truth.test}
+    by_id = {clip.id: clip for clip in split.test}
     tested = [by_id[name] for name in scores.ids]
     for prefix, name in _DELTAS.items():
         if metric.startswith(prefix):
             plain = metric.removeprefix(prefix)
-            baseline = baseline_scores(name, truth.train, tested, questions)
-            return measure(plain, scores, truth, questions) - measure(
-                plain, baseline, truth, questions
-            )
+            baseline = baseline_scores(name, split.train, tested, targets)
+            return measure(plain, scores, split, targets) - measure(plain, baseline, split, targets)
     values = []
-    for question in questions:
-        known = [n for n, clip in enumerate(tested) if answer(clip, question) is not None]
+    for target in targets:
+        known = [n for n, clip in enumerate(tested) if label_of(clip, target) is not None]
         if not known:
-            raise UndefinedError(f"no test clip has a value for {question}")
-        right = np.array([answer(tested[n], question) for n in known])
-        probabilities = scores.probabilities[question][known]
-        binary = is_yes_or_no(truth, question)
-        values += _one_question(metric, right, scores.answers[question], probabilities, binary)
+            raise UndefinedError(f"no test clip has a value for {target}")
+        right = np.array([label_of(tested[n], target) for n in known])
+        probabilities = scores.probabilities[target][known]
+        binary = is_yes_or_no(split, target)
+        values += _one_target(metric, right, scores.classes[target], probabilities, binary)
     if not values:
         raise UndefinedError("no test clip is positive")
     return 100 * float(np.mean(values))
 
 
-def chance(metric: str, truth: Truth, questions: list[str]) -> float:
+def chance(metric: str, split: Split, targets: list[str]) -> float:
     """Return the top-1 or macro-F1 of guessing evenly among the known values, in the long run."""
     values = []
-    for question in questions:
-        guess = 1 / len({answer(clip, question) for clip in truth.train + truth.test} - {None})
-        tested = [value for clip in truth.test if (value := answer(clip, question)) is not None]
+    for target in targets:
+        guess = 1 / len({label_of(clip, target) for clip in split.train + split.test} - {None})
+        tested = [value for clip in split.test if (value := label_of(clip, target)) is not None]
         shares = np.unique(tested, return_counts=True)[1] / len(tested)
         known = {"top1": guess, "macro_f1": float(np.mean(2 * shares * guess / (shares + guess)))}
         if metric not in known:
@@ -65,22 +63,22 @@ def mcc(true: np.ndarray, found: np.ndarray) -> float:
     return float(correlations[linear_sum_assignment(-correlations)].sum() / count)
 
 
-def is_yes_or_no(truth: Truth, question: str) -> bool:
-    values = (answer(clip, question) for clip in truth.train + truth.test)
+def is_yes_or_no(split: Split, target: str) -> bool:
+    values = (label_of(clip, target) for clip in split.train + split.test)
     return is_binary([value for value in values if value is not None])
 
 
-def _one_question(
-    metric: str, right: np.ndarray, answers: list[str], probabilities: np.ndarray, binary: bool
+def _one_target(
+    metric: str, right: np.ndarray, classes: list[str], probabilities: np.ndarray, binary: bool
 ) -> list[float]:
     """Return the metric, or nothing for the average precision of a class that is not there."""
-    guessed = np.array(answers)[probabilities.argmax(axis=1)]
+    guessed = np.array(classes)[probabilities.argmax(axis=1)]
     present = np.unique(right).tolist()
     positives = ["1"] if binary else present
     if metric == "top1":
         return [float(np.mean(guessed == right))]
     if metric == "cmap":
-        columns = dict(zip(answers, probabilities.T, strict=True))
+        columns = dict(zip(classes, probabilities.T, strict=True))
         precisions = [
             average_precision_score(right == value, columns.get(value, np.zeros(len(right))))
             for value in positives

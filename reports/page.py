@@ -79,7 +79,7 @@ def _yaml(settings: Any) -> str:
         kept = {
             k: pruned(v)
             for k, v in value.items()
-            if k not in ("stores", "sets", "start", "model", "weights", "clips")
+            if k not in ("stores", "sealed", "sets", "start", "model", "weights", "clips")
         }
         return {key: x for key, x in kept.items() if x not in (None, [], {})}
 
@@ -97,10 +97,8 @@ def skipped_clips(tables: list[TableSpec]) -> dict[str, dict[str, str]]:
 
 
 def _section(section: Section, table: TableSpec) -> dict[str, Any]:
-    cells = [strongest(cell, table.truths) for cell in table.cells if not cell.unavailable]
-    scored = [
-        c for c in cells if c.form == "scores" and len(c.questions) == 1 and c.trials[0].output
-    ]
+    cells = [strongest(cell, table.splits) for cell in table.cells if not cell.unavailable]
+    scored = [c for c in cells if c.form == "scores" and len(c.targets) == 1 and c.trials[0].output]
     return {
         "name": section.name,
         "demo": table.demo,

@@ -14,9 +14,9 @@ from motion.scores import EpisodeScores
 from reports import intervals
 from reports.metrics import UndefinedError, chance, is_yes_or_no, mcc, measure
 from reports.outcomes import Outcome, episode_accuracies, outcomes, strongest
-from reports.settings import Cell, TableSpec, Truth
+from reports.settings import Cell, Split, TableSpec
 
-Truths = dict[str, Truth]
+Splits = dict[str, Split]
 
 
 class Result(NamedTuple):
@@ -38,7 +38,7 @@ class Result(NamedTuple):
 
 
 def compute_results(spec: TableSpec) -> list[Result]:
-    results = [result for cell in spec.cells for result in cell_results(cell, spec.truths)]
+    results = [result for cell in spec.cells for result in cell_results(cell, spec.splits)]
     measured = {(r.setting, r.metric): r.heading for r in results if r.value is not None}
     for entry in spec.published:
         for name, values in entry.figures.items():
@@ -56,10 +56,10 @@ def compute_results(spec: TableSpec) -> list[Result]:
     return results
 
 
-def cell_results(cell: Cell, truths: Truths) -> list[Result]:
+def cell_results(cell: Cell, splits: Splits) -> list[Result]:
     if cell.unavailable:
         return [_result(cell, metric, cell.unavailable) for metric in cell.metrics]
-    return list(_FORMS[cell.form](strongest(cell, truths), truths))
+    return list(_FORMS[cell.form](strongest(cell, splits), splits))
 
 
 def _result(
@@ -78,43 +78,43 @@ def _result(
     return Result(*row, cell.title, cell.heading, missing, listed, cell.winner)
 
 
-def _of_scores(cell: Cell, truths: Truths) -> Iterator[Result]:
-    each = outcomes(cell, cell.trials, truths)
-    listed = sum(len(truth.test) for _, truth in each)
+def _of_scores(cell: Cell, splits: Splits) -> Iterator[Result]:
+    each = outcomes(cell, cell.trials, splits)
+    listed = sum(len(split.test) for _, split in each)
     missing = listed - sum(len(scores.ids) for scores, _ in each)
     for metric in cell.metrics:
         try:
-            result = _result(cell, metric, _values(metric, cell, each, truths), missing, listed)
+            result = _result(cell, metric, _values(metric, cell, each, splits), missing, listed)
             yield result._replace(n=len(each))
         except UndefinedError as reason:
             yield _result(cell, metric, str(reason), missing, listed)
 
 
-def _values(metric: str, cell: Cell, each: list[Outcome], truths: Truths) -> list[float]:
-    for question in cell.questions if cell.method == "always_positive" else ():
-        if not is_yes_or_no(each[0].truth, question):
-            raise UndefinedError(f"{question} has no positive class")
+def _values(metric: str, cell: Cell, each: list[Outcome], splits: Splits) -> list[float]:
+    for target in cell.targets if cell.method == "always_positive" else ():
+        if not is_yes_or_no(each[0].split, target):
+            raise UndefinedError(f"{target} has no positive class")
     if cell.method == "chance":
-        return [chance(metric, truth, cell.questions) for _, truth in each]
+        return [chance(metric, split, cell.targets) for _, split in each]
     if metric == "top1_gain":
-        others = outcomes(cell, cell.against, truths)
-        ours, theirs = (_values("top1", cell, x, truths) for x in (each, others))
+        others = outcomes(cell, cell.against, splits)
+        ours, theirs = (_values("top1", cell, x, splits) for x in (each, others))
         return np.subtract(ours, theirs).tolist()
     if metric in ("top1_low", "top1_high"):
         groups = {c.id: c.attributes.get(cell.group or "", c.id) for _, t in each for c in t.test}
-        pairs = [pair for outcome in each for pair in outcome.pairs(cell.questions[0])]
+        pairs = [pair for outcome in each for pair in outcome.pairs(cell.targets[0])]
         hits = [right == guess for _, right, guess in pairs]
         return [
             intervals.by_groups(hits, [groups[name] for name, _, _ in pairs])[metric == "top1_high"]
         ]
-    return [measure(metric, scores, truth, cell.questions) for scores, truth in each]
+    return [measure(metric, scores, split, cell.targets) for scores, split in each]
 
 
-def _of_episodes(cell: Cell, truths: Truths) -> Iterator[Result]:
+def _of_episodes(cell: Cell, splits: Splits) -> Iterator[Result]:
     (trial,) = cell.trials
-    scores, truth = EpisodeScores.load(Path(str(trial.output))), truths[str(trial.truth)]
-    accuracies = episode_accuracies(scores, truth)
-    counts = (len(truth.test) - len(scores.ids), len(truth.test))
+    scores, split = EpisodeScores.load(Path(str(trial.output))), splits[str(trial.split)]
+    accuracies = episode_accuracies(scores, split)
+    counts = (len(split.test) - len(scores.ids), len(split.test))
     low, high = intervals.of_mean(accuracies)
     known = {"top1": accuracies.tolist(), "top1_low": [low], "top1_high": [high]}
     for metric in cell.metrics:
@@ -122,8 +122,8 @@ def _of_episodes(cell: Cell, truths: Truths) -> Iterator[Result]:
         yield result._replace(n=result.n and len(accuracies))
 
 
-def _of_counts(cell: Cell, truths: Truths) -> Iterator[Result]:
-    (attribute,), clips = cell.questions, truths[str(cell.trials[0].truth)].test
+def _of_counts(cell: Cell, splits: Splits) -> Iterator[Result]:
+    (attribute,), clips = cell.targets, splits[str(cell.trials[0].split)].test
     counts = Counter(clip.attributes[attribute] for clip in clips if attribute in clip.attributes)
     for value in sorted(counts, key=value_order):
         # A demo's yes-or-no attribute does not have the meanings of the real one's values.
@@ -132,7 +132,7 @@ def _of_counts(cell: Cell, truths: Truths) -> Iterator[Result]:
         yield _result(cell.model_copy(update=names), "videos", [counts[value]])
 
 
-def _of_measurements(cell: Cell, _: Truths) -> Iterator[Result]:
+def _of_measurements(cell: Cell, _: Splits) -> Iterator[Result]:
     for subject, measured in read_json(Path(str(cell.trials[0].output))).items():
         named = cell.model_copy(update={"setting": subject, "title": subject}) if subject else cell
         for metric in cell.metrics:
@@ -140,7 +140,7 @@ def _of_measurements(cell: Cell, _: Truths) -> Iterator[Result]:
             yield _result(named, metric, value if isinstance(value, str) else [value])
 
 
-def _of_latents(cell: Cell, _: Truths) -> Iterator[Result]:
+def _of_latents(cell: Cell, _: Splits) -> Iterator[Result]:
     with np.load(str(cell.trials[0].output)) as latents:
         yield _result(cell, "mcc", [mcc(latents["true"], latents["found"])])
 

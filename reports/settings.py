@@ -1,11 +1,14 @@
 """What the planner tells the jobs that make tables, figures and pages."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
 from motion.clips import Clip
+from motion.datasets.selection import Selection
+from motion.files import digest
 from motion.recipe import Recipe
 from motion.settings import Settings
 
@@ -38,30 +41,40 @@ Form = Literal["scores", "episodes", "counts", "measurements", "latents"]
 FigureKind = Literal["motion", "classes", "leakage", "gains", "parameters", "domains", "examples"]
 
 
-class Truth(Settings):
+class Split(Settings):
     """A split's lists, whether or not their footage was found. Baselines alone need `train`."""
 
     train: list[Clip]
     test: list[Clip]
 
 
-class Trial(Settings):
-    """One split or seed: the key of its truth, its job's output, and the runs behind that."""
+@cache
+def split_of(
+    train: Selection | None, test: Selection, columns: tuple[str, ...]
+) -> tuple[str, Split]:
+    """Return a key for what a table needs to know of two lists, and that itself."""
+    lists = train.listed if train else [], test.listed
+    sides = [[Clip(c.id, c.label, (), c.only(columns).attributes) for c in side] for side in lists]
+    return digest(sides), Split.model_construct(train=sides[0], test=sides[1])
 
-    truth: str | None = None
-    output: str | None = None
+
+class Trial(Settings):
+    """One split or seed: the key of its lists, its job's output, and the runs behind that."""
+
+    split: str | None = None
+    output: Path | None = None
     runs: list[str] = []
 
 
-class Rival(Settings):
+class Candidate(Settings):
     title: str
     trials: list[Trial]
 
 
 class Cell(Settings):
-    """A method in a setting. `questions` are attributes, or just `label`.
+    """A method in a setting. `targets` are attributes, or just `label`.
 
-    Of several `rivals`, the strongest stands for the cell. A gain is over the trials `against`.
+    Of several `candidates`, the strongest stands for the cell. A gain is over the trials `against`.
     """
 
     method: str
@@ -70,19 +83,23 @@ class Cell(Settings):
     setting: str
     heading: str
     form: Form = "scores"
-    questions: list[str]
+    targets: list[str]
     metrics: list[Metric]
     data: list[str]
     trials: list[Trial]
-    rivals: list[Rival] = []
+    candidates: list[Candidate] = []
     against: list[Trial] = []
     group: str | None = None  # the attribute whose values an interval resamples
     meanings: dict[str, str] = {}
-    winner: str | None = None  # the title of the strongest rival, once it is known
+    winner: str | None = None  # the title of the strongest candidate, once it is known
     unavailable: str | None = None
 
     def every_trial(self) -> list[Trial]:
-        return [*self.trials, *self.against, *(t for rival in self.rivals for t in rival.trials)]
+        return [
+            *self.trials,
+            *self.against,
+            *(t for candidate in self.candidates for t in candidate.trials),
+        ]
 
 
 class Published(Settings):
@@ -106,15 +123,19 @@ class Published(Settings):
 
 
 class TableSpec(Settings):
-    """`demo` is the warning for generated footage. `stores` says where each dataset's lies."""
+    """`demo` is the warning for generated footage. `stores` says where each dataset's lies.
+
+    `model` is a saved model that is built with the table.
+    """
 
     title: str
     demo: str | None = None
     notes: list[str]
     cells: list[Cell]
-    truths: dict[str, Truth]
+    splits: dict[str, Split]
     published: list[Published] = []
     stores: dict[str, str] = {}
+    model: Path | None = None
 
 
 class FigureSpec(Settings):
@@ -125,6 +146,7 @@ class FigureSpec(Settings):
     demo: str | None = None
     table: TableSpec | None = None
     store: str | None = None
+    sealed: list[Path] = []
     recipe: Recipe | None = None
     clips: list[Clip] = []
     show_rgb: bool = False
@@ -132,10 +154,11 @@ class FigureSpec(Settings):
 
 
 class Section(Settings):
-    """A table's spec, and the caption of each picture that goes with it."""
+    """A table's spec and results, and the caption of each picture that goes with it."""
 
     name: str
     table: Path
+    csv: Path
     figures: dict[Path, str]
 
 

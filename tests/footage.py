@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from motion.clips import Clip
-from motion.recipe import RgbStream, load_recipe
+from motion.recipe import load_recipe
+from motion.streams import RgbStream
 from motion.video.decode import decode
 from motion.video.reduce import fit_into, grey_planes
 

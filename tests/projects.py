@@ -1,18 +1,25 @@
 """Make small projects, and run Snakemake on them."""
 
+import atexit
 import csv
+import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
+import sys
+import tempfile
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import yaml
 
 from tests.footage import sliding, write_video
-from workflow.code import PROJECT
-from workflow.configuration import merged
+from workflow.config.layers import merged
+from workflow.rules.environment import PROJECT
+from workflow.rules.plan import Plan
 
 TINY = yaml.safe_load((PROJECT / "tests/workflow/tiny.yaml").read_text())
 WAYS = {"left": {"dx": -2}, "right": {"dx": 2}, "down": {"dx": 0, "dy": 2}}
@@ -30,6 +37,18 @@ LEAK = {
     "rows": [{"method": method} for method in ("majority", "i3d_flow", "i3d_flow_mhi")],
     "columns": [{"task": "attack", "target": "lab", "metrics": ["macro_f1", "cmap"]}],
 }
+
+
+STUDY_INPUT = {
+    "recipe": {"flow": {"frames": 4, "size": 32}, "mhi": {"frames": 4, "size": 32}},
+    "crop.flow": 32,
+    "crop.mhi": 32,
+}
+
+
+def study(**settings):
+    studies = {"lab": {"dataset": "lab", "group": "Person", "folds": 2} | settings}
+    return merged(LAB, {"studies": studies, "study_input": STUDY_INPUT})
 
 
 def write_lab(folder, people=4):
@@ -60,6 +79,46 @@ def checkout(folder):
     return folder
 
 
+def edit(path, old, new):
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new, 1))
+
+
+@cache
+def warm_python():
+    """Return a command that stands for `python`. Its server lasts as long as this process."""
+    folder, script = tempfile.mkdtemp(), str(PROJECT / "tests/warm.py")
+    server = subprocess.Popen(
+        [sys.executable, "-P", script, f"{folder}/socket"],
+        env=os.environ | {"OMP_NUM_THREADS": "1", "PYTHONPATH": ""},
+        stdout=subprocess.PIPE,
+    )
+    atexit.register(shutil.rmtree, folder)
+    atexit.register(server.kill)
+    assert server.stdout.readline() == b"ready\n"
+    return [sys.executable, "-I", "-S", script, f"{folder}/socket"]
+
+
+def warm_jobs():
+    """Return the environment in which Snakemake's jobs start warm."""
+    return {"BASH_FUNC_python%%": f'() {{ {shlex.join(warm_python())} "$@"; }}'}
+
+
+def run(*arguments, cwd, source=PROJECT, **environment):
+    """Run a command with the packages in `source`, and return all that it prints."""
+    ended = subprocess.run(
+        list(map(str, arguments)),
+        cwd=cwd,
+        env=os.environ | {"PYTHONPATH": str(source)} | environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        check=False,
+    )
+    assert ended.returncode == 0, ended.stdout[-6000:]
+    return ended.stdout
+
+
 def command(folder, config, *arguments):
     """Return the arguments of `subprocess.Popen` that run Snakemake in a folder."""
     write_yaml(folder / "test.yaml", config)
@@ -76,10 +135,29 @@ def command(folder, config, *arguments):
     }
 
 
-def snakemake(folder, config, *arguments):
-    ended = subprocess.run(**command(folder, config, "--show-failed-logs", *arguments), check=False)
-    assert ended.returncode == 0, ended.stdout[-6000:]
-    return ended.stdout
+def snakemake(folder, config, *arguments, warm=True):
+    call = command(folder, config, "--show-failed-logs", *arguments)
+    more = warm_jobs() if warm and "--dry-run" not in arguments else {}
+    return run(*call["args"], cwd=folder, source=call["env"]["PYTHONPATH"], **more)
+
+
+def planned(config, *tables):
+    """Return each rule's jobs, by name, with their specs on disk."""
+    plan, jobs = Plan(config), {}
+    for name in tables:
+        plan.job("table", name)
+    for (rule, name), job in plan.graph.jobs.items():
+        plan.graph.write_files(job)
+        jobs.setdefault(rule, {})[name] = job
+    return jobs
+
+
+def spec_of(job):
+    return json.loads(Path(job.spec).read_text())
+
+
+def listed(source):
+    return json.loads(Path(source["listing"]).read_text())
 
 
 def jobs_in(output):

@@ -7,7 +7,7 @@ import torch
 from safetensors.torch import save_file
 
 from models.examples import Example, Source
-from models.settings import AdaptSpec, AttackSpec, Blueprint, PretrainSpec
+from models.settings import AdaptSpec, AttackSpec, NetworkConfig, PretrainSpec
 from motion.clips import Clip
 from motion.files import digest
 from motion.store.shards import compress
@@ -27,8 +27,8 @@ SCHEDULE = {
 }
 
 
-def blueprint(**heads):
-    return Blueprint(
+def network_config(**heads):
+    return NetworkConfig(
         architecture={"backbone": "i3d", "streams": ["flow", "mhi"], "width": 0.1, "embedding": 16},
         streams={"flow": FLOW, "mhi": MHI},
         crops={"flow": 24, "mhi": 36},
@@ -77,12 +77,14 @@ def text_bank(path):
 def spec(task, folder, **training):
     clips, training = source(folder / "store"), SCHEDULE | training
     if task == "attack":
-        heads = blueprint(attributes={"tall": ["0", "1"], "way": CLASSES}, frame_repeats=2)
+        heads = network_config(attributes={"tall": ["0", "1"], "way": CLASSES}, frame_repeats=2)
         return AttackSpec(
-            blueprint=heads, seed=0, source=clips, training=training | {"draws": 1, "repeats": 2}
+            network=heads, seed=0, source=clips, training=training | {"draws": 1, "repeats": 2}
         )
     common = {
-        "blueprint": blueprint(classes=CLASSES, text_encoder=ENCODER, adapter=task == "pretrain"),
+        "network": network_config(
+            classes=CLASSES, text_encoder=ENCODER, adapter=task == "pretrain"
+        ),
         "seed": 0,
         "source": clips,
         "mirror": [("left", "right")],

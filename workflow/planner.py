@@ -1,113 +1,60 @@
-"""What all tables of one call share: jobs, benchmarks, stores, and the runs of each variant."""
+"""What a learner plans with: one config, and the jobs and data that all of its variants share."""
 
+import copy
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from motion.clips import Clip
-from motion.files import digest, to_json
-from reports.settings import Cell, TableSpec, Trial, Truth
-from workflow.benchmarks import Benchmarks
-from workflow.cdtd import CdtdRuns
-from workflow.configuration import varied
-from workflow.jobs import RESULTS, Jobs
-from workflow.layout import published_figures
-from workflow.runs import Runs
-from workflow.schema import Config
-from workflow.selection import Selection
-from workflow.stores import Stores
-from workflow.trials import Planned
-
-GENERATED = "Demo results, from generated footage ({}). They say nothing of real benchmarks."
+from models.examples import Source
+from motion.datasets.benchmarks import Benchmarks
+from motion.datasets.selection import Selection
+from motion.files import to_json
+from motion.scores import LABEL
+from motion.streams import Kind, Stream
+from workflow.config.layers import varied
+from workflow.config.schema import Config
+from workflow.data.stores import Stores, UnavailableError
+from workflow.graph import CACHE, Graph
 
 
 class Planner:
-    def __init__(self, config: Config, jobs: Jobs) -> None:
-        self.config, self.jobs, self.benchmarks = config, jobs, Benchmarks(config)
-        self.stores = Stores(config, self.benchmarks, jobs)
-        self._variants: dict[str, tuple[Runs, CdtdRuns]] = {}
-        self._truths: dict[str, Truth] = {}
-        self._truth = cache(self._truth_of)
+    def __init__(self, config: Config, graph: Graph) -> None:
+        self.config, self.graph, self.benchmarks = (
+            config,
+            graph,
+            Benchmarks(config, config.seed, CACHE),
+        )
+        self.stores, self.listing = Stores(config, self.benchmarks, graph), cache(self._listing)
+        self._variants: dict[str, Self] = {}
 
-    def variant(
-        self, values: dict[str, Any], factors: dict[str, float], where: str
-    ) -> tuple[Runs, CdtdRuns]:
-        """Return the planners of config with some changes."""
+    def varied(self, values: dict[str, Any], factors: dict[str, float], where: str) -> Self:
+        """Return the planner of this config with some keys set, and others multiplied."""
         if (key := to_json([values, factors])) not in self._variants:
-            runs = Runs(
-                varied(self.config, values, factors, where), self.benchmarks, self.stores, self.jobs
-            )
-            self._variants[key] = runs, CdtdRuns(runs)
+            self._variants[key] = variant = copy.copy(self)
+            variant.config, variant._variants = varied(self.config, values, factors, where), {}
         return self._variants[key]
 
-    def trials(self, planned: Iterable[Planned], columns: list[str]) -> list[Trial]:
-        """`columns` are the attributes that the table's job needs to know."""
-        return [
-            Trial(
-                truth=self._truth(train, test, tuple(columns)) if test else None,
-                output=str(output) if output else None,
-                runs=list(trained.runs) if trained else [],
-            )
-            for output, test, train, trained in planned
-        ]
+    def streams(self, kinds: Iterable[Kind]) -> dict[Kind, Stream]:
+        streams = self.config.streams()
+        if absent := [kind for kind in kinds if kind not in streams]:
+            raise UnavailableError(f"the recipe has no {absent[0]}")
+        return {kind: streams[kind] for kind in kinds}
 
-    @staticmethod
-    def data(planned: Iterable[Planned]) -> list[str]:
-        """Name the datasets, and any saved model, behind some trials."""
-        names = []
-        for _, test, _, trained in planned:
-            if trained:
-                names += [clips.dataset for clips in trained.seen]
-                names += [f"saved model {trained.saved}"] if trained.saved else []
-            names += [test.dataset] if test else []
-        return list(dict.fromkeys(names))
-
-    def table(
-        self, name: str, title: str, notes: list[str], cells: list[Cell], also: Iterable[Path] = ()
-    ) -> TableSpec:
-        datasets = self.config.datasets
-        used = sorted({name for cell in cells for name in cell.data if name in datasets})
-        generated = [name for name in used if datasets[name].synthetic]
-        spec = TableSpec.model_construct(
-            title=title,
-            demo=GENERATED.format(" + ".join(generated)) if generated else None,
-            notes=notes,
-            cells=cells,
-            truths={
-                t.truth: self._truths[t.truth] for c in cells for t in c.every_trial() if t.truth
-            },
-            published=[
-                p for p in [*published_figures(), *self.config.published] if p.table == name
-            ],
-            stores={d: datasets[d].store or str(RESULTS / "stores" / f"{d}.zarr") for d in used},
+    def source(self, kinds: Iterable[Kind], clips: Selection, *targets: str) -> Source:
+        """Plan some streams of these clips. The job is told their `targets`, and no other label."""
+        streams, recipe = self.streams(kinds), list(self.config.streams().values())
+        sealed = [self.stores.sealed(clips.benchmark, s, recipe) for s in streams.values()]
+        return Source(
+            stores={k: self.stores.location(clips.benchmark, s) for k, s in streams.items()},
+            sealed=list(filter(None, sealed)),
+            listing=self.listing(clips, *targets),
         )
-        self.jobs.add(
-            "table",
-            name,
-            "reports.table",
-            spec,
-            version=version_of(spec),
-            inputs=[*outputs(cells), *also],
+
+    def _listing(self, clips: Selection, *targets: str) -> Path:
+        if not targets:
+            return self.graph.listing((clip.id, clip.fingerprint) for clip in clips.clips)
+        return self.graph.listing(
+            (c.id, c.fingerprint, c.label if LABEL in targets else None, c.only(targets).attributes)
+            for c in clips.clips
         )
-        return spec
-
-    def _truth_of(self, train: Selection | None, test: Selection, columns: tuple[str, ...]) -> str:
-        def bare(clips: list[Clip]) -> list[Clip]:
-            return [
-                Clip(c.id, c.label, (), {k: c.attributes[k] for k in columns if k in c.attributes})
-                for c in clips
-            ]
-
-        sides = bare(train.listed if train else []), bare(test.listed)
-        self._truths[key := digest(sides)] = Truth.model_construct(train=sides[0], test=sides[1])
-        return key
-
-
-def outputs(cells: list[Cell]) -> list[Path]:
-    return [Path(trial.output) for cell in cells for trial in cell.every_trial() if trial.output]
-
-
-def version_of(table: TableSpec) -> str:
-    """Cells name their truths by content, so those need no second look."""
-    return digest(table.model_dump(mode="json", exclude={"truths", "stores"}))

@@ -3,20 +3,24 @@
 import re
 from collections.abc import Iterator
 from functools import reduce
+from pathlib import Path
 from typing import Any
 
+from models.settings import UNRECORDED
 from motion.errors import InputError
-from motion.files import read_yaml
 from motion.scores import LABEL
-from reports.settings import Cell, Form, TableSpec
-from workflow.layout import Column, Row, TableLayout, Task, table_files
+from motion.streams import streams_title
+from reports.settings import Candidate, Cell, Form, Split, TableSpec, Trial, split_of
+from workflow.config.layout import Column, Row, TableLayout, published_figures
+from workflow.config.schema import Config
+from workflow.data.stores import UnavailableError
+from workflow.graph import RESULTS
+from workflow.learners import resolve
+from workflow.learners.base import Learner
 from workflow.planner import Planner
-from workflow.schema import Config, require
-from workflow.stores import UnavailableError
-from workflow.titles import BASELINES, HEADS, features_title, model_title, streams_title
-from workflow.trials import TASKS, Planned, Request, baseline
+from workflow.protocols import WITHOUT_LEARNER, Planned, Setting, plan_trials
 
-_FORMS: dict[Task, Form] = {
+_FORMS: dict[str, Form] = {
     "episodes": "episodes",
     "values": "counts",
     "cost": "measurements",
@@ -24,113 +28,141 @@ _FORMS: dict[Task, Form] = {
     "known_answer": "latents",
 }
 _NO_DATA = {"cost": "none", "known_answer": "generated latent processes"}
+_UNCHECKED = "The saved model {} does not record all its videos, and may have seen test clips."
 
 
-def plan_table(planner: Planner, name: str) -> TableSpec:
-    path = table_files()[name]
-    layout, cells = TableLayout.parse(read_yaml(path), path), list[Cell]()
-    for row in (each for listed in layout.rows for each in _expanded(listed, planner.config)):
-        for column in layout.columns:
-            if row.method not in column.without:
-                for cell in _requests(planner, row, column, str(path)):
-                    cells.append(_cell(planner, cell, cells))
-    return planner.table(name, layout.title, layout.notes, cells)
+def learner_for(planner: Planner, row: Row, column: Column, where: str) -> Learner:
+    kind, row = resolve(row, planner.config, where)
+    row = kind.prepare(row, planner.config)
+    return kind(_varied(planner, row, column, where), row)
 
 
-def benchmarks_of(config: Config, role: str | None, where: str) -> list[str]:
-    """Return a role's benchmarks. A benchmark's own name will do as well."""
-    if role is None:
-        return [""]
-    roles = {name: names for name, names in config.roles if isinstance(names, list)}
-    require(role, [*roles, *config.benchmarks, *config.datasets], where, "role or benchmark")
-    return roles.get(role, [role])
+class TablePlanner:
+    """`where` names the layout in messages."""
+
+    def __init__(self, planner: Planner, layout: TableLayout, where: str) -> None:
+        self._planner, self._layout, self._where = planner, layout, where
+        self._cells: list[Cell] = []
+        self._splits: dict[str, Split] = {}
+        self._notes = dict.fromkeys(layout.notes)
+
+    def plan(self, name: str, model: Path | None = None) -> TableSpec:
+        config = self._planner.config
+        for row, column in self._layout.pairs(config):
+            for setting in self._settings(column):
+                self._cells.append(self._cell(row, setting))
+        used = sorted({x for cell in self._cells for x in cell.data if x in config.datasets})
+        spec = TableSpec.model_construct(
+            title=self._layout.title,
+            demo=config.demo_warning(used),
+            notes=list(self._notes),
+            cells=self._cells,
+            splits=self._splits,
+            published=[p for p in [*published_figures(), *config.published] if p.table == name],
+            stores={d: config.datasets[d].store or str(RESULTS / f"stores/{d}.zarr") for d in used},
+            model=model,
+        )
+        self._planner.graph.add("table", name, "reports.table", spec)
+        return spec
+
+    def _settings(self, column: Column) -> Iterator[Setting]:
+        config, benchmarks, where = self._planner.config, self._planner.benchmarks, self._where
+        if not column.target and column.task not in _NO_DATA:
+            raise InputError(f"{where}: the task {column.task} needs a `target`")
+        sources, targets = column.benchmarks(config, where)
+        if len(sources) not in (1, len(targets)):
+            raise InputError(f"{where}: {column.source} must name one benchmark, or one for each")
+        for source, target in zip(sources * (len(targets) // len(sources)), targets, strict=True):
+            predicted = [LABEL]
+            if column.attribute or column.task in ("attack", "values"):
+                predicted = benchmarks.attributes(target, column.attribute)
+            for each in [[name] for name in predicted] if column.each_attribute else [predicted]:
+                yield Setting(benchmarks, column, source, target, each)
+
+    def _cell(self, row: Row, on: Setting) -> Cell:
+        column, found, reasons = on.column, list[tuple[str, list[Planned]]](), []
+        planner, title, streams = self._planner, row.title or row.method, row.streams or []
+        for each in row.strongest_of or [row]:
+            learner, planned = None, list[Planned]()
+            try:
+                if column.task in WITHOUT_LEARNER:
+                    planner = _varied(self._planner, each, column, self._where)
+                    planned = [WITHOUT_LEARNER[column.task](planner, on)]
+                else:
+                    learner = learner_for(self._planner, each, column, self._where)
+                    planned = plan_trials(learner, on)
+            except UnavailableError as reason:
+                reasons.append(str(reason))
+            own = learner.title(planned[0].fit if planned else None) if learner else title
+            if learner and not row.strongest_of:
+                planner, title, streams = learner.planner, own, learner.streams
+            found += [(own, planned)] if planned else []
+        candidates = [Candidate(title=x, trials=self._trials(each, on)) for x, each in found]
+        names = {"source": on.source, "target": on.target, "attribute": on.predicted[0]}
+
+        def filled(text: str) -> str:
+            known = names | {"shots": column.shots}
+            return re.sub(r"\{([\w.]+)\}", lambda key: _lookup(key[1], known, planner.config), text)
+
+        setting, other = (
+            "/".join(filter(None, [filled(row.variant), filled(text)]))
+            for text in (column.setting, column.gain_over or "")
+        )
+        against = [c.trials for c in self._cells if (c.method, c.setting) == (row.method, other)]
+        if "top1_gain" in column.metrics and not (column.gain_over and against):
+            raise InputError("top1_gain needs the `setting` of an earlier column in `gain_over`")
+        return Cell(
+            method=row.method,
+            title=", ".join(filter(None, [title, filled(row.variant)])),
+            streams=streams_title(streams),
+            setting=setting,
+            heading=filled(column.heading or column.setting),
+            form=_FORMS.get(column.task, "scores"),
+            targets=on.predicted,
+            metrics=column.metrics,
+            data=_data([trial for _, each in found for trial in each])
+            or [_NO_DATA.get(column.task) or on.benchmarks.dataset_of(on.target)],
+            trials=candidates[0].trials if candidates and not row.strongest_of else [],
+            candidates=candidates if row.strongest_of else [],
+            against=against[0] if column.gain_over and against else [],
+            group=self._group(on),
+            meanings=column.meanings.get(on.predicted[0], {}),
+            unavailable=None if found else reasons[0],
+        )
+
+    def _group(self, on: Setting) -> str | None:
+        return on.column.group and on.benchmarks.attributes(on.target, on.column.group)[0]
+
+    def _trials(self, planned: list[Planned], on: Setting) -> list[Trial]:
+        trials, columns = [], (*on.predicted, *filter(None, [self._group(on)]))
+        for output, test, fit in planned:
+            key = None
+            if test:
+                key, split = split_of(fit.data and fit.data.clips, test, columns)
+                self._splits[key] = split
+            if UNRECORDED in fit.saved_videos:
+                self._notes[_UNCHECKED.format(fit.saved)] = None
+            trials.append(Trial(split=key, output=output, runs=list(map(str, fit.runs))))
+        return trials
 
 
-def _expanded(row: Row, config: Config) -> list[Row]:
-    if row.features != "imported":
-        return [row]
-    names = [name for name, features in config.features.items() if features.files]
-    return [row.model_copy(update={"method": f"{n}_{row.method}", "features": n}) for n in names]
-
-
-def _requests(planner: Planner, row: Row, column: Column, where: str) -> Iterator[Request]:
-    config, model = planner.config, row.model or row.method
-    if row.features or row.head:
-        require(str(row.features), list(config.features), where, "set of features")
-    elif column.task not in ("values", "known_answer"):
-        require(model, [*config.models, *BASELINES], where, "method")
-    if not column.target and column.task not in _NO_DATA:
-        raise InputError(f"{where}: the task {column.task} needs a `target`")
+def _varied(planner: Planner, row: Row, column: Column, where: str) -> Planner:
+    model = f"models.{row.model or row.method}."
     values, factors = (
-        {re.sub(r"^model\.", f"models.{model}.", key): value for key, value in changes.items()}
+        {re.sub(r"^model\.", model, key): value for key, value in changes.items()}
         for changes in (column.set | row.set, column.scale | row.scale)
     )
-    runs, cdtd = planner.variant(values, factors, where)
-
-    def reseeded(more: int) -> Any:
-        return planner.variant(values | {"seed": runs.config.seed + more}, factors, where)[0]
-
-    targets = benchmarks_of(config, column.target, where)
-    sources = benchmarks_of(config, column.source or column.target, where)
-    if len(sources) not in (1, len(targets)):
-        raise InputError(
-            f"{where}: {column.source} must name one benchmark, or one for each target"
-        )
-    for source, target in zip(sources * (len(targets) // len(sources)), targets, strict=True):
-        for questions in _questions(planner, column, target):
-            yield Request(runs, cdtd, reseeded, row, column, source, target, questions)
+    return planner.varied(values, factors, where)
 
 
-def _questions(planner: Planner, column: Column, target: str) -> list[list[str]]:
-    if column.task not in ("attack", "values"):
-        return [[LABEL]]
-    if not (attributes := list(planner.benchmarks.listed(target).attributes())):
-        raise InputError(
-            f"{target} has no attributes to attack. Give its table a column for each, or its "
-            "benchmark `annotations`."
-        )
-    return [[name] for name in attributes] if column.each_attribute else [attributes]
-
-
-def _cell(planner: Planner, cell: Request, earlier: list[Cell]) -> Cell:
-    row, column, config = cell.row, cell.column, cell.runs.config
-    planned, unavailable = list[Planned](), None
-    try:
-        planned = list((baseline if row.method in BASELINES else TASKS[column.task])(cell))
-    except UnavailableError as reason:
-        unavailable = str(reason)
-    names = {
-        "source": cell.source,
-        "target": cell.target,
-        "attribute": cell.questions[0],
-        "shots": column.shots,
-    }
-
-    def filled(text: str) -> str:
-        return re.sub(r"\{([\w.]+)\}", lambda key: _lookup(key[1], names, config), text)
-
-    variant, model = filled(row.variant), config.models.get(cell.model)
-    setting = "/".join(filter(None, [variant, filled(column.setting)]))
-    other = "/".join(filter(None, [variant, filled(column.gain_over or "")]))
-    against = [c.trials for c in earlier if (c.method, c.setting) == (row.method, other)]
-    if "top1_gain" in column.metrics and not (column.gain_over and against):
-        raise InputError("top1_gain needs the `setting` of an earlier column in `gain_over`")
-    return Cell(
-        method=row.method,
-        title=", ".join(filter(None, [_title(cell, planned), variant])),
-        streams=streams_title(model.streams) if model else "",
-        setting=setting,
-        heading=filled(column.heading or column.setting),
-        form=_FORMS.get(column.task, "scores"),
-        questions=cell.questions,
-        metrics=column.metrics,
-        data=planner.data(planned)
-        or [_NO_DATA.get(column.task) or planner.benchmarks.dataset_of(cell.target)],
-        trials=planner.trials(planned, cell.questions),
-        against=against[0] if column.gain_over and against else [],
-        meanings=column.meanings.get(cell.questions[0], {}),
-        unavailable=unavailable,
-    )
+def _data(planned: list[Planned]) -> list[str]:
+    """Name the datasets, and any saved model, behind some trials."""
+    names = []
+    for _, test, fit in planned:
+        names += [clips.dataset for clips in fit.seen]
+        names += [f"saved model {fit.saved}"] if fit.saved else []
+        names += [test.dataset] if test else []
+    return list(dict.fromkeys(names))
 
 
 def _lookup(key: str, names: dict[str, Any], config: Config) -> str:
@@ -141,17 +173,3 @@ def _lookup(key: str, names: dict[str, Any], config: Config) -> str:
     except (KeyError, TypeError, ValueError):
         raise InputError(f"a table's text holds {{{key}}}, which is no config key") from None
     return "x".join(map(str, dict.fromkeys(value))) if isinstance(value, tuple) else str(value)
-
-
-def _title(cell: Request, planned: list[Planned]) -> str:
-    row, config = cell.row, cell.runs.config
-    if row.features:
-        method = row.title or HEADS.get(str(row.head), "Zero-shot")
-        return f"{method} on {features_title(config, row.features)}"
-    if row.title or row.method in BASELINES or cell.model not in config.models:
-        return row.title or BASELINES.get(row.method, row.method)
-    trained = planned[0].trained if planned else None
-    alone = (
-        trained and len(trained.runs) == 1 and not trained.saved and cell.column.task != "zero_shot"
-    )
-    return model_title(config.models[cell.model], from_scratch=bool(alone))

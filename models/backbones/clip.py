@@ -8,7 +8,7 @@ from torch import Tensor
 
 from models.backbones.frames import FrameModel
 from models.settings import Architecture
-from motion.recipe import Kind
+from motion.streams import Kind
 
 
 class ClipModel(FrameModel):
@@ -30,3 +30,6 @@ def published_weights(architecture: Architecture) -> dict[str, Tensor]:
 def _name(architecture: Architecture) -> str:
     name = str(architecture.name)
     return f"local-dir:{name}" if Path(name).is_dir() else name
+
+
+build = ClipModel

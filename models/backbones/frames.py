@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.backbones import Backbone
-from motion.recipe import Kind
+from motion.streams import KINDS, Kind
 
 
 class FrameModel(Backbone):
@@ -36,6 +36,6 @@ class FrameModel(Backbone):
         """Return [N, 3, size, size]. Flow, which is centred already, becomes (x, y, magnitude)."""
         if self.size and frames.shape[2:] != (self.size, self.size):
             frames = functional.interpolate(frames, self.size, mode="bilinear", antialias=True)
-        if self.kind == "flow":
+        if KINDS[self.kind].is_vector:
             return torch.cat([frames, frames.square().sum(1, keepdim=True).sqrt()], dim=1)
         return (frames - self.mean) / self.std

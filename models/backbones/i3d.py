@@ -4,6 +4,8 @@ import torch
 from torch import Tensor, nn
 
 from models.backbones import Backbone, narrowed
+from models.settings import Architecture
+from motion.streams import KINDS, Kind
 
 Triple = tuple[int, int, int]
 
@@ -89,3 +91,8 @@ class I3D(Backbone):
     def forward(self, clip: Tensor) -> Tensor:
         maps = self.layers(clip.contiguous(memory_format=torch.channels_last_3d))
         return maps.mean((3, 4)).transpose(1, 2)
+
+
+def build(architecture: Architecture, kind: Kind) -> I3D:
+    published = KINDS[kind].is_vector and architecture.flow_stem == "as_published"
+    return I3D(KINDS[kind].channels, architecture.width, published_stem=published)

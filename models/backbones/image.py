@@ -8,7 +8,7 @@ from torch import Tensor
 from models.backbones.frames import FrameModel
 from models.settings import Architecture
 from motion.errors import InputError
-from motion.recipe import Kind
+from motion.streams import Kind
 
 
 class ImageModel(FrameModel):
@@ -29,3 +29,6 @@ def _create(architecture: Architecture, pretrained: bool) -> Any:
     if ":" not in name and not timm.is_model(name):
         raise InputError(f"timm has no model {name!r}")
     return timm.create_model(name, pretrained, num_classes=0, **architecture.arguments)
+
+
+build = ImageModel

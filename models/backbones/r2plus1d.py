@@ -5,6 +5,8 @@ from torch import Tensor, nn
 from torchvision.models.video.resnet import BasicBlock, Conv2Plus1D, R2Plus1D_18_Weights
 
 from models.backbones import Backbone, narrowed
+from models.settings import Architecture
+from motion.streams import Kind
 
 
 class R2Plus1D(Backbone):
@@ -44,7 +46,11 @@ class R2Plus1D(Backbone):
         return self.model(clip).mean((3, 4)).transpose(1, 2)
 
 
-def published_weights() -> dict[str, Tensor]:
+def published_weights(architecture: Architecture) -> dict[str, Tensor]:
     """Download the Kinetics-400 weights, less their classifier."""
     weights = R2Plus1D_18_Weights.KINETICS400_V1.get_state_dict(check_hash=True)
     return {name: value for name, value in weights.items() if not name.startswith("fc.")}
+
+
+def build(architecture: Architecture, kind: Kind) -> R2Plus1D:
+    return R2Plus1D(architecture.width)

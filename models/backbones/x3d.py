@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from models.backbones import Backbone, narrowed
+from models.settings import Architecture
+from motion.streams import KINDS, Kind
 
 STAGES = [(3, 16), (5, 24), (11, 48), (7, 96)]  # blocks, channels
 EXPANSION = 2.25
@@ -82,3 +84,7 @@ class X3D(Backbone):
     def _steps(self, clip: Tensor) -> Tensor:
         maps = self.layers(clip[:, :, ::2].contiguous(memory_format=torch.channels_last_3d))
         return maps.mean((3, 4)).transpose(1, 2)
+
+
+def build(architecture: Architecture, kind: Kind) -> X3D:
+    return X3D(KINDS[kind].channels, architecture.width, architecture.depth)

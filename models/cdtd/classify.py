@@ -8,7 +8,7 @@ from torch.nn.functional import cross_entropy
 from models.cdtd.model import Cdtd
 from models.cdtd.settings import ClassifierSpec
 from models.data import Batch, Batches
-from models.features.tensors import FeatureTensors
+from models.features.files import Features
 from models.loop import Task, train
 from models.tasks.common import run_training, save_run
 from motion.job import Context
@@ -18,29 +18,27 @@ class Classify(Task):
     labels: Tensor
     texts: Tensor
 
-    def __init__(self, spec: ClassifierSpec, clips: FeatureTensors) -> None:
+    def __init__(self, spec: ClassifierSpec, clips: Features) -> None:
         super().__init__()
         start, texts = Cdtd.load(spec.start), torch.empty(0)
         if spec.text_bank:
             texts = load_file(spec.text_bank)["vectors"]
         outputs = texts.shape[1] if spec.head == "nce" else len(spec.classes)
         torch.manual_seed(spec.seed)
-        self.model = Cdtd(
-            start.blueprint.model_copy(update={"head": spec.head, "outputs": outputs})
-        )
+        config = start.config.trained_on(clips.examples, start.config)
+        self.model = Cdtd(config.model_copy(update={"head": spec.head, "outputs": outputs}))
         self.model.representation = start.representation.requires_grad_(False)
         self.register_buffer("labels", torch.from_numpy(clips.labels(spec.classes)), False)
         self.register_buffer("texts", texts, False)
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
         numbers, stored = batches[0]
-        latents = self.model.representation.latents(stored["features"])
-        logits = self.model.classifier(latents, self.texts)
+        logits = self.model(stored["features"], self.texts)
         return {"class": cross_entropy(logits, self.labels[numbers])}
 
 
 def main(spec: ClassifierSpec, context: Context) -> None:
-    clips = FeatureTensors(spec.source)
+    clips = Features(spec.source)
     task, batches = Classify(spec, clips), Batches([clips], spec.training.batch, spec.seed)
     save_run(context.output, spec, task.model, train(task, batches, spec.training, context))
 

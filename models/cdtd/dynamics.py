@@ -5,9 +5,9 @@ from torch import Tensor
 
 from models import ranks
 from models.cdtd.model import Cdtd
-from models.cdtd.settings import CdtdBlueprint, Dynamics, DynamicsSpec
+from models.cdtd.settings import CdtdConfig, Dynamics, DynamicsSpec
 from models.data import Batch, Batches, Loadable
-from models.features.tensors import FeatureTensors
+from models.features.files import Features
 from models.loop import Curve, Task, train
 from models.settings import Training
 from models.tasks.common import run_training, save_run
@@ -21,7 +21,7 @@ class Elbo(Task):
     def __init__(self, model: Cdtd) -> None:
         super().__init__()
         self.representation = model.representation
-        self.loss_weights = model.blueprint.dynamics.loss_weights
+        self.loss_weights = model.config.dynamics.loss_weights
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
         features = batches[0].stored["features"].float()
@@ -42,7 +42,7 @@ def learn_dynamics(
     _, steps, width = sample.shape
     if steps <= dynamics.lag:
         raise InputError(f"a lag of {dynamics.lag} needs more than these features' {steps} steps")
-    model = Cdtd(CdtdBlueprint(dynamics=dynamics, features=width, steps=steps))
+    model = Cdtd(CdtdConfig(dynamics=dynamics, features=width, steps=steps))
     std, mean = torch.std_mean(sample, (0, 1))
     # A feature that is all but constant on the base clips must not swamp the others on novel ones.
     model.representation.mean = mean
@@ -51,8 +51,9 @@ def learn_dynamics(
 
 
 def main(spec: DynamicsSpec, context: Context) -> None:
-    clips = FeatureTensors(spec.source)
+    clips = Features(spec.source)
     model, curve = learn_dynamics(clips, spec.dynamics, spec.training, spec.seed, context)
+    model.config = model.config.trained_on(clips.examples)
     save_run(context.output, spec, model, curve)
 
 

@@ -12,14 +12,15 @@ from torch import Tensor
 from torch.func import functional_call, vmap
 
 from models.cdtd.adapt import Weights, adapt_representation, adapted_names, fit_classifier
-from models.cdtd.draw import Episode, draw_episodes
 from models.cdtd.model import Cdtd, Classifier, Summary
-from models.cdtd.settings import EpisodesSpec, Problem
+from models.cdtd.settings import EpisodesSpec
 from models.device import claim_device
+from models.features.episodes import Episode, draw_episodes, save_episodes
 from models.features.files import Features
+from models.features.settings import Problem
 from motion.errors import InputError, a_few
 from motion.job import Context, run_job
-from motion.scores import EpisodeScores, Scores
+from motion.scores import LABEL, Scores
 
 # About how many numbers the episodes of one batch hold. On the CPU, more is no faster.
 BATCH_NUMBERS = {"cpu": 2**23, "cuda": 2**28}
@@ -50,30 +51,33 @@ class Solver:
         else:
             tested, self.queries = pool, self.pool
             self.episodes = draw_episodes(self.labels, problem, spec.seed)
-        self.ids = [example.id for example in tested.examples]
+        self.ids = tested.ids
         self.texts = torch.empty(len(problem.classes), 0)
         if problem.text_bank:
             self.texts = load_file(problem.text_bank)["vectors"]
         self._take_model(Cdtd.load(spec.model).requires_grad_(False).to(device))
 
     def _take_model(self, model: Cdtd) -> None:
-        wanted = model.blueprint.steps, model.blueprint.features
+        wanted = model.config.steps, model.config.features
         if self.pool.shape[1:] != wanted:
             raise InputError(f"the model takes features of {wanted}, not {self.pool.shape[1:]}")
         self.representation, head = model.representation, self.spec.head
         self.summary = Summary(model.representation, head)
-        if model.blueprint.head == head:
+        if model.config.head == head:
             self.classifier = model.classifier
-        else:
+        elif head != "linear_u":
             torch.manual_seed(self.spec.seed)
             shape = self.summary(self.pool[:1].to(self.device)).shape[1:]
-            sizes = model.blueprint.dynamics.hidden, len(self.episodes[0].ways)
+            sizes = model.config.dynamics.hidden, len(self.episodes[0].ways)
             self.classifier = Classifier(head, shape, *sizes).to(self.device)
 
     def parameters_adapted(self) -> tuple[int, int]:
         """Return how many numbers each stage adapts."""
         names = adapted_names(self.representation, self.spec.few_shot.adapts)
         first = sum(self.representation.get_parameter(name).numel() for name in names)
+        if self.spec.head == "linear_u":
+            width = self.pool.shape[2] + self.representation.settings.latents
+            return first, (width + 1) * len(self.episodes[0].ways)
         return first, sum(weight.numel() for weight in self.classifier.parameters())
 
     def solve(self, steps: int, lengths: Sequence[int]) -> list[list[np.ndarray]]:
@@ -86,7 +90,12 @@ class Solver:
         # A classifier is small, so the second stage takes many more episodes at once.
         for batch in self._batches(self.episodes, second):
             seen = [s for part in self._batches(batch, first) for s in self._represent(part, steps)]
-            scores += self._classify(batch, seen, lengths)
+            if self.spec.head == "linear_u":
+                scores += [
+                    [_probed(*pair)] * len(lengths) for pair in zip(batch, seen, strict=True)
+                ]
+            else:
+                scores += self._classify(batch, seen, lengths)
         return scores
 
     def noise(self, episode: Episode, steps: int) -> Tensor:
@@ -135,6 +144,13 @@ class Solver:
         return functional_call(self.summary, named, (clips,))
 
 
+def _probed(episode: Episode, seen: Summaries) -> np.ndarray:
+    from models.features.probe import fit_probe  # the other heads need no scikit-learn
+
+    support, queries = (rows[:, None].cpu().numpy() for rows in seen)
+    return fit_probe(support, episode.labels).probabilities(queries)
+
+
 def _nth(stack: Weights, number: int) -> Weights:
     return {name: weights[number] for name, weights in stack.items()}
 
@@ -161,20 +177,19 @@ def main(spec: EpisodesSpec, context: Context) -> None:
     device = claim_device(context)
     steps, length = choose_lengths(spec, device)
     solver, classes = Solver(spec, spec.problem, device), spec.problem.classes
-    scores = np.concatenate([results[0] for results in solver.solve(steps, [length])])
+    scores = [results[0] for results in solver.solve(steps, [length])]
     facts = {
         "representation_steps": steps,
         "classifier_steps": length,
         "parameters_adapted": sum(solver.parameters_adapted()),
     }
-    print(f"scored {len(scores):,} queries in {len(solver.episodes):,} episode(s): {facts}")
+    print(
+        f"scored {sum(map(len, scores)):,} queries in {len(solver.episodes):,} episode(s): {facts}"
+    )
     if spec.problem.queries:
-        answers, probabilities = {spec.question: classes}, {spec.question: scores}
-        Scores(solver.ids, answers, probabilities, facts).save(context.output)
+        Scores(solver.ids, {LABEL: classes}, {LABEL: scores[0]}, facts).save(context.output)
     else:
-        rows = np.concatenate([[(e.number, clip) for clip in e.queries] for e in solver.episodes])
-        ways = np.stack([episode.ways for episode in solver.episodes])
-        EpisodeScores(solver.ids, classes, facts, ways, rows, scores).save(context.output)
+        save_episodes(context.output, solver.ids, spec.problem, solver.episodes, scores, facts)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from torch.nn.functional import normalize, pad
 
 from models.cdtd.layers import DomainEstimator, mlp
 from models.cdtd.prior import Transition, log_normal
-from models.cdtd.settings import CdtdBlueprint, Dynamics, Head
+from models.cdtd.settings import CdtdConfig, Dynamics, Head
 from models.saving import Portable
 
 TEMPERATURE = 0.07
@@ -83,8 +83,7 @@ class Classifier(nn.Module):
         super().__init__()
         self.by_text = head == "nce"
         inputs = shape[-1] if self.by_text else int(torch.Size(shape).numel())
-        deep = head in ("ce", "nce")
-        self.layers = mlp(inputs, hidden, outputs) if deep else nn.Linear(inputs, outputs)
+        self.layers = mlp(inputs, hidden, outputs)
 
     def forward(self, summaries: Tensor, texts: Tensor) -> Tensor:
         if self.by_text:
@@ -93,31 +92,33 @@ class Classifier(nn.Module):
 
 
 class Summary(nn.Module):
-    """What a head sees of a clip: its latents, or its mean feature, perhaps joined with z^u."""
+    """What a head sees of a clip: its latents, or its mean feature joined with its mean z^u."""
 
     def __init__(self, representation: Representation, head: Head) -> None:
         super().__init__()
         self.representation, self.head = representation, head
 
     def forward(self, features: Tensor) -> Tensor:
-        if self.head in ("ce", "nce"):
+        if self.head != "linear_u":
             return self.representation.latents(features)
-        parts = [self.representation.standardised(features)]
-        if self.head == "linear_u":
-            parts.append(self.representation.domains(features))
+        parts = [self.representation.standardised(features), self.representation.domains(features)]
         return torch.cat(parts, dim=2).mean(1)
 
 
 class Cdtd(Portable):
     """What the first phase leaves: the representation and, after its second stage, a classifier."""
 
-    described_by = CdtdBlueprint
-    blueprint: CdtdBlueprint
+    described_by = CdtdConfig
+    config: CdtdConfig
 
-    def __init__(self, blueprint: CdtdBlueprint) -> None:
+    def __init__(self, config: CdtdConfig) -> None:
         super().__init__()
-        self.blueprint, dynamics = blueprint, blueprint.dynamics
-        self.representation = Representation(dynamics, blueprint.features)
-        if blueprint.head:
-            shape = blueprint.steps, dynamics.latents
-            self.classifier = Classifier(blueprint.head, shape, dynamics.hidden, blueprint.outputs)
+        self.config, dynamics = config, config.dynamics
+        self.representation = Representation(dynamics, config.features)
+        if config.head:
+            shape = config.steps, dynamics.latents
+            self.classifier = Classifier(config.head, shape, dynamics.hidden, config.outputs)
+
+    def forward(self, features: Tensor, texts: Tensor) -> Tensor:
+        """Return the classifier's logits. Only the `nce` head reads the classes' `texts`."""
+        return self.classifier(self.representation.latents(features), texts)

@@ -1,22 +1,23 @@
 """The settings of CDTD and of its jobs. This module imports no torch, so the planner can."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from models.features.settings import FeatureSource
-from models.settings import SavedModel, Training
-from motion.scores import LABEL
-from motion.settings import Settings
+from models.features.settings import FeatureSource, Problem
+from models.settings import ModelConfig, Share, Training
+from motion.settings import Recorded, Settings
 
-# `linear` is the probe on frame-averaged features, and `linear_u` joins z^u to them.
-Head = Literal["ce", "nce", "linear", "linear_u"]
+# `linear_u` is the linear probe on a clip's mean feature, joined with its mean z^u.
+Head = Literal["ce", "nce", "linear_u"]
 Part = Literal["encoder", "estimator", "decoder", "transition"]
 
 
-class Dynamics(Settings):
+class Dynamics(Recorded):
     """d, l, S and β of the paper. `prior` names what the prior of a latent is given."""
+
+    format_1 = "latents lag experts hidden prior_hidden prior domain_sees kl_weight first_kl_weight"
 
     latents: PositiveInt = 12
     lag: PositiveInt = 1
@@ -54,8 +55,10 @@ class FewShot(Settings):
     weight_decay: NonNegativeFloat
 
 
-class CdtdBlueprint(SavedModel):
+class CdtdConfig(ModelConfig):
     """`outputs` is the number of classes, or for `nce` the width of the texts."""
+
+    format_1 = "format usual_seconds longest_seconds kind dynamics features steps head outputs"
 
     kind: Literal["cdtd"] = "cdtd"
     dynamics: Dynamics
@@ -86,19 +89,13 @@ class ClassifierSpec(Settings):
     seed: NonNegativeInt
 
 
-class Problem(Settings):
-    """Episodes of `ways` classes, whose support clips are drawn from `pool`.
+class ClassifierTestSpec(Settings):
+    """For each target: its classifier, its classes and, for the `nce` head, their texts."""
 
-    With `queries`, there is one episode of all classes, and all of `pool` is its support.
-    """
-
-    pool: FeatureSource
-    classes: list[str]
-    text_bank: Path | None = None
-    queries: FeatureSource | None = None
-    ways: PositiveInt = 5
-    shots: PositiveInt = 1
-    episodes: PositiveInt = 1
+    models: dict[str, Path]
+    classes: dict[str, list[str]]
+    text_banks: dict[str, Path] = {}
+    test: FeatureSource
 
 
 class EpisodesSpec(Settings):
@@ -109,7 +106,6 @@ class EpisodesSpec(Settings):
     few_shot: FewShot
     problem: Problem
     choice: Problem | None = None
-    question: str = LABEL
     seed: NonNegativeInt
 
 
@@ -120,6 +116,18 @@ class KnownAnswer(Settings):
     held_out: PositiveInt
     dynamics: Dynamics
     training: Training
+
+
+class CdtdSettings(Settings):
+    dynamics: Dynamics
+    representation: Training
+    classifier: Training
+    few_shot: FewShot
+    held_out_share: Share
+    choice_episodes: PositiveInt
+    ways: Annotated[int, Field(ge=2)]
+    episodes: PositiveInt
+    known_answer: KnownAnswer
 
 
 class KnownAnswerSpec(KnownAnswer):

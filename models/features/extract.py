@@ -11,19 +11,19 @@ from models.data import TEST_BATCH, Clips, Inputs, in_order, on_device
 from models.device import claim_device
 from models.examples import even_moments
 from models.features.files import save_features
-from models.features.settings import Extractor, FeaturesSpec
+from models.features.settings import Extractor, ExtractorSpec
 from models.network import Encoder, Network
 from motion.errors import ClipError
 from motion.extraction.run import check_failures
 from motion.extraction.workers import in_order as in_workers
 from motion.job import Context, run_job
-from motion.video.sample import rgb_frames
+from motion.video.sample import computed
 
 
 def load_encoder(extractor: Extractor) -> Encoder:
     if extractor.start:
         return Network.load(extractor.start).encoder.eval()
-    encoder = Encoder(extractor.blueprint.architecture)
+    encoder = Encoder(extractor.network.architecture)
     assert extractor.weights is not None
     encoder.load_published(extractor.weights)
     return encoder.eval()
@@ -35,32 +35,32 @@ def step_features(encoder: Encoder, extractor: Extractor, stored: Inputs) -> Ten
     if extractor.frames:
         moments = even_moments(1, extractor.frames)[0]
         stored = {kind: x[:, (moments * x.shape[1]).astype(int)] for kind, x in stored.items()}
-    return encoder.steps(centred(stored, extractor.blueprint)).half()
+    return encoder.steps(centred(stored, extractor.network)).half()
 
 
 def _decoded(
-    spec: FeaturesSpec, threads: int, ids: list[str], skipped: dict[str, str]
+    spec: ExtractorSpec, threads: int, ids: list[str], skipped: dict[str, str]
 ) -> Iterator[Inputs]:
     """Yield batches of RGB frames, which are never written down. Fill in `ids` and `skipped`."""
-    stream, batch = spec.extractor.blueprint.streams["rgb"], []
-    results = in_workers(rgb_frames, ((clip, stream) for clip in spec.clips), threads - 1)
+    (stream,), batch = spec.extractor.network.streams.values(), []
+    results = in_workers(computed, ((clip, [stream]) for clip in spec.clips), threads - 1)
     for clip, frames in zip(spec.clips, results, strict=True):
         if isinstance(frames, ClipError):
             print(f"skipped {clip.path}: {frames}")
             skipped[clip.id] = str(frames)
         else:
             ids.append(clip.id)
-            batch.append(frames)
+            batch += frames
         if batch and (len(batch) == TEST_BATCH // 4 or clip is spec.clips[-1]):
-            yield {"rgb": torch.from_numpy(np.stack(batch))}
+            yield {stream.kind: torch.from_numpy(np.stack(batch))}
             batch = []
 
 
-def main(spec: FeaturesSpec, context: Context) -> None:
+def main(spec: ExtractorSpec, context: Context) -> None:
     device = claim_device(context)
     encoder = load_encoder(spec.extractor).to(device)
     if spec.source:
-        clips = Clips(spec.source, spec.extractor.blueprint)
+        clips = Clips(spec.source, spec.extractor.network)
         ids = [example.id for example in clips.examples]
         skipped = {
             e.id: clips.skipped[e.id] for e in spec.source.examples() if e.id in clips.skipped
@@ -76,4 +76,4 @@ def main(spec: FeaturesSpec, context: Context) -> None:
 
 
 if __name__ == "__main__":
-    run_job(FeaturesSpec, main)
+    run_job(ExtractorSpec, main)

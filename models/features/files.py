@@ -37,6 +37,7 @@ class Features:
                 skipped |= json.loads((file.metadata() or {}).get("skipped", "{}"))
                 self._sets[-1] |= dict.fromkeys(file.keys(), file)
         self.examples = without_skipped(source.examples(), skipped)
+        self.ids = [example.id for example in self.examples]
         for paths, files in zip(source.sets, self._sets, strict=True):
             if absent := [example.id for example in self.examples if example.id not in files]:
                 raise InputError(f"{a_few(paths)} has no features for {a_few(absent)}")
@@ -48,6 +49,12 @@ class Features:
         """Return each example's place in `classes`."""
         places = {name: number for number, name in enumerate(classes)}
         return np.array([places[str(example.label)] for example in self.examples])
+
+    def load(self, numbers: Sequence[int], moments: np.ndarray | None = None) -> dict[str, Any]:
+        """Return a batch for the training loop."""
+        import torch  # a probe needs none
+
+        return {"features": torch.from_numpy(self.array(numbers))}
 
     def array(self, numbers: Sequence[int] | None = None) -> np.ndarray:
         """Return float32 [N, steps, width], of these examples or of all."""

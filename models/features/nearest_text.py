@@ -19,8 +19,8 @@ def _unit(vectors: np.ndarray) -> np.ndarray:
 def main(spec: NearestTextSpec, context: Context) -> None:
     clips, bank = Features(spec.test), load_file(spec.text_bank)
     cosines = _unit(_unit(clips.array()).mean(axis=1)) @ _unit(bank["shares"] @ bank["vectors"]).T
-    ids, scores = [example.id for example in clips.examples], softmax(LOGIT_SCALE * cosines, axis=1)
-    Scores(ids, {LABEL: spec.classes}, {LABEL: scores}).save(context.output)
+    scores = softmax(LOGIT_SCALE * cosines, axis=1)
+    Scores(clips.ids, {LABEL: spec.classes}, {LABEL: scores}).save(context.output)
 
 
 if __name__ == "__main__":

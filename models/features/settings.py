@@ -1,32 +1,58 @@
 """The settings of feature extraction and of probes. This module imports no torch."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from models.examples import Listed, Source
-from models.settings import Blueprint
+from models.settings import NetworkConfig
 from motion.clips import Clip
 from motion.scores import LABEL
-from motion.settings import Settings
+from motion.settings import Names, Recorded, Settings
+
+# How a clip's steps become one row for a probe. With `none`, each step is a row.
+Pooling = Literal["max", "mean", "none"]
 
 
-class Extractor(Settings):
+class FrozenEncoder(Settings):
+    """A published image model; or a pretrained motion `model`; or each dataset's `files`."""
+
+    library: Literal["open_clip", "timm"] | None = None
+    name: str | None = None
+    weights: str | None = None
+    frames: PositiveInt = 16
+    size: PositiveInt = 224
+    model: str | None = None
+    files: dict[str, Names] = {}
+
+    @model_validator(mode="after")
+    def _of_one_sort(self) -> Self:
+        if sum(map(bool, [self.library, self.model, self.files])) != 1 or (
+            self.library and not self.name
+        ):
+            raise ValueError("give a `library` and a `name`, or a `model`, or `files`")
+        return self
+
+
+class Extractor(Recorded):
     """A frozen encoder. An image model sees `frames` evenly spaced frames of its stream."""
 
-    blueprint: Blueprint
+    format_1 = "network frames weights start"
+
+    network: NetworkConfig = Field(validation_alias="blueprint", serialization_alias="blueprint")
     frames: PositiveInt | None = None
     weights: Path | None = None  # of a published backbone
     start: Path | None = None  # a saved model
 
 
-class FeaturesSpec(Settings):
+class ExtractorSpec(Settings):
     """Motion is read from a `source`'s stores, and RGB decoded from `clips`."""
 
     extractor: Extractor
     source: Source | None = None
     clips: list[Clip] = []
+    rendered: Path | None = None  # the receipt of generated footage
     max_failed: float = 1
 
 
@@ -36,17 +62,33 @@ class FeatureSource(Listed):
     sets: list[list[Path]]
 
 
-class ProbeSpec(Settings):
-    """A logistic regression from each training clip's features to its `label`.
+class Problem(Settings):
+    """Episodes of `ways` classes, whose support clips are drawn from `pool`.
 
-    With `actions`, a listing of the same clips, what tells their actions apart is removed first.
+    With `queries`, there is one episode of all classes, and all of `pool` is its support.
     """
 
-    train: FeatureSource
-    test: FeatureSource
-    actions: Listed | None = None
-    view: Literal["clip", "frame"] = "clip"
-    question: str = LABEL
+    pool: FeatureSource
+    classes: list[str]
+    text_bank: Path | None = None
+    queries: FeatureSource | None = None
+    ways: PositiveInt = 5
+    shots: PositiveInt = 1
+    episodes: PositiveInt = 1
+
+
+class ProbeSpec(Settings):
+    """A logistic regression for each of `targets`, or for each episode.
+
+    With no pooling it is tested on so many `frames`. A `blind` probe first removes what tells the
+    training clips' actions apart.
+    """
+
+    problem: Problem
+    targets: list[str] = [LABEL]
+    pooling: Pooling = "max"
+    frames: PositiveInt = 1
+    blind: bool = False
     seed: NonNegativeInt
 
 

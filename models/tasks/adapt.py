@@ -14,7 +14,7 @@ from models.tasks.common import Labelled, initial_network, run_training, save_ru
 from motion.job import Context
 
 
-class Adapt(Task):
+class AdaptTask(Task):
     def __init__(self, spec: AdaptSpec, source: Clips) -> None:
         super().__init__()
         self.chances, self.network = spec.training.augmentation, initial_network(spec)
@@ -28,7 +28,7 @@ class Adapt(Task):
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
         source, labels = self.labelled(batches[0])
-        target, _ = augmented(batches[1].stored, self.network.blueprint, self.chances)
+        target, _ = augmented(batches[1].stored, self.network.config, self.chances)
         # One pass over both, so that BatchNorm's statistics are those that it keeps for testing.
         features = self.network({kind: torch.cat([source[kind], target[kind]]) for kind in source})
         count, logits = len(labels), self.network.class_head(features)
@@ -45,8 +45,8 @@ class Adapt(Task):
 
 
 def main(spec: AdaptSpec, context: Context) -> None:
-    domains = [Clips(spec.source, spec.blueprint), Clips(spec.target, spec.blueprint)]
-    task, batches = Adapt(spec, domains[0]), Batches(domains, spec.training.batch, spec.seed)
+    domains = [Clips(spec.source, spec.network), Clips(spec.target, spec.network)]
+    task, batches = AdaptTask(spec, domains[0]), Batches(domains, spec.training.batch, spec.seed)
     save_run(context.output, spec, task.network, train(task, batches, spec.training, context))
 
 

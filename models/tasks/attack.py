@@ -18,35 +18,35 @@ from motion.job import Context
 UNKNOWN = -100  # what cross_entropy ignores
 
 
-class Attack(Task):
-    answers: Tensor
+class AttackTask(Task):
+    labels: Tensor
     weights: Tensor
 
     def __init__(self, spec: AttackSpec, clips: Clips) -> None:
         super().__init__()
         self.settings, self.network = spec.training, initial_network(spec)
-        answers = torch.tensor(
+        labels = torch.tensor(
             [
                 [
                     values.index(e.attributes[name]) if name in e.attributes else UNKNOWN
                     for e in clips.examples
                 ]
-                for name, values in spec.blueprint.attributes.items()
+                for name, values in spec.network.attributes.items()
             ]
         )
-        weights = torch.zeros(answers.shape)
-        for row, column in zip(weights, answers, strict=True):
+        weights = torch.zeros(labels.shape)
+        for row, column in zip(weights, labels, strict=True):
             known = column != UNKNOWN
             counts = column[known].bincount()[column[known]]
             row[known] = losses.class_weights(counts, spec.training.class_balance)
-        self.register_buffer("answers", answers, persistent=False)
+        self.register_buffer("labels", labels, persistent=False)
         self.register_buffer("weights", weights, persistent=False)
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
         numbers, stored = batches[0]
-        inputs, _ = augmented(stored, self.network.blueprint, self.settings.augmentation)
+        inputs, _ = augmented(stored, self.network.config, self.settings.augmentation)
         logits = self.network.attribute_logits(self.network(inputs)).values()
-        pairs = zip(logits, self.answers[:, numbers], strict=True)
+        pairs = zip(logits, self.labels[:, numbers], strict=True)
         each = torch.stack([cross_entropy(x, y, reduction="none") for x, y in pairs])
         weights = self.weights[:, numbers]
         return {"attributes": (each * weights).sum() / ranks.mean(weights.sum())}
@@ -57,10 +57,10 @@ class Attack(Task):
 
 
 def main(spec: AttackSpec, context: Context) -> None:
-    clips, training = Clips(spec.source, spec.blueprint), spec.training
-    single_frame = bool(spec.blueprint.frame_repeats)
+    clips, training = Clips(spec.source, spec.network), spec.training
+    single_frame = bool(spec.network.frame_repeats)
     batches = Batches([clips], training.batch, spec.seed, training.draws, single_frame)
-    task = Attack(spec, clips)
+    task = AttackTask(spec, clips)
     save_run(context.output, spec, task.network, train(task, batches, training, context))
 
 

@@ -15,7 +15,7 @@ from models.data import Batch, Clips, Inputs
 from models.loop import CHECKPOINT, Curve
 from models.network import Network
 from models.saving import Portable
-from models.settings import Augmentation, RunSpec
+from models.settings import Augmentation, NetworkConfig, RunSpec
 from motion.errors import InputError, a_few
 from motion.files import to_json, write_text
 from motion.job import Context, Spec, run_job
@@ -38,8 +38,10 @@ def run_training(kind: type[Spec], main: Callable[[Spec, Context], None]) -> Non
 
 def initial_network(spec: RunSpec) -> Network:
     """Build the network from the seed, then take over any pretrained weights."""
+    starts = [NetworkConfig.read(spec.start)] if spec.start else []
+    config = spec.network.trained_on(spec.examples(), *starts)
     torch.manual_seed(spec.seed)
-    network = Network(spec.blueprint, load_file(spec.text_bank) if spec.text_bank else None)
+    network = Network(config, load_file(spec.text_bank) if spec.text_bank else None)
     if spec.weights:
         network.encoder.load_published(spec.weights)
     if spec.start:
@@ -55,8 +57,8 @@ class Labelled(nn.Module):
 
     def __init__(self, spec: RunSpec, clips: Clips, chances: Augmentation) -> None:
         super().__init__()
-        self.blueprint, self.chances = spec.blueprint, chances
-        index = {label: number for number, label in enumerate(spec.blueprint.classes)}
+        self.config, self.chances = spec.network, chances
+        index = {label: number for number, label in enumerate(spec.network.classes)}
         labels = [str(example.label) for example in clips.examples]
         if lost := sorted(set(index) - set(labels)):
             raise InputError(f"extraction skipped every training clip of {a_few(lost)}")
@@ -70,7 +72,7 @@ class Labelled(nn.Module):
 
     def forward(self, batch: Batch) -> tuple[Inputs, Tensor | None]:
         labels = self.one_hot(batch)
-        return augmented(batch.stored, self.blueprint, self.chances, labels, self.mirrored)
+        return augmented(batch.stored, self.config, self.chances, labels, self.mirrored)
 
 
 def save_run(folder: Path, spec: Settings, network: Portable, curve: Curve) -> None:

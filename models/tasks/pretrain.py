@@ -15,7 +15,7 @@ from models.tasks.common import Labelled, initial_network, run_training, save_ru
 from motion.job import Context
 
 
-class Pretrain(Task):
+class PretrainTask(Task):
     def __init__(self, spec: PretrainSpec, clips: Clips) -> None:
         super().__init__()
         self.settings, self.network = spec.training, initial_network(spec)
@@ -63,16 +63,16 @@ class Pretrain(Task):
 
 
 @torch.no_grad()
-def backbone_features(task: Pretrain, clips: Clips, context: Context) -> Held:
+def backbone_features(task: PretrainTask, clips: Clips, context: Context) -> Held:
     device = claim_device(context)
-    encoder, blueprint = task.network.encoder.to(device), task.network.blueprint
-    parts = [encoder.pooled(centred(x, blueprint)) for x in in_order(clips, device, context)]
+    encoder, config = task.network.encoder.to(device), task.network.config
+    parts = [encoder.pooled(centred(x, config)) for x in in_order(clips, device, context)]
     return Held({kind: torch.cat([part[kind] for part in parts]).cpu() for kind in parts[0]})
 
 
 def main(spec: PretrainSpec, context: Context) -> None:
-    clips = Clips(spec.source, spec.blueprint)
-    task = Pretrain(spec, clips)
+    clips = Clips(spec.source, spec.network)
+    task = PretrainTask(spec, clips)
     source: Loadable = backbone_features(task, clips, context) if task.precomputed else clips
     batches = Batches([source], spec.training.batch, spec.seed)
     save_run(context.output, spec, task.network, train(task, batches, spec.training, context))

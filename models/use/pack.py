@@ -8,25 +8,33 @@ import torch
 from models.cdtd.model import Cdtd
 from models.features.extract import load_encoder
 from models.features.files import Features
-from models.features.probe import fit_probe
+from models.features.probe import fit_target, pooled
 from models.network import Network
+from models.settings import UNRECORDED, NetworkConfig
 from models.use.recogniser import Recogniser
-from models.use.settings import PackSpec, RecogniserBlueprint
+from models.use.settings import PackSpec, RecogniserConfig
 from motion.errors import ClipError
 from motion.job import Context, run_job
+from motion.scores import LABEL
 from motion.video.decode import duration
 
 
 def _recogniser(spec: PackSpec) -> Recogniser:
+    assert spec.source is not None
+    clips = Features(spec.source)
     if spec.trained:
         cdtd = Cdtd.load(spec.trained)
-        classes, head, state = spec.classes, cdtd.blueprint, cdtd.state_dict()
+        classes, state = spec.classes, cdtd.state_dict()
+        head = cdtd.config.model_copy(update={"training_videos": [UNRECORDED]})  # listed once
     else:
-        assert spec.source is not None
-        classes, weight, bias = fit_probe(Features(spec.source))
+        classes, weight, bias = fit_target(
+            pooled(clips.array(), "max"), clips.examples, LABEL, False
+        )
         head, state = None, {"weight": torch.tensor(weight), "bias": torch.tensor(bias)}
     bare = [each.model_copy(update={"weights": None, "start": None}) for each in spec.extractors]
-    model = Recogniser(RecogniserBlueprint(extractors=bare, classes=classes, cdtd=head))
+    starts = [NetworkConfig.read(each.start) for each in spec.extractors if each.start]
+    config = RecogniserConfig(extractors=bare, classes=classes, cdtd=head)
+    model = Recogniser(config.trained_on(clips.examples, *starts))
     model.head.load_state_dict(state)
     for encoder, extractor in zip(model.encoders, spec.extractors, strict=True):
         encoder.load_state_dict(load_encoder(extractor).state_dict())
@@ -45,7 +53,7 @@ def main(spec: PackSpec, context: Context) -> None:
                 lengths.append(seconds)
     if lengths:
         known = {"usual_seconds": statistics.median(lengths), "longest_seconds": max(lengths)}
-        model.blueprint = model.blueprint.model_copy(update=known)
+        model.config = model.config.model_copy(update=known)
     model.save(context.output)
 
 

@@ -8,30 +8,29 @@ from models.data import Inputs
 from models.features.extract import step_features
 from models.network import Encoder
 from models.saving import Portable
-from models.use.settings import RecogniserBlueprint
+from models.use.settings import RecogniserConfig
 
 
 class Recogniser(Portable):
-    described_by = RecogniserBlueprint
-    blueprint: RecogniserBlueprint
+    described_by = RecogniserConfig
+    config: RecogniserConfig
 
-    def __init__(self, blueprint: RecogniserBlueprint) -> None:
+    def __init__(self, config: RecogniserConfig) -> None:
         super().__init__()
-        self.blueprint = blueprint
-        self._encoders = [Encoder(each.blueprint.architecture) for each in blueprint.extractors]
+        self.config = config
+        self._encoders = [Encoder(each.network.architecture) for each in config.extractors]
         self.encoders = nn.ModuleList(self._encoders)
         width = sum(encoder.features for encoder in self._encoders)
-        cdtd = blueprint.cdtd
-        self.head = Cdtd(cdtd) if cdtd else nn.Linear(width, len(blueprint.classes))
+        cdtd = config.cdtd
+        self.head = Cdtd(cdtd) if cdtd else nn.Linear(width, len(config.classes))
 
     def forward(self, stored: Inputs) -> Tensor:
         """Return the probabilities of the classes, [B, C], from whole stored clips."""
         parts = [
-            step_features(encoder, each, {kind: stored[kind] for kind in each.blueprint.streams})
-            for encoder, each in zip(self._encoders, self.blueprint.extractors, strict=True)
+            step_features(encoder, each, {kind: stored[kind] for kind in each.network.streams})
+            for encoder, each in zip(self._encoders, self.config.extractors, strict=True)
         ]
         features = torch.cat(parts, dim=2).float()
         if isinstance(self.head, Cdtd):
-            latents = self.head.representation.latents(features)
-            return self.head.classifier(latents, torch.empty(0)).softmax(1)
+            return self.head(features, torch.empty(0)).softmax(1)
         return self.head(features.amax(1)).softmax(1)

@@ -1,22 +1,26 @@
 """The settings of a model that is packed for use. This module imports no torch."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, Self
 
-from models.cdtd.settings import CdtdBlueprint
+from models.cdtd.settings import CdtdConfig
 from models.features.settings import Extractor, FeatureSource
-from models.settings import SavedModel
+from models.settings import ModelConfig
 from motion.clips import Clip
 from motion.settings import Settings
 
+MOST_TIMED_CLIPS = 2000
 
-class RecogniserBlueprint(SavedModel):
+
+class RecogniserConfig(ModelConfig):
     """With no `cdtd`, the head is a linear map of each feature's largest value over time."""
+
+    format_1 = "format usual_seconds longest_seconds kind extractors classes cdtd"
 
     kind: Literal["frozen_features"] = "frozen_features"
     extractors: list[Extractor]
     classes: list[str]
-    cdtd: CdtdBlueprint | None = None
+    cdtd: CdtdConfig | None = None
 
 
 class PackSpec(Settings):
@@ -30,3 +34,8 @@ class PackSpec(Settings):
     source: FeatureSource | None = None
     classes: list[str]
     clips: list[Clip]
+
+    @classmethod
+    def of(cls, clips: list[Clip], **model: Any) -> Self:
+        classes = sorted({clip.label for clip in clips})
+        return cls(classes=classes, clips=clips[:MOST_TIMED_CLIPS], **model)

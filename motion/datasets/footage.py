@@ -3,19 +3,16 @@
 import json
 import mimetypes
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from stat import S_ISDIR
 
-from motion.clips import Clip
+from motion.clips import UNREADABLE, Clip
 from motion.datasets.names import VIDEO_SUFFIXES
 from motion.errors import ClipError, InputError
 from motion.files import digest, fingerprint, write_text
+from motion.video.folders import IMAGE_SUFFIXES, is_frame, numbered_frames
 
-_IMAGE_SUFFIXES = frozenset(
-    {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
-)
 _KNOWN_SUFFIXES = frozenset(mimetypes.MimeTypes().types_map[True]) | {".part", ".crdownload"}
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
 
@@ -32,12 +29,6 @@ def only_path(name: str, paths: list[str]) -> str:
     if len(paths) > 1:
         raise InputError(f"{' and '.join(paths)} would both be the clip {name}. Move one away.")
     return paths[0]
-
-
-def numbered_frames(folder: Path) -> list[Path]:
-    """Return a folder's numbered images, in the order of their numbers."""
-    names = filter(_is_frame, os.listdir(folder))
-    return [folder / name for name in sorted(names, key=_numbers)]
 
 
 def with_fingerprints(clips: list[Clip], cache_file: Path | None = None) -> list[Clip]:
@@ -61,7 +52,7 @@ def _identify(path: str, cache: dict[str, list[str]]) -> str:
             cache[path] = [stamp, fingerprint(path)]
         return cache[path][1]
     except OSError:
-        return "unreadable"  # extraction skips it, with the reason
+        return UNREADABLE  # extraction skips it, with the reason
 
 
 def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[tuple[str, str]]:
@@ -79,8 +70,8 @@ def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[tuple[str
             for clip in _walk(entry.path, f"{prefix}{stem}{suffix}/", above | {real}):
                 holds_clips = True
                 yield clip
-        elif suffix.lower() in _IMAGE_SUFFIXES:
-            frames += _is_frame(entry.name)
+        elif suffix.lower() in IMAGE_SUFFIXES:
+            frames += is_frame(entry.name)
         elif suffix.lower() in VIDEO_SUFFIXES or _plays(entry, suffix.lower()):
             holds_clips = True
             yield prefix + stem, entry.path
@@ -110,12 +101,3 @@ def _plays(entry: os.DirEntry[str], suffix: str) -> bool:
             )
     except (ClipError, av.FFmpegError, OSError):
         return False
-
-
-def _is_frame(name: str) -> bool:
-    stem, suffix = os.path.splitext(name)
-    return suffix.lower() in _IMAGE_SUFFIXES and name[0] != "." and bool(_numbers(stem))
-
-
-def _numbers(name: str) -> list[int]:
-    return [int(number) for number in re.findall(r"\d+", name)]

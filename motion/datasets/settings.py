@@ -1,11 +1,14 @@
 """How config describes a dataset, and a benchmark over it."""
 
+from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
-from motion.settings import Settings
+from motion.settings import Name, Settings, require
 from motion.synthetic.catalogue import Synthetic
+
+_GENERATED = "Demo results, from generated footage ({}). They say nothing of real benchmarks."
 
 Format = Literal[
     "table", "folders", "ucf101", "hmdb51", "kinetics", "something", "tc_clip", "trx", "synthetic"
@@ -71,3 +74,25 @@ class Benchmark(Settings):
     folds: Folds | None = None
     per_class: PositiveInt | None = None
     mirror: list[tuple[str, str]] = []
+
+
+class Sources(Settings):
+    """All the datasets and benchmarks that there are."""
+
+    data_root: Path
+    datasets: dict[Name, Dataset]
+    benchmarks: dict[Name, Benchmark]
+
+    def benchmark(self, name: str) -> Benchmark:
+        """Return a benchmark. A dataset's name stands for the view of all of it."""
+        return self.benchmarks.get(name) or Benchmark(dataset=name)
+
+    def demo_warning(self, datasets: list[str]) -> str | None:
+        names = " + ".join(name for name in datasets if self.datasets[name].synthetic)
+        return _GENERATED.format(names) if names else None
+
+    @model_validator(mode="after")
+    def _datasets_exist(self) -> Self:
+        for name, benchmark in self.benchmarks.items():
+            require(benchmark.dataset, list(self.datasets), f"benchmarks.{name}.dataset", "dataset")
+        return self

@@ -64,7 +64,7 @@ def check_found(table: Table, max_missing: float) -> None:
     if len(missing) > max_missing * len(table.clips):
         raise InputError(
             f"{len(missing):,} of {len(table.clips):,} listed clips were not found: "
-            f"{a_few(missing)}. Mend `videos`, or raise `max_missing` (now {max_missing:g})."
+            f"{a_few(missing)}. Correct `videos`, or raise `max_missing` (now {max_missing:g})."
         )
 
 

@@ -111,7 +111,7 @@ def _relabel(table: Table, classes: dict[str, list[str] | str] | list[str]) -> T
 def _annotate(table: Table, annotations: Annotations, data_root: Path) -> Table:
     path = data_root / annotations.path
     if not path.exists():
-        raise InputError(f"{path} is missing. Put it there, or mend `annotations.path`.")
+        raise InputError(f"{path} is missing. Put it there, or correct `annotations.path`.")
     values = (read_stprivacy if annotations.format == "stprivacy" else read_pa_hmdb51)(path)
     pairs = match([clip.id for clip in table.clips], values)
     if not pairs:

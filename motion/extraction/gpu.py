@@ -12,16 +12,15 @@ from torch import Tensor
 
 from motion.clips import Clip
 from motion.errors import ClipError
-from motion.extraction.handover import Parcel, decode_to_parcels
+from motion.extraction.handover import SharedFrames, decode_to_shared
 from motion.extraction.workers import in_order
 from motion.kernels import tensors
-from motion.kernels.filters import PRESETS
-from motion.recipe import FlowStream, MhiStream, Stream
 from motion.store.shards import compress
+from motion.streams import Stream
 
 MOST_BATCH_BYTES = 256 * 2**20  # of frames, or of results
 
-Decoded = dict[Stream, Parcel] | ClipError
+Decoded = dict[Stream, SharedFrames] | ClipError
 Pending = list[Future[bytes]] | ClipError
 
 
@@ -50,11 +49,11 @@ def _batches(
 ) -> Iterator[list[Decoded]]:
     batch: list[Decoded] = []
     size = 0
-    for parcels, (_, streams) in zip(in_order(decode_to_parcels, work, workers), work, strict=True):
-        if isinstance(parcels, ClipError):
-            batch.append(parcels)
+    for blocks, (_, streams) in zip(in_order(decode_to_shared, work, workers), work, strict=True):
+        if isinstance(blocks, ClipError):
+            batch.append(blocks)
             continue
-        batch.append(decoded := dict(zip(streams, parcels, strict=True)))
+        batch.append(decoded := dict(zip(streams, blocks, strict=True)))
         size += sum(int(max(np.prod(p.shape), np.prod(s.shape))) for s, p in decoded.items())
         if size >= most_bytes:
             yield batch
@@ -82,32 +81,18 @@ def _compute(
 
 
 def _stream(
-    stream: Stream, parcels: list[Parcel], device: torch.device, threads: ThreadPoolExecutor
+    stream: Stream, blocks: list[SharedFrames], device: torch.device, threads: ThreadPoolExecutor
 ) -> Tensor:
     """Return one stream of all these clips, end to end, as it is stored."""
-    bounds = np.cumsum([0, *(parcel.shape[0] for parcel in parcels)])
+    bounds = np.cumsum([0, *(block.shape[0] for block in blocks)])
     host = torch.empty(
         (bounds[-1], *stream.size), dtype=torch.uint8, pin_memory=device.type == "cuda"
     )
-    list(threads.map(Parcel.move_to, parcels, np.split(host.numpy(), bounds[1:-1])))
+    list(threads.map(SharedFrames.move_to, blocks, np.split(host.numpy(), bounds[1:-1])))
     frames, starts = host.to(device, non_blocking=True), bounds[:-1].repeat(stream.frames)
-    times = np.concatenate([parcel.times for parcel in parcels]) + starts
-
-    def on_device(numbers: np.ndarray) -> Tensor:
-        return torch.from_numpy(numbers).to(device)
-
-    if isinstance(stream, MhiStream):
-        places = on_device(times), on_device(starts)
-        return tensors.motion_history(frames, *places, stream.delta, stream.tau)
-    assert isinstance(stream, FlowStream)
-    distinct, slots = map(on_device, np.unique(times, return_inverse=True))
-    fields = [
-        tensors.quantise(
-            tensors.flow(frames[at - 1], frames[at], PRESETS[stream.farneback]), stream.limit
-        )
-        for at in distinct.split(tensors.pairs_per_batch(*stream.size, device))
-    ]
-    return torch.cat(fields)[slots]
+    times = np.concatenate([block.times for block in blocks]) + starts
+    places = (torch.from_numpy(numbers).to(device) for numbers in (times, starts))
+    return stream.compute_batch(frames, *places)
 
 
 def _finished(pending: Pending) -> list[bytes] | ClipError:

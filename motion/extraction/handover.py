@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from motion.clips import Clip
-from motion.recipe import Stream
+from motion.streams import Stream
 from motion.video.sample import frames_needed, sample
 
 
-class Parcel(NamedTuple):
+class SharedFrames(NamedTuple):
     """A block that holds the frames that one stream needs, and where its outputs fall in them."""
 
     block: str
@@ -28,13 +28,13 @@ class Parcel(NamedTuple):
         memory.unlink()
 
 
-def decode_to_parcels(clip: Clip, streams: Sequence[Stream]) -> list[Parcel]:
-    parcels = []
+def decode_to_shared(clip: Clip, streams: Sequence[Stream]) -> list[SharedFrames]:
+    blocks = []
     for (frames, times), stream in zip(sample(clip, streams), streams, strict=True):
         needed = frames_needed(times, stream)
         shape = (len(needed), *frames.shape[2:])
         memory = SharedMemory(create=True, size=int(np.prod(shape)))
         frames[:, 0].take(needed, axis=0, out=np.ndarray(shape, np.uint8, memory.buf), mode="clip")
         memory.close()
-        parcels.append(Parcel(memory.name, shape, np.searchsorted(needed, times)))
-    return parcels
+        blocks.append(SharedFrames(memory.name, shape, np.searchsorted(needed, times)))
+    return blocks

@@ -5,8 +5,10 @@ from pathlib import Path
 from motion.clips import Clip
 from motion.files import write_text
 from motion.job import Context, run_job
-from motion.recipe import Backend, Stream
+from motion.recipe import Backend
 from motion.settings import Settings
+from motion.store.manifest import MANIFEST
+from motion.streams import Stream
 
 
 class Receipt(Settings):
@@ -15,8 +17,15 @@ class Receipt(Settings):
     footage: str  # a digest of the clips
     content: str  # and one of their labels too
     version: str
-    after: list[str]
+    after: list[Path]
     shards: list[str] = []
+
+    def is_intact(self, stream_folder: Path, sealed_at: int) -> bool:
+        """Tell whether none of its files has been lost, or written to since that time in ns."""
+        return (stream_folder / MANIFEST).exists() and all(
+            shard.exists() and shard.stat().st_mtime_ns <= sealed_at
+            for shard in map(stream_folder.joinpath, self.shards)
+        )
 
 
 class Sealing(Settings):
@@ -37,6 +46,7 @@ class ExtractionSpec(Settings):
     clips: list[Clip]
     backend: Backend = "numba"
     sealing: Sealing | None = None
+    rendered: Path | None = None  # the receipt of generated footage
 
 
 def main(spec: ExtractionSpec, context: Context) -> None:
@@ -57,7 +67,7 @@ def main(spec: ExtractionSpec, context: Context) -> None:
     skipped = seal(store, stream, clips, set(sealing.others))
     print(f"sealed {stream.name}: {len(clips):,} clips, {len(skipped):,} skipped")
     check_failures(skipped, len(clips), sealing.max_failed, "extraction.max_failed")
-    if stream.kind != "rgb":
+    if stream.is_motion:
         write_side_table(store, sealing.view, sealing.classes, spec.clips)
     rows = StreamReader(store, stream).rows
     numbers = {rows[clip.id] // CLIPS_PER_SHARD for clip in clips if clip.id in rows}

@@ -12,8 +12,9 @@ from tqdm import tqdm
 from motion.clips import Clip
 from motion.errors import ClipError, InputError, a_few
 from motion.extraction.workers import in_order
-from motion.recipe import Backend, Stream
+from motion.recipe import Backend
 from motion.store.writer import StreamWriter
+from motion.streams import Stream
 
 Work = list[tuple[Clip, list[Stream]]]
 

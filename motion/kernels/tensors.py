@@ -28,7 +28,7 @@ class _Axis(NamedTuple):
     window: Tensor
 
 
-class _Level(NamedTuple):
+class _TensorLevel(NamedTuple):
     down: _Axis
     across: _Axis
     border: Tensor  # [H, W]
@@ -84,6 +84,16 @@ def quantise(field: Tensor, limit: float) -> Tensor:
     return (field * (127 / limit)).clamp_(-127, 127).round_().to(torch.int8)
 
 
+def quantised_flow(frames: Tensor, times: Tensor, preset: str, limit: float) -> Tensor:
+    """Return int8 flow into each of `times`. A repeated time's field is computed once."""
+    distinct, slots = times.unique(return_inverse=True)
+    fields = [
+        quantise(flow(frames[at - 1], frames[at], filters.PRESETS[preset]), limit)
+        for at in distinct.split(pairs_per_batch(frames.shape[1], frames.shape[2], frames.device))
+    ]
+    return torch.cat(fields)[slots]
+
+
 def motion_history(frames: Tensor, times: Tensor, starts: Tensor, delta: int, tau: int) -> Tensor:
     """Return uint8 [N, H, W]: the motion history (Eq. 2-3) at each of `times`.
 
@@ -103,7 +113,7 @@ def _filter(planes: Tensor, down: Tensor, across: Tensor) -> Tensor:
     return down @ (planes @ across.T)
 
 
-def _expand(frames: Tensor, level: _Level) -> Tensor:
+def _expand(frames: Tensor, level: _TensorLevel) -> Tensor:
     """Return [N, 5, H, W]: each pixel's terms in y, x, y², x² and xy."""
     plain, linear, square = (frames @ matrix.T for matrix in level.across.moments)
     down_plain, down_linear, down_square = level.down.moments
@@ -119,7 +129,7 @@ def _expand(frames: Tensor, level: _Level) -> Tensor:
     return torch.stack(terms, dim=1)
 
 
-def _equations(first: Tensor, second: Tensor, field: Tensor, level: _Level) -> Tensor:
+def _equations(first: Tensor, second: Tensor, field: Tensor, level: _TensorLevel) -> Tensor:
     """Return [N, 5, H, W]: each pixel's normal equations for its total flow, AᵀA and Aᵀb."""
     landed = field + level.pixels
     inside = ((landed >= 0) & (landed < level.last)).all(dim=1, keepdim=True)
@@ -159,7 +169,9 @@ def _correlation_matrix(size: int, taps: np.ndarray) -> np.ndarray:
 
 
 @lru_cache(maxsize=4)
-def _levels(height: int, width: int, settings: Farneback, device: torch.device) -> list[_Level]:
+def _levels(
+    height: int, width: int, settings: Farneback, device: torch.device
+) -> list[_TensorLevel]:
     def tensor(values: object) -> Tensor:
         return torch.tensor(np.array(values), dtype=torch.float32, device=device)
 
@@ -177,6 +189,6 @@ def _levels(height: int, width: int, settings: Farneback, device: torch.device) 
         axes = axis(height, below[0], h, scale), axis(width, below[1], w, scale)
         pixels, last = np.meshgrid(np.arange(w), np.arange(h)), [[[w - 1]], [[h - 1]]]
         border = tensor(filters.border_weights(h, w))
-        levels.append(_Level(*axes, border, tensor(pixels), tensor(last), gains.tolist()))
+        levels.append(_TensorLevel(*axes, border, tensor(pixels), tensor(last), gains.tolist()))
         below = (h, w)
     return levels

@@ -14,20 +14,20 @@ from tqdm import tqdm
 from motion.clips import Clip, segment_id
 from motion.errors import InputError, a_few
 from motion.files import digest, spreadsheet_text, write_text
-from motion.recipe import Stream
 from motion.settings import suggest
 from motion.store.access import Location
 from motion.store.manifest import WORK, SideTable
 from motion.store.metadata import lock, publish_table
 from motion.store.reader import StreamReader, chosen_streams, read_contents, read_side_table
 from motion.store.writer import StreamWriter, seal
+from motion.streams import Kind, Stream
 
 
 class Choice(NamedTuple):
     """What to export. Each of `ids`, `labels` and `view` that is given narrows the clips."""
 
     recipe: str | None = None
-    flow_only: bool = False
+    only: Kind | None = None
     ids: Collection[str] | None = None
     labels: Collection[str] = ()
     view: str | None = None
@@ -44,7 +44,7 @@ def export(source: Location, target: Path, choice: Choice) -> int:
     if choice.key and choice.key.resolve().is_relative_to(target.resolve()):
         raise InputError("the key to the ids must lie outside the exported store")
     contents = read_contents(source)
-    streams = chosen_streams(source, contents, choice.recipe, flow_only=choice.flow_only)
+    streams = chosen_streams(source, contents, choice.recipe, only=choice.only)
     readers = [StreamReader(source, stream) for stream in streams]
     if choice.view and choice.view not in contents.tables:
         raise InputError(

@@ -13,8 +13,9 @@ from pydantic import (
 )
 
 from motion.errors import InputError
-from motion.recipe import Stream
+from motion.settings import refuse_newer
 from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES
+from motion.streams import Stream
 
 FORMAT = 1
 ROOT, MANIFEST = "zarr.json", "manifest.json"
@@ -61,7 +62,7 @@ class Manifest(BaseModel):
         return clips[slot] if slot < len(clips) else None
 
 
-class Row(NamedTuple):
+class ClipRow(NamedTuple):
     """What a side table says of a clip."""
 
     label: str
@@ -75,7 +76,7 @@ class SideTable(BaseModel):
     """A view's labels, splits and attributes. No manifest covers it: it may be corrected."""
 
     classes: list[str]
-    clips: dict[str, Row]
+    clips: dict[str, ClipRow]
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
@@ -99,7 +100,9 @@ def parse_contents(data: bytes, store: object) -> Contents:
                 f"{FORMAT}. Upgrade motionlab."
             )
         return Contents.model_validate(contents)
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        if isinstance(error, ValidationError):
+            refuse_newer(error, store)
         raise InputError(f"{store} is not a motion store, or its {ROOT} is damaged") from None
 
 

@@ -7,7 +7,6 @@ from filelock import FileLock
 
 from motion.errors import InputError
 from motion.files import to_json, write_text
-from motion.recipe import Stream
 from motion.store.manifest import (
     MANIFEST,
     ROOT,
@@ -19,6 +18,7 @@ from motion.store.manifest import (
     table_file,
 )
 from motion.store.shards import CLIPS_PER_SHARD, ZSTD_LEVEL
+from motion.streams import Stream
 
 
 def lock(store: Path, *, rgb: bool = False) -> FileLock:
@@ -63,7 +63,7 @@ def array_metadata(stream: Stream, manifest: Manifest) -> str:
     from zarr.codecs import ZstdCodec
 
     files: dict[str, Any] = {}
-    channels = ["channel"] if len(stream.shape) == 4 else []
+    channels = ["channel"] if stream.channels > 1 else []
     zarr.create_array(
         files,
         shape=((max(manifest.shards, default=-1) + 1) * CLIPS_PER_SHARD, *stream.shape),

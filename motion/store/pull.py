@@ -8,7 +8,6 @@ from pathlib import Path
 from tqdm import tqdm
 
 from motion.errors import InputError
-from motion.recipe import Stream
 from motion.store.access import Location, StoreFiles
 from motion.store.manifest import WORK, Manifest, Shard
 from motion.store.metadata import lock, publish_stream, publish_table
@@ -16,6 +15,7 @@ from motion.store.reader import StreamReader, chosen_streams, read_contents, rea
 from motion.store.shards import shard_name
 from motion.store.verify import is_intact, pieces
 from motion.store.writer import read_state
+from motion.streams import Stream
 
 CONNECTIONS = 4
 

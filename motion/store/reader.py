@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from motion.errors import InputError
-from motion.recipe import FlowStream, Kind, MhiStream, Stream, difference, load_recipe
+from motion.recipe import load_recipe
+from motion.settings import difference
 from motion.store.access import Location, MissingError, StoreFiles
 from motion.store.manifest import (
     MANIFEST,
@@ -19,6 +20,7 @@ from motion.store.manifest import (
     table_file,
 )
 from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES, decode_index, decompress, shard_name
+from motion.streams import Kind, Stream
 
 RecipeLike = str | Path | dict[str, Any]
 
@@ -106,23 +108,20 @@ class Store:
 
     def flow(self, clip_id: str) -> np.ndarray:
         """Return float32 [S, 2, H, W]: x then y, in pixels at the stored size."""
-        reader = self._reader("flow")
-        assert isinstance(reader.stream, FlowStream)
-        return reader.read(clip_id) * np.float32(reader.stream.limit / 127)
+        return self._values("flow", clip_id)
 
     def mhi(self, clip_id: str) -> np.ndarray:
         """Return float32 [N, H, W], from 0 for no recent motion to 1 for motion now."""
-        reader = self._reader("mhi")
-        assert isinstance(reader.stream, MhiStream)
-        return reader.read(clip_id) / np.float32(reader.stream.tau)
+        return self._values("mhi", clip_id)
 
     def __repr__(self) -> str:
         return f"<motion store {self._location}: {len(self.ids):,} clips>"
 
-    def _reader(self, kind: Kind) -> StreamReader:
+    def _values(self, kind: Kind, clip_id: str) -> np.ndarray:
         if kind not in self._readers:
             raise InputError(f"{self._location} has no {kind} in this recipe")
-        return self._readers[kind]
+        reader = self._readers[kind]
+        return reader.stream.values(reader.read(clip_id))
 
 
 def read_contents(location: Location) -> Contents:
@@ -148,19 +147,30 @@ def require_stream(location: Location, contents: Contents, stream: Stream) -> St
 
 
 def chosen_streams(
-    location: Location, contents: Contents, recipe: RecipeLike | None, *, flow_only: bool = False
+    location: Location, contents: Contents, recipe: RecipeLike | None, *, only: Kind | None = None
 ) -> list[Stream]:
     """Return a motion store's streams: those of a recipe, or all."""
-    if contents.holds != "motion" or any(s.kind == "rgb" for s in contents.streams.values()):
+    if contents.holds != "motion" or not all(s.is_motion for s in contents.streams.values()):
         raise InputError(f"{location} is a cache of RGB frames, not a motion store")
     if not contents.streams:
         raise InputError(f"{location} is not sealed. Pull or extract again.")
     streams = (
         contents.streams.values() if recipe is None else load_recipe(recipe).streams().values()
     )
-    if not (wanted := [stream for stream in streams if stream.kind == "flow" or not flow_only]):
-        raise InputError(f"{location} has no flow")
+    if not (wanted := [stream for stream in streams if only in (None, stream.kind)]):
+        raise InputError(f"{location} has no {only}")
     return [require_stream(location, contents, stream) for stream in wanted]
+
+
+def one_recipe(location: Location, recipe: RecipeLike | None) -> list[Stream]:
+    """Return a stream of each kind: the recipe's, or the only ones that the store has."""
+    streams = chosen_streams(location, read_contents(location), recipe)
+    if len({stream.kind for stream in streams}) < len(streams):
+        raise InputError(
+            f"{location} holds several recipes; choose one with `recipe=` or --recipe. "
+            "`motion info` lists their settings."
+        )
+    return streams
 
 
 def open_store(location: Location, *, recipe: RecipeLike | None = None) -> Store:
@@ -168,10 +178,4 @@ def open_store(location: Location, *, recipe: RecipeLike | None = None) -> Store
 
     Where it holds several recipes, `recipe` picks one: a preset's name, a YAML file or a dict.
     """
-    streams = chosen_streams(location, read_contents(location), recipe)
-    if len({stream.kind for stream in streams}) < len(streams):
-        raise InputError(
-            f"{location} holds several recipes; choose one with `recipe=` or --recipe. "
-            "`motion info` lists their settings."
-        )
-    return Store(location, streams)
+    return Store(location, one_recipe(location, recipe))

@@ -3,18 +3,18 @@
 import sys
 from pathlib import Path
 
-from motion.recipe import Stream
 from motion.store.access import StoreFiles
 from motion.store.manifest import WORK
 from motion.store.metadata import lock
 from motion.store.shards import shard_name
 from motion.store.verify import is_intact
 from motion.store.writer import read_state
+from motion.streams import Stream
 
 
 def set_damaged_aside(store: Path, stream: Stream) -> None:
     """Move shards that fail their checksum out of the array, so their clips count as lacking."""
-    held = lock(store, rgb=stream.kind == "rgb")
+    held = lock(store, rgb=not stream.is_motion)
     with held:
         shards = read_state(store, stream).shards
     for number, shard in shards.items():

@@ -18,10 +18,18 @@ from filelock import FileLock
 from motion.clips import Clip
 from motion.errors import InputError, a_few
 from motion.files import write_text
-from motion.recipe import Stream
-from motion.store.manifest import MANIFEST, WORK, Manifest, Row, Shard, SideTable, parse_manifest
+from motion.store.manifest import (
+    MANIFEST,
+    WORK,
+    ClipRow,
+    Manifest,
+    Shard,
+    SideTable,
+    parse_manifest,
+)
 from motion.store.metadata import lock, publish_stream, publish_table, spare_manifest
 from motion.store.shards import CLIPS_PER_SHARD, encode_index, shard_name
+from motion.streams import Stream
 
 ABANDONED_SECONDS = 24 * 3600
 
@@ -133,7 +141,7 @@ def seal(
 
 
 def write_side_table(store: Path, view: str, classes: list[str], clips: Sequence[Clip]) -> None:
-    rows = {c.id: Row(c.label, c.splits, dict(c.attributes), c.start, c.end) for c in clips}  # type: ignore[arg-type]
+    rows = {c.id: ClipRow(c.label, c.splits, dict(c.attributes), c.start, c.end) for c in clips}  # type: ignore[arg-type]
     with lock(store):
         publish_table(store, view, SideTable.model_construct(classes=classes, clips=rows))
 
@@ -154,7 +162,7 @@ def read_state(store: Path, stream: Stream) -> Manifest:
 
 
 def _lock(store: Path, stream: Stream) -> FileLock:
-    return lock(store, rgb=stream.kind == "rgb")
+    return lock(store, rgb=not stream.is_motion)
 
 
 def _journal(store: Path, stream: Stream) -> Path:

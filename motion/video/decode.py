@@ -12,9 +12,9 @@ import av
 from av.video.stream import VideoStream
 
 from motion.clips import Clip
-from motion.datasets.footage import numbered_frames
 from motion.errors import ClipError
 from motion.video.containers import missing_bytes
+from motion.video.folders import numbered_frames
 
 MOST_PIXELS = 8192 * 4352
 MOST_FRAMES = 1_000_000

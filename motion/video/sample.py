@@ -7,11 +7,12 @@ import numpy as np
 
 from motion.clips import Clip
 from motion.errors import ClipError
-from motion.recipe import MhiStream, RgbStream, Stream
+from motion.streams import Stream
 from motion.video.decode import MOST_FRAMES, Picture, decode
-from motion.video.reduce import fit_into, grey_planes, rgb_planes
+from motion.video.reduce import Planes, fit_into, grey_planes, rgb_planes
 
 MEMORY_BYTES = 512 * 2**20
+_PLANES = {1: grey_planes, 3: rgb_planes}
 
 
 class Sample(NamedTuple):
@@ -26,14 +27,13 @@ class Sample(NamedTuple):
 
 def sample_times(count: int, stream: Stream) -> np.ndarray:
     """Return the frame number of each output, for a clip of `count` frames (Eq. 1)."""
-    first = 0 if isinstance(stream, RgbStream) else 1
+    first = min(stream.reach, 1)  # motion needs a frame before it
     return np.linspace(first, count - 1, stream.frames).round().astype(np.int64)
 
 
 def frames_needed(times: np.ndarray, stream: Stream) -> np.ndarray:
     """Return the sorted frame numbers that the outputs at `times` depend on."""
-    reach = stream.tau if isinstance(stream, MhiStream) else int(stream.kind == "flow")
-    return np.unique((times[:, None] - np.arange(reach + 1)).clip(0))
+    return np.unique((times[:, None] - np.arange(stream.reach + 1)).clip(0))
 
 
 def sample(clip: Clip, streams: Sequence[Stream], *, memory: int = MEMORY_BYTES) -> list[Sample]:
@@ -59,10 +59,10 @@ def sample(clip: Clip, streams: Sequence[Stream], *, memory: int = MEMORY_BYTES)
     return _decode_again(clip, streams, times, count, memory)
 
 
-def rgb_frames(clip: Clip, stream: Stream) -> np.ndarray:
-    """Return uint8 [frames, 3, H, W]."""
-    ((frames, times),) = sample(clip, [stream])
-    return frames[times]
+def computed(clip: Clip, streams: Sequence[Stream], backend: str = "numba") -> list[np.ndarray]:
+    """Return each stream of a clip as it is stored."""
+    pairs = zip(streams, sample(clip, streams), strict=True)
+    return [stream.compute(*sampled, backend) for stream, sampled in pairs]
 
 
 def _decode_again(
@@ -85,14 +85,15 @@ def _decode_again(
 
 
 def _frame_shape(stream: Stream) -> tuple[int, int, int]:
-    return (3 if stream.kind == "rgb" else 1, *stream.size)
+    return (stream.planes, *stream.size)
 
 
 def _reduce(
     picture: Picture, streams: Sequence[Stream], targets: Sequence[np.ndarray | None]
 ) -> None:
-    planes = None
+    planes: dict[int, Planes] = {}
     for stream, target in zip(streams, targets, strict=True):
         if target is not None:
-            planes = planes or (rgb_planes if stream.kind == "rgb" else grey_planes)(picture)
-            fit_into(planes, stream.fit, target)
+            if stream.planes not in planes:
+                planes[stream.planes] = _PLANES[stream.planes](picture)
+            fit_into(planes[stream.planes], stream.fit, target)

@@ -15,9 +15,9 @@ CONFUSIONS = 10
 
 
 def guesses(cell: Cell, table: TableSpec) -> Counter[tuple[str, str]]:
-    """Count each pair of a right answer and a guess, over all of a cell's trials."""
-    each = outcomes(cell, cell.trials, table.truths)
-    return Counter((right, guess) for x in each for _, right, guess in x.pairs(cell.questions[0]))
+    """Count each pair of a true class and a guess, over all of a cell's trials."""
+    each = outcomes(cell, cell.trials, table.splits)
+    return Counter((right, guess) for x in each for _, right, guess in x.pairs(cell.targets[0]))
 
 
 def class_accuracies(counts: Counter[tuple[str, str]]) -> dict[str, float]:
@@ -28,7 +28,7 @@ def class_accuracies(counts: Counter[tuple[str, str]]) -> dict[str, float]:
 
 
 def _by_heading(table: TableSpec) -> dict[str, list[Cell]]:
-    cells = [cell for cell in table.cells if not cell.unavailable and cell.questions == [LABEL]]
+    cells = [cell for cell in table.cells if not cell.unavailable and cell.targets == [LABEL]]
     return {cell.heading: [c for c in cells if c.heading == cell.heading] for cell in cells}
 
 
@@ -94,9 +94,9 @@ def parameters(spec: FigureSpec) -> Figure:
     table = table_of(spec)
     cells = next(reversed(_by_heading(table).values()), [])
     counts = [
-        outcomes(c, c.trials, table.truths)[0].scores.facts["parameters_adapted"] for c in cells
+        outcomes(c, c.trials, table.splits)[0].scores.facts["parameters_adapted"] for c in cells
     ]
-    accuracies = [cell_results(cell, table.truths)[0].value for cell in cells]
+    accuracies = [cell_results(cell, table.splits)[0].value for cell in cells]
     figure = blank(0.35 * len(cells) + 1.5)
     axes = figure.subplots()
     bars = axes.barh(range(len(cells)), np.array(counts) / 1e6, color=BLUE)

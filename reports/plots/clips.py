@@ -4,12 +4,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from motion.clips import Clip
-from motion.extraction.cpu import compute
-from motion.pictures import flow_colours, history_greys
-from motion.recipe import MhiStream, RgbStream
 from motion.scores import LABEL
-from motion.store.reader import open_store
-from motion.video.sample import sample
+from motion.store.reader import StreamReader
+from motion.streams import MhiStream, RgbStream
+from motion.video.sample import computed
 from reports.outcomes import outcomes
 from reports.plots import BLUE, ORANGE, blank, short, table_of
 from reports.settings import FigureSpec
@@ -41,15 +39,13 @@ def _drawn(rows: list[tuple[str, str, np.ndarray]]) -> Figure:
 def motion(spec: FigureSpec) -> Figure:
     assert spec.store is not None
     assert spec.recipe is not None
-    store, rows = open_store(spec.store, recipe=spec.recipe.model_dump()), []
-    stored = set(store.ids)
-    for clip in [clip for clip in spec.clips if clip.id in stored][:SHOWN]:
-        if "flow" in store.kinds:
-            rows.append((f"{short(clip.label)}: flow", "black", flow_colours(store.flow(clip.id))))
-        if "mhi" in store.kinds:
-            rows.append(
-                (f"{short(clip.label)}: motion history", "black", history_greys(store.mhi(clip.id)))
-            )
+    readers = [StreamReader(spec.store, stream) for stream in spec.recipe.streams().values()]
+    clips = [clip for clip in spec.clips if all(clip.id in reader.rows for reader in readers)]
+    rows = [
+        (f"{short(clip.label)}: {r.stream.title}", "black", r.stream.draw(r.read(clip.id)))
+        for clip in clips[:SHOWN]
+        for r in readers
+    ]
     return _drawn(rows)
 
 
@@ -57,7 +53,7 @@ def examples(spec: FigureSpec) -> Figure:
     """The first right guess of four classes, and the first wrong one of two."""
     table, clips = table_of(spec), {clip.id: clip for clip in spec.clips}
     cell = table.cells[-1]
-    pairs, rows = outcomes(cell, cell.trials, table.truths)[0].pairs(LABEL)[::-1], []
+    pairs, rows = outcomes(cell, cell.trials, table.splits)[0].pairs(LABEL)[::-1], []
     for hit, most in ((True, 4), (False, 2)):
         firsts = {right: (name, guess) for name, right, guess in pairs if (right == guess) == hit}
         for right, (name, guess) in sorted(firsts.items())[:most]:
@@ -72,9 +68,4 @@ def examples(spec: FigureSpec) -> Figure:
 
 def _frames(clip: Clip, rgb: bool) -> np.ndarray:
     stream = (RgbStream if rgb else MhiStream)(frames=MOMENTS, size=SIZE, fit="pad")
-    frames = compute(sample(clip, [stream])[0], stream, "numba")
-    return (
-        history_greys(frames / stream.tau)
-        if isinstance(stream, MhiStream)
-        else frames.transpose(0, 2, 3, 1)
-    )
+    return stream.draw(*computed(clip, [stream]))

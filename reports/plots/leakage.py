@@ -1,14 +1,18 @@
 """Accuracy against leakage, for each kind of input."""
 
+from itertools import cycle
+
 from matplotlib.figure import Figure
 
 from motion.scores import LABEL
+from motion.streams import STREAM_SETS, streams_title
 from reports.plots import GREY, blank, table_of
 from reports.results import cell_results
 from reports.settings import Cell, FigureSpec
 
 COLUMNS = 2
-COLOURS = {"RGB": "#c0392b", "flow": "#1f6fb2", "MHI": "#2e8b57", "flow + MHI": "#7d4fb3"}
+_PALETTE = ["#c0392b", "#1f6fb2", "#2e8b57", "#7d4fb3"]
+COLOURS = dict(zip(map(streams_title, STREAM_SETS.values()), cycle(_PALETTE), strict=False))
 
 
 def leakage(spec: FigureSpec) -> Figure:
@@ -21,17 +25,17 @@ def leakage(spec: FigureSpec) -> Figure:
     )
 
     def value(cell: Cell, wanted: str) -> float | None:
-        return next((r.value for r in cell_results(cell, table.truths) if r.metric == wanted), None)
+        return next((r.value for r in cell_results(cell, table.splits) if r.metric == wanted), None)
 
     actions = [
         (c, top)
         for c in table.cells
-        if c.questions == [LABEL] and (top := value(c, "top1")) is not None
+        if c.targets == [LABEL] and (top := value(c, "top1")) is not None
     ]
     attacks = [
         (c, leak)
         for c in table.cells
-        if c.questions != [LABEL] and (leak := value(c, metric)) is not None
+        if c.targets != [LABEL] and (leak := value(c, metric)) is not None
     ]
     headings = list(dict.fromkeys(cell.heading for cell, _ in attacks))
     rows = -(-len(headings) // COLUMNS) or 1

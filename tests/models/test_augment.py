@@ -4,12 +4,12 @@ import pytest
 import torch
 
 import motion
-from models.augment import augmented, centred, mirror, random_affine, warp
+from models.augment import augmented, centred, random_affine, warp
 from models.settings import Augmentation
-from tests.footage import sliding
-from tests.runs import blueprint
+from tests.footage import FLOW, MHI, sliding
+from tests.runs import network_config
 
-BLUEPRINT = blueprint()
+NETWORK = network_config()
 
 
 def as_clip(field):
@@ -23,7 +23,7 @@ def stored(count):
 
 
 def test_tests_see_the_centre_with_flow_over_its_limit_and_mhi_over_tau():
-    inputs = centred(stored(1), BLUEPRINT)
+    inputs = centred(stored(1), NETWORK)
     assert (inputs["flow"].shape, inputs["mhi"].shape) == ((1, 2, 6, 24, 24), (1, 1, 4, 36, 36))
     assert inputs["flow"][0, 0, 0, 0].tolist() == pytest.approx([3 * x / 127 for x in range(4, 28)])
     assert inputs["mhi"][0, 0, 0, 0].tolist() == pytest.approx([2 * x / 5 for x in range(6, 42)])
@@ -31,7 +31,7 @@ def test_tests_see_the_centre_with_flow_over_its_limit_and_mhi_over_tau():
 
 def test_both_streams_are_cropped_and_flipped_alike():
     torch.manual_seed(0)
-    inputs, _ = augmented(stored(64), BLUEPRINT, Augmentation(flip=0.5))
+    inputs, _ = augmented(stored(64), NETWORK, Augmentation(flip=0.5))
     flow, mhi = inputs["flow"][:, 1, 0, 0, 0] * 127, inputs["mhi"][:, 0, 0, 0, 0] * 5
     assert len(flow.unique()) > 10
     assert (flow - mhi).abs().max() < 3.6
@@ -40,13 +40,13 @@ def test_both_streams_are_cropped_and_flipped_alike():
 def test_mirrored_flow_is_the_flow_of_the_mirrored_video():
     frames = sliding(2, 64, 64, dx=2, dy=1, channels=1)
     flow, expected = (as_clip(motion.farneback(x[:1], x[1:])) for x in (frames, frames[..., ::-1]))
-    assert (mirror(flow, is_flow=True) - expected).abs().mean() < 0.02
+    assert (FLOW.mirror(flow) - expected).abs().mean() < 0.02
 
 
 def test_a_flip_swaps_the_labels_that_name_a_side():
     labels = torch.eye(3)
     _, swapped = augmented(
-        stored(3), BLUEPRINT, Augmentation(flip=1), labels, torch.tensor([0, 2, 1])
+        stored(3), NETWORK, Augmentation(flip=1), labels, torch.tensor([0, 2, 1])
     )
     assert swapped.argmax(1).tolist() == [0, 2, 1]
     assert labels.argmax(1).tolist() == [0, 1, 2]
@@ -59,9 +59,9 @@ def test_a_warp_is_opencvs_and_warped_flow_is_the_flow_of_the_warped_video():
     affine = np.c_[matrix, centre - matrix @ centre + shift * [120, 80]]
     warped = np.stack([cv2.warpAffine(frame, affine, (120, 80)) for frame in frames])
     geometry = torch.tensor(matrix).float()[None], torch.tensor(shift).float()[None]
-    ours = warp(torch.from_numpy(frames).float()[None, None], *geometry, is_flow=False)
+    ours = warp(torch.from_numpy(frames).float()[None, None], *geometry, MHI)
     assert (ours[0, 0] - torch.from_numpy(warped)).abs().mean() < 0.5
-    flow = warp(as_clip(motion.farneback(frames[:1], frames[1:])), *geometry, is_flow=True)
+    flow = warp(as_clip(motion.farneback(frames[:1], frames[1:])), *geometry, FLOW)
     expected = as_clip(motion.farneback(warped[:1], warped[1:]))
     assert (flow - expected)[..., 25:45, 45:85].abs().mean() < 0.05
 
@@ -78,7 +78,7 @@ def test_random_warps_span_the_protocols_ranges():
 
 def test_temporal_drop_zeroes_whole_frames_at_half_its_most_on_average():
     torch.manual_seed(0)
-    inputs, _ = augmented(stored(500), BLUEPRINT, Augmentation(drop=0.4))
+    inputs, _ = augmented(stored(500), NETWORK, Augmentation(drop=0.4))
     assert (inputs["flow"].sum((1, 3, 4)) == 0).float().mean().item() == pytest.approx(
         0.2, abs=0.03
     )
@@ -92,7 +92,7 @@ def test_mixup_blends_clips_and_labels_by_the_same_share():
         "mhi": torch.zeros(2, 4, 1, 48, 48, dtype=torch.uint8),
     }
     torch.manual_seed(0)
-    draws = [augmented(clips, BLUEPRINT, Augmentation(mixup=1), torch.eye(2)) for _ in range(20)]
+    draws = [augmented(clips, NETWORK, Augmentation(mixup=1), torch.eye(2)) for _ in range(20)]
     assert any(0.1 < labels[0, 0] < 0.9 for _, labels in draws)
     for inputs, labels in draws:
         torch.testing.assert_close(inputs["flow"].mean((1, 2, 3, 4)), labels[:, 1])

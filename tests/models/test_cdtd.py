@@ -5,13 +5,15 @@ import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.episodes import one_episode_plainly
 from models.cdtd import classify, dynamics, episodes, known_answer
 from models.cdtd.adapt import adapt_representation
 from models.cdtd.compare import likeliest, matching
-from models.cdtd.draw import draw_episodes
 from models.cdtd.layers import DomainEstimator, sparsemax
 from models.cdtd.model import Cdtd, Representation
 from models.cdtd.prior import Transition
@@ -21,10 +23,10 @@ from models.cdtd.settings import (
     DynamicsSpec,
     EpisodesSpec,
     FewShot,
-    Problem,
 )
+from models.features.episodes import draw_episodes
 from models.features.files import Features, save_features
-from models.features.settings import FeatureSource
+from models.features.settings import FeatureSource, Problem
 from motion import InputError
 from motion.job import Context
 from motion.scores import EpisodeScores, Scores
@@ -213,12 +215,26 @@ def test_adaptation_changes_the_named_modules_and_no_other(base, parts):
     assert all(torch.equal(weight, before[name]) for name, weight in model.state_dict().items())
 
 
-@pytest.mark.parametrize("head", ["ce", "nce", "linear_u"])
+@pytest.mark.parametrize("head", ["ce", "nce"])
 def test_batched_episodes_equal_a_plain_loop(base, tmp_path, head):
     spec = spec_of(base, features_of(tmp_path, "novel", seed=1), head)
     solver = episodes.Solver(spec, spec.problem, CPU)
     for episode, (scores,) in zip(solver.episodes, solver.solve(4, [5]), strict=True):
         np.testing.assert_allclose(scores, one_episode_plainly(solver, episode, 4, 5), atol=1e-3)
+
+
+def test_the_u_head_is_the_linear_probe_on_the_mean_feature_and_the_adapted_domain(base, tmp_path):
+    spec = spec_of(base, features_of(tmp_path, "novel", seed=1), "linear_u")
+    solver = episodes.Solver(spec, spec.problem, CPU)
+    for episode, (scores,) in zip(solver.episodes, solver.solve(4, [0]), strict=True):
+        model, support = copy.deepcopy(solver.representation), solver.pool[episode.support]
+        noise = solver.noise(episode, 4)[:, None]
+        adapted = adapt_representation(model, support[None], noise, FEW_SHOT)
+        model.load_state_dict({name: x[0] for name, x in adapted.items()}, strict=False)
+        rows = torch.cat([solver.pool, model.domains(solver.pool)], dim=2).mean(1).numpy()
+        plain = make_pipeline(StandardScaler(), LogisticRegression())
+        plain.fit(rows[episode.support], episode.labels)
+        np.testing.assert_allclose(scores, plain.predict_proba(rows[episode.queries]), atol=1e-3)
 
 
 def test_no_query_reaches_adaptation(base, tmp_path):

@@ -16,8 +16,10 @@ from motion.job import Context
 from motion.store.writer import seal
 from tests import runs
 from tests.models.test_training import curve_of
-from workflow.configuration import load_config, training_of
-from workflow.jobs import Jobs
+from workflow.config.layers import load_config, training_of
+from workflow.config.layout import Row
+from workflow.graph import Graph
+from workflow.learners.network import NetworkLearner
 from workflow.planner import Planner
 
 ONE_STEP = {"epochs": 1, "batch": 2, "mixed_precision": False, "warmup_steps": 1}
@@ -30,9 +32,9 @@ CLASSES = runs.CLASSES[:2]
 )
 def test_each_kind_of_full_size_model_takes_a_step_on_real_clips(real_data, tmp_path, model):
     config, videos = load_config({"preset": "paper"}), sorted(real_data.glob("ucf101/videos/*/*"))
-    planner, _ = Planner(config, Jobs()).variant({}, {}, "config")
+    learner = NetworkLearner(Planner(config, Graph()), Row(method=model, model=model))
     clips = [Clip(name, path=str(path)) for name, path in zip(CLASSES, videos, strict=False)]
-    streams = planner.blueprint(model).streams
+    streams = learner.network().streams
     for kind, stream in streams.items():
         extract(clips, tmp_path / kind, [stream])
         seal(tmp_path / kind, stream, clips)
@@ -43,19 +45,19 @@ def test_each_kind_of_full_size_model_takes_a_step_on_real_clips(real_data, tmp_
         return training_of(config, model, stage, Training).model_copy(update=ONE_STEP | changes)
 
     if config.models[model].per_frame:
-        blueprint = planner.blueprint(model, attributes={"who": CLASSES}, frame_repeats=1)
+        network = learner.network(attributes={"who": CLASSES}, frame_repeats=1)
         spec = AttackSpec(
-            blueprint=blueprint, source=source, training=training("attack", draws=1), seed=0
+            network=network, source=source, training=training("attack", draws=1), seed=0
         )
         attack.main(spec, Context(tmp_path / "run"))
     else:
-        blueprint, bank = planner.blueprint(model, classes=CLASSES, adapter=True), tmp_path / "bank"
+        network, bank = learner.network(classes=CLASSES, adapter=True), tmp_path / "bank"
         save_file({"vectors": torch.eye(2, 512), "shares": torch.eye(2)}, bank)
         fields = {
             "training": training("pretrain"),
-            "text_bank": bank if blueprint.text_encoder else None,
+            "text_bank": bank if network.text_encoder else None,
         }
-        spec = PretrainSpec(blueprint=blueprint, source=source, seed=0, **fields)
+        spec = PretrainSpec(network=network, source=source, seed=0, **fields)
         pretrain.main(spec, Context(tmp_path / "run"))
     (row,) = curve_of(tmp_path / "run")
     assert (row["step"], math.isfinite(row["loss"])) == (1, True)

@@ -10,9 +10,9 @@ from models.backbones.i3d import I3D
 from models.backbones.image import ImageModel
 from models.backbones.r2plus1d import R2Plus1D
 from models.network import Network
-from models.settings import Architecture, Blueprint
+from models.settings import Architecture, NetworkConfig
 from motion import InputError
-from tests.runs import CLASSES, ENCODER, blueprint, text_bank
+from tests.runs import CLASSES, ENCODER, network_config, text_bank
 
 SHAPES = {"flow": (1, 2, 128, 112, 112), "mhi": (1, 1, 32, 224, 224), "rgb": (1, 3, 16, 224, 224)}
 INPUTS = {"flow": torch.rand(2, 2, 6, 24, 24), "mhi": torch.rand(2, 1, 4, 36, 36)}
@@ -29,7 +29,7 @@ INPUTS = {"flow": torch.rand(2, 2, 6, 24, 24), "mhi": torch.rand(2, 1, 4, 36, 36
     ],
 )
 def test_full_size_models_have_the_papers_parameters_and_cost(architecture, millions, gmacs):
-    plan = Blueprint(
+    plan = NetworkConfig(
         architecture=architecture, streams={}, crops={}, classes=list(map(str, range(400)))
     )
     with torch.device("meta"), FlopCounterMode(display=False) as counter:
@@ -64,7 +64,7 @@ def test_flow_enters_an_image_model_as_x_y_and_magnitude_resized():
 
 def test_eq_9_picks_the_class_of_the_nearest_prototype(tmp_path):
     bank = load_file(text_bank(tmp_path / "bank"))
-    network = Network(blueprint(classes=CLASSES, text_encoder=ENCODER), bank).eval()
+    network = Network(network_config(classes=CLASSES, text_encoder=ENCODER), bank).eval()
     label, first, second = bank["vectors"][[1, 5, 6]]
     output = network.text_head.project[1]
     output.weight.data.zero_()
@@ -73,7 +73,7 @@ def test_eq_9_picks_the_class_of_the_nearest_prototype(tmp_path):
 
 
 def test_a_yes_or_no_attribute_has_one_output_and_a_sigmoid():
-    network = Network(blueprint(attributes={"tall": ["0", "1"], "way": CLASSES})).eval()
+    network = Network(network_config(attributes={"tall": ["0", "1"], "way": CLASSES})).eval()
     outputs, predicted = network.attribute_head(network(INPUTS)), network.predict(INPUTS)
     torch.testing.assert_close(predicted["tall"][:, 1], outputs[:, 0].sigmoid())
     torch.testing.assert_close(predicted["way"], outputs[:, 1:].softmax(1))
@@ -88,7 +88,7 @@ def test_a_yes_or_no_attribute_has_one_output_and_a_sigmoid():
 )
 def test_a_saved_model_gives_the_same_scores(tmp_path, heads):
     bank = load_file(text_bank(tmp_path / "bank")) if "classes" in heads else None
-    network = Network(blueprint(**heads), bank).eval()
+    network = Network(network_config(**heads), bank).eval()
     network.save(tmp_path / "model")
     torch.testing.assert_close(
         Network.load(tmp_path / "model").eval().predict(INPUTS), network.predict(INPUTS)

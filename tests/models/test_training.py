@@ -51,7 +51,7 @@ def test_the_learning_rate_rises_linearly_and_falls_by_a_cosine():
 
 
 def test_each_pass_draws_every_clip_once_in_an_order_set_by_the_seed(tmp_path):
-    clips = Clips(runs.source(tmp_path, 10), runs.blueprint())
+    clips = Clips(runs.source(tmp_path, 10), runs.network_config())
 
     def order(seed):
         return [n for step in range(5) for n in Batches([clips], 4, seed)[step][0].numbers.tolist()]
@@ -63,7 +63,7 @@ def test_each_pass_draws_every_clip_once_in_an_order_set_by_the_seed(tmp_path):
 
 
 def test_an_attacker_gets_one_frame_from_the_same_moment_of_each_stream(tmp_path):
-    clips = Clips(runs.source(tmp_path), runs.blueprint())
+    clips = Clips(runs.source(tmp_path), runs.network_config())
     whole, single = clips.load([2]), clips.load([2], np.array([[0.6]]))
     assert torch.equal(single["flow"], whole["flow"][:, 3:4])
     assert torch.equal(single["mhi"], whole["mhi"][:, 2:3])
@@ -72,9 +72,9 @@ def test_an_attacker_gets_one_frame_from_the_same_moment_of_each_stream(tmp_path
 def test_a_skipped_clip_is_left_out_and_one_that_is_just_absent_is_an_error(tmp_path):
     source = runs.source(tmp_path, 3)
     seal(tmp_path, FLOW, [Clip("c1", fingerprint="new")], others={"c0", "c2"})
-    assert [example.id for example in Clips(source, runs.blueprint()).examples] == ["c0", "c2"]
+    assert [example.id for example in Clips(source, runs.network_config()).examples] == ["c0", "c2"]
     with pytest.raises(InputError, match="has no clip 'stranger'"):
-        Clips(runs.listing(source, [Example("stranger", "")]), runs.blueprint()).load([0])
+        Clips(runs.listing(source, [Example("stranger", "")]), runs.network_config()).load([0])
 
 
 @every_task
@@ -87,12 +87,12 @@ def test_each_task_learns_and_evaluation_saves_its_scores(tmp_path, task):
         Context(tmp_path / "s.npz"),
     )
     scores = Scores.load(tmp_path / "s.npz")
-    assert list(scores.answers) == (["tall", "way"] if task == "attack" else ["label"])
-    for question, answers in scores.answers.items():
+    assert list(scores.classes) == (["tall", "way"] if task == "attack" else ["label"])
+    for target, classes in scores.classes.items():
         right = [
-            example.attributes.get(question, example.label) for example in spec.source.examples()
+            example.attributes.get(target, example.label) for example in spec.source.examples()
         ]
-        assert np.mean(np.array(answers)[scores.probabilities[question].argmax(1)] == right) > 0.9
+        assert np.mean(np.array(classes)[scores.probabilities[target].argmax(1)] == right) > 0.9
     assert len(curve_of(tmp_path / "run")) == 30
     assert (
         json.loads((tmp_path / "run/run.json").read_text())["versions"]["torch"]
@@ -188,7 +188,7 @@ def test_adaptation_starts_from_the_pretrained_encoder_with_a_fresh_class_head(t
     spec = runs.spec("adapt", tmp_path / "next").model_copy(
         update={"start": tmp_path / "run/model"}
     )
-    ours = adapt.Adapt(spec, Clips(spec.source, spec.blueprint)).network
+    ours = adapt.AdaptTask(spec, Clips(spec.source, spec.network)).network
     theirs = Network.load(spec.start)
     assert same(ours.encoder.state_dict(), theirs.encoder.state_dict())
     assert same(ours.text_head.project.state_dict(), theirs.text_head.project.state_dict())
@@ -200,8 +200,8 @@ def test_the_attacks_loss_is_binary_cross_entropy_over_the_known_attributes(tmp_
     examples = [
         e._replace(attributes={"tall": e.attributes["tall"]}) for e in spec.source.examples()
     ]
-    clips = Clips(runs.listing(spec.source, examples), spec.blueprint)
-    task, outputs = attack.Attack(spec, clips), []
+    clips = Clips(runs.listing(spec.source, examples), spec.network)
+    task, outputs = attack.AttackTask(spec, clips), []
     task.network.attribute_head.register_forward_hook(lambda _, __, output: outputs.append(output))
     (batch,) = Batches([clips], 6, 0, single_frame=True)[0]
     loss = task([batch], 0)["attributes"]
@@ -250,8 +250,8 @@ def test_unaugmented_features_of_a_frozen_backbone_are_computed_once(tmp_path, m
     train("pretrain", spec, tmp_path / "run")
     assert loaded == list(range(18))
     # They are the features that each step would have computed.
-    clips = Clips(spec.source, spec.blueprint)
-    task = pretrain.Pretrain(spec, Clips(spec.source, spec.blueprint)).eval()
+    clips = Clips(spec.source, spec.network)
+    task = pretrain.PretrainTask(spec, Clips(spec.source, spec.network)).eval()
     losses = []
     for source in (pretrain.backbone_features(task, clips, Context(tmp_path)), clips):
         task.precomputed = source is not clips
@@ -261,9 +261,9 @@ def test_unaugmented_features_of_a_frozen_backbone_are_computed_once(tmp_path, m
 
 def test_rare_values_weigh_more_by_their_effective_number(tmp_path):
     spec = runs.spec("attack", tmp_path, class_balance=0.5)
-    clips = Clips(runs.listing(spec.source, spec.source.examples()[:4]), spec.blueprint)
+    clips = Clips(runs.listing(spec.source, spec.source.examples()[:4]), spec.network)
     # Three clips are not tall, and one is: 0.5 / (1 - 0.5³) and 0.5 / (1 - 0.5).
-    assert attack.Attack(spec, clips).weights[0].tolist() == pytest.approx([4 / 7] * 3 + [1])
+    assert attack.AttackTask(spec, clips).weights[0].tolist() == pytest.approx([4 / 7] * 3 + [1])
 
 
 def test_every_kept_epoch_is_scored_on_the_mean_of_several_frames(tmp_path):
@@ -275,7 +275,7 @@ def test_every_kept_epoch_is_scored_on_the_mean_of_several_frames(tmp_path):
     every, last = (Scores.load(tmp_path / name).probabilities["way"] for name in ("all", "last"))
     np.testing.assert_array_equal(every[2], last)
     assert not np.allclose(every[0], last)
-    network, clips = Network.load(tmp_path / "run/model").eval(), Clips(spec.source, spec.blueprint)
+    network, clips = Network.load(tmp_path / "run/model").eval(), Clips(spec.source, spec.network)
     alone = [
         evaluate.probabilities(network, clips.load([0], np.array([[at]])))["way"]
         for at in (0.25, 0.75)
@@ -287,9 +287,9 @@ def test_every_kept_epoch_is_scored_on_the_mean_of_several_frames(tmp_path):
 def test_two_ranks_train_the_same_model_as_one(tmp_path):
     chances = {"flip": 0.5, "affine": 0.5, "drop": 0.2}
     spec = runs.spec("attack", tmp_path, augmentation=chances, class_balance=0.9, gradient_clip=0.1)
-    plain = spec.blueprint.architecture.model_copy(update={"backbone": "tests.own_backbone:tiny"})
+    plain = spec.network.architecture.model_copy(update={"backbone": "tests.own_backbone:tiny"})
     spec = spec.model_copy(
-        update={"blueprint": spec.blueprint.model_copy(update={"architecture": plain})}
+        update={"network": spec.network.model_copy(update={"architecture": plain})}
     )
     (tmp_path / "spec").write_text(spec.model_dump_json())
     one = train("attack", spec, tmp_path / "one")
@@ -311,5 +311,5 @@ def test_two_ranks_train_the_same_model_as_one(tmp_path):
         curve_of(tmp_path / "one")[-1]["loss"], rel=1e-4
     )
     assert not same(
-        one, attack.Attack(spec, Clips(spec.source, spec.blueprint)).network.state_dict()
+        one, attack.AttackTask(spec, Clips(spec.source, spec.network)).network.state_dict()
     )

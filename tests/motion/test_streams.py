@@ -9,11 +9,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motion.extraction.cpu import compute
 from motion.kernels import tensors
-from motion.recipe import FlowStream, MhiStream
+from motion.streams import FlowStream, MhiStream
 from motion.video import sample as sampling
-from motion.video.sample import Sample, frames_needed, sample, sample_times
+from motion.video.sample import frames_needed, sample, sample_times
 from tests.footage import FLOW, MHI, RGB, clip_of, sliding, write_video
 
 
@@ -29,7 +28,7 @@ def test_history_is_set_by_a_change_above_delta_and_fades_by_one():
     pixel = np.array([100, 115, 131, 131, 131, 131, 100, 100], np.uint8)
     frames = np.broadcast_to(pixel[:, None, None, None], (8, 1, 2, 2)).copy()
     stream = MhiStream(frames=7, size=2, delta=15, tau=3)
-    history = compute(Sample(frames, np.arange(1, 8)), stream, "numba")
+    history = stream.compute(frames, np.arange(1, 8))
     assert history[:, 0, 0].tolist() == [0, 3, 2, 1, 0, 3, 2]
 
 
@@ -44,7 +43,7 @@ def test_history_is_exact_on_every_back_end_from_the_needed_frames_alone(
     expected = history_by_the_equations(frames, delta, tau)[times]
     needed = frames_needed(times, stream)
     kept, places = frames[needed], np.searchsorted(needed, times)
-    np.testing.assert_array_equal(compute(Sample(kept[:, None], places), stream, "numba"), expected)
+    np.testing.assert_array_equal(stream.compute(kept[:, None], places), expected)
 
     # In a batch, another clip lies just before this one.
     batch = torch.from_numpy(np.concatenate([255 - kept, kept]))
@@ -75,7 +74,7 @@ def test_a_40_frame_clip_has_no_blank_field(tmp_path):
     (sampled,) = sample(
         clip_of(write_video(tmp_path / "a.mp4", sliding(40, 112, 112, dx=2))), [stream]
     )
-    across = np.median(compute(sampled, stream, "numba")[:, 0], axis=(1, 2))
+    across = np.median(stream.compute(*sampled)[:, 0], axis=(1, 2))
     assert across.tolist() == [round(2 * 127 / 20)] * 128
 
 
@@ -83,7 +82,7 @@ def test_each_field_is_opencvs_between_its_frame_and_the_one_before_clipped_and_
     image = sliding(1, 64, 64, channels=1)[0]
     frames = np.stack([np.roll(image, shift, 1) for shift in (0, 1, 0, 4, 2)])
     stream = FlowStream(frames=3, size=64, limit=2.5)
-    stored = compute(Sample(frames[:, None], np.array([1, 3, 3])), stream, "numba")
+    stored = stream.compute(frames[:, None], np.array([1, 3, 3]))
     for field, t in zip(stored, [1, 3, 3], strict=True):
         exact = cv2.calcOpticalFlowFarneback(
             frames[t - 1], frames[t], None, 0.5, 3, 15, 3, 5, 1.2, 0
@@ -97,15 +96,13 @@ def test_a_clip_too_long_to_keep_is_decoded_twice_with_the_same_result(
     tmp_path, monkeypatch, memory, decodes
 ):
     clip = clip_of(write_video(tmp_path / "a.mp4", sliding(60)))
-    expected = [
-        compute(s, k, "numba") for s, k in zip(sample(clip, [FLOW, MHI]), [FLOW, MHI], strict=True)
-    ]
+    expected = [k.compute(*s) for s, k in zip(sample(clip, [FLOW, MHI]), [FLOW, MHI], strict=True)]
     calls, decode = [], sampling.decode
     monkeypatch.setattr(sampling, "decode", lambda *given: calls.append(1) or decode(*given))
     samples = sample(clip, [FLOW, MHI], memory=memory)
     assert len(calls) == decodes
     for sampled, stream, wanted in zip(samples, [FLOW, MHI], expected, strict=True):
-        np.testing.assert_array_equal(compute(sampled, stream, "numba"), wanted)
+        np.testing.assert_array_equal(stream.compute(*sampled), wanted)
 
 
 def test_output_changes_only_with_a_new_stream_version(tmp_path):
@@ -114,10 +111,8 @@ def test_output_changes_only_with_a_new_stream_version(tmp_path):
     waves = 128 + 60 * np.sin((x - 1.5 * t) / 5) + 50 * np.cos((y + 0.5 * t) / 4 + x / 11)
     frames = waves.astype(np.uint8).transpose(2, 0, 1)[..., None].repeat(3, -1)
     clip = clip_of(write_video(tmp_path / "a.mkv", frames, codec="ffv1", pixels="bgr0"))
-    flow, mhi = (
-        compute(s, k, "numba") for s, k in zip(sample(clip, [FLOW, MHI]), [FLOW, MHI], strict=True)
-    )
-    rgb = compute(sample(clip, [RGB])[0], RGB, "numba")
+    flow, mhi = (k.compute(*s) for s, k in zip(sample(clip, [FLOW, MHI]), [FLOW, MHI], strict=True))
+    rgb = RGB.compute(*sample(clip, [RGB])[0])
     # Rounding differs a little between CPUs, so these are sums with fixed weights, not hashes.
     weights = np.frombuffer(hashlib.shake_128(b"golden").digest(rgb.size), np.uint8) / 255
     sums = {

@@ -5,7 +5,7 @@ from motion.clips import Clip
 from motion.scores import Scores
 from reports.baselines import baseline_scores
 from reports.metrics import UndefinedError, mcc, measure
-from reports.settings import Truth
+from reports.settings import Split
 
 
 def clips(values, labels="aaaaaaaaaa"):
@@ -20,7 +20,7 @@ def yes_or_no(chances):
     )
 
 
-TRUTH = Truth(train=clips("00011", "aaabb"), test=clips("11000?", "ababab"))
+SPLIT = Split(train=clips("00011", "aaabb"), test=clips("11000?", "ababab"))
 # Of the five that are known: one hit, one miss, two false alarms and one right "no".
 SCORES = yes_or_no([0.9, 0.3, 0.8, 0.6, 0.1, 0.99])
 
@@ -40,26 +40,26 @@ SCORES = yes_or_no([0.9, 0.3, 0.8, 0.6, 0.1, 0.99])
     ],
 )
 def test_metrics_worked_by_hand_leave_unknown_values_out(metric, expected):
-    assert measure(metric, SCORES, TRUTH, ["q"]) == pytest.approx(100 * expected)
+    assert measure(metric, SCORES, SPLIT, ["q"]) == pytest.approx(100 * expected)
 
 
 def test_a_difference_is_taken_over_the_clips_that_were_scored():
-    assert measure("delta_majority_macro_f1", yes_or_no([0.9, 0.9]), TRUTH, ["q"]) == 100
+    assert measure("delta_majority_macro_f1", yes_or_no([0.9, 0.9]), SPLIT, ["q"]) == 100
 
 
 def test_a_many_valued_attribute_is_averaged_over_the_values_in_the_test_list():
-    truth = Truth(train=clips("xyz"), test=clips("xxyw"))
+    split = Split(train=clips("xyz"), test=clips("xxyw"))
     chances = np.array([[0.8, 0.1, 0.1], [0.3, 0.1, 0.6], [0.1, 0.8, 0.1], [0.4, 0.3, 0.3]])
     scores = Scores(list("0123"), {"q": list("xyz")}, {"q": chances})
-    assert measure("f1", scores, truth, ["q"]) == pytest.approx(100 * (1 / 2 + 1 + 0) / 3)
-    assert measure("cmap", scores, truth, ["q"]) == pytest.approx(
+    assert measure("f1", scores, split, ["q"]) == pytest.approx(100 * (1 / 2 + 1 + 0) / 3)
+    assert measure("cmap", scores, split, ["q"]) == pytest.approx(
         100 * ((1 + 2 / 3) / 2 + 1 + 1 / 4) / 3
     )
 
 
 def test_average_precision_with_no_positive_is_undefined():
     with pytest.raises(UndefinedError, match="no test clip is positive"):
-        measure("cmap", yes_or_no([0.2, 0.7]), Truth(train=clips("01"), test=clips("00")), ["q"])
+        measure("cmap", yes_or_no([0.2, 0.7]), Split(train=clips("01"), test=clips("00")), ["q"])
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_baselines_fit_the_training_list_with_ties_to_the_lower_value(name, expe
     scores = baseline_scores(
         name, clips(["10", "9", "10", "?"], "aabc"), clips("999", "abc"), ["q"]
     )
-    assert [scores.answers["q"][n] for n in scores.probabilities["q"].argmax(1)] == expected
+    assert [scores.classes["q"][n] for n in scores.probabilities["q"].argmax(1)] == expected
 
 
 def test_mcc_ignores_order_sign_and_scale_but_not_mixing():

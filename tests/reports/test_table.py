@@ -7,7 +7,7 @@ from motion.clips import Clip
 from motion.job import Context
 from motion.scores import EpisodeScores, Scores
 from reports import intervals, table
-from reports.settings import Cell, Published, Rival, TableSpec, Trial, Truth
+from reports.settings import Candidate, Cell, Published, Split, TableSpec, Trial
 
 CLIPS = [Clip(str(n), "ab"[n % 2], (), {"who": "xy"[n % 2]}) for n in range(4)]
 
@@ -26,17 +26,17 @@ def build(tmp_path):
             "title": "Net",
             "setting": "p_to_q",
             "heading": "p → q",
-            "questions": ["label"],
+            "targets": ["label"],
             "metrics": ["top1"],
             "data": ["p", "q"],
-            "trials": [Trial(truth="t", output=str(tmp_path / name)) for name in "12"],
+            "trials": [Trial(split="t", output=str(tmp_path / name)) for name in "12"],
         }
-        truths = {"t": Truth(train=CLIPS, test=CLIPS)}
+        splits = {"t": Split(train=CLIPS, test=CLIPS)}
         spec = TableSpec(
             title="T",
             notes=[],
             cells=[Cell(**fields | changes)],
-            truths=truths,
+            splits=splits,
             published=published,
         )
         table.main(spec, Context(tmp_path / "t.csv"))
@@ -70,7 +70,7 @@ def test_a_figure_is_a_mean_over_splits_and_says_what_was_missing(build):
 
 def test_a_figure_that_does_not_exist_is_unavailable_with_its_reason(build):
     rows, markdown, _ = build(
-        method="always_positive", questions=["who"], metrics=["f1"], trials=[Trial(truth="t")]
+        method="always_positive", targets=["who"], metrics=["f1"], trials=[Trial(split="t")]
     )
     assert (rows[1][3], rows[1][7]) == ("", "unavailable: who has no positive class")
     assert "| n/a |" in markdown
@@ -87,25 +87,25 @@ def test_a_published_figure_stands_only_beside_the_same_setting(build):
 
 
 def test_a_gain_is_the_difference_from_other_trials(build, tmp_path):
-    one, other = ([Trial(truth="t", output=str(tmp_path / name))] for name in "12")
+    one, other = ([Trial(split="t", output=str(tmp_path / name))] for name in "12")
     rows, _, _ = build(trials=one, against=other, metrics=["top1_gain"])
     assert rows[1][3] == "50.0000"
 
 
-def test_the_best_epoch_and_the_strongest_rival_stand_for_an_attacker(build, tmp_path):
+def test_the_best_epoch_and_the_strongest_candidate_stand_for_an_attacker(build, tmp_path):
     epochs = np.eye(2)[[[0, 0, 0, 0], [0, 1, 0, 0], [1, 0, 1, 0]]]
     Scores(list("0123"), {"label": ["a", "b"]}, {"label": epochs}).save(tmp_path / "3")
-    rivals = [
-        Rival(title=f"Net {name}, x", trials=[Trial(truth="t", output=str(tmp_path / name))])
+    candidates = [
+        Candidate(title=f"Net {name}, x", trials=[Trial(split="t", output=str(tmp_path / name))])
         for name in "23"
     ]
-    rows, markdown, _ = build(trials=[], rivals=rivals)
+    rows, markdown, _ = build(trials=[], candidates=candidates)
     assert rows[1][3] == "75.0000"
     assert "Attackers: Net 3." in markdown
 
 
 def test_chance_is_what_even_guessing_gets(build):
-    rows, _, _ = build(method="chance", metrics=["top1", "macro_f1"], trials=[Trial(truth="t")])
+    rows, _, _ = build(method="chance", metrics=["top1", "macro_f1"], trials=[Trial(split="t")])
     assert [row[3] for row in rows[1:]] == ["50.0000", "50.0000"]
 
 
@@ -116,7 +116,7 @@ def test_episodes_give_a_mean_and_students_interval(build, tmp_path):
     EpisodeScores(list("0123"), ["a", "b"], {}, ways, rows, np.eye(2)[[0, 1, 1, 1, 0, 0]]).save(
         tmp_path / "e"
     )
-    trials = [Trial(truth="t", output=str(tmp_path / "e"))]
+    trials = [Trial(split="t", output=str(tmp_path / "e"))]
     rows, _, _ = build(form="episodes", trials=trials, metrics=["top1", "top1_low", "top1_high"])
     assert rows[1][3:6] == ["66.6667", "28.8675", "3"]
     # The mean of 40, 50 and 60 has a standard error of 5.7735, and t is 4.3027.

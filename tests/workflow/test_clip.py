@@ -7,13 +7,13 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch.nn.functional import normalize
 
-from motion.recipe import RgbStream
 from motion.scores import Scores
-from motion.video.sample import rgb_frames
+from motion.streams import RgbStream
+from motion.video.sample import computed
 from tests.footage import clip_of
 from tests.models.test_text import TINY_CLIP
 from tests.projects import LAB, rows_of, snakemake, write_lab, write_yaml
-from workflow.configuration import merged
+from workflow.config.layers import merged
 
 
 @pytest.mark.slow
@@ -32,8 +32,8 @@ def test_clip_features_give_a_zero_shot_rgb_row_with_open_clips_own_scores(folde
     assert rows_of(folder / "results/clip.csv")[0]["source"] == "measured"
 
     scores = Scores.load(next(folder.glob("results/runs/clip/*.npz")))
-    frames = rgb_frames(
-        clip_of(folder / f"data/lab/{scores.ids[0]}.mp4"), RgbStream(frames=3, size=size)
+    (frames,) = computed(
+        clip_of(folder / f"data/lab/{scores.ids[0]}.mp4"), [RgbStream(frames=3, size=size)]
     )
     mean, std = (
         torch.tensor(x).view(3, 1, 1)

@@ -3,12 +3,12 @@ import re
 import pytest
 import yaml
 
-from motion import InputError
 from motion.recipe import load_recipe
-from workflow.code import PROJECT
-from workflow.configuration import CONFIG, load_config, varied
-from workflow.resources import GROUP_SIZE, rule_resources
-from workflow.schema import Config
+from workflow.config.layers import CONFIG, load_config, varied
+from workflow.config.resources import GROUP_SIZE, rule_resources
+from workflow.config.schema import Config
+from workflow.rules.environment import PROJECT
+from workflow.rules.plan import Plan
 
 
 @pytest.mark.parametrize(
@@ -23,11 +23,13 @@ from workflow.schema import Config
         ({"crop": {"flow": 500}}, "larger than the stored size"),
         ({"features": {"vit": {"name": "x"}}}, "give a `library`"),
         ({"studies": {"s": {"dataset": "hmdb51", "learners": ["prob"]}}}, "Did you mean 'probe'"),
+        ({"studies": {"s": {"dataset": "hmdb51", "model_streams": "flwo"}}}, "Did you mean 'flow'"),
+        ({"benchmarks": {"mine": {"dataset": "hmdb"}}}, "benchmarks.mine.dataset.*'hmdb51'"),
     ],
 )
-def test_a_mistake_is_named_with_its_mend(values, message):
-    with pytest.raises(InputError, match=message):
-        load_config(values)
+def test_a_mistake_is_named_with_its_fix(values, message):
+    with pytest.raises(SystemExit, match=message):
+        Plan(values)
 
 
 @pytest.mark.parametrize("preset", ["demo", "paper"])

@@ -5,32 +5,17 @@ import re
 import pytest
 from PIL import Image
 
-from motion.files import read_yaml
-from tests.projects import TINY, rows_of, snakemake, write_yaml
-from workflow.layout import figure_layouts, table_files
+from tests.projects import TINY, rows_of, snakemake
+from workflow.config.layers import load_config
+from workflow.config.layout import figure_layouts, table_files
 
 pytestmark = pytest.mark.slow
-
-
-# Each job pays to import torch, so sweeps are thinned and domains are crossed one way.
-KEPT = {
-    "table3": {"columns": slice(2)},
-    "table4": {"columns": slice(1)},
-    "table5": {"columns": slice(2)},
-    "table8": {"rows": slice(0, None, 4)},
-    "table9": {"rows": slice(0, None, 4)},
-    "table12": {"rows": slice(2, None, 3)},
-    "cdtd/table5": {"rows": slice(0, None, 5)},
-}
+FIGURES = figure_layouts(load_config(TINY))
 
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("everything")
-    for name, parts in KEPT.items():
-        layout = read_yaml(table_files()[name])
-        thinned = {key: layout[key][kept] for key, kept in parts.items()}
-        write_yaml(folder / f"tables/{name}.yaml", layout | thinned)
     snakemake(folder, TINY)
     return folder
 
@@ -51,12 +36,12 @@ def test_each_table_has_measured_rows_that_cannot_pass_for_a_benchmarks(built, n
 def test_the_report_is_one_file_with_every_table_and_figure(built):
     page = (built / "results/report.html").read_text()
     assert all(f'id="{name}"' in page for name in table_files())
-    assert page.count("<img") == len(figure_layouts())
+    assert page.count("<img") == len(FIGURES)
     assert all(
         link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="([^"]*)', page)
     )
     assert str(built) not in page
-    for name in figure_layouts():
+    for name in FIGURES:
         with Image.open(built / f"results/{name}.png") as image:
             assert len(image.getcolors(2**24)) > 100
 

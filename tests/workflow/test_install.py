@@ -8,13 +8,14 @@ import venv
 
 import pytest
 
+from motion.files import write_text
 from tests.projects import TINY, rows_of, write_yaml
-from workflow.code import PROJECT
-from workflow.configuration import merged
+from workflow.config.layers import merged
+from workflow.rules.environment import PROJECT
 
 
 @pytest.mark.slow
-def test_the_wheel_builds_table_4_and_a_users_table_with_their_own_backbone(tmp_path):
+def test_the_wheel_builds_table_4_and_a_table_of_a_lab_whose_packages_have_our_names(tmp_path):
     def run(*arguments, cwd=tmp_path):
         path = {"PATH": f"{tmp_path / 'env/bin'}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": ""}
         ended = subprocess.run(
@@ -42,9 +43,18 @@ def test_the_wheel_builds_table_4_and_a_users_table_with_their_own_backbone(tmp_
 
     run("motion", "init", "lab")
     folder = tmp_path / "lab"
-    (folder / "mine.py").write_text((PROJECT / "tests/own_backbone.py").read_text())
+    own_code = {
+        "config.py": "STRIDE = (1, 2, 2)",
+        "reports/__init__.py": "",
+        "models/__init__.py": "",
+        "models/settings.py": "from config import STRIDE",
+        "models/network.py": "from models.settings import STRIDE\n"
+        + (PROJECT / "tests/own_backbone.py").read_text().replace("(1, 2, 2)", "STRIDE"),
+    }
+    for name, text in own_code.items():
+        write_text(folder / name, text)
     own = {
-        "backbone": "mine:tiny",
+        "backbone": "models.network:tiny",
         "streams": ["flow"],
         "arguments": {"features": 4},
         "embedding": 8,
@@ -68,13 +78,15 @@ def test_the_wheel_builds_table_4_and_a_users_table_with_their_own_backbone(tmp_
     targets = ["results/table4.csv", "results/mine.csv"]
     run(python, "-m", "snakemake", "--cores", "all", "--show-failed-logs", *targets, cwd=folder)
     assert {row["source"] for target in targets for row in rows_of(folder / target)} == {"measured"}
-    assert "mine:tiny, flow" in (folder / "results/mine.md").read_text().replace(
+    assert "models.network:tiny, flow" in (folder / "results/mine.md").read_text().replace(
         " (from scratch)", ""
     )
     assert (folder / "slurm/config.yaml").exists()
 
     (model,) = folder.glob("results/runs/ablation-own-*/model")
     video = next(folder.glob("cache/footage/demo_indoors/*/*.mp4"))
-    with pytest.raises(AssertionError, match="Pass --trust mine:tiny"):
+    with pytest.raises(AssertionError, match="Pass --trust models.network:tiny"):
         run("motion-predict", model, video, cwd=folder)
-    assert "jumping" in run("motion-predict", model, video, "--trust", "mine:tiny", cwd=folder)
+    assert "jumping" in run(
+        "motion-predict", model, video, "--trust", "models.network:tiny", cwd=folder
+    )

@@ -1,6 +1,8 @@
 import json
 import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,44 +11,37 @@ import pytest
 from benchmarks.placeholders import write_data_root
 from models.network import Network
 from models.profile import size_and_work, untrained
-from models.settings import Blueprint
+from models.settings import NetworkConfig
+from motion.datasets.benchmarks import Benchmarks
 from motion.job import Context
 from reports import table
 from reports.settings import TableSpec
-from tests.projects import LAB, LEAK, TINY, jobs_in, rows_of, snakemake, write_lab, write_yaml
-from workflow.benchmarks import Benchmarks
-from workflow.code import code_digest
-from workflow.configuration import load_config, merged
-from workflow.jobs import Jobs
-from workflow.layout import table_files
-from workflow.plan import Plan
-from workflow.texts import text_bank
-
-
-def planned(config, *tables):
-    """Return each rule's jobs, by name."""
-    plan = Plan(config)
-    for name in tables:
-        plan.job("table", name)
-    jobs = {}
-    for (rule, name), job in plan._jobs._known.items():
-        jobs.setdefault(rule, {})[name] = job
-    return jobs
-
-
-def spec_of(job):
-    return json.loads(Path(job.spec).read_text())
-
-
-def listed(source):
-    return json.loads(Path(source["listing"]).read_text())
+from tests.projects import (
+    LAB,
+    LEAK,
+    TINY,
+    jobs_in,
+    listed,
+    planned,
+    rows_of,
+    snakemake,
+    spec_of,
+    write_lab,
+    write_yaml,
+)
+from workflow.config.layers import load_config, merged
+from workflow.config.layout import table_files
+from workflow.data.texts import text_bank
+from workflow.graph import PLAN, Graph
+from workflow.planner import Planner
+from workflow.rules.plan import Plan
 
 
 def test_target_labels_and_test_clips_never_reach_training(folder):
     jobs = planned({"splits": 1}, "table3")
-    truths = spec_of(jobs["table"]["table3"])["truths"].values()
+    splits = spec_of(jobs["table"]["table3"])["splits"].values()
     tested = {row[1] for job in jobs["evaluate"].values() for row in listed(spec_of(job)["source"])}
-    assert len(tested) == 240 == 2 * len(next(iter(truths))["test"])
+    assert len(tested) == 240 == 2 * len(next(iter(splits))["test"])
     assert all(
         len(row) == 2 for job in jobs["evaluate"].values() for row in listed(spec_of(job)["source"])
     )
@@ -64,6 +59,7 @@ def test_cdtd_learns_without_labels_and_chooses_on_classes_that_it_has_not_seen(
     (first,) = (spec_of(job) for name, job in jobs["train"].items() if name.startswith("dynamics"))
     assert {len(row) for row in listed(first["source"])} == {2}
     base = {row[0].split("/")[0] for row in listed(first["source"])}
+    assert len(jobs["experiment"]) == 4
     for spec in map(spec_of, jobs["experiment"].values()):
         held_out, queries = listed(spec["choice"]["pool"]), listed(spec["problem"]["queries"])
         assert {len(row) for row in queries} == {2}
@@ -120,7 +116,7 @@ def test_gpus_are_asked_for_only_where_they_are_used(folder, gpus, backend, want
     plan = Plan({"compute": {"gpus": gpus}, "extraction": {"backend": backend}})
     plan.job("table", "table4")
     rules = ["train", "evaluate", "extract", "seal"]
-    names = [next(n for r, n in plan._jobs._known if r == rule and "flow" in n) for rule in rules]
+    names = [next(n for r, n in plan.graph.jobs if r == rule and "flow" in n) for rule in rules]
     pairs = zip(rules, names, strict=True)
     assert [
         plan.resources(rule)["gpu"](SimpleNamespace(name=name), 1) for rule, name in pairs
@@ -138,7 +134,7 @@ def test_the_cost_profile_has_the_known_answers(folder):
     jobs, gmacs = planned({}, "table12"), {}
     for cell in spec_of(jobs["table"]["table12"])["cells"][:4]:
         job = jobs["measure"][Path(cell["trials"][0]["output"]).stem]
-        costs = size_and_work(*untrained(Blueprint(**spec_of(job)["blueprint"])))
+        costs = size_and_work(*untrained(NetworkConfig(**spec_of(job)["blueprint"])))
         gmacs[cell["method"]] = costs["gmacs"]
     assert gmacs == pytest.approx(
         {"i3d_flow": 93, "i3d_flow_mhi": 140, "x3d_flow_mhi": 3.2, "r2plus1d_rgb": 162}, rel=0.05
@@ -147,7 +143,7 @@ def test_the_cost_profile_has_the_known_answers(folder):
 
 def test_a_saved_model_stands_in_for_pretraining_unless_its_recipe_differs(folder):
     (job,) = (x for name, x in planned(TINY, "table1")["train"].items() if "-i3d_flow-" in name)
-    blueprint = Blueprint(**spec_of(job)["blueprint"])
+    blueprint = NetworkConfig(**spec_of(job)["blueprint"])
     Network(blueprint).save(folder / "saved")
     config = merged(TINY, {"roles": {"pretraining": {"i3d_flow": "saved"}}})
     jobs = planned(config, "table1")
@@ -191,17 +187,6 @@ def test_imported_features_get_their_rows_and_no_job(folder):
     assert len(jobs["features"]) == len(planned(TINY, "cdtd/table8")["features"])
 
 
-def test_a_users_backbone_counts_as_code(folder):
-    (folder / "mine").mkdir()
-    (folder / "mine/__init__.py").write_text("")
-    (folder / "mine/net.py").write_text("from . import parts")
-    digests = []
-    for text in ("WIDTH = 1", '"""Parts."""\nWIDTH = 1  # narrow', "WIDTH = 2"):
-        (folder / "mine/parts.py").write_text(text)
-        digests.append(code_digest("models.evaluate", "mine.net"))
-    assert digests[0] == digests[1] != digests[2]
-
-
 def test_a_mistake_in_a_table_is_named(folder):
     write_lab(folder)
     write_yaml(
@@ -239,11 +224,15 @@ def test_the_baselines_and_counts_are_the_known_answers(folder, real_data):
     assert {key: found[key] for key in known} == pytest.approx(known, abs=0.005)
 
 
-def test_several_new_targets_are_planned_in_one_call(folder):
+def test_a_dry_run_of_several_new_targets_writes_one_plan(folder):
     jobs = jobs_in(
         snakemake(folder, TINY, "results/table1.csv", "results/table12.csv", "--dry-run")
     )
     assert {"table table1", "table table12"} <= set(jobs)
+    written = [
+        path for path in folder.rglob("*") if path.is_file() and ".snakemake" not in path.parts
+    ]
+    assert sorted(written) == [folder / PLAN, folder / "test.yaml"]
 
 
 @pytest.mark.slow
@@ -254,11 +243,10 @@ def test_a_dry_run_of_the_paper_preset_plans_every_table_and_needs_no_language_m
     assert len(table_files()) == 12 + 9 + 3
     assert not [job for job in jobs if job.startswith("describe")]
     assert jobs["train pretrain-x3d_flow_mhi-kinetics400"] == 1
-    specs = [
-        json.loads(path.read_text())
-        for path in folder.glob("cache/plan/table/**/*.json")
-        if ".job" not in path.name
-    ]
+    with closing(sqlite3.connect(PLAN)) as plan:
+        texts = plan.execute("select text from plan where key like 'cache/plan/table/%'")
+        specs = [json.loads(text) for (text,) in texts]
+    assert len(specs) == len(table_files())
     assert not [cell for spec in specs for cell in spec["cells"] if cell["unavailable"]]
     for spec in specs:
         settings = {cell["setting"] for cell in spec["cells"]}
@@ -266,7 +254,7 @@ def test_a_dry_run_of_the_paper_preset_plans_every_table_and_needs_no_language_m
 
 
 def test_the_shipped_benchmarks_read_the_real_lists(folder, real_data):
-    benchmarks = Benchmarks(load_config({"preset": "paper", "data_root": real_data}))
+    benchmarks = Benchmarks(load_config({"preset": "paper", "data_root": real_data}), 0, folder)
     sizes = {  # training and test clips in split 1
         "ucf12": (1227, 485),
         "hmdb12": (840, 360),
@@ -285,10 +273,10 @@ def test_the_shipped_benchmarks_read_the_real_lists(folder, real_data):
 
 
 def test_the_shipped_descriptions_cover_the_real_classes(folder, real_data):
-    config = load_config({"preset": "paper", "data_root": real_data})
+    planner = Planner(load_config({"preset": "paper", "data_root": real_data}), Graph())
     for name in ("kinetics400", "ucf101", "hmdb51", "ucf101_2shot", "hmdb51_2shot"):
-        classes, jobs = Benchmarks(config).listed(name).classes, Jobs()
-        descriptions = spec_of(jobs.get("text_bank", text_bank(config, jobs, classes, name).stem))[
-            "descriptions"
-        ]
+        classes = planner.benchmarks.listed(name).classes
+        job = planner.graph.get("text_bank", text_bank(planner, classes, name).stem)
+        planner.graph.write_files(job)
+        descriptions = spec_of(job)["descriptions"]
         assert [len(set(descriptions[label])) for label in classes] == [5] * len(classes)

@@ -16,13 +16,14 @@ from tests.projects import (
     LEAK,
     checkout,
     command,
+    edit,
     jobs_in,
     rows_of,
     snakemake,
     write_lab,
     write_yaml,
 )
-from workflow.configuration import merged
+from workflow.config.layers import merged
 
 pytestmark = pytest.mark.slow
 
@@ -62,11 +63,6 @@ def reruns(project, changes=None, *options):
     )
 
 
-def edit(path, old, new):
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new, 1))
-
-
 def test_comments_touches_order_places_and_the_site_rerun_nothing(project):
     edit(project / "models/tasks/attack.py", '"""The privacy attack', '# A remark.\n\n"""An attack')
     edit(
@@ -99,6 +95,35 @@ def test_a_tasks_code_reruns_its_jobs_unless_old_results_are_kept(project):
     edit(project / "models/tasks/attack.py", "UNKNOWN = -100", "UNKNOWN = -100 + 0")
     assert reruns(project) == attacks(*MODELS)
     assert reruns(project, {}, "--rerun-triggers", "mtime", "input") == set()
+
+
+def test_code_that_no_job_runs_reruns_nothing(project):
+    edit(
+        project / "motion/datasets/own.py",
+        "def read_table(",
+        "UNUSED_ROWS = 0\n\n\ndef read_table(",
+    )
+    edit(project / "motion/cli.py", "describe a store", "tell of a store")
+    edit(project / "models/use/cli.py", "classes to print", "classes to show")
+    edit(project / "models/backbones/x3d.py", "architecture.depth", "architecture.depth * 1")
+    assert reruns(project) == set()
+
+
+def test_a_changed_layout_reruns_its_table_even_where_old_results_are_kept(project):
+    edit(project / "tables/leak.yaml", "title: Leak", "title: Leaks")
+    assert reruns(project, {}, "--rerun-triggers", "mtime", "input") == TABLE
+
+
+def test_a_saved_model_is_not_tested_on_a_video_that_it_was_trained_on(project):
+    (model,) = project.glob("results/runs/pretrain-i3d_flow-*/model")
+    shutil.copytree(model, project / "saved")
+    changes = {"roles": {"pretraining": {"i3d_flow": "saved"}}}
+    assert reruns(project, changes) == attacks("i3d_flow")
+    shutil.copy(project / "data/lab/down0.mp4", project / "data/lab/left3.mp4")
+    with pytest.raises(
+        AssertionError, match=r"lab tests left3, which the saved model \w+ was trained on"
+    ):
+        reruns(project, changes)
 
 
 def test_a_metrics_code_reruns_only_the_table(project):

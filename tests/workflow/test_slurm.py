@@ -8,7 +8,7 @@ import time
 import pytest
 
 from tests.projects import LAB, LEAK, checkout, command, rows_of, snakemake, write_lab, write_yaml
-from workflow.configuration import merged
+from workflow.config.layers import merged
 
 pytestmark = [
     pytest.mark.slow,

@@ -1,45 +1,38 @@
 import csv
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from models import evaluate
+from models.cdtd import evaluate as cdtd
+from models.features import probe
 from models.use.cli import main as predict
+from motion.files import digest, fingerprint
+from motion.job import Context
 from motion.scores import Scores
 from tests.footage import sliding, write_video
-from tests.projects import LAB, WAYS, rows_of, snakemake, write_lab
-from tests.workflow.test_planner import listed, planned, spec_of
-from workflow.configuration import merged
+from tests.projects import WAYS, listed, planned, rows_of, snakemake, spec_of, study, write_lab
+from workflow.graph import Graph
 
 EVIL = "=<b>_$x$ & 100%"
-INPUT = {
-    "recipe": {"flow": {"frames": 4, "size": 32}, "mhi": {"frames": 4, "size": 32}},
-    "crop.flow": 32,
-    "crop.mhi": 32,
-}
 
 
-def study(**settings):
-    studies = {"lab": {"dataset": "lab", "group": "Person", "folds": 2} | settings}
-    return merged(LAB, {"studies": studies, "study_input": INPUT})
-
-
-@pytest.mark.parametrize(
-    ("question", "apart"), [("label", True), ("tall", True), ("person", False)]
-)
-def test_folds_share_no_person_unless_the_person_is_attacked(folder, question, apart):
+@pytest.mark.parametrize(("target", "apart"), [("label", True), ("tall", True), ("person", False)])
+def test_folds_share_no_person_unless_the_person_is_attacked(folder, target, apart):
     write_lab(folder)
     specs = map(
         spec_of,
         planned(study(sensitive=["tall", "person"]), "studies/lab/summary")["evaluate"].values(),
     )
     folds = [
-        [{row[0] for row in listed(s[side])} for side in ("train", "test")]
+        [{row[0] for row in listed(s["problem"][side])} for side in ("pool", "queries")]
         for s in specs
-        if s["question"] == question
+        if s["targets"] == [target]
     ]
-    assert len(folds) == 2 * 4 * (1 if question == "label" else 4)
+    assert len(folds) == 2 * 4 * (1 if target == "label" else 4)
     for train, test in folds:
         assert (len(train | test), train & test) == (12, set())
         assert len({name[-1] for name in train} & {name[-1] for name in test}) == (
@@ -47,7 +40,7 @@ def test_folds_share_no_person_unless_the_person_is_attacked(folder, question, a
         )
 
 
-def test_each_learner_is_a_rival_for_each_attack(folder):
+def test_each_learner_is_a_candidate_for_each_attack(folder):
     write_lab(folder)
     jobs = planned(
         study(sensitive=["tall"], learners=["probe", "x3d", "cdtd"]), "studies/lab/summary"
@@ -56,7 +49,10 @@ def test_each_learner_is_a_rival_for_each_attack(folder):
         cell["method"]: cell for cell in spec_of(jobs["table"]["studies/lab/summary"])["cells"]
     }
     assert {"probe_rgb", "x3d_mhi", "cdtd_flow_mhi"} <= set(cells)
-    assert [len(cells[method]["rivals"]) for method in ("frame_flow", "whole_clip_flow")] == [3, 4]
+    assert [len(cells[method]["candidates"]) for method in ("frame_flow", "whole_clip_flow")] == [
+        3,
+        4,
+    ]
     assert not [name for name in jobs["train"] if name.startswith("pretrain")]
 
 
@@ -105,40 +101,23 @@ def test_a_study_builds_its_summary_report_and_model(project):
 @pytest.mark.slow
 @pytest.mark.parametrize("learner", ["probe", "cdtd", "i3d"])
 def test_predictions_are_the_evaluations_scores(project, tmp_path, monkeypatch, capsys, learner):
-    from models import evaluate
-    from models.cdtd import episodes
-    from models.cdtd.settings import EpisodesSpec
-    from models.features import probe
-    from models.settings import EvaluationSpec
-    from motion.job import Context
-
     snakemake(project, study(learners=[learner]), "results/studies/lab/model/model.json")
     monkeypatch.chdir(project)
-    pack = json.loads(
-        (
-            project / json.loads((project / "cache/plan/pack/lab.job.json").read_text())[1]
-        ).read_text()
-    )
+    pack = spec_of(Graph().get("pack", "lab"))
     source, out = pack["source"], Context(tmp_path / "scores")
     if learner == "probe":
-        probe.main(probe.ProbeSpec(train=source, test=source, seed=0), out)
+        problem = {"pool": source, "queries": source, "classes": []}
+        probe.main(probe.ProbeSpec(problem=problem, seed=0), out)
     elif learner == "cdtd":
-        still = {
-            "representation_steps": [0],
-            "classifier_steps": [0],
-            "learning_rate": 1,
-            "weight_decay": 0,
-        }
-        problem = {"pool": source, "queries": source, "classes": pack["classes"]}
-        episodes.main(
-            EpisodesSpec(model=pack["trained"], head="ce", few_shot=still, problem=problem, seed=0),
-            out,
-        )
+        models, classes = {"label": pack["trained"]}, {"label": pack["classes"]}
+        cdtd.main(cdtd.ClassifierTestSpec(models=models, classes=classes, test=source), out)
     else:
-        source = json.loads((project / pack["trained"] / "../run.json").read_text())["spec"][
-            "source"
-        ]
-        evaluate.main(EvaluationSpec(model=pack["trained"], source=source, seed=0), out)
+        run = json.loads((project / pack["trained"] / "../run.json").read_text())["spec"]
+        spec = evaluate.EvaluationSpec(model=pack["trained"], source=run["source"], seed=0)
+        evaluate.main(spec, out)
+    recorded = json.loads(Path("results/studies/lab/model/model.json").read_text())
+    videos = [digest(fingerprint(path)) for path in project.glob("data/lab/*.mp4")]
+    assert recorded["training_videos"] == sorted(videos)
     model = shutil.copytree("results/studies/lab/model", tmp_path / "model")
     scores = Scores.load(out.output)
     monkeypatch.chdir(tmp_path)
@@ -146,7 +125,7 @@ def test_predictions_are_the_evaluations_scores(project, tmp_path, monkeypatch, 
         {x["label"]: x["score"] for x in row["top"]}
         for row in scores_by_predict(capsys, model, project / "data/lab")
     ]
-    ours = [[row[label] for label in scores.answers["label"]] for row in found]
+    ours = [[row[label] for label in scores.classes["label"]] for row in found]
     np.testing.assert_allclose(ours, scores.probabilities["label"], atol=2e-3)
     if learner == "i3d":
         (row,) = scores_by_predict(

@@ -1,0 +1,159 @@
+"""Read each benchmark once, and only when it is needed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from motion.clips import TEST, TRAIN, UNUSED, part
+from motion.datasets.footage import scan, with_fingerprints
+from motion.datasets.publishers import LAYOUTS
+from motion.datasets.read import locate, read_lists, videos_folder
+from motion.datasets.selection import Selection
+from motion.datasets.settings import Folds, Sources
+from motion.datasets.stored import locate_in_store, stored_table
+from motion.datasets.table import Table, check_found, check_split
+from motion.datasets.views import attribute_named, make_folds, view
+from motion.errors import InputError, a_few
+from motion.scores import LABEL
+from motion.store.reader import read_contents
+from motion.synthetic.catalogue import catalogue
+
+
+class Benchmarks:
+    def __init__(self, config: Sources, seed: int, cache_folder: Path) -> None:
+        self._config, self._seed, self._cache = config, seed, cache_folder
+        self.listed, self.located = cache(self._listed), cache(self._located)
+        self.part, self.contents = cache(self._part), cache(read_contents)
+        self.dataset, self._scan = cache(self._dataset), cache(scan)
+        self.used, self.folds = cache(self._used), cache(self._folds)
+        self.attributes = cache(self._attributes)
+
+    def dataset_of(self, name: str) -> str:
+        return self._config.benchmark(name).dataset
+
+    def ready_store(self, name: str) -> str | None:
+        """Return the store that config names in place of a benchmark's videos."""
+        return self._config.datasets[self.dataset_of(name)].store
+
+    def footage_ids(self, name: str) -> list[str]:
+        """Return the ids of all clips that the benchmark's dataset has."""
+        dataset = self.dataset_of(name)
+        if self._config.datasets[dataset].format in LAYOUTS:
+            return list(self._scan(self._videos(dataset)))
+        return [clip.id for clip in self.dataset(dataset).clips if clip.path]
+
+    def classes(self, clips: Selection) -> list[str]:
+        """Return a benchmark's classes, which must all have training clips."""
+        table = self.listed(clips.benchmark)
+        if empty := sorted(set(table.classes) - set(clips.classes)):
+            notes = "".join(f" Note: {note}." for note in table.notes)
+            raise InputError(f"{clips.benchmark} has no training clips of {a_few(empty)}.{notes}")
+        return table.classes
+
+    def _attributes(self, name: str, wanted: str | None) -> list[str]:
+        """Return the attribute that a user's spelling means, or else all."""
+        table = self.listed(name)
+        if not (found := [attribute_named(table, wanted)] if wanted else [*table.attributes()]):
+            raise InputError(
+                f"{name} has no attributes to attack. Give its table a column for each, or its "
+                "benchmark `annotations`."
+            )
+        return found
+
+    def _used(self, name: str) -> Selection:
+        clips = [clip for clip in self.located(name).clips if set(clip.splits) != {UNUSED}]
+        return Selection(name, self.dataset_of(name), clips)
+
+    def _folds(
+        self, name: str, target: str, count: int, group: str | None
+    ) -> list[list[Selection]]:
+        """Return training and test clips. They share no group, unless the group is the target."""
+        used, stratify = self.used(name), None if target == LABEL else target
+        if group and self.attributes(name, group) == [target]:
+            group = None
+        known = [clip for clip in used.listed if not stratify or target in clip.attributes]
+        folds = Folds(count=count, seed=self._seed, stratify=stratify, group=group)
+        with named(name):
+            clips = make_folds(Table(known, []), folds)
+        return [[used.of(part(clips, k + 1, side)) for side in (TRAIN, TEST)] for k in range(count)]
+
+    def _part(self, name: str, split: int, side: str, *, footage: bool = True) -> Selection:
+        """Return a split's training or test clips. Without `footage`, none is looked for."""
+        table = (self.located if footage else self.listed)(name)
+        check_split(table, name, split, side)
+        return Selection(name, self.dataset_of(name), part(table.clips, split, side))
+
+    def _listed(self, name: str) -> Table:
+        """Return a benchmark from its lists and annotations alone."""
+        benchmark, data_root = self._config.benchmark(name), self._config.data_root.expanduser()
+        store = self.ready_store(name)
+        if store and not self._has_lists(benchmark.dataset):
+            with named(f"datasets.{benchmark.dataset}.store"):
+                views = self.contents(store).tables
+                if name in views and name != benchmark.dataset:
+                    return stored_table(store, name)
+        table = None if benchmark.lists else self.dataset(benchmark.dataset)
+        with named(f"benchmarks.{name}"):
+            if benchmark.lists:
+                root = benchmark.lists.root or self._root(benchmark.dataset).absolute()
+                table = read_lists(
+                    benchmark.lists, data_root / root, self._videos(benchmark.dataset)
+                )
+            assert table is not None
+            return view(table, benchmark, data_root)
+
+    def _located(self, name: str) -> Table:
+        """Return a benchmark whose clips have their footage and fingerprints."""
+        benchmark, table = self._config.benchmark(name), self.listed(name)
+        dataset, videos = self._config.datasets[benchmark.dataset], self._videos(benchmark.dataset)
+        published = (benchmark.lists or dataset).format in LAYOUTS
+        with named(f"datasets.{benchmark.dataset}"):
+            if dataset.store:
+                table = locate_in_store(table, dataset.store, any_folder=published)
+            elif not (dataset.synthetic or videos.is_dir()):
+                raise InputError(f"{videos} is missing. Put the videos there, or correct `videos`.")
+            elif published:
+                table = locate(table, self._scan(videos))
+            check_found(table, dataset.max_missing)
+        if dataset.store or dataset.synthetic:
+            return table
+        known = self._cache / "fingerprints" / f"{benchmark.dataset}.json"
+        return replace(table, clips=with_fingerprints(table.clips, known))
+
+    def _dataset(self, name: str) -> Table:
+        dataset = self._config.datasets[name]
+        with named(f"datasets.{name}"):
+            if dataset.store and not self._has_lists(name):
+                views = self.contents(dataset.store).tables
+                return stored_table(dataset.store, name if name in views else "clips")
+            if dataset.synthetic:
+                return catalogue(dataset.synthetic, self._cache / "footage" / name)
+            if not self._has_lists(name):
+                raise InputError(
+                    f"{self._root(name)} is missing. Put the dataset there (docs/datasets.md says "
+                    "how), or correct `data_root` or the dataset's `root`."
+                )
+            return read_lists(dataset, self._root(name), self._videos(name))
+
+    def _has_lists(self, name: str) -> bool:
+        dataset = self._config.datasets[name]
+        named = dataset.videos or dataset.lists or dataset.train
+        return not dataset.synthetic and (self._root(name).is_dir() or bool(named))
+
+    def _root(self, name: str) -> Path:
+        root = Path(self._config.datasets[name].root or name)
+        return self._config.data_root.expanduser() / root.expanduser()
+
+    def _videos(self, name: str) -> Path:
+        return videos_folder(self._config.datasets[name], self._root(name))
+
+
+@contextmanager
+def named(key: str) -> Iterator[None]:
+    """Say which part of config an error belongs to."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{key}: {error}") from None

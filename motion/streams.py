@@ -1,0 +1,240 @@
+"""The kinds of stream. Each class knows its own shape, and how it is computed, scaled and drawn.
+
+Nothing here imports torch: a method that takes tensors uses only their own methods.
+"""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterable
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+
+from motion.files import digest
+from motion.settings import Recorded, Settings
+
+MOST_CLIP_BYTES = 64 * 2**20
+
+Side = Annotated[int, Field(ge=2, le=1024)]
+# Height and width. One number means a square.
+Size = Annotated[
+    tuple[Side, Side], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else (v, v))
+]
+Count = Annotated[int, Field(ge=1, le=4096)]
+Kind = Literal["flow", "mhi", "rgb"]
+Tensor = Any
+
+
+class Framing(Settings):
+    """How a video's frames are timed, and fitted to a stream's size."""
+
+    fps: Annotated[float, Field(gt=0, le=1000)] | None = None
+    fit: Literal["crop", "pad"] = "crop"
+
+    def framing(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Framing.model_fields}
+
+
+class Flow(Settings):
+    """Eq. 1. Flow is clipped to ±`limit` pixels."""
+
+    frames: Count = 128
+    size: Size = (112, 112)
+    farneback: Literal["default", "smooth", "fast"] = "default"
+    limit: float = Field(default=20.0, gt=0)
+
+
+class Mhi(Settings):
+    """Eq. 2-3."""
+
+    frames: Count = 32
+    size: Size = (224, 224)
+    delta: int = Field(default=15, ge=0, le=254)
+    tau: int = Field(default=25, ge=1, le=255)
+
+
+class Rgb(Settings):
+    """Evenly spaced frames, for the RGB baselines."""
+
+    frames: Count = 16
+    size: Size = (224, 224)
+
+
+class BaseStream(Framing, Recorded):
+    """One array of a store. Raise a kind's `version` whenever its output changes."""
+
+    title: ClassVar[str]
+    channels: ClassVar[int]
+    dtype: ClassVar[str]
+    is_motion: ClassVar[bool]  # if not, it shows people, and stays out of stores that are shared
+    is_vector: ClassVar[bool] = False  # its channels are x and y, centred on zero
+    planes: ClassVar[int] = 1  # of the frames that it is computed from: grey, or 3 for colour
+
+    kind: Kind
+    version: int
+    frames: int
+    size: Size
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind}-{digest(self)}"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The shape of one clip. A single channel has no axis."""
+        return (self.frames, *([self.channels] if self.channels > 1 else []), *self.size)
+
+    @property
+    @abstractmethod
+    def reach(self) -> int:
+        """How many earlier frames each output depends on."""
+
+    @property
+    @abstractmethod
+    def full_scale(self) -> int:
+        """The stored value that a model sees as 1."""
+
+    @abstractmethod
+    def compute(self, frames: np.ndarray, times: np.ndarray, backend: str = "numba") -> np.ndarray:
+        """Return a clip as it is stored, from `frames` [T, planes, H, W], at these `times`."""
+
+    def compute_batch(self, frames: Tensor, times: Tensor, starts: Tensor) -> Tensor:
+        """Do so on a device, for grey clips [T, H, W] laid end to end. `starts` is each time's."""
+        raise NotImplementedError(f"{self.title} has no torch back end")
+
+    def values(self, stored: np.ndarray) -> np.ndarray:
+        """Return a stored clip as float32, in the stream's own unit."""
+        return stored / np.float32(self.full_scale)
+
+    def mirror(self, clips: Tensor) -> Tensor:
+        """Return what the mirrored videos would give. `clips` is [B, C, T, H, W]."""
+        return clips.flip(-1)
+
+    def turn(self, clips: Tensor, matrices: Tensor) -> Tensor:
+        """Correct the values of `clips`, whose pixels were moved by `matrices` [B, 2, 2]."""
+        return clips
+
+    @abstractmethod
+    def draw(self, stored: np.ndarray) -> np.ndarray:
+        """Return a stored clip as RGB pictures, uint8 [T, H, W, 3]."""
+
+    @model_validator(mode="after")
+    def _fits_in_memory(self) -> Self:
+        if math.prod(self.shape) > MOST_CLIP_BYTES:
+            raise ValueError(
+                f"a clip's {self.kind} would pass the limit of {MOST_CLIP_BYTES >> 20} MB. "
+                "Lower its frames or size."
+            )
+        return self
+
+
+class FlowStream(Flow, BaseStream):
+    title, channels, dtype, is_motion, is_vector = "flow", 2, "int8", True, True
+    format_1 = "kind version fps fit frames size farneback limit"
+
+    kind: Literal["flow"] = "flow"
+    version: int = 1
+
+    @property
+    def reach(self) -> int:
+        return 1
+
+    @property
+    def full_scale(self) -> int:
+        return 127
+
+    def compute(self, frames: np.ndarray, times: np.ndarray, backend: str = "numba") -> np.ndarray:
+        from motion.flow import quantised_flow
+
+        return quantised_flow(frames[:, 0], times, self.farneback, self.limit, backend)
+
+    def compute_batch(self, frames: Tensor, times: Tensor, starts: Tensor) -> Tensor:
+        from motion.kernels.tensors import quantised_flow
+
+        return quantised_flow(frames, times, self.farneback, self.limit)
+
+    def values(self, stored: np.ndarray) -> np.ndarray:
+        return stored * np.float32(self.limit / self.full_scale)
+
+    def mirror(self, clips: Tensor) -> Tensor:
+        mirrored = clips.flip(-1)
+        mirrored[:, 0].neg_()
+        return mirrored
+
+    def turn(self, clips: Tensor, matrices: Tensor) -> Tensor:
+        return (matrices @ clips.flatten(2)).view(clips.shape)
+
+    def draw(self, stored: np.ndarray) -> np.ndarray:
+        from motion.pictures import flow_colours
+
+        return flow_colours(self.values(stored))
+
+
+class MhiStream(Mhi, BaseStream):
+    title, channels, dtype, is_motion = "MHI", 1, "uint8", True
+    format_1 = "kind version fps fit frames size delta tau"
+
+    kind: Literal["mhi"] = "mhi"
+    version: int = 1
+
+    @property
+    def reach(self) -> int:
+        return self.tau
+
+    @property
+    def full_scale(self) -> int:
+        return self.tau
+
+    def compute(self, frames: np.ndarray, times: np.ndarray, backend: str = "numba") -> np.ndarray:
+        from motion.kernels.pixels import motion_history
+
+        out, flat = np.zeros(self.shape, np.uint8), frames.reshape(len(frames), -1)
+        motion_history(flat, times, self.delta, self.tau, out.reshape(len(out), -1))
+        return out
+
+    def compute_batch(self, frames: Tensor, times: Tensor, starts: Tensor) -> Tensor:
+        from motion.kernels.tensors import motion_history
+
+        return motion_history(frames, times, starts, self.delta, self.tau)
+
+    def draw(self, stored: np.ndarray) -> np.ndarray:
+        """The more recent, the darker."""
+        return ((1 - self.values(stored)) * 255).astype(np.uint8)[..., None].repeat(3, axis=-1)
+
+
+class RgbStream(Rgb, BaseStream):
+    title, channels, dtype, is_motion, planes = "RGB", 3, "uint8", False, 3
+    format_1 = "kind version fps fit frames size"
+
+    kind: Literal["rgb"] = "rgb"
+    version: int = 1
+
+    @property
+    def reach(self) -> int:
+        return 0
+
+    @property
+    def full_scale(self) -> int:
+        return 255
+
+    def compute(self, frames: np.ndarray, times: np.ndarray, backend: str = "numba") -> np.ndarray:
+        return frames[times]
+
+    def draw(self, stored: np.ndarray) -> np.ndarray:
+        return stored.transpose(0, 2, 3, 1)
+
+
+Stream = Annotated[FlowStream | MhiStream | RgbStream, Field(discriminator="kind")]
+KINDS: dict[Kind, type[BaseStream]] = {"flow": FlowStream, "mhi": MhiStream, "rgb": RgbStream}
+# What a learner may read, by the end of its method's id.
+STREAM_SETS: dict[str, list[Kind]] = {
+    "rgb": ["rgb"],
+    "flow": ["flow"],
+    "mhi": ["mhi"],
+    "flow_mhi": ["flow", "mhi"],
+}
+
+
+def streams_title(kinds: Iterable[Kind]) -> str:
+    return " + ".join(KINDS[kind].title for kind in kinds)

@@ -1,0 +1,70 @@
+"""Load config: the protocol's defaults, then a preset, then the user's own values."""
+
+from functools import reduce
+from typing import Any, TypeVar
+
+from models.settings import Training
+from motion.errors import InputError
+from motion.files import read_yaml
+from motion.settings import require
+from workflow.config.schema import Config
+from workflow.rules.environment import PROJECT
+
+CONFIG = PROJECT / "config"
+
+Stage = TypeVar("Stage", bound=Training)
+
+# Mappings that mean nothing when two are mixed, so a later one replaces an earlier one.
+_WHOLE = {"classes", "encoder", "arguments", "pretraining"}
+
+
+def load_config(user: dict[str, Any]) -> Config:
+    presets = {path.stem: path for path in sorted((CONFIG / "presets").glob("*.yaml"))}
+    preset = str(user.get("preset", "demo"))
+    require(preset, list(presets), "config", "preset")
+    layers = map(read_yaml, [CONFIG / "defaults.yaml", CONFIG / "benchmarks.yaml", presets[preset]])
+    config = Config.parse(reduce(merged, [*layers, user | {"preset": preset}]), "config")
+    for name, model in config.models.items():
+        for stage in model.training:
+            training_of(config, name, stage, Training)
+    return config
+
+
+def merged(base: dict[str, Any], changes: dict[str, Any], parent: str = "") -> dict[str, Any]:
+    result = dict(base)
+    for key, value in changes.items():
+        if isinstance(value, dict) and isinstance(base.get(key), dict):
+            whole = key in _WHOLE or parent == "features"
+            result[key] = value if whole else merged(base[key], value, key)
+        else:
+            # Snakemake leaves every value inside `--config key={...}` as text.
+            result[key] = None if value == "null" else value
+    return result
+
+
+def varied(config: Config, values: dict[str, Any], factors: dict[str, float], where: str) -> Config:
+    """Return config with some dotted keys set, and others, whole numbers, multiplied."""
+    settings = config.model_dump()
+    for key in [*values, *factors]:
+        *path, last = key.split(".")
+        try:
+            holder = reduce(dict.__getitem__, path, settings)
+            holder[last] = values[key] if key in values else _scaled(holder[last], factors[key])
+        except (KeyError, TypeError):
+            raise InputError(f"{where}: config has no {key} to change") from None
+    return Config.parse(settings, where)
+
+
+def _scaled(value: Any, factor: float) -> Any:
+    return (
+        [_scaled(x, factor) for x in value] if isinstance(value, tuple) else round(value * factor)
+    )
+
+
+def training_of(config: Config, model: str, stage: str, kind: type[Stage]) -> Stage:
+    """Return a stage's settings, with one model's changes to them."""
+    usual = getattr(config.training, stage)
+    if not isinstance(usual, kind):
+        raise InputError(f"the stage {stage} does not fit this task")
+    values = merged(usual.model_dump(), dict(config.models[model].training).get(stage, {}))  # type: ignore[call-overload]
+    return usual.parse(values, f"config: models.{model}.training.{stage}")

@@ -1,0 +1,178 @@
+"""Every config key, with its type. `docs/config.md` says what each is for."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+
+from models.cdtd.settings import CdtdSettings
+from models.features.settings import FrozenEncoder
+from models.settings import Adaptation, Architecture, Attack, Pretraining, Share, Text
+from motion.datasets.settings import Sources
+from motion.recipe import Backend, Recipe
+from motion.settings import Name, Names, Settings, require
+from motion.streams import STREAM_SETS, Kind, Rgb, RgbStream, Size, Stream
+from reports.settings import Published
+from workflow.rules.patterns import RULES
+
+StageName = Literal[
+    "pretrain", "few_shot", "ablation", "adapt", "attack", "graded_attack", "study", "study_attack"
+]
+
+
+class Roles(Settings):
+    """`pretraining` is a benchmark, `none`, or the folder of a saved model for each model's id."""
+
+    pretraining: str | dict[str, Path] | None
+    first_domain: Names
+    second_domain: Names
+    graded_privacy: Names
+    zero_shot: Names
+    few_shot: Names
+    compositional_base: Names
+    compositional: Names
+    transfer_base: Names
+    all_way: Names
+    compared: Names
+    cross_dataset: Names
+    temporal_base: Names
+    temporal: Names
+    spatial_base: Names
+    spatial: Names
+
+
+class Model(Architecture):
+    """`training` holds the settings in which this model differs from a stage's."""
+
+    training: dict[StageName, dict[str, Any]] = {}
+
+    @property
+    def architecture(self) -> Architecture:
+        return Architecture(**self.model_dump(exclude={"training"}))
+
+
+class Stages(Settings):
+    pretrain: Pretraining
+    few_shot: Pretraining
+    ablation: Pretraining
+    adapt: Adaptation
+    attack: Attack
+    graded_attack: Attack
+    study: Pretraining
+    study_attack: Attack
+
+
+class Ablation(Settings):
+    shots: PositiveInt
+    seeds: PositiveInt
+
+
+class Study(Settings):
+    """`learners` are names from `workflow/learners/`, or keys of `models`."""
+
+    dataset: str
+    sensitive: Names = []
+    group: str | None = None
+    folds: int = Field(3, ge=2, le=100)
+    learners: Annotated[Names, Field(min_length=1)] = ["probe"]
+    model_streams: str = "flow_mhi"
+    set: dict[str, Any] = {}
+
+
+class Report(Settings):
+    tables: Names | None
+    show_rgb: bool
+
+
+class Extraction(Settings):
+    backend: Backend
+    max_failed: Share
+    clips_per_job: PositiveInt
+
+
+class Compute(Settings):
+    gpus: NonNegativeInt | Literal["auto"]
+    account: str | None
+    partition: str | None
+    gpu_partition: str | None
+    gpu_type: str | None
+    qos: str | None
+    max_runtime: PositiveInt  # minutes
+    max_mem_mb: PositiveInt
+    checkpoint_seconds: NonNegativeInt
+
+
+class Resources(Settings):
+    threads: PositiveInt
+    mem_mb: PositiveInt
+    runtime: PositiveInt  # minutes
+
+
+class Config(Sources):
+    preset: str
+    seed: NonNegativeInt
+    splits: PositiveInt
+    roles: Roles
+    recipe: Recipe
+    frames: Rgb
+    crop: dict[Kind, Size]
+    text: Text
+    models: dict[Name, Model]
+    training: Stages
+    ablation: Ablation
+    features: dict[Name, FrozenEncoder]
+    cdtd: CdtdSettings
+    studies: dict[Name, Study]
+    study_input: dict[str, Any]
+    report: Report
+    extraction: Extraction
+    compute: Compute
+    resources: dict[str, Resources]
+    published: list[Published]
+
+    def streams(self) -> dict[Kind, Stream]:
+        """Return the recipe's streams, and the RGB frames that are framed like them."""
+        rgb = RgbStream(**dict(self.frames), **self.recipe.framing())
+        return self.recipe.streams() | {rgb.kind: rgb}
+
+    def benchmarks_of(self, role: str | None, where: str) -> list[str]:
+        """Return a role's benchmarks. A benchmark's own name will do as well."""
+        if role is None:
+            return [""]
+        roles = {name: names for name, names in self.roles if isinstance(names, list)}
+        require(role, [*roles, *self.benchmarks, *self.datasets], where, "role or benchmark")
+        return roles.get(role, [role])
+
+    @model_validator(mode="after")
+    def _names_exist(self) -> Self:
+        views = [*self.benchmarks, *self.datasets]
+        for role, names in self.roles:
+            for name in names if isinstance(names, list) else ():
+                require(name, views, f"roles.{role}", "benchmark")
+        pretraining = self.roles.pretraining
+        if isinstance(pretraining, str) and pretraining.lower() != "none":
+            require(pretraining, views, "roles.pretraining", "benchmark")
+        for name in pretraining if isinstance(pretraining, dict) else ():
+            require(name, list(self.models), "roles.pretraining", "model")
+        for name in self.text.descriptions:
+            require(name, views, "text.descriptions", "benchmark")
+        for name, features in self.features.items():
+            if features.model:
+                require(features.model, list(self.models), f"features.{name}.model", "model")
+            for dataset in features.files:
+                require(dataset, list(self.datasets), f"features.{name}.files", "dataset")
+        for name, study in self.studies.items():
+            require(study.dataset, views, f"studies.{name}.dataset", "dataset")
+            require(study.model_streams, [*STREAM_SETS], f"studies.{name}.model_streams", "choice")
+        for name in self.resources:
+            require(name, list(RULES), "resources", "rule")
+        return self
+
+    @model_validator(mode="after")
+    def _crops_fit(self) -> Self:
+        for kind, stream in self.streams().items():
+            if any(crop > side for crop, side in zip(self.crop[kind], stream.size, strict=True)):
+                raise ValueError(
+                    f"crop.{kind}, {self.crop[kind]}, is larger than the stored size, {stream.size}"
+                )
+        return self

@@ -1,0 +1,187 @@
+"""Networks that are trained end to end: the entries of `models`, and I3D and X3D on any streams."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from models.settings import (
+    MODEL_CONFIG,
+    WEIGHTS,
+    Adaptation,
+    AdaptSpec,
+    Attack,
+    AttackSpec,
+    EvaluationSpec,
+    NetworkConfig,
+    Pretraining,
+    PretrainSpec,
+    ProfileSpec,
+    RunSpec,
+)
+from models.use.settings import PackSpec
+from motion.clips import TRAIN, is_binary
+from motion.datasets.selection import Selection
+from motion.datasets.table import Table
+from motion.errors import InputError
+from motion.files import digest, fingerprint
+from motion.scores import LABEL
+from motion.streams import streams_title
+from workflow.config.layers import training_of
+from workflow.config.layout import Row
+from workflow.config.schema import Config, Model
+from workflow.data.features import network_config, published_weights
+from workflow.data.stores import UnavailableError
+from workflow.data.texts import text_bank
+from workflow.learners.base import Fit, Learner, TrainingSet
+from workflow.planner import Planner
+
+KINETICS_CLASSES = 400  # the head that costs are measured with
+
+
+class NetworkLearner(Learner):
+    names = {"i3d": "I3D", "x3d": "X3D"}
+    own_recipe = True
+
+    def __init__(self, planner: Planner, row: Row) -> None:
+        super().__init__(planner, row)
+        self.architecture = self.config.models[self.name].architecture
+        self.streams = self.architecture.streams
+
+    @classmethod
+    def prepare(cls, row: Row, config: Config) -> Row:
+        """On other streams, a network is a new entry of `models`."""
+        if not row.streams:
+            return row
+        name, models = "_".join([str(row.model), *row.streams]), config.models
+        like = models.get(name) or models.get(str(row.model)) or models[f"{row.model}_flow_mhi"]
+        try:
+            model = Model.model_validate(like.model_dump() | {"streams": row.streams})
+        except ValidationError:
+            raise UnavailableError(
+                f"{row.model} cannot read {streams_title(row.streams)}"
+            ) from None
+        changes = {f"models.{name}": model.model_dump()} | row.set
+        return row.model_copy(update={"model": name, "set": changes})
+
+    def title(self, fit: Fit | None) -> str:
+        alone = fit and fit.data and len(fit.runs) == 1 and not fit.saved
+        remarks = ["from scratch"] if alone and not self.architecture.pretrained else []
+        return self.row.title or self.architecture.title(*remarks)
+
+    def fit(self, data: TrainingSet) -> Fit:
+        # Only the paper's models are pretrained for every task. The ablations start from scratch.
+        aligned = self.architecture.text_aligned and data.task != "train"
+        start = (self.pretrained() if aligned or data.task == "few_shot" else None) or Fit()
+        if list(data.targets) != [LABEL]:
+            return self._attack(data, start)
+        return self._adapt(data, start) if data.unlabelled else self._supervised(data, start)
+
+    def scores(self, fit: Fit, test: Selection) -> Path:
+        options: dict[str, Any] = {}
+        if not fit.data:
+            classes = self.planner.benchmarks.listed(test.benchmark).classes
+            described = self.config.training.pretrain.text_mode != "label"
+            bank = text_bank(self.planner, classes, test.benchmark if described else None)
+            options = {"classes": classes, "text_bank": bank}
+        elif list(fit.data.targets) != [LABEL]:
+            attack = training_of(self.config, self.name, fit.data.stage, Attack)
+            options = {"frames": attack.test_frames, "epochs": attack.epochs * attack.keep_epochs}
+        source = self.planner.source(self.streams, test)
+        spec = EvaluationSpec(model=fit.models[0], source=source, seed=self.config.seed, **options)
+        run = fit.runs[-1].name if fit.runs else f"saved-{self.name}-{fit.saved}"
+        about = f"{run}/scores-{test.benchmark}"
+        return self.graph.run("evaluate", about, "models.evaluate", spec, gpu=True)
+
+    def save(self, fit: Fit, study: str) -> Path:
+        spec = PackSpec.of(fit.seen[-1].clips, trained=fit.model)
+        return self.graph.add("pack", study, "models.use.pack", spec)
+
+    def zero_shot(self) -> Fit:
+        if not (self.architecture.text_aligned and (fit := self.pretrained())):
+            raise UnavailableError("zero-shot needs a model that was pretrained with text")
+        return fit._replace(data=None)
+
+    def cost(self) -> Path:
+        spec = ProfileSpec(network=self.network(classes=list(map(str, range(KINETICS_CLASSES)))))
+        return self.graph.run("measure", f"cost-{self.name}", "models.profile", spec, gpu=True)
+
+    def network(self, **heads: Any) -> NetworkConfig:
+        if self.architecture.text_aligned and "classes" in heads:
+            text = self.config.text
+            heads = {"text_encoder": text.encoder, "templates": text.templates} | heads
+        return network_config(self.planner, self.architecture, **heads)
+
+    def pretrained(self) -> Fit | None:
+        role = self.config.roles.pretraining
+        if self.architecture.pretrained or str(role).lower() == "none":
+            return None
+        if not isinstance(role, dict):
+            clips = self.planner.benchmarks.part(str(role), 1, TRAIN)
+            return self._supervised(TrainingSet("train", "pretrain", clips), Fit())
+        if self.name not in role:
+            raise UnavailableError(f"roles.pretraining names no saved {self.name}")
+        saved = NetworkConfig.read(folder := role[self.name].expanduser())
+        if mismatches := saved.mismatches(self.network(classes=saved.classes)):
+            raise InputError(f"{folder} does not fit this config: {'; '.join(mismatches)}")
+        content = digest([fingerprint(folder / name) for name in (MODEL_CONFIG, WEIGHTS)])
+        self.graph.outside(folder, content, self.architecture.code)
+        return Fit(models=(folder,), saved=content, saved_videos=frozenset(saved.training_videos))
+
+    def _supervised(self, data: TrainingSet, start: Fit) -> Fit:
+        """Train on labels, and on texts if the model is text-aligned."""
+        training = training_of(self.config, self.name, data.stage, Pretraining)
+        classes, bank = self.planner.benchmarks.classes(data.clips), None
+        if self.architecture.text_aligned:
+            described = None if training.text_mode == "label" else data.clips.benchmark
+            bank = text_bank(self.planner, classes, described)
+        network = self.network(classes=classes, adapter=training.adapter and bool(bank))
+        return self._train(PretrainSpec, data, start, network, training=training, text_bank=bank)
+
+    def _adapt(self, data: TrainingSet, start: Fit) -> Fit:
+        assert data.unlabelled is not None
+        training = training_of(self.config, self.name, data.stage, Adaptation)
+        classes = self.planner.benchmarks.classes(data.clips)
+        no_text: dict[str, Any] = {"text_encoder": None, "templates": []}
+        network = self.network(classes=classes, **({} if training.text_head else no_text))
+        bank = text_bank(self.planner, classes) if network.text_encoder else None
+        fields = {"target": self.planner.source(self.streams, data.unlabelled), "text_bank": bank}
+        return self._train(AdaptSpec, data, start, network, training=training, **fields)
+
+    def _attack(self, data: TrainingSet, start: Fit) -> Fit:
+        training = training_of(self.config, self.name, data.stage, Attack)
+        if self.row.view:
+            one = {"repeats": training.repeats or 1}
+            whole = {"repeats": None, "draws": 1}
+            training = training.model_copy(update=one if self.row.view == "frame" else whole)
+        clips = data.clips.knowing(data.targets)
+        values = Table(clips.clips, []).attributes()
+        for name in data.targets:
+            if len(values.get(name, [])) < 2 and not (name in values and is_binary(values[name])):
+                raise InputError(
+                    f"{clips.benchmark}: {name} needs two values in each training list"
+                )
+        network = self.network(
+            attributes={name: ["0", "1"] if is_binary(v) else v for name, v in values.items()},
+            frame_repeats=training.repeats
+            and (1 if self.architecture.per_frame else training.repeats),
+        )
+        fit = self._train(AttackSpec, data._replace(clips=clips), start, network, training=training)
+        return fit._replace(data=data)
+
+    def _train(
+        self, kind: type[RunSpec], data: TrainingSet, start: Fit, network: NetworkConfig, **own: Any
+    ) -> Fit:
+        seen = [data.clips, *([data.unlabelled] if data.unlabelled else [])]
+        spec = kind(
+            network=network,
+            source=self.planner.source(self.streams, data.clips, *data.targets),
+            mirror=self.config.benchmark(data.clips.benchmark).mirror if network.classes else [],
+            seed=self.config.seed,
+            start=start.model,
+            weights=published_weights(self.planner, self.architecture),
+            **own,
+        )
+        about = f"{data.stage}-{self.name}-{'-to-'.join(clips.benchmark for clips in seen)}"
+        model = self.graph.run("train", about, kind.module, spec, gpu=True)
+        return start.then(seen, model)._replace(data=data)

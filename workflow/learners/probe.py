@@ -1,0 +1,55 @@
+"""The linear probe on frozen features. It is fitted in the job that scores with it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from models.features.settings import Pooling, ProbeSpec, Problem
+from motion.datasets.selection import Selection
+from motion.scores import LABEL
+from workflow.learners.base import Fit
+from workflow.learners.frozen import OnFeatures
+
+MODULE = "models.features.probe"
+
+
+class ProbeLearner(OnFeatures):
+    # Actions differ more than people do, and hide them. The blind attacker removes them first.
+    names = {"probe": "Linear probe", "blind_probe": "Action-blind probe"}
+    heads = ("linear",)
+
+    def scores(self, fit: Fit, test: Selection) -> Path:
+        assert fit.data is not None
+        train, targets, blind = (
+            fit.data.clips,
+            list(fit.data.targets),
+            self._blind(fit.data.targets),
+        )
+        frames, pool = self.frames_seen(fit.data), self.features(train, *targets, *[LABEL] * blind)
+        spec = ProbeSpec(
+            problem=Problem(pool=pool, classes=[], queries=self.features(test)),
+            targets=targets,
+            pooling="none" if frames else self._pooling(),
+            frames=frames or 1,
+            blind=blind,
+            seed=self.config.seed,
+        )
+        return self.graph.run("evaluate", f"{self.name}/scores-{test.benchmark}", MODULE, spec)
+
+    def episodes(self, base: str, pool: Selection, shots: int) -> tuple[Fit, Path]:
+        self._blind([LABEL])
+        problem = self.problem(pool, shots, self.config.cdtd.episodes)
+        spec = ProbeSpec(problem=problem, pooling=self._pooling(), seed=self.config.seed)
+        return self.start(), self.graph.run("experiment", f"probe-{pool.benchmark}", MODULE, spec)
+
+    def save(self, fit: Fit, study: str) -> Path:
+        self._blind([LABEL])
+        return self.pack(study, fit.seen[-1], None)
+
+    def _pooling(self) -> Pooling:
+        """CDTD's tables compare with the mean feature."""
+        return "mean" if self.row.head else "max"
+
+    def _blind(self, targets: Sequence[str]) -> bool:
+        if (blind := self.name == "blind_probe") and LABEL in targets:
+            raise self._cannot("recognise the actions that it removes")
+        return blind

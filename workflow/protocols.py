@@ -1,0 +1,157 @@
+"""The protocols: each chooses the clips of a cell's trials, and calls the learner on them."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from models.cdtd.settings import KnownAnswerSpec
+from motion.clips import TEST, TRAIN
+from motion.datasets.benchmarks import Benchmarks
+from motion.datasets.selection import Selection
+from motion.errors import InputError, a_few
+from motion.scores import LABEL
+from workflow.config.layout import Column
+from workflow.learners.base import Fit, Learner, TrainingSet
+from workflow.planner import Planner
+
+
+class Setting(NamedTuple):
+    """A column, with one benchmark for each of its roles, and what is `predicted` of the clips."""
+
+    benchmarks: Benchmarks
+    column: Column
+    source: str
+    target: str
+    predicted: list[str]
+
+    def splits(self, learner: Learner) -> range:
+        most = min(self.column.splits or learner.config.splits, learner.config.splits)
+        return range(1, max(min(self.benchmarks.listed(self.target).split_count, most), 1) + 1)
+
+    def same_classes(self) -> None:
+        source, target = (
+            set(self.benchmarks.listed(x).classes) for x in (self.source, self.target)
+        )
+        if source != target:
+            raise InputError(
+                f"{self.source} and {self.target} must have the same classes, but only one has "
+                f"{a_few(sorted(source ^ target))}. Map them with a benchmark's `classes`."
+            )
+
+
+class Planned(NamedTuple):
+    """One trial: its file of scores or measurements, and the clips and the fit behind it."""
+
+    output: Path | None
+    test: Selection | None = None
+    fit: Fit = Fit()
+
+
+Trials = Iterator[Planned]
+
+
+def plan_trials(learner: Learner, setting: Setting) -> list[Planned]:
+    """No fit is tested on a video that it has seen, whatever the learner and the protocol."""
+    protocol = PROTOCOLS[setting.column.task]
+    if not learner.reads_footage and protocol in (zero_shot, few_shot, train, adapt):
+        protocol = attack  # a baseline knows the target's own training list
+    trials = list(protocol(learner, setting))
+    for _, test, fit in trials:
+        if test:
+            fit.check_unseen(test)
+    return trials
+
+
+def _trial(learner: Learner, data: TrainingSet, test: Selection) -> Planned:
+    fit = learner.fit(data)
+    return Planned(learner.scores(fit, test), test, fit)
+
+
+def zero_shot(learner: Learner, on: Setting) -> Trials:
+    fit = learner.zero_shot()
+    for split in on.splits(learner):
+        test = on.benchmarks.part(on.target, split, TEST)
+        yield Planned(learner.scores(fit, test), test, fit)
+
+
+def few_shot(learner: Learner, on: Setting) -> Trials:
+    """The target's training list is the shots, and the source has the base classes."""
+    base = on.source if on.column.source or learner.row.head else None
+    for split in on.splits(learner):
+        test, shots = (on.benchmarks.part(on.target, split, side) for side in (TEST, TRAIN))
+        on.benchmarks.classes(shots)
+        data = TrainingSet("few_shot", on.column.stage or "few_shot", shots, base=base)
+        yield _trial(learner, data, test)
+
+
+def train(learner: Learner, on: Setting) -> Trials:
+    """From scratch, on seeded shots of the source's first training list."""
+    on.same_classes()
+    ablation, first = learner.config.ablation, learner.config.seed
+    test = on.benchmarks.part(on.target, 1, on.column.tested_on)
+    if on.column.tested_on == TRAIN:
+        test = test.sample(ablation.shots, first)
+    for seed in range(first, first + ablation.seeds):
+        shots = on.benchmarks.part(on.source, 1, TRAIN).sample(ablation.shots, seed)
+        reseeded = type(learner)(learner.planner.varied({"seed": seed}, {}, "config"), learner.row)
+        yield _trial(reseeded, TrainingSet("train", on.column.stage or "ablation", shots), test)
+
+
+def adapt(learner: Learner, on: Setting) -> Trials:
+    on.same_classes()
+    for split in on.splits(learner):
+        test = on.benchmarks.part(on.target, split, TEST)
+        source, target = (on.benchmarks.part(x, split, TRAIN) for x in (on.source, on.target))
+        yield _trial(learner, TrainingSet("adapt", "adapt", source, unlabelled=target), test)
+
+
+def attack(learner: Learner, on: Setting) -> Trials:
+    for split in on.splits(learner):
+        test, clips = (
+            on.benchmarks.part(on.target, split, side, footage=learner.reads_footage)
+            for side in (TEST, TRAIN)
+        )
+        data = TrainingSet("attack", on.column.stage or "attack", clips, on.predicted)
+        yield _trial(learner, data, test)
+
+
+def cross_validate(learner: Learner, on: Setting) -> Trials:
+    (predicted,), column = on.predicted, on.column
+    stage = column.stage or ("study" if predicted == LABEL else "study_attack")
+    for clips, test in on.benchmarks.folds(on.target, predicted, column.folds, column.group):
+        yield _trial(learner, TrainingSet("cross_validate", stage, clips, on.predicted), test)
+
+
+def episodes(learner: Learner, on: Setting) -> Trials:
+    """Episodes are drawn from the target's test list."""
+    pool = on.benchmarks.part(on.target, 1, TEST)
+    fit, scores = learner.episodes(on.source, pool, on.column.shots)
+    yield Planned(scores, pool, fit)
+
+
+def cost(learner: Learner, on: Setting) -> Trials:
+    yield Planned(learner.cost())
+
+
+def layers(learner: Learner, on: Setting) -> Trials:
+    fit, shapes = learner.layers(on.benchmarks.part(on.target, 1, TRAIN))
+    yield Planned(shapes, None, fit)
+
+
+def values(planner: Planner, on: Setting) -> Planned:
+    clips = on.benchmarks.listed(on.target).clips
+    return Planned(None, Selection(on.target, on.benchmarks.dataset_of(on.target), clips))
+
+
+def known_answer(planner: Planner, on: Setting) -> Planned:
+    spec = KnownAnswerSpec(**dict(planner.config.cdtd.known_answer), seed=planner.config.seed)
+    return Planned(
+        planner.graph.run("experiment", "known-answer", "models.cdtd.known_answer", spec)
+    )
+
+
+PROTOCOLS: dict[str, Callable[[Learner, Setting], Trials]] = {
+    each.__name__: each
+    for each in (zero_shot, few_shot, train, adapt, attack, cross_validate, episodes, cost, layers)
+}
+WITHOUT_LEARNER = {each.__name__: each for each in (values, known_answer)}
