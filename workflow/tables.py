@@ -90,6 +90,8 @@ class TablePlanner:
                     planned = [WITHOUT_LEARNER[column.task](planner, on)]
                 else:
                     learner = learner_for(self._planner, each, column, self._where)
+                    if not learner.reads_footage and (row.method, row) != (learner.name, each):
+                        raise InputError(f"the baseline {learner.name} must be a row's own method")
                     planned = plan_trials(learner, on)
             except UnavailableError as reason:
                 reasons.append(str(reason))

@@ -85,7 +85,7 @@ def test_the_wheel_builds_table_4_and_a_table_of_a_lab_whose_packages_have_our_n
 
     (model,) = folder.glob("results/runs/ablation-own-*/model")
     video = next(folder.glob("cache/footage/demo_indoors/*/*.mp4"))
-    with pytest.raises(AssertionError, match="Pass --trust models.network:tiny"):
+    with pytest.raises(AssertionError, match=r"Pass --trust models\.network:tiny"):
         run("motion-predict", model, video, cwd=folder)
     assert "jumping" in run(
         "motion-predict", model, video, "--trust", "models.network:tiny", cwd=folder

@@ -134,7 +134,7 @@ def test_the_cost_profile_has_the_known_answers(folder):
     jobs, gmacs = planned({}, "table12"), {}
     for cell in spec_of(jobs["table"]["table12"])["cells"][:4]:
         job = jobs["measure"][Path(cell["trials"][0]["output"]).stem]
-        costs = size_and_work(*untrained(NetworkConfig(**spec_of(job)["blueprint"])))
+        costs = size_and_work(*untrained(NetworkConfig(**spec_of(job)["network"])))
         gmacs[cell["method"]] = costs["gmacs"]
     assert gmacs == pytest.approx(
         {"i3d_flow": 93, "i3d_flow_mhi": 140, "x3d_flow_mhi": 3.2, "r2plus1d_rgb": 162}, rel=0.05
@@ -143,8 +143,8 @@ def test_the_cost_profile_has_the_known_answers(folder):
 
 def test_a_saved_model_stands_in_for_pretraining_unless_its_recipe_differs(folder):
     (job,) = (x for name, x in planned(TINY, "table1")["train"].items() if "-i3d_flow-" in name)
-    blueprint = NetworkConfig(**spec_of(job)["blueprint"])
-    Network(blueprint).save(folder / "saved")
+    network = NetworkConfig(**spec_of(job)["network"])
+    Network(network).save(folder / "saved")
     config = merged(TINY, {"roles": {"pretraining": {"i3d_flow": "saved"}}})
     jobs = planned(config, "table1")
     assert ("train" in jobs, len(jobs["evaluate"])) == (False, 1)

@@ -1,4 +1,4 @@
-"""The files that lay tables and figures out. `docs/architecture.md` says how to write one."""
+"""The files that lay tables and figures out. `docs/extending.md` says how to write one."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal

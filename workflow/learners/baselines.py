@@ -1,7 +1,6 @@
 """What can be guessed without looking at a clip. The table's own job computes these."""
 
 from motion.datasets.selection import Selection
-from motion.errors import InputError
 from workflow.learners.base import Fit, Learner, TrainingSet
 
 
@@ -15,8 +14,6 @@ class Baseline(Learner):
     reads_footage = False
 
     def fit(self, data: TrainingSet) -> Fit:
-        if self.row.method != self.name:
-            raise InputError(f"the baseline {self.name} must be a row's own `method`")
         return Fit(data)
 
     def scores(self, fit: Fit, test: Selection) -> None:

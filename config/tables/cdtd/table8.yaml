@@ -1,6 +1,6 @@
 title: "CDTD, Table 8: adding the domain estimate u to other methods"
 notes:
-  - The probe is a linear head on frame-averaged features. With u, it also gets the mean of z^u.
+  - The probe is a logistic regression on mean features. With u, it also gets the mean of z^u.
 
 rows:
   - {method: linear_probe, head: linear, features: vit}
