@@ -27,9 +27,14 @@ SCHEDULE = {
 }
 
 
-def network_config(**heads):
+def network_config(backbone="i3d", **heads):
     return NetworkConfig(
-        architecture={"backbone": "i3d", "streams": ["flow", "mhi"], "width": 0.1, "embedding": 16},
+        architecture={
+            "backbone": backbone,
+            "streams": ["flow", "mhi"],
+            "width": 0.1,
+            "embedding": 16,
+        },
         streams={"flow": FLOW, "mhi": MHI},
         crops={"flow": 24, "mhi": 36},
         **heads,
@@ -74,16 +79,18 @@ def text_bank(path):
     return path
 
 
-def spec(task, folder, **training):
+def spec(task, folder, backbone="i3d", **training):
     clips, training = source(folder / "store"), SCHEDULE | training
     if task == "attack":
-        heads = network_config(attributes={"tall": ["0", "1"], "way": CLASSES}, frame_repeats=2)
+        heads = network_config(
+            backbone, attributes={"tall": ["0", "1"], "way": CLASSES}, frame_repeats=2
+        )
         return AttackSpec(
             network=heads, seed=0, source=clips, training=training | {"draws": 1, "repeats": 2}
         )
     common = {
         "network": network_config(
-            classes=CLASSES, text_encoder=ENCODER, adapter=task == "pretrain"
+            backbone, classes=CLASSES, text_encoder=ENCODER, adapter=task == "pretrain"
         ),
         "seed": 0,
         "source": clips,

@@ -109,10 +109,8 @@ def _parts(source: bytes, module: str, is_package: bool) -> dict[str, list[_Part
                     node.names = [alias]
                     add(alias.asname or alias.name.split(".")[0], node)
             case ast.ClassDef() if module.endswith(_BY_METHOD):
-                for each in list(node.body):
-                    if isinstance(each, ast.FunctionDef) and not each.name.startswith(
-                        ("_", "model_")
-                    ):
+                for each in [x for x in node.body if isinstance(x, ast.FunctionDef)]:
+                    if not each.name.startswith(("_", "model_")):
                         node.body.remove(each)
                         add(node.name, each, each.name)
                 add(node.name, node)

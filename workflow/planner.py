@@ -20,11 +20,8 @@ from workflow.graph import CACHE, Graph
 
 class Planner:
     def __init__(self, config: Config, graph: Graph) -> None:
-        self.config, self.graph, self.benchmarks = (
-            config,
-            graph,
-            Benchmarks(config, config.seed, CACHE),
-        )
+        self.config, self.graph = config, graph
+        self.benchmarks = Benchmarks(config, config.seed, CACHE)
         self.stores, self.listing = Stores(config, self.benchmarks, graph), cache(self._listing)
         self._variants: dict[str, Self] = {}
 

@@ -145,9 +145,8 @@ def values(planner: Planner, on: Setting) -> Planned:
 
 def known_answer(planner: Planner, on: Setting) -> Planned:
     spec = KnownAnswerSpec(**dict(planner.config.cdtd.known_answer), seed=planner.config.seed)
-    return Planned(
-        planner.graph.run("experiment", "known-answer", "models.cdtd.known_answer", spec)
-    )
+    output = planner.graph.run("experiment", "known-answer", "models.cdtd.known_answer", spec)
+    return Planned(output)
 
 
 PROTOCOLS: dict[str, Callable[[Learner, Setting], Trials]] = {

@@ -63,9 +63,8 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
         return Row(method=method, model=learner, streams=reads, view=view, set=changes)
 
     def attacker(view: str, streams: str) -> Row:
-        able = [x for x in study.learners if view == "clip" or kinds[x].reads_one_frame] or [
-            "probe"
-        ]
+        able = [x for x in study.learners if view == "clip" or kinds[x].reads_one_frame]
+        able = able or ["probe"]
         able += ["blind_probe"] if "probe" in able else []
         (method, title), reads = VIEWS[view], STREAM_SETS[streams]
         return Row(

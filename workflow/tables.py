@@ -169,9 +169,7 @@ def _data(planned: list[Planned]) -> list[str]:
 
 def _lookup(key: str, names: dict[str, Any], config: Config) -> str:
     try:
-        value = (
-            names[key] if key in names else reduce(lambda x, k: dict(x)[k], key.split("."), config)
-        )
+        value: Any = reduce(lambda x, k: dict(x)[k], key.split("."), dict(config) | names)
     except (KeyError, TypeError, ValueError):
         raise InputError(f"a table's text holds {{{key}}}, which is no config key") from None
     return "x".join(map(str, dict.fromkeys(value))) if isinstance(value, tuple) else str(value)

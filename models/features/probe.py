@@ -94,9 +94,8 @@ def main(spec: ProbeSpec, context: Context) -> None:
     tested = Features(problem.queries)
     rows = pooled(tested.array(), spec.pooling)
     if spec.pooling == "none":
-        steps = (scored_moments(tested.examples, spec.frames, spec.seed) * rows.shape[1]).astype(
-            int
-        )
+        moments = scored_moments(tested.examples, spec.frames, spec.seed)
+        steps = (moments * rows.shape[1]).astype(int)
         rows = rows[np.arange(len(rows))[:, None], steps]
     Scores(
         tested.ids,

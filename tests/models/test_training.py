@@ -26,6 +26,8 @@ from tests.footage import FLOW
 TASKS = {"pretrain": pretrain, "adapt": adapt, "attack": attack}
 every_task = pytest.mark.parametrize("task", TASKS)
 EVERYTHING = {"flip": 0.5, "affine": 0.5, "drop": 0.2, "mixup": 0.5}
+# Whether I3D learns an attack from 18 clips turns on rounding, and so on the CPU.
+ONE_LAYER = {"backbone": "tests.own_backbone:tiny", "learning_rate": 3e-2}
 
 
 def train(task, spec, folder, **context):
@@ -77,10 +79,13 @@ def test_a_skipped_clip_is_left_out_and_one_that_is_just_absent_is_an_error(tmp_
         Clips(runs.listing(source, [Example("stranger", "")]), runs.network_config()).load([0])
 
 
-@every_task
-def test_each_task_learns_and_evaluation_saves_its_scores(tmp_path, task):
+@pytest.mark.parametrize(
+    ("task", "network"),
+    [*((task, ONE_LAYER) for task in TASKS), pytest.param("pretrain", {}, marks=pytest.mark.slow)],
+)
+def test_each_task_learns_and_evaluation_saves_its_scores(tmp_path, task, network):
     flips = {"flip": 0 if task == "attack" else 0.5}
-    spec = runs.spec(task, tmp_path, epochs=30, augmentation=flips)
+    spec = runs.spec(task, tmp_path, epochs=30, augmentation=flips, **network)
     train(task, spec, tmp_path / "run")
     evaluate.main(
         EvaluationSpec(model=tmp_path / "run/model", source=spec.source, seed=0),

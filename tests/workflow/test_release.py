@@ -31,6 +31,7 @@ RELEASES = ["4a15292"]
 LEARNERS = ["probe", "cdtd", "i3d"]
 MODELS = [f"results/studies/{learner}/model" for learner in LEARNERS]
 SNAKEMAKE = ["snakemake", "--cores", "2", "--nocolor", "--show-failed-logs"]
+EXTRACT = ["extract", "data/lab", "lab.zarr", "--recipe", "demo", "--workers", "1"]
 PREDICT = ["data/lab", "--format", "json", "--top", "9"]
 # Run by the release. A first-phase CDTD model has no command of its own.
 RECORD = """
@@ -64,7 +65,7 @@ def released(request, tmp_path_factory):
     config = merged(study(), {"roles": {"pretraining": "none"}})
     config["studies"] = {x: config["studies"]["lab"] | {"learners": [x]} for x in LEARNERS}
     write_yaml(write_lab(folder) / "config.yaml", config)
-    python("-m", "motion", "extract", "data/lab", "lab.zarr", "--recipe", "demo", "--workers", "1")
+    python("-m", "motion", *EXTRACT)
     targets = ["results/leak.csv", *(f"{model}/model.json" for model in MODELS)]
     run(*SNAKEMAKE, *targets, cwd=folder, source=code, **warm_jobs())
     python("-c", RECORD, code)
@@ -90,19 +91,7 @@ def test_its_store_gives_the_same_arrays_and_no_clip_is_decoded_again(lab, monke
 
     monkeypatch.setattr(cpu, "extract_clip", fail)
     described = {path: path.read_bytes() for path in lab.glob("lab.zarr/**/*.json")}
-    main(
-        [
-            "extract",
-            "data/lab",
-            "lab.zarr",
-            "--recipe",
-            "demo",
-            "--workers",
-            "1",
-            "--backend",
-            "numba",
-        ]
-    )
+    main([*EXTRACT, "--backend", "numba"])
     main(["verify", "lab.zarr"])
     assert {path: path.read_bytes() for path in described} == described
     store, recorded = motion.open_store("lab.zarr"), np.load("recorded.npz")

@@ -56,9 +56,9 @@ def varied(config: Config, values: dict[str, Any], factors: dict[str, float], wh
 
 
 def _scaled(value: Any, factor: float) -> Any:
-    return (
-        [_scaled(x, factor) for x in value] if isinstance(value, tuple) else round(value * factor)
-    )
+    if isinstance(value, tuple):
+        return [_scaled(each, factor) for each in value]
+    return round(value * factor)
 
 
 def training_of(config: Config, model: str, stage: str, kind: type[Stage]) -> Stage:

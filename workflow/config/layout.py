@@ -14,9 +14,11 @@ from workflow.config.layers import CONFIG
 from workflow.config.schema import Config, StageName
 
 OWN_TABLES = Path("tables")
-_STUDY_CAPTION = (
-    "Action accuracy against what the strongest attackers find. Low and to the right is best."
-)
+_STUDY_FIGURE = {
+    "kind": "leakage",
+    "caption": "Action accuracy against what the strongest attackers find. "
+    "Low and to the right is best.",
+}
 
 TaskName = Literal[
     "zero_shot",
@@ -135,13 +137,9 @@ def _order(path: Path) -> tuple[int, int, str]:
 
 def figure_layouts(config: Config) -> dict[str, FigureLayout]:
     path = CONFIG / "figures.yaml"
-    figures, caption = read_yaml(path), _STUDY_CAPTION
+    figures = read_yaml(path)
     for name in (f"studies/{name}" for name, study in config.studies.items() if study.sensitive):
-        figures[f"{name}/leakage"] = {
-            "kind": "leakage",
-            "caption": caption,
-            "table": f"{name}/summary",
-        }
+        figures[f"{name}/leakage"] = _STUDY_FIGURE | {"table": f"{name}/summary"}
     return {name: FigureLayout.parse(values, path) for name, values in figures.items()}
 
 

@@ -16,9 +16,8 @@ def gpu_count(compute: Compute) -> int:
         return compute.gpus
     for command, sign in ((["sinfo", "-h", "-o", "%G"], "gpu"), (["nvidia-smi", "-L"], "GPU ")):
         if shutil.which(command[0]):
-            return int(
-                sign in subprocess.run(command, capture_output=True, text=True, check=False).stdout
-            )
+            said = subprocess.run(command, capture_output=True, text=True, check=False)
+            return int(sign in said.stdout)
     return 0
 
 

@@ -51,7 +51,7 @@ class Stores:
             return str(folder / f"{dataset}.zarr")
         contents = self._benchmarks.contents(store)
         if all(held.kind != stream.kind for held in contents.streams.values()):
-            raise UnavailableError(f"{dataset} is a store with no {stream.kind.upper()}")
+            raise UnavailableError(f"{dataset} is a store with no {stream.title}")
         require_stream(store, contents, stream)
         return store
 

@@ -42,11 +42,8 @@ class CdtdLearner(OnFeatures):
     def fit(self, data: TrainingSet) -> Fit:
         fit = super().fit(data)
         if data.base:
-            return (
-                self._first_phase(self._base(data.base), self.head)
-                .then([data.clips])
-                ._replace(data=data)
-            )
+            start = self._first_phase(self._base(data.base), self.head)
+            return start.then([data.clips])._replace(data=data)
         if self.head == "linear_u":
             raise self._cannot("be fitted without base classes")
         stages = [self._classifier(data.clips.labelled_by(x), self.head) for x in data.targets]

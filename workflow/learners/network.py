@@ -58,9 +58,8 @@ class NetworkLearner(Learner):
         try:
             model = Model.model_validate(like.model_dump() | {"streams": row.streams})
         except ValidationError:
-            raise UnavailableError(
-                f"{row.model} cannot read {streams_title(row.streams)}"
-            ) from None
+            streams = streams_title(row.streams)
+            raise UnavailableError(f"{row.model} cannot read {streams}") from None
         changes = {f"models.{name}": model.model_dump()} | row.set
         return row.model_copy(update={"model": name, "set": changes})
 

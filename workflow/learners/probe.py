@@ -19,11 +19,8 @@ class ProbeLearner(OnFeatures):
 
     def scores(self, fit: Fit, test: Selection) -> Path:
         assert fit.data is not None
-        train, targets, blind = (
-            fit.data.clips,
-            list(fit.data.targets),
-            self._blind(fit.data.targets),
-        )
+        train, targets = fit.data.clips, list(fit.data.targets)
+        blind = self._blind(targets)
         frames, pool = self.frames_seen(fit.data), self.features(train, *targets, *[LABEL] * blind)
         spec = ProbeSpec(
             problem=Problem(pool=pool, classes=[], queries=self.features(test)),
