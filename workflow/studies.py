@@ -12,6 +12,7 @@ from workflow.learners import learners
 from workflow.planner import Planner
 
 VIEWS = {"frame": ("frame", "One frame"), "clip": ("whole_clip", "Whole clip")}
+INTERVAL = ("top1_low", "top1_high")
 NOTES = [
     "Each attacker is the strongest of this study's learners, by its macro-F1 on the test folds. "
     "A stronger one may exist, so leakage is a lower bound: a low figure is no proof of privacy.",
@@ -78,6 +79,7 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
         common = {"task": "cross_validate", "target": study.dataset, "folds": study.folds}
         return StudyColumn(group=group, without=[row.method for row in without], **common, **own)  # type: ignore[arg-type]
 
+    baselines = [Row(method="chance"), Row(method="majority")]
     actions = [row(learner, streams) for learner in study.learners for streams in STREAM_SETS]
     attackers = [Row(method="action_only"), *(attacker(v, s) for v in VIEWS for s in STREAM_SETS)]
     folds = f"No {group or 'video'} is in both the training and the test clips of a fold"
@@ -85,9 +87,10 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
     return StudyLayout(
         title=f"Study {name}: what motion recognises, and what it reveals",
         notes=[folds, *NOTES],
-        rows=[Row(method="chance"), Row(method="majority"), *actions, *attackers],
+        rows=[*baselines, *actions, *attackers],
         columns=[
-            column(attackers, setting="action", metrics=["top1", "top1_low", "top1_high"]),
+            column([*actions, *attackers], setting="action", metrics=["top1"]),
+            column([*baselines, *attackers], setting="action", metrics=["top1", *INTERVAL]),
             *(
                 column(actions, attribute=x, setting="{attribute}", metrics=["top1", "macro_f1"])
                 for x in sensitive

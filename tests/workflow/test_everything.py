@@ -33,6 +33,13 @@ def test_each_table_has_measured_rows_that_cannot_pass_for_a_benchmarks(built, n
         assert "Demo results" in (built / f"results/{name}.md").read_text()
 
 
+def test_the_cost_profile_has_the_known_answers(built):
+    known = {"i3d_flow": 93, "i3d_flow_mhi": 140, "x3d_flow_mhi": 3.2, "r2plus1d_rgb": 162}
+    rows = [row for row in rows_of(built / "results/table12.csv") if row["metric"] == "gmacs"]
+    gmacs = {row["method"]: float(row["value"]) for row in rows if row["setting"] == "as_published"}
+    assert {method: gmacs[method] for method in known} == pytest.approx(known, rel=0.05)
+
+
 def test_the_report_is_one_file_with_every_table_and_figure(built):
     page = (built / "results/report.html").read_text()
     assert all(f'id="{name}"' in page for name in table_files())

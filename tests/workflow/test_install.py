@@ -9,17 +9,23 @@ import venv
 import pytest
 
 from motion.files import write_text
-from tests.projects import TINY, rows_of, write_yaml
+from tests.projects import TINY, rows_of, warm_jobs, write_yaml
 from workflow.config.layers import merged
 from workflow.rules.environment import PROJECT
 
 
 @pytest.mark.slow
 def test_the_wheel_builds_table_4_and_a_table_of_a_lab_whose_packages_have_our_names(tmp_path):
-    def run(*arguments, cwd=tmp_path):
+    def run(*arguments, cwd=tmp_path, **more):
         path = {"PATH": f"{tmp_path / 'env/bin'}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": ""}
+        env = os.environ | path | more
         ended = subprocess.run(
-            arguments, cwd=cwd, env=os.environ | path, capture_output=True, text=True, check=False
+            arguments,
+            cwd=cwd,
+            env=env,
+            capture_output=True,
+            text=True,
+            check=False,
         )
         assert ended.returncode == 0, ended.stderr[-5000:]
         return ended.stdout
@@ -76,7 +82,9 @@ def test_the_wheel_builds_table_4_and_a_table_of_a_lab_whose_packages_have_our_n
         {"title": "Mine", "rows": [{"method": "own"}], "columns": [column]},
     )
     targets = ["results/table4.csv", "results/mine.csv"]
-    run(python, "-m", "snakemake", "--cores", "all", "--show-failed-logs", *targets, cwd=folder)
+    snakemake = [python, "-m", "snakemake", "--cores", "all", "--show-failed-logs"]
+    run(*snakemake, targets[1], cwd=folder)
+    run(*snakemake, targets[0], cwd=folder, **warm_jobs())
     assert {row["source"] for target in targets for row in rows_of(folder / target)} == {"measured"}
     assert "models.network:tiny, flow" in (folder / "results/mine.md").read_text().replace(
         " (from scratch)", ""

@@ -3,14 +3,12 @@ import shutil
 import sqlite3
 from collections import Counter
 from contextlib import closing
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from benchmarks.placeholders import write_data_root
 from models.network import Network
-from models.profile import size_and_work, untrained
 from models.settings import NetworkConfig
 from motion.datasets.benchmarks import Benchmarks
 from motion.job import Context
@@ -127,18 +125,6 @@ def test_a_missing_dataset_stops_only_the_targets_that_need_it(folder):
     assert len(planned({"preset": "paper"}, "table12")["measure"]) == 8
     with pytest.raises(SystemExit, match=r"datasets.hmdb51: data/hmdb51 is missing.*`data_root`"):
         planned({"preset": "paper"}, "table4")
-
-
-@pytest.mark.slow
-def test_the_cost_profile_has_the_known_answers(folder):
-    jobs, gmacs = planned({}, "table12"), {}
-    for cell in spec_of(jobs["table"]["table12"])["cells"][:4]:
-        job = jobs["measure"][Path(cell["trials"][0]["output"]).stem]
-        costs = size_and_work(*untrained(NetworkConfig(**spec_of(job)["network"])))
-        gmacs[cell["method"]] = costs["gmacs"]
-    assert gmacs == pytest.approx(
-        {"i3d_flow": 93, "i3d_flow_mhi": 140, "x3d_flow_mhi": 3.2, "r2plus1d_rgb": 162}, rel=0.05
-    )
 
 
 def test_a_saved_model_stands_in_for_pretraining_unless_its_recipe_differs(folder):
