@@ -17,6 +17,7 @@ from models.settings import EvaluationSpec, Training
 from models.tasks import adapt, attack, pretrain
 from motion import InputError
 from motion.clips import Clip
+from motion.files import digest
 from motion.job import Context
 from motion.scores import Scores
 from motion.store.writer import seal
@@ -188,6 +189,36 @@ def test_adaptation_uses_the_targets_clips_but_never_its_labels(tmp_path):
     assert not same(with_target("fewer", spec.target.examples()[:7]), usual)
 
 
+@pytest.fixture
+def dann(tmp_path):
+    """A task with nothing random in it, and three batches for it."""
+    spec = runs.spec("adapt", tmp_path, augmentation={"random_crop": False}, **ONE_LAYER)
+    clips = Clips(spec.source, spec.network)
+    return adapt.AdaptTask(spec, clips).eval(), [Batches([clips], 6, 0)[n][0] for n in range(3)]
+
+
+@pytest.mark.parametrize(("part", "sign"), [("discriminator", -1), ("network", 1)])
+def test_a_step_lowers_the_domain_loss_in_the_discriminator_and_raises_it_in_the_network(
+    dann, part, sign
+):
+    task, batches = dann
+    before = task(batches[:2], 0.5)["domain"]
+    before.backward()
+    torch.optim.SGD(task.get_submodule(part).parameters(), 0.1).step()
+    assert torch.sign(task(batches[:2], 0.5)["domain"] - before) == sign
+
+
+def test_entropy_is_of_the_target_and_the_class_loss_of_the_source(dann):
+    task, (source, target, other) = dann
+    usual = task([source, target], 0.5)
+
+    def changed(*batches):
+        return {name for name, loss in task(batches, 0.5).items() if loss != usual[name]}
+
+    assert changed(other, target) == {"class", "text", "domain"}
+    assert changed(source, other) == {"entropy", "domain"}
+
+
 def test_adaptation_starts_from_the_pretrained_encoder_with_a_fresh_class_head(tmp_path):
     train("pretrain", runs.spec("pretrain", tmp_path), tmp_path / "run")
     spec = runs.spec("adapt", tmp_path / "next").model_copy(
@@ -198,6 +229,19 @@ def test_adaptation_starts_from_the_pretrained_encoder_with_a_fresh_class_head(t
     assert same(ours.encoder.state_dict(), theirs.encoder.state_dict())
     assert same(ours.text_head.project.state_dict(), theirs.text_head.project.state_dict())
     assert not same(ours.class_head.state_dict(), theirs.class_head.state_dict())
+
+
+def test_a_model_records_its_source_and_target_videos_and_those_of_its_start(tmp_path):
+    def footage(source, name):
+        return runs.listing(source, [x._replace(fingerprint=name) for x in source.examples()])
+
+    first, second = (runs.spec(x, tmp_path / x, **ONE_LAYER) for x in ("pretrain", "adapt"))
+    train("pretrain", first.model_copy(update={"source": footage(first.source, "a")}), tmp_path)
+    changes = {"source": footage(second.source, "b"), "target": footage(second.target, "c")}
+    spec = second.model_copy(update=changes | {"start": tmp_path / "model"})
+    train("adapt", spec, tmp_path / "run")
+    recorded = json.loads((tmp_path / "run/model/model.json").read_text())["training_videos"]
+    assert recorded == sorted(map(digest, "abc"))
 
 
 def test_the_attacks_loss_is_binary_cross_entropy_over_the_known_attributes(tmp_path):
@@ -231,9 +275,12 @@ def test_each_task_trains_on_a_gpu(tmp_path, task):
     assert min(row["loss"] for row in curve[1:]) < curve[0]["loss"]
 
 
-def test_few_shot_training_leaves_a_frozen_backbone_and_its_statistics_alone(tmp_path):
+@pytest.mark.parametrize("augmentation", [EVERYTHING, {"random_crop": False}])
+def test_few_shot_training_leaves_a_frozen_backbone_and_its_statistics_alone(
+    tmp_path, augmentation
+):
     before = train("pretrain", runs.spec("pretrain", tmp_path), tmp_path / "run")
-    spec = runs.spec("pretrain", tmp_path / "next", frozen=True, augmentation=EVERYTHING)
+    spec = runs.spec("pretrain", tmp_path / "next", frozen=True, augmentation=augmentation)
     after = train(
         "pretrain", spec.model_copy(update={"start": tmp_path / "run/model"}), tmp_path / "few"
     )

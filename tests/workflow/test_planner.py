@@ -50,6 +50,13 @@ def test_target_labels_and_test_clips_never_reach_training(folder):
         assert not tested & {fingerprint for _, fingerprint, *_ in rows}
         if name.startswith("adapt"):
             assert {len(row) for row in listed(spec["target"])} == {2}
+            assert len({row[1] for row in rows}) == len(rows)  # the target is other footage
+
+
+def test_raw_frames_are_stored_outside_results(folder):
+    specs = map(spec_of, planned(TINY, "table4", "table3")["extract"].values())
+    places = {(x["kind"], spec["store"].split("/")[0]) for spec in specs for x in spec["streams"]}
+    assert places == {("flow", "results"), ("mhi", "results"), ("rgb", "cache")}
 
 
 def test_cdtd_learns_without_labels_and_chooses_on_classes_that_it_has_not_seen(folder):
