@@ -123,14 +123,12 @@ class Graph:
             self._write(path)
 
     @contextmanager
-    def saving(self) -> Iterator[None]:
+    def transaction(self) -> Iterator[None]:
         try:
             with self._plan:
                 yield
         except sqlite3.Error as error:
-            raise InputError(
-                f"cannot write {PLAN}: {error}. If it is damaged, delete it."
-            ) from None
+            raise InputError(f"{PLAN}: {error}. If it is damaged, delete it.") from None
 
     def _walk(self, value: Any, needs: _Needs) -> Any:
         """Note all that a part of a spec names, and return what stands for that part in a name."""

@@ -85,6 +85,8 @@ class TablePlanner:
         for each in row.strongest_of or [row]:
             learner, planned = None, list[Planned]()
             try:
+                if row.strongest_of and on.predicted == [LABEL]:
+                    raise UnavailableError("only an attacker may be chosen on the test clips")
                 if column.task in WITHOUT_LEARNER:
                     planner = _varied(self._planner, each, column, self._where)
                     planned = [WITHOUT_LEARNER[column.task](planner, on)]

@@ -151,6 +151,15 @@ def test_a_probe_is_not_tested_on_clips_that_its_encoder_was_trained_on(folder):
         planned(LAB, "mine")
 
 
+def test_the_strongest_of_several_stands_for_an_attack_and_never_for_an_accuracy(folder):
+    row = {"method": "best", "strongest_of": [{"method": "probe_flow"}, {"method": "probe_mhi"}]}
+    columns = [{"task": task, "target": "lab"} for task in ("attack", "few_shot")]
+    write_table(write_lab(folder), [row], columns)
+    attack, accuracy = cells_of(planned(LAB, "mine"))
+    assert (len(attack["candidates"]), accuracy["candidates"]) == (2, [])
+    assert "only an attacker" in accuracy["unavailable"]
+
+
 def test_a_table_says_that_it_cannot_check_a_model_that_records_no_videos(folder):
     write_table(write_lab(folder), ["i3d_flow"], [{"task": "zero_shot", "target": "lab"}])
     (job,) = planned(LAB, "mine")["train"].values()

@@ -180,6 +180,13 @@ def test_imported_features_get_their_rows_and_no_job(folder):
     assert len(jobs["features"]) == len(planned(TINY, "cdtd/table8")["features"])
 
 
+@pytest.mark.parametrize(("rule", "name"), [("table", "table4"), ("train", "any")])
+def test_a_damaged_plan_is_named(folder, rule, name):
+    write_yaml(PLAN, "This is no database, though it is long enough for a header.")
+    with pytest.raises(SystemExit, match=r"plan\.sqlite: file is not a database.*delete it"):
+        Plan({}).job(rule, name)
+
+
 def test_a_mistake_in_a_table_is_named(folder):
     write_lab(folder)
     write_yaml(

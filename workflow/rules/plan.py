@@ -36,10 +36,9 @@ class Plan:
                 check_studies(self.config)
 
     def job(self, rule: str, name: str) -> Job:
-        with one_line_errors():
+        with one_line_errors(), self.graph.transaction():
             if rule in TARGETS and not self._in_cluster_job:
-                with self.graph.saving():
-                    getattr(self._targets, rule)(name)
+                getattr(self._targets, rule)(name)
             return self.graph.get(rule, name)
 
     def inputs(self, rule: str) -> dict[str, Lookup]:
