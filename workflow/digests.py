@@ -2,6 +2,7 @@
 
 import ast
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
@@ -28,6 +29,9 @@ class _Part(NamedTuple):
     method: str | None
 
 
+_Parts = dict[str, list[_Part]]  # of a module, under each name that they define
+
+
 def code_digest(module: str, *plugins: str) -> str:
     """Digest a job's module and its `plugins`, and each definition of ours that they lead to.
 
@@ -36,9 +40,10 @@ def code_digest(module: str, *plugins: str) -> str:
     texts: set[tuple[str, str]] = set()
     waiting = {(name, _ALL) for name in (module, *plugins) if ":" not in name}
     seen, attributes, methods = set(), set[str](), list[tuple[str, _Part]]()
+    read = cache(_read)
     while waiting:
         seen |= waiting
-        found = [(home, part) for home, name in waiting for part in _ours(home, name)]
+        found = [(home, part) for home, name in waiting for part in _ours(home, name, read)]
         attributes.update(*(part.attributes for _, part in found if not part.method))
         methods += [pair for pair in found if pair[1].method]
         found = [pair for pair in found if not pair[1].method]
@@ -50,14 +55,12 @@ def code_digest(module: str, *plugins: str) -> str:
     return digest([sorted(texts), [_users(name.split(":")[0]) for name in plugins if ":" in name]])
 
 
-def _ours(module: str, name: str) -> list[_Part]:
+def _ours(module: str, name: str, read: Callable[[str, Path], _Parts]) -> list[_Part]:
     if not module.startswith(PACKAGES) or module.startswith(_VERSIONED):
         return []
-    if _path(f"{module}.{name}", PROJECT):  # a module, imported from its package
-        module, name = f"{module}.{name}", _ALL
-    if not (path := _path(module, PROJECT)):
-        return []
-    parts = _parts(path.read_bytes(), module, path.stem == "__init__")
+    parts = read(module, PROJECT)
+    if "__path__" in parts and (inner := read(f"{module}.{name}", PROJECT)):
+        parts, name = inner, _ALL  # a module, imported from its package
     names = parts if name == _ALL else (name, _LOADING)
     return [part for each in names for part in parts.get(each, [])]
 
@@ -66,8 +69,7 @@ def _users(entry: str) -> dict[str, list[str]]:
     texts, waiting = {}, [entry]
     while waiting:
         module = waiting.pop()
-        if module and module not in texts and (path := _path(module, home_of(module, entry))):
-            defined = _parts(path.read_bytes(), module, path.stem == "__init__")
+        if module and module not in texts and (defined := _read(module, home_of(module, entry))):
             parts = [part for each in defined.values() for part in each]
             texts[module] = [part.text for part in parts]
             waiting += [module.rpartition(".")[0]]
@@ -75,19 +77,22 @@ def _users(entry: str) -> dict[str, list[str]]:
     return texts
 
 
-def _path(module: str, root: Path) -> Path | None:
+def _read(module: str, root: Path) -> _Parts:
+    """Return nothing only if there is no such module."""
     stem = root.joinpath(*module.split("."))
-    return next((p for p in (Path(f"{stem}.py"), stem / "__init__.py") if p.is_file()), None)
+    for path in (Path(f"{stem}.py"), stem / "__init__.py"):
+        if path.is_file():
+            return _parts(path.read_bytes(), module, path.stem == "__init__")
+    return {}
 
 
 @cache
-def _parts(source: bytes, module: str, is_package: bool) -> dict[str, list[_Part]]:
-    """Return the parts of a module under each name that they define."""
+def _parts(source: bytes, module: str, is_package: bool) -> _Parts:
     tree, package = ast.parse(source), module if is_package else module.rpartition(".")[0]
     for node in ast.walk(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = node.body[ast.get_docstring(node) is not None :]
-    parts = defaultdict(list)
+    parts: _Parts = defaultdict(list, {"__path__" if is_package else _LOADING: []})
 
     def add(name: str, code: ast.AST, method: str | None = None) -> None:
         nodes, uses = list(ast.walk(code)), set()

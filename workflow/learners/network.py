@@ -1,5 +1,6 @@
 """Networks that are trained end to end: the entries of `models`, and I3D and X3D on any streams."""
 
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -116,8 +117,7 @@ class NetworkLearner(Learner):
         if self.architecture.pretrained or str(role).lower() == "none":
             return None
         if not isinstance(role, dict):
-            clips = self.planner.benchmarks.part(str(role), 1, TRAIN)
-            return self._supervised(TrainingSet("train", "pretrain", clips), Fit())
+            return _pretraining(self.planner, self.name, str(role))
         if self.name not in role:
             raise UnavailableError(f"roles.pretraining names no saved {self.name}")
         saved = NetworkConfig.read(folder := role[self.name].expanduser())
@@ -184,3 +184,10 @@ class NetworkLearner(Learner):
         about = f"{data.stage}-{self.name}-{'-to-'.join(clips.benchmark for clips in seen)}"
         model = self.graph.run("train", about, kind.module, spec, gpu=True)
         return start.then(seen, model)._replace(data=data)
+
+
+@cache
+def _pretraining(planner: Planner, model: str, benchmark: str) -> Fit:
+    """Hundreds of trials start from this one."""
+    data = TrainingSet("train", "pretrain", planner.benchmarks.part(benchmark, 1, TRAIN))
+    return NetworkLearner(planner, Row(method=model, model=model)).fit(data)
