@@ -55,6 +55,7 @@ def snakemake(folder, text, *arguments):
     return run("snakemake", "--cores", "1", *arguments, cwd=folder)
 
 
+@pytest.mark.slow
 @either_way
 def test_a_missing_ancient_input_reruns_no_reader(folder, patched):
     (folder / "model").touch()
@@ -63,6 +64,7 @@ def test_a_missing_ancient_input_reruns_no_reader(folder, patched):
     assert ("rule seal:" in said, "rule train:" in said) == (True, not patched)
 
 
+@pytest.mark.slow
 @either_way
 def test_a_long_run_keeps_one_timer(folder, patched):
     patch = "keep_one_scheduler_timer()\n" * patched
@@ -70,6 +72,7 @@ def test_a_long_run_keeps_one_timer(folder, patched):
     assert (int(re.search(r"timers: (\d+)", said)[1]) == 1) == patched
 
 
+@pytest.mark.slow
 def test_a_spec_that_a_later_target_writes_is_found(folder):
     (folder / "specs").mkdir()
     targets = ["--dry-run", "a.out", "b.out"]
