@@ -43,7 +43,7 @@ def training_steps(batch: int, rounds: int) -> None:
     planner = Planner(load_config({"preset": "paper"}), Graph())
     torch.backends.cudnn.benchmark = True
     for model in MODELS:
-        learner = NetworkLearner(planner, Row(method=model, model=model))
+        learner = NetworkLearner(planner, Row(method=model))
         network, clip = untrained(learner.network(classes=list(map(str, range(400)))))
         network = network.to(device).train()
         inputs = on_device({k: torch.cat([x] * batch) for k, x in clip.items()}, device)

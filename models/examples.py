@@ -8,7 +8,6 @@ import numpy as np
 
 from motion.errors import InputError, a_few
 from motion.files import digest, read_json
-from motion.scores import LABEL
 from motion.settings import Settings
 from motion.streams import Kind
 
@@ -18,9 +17,6 @@ class Example(NamedTuple):
     fingerprint: str
     label: str | None = None
     attributes: Mapping[str, str] = {}
-
-    def value(self, target: str) -> str | None:
-        return self.label if target == LABEL else self.attributes.get(target)
 
 
 class Listed(Settings):

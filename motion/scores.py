@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
@@ -14,6 +14,18 @@ LABEL = "label"
 
 # Figures that need no labels: for each subject and metric, a number, or why there is none.
 Measurements = Mapping[str, Mapping[str, float | str]]
+
+
+class HasLabels(Protocol):
+    @property
+    def label(self) -> str | None: ...
+    @property
+    def attributes(self) -> Mapping[str, str]: ...
+
+
+def label_of(clip: HasLabels, target: str) -> str | None:
+    """Return a clip's label or attribute, or None where it is unknown."""
+    return clip.label if target == LABEL else clip.attributes.get(target)
 
 
 class Scores(NamedTuple):

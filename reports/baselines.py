@@ -6,12 +6,7 @@ import numpy as np
 
 from motion.clips import Clip, value_order
 from motion.errors import InputError
-from motion.scores import LABEL, Scores
-
-
-def label_of(clip: Clip, target: str) -> str | None:
-    """Return a clip's label or attribute, or None where it is unknown."""
-    return clip.label if target == LABEL else clip.attributes.get(target)
+from motion.scores import Scores, label_of
 
 
 def baseline_scores(name: str, train: list[Clip], test: list[Clip], targets: list[str]) -> Scores:

@@ -1,12 +1,12 @@
-"""Metrics in percent, each a mean over the targets asked."""
+"""Metrics in percent, each a mean over the targets."""
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import average_precision_score, f1_score
 
 from motion.clips import is_binary
-from motion.scores import Scores
-from reports.baselines import baseline_scores, label_of
+from motion.scores import Scores, label_of
+from reports.baselines import baseline_scores
 from reports.settings import Split
 
 _DELTAS = {"delta_majority_": "majority", "delta_action_": "action_only"}

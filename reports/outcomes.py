@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion.scores import EpisodeScores, Scores
-from reports.baselines import baseline_scores, label_of
+from motion.scores import EpisodeScores, Scores, label_of
+from reports.baselines import baseline_scores
 from reports.metrics import measure
 from reports.settings import Cell, Split, Trial
 

@@ -11,7 +11,7 @@ from scipy.special import softmax
 from models.examples import Source
 from motion.datasets.selection import Selection
 from motion.job import Context, run_job
-from motion.scores import Scores
+from motion.scores import Scores, label_of
 from motion.settings import Settings
 from motion.store.reader import StreamReader
 from motion.streams import Stream
@@ -51,7 +51,7 @@ def main(spec: CentroidSpec, context: Context) -> None:
     train, test = means(spec.train, spec.streams), means(spec.test, spec.streams)
     classes, probabilities = {}, {}
     for target in spec.targets:
-        labels = np.array([example.value(target) for example in spec.train.examples()])
+        labels = np.array([label_of(example, target) for example in spec.train.examples()])
         classes[target] = np.unique(labels).tolist()
         centres = np.stack([train[labels == label].mean(0) for label in classes[target]])
         probabilities[target] = softmax(-np.linalg.norm(test[:, None] - centres, axis=2), axis=1)

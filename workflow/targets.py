@@ -84,8 +84,7 @@ class Targets:
 
     def _domains(self, layout: FigureLayout) -> dict[str, Any]:
         """Each novel dataset gets a model of its own, from its test clips without labels."""
-        row = Row(method="cdtd", model="cdtd", features=layout.features)
-        cdtd = CdtdLearner(self._planner, row)
+        cdtd = CdtdLearner(self._planner, Row(method="cdtd", features=layout.features))
         benchmarks, of = self._planner.benchmarks, self._config.benchmarks_of
         base = benchmarks.part(of(layout.source, "figures")[0], 1, TRAIN)
         targets = {benchmarks.dataset_of(name): name for name in of(layout.target, "figures")}

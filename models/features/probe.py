@@ -14,7 +14,7 @@ from models.features.files import Features
 from models.features.settings import Pooling, ProbeSpec
 from motion.errors import InputError
 from motion.job import Context, run_job
-from motion.scores import Scores
+from motion.scores import Scores, label_of
 
 
 class Probe(NamedTuple):
@@ -61,11 +61,12 @@ def fit_probe(rows: np.ndarray, labels: np.ndarray, actions: np.ndarray | None =
 
 def fit_target(rows: np.ndarray, examples: list[Example], target: str, blind: bool) -> Probe:
     """Fit to the examples whose `target` is known."""
-    known = [n for n, example in enumerate(examples) if example.value(target) is not None]
+    labels = [label_of(example, target) for example in examples]
+    known = [n for n, label in enumerate(labels) if label is not None]
     if not known:
         raise InputError(f"extraction skipped every training clip that has a {target}")
     actions = np.array([examples[n].label for n in known]) if blind else None
-    return fit_probe(rows[known], np.array([examples[n].value(target) for n in known]), actions)
+    return fit_probe(rows[known], np.array([labels[n] for n in known]), actions)
 
 
 def _without(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:

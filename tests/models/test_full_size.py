@@ -32,7 +32,7 @@ CLASSES = runs.CLASSES[:2]
 )
 def test_each_kind_of_full_size_model_takes_a_step_on_real_clips(real_data, tmp_path, model):
     config, videos = load_config({"preset": "paper"}), sorted(real_data.glob("ucf101/videos/*/*"))
-    learner = NetworkLearner(Planner(config, Graph()), Row(method=model, model=model))
+    learner = NetworkLearner(Planner(config, Graph()), Row(method=model))
     clips = [Clip(name, path=str(path)) for name, path in zip(CLASSES, videos, strict=False)]
     streams = learner.network().streams
     for kind, stream in streams.items():

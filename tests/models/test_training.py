@@ -82,7 +82,10 @@ def test_a_skipped_clip_is_left_out_and_one_that_is_just_absent_is_an_error(tmp_
 
 @pytest.mark.parametrize(
     ("task", "network"),
-    [*((task, ONE_LAYER) for task in TASKS), pytest.param("pretrain", {}, marks=pytest.mark.slow)],
+    [
+        *((task, ONE_LAYER) for task in TASKS),
+        *(pytest.param(task, {}, marks=pytest.mark.slow) for task in ("pretrain", "adapt")),
+    ],
 )
 def test_each_task_learns_and_evaluation_saves_its_scores(tmp_path, task, network):
     flips = {"flip": 0 if task == "attack" else 0.5}

@@ -82,7 +82,7 @@ class Learner(ABC):
 
     def __init__(self, planner: Planner, row: Row) -> None:
         self.planner, self.config, self.graph = planner, planner.config, planner.graph
-        self.row, self.name, self.streams = row, str(row.model), row.streams or []
+        self.row, self.name, self.streams = row, row.model or row.method, row.streams or []
 
     @classmethod
     def prepare(cls, row: Row, config: Config) -> Row:

@@ -26,7 +26,7 @@ class OnFeatures(Learner):
         require(self.key, list(self.config.features), row.method, "set of features")
         self.encoder, self.network = self.config.features[self.key], None
         if model := self.encoder.model:
-            self.network = NetworkLearner(planner, Row(method=model, model=model))
+            self.network = NetworkLearner(planner, Row(method=model))
         if self.encoder.library:
             self.streams = self.streams or STREAM_SETS["rgb"]
         elif self.streams and not (self.network and self.network.streams == self.streams):

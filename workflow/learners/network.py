@@ -113,11 +113,15 @@ class NetworkLearner(Learner):
         return network_config(self.planner, self.architecture, **heads)
 
     def pretrained(self) -> Fit | None:
+        return _pretrained(self.planner, self.name)
+
+    def _plan_pretrained(self) -> Fit | None:
         role = self.config.roles.pretraining
         if self.architecture.pretrained or str(role).lower() == "none":
             return None
         if not isinstance(role, dict):
-            return _pretraining(self.planner, self.name, str(role))
+            clips = self.planner.benchmarks.part(str(role), 1, TRAIN)
+            return self._supervised(TrainingSet("train", "pretrain", clips), Fit())
         if self.name not in role:
             raise UnavailableError(f"roles.pretraining names no saved {self.name}")
         saved = NetworkConfig.read(folder := role[self.name].expanduser())
@@ -187,7 +191,6 @@ class NetworkLearner(Learner):
 
 
 @cache
-def _pretraining(planner: Planner, model: str, benchmark: str) -> Fit:
-    """Hundreds of trials start from this one."""
-    data = TrainingSet("train", "pretrain", planner.benchmarks.part(benchmark, 1, TRAIN))
-    return NetworkLearner(planner, Row(method=model, model=model)).fit(data)
+def _pretrained(planner: Planner, model: str) -> Fit | None:
+    """Hundreds of trials start from this one, and a saved model may list all of Kinetics."""
+    return NetworkLearner(planner, Row(method=model))._plan_pretrained()
