@@ -45,7 +45,8 @@ class DomainEstimator(nn.Module):
         ).sum(-2)
         states = [torch.zeros_like(mixed[:, 0])]
         sizes = [2 * mixed.shape[-1], mixed.shape[-1]]
-        for step in self.from_input(mixed).unbind(1):
+        # CUDA's autocast leaves the state in float32, and `lerp` takes no mixture of types.
+        for step in self.from_input(mixed).to(mixed.dtype).unbind(1):
             new, old = step.split(sizes, -1), self.from_state(states[-1]).split(sizes, -1)
             reset, update = (new[0] + old[0]).sigmoid().chunk(2, -1)
             states.append((new[1] + reset * old[1]).tanh().lerp(states[-1], update))

@@ -8,6 +8,7 @@ from safetensors.torch import load_file, save_file
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from torch._subclasses import FakeTensorMode
 from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.episodes import one_episode_plainly
@@ -97,6 +98,20 @@ def test_the_estimators_cell_is_torchs_gru():
             {name: gru.get_parameter(f"{name}_{theirs}_l0") for name in ("weight", "bias")}
         )
     torch.testing.assert_close(estimator(features), gru(estimator.experts(features))[0])
+
+
+@pytest.mark.parametrize("prior", ["history_and_domain", "history", "domain", "normal"])
+def test_the_elbo_is_float32_under_cudas_autocast(prior):
+    """CUDA's autocast, unlike the CPU's, sums in float32. Fake tensors follow it without a GPU."""
+    with FakeTensorMode(), torch.device("cuda"), torch.no_grad():
+        model = Representation(SMALL.model_copy(update={"prior": prior}), 6)
+        torch.set_autocast_enabled("cuda", True)
+        try:
+            terms = model(torch.randn(2, 5, 6), torch.randn(2, 5, 3))
+        finally:
+            torch.set_autocast_enabled("cuda", False)
+            torch.clear_autocast_cache()
+    assert {term.dtype for term in terms.values()} == {torch.float32}
 
 
 @pytest.mark.parametrize("lag", [1, 2, 3])
