@@ -4,29 +4,58 @@ The first part needs only torch, NumPy and OpenCV. Without a GPU, it all runs on
 """
 
 import argparse
+import tempfile
 from functools import partial
 from pathlib import Path
+from typing import Final
 
+import numpy as np
 import torch
 
 from benchmarks import flow
 from benchmarks.timing import in_turn
 
+BACKENDS: Final = ("torch", "numba")
 MODELS = ("i3d_flow", "i3d_flow_mhi", "x3d_flow_mhi", "r2plus1d_rgb")
 
 
-def pipeline(folder: Path, count: int) -> None:
+def agreement(folder: Path, recipe: str) -> None:
+    """Extract a store with each back end, and print how far their values lie apart."""
+    from benchmarks.extraction import clips_in
+    from motion.extraction.run import extract
+    from motion.recipe import load_recipe
+    from motion.store.reader import StreamReader
+    from motion.store.writer import seal
+
+    clips, streams = clips_in(folder), list(load_recipe(recipe).streams().values())
+    with tempfile.TemporaryDirectory() as root:
+        for backend in BACKENDS:
+            extract(clips, Path(root, backend), streams, backend=backend)
+        for stream in streams:
+            values = []
+            for store in (Path(root, backend) for backend in BACKENDS):
+                seal(store, stream, clips)
+                reader = StreamReader(store, stream)
+                values.append(stream.values(np.stack([reader.read(clip.id) for clip in clips])))
+            gaps = np.abs(values[0] - values[1])
+            print(
+                f"{stream.title}: {np.count_nonzero(gaps):,} of {gaps.size:,} values differ;",
+                f"the mean difference is {gaps.mean():.1e}, and the largest {gaps.max():.2g}",
+            )
+
+
+def pipeline(folder: Path, recipe: str, count: int) -> None:
     from benchmarks.extraction import clips_in, clips_per_second, decode_alone, repeated
     from motion.extraction.workers import available_cores, in_order
     from motion.recipe import load_recipe
 
     clips, cores = repeated(clips_in(folder), count), available_cores()
-    streams = list(load_recipe("default").streams().values())
+    streams = list(load_recipe(recipe).streams().values())
     floor = in_turn({"": lambda: list(in_order(decode_alone, (([c],) for c in clips), cores))}, 1)[
         ""
     ]
     print(f"{cores} cores decode {count / floor:.1f} clips/s")
-    for backend in ("torch", "numba"):
+    for backend in BACKENDS:
         print(f"{backend} extracts {clips_per_second(clips, streams, cores, backend):.1f} clips/s")
 
 
@@ -68,13 +97,16 @@ def main() -> None:
     parser.add_argument(
         "folder", type=Path, nargs="?", help="of videos; without it, only the kernels"
     )
+    parser.add_argument("--recipe", default="default", help="a name, or a YAML file")
     parser.add_argument("--clips", type=int, default=4000)
     parser.add_argument("--batch", type=int, default=16)
     parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
+    print(f"torch {torch.__version__}")
     flow.compare(options.folder, "torch", rounds=options.rounds)
     if options.folder:
-        pipeline(options.folder, options.clips)
+        agreement(options.folder, options.recipe)
+        pipeline(options.folder, options.recipe, options.clips)
         training_steps(options.batch, options.rounds)
 
 
