@@ -22,7 +22,8 @@ from workflow.graph import Graph
 from workflow.learners.network import NetworkLearner
 from workflow.planner import Planner
 
-ONE_STEP = {"epochs": 1, "batch": 2, "mixed_precision": False, "warmup_steps": 1}
+GPUS = min(torch.cuda.device_count(), 1)
+ONE_STEP = {"epochs": 1, "batch": 2, "mixed_precision": bool(GPUS), "warmup_steps": 1}
 CLASSES = runs.CLASSES[:2]
 
 
@@ -49,7 +50,7 @@ def test_each_kind_of_full_size_model_takes_a_step_on_real_clips(real_data, tmp_
         spec = AttackSpec(
             network=network, source=source, training=training("attack", draws=1), seed=0
         )
-        attack.main(spec, Context(tmp_path / "run"))
+        attack.main(spec, Context(tmp_path / "run", gpus=GPUS))
     else:
         network, bank = learner.network(classes=CLASSES, adapter=True), tmp_path / "bank"
         save_file({"vectors": torch.eye(2, 512), "shares": torch.eye(2)}, bank)
@@ -58,7 +59,7 @@ def test_each_kind_of_full_size_model_takes_a_step_on_real_clips(real_data, tmp_
             "text_bank": bank if network.text_encoder else None,
         }
         spec = PretrainSpec(network=network, source=source, seed=0, **fields)
-        pretrain.main(spec, Context(tmp_path / "run"))
+        pretrain.main(spec, Context(tmp_path / "run", gpus=GPUS))
     (row,) = curve_of(tmp_path / "run")
     assert (row["step"], math.isfinite(row["loss"])) == (1, True)
     before, after = initial_network(spec), Network.load(tmp_path / "run/model")

@@ -269,15 +269,6 @@ def test_a_job_that_was_meant_to_have_a_gpu_does_not_run_without_one(tmp_path, m
         train("attack", runs.spec("attack", tmp_path), tmp_path / "run", gpus=1)
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-@every_task
-def test_each_task_trains_on_a_gpu(tmp_path, task):
-    spec = runs.spec(task, tmp_path, epochs=10, mixed_precision=True, augmentation=EVERYTHING)
-    train(task, spec, tmp_path / "run", gpus=1, threads=2)
-    curve = curve_of(tmp_path / "run")
-    assert min(row["loss"] for row in curve[1:]) < curve[0]["loss"]
-
-
 @pytest.mark.parametrize("augmentation", [EVERYTHING, {"random_crop": False}])
 def test_few_shot_training_leaves_a_frozen_backbone_and_its_statistics_alone(
     tmp_path, augmentation

@@ -1,0 +1,159 @@
+"""Each job that asks for a GPU runs on one, and gives what it gives on the CPU."""
+
+import json
+
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import load_file, save_file
+
+from models import evaluate, profile
+from models.cdtd import classify, dynamics, episodes, known_answer
+from models.cdtd import evaluate as cdtd_evaluate
+from models.cdtd.settings import ClassifierSpec, ClassifierTestSpec, DynamicsSpec, KnownAnswerSpec
+from models.features import extract
+from models.features.settings import Extractor, ExtractorSpec
+from models.network import Encoder
+from models.saving import save_weights
+from models.settings import EvaluationSpec, NetworkConfig, ProfileSpec
+from motion.job import Context
+from motion.scores import EpisodeScores, Scores
+from tests import runs
+from tests.footage import RGB, clip_of, sliding, write_video
+from tests.models.test_cdtd import CLASSES, SMALL, features_of, spec_of
+from tests.models.test_training import EVERYTHING, curve_of, every_task, interrupted, train
+
+pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+
+GPU = {"gpus": 1, "threads": 2}
+MIXED = runs.SCHEDULE | {"epochs": 30, "learning_rate": 0.01, "mixed_precision": True}
+
+
+def on_both(main, spec, folder):
+    """Run a job on the GPU and on the CPU, and return both outputs."""
+    main(spec, Context(folder / "gpu", **GPU))
+    main(spec, Context(folder / "cpu"))
+    return folder / "gpu", folder / "cpu"
+
+
+def assert_same_scores(main, spec, folder):
+    ours, theirs = (Scores.load(path).probabilities for path in on_both(main, spec, folder))
+    torch.testing.assert_close(ours, theirs, atol=1e-2, rtol=0)
+
+
+def assert_learnt(folder):
+    curve = curve_of(folder)
+    assert min(row["loss"] for row in curve[1:]) < curve[0]["loss"]
+
+
+@every_task
+@pytest.mark.parametrize("backbone", ["i3d", "x3d"])
+def test_each_task_trains_in_mixed_precision_and_is_scored(tmp_path, task, backbone):
+    spec = runs.spec(
+        task, tmp_path, backbone, epochs=10, mixed_precision=True, augmentation=EVERYTHING
+    )
+    train(task, spec, tmp_path / "run", **GPU)
+    assert_learnt(tmp_path / "run")
+    test = EvaluationSpec(model=tmp_path / "run/model", source=spec.source, seed=0)
+    assert_same_scores(evaluate.main, test, tmp_path)
+
+
+@pytest.mark.parametrize("bfloat16", [True, False])
+def test_a_run_resumes_with_either_half_type(tmp_path, monkeypatch, capsys, bfloat16):
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda *_: bfloat16)
+    spec = runs.spec(
+        "pretrain", tmp_path, "tests.own_backbone:tiny", mixed_precision=True, gradient_clip=1
+    )
+    unbroken = train("pretrain", spec, tmp_path / "unbroken", **GPU)
+    interrupted("pretrain", spec, tmp_path / "broken", monkeypatch, **GPU)
+    resumed = train("pretrain", spec, tmp_path / "broken", **GPU)
+    assert "resuming from step 4" in capsys.readouterr().out
+    torch.testing.assert_close(resumed, unbroken, atol=1e-3, rtol=0)
+
+
+@pytest.mark.parametrize("augmentation", [EVERYTHING, {"random_crop": False}])
+def test_a_frozen_backbone_is_trained_on_and_scored_with_other_texts(tmp_path, augmentation):
+    spec = runs.spec(
+        "pretrain",
+        tmp_path,
+        epochs=10,
+        frozen=True,
+        mixed_precision=True,
+        augmentation=augmentation,
+    )
+    train("pretrain", spec, tmp_path / "run", **GPU)
+    assert_learnt(tmp_path / "run")
+    save_file({"vectors": torch.eye(2, 8), "shares": torch.eye(2)}, tmp_path / "other")
+    texts = {"classes": ["a", "b"], "text_bank": tmp_path / "other"}
+    test = EvaluationSpec(model=tmp_path / "run/model", source=spec.source, seed=0, **texts)
+    assert_same_scores(evaluate.main, test, tmp_path)
+
+
+def test_features_of_stored_motion_equal_the_cpus(tmp_path):
+    spec = runs.spec("pretrain", tmp_path)
+    train("pretrain", spec, tmp_path / "run", **GPU)
+    extractor = Extractor(blueprint=spec.network, start=tmp_path / "run/model")
+    paths = on_both(extract.main, ExtractorSpec(extractor=extractor, source=spec.source), tmp_path)
+    torch.testing.assert_close(*map(load_file, paths), atol=1e-2, rtol=1e-2)
+
+
+def test_features_of_decoded_frames_equal_the_cpus(tmp_path):
+    network = NetworkConfig(
+        architecture={"backbone": "image", "name": "resnet10t", "streams": ["rgb"]},
+        streams={"rgb": RGB},
+        crops={"rgb": 48},
+    )
+    save_weights(Encoder(network.architecture).backbones["rgb"].model, tmp_path / "weights")
+    spec = ExtractorSpec(
+        extractor=Extractor(blueprint=network, frames=2, weights=tmp_path / "weights"),
+        clips=[clip_of(write_video(tmp_path / f"{n}.mp4", sliding(seed=n))) for n in range(5)],
+    )
+    paths = on_both(extract.main, spec, tmp_path)
+    torch.testing.assert_close(*map(load_file, paths), atol=1e-2, rtol=1e-2)
+
+
+def test_a_models_cost_on_the_gpu_is_measured(tmp_path):
+    network = runs.network_config(classes=runs.CLASSES, text_encoder=runs.ENCODER)
+    profile.main(ProfileSpec(network=network), Context(tmp_path / "costs", **GPU))
+    costs = json.loads((tmp_path / "costs").read_text())[""]
+    assert costs["gpu_ms"] > 0
+    assert costs["gpu_memory_mb"] > 4 * costs["parameters_m"]
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["float32", "mixed"])
+def base(tmp_path_factory, request):
+    """Both stages of CDTD's first phase."""
+    folder = tmp_path_factory.mktemp("base")
+    training = MIXED | {"mixed_precision": request.param}
+    common = {"training": training, "source": features_of(folder, "base"), "seed": 0}
+    save_file({"vectors": torch.eye(4, 7)}, folder / "bank")
+    dynamics.main(DynamicsSpec(dynamics=SMALL, **common), Context(folder / "first", **GPU))
+    common |= {"start": folder / "first/model", "classes": CLASSES, "text_bank": folder / "bank"}
+    for head in ("ce", "nce"):
+        classify.main(ClassifierSpec(head=head, **common), Context(folder / head, **GPU))
+    return folder
+
+
+def test_cdtds_first_phase_learns_and_is_scored(base, tmp_path):
+    for stage in ("first", "ce", "nce"):
+        assert_learnt(base / stage)
+    spec = ClassifierTestSpec(
+        models={head: base / head / "model" for head in ("ce", "nce")},
+        classes={"ce": CLASSES, "nce": CLASSES},
+        text_banks={"nce": base / "bank"},
+        test=features_of(tmp_path, "test", seed=1),
+    )
+    assert_same_scores(cdtd_evaluate.main, spec, tmp_path)
+
+
+@pytest.mark.parametrize("head", ["ce", "nce", "linear_u"])
+def test_cdtds_episodes_equal_the_cpus(base, tmp_path, head):
+    spec = spec_of(base, features_of(tmp_path, "novel", seed=1), head)
+    paths = on_both(episodes.main, spec, tmp_path)
+    np.testing.assert_allclose(*(EpisodeScores.load(x).probabilities for x in paths), atol=1e-2)
+
+
+def test_the_known_answers_latents_equal_the_cpus(tmp_path):
+    spec = KnownAnswerSpec(sequences=24, held_out=8, dynamics=SMALL, training=runs.SCHEDULE, seed=0)
+    paths = on_both(known_answer.main, spec, tmp_path)
+    np.testing.assert_allclose(*(np.load(path)["found"] for path in paths), atol=1e-2)
