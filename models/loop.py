@@ -20,6 +20,8 @@ from motion.files import atomic
 from motion.job import Context
 
 CHECKPOINT = "checkpoint.pt"
+# Not the CPU: there, oneDNN's half-precision 3D convolutions can give gradients of 1e13 and more.
+HALF_PRECISION = {"cuda"}
 
 Curve = list[dict[str, float]]
 
@@ -111,7 +113,8 @@ class _Trainer:
         batches = [
             Batch(b.numbers.to(self.device), on_device(b.stored, self.device)) for b in loaded
         ]
-        with torch.autocast(self.device.type, self.half, enabled=self.training.mixed_precision):
+        mixed = self.training.mixed_precision and self.device.type in HALF_PRECISION
+        with torch.autocast(self.device.type, self.half, enabled=mixed):
             losses = self.forward(batches, self.step / steps)
         weights = self.task.loss_weights
         total = torch.stack([weights.get(k, 1) * loss.float() for k, loss in losses.items()]).sum()

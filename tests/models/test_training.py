@@ -162,7 +162,8 @@ def test_a_checkpoint_from_other_code_is_ignored(tmp_path, monkeypatch, capsys):
 
 
 @every_task
-def test_mixed_precision_gives_nearly_the_same_first_loss(tmp_path, task):
+def test_mixed_precision_gives_nearly_the_same_first_loss(tmp_path, monkeypatch, task):
+    monkeypatch.setattr(loop, "HALF_PRECISION", {"cpu"})
     for mixed in (False, True):
         spec = runs.spec(
             task,
@@ -176,6 +177,13 @@ def test_mixed_precision_gives_nearly_the_same_first_loss(tmp_path, task):
     full, half = (curve_of(tmp_path / name)[0]["loss"] for name in ("False", "True"))
     assert full != half
     assert half == pytest.approx(full, rel=0.2)
+
+
+def test_the_cpu_trains_in_full_precision_whatever_is_asked(tmp_path):
+    for mixed in (False, True):
+        folder = tmp_path / str(mixed)
+        train("attack", runs.spec("attack", folder, epochs=1, mixed_precision=mixed), folder)
+    assert curve_of(tmp_path / "True")[0]["loss"] == curve_of(tmp_path / "False")[0]["loss"]
 
 
 def test_adaptation_uses_the_targets_clips_but_never_its_labels(tmp_path):
