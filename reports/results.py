@@ -101,7 +101,9 @@ def _values(metric: str, cell: Cell, each: list[Outcome], splits: Splits) -> lis
         ours, theirs = (_values("top1", cell, x, splits) for x in (each, others))
         return np.subtract(ours, theirs).tolist()
     if metric in ("top1_low", "top1_high"):
-        groups = {c.id: c.attributes.get(cell.group or "", c.id) for _, t in each for c in t.test}
+        groups = {
+            c.id: c.attributes.get(cell.group or "", c.video) for _, t in each for c in t.test
+        }
         pairs = [pair for outcome in each for pair in outcome.pairs(cell.targets[0])]
         hits = [right == guess for _, right, guess in pairs]
         return [

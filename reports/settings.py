@@ -54,7 +54,8 @@ def split_of(
 ) -> tuple[str, Split]:
     """Return a key for what a table needs to know of two lists, and that itself."""
     lists = train.listed if train else [], test.listed
-    sides = [[Clip(c.id, c.label, (), c.only(columns).attributes) for c in side] for side in lists]
+    bare: dict[str, Any] = {"splits": (), "path": "", "fingerprint": ""}
+    sides = [[clip.only(columns)._replace(**bare) for clip in side] for side in lists]
     return digest(sides), Split.model_construct(train=sides[0], test=sides[1])
 
 

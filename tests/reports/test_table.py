@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from motion.clips import Clip
+from motion.datasets.selection import Selection
 from motion.job import Context
 from motion.scores import EpisodeScores, Scores
-from reports import intervals, table
-from reports.settings import Candidate, Cell, Published, Split, TableSpec, Trial
+from reports import intervals, results, table
+from reports.outcomes import Outcome
+from reports.settings import Candidate, Cell, Published, Split, TableSpec, Trial, split_of
 
 CLIPS = [Clip(str(n), "ab"[n % 2], (), {"who": "xy"[n % 2]}) for n in range(4)]
 
@@ -123,13 +125,16 @@ def test_episodes_give_a_mean_and_students_interval(build, tmp_path):
     assert intervals.of_mean(np.array([40.0, 50, 60])) == pytest.approx((25.16, 74.84), abs=0.01)
 
 
-def test_an_interval_is_wide_where_errors_cluster_by_person_or_are_absent():
-    hits = [False] * 20 + [True] * 60
-    assert intervals.by_groups(hits, [n // 20 for n in range(80)]) == (25, 100)
-    assert intervals.by_groups(hits, [n % 20 for n in range(80)]) == pytest.approx(
-        (64.5, 83.2), abs=0.1
-    )
-    assert intervals.by_groups([True] * 10, list(range(10)))[0] == pytest.approx(72.2, abs=0.1)
+def test_the_segments_of_one_video_do_not_count_as_independent():
+    def low(clips):
+        scores = Scores([clip.id for clip in clips], {"label": ["a"]}, {"label": np.ones((40, 1))})
+        cell = Cell.model_construct(method="net", targets=["label"], group=None)
+        _, split = split_of(None, Selection("b", "d", clips), ())
+        return results._values("top1_low", cell, [Outcome(scores, split)], {})[0]
+
+    segments = [Clip(f"long@{n}-{n + 1}", "a", start=n, end=n + 1) for n in range(40)]
+    assert low(segments) == pytest.approx(2.5)
+    assert low([Clip(str(n), "a") for n in range(40)]) == pytest.approx(100 * 0.025 ** (1 / 40))
 
 
 def test_users_text_stays_text(build):
