@@ -6,13 +6,16 @@ Nothing here imports torch: a method that takes tensors uses only their own meth
 import math
 from abc import abstractmethod
 from collections.abc import Iterable
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
 from motion.files import digest
 from motion.settings import Recorded, Settings
+
+if TYPE_CHECKING:
+    from motion.descriptors.fields import Fields
 
 MOST_CLIP_BYTES = 64 * 2**20
 
@@ -119,6 +122,10 @@ class BaseStream(Framing, Recorded):
     def draw(self, stored: np.ndarray) -> np.ndarray:
         """Return a stored clip as RGB pictures, uint8 [T, H, W, 3]."""
 
+    @abstractmethod
+    def fields(self, stored: np.ndarray) -> "Fields":
+        """Return the vector fields that a stored clip's descriptors are histograms of."""
+
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:
         if math.prod(self.shape) > MOST_CLIP_BYTES:
@@ -170,6 +177,11 @@ class FlowStream(Flow, BaseStream):
 
         return flow_colours(self.values(stored))
 
+    def fields(self, stored: np.ndarray) -> "Fields":
+        from motion.descriptors.fields import of_flow
+
+        return of_flow(stored, self.limit / self.full_scale)
+
 
 class MhiStream(Mhi, BaseStream):
     title, channels, dtype, is_motion = "MHI", 1, "uint8", True
@@ -202,6 +214,11 @@ class MhiStream(Mhi, BaseStream):
         """The more recent, the darker."""
         return ((1 - self.values(stored)) * 255).astype(np.uint8)[..., None].repeat(3, axis=-1)
 
+    def fields(self, stored: np.ndarray) -> "Fields":
+        from motion.descriptors.fields import of_history
+
+        return of_history(stored, self.tau)
+
 
 class RgbStream(Rgb, BaseStream):
     title, channels, dtype, is_motion, planes = "RGB", 3, "uint8", False, 3
@@ -223,6 +240,11 @@ class RgbStream(Rgb, BaseStream):
 
     def draw(self, stored: np.ndarray) -> np.ndarray:
         return stored.transpose(0, 2, 3, 1)
+
+    def fields(self, stored: np.ndarray) -> "Fields":
+        from motion.descriptors.fields import of_colour
+
+        return of_colour(stored)
 
 
 Stream = Annotated[FlowStream | MhiStream | RgbStream, Field(discriminator="kind")]

@@ -1,0 +1,137 @@
+"""The descriptors' inner loops. A vector's 16 lanes are the eight directions of two fields."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from motion.kernels.jit import kernel, step
+from motion.kernels.vectors import LANES, load, maximum, minimum, splat, store
+
+DIRECTIONS = LANES // 2
+# A word whose log-likelihood is this far below the best one's gets no share of a patch.
+FAINTEST = 7.0
+
+
+def direction_bins() -> np.ndarray:
+    """Return [2, 4, 16]: two linear forms of both fields' x and y, for each bin.
+
+    A vector is a sum of the two nearest of eight directions. Its part along one of them is the
+    lesser of its distances from the two neighbouring ones, so binning needs no arctangent.
+    """
+    angles, forms = np.arange(DIRECTIONS) * np.pi / 4, np.zeros((2, 4, LANES), np.float32)
+    for form, turn in zip(forms, (np.pi / 4, -np.pi / 4), strict=True):
+        normals = math.sqrt(2) * np.stack([np.cos(angles + turn), np.sin(angles + turn)])
+        form[:2, :DIRECTIONS] = form[2:, DIRECTIONS:] = normals.round(7)
+    return forms
+
+
+@kernel
+def block_means(planes: Any, block: int, gain: float, row: Any, out: Any) -> None:
+    """Write `gain` times the mean of each block of `planes` [N, H, W]. `row` [W] is scratch."""
+    scale = np.float32(gain / block**2)
+    for n in range(len(out)):
+        for y in range(out.shape[1]):
+            for x in range(len(row)):
+                row[x] = planes[n, y * block, x]
+            for k in range(1, block):
+                line = planes[n, y * block + k]
+                for x in range(len(row)):
+                    row[x] += np.float32(line[x])
+            means = out[n, y]
+            for x in range(len(means)):
+                total = np.float32(0)
+                for k in range(block):
+                    total += row[np.uint64(x * block + k)]
+                means[x] = total * scale
+
+
+@step
+def _distance(forms: Any, side: int, values: Any) -> Any:
+    first = load(forms, (side, 0, 0)) * values[0] + load(forms, (side, 1, 0)) * values[1]
+    return first + (load(forms, (side, 2, 0)) * values[2] + load(forms, (side, 3, 0)) * values[3])
+
+
+@kernel
+def integrate(fields: Any, forms: Any, block: int, span: int, out: Any) -> None:
+    """Write the integral images of two fields' histograms, each over `span` steps from its own.
+
+    `fields` is four planes [T, H, W]; `out` is [T, H // block + 1, W // block + 1, 16].
+    """
+    steps, rows, columns, _ = out.shape
+    a, b, c, d = fields
+    for t in range(steps):
+        for x in range(columns):
+            store(out, (t, 0, x, 0), splat(0))
+        for y in range(1, rows):
+            total = splat(0)
+            store(out, (t, y, 0, 0), total)
+            for x in range(1, columns):
+                for i in range((y - 1) * block, y * block):
+                    for j in range((x - 1) * block, x * block):
+                        at = t, np.uint64(i), np.uint64(j)
+                        values = a[at], b[at], c[at], d[at]
+                        nearer = minimum(_distance(forms, 0, values), _distance(forms, 1, values))
+                        total += maximum(nearer, 0)
+                store(out, (t, y, x, 0), total + load(out, (t, y - 1, x, 0)))
+    for t in range(steps - span + 1):
+        for y in range(rows):
+            for x in range(columns):
+                total = load(out, (t, y, x, 0))
+                for later in range(t + 1, t + span):
+                    total += load(out, (later, y, x, 0))
+                store(out, (t, y, x, 0), total)
+
+
+@kernel
+def histograms(
+    integrals: Any, starts: Any, ys: Any, xs: Any, sides: Any, bins: Any, out: Any
+) -> None:
+    """Write each patch's mean histograms to `out` [2, N, time, 2, 2, 8]. `bins` [16] is scratch.
+
+    A patch is 2 x 2 cells of `sides` around (`ys`, `xs`), at each of its `starts` [N, time].
+    """
+    last_y, last_x = integrals.shape[1] - 1, integrals.shape[2] - 1
+    for n in range(len(ys)):
+        side = sides[n]
+        down = max(ys[n] - side, 0), ys[n], min(ys[n] + side, last_y)
+        across = max(xs[n] - side, 0), xs[n], min(xs[n] + side, last_x)
+        for k in range(starts.shape[1]):
+            sums = integrals[starts[n, k]]
+            for i in range(2):
+                for j in range(2):
+                    top, bottom, left, right = down[i], down[i + 1], across[j], across[j + 1]
+                    below = load(sums, (bottom, right, 0)) - load(sums, (bottom, left, 0))
+                    above = load(sums, (top, right, 0)) - load(sums, (top, left, 0))
+                    store(bins, (0,), maximum(below - above, 0) * (1 / side**2))
+                    for lane in range(DIRECTIONS):
+                        out[0, n, k, i, j, lane] = bins[lane]
+                        out[1, n, k, i, j, lane] = bins[DIRECTIONS + lane]
+
+
+@kernel
+def add_moments(scores: Any, powers: Any, near: Any, shares: Any, out: Any) -> None:
+    """Add each patch's `powers` [N, P] to its words' rows of `out` [K, P], by their posteriors.
+
+    `scores` [N, K] are log-likelihoods. K and P are whole vectors; `near` and `shares` [K] are
+    scratch. Few words are near a patch, so only those get an exponential and a sum.
+    """
+    for n in range(len(scores)):
+        row, best = scores[n], load(scores, (n, 0))
+        for k in range(LANES, len(row), LANES):
+            best = maximum(best, load(row, (k,)))
+        store(shares, (0,), best)
+        top = shares[0]
+        for lane in range(1, LANES):
+            top = max(top, shares[lane])
+        count, least, total = np.uint64(0), top - np.float32(FAINTEST), np.float32(0)
+        for k in range(len(row)):
+            near[count] = k
+            count += np.uint64(row[k] > least)
+        for i in range(count):
+            shares[i] = math.exp(row[near[i]] - top)
+            total += shares[i]
+        for i in range(count):
+            word, share = near[i], splat(shares[i] / total)
+            for p in range(0, powers.shape[1], LANES):
+                store(out, (word, p), load(out, (word, p)) + share * load(powers, (n, p)))
