@@ -165,15 +165,9 @@ cdtd:
                warmup_steps: 100, weight_decay: 1.0e-4, mixed_precision: false}
 
 studies: {}
-# What a study's probe and CDTD read, whatever the preset. Padding keeps people at the edges,
-# and all streams have one size, so that none seems private only for being blurred.
-study_input:
-  recipe:
-    fit: pad
-    flow: {frames: 32, size: 224, limit: 8}
-    mhi: {frames: 32, size: 224}
-  crop.flow: 224
-  crop.mhi: 224
+# Dotted keys that are set for a study's learners, networks aside. `recipe` changes the recipe
+# named `study`.
+study_input: {}
 
 report: {tables: null, show_rgb: false}
 

@@ -36,6 +36,20 @@ def _parser() -> argparse.ArgumentParser:
         subparser.set_defaults(command=function)
         return subparser.add_argument
 
+    add = command(commands.study, "measure what motion recognises and reveals, and save a model")
+    add("source", metavar="INPUT", help="a clip table, a folder of class folders, or a store")
+    add("folder", metavar="OUT", help="the working folder to make, or to bring up to date")
+    repeated = {"action": "append", "default": []}
+    add("--sensitive", metavar="COLUMN", help="an attribute to attack; repeatable", **repeated)
+    add("--group", metavar="COLUMN", help="never on both sides of a split, such as the person")
+    folds = "cross-validate (default: the table's own split, or else 3 folds)"
+    add("--folds", type=count, metavar="N", help=folds)
+    learners = "repeatable; the first makes the model (default: descriptors, then probe)"
+    add("--learner", metavar="NAME", help=learners, **repeated)
+    add("--recipe", help=f"{RECIPE} (default: study, or a store's own)")
+    add("--size", type=count, metavar="PIXELS", help="the side of every stream (default: 224)")
+    add("--cores", type=count, default=available_cores(), metavar="N", help="default: all")
+
     add = command(commands.extract, "compute flow and MHI into a store")
     add("videos", type=Path, metavar="VIDEOS", help="a folder, or a clip table")
     add("store", type=Path, metavar="STORE", help="the store to make, or to bring up to date")

@@ -1,13 +1,17 @@
 """What each subcommand of `motion` does. `cli` gives them their arguments."""
 
+import json
 import re
+import signal
+import subprocess
+import sys
 from pathlib import Path
+from typing import Any
 
 from motion.datasets.footage import with_fingerprints
-from motion.datasets.names import VIDEO_SUFFIXES
 from motion.datasets.read import read_path
 from motion.datasets.spreadsheet import column_name
-from motion.datasets.table import Table, summary
+from motion.datasets.table import summary
 from motion.errors import InputError, a_few
 from motion.extraction import run
 from motion.files import read_text, write_text
@@ -33,7 +37,7 @@ STARTER = {
 def extract(
     videos: Path, store: Path, recipe: str, workers: int, backend: Backend, max_failed: float
 ) -> None:
-    streams, table = list(load_recipe(recipe).streams().values()), _read(videos)
+    streams, table = list(load_recipe(recipe).streams().values()), read_path(videos)
     clips = with_fingerprints(table.clips)
     found = [clip for clip in clips if clip.path]
     if not found:
@@ -50,9 +54,23 @@ def extract(
     run.check_failures(skipped, len(clips), max_failed, "--max-failed")
 
 
+def study(**options: Any) -> None:
+    """The workflow runs in a process of its own, which is left to clean up after an interrupt."""
+    child = subprocess.Popen([sys.executable, "-P", "-m", "workflow.command", json.dumps(options)])
+    handlers = {
+        number: signal.signal(number, lambda *_: child.send_signal(signal.SIGINT))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    status = child.wait()
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
+    if status:
+        sys.exit(status if status > 0 else 128 - status)
+
+
 def info(path: str) -> None:
     if "://" not in path and not Path(path, ROOT).exists():
-        print(*summary(_read(Path(path))), sep="\n")
+        print(*summary(read_path(Path(path))), sep="\n")
         return
     contents = read_contents(path)
     print(f"a {contents.holds} store, format {contents.format}")
@@ -124,9 +142,3 @@ def init(folder: Path) -> None:
         write_text(folder / name, read_text(Path(__file__).parents[1] / "config" / source))
     (folder / "tables").mkdir(exist_ok=True)
     print(f"made {folder}. There, run: snakemake --cores all results/table4.csv")
-
-
-def _read(path: Path) -> Table:
-    if path.is_file() and path.suffix.lower() in VIDEO_SUFFIXES:
-        raise InputError(f"{path} is one video. Name its folder, or a table that lists it.")
-    return read_path(path)

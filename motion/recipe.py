@@ -1,5 +1,6 @@
 """What to extract: a recipe, and the streams that it stands for."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -25,6 +26,14 @@ class Recipe(Framing):
             if (settings := getattr(self, kind, None))
         }
 
+    @classmethod
+    def of(cls, streams: Sequence[Stream]) -> Self:
+        """Return the recipe that makes these streams, one of each kind."""
+        values: dict[str, Any] = dict.fromkeys(cls.model_fields) | streams[0].framing()
+        for stream in streams:
+            values[stream.kind] = stream.model_dump(exclude={"kind", "version", *stream.framing()})
+        return cls.model_validate(values)
+
     @model_validator(mode="after")
     def _has_a_stream(self) -> Self:
         if not self.streams():
@@ -37,6 +46,13 @@ RECIPES: dict[str, dict[str, Any]] = {
     "smooth": {"flow": {"farneback": "smooth"}},
     "fast": {"flow": {"farneback": "fast"}},
     "paper": {"flow": {"size": (128, 170)}, "mhi": {"size": (256, 340)}},
+    # Padding keeps people at the edges, and both streams have one size, so that neither seems
+    # private only for being blurred.
+    "study": {
+        "fit": "pad",
+        "flow": {"frames": 32, "size": 224, "limit": 8},
+        "mhi": {"frames": 32, "size": 224},
+    },
     "demo": {
         "flow": {"frames": 16, "size": (36, 48), "farneback": "fast"},
         "mhi": {"frames": 8, "size": (54, 72), "tau": 8},

@@ -47,7 +47,9 @@ STUDY_INPUT = {
 
 
 def study(**settings):
-    studies = {"lab": {"dataset": "lab", "group": "Person", "folds": 2} | settings}
+    studies = {
+        "lab": {"dataset": "lab", "group": "Person", "folds": 2, "learners": ["probe"]} | settings
+    }
     return merged(LAB, {"studies": studies, "study_input": STUDY_INPUT})
 
 

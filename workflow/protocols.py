@@ -24,6 +24,10 @@ class Setting(NamedTuple):
     target: str
     predicted: list[str]
 
+    @property
+    def group(self) -> str | None:
+        return self.column.group and self.benchmarks.attributes(self.target, self.column.group)[0]
+
     def splits(self, learner: Learner) -> range:
         most = min(self.column.splits or learner.config.splits, learner.config.splits)
         return range(1, max(min(self.benchmarks.listed(self.target).split_count, most), 1) + 1)
@@ -118,8 +122,13 @@ def attack(learner: Learner, on: Setting) -> Trials:
 def cross_validate(learner: Learner, on: Setting) -> Trials:
     (predicted,), column = on.predicted, on.column
     stage = column.stage or ("study" if predicted == LABEL else "study_attack")
-    for clips, test in on.benchmarks.folds(on.target, predicted, column.folds, column.group):
-        yield _trial(learner, TrainingSet("cross_validate", stage, clips, on.predicted), test)
+    if column.split:
+        folds = [on.benchmarks.own_split(on.target, n, on.group) for n in on.splits(learner)]
+    else:
+        folds = on.benchmarks.folds(on.target, predicted, column.folds, column.group)
+    for clips, test in folds:
+        data = TrainingSet("cross_validate", stage, clips, on.predicted, group=on.group)
+        yield _trial(learner, data, test)
 
 
 def episodes(learner: Learner, on: Setting) -> Trials:

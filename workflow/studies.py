@@ -3,21 +3,24 @@
 from typing import Any
 
 from motion.datasets.benchmarks import named
-from motion.errors import InputError
+from motion.datasets.selection import Selection
+from motion.errors import InputError, a_few
 from motion.settings import require
 from motion.streams import STREAM_SETS, streams_title
 from workflow.config.layout import Column, Row, TableLayout
 from workflow.config.schema import Config
 from workflow.learners import learners
 from workflow.planner import Planner
+from workflow.study_input import study_input
 
 VIEWS = {"frame": ("frame", "One frame"), "clip": ("whole_clip", "Whole clip")}
 INTERVAL = ("top1_low", "top1_high")
-NOTES = [
+ATTACKERS = ["probe", "blind_probe"]  # of single frames, if none of a study's learners reads one
+LOWER_BOUND = (
     "Each attacker is the strongest of this study's learners, by its macro-F1 on the test folds. "
-    "A stronger one may exist, so leakage is a lower bound: a low figure is no proof of privacy.",
-    "The interval is the wider of a bootstrap over the groups and Wilson's over the clips.",
-]
+    "A stronger one may exist, so leakage is a lower bound: a low figure is no proof of privacy."
+)
+NO_ATTACK = "No column was named as sensitive, so this study says nothing of privacy."
 
 
 class StudyColumn(Column):
@@ -46,27 +49,30 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
     config, benchmarks, kinds = planner.config, planner.benchmarks, learners(planner.config)
     require(name, list(config.studies) or ["none; add one to `studies`"], "config", "study")
     study, saved = config.studies[name], config.roles.pretraining
-    classes = benchmarks.used(study.dataset).classes
+    clips = benchmarks.used(study.dataset)
     with named(f"studies.{name}"):
         group = study.group and benchmarks.attributes(study.dataset, study.group)[0]
         sensitive = [benchmarks.attributes(study.dataset, x)[0] for x in study.sensitive]
-        if "action" in sensitive or len(classes) < 2:
+        sensitive = list(dict.fromkeys(sensitive))
+        if unlabelled := [clip.id for clip in clips.clips if not clip.label]:
+            raise InputError(f"{a_few(unlabelled)} has no class. Put it in a folder of its class.")
+        if "action" in sensitive or len(clips.classes) < 2:
             raise InputError("a study needs two classes or more, and no column named action")
+        inputs = {
+            x: study_input(planner, study, kinds[x].own_recipe) for x in ATTACKERS + study.learners
+        }
 
     def row(learner: str, streams: str, view: Any = None) -> Row:
-        method, changes = f"{learner}_{streams}", dict[str, Any]()
-        if kinds[learner].own_recipe:
-            is_saved = isinstance(saved, dict) and method in saved
-            changes = {} if is_saved else {"roles.pretraining": "none"}
-        elif not benchmarks.ready_store(study.dataset):
-            changes = config.study_input
-        reads, changes = STREAM_SETS[streams], changes | study.set
-        return Row(method=method, model=learner, streams=reads, view=view, set=changes)
+        method, changes = f"{learner}_{streams}", inputs[learner].changes
+        if kinds[learner].own_recipe and not (isinstance(saved, dict) and method in saved):
+            changes = {"roles.pretraining": "none"} | changes
+        return Row(
+            method=method, model=learner, streams=STREAM_SETS[streams], view=view, set=changes
+        )
 
     def attacker(view: str, streams: str) -> Row:
         able = [x for x in study.learners if view == "clip" or kinds[x].reads_one_frame]
-        able = able or ["probe"]
-        able += ["blind_probe"] if "probe" in able else []
+        able += ATTACKERS if "probe" in able or not able else []
         (method, title), reads = VIEWS[view], STREAM_SETS[streams]
         return Row(
             method=f"{method}_{streams}",
@@ -77,16 +83,24 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
 
     def column(without: list[Row], **own: Any) -> Column:
         common = {"task": "cross_validate", "target": study.dataset, "folds": study.folds}
+        own["split"] = study.split and own.get("attribute") not in unsplit
         return StudyColumn(group=group, without=[row.method for row in without], **common, **own)  # type: ignore[arg-type]
 
+    sides = benchmarks.own_split(study.dataset, 1, group) if study.split else []
+    unsplit = [x for x in sensitive if sides and _has_new_values(sides, x)]
     baselines = [Row(method="chance"), Row(method="majority")]
-    actions = [row(learner, streams) for learner in study.learners for streams in STREAM_SETS]
+    actions = [row(x, streams) for x in dict.fromkeys(study.learners) for streams in STREAM_SETS]
     attackers = [Row(method="action_only"), *(attacker(v, s) for v in VIEWS for s in STREAM_SETS)]
-    folds = f"No {group or 'video'} is in both the training and the test clips of a fold"
-    folds += f", except where {group} itself is attacked." if group in sensitive else "."
+    first = inputs[study.learners[0]]
+    motion = next(ending for ending, reads in STREAM_SETS.items() if reads == list(first.streams))
     return StudyLayout(
         title=f"Study {name}: what motion recognises, and what it reveals",
-        notes=[folds, *NOTES],
+        notes=[
+            _design(study.folds, sides, group, sensitive, unsplit),
+            f"The first learner reads {first.describe()}.",
+            LOWER_BOUND if sensitive else NO_ATTACK,
+            f"The interval is for unseen {f'values of {group}' if group else 'videos'} like these.",
+        ],
         rows=[*baselines, *actions, *attackers],
         columns=[
             column([*actions, *attackers], setting="action", metrics=["top1"]),
@@ -96,5 +110,25 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
                 for x in sensitive
             ),
         ],
-        model=row(study.learners[0], study.model_streams),
+        model=row(study.learners[0], study.model_streams or motion),
     )
+
+
+def _has_new_values(sides: list[Selection], attribute: str) -> bool:
+    """Tell whether a split would hide leakage: no attacker can name a value that it never saw."""
+    known, tested = (set(side.labelled_by(attribute).classes) for side in sides)
+    return not tested or not tested <= known or len(known) < 2
+
+
+def _design(
+    folds: int, sides: list[Selection], group: str | None, sensitive: list[str], unsplit: list[str]
+) -> str:
+    apart = f"No {group or 'video'} is in both the training and the test clips"
+    apart += f", except where {group} itself is attacked." if group in sensitive else "."
+    if not sides:
+        return f"Figures are means over {folds} folds. {apart}"
+    train, test = (len(side.listed) for side in sides)
+    design = f"The dataset's own split trains on {train:,} clips, and tests on {test:,}. {apart}"
+    if unsplit:
+        design += f" That split cannot test {', '.join(unsplit)}, so {folds} folds do."
+    return design

@@ -129,16 +129,13 @@ class TablePlanner:
             trials=candidates[0].trials if candidates and not row.strongest_of else [],
             candidates=candidates if row.strongest_of else [],
             against=against[0] if column.gain_over and against else [],
-            group=self._group(on),
+            group=on.group,
             meanings=column.meanings.get(on.predicted[0], {}),
             unavailable=None if found else reasons[0],
         )
 
-    def _group(self, on: Setting) -> str | None:
-        return on.column.group and on.benchmarks.attributes(on.target, on.column.group)[0]
-
     def _trials(self, planned: list[Planned], on: Setting) -> list[Trial]:
-        trials, columns = [], (*on.predicted, *filter(None, [self._group(on)]))
+        trials, columns = [], (*on.predicted, *filter(None, [on.group]))
         for output, test, fit in planned:
             key = None
             if test:

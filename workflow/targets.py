@@ -47,7 +47,8 @@ class Targets:
         layout = study_layout(self._planner, study)
         learner = learner_for(self._planner, layout.model, layout.columns[0], f"studies.{study}")
         clips = self._planner.benchmarks.used(self._config.studies[study].dataset)
-        return learner.save(learner.fit(TrainingSet("cross_validate", "study", clips)), study)
+        data = TrainingSet("cross_validate", "study", clips, group=layout.columns[0].group)
+        return learner.save(learner.fit(data), study)
 
     def _figure(self, name: str) -> Path:
         require(name, list(self._figures), "results", "figure")

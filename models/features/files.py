@@ -56,6 +56,15 @@ class Features:
 
         return {"features": torch.from_numpy(self.array(numbers))}
 
+    def sets(self, numbers: np.ndarray) -> list[np.ndarray]:
+        """Return [N, steps, width] of these examples for each set, in the type that was saved."""
+        found = []
+        for files in self._sets:
+            first = files[self.ids[0]].get_tensor(self.ids[0])
+            rows = (files[self.ids[n]].get_tensor(self.ids[n]) for n in numbers)
+            found.append(np.fromiter(rows, (first.dtype, first.shape), len(numbers)))
+        return found
+
     def array(self, numbers: Sequence[int] | None = None) -> np.ndarray:
         """Return float32 [N, steps, width], of these examples or of all."""
         ids = [self.examples[n].id for n in (range(len(self)) if numbers is None else numbers)]

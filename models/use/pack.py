@@ -1,8 +1,5 @@
 """The job that leaves a study's model in one folder, with all that it needs."""
 
-import statistics
-from contextlib import suppress
-
 import torch
 
 from models.cdtd.model import Cdtd
@@ -11,12 +8,11 @@ from models.features.files import Features
 from models.features.probe import fit_target, pooled
 from models.network import Network
 from models.settings import UNRECORDED, NetworkConfig
+from models.use.lengths import lengths_of
 from models.use.recogniser import Recogniser
 from models.use.settings import PackSpec, RecogniserConfig
-from motion.errors import ClipError
 from motion.job import Context, run_job
 from motion.scores import LABEL
-from motion.video.decode import duration
 
 
 def _recogniser(spec: PackSpec) -> Recogniser:
@@ -46,14 +42,7 @@ def main(spec: PackSpec, context: Context) -> None:
     model = (
         Network.load(spec.trained) if spec.trained and not spec.extractors else _recogniser(spec)
     )
-    lengths = []
-    for clip in spec.clips:
-        with suppress(ClipError):  # extraction has skipped it too
-            if (seconds := duration(clip)) is not None:
-                lengths.append(seconds)
-    if lengths:
-        known = {"usual_seconds": statistics.median(lengths), "longest_seconds": max(lengths)}
-        model.config = model.config.model_copy(update=known)
+    model.config = model.config.model_copy(update=lengths_of(spec.clips))
     model.save(context.output)
 
 

@@ -2,50 +2,32 @@
 
 import math
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 from safetensors import SafetensorError
 
-from models.data import Inputs
-from models.evaluate import probabilities
-from models.network import Network
-from models.settings import WEIGHTS, NetworkConfig, TextSpec, saved_values
-from models.text import build_bank, load_encoder
-from models.use.recogniser import Recogniser
-from models.use.settings import RecogniserConfig
+from models.descriptors.model import DescriptorsModel
+from models.settings import WEIGHTS, saved_values
 from motion.clips import Clip
 from motion.errors import InputError
-from motion.scores import LABEL
 from motion.video.decode import duration
 from motion.video.sample import computed
+
+if TYPE_CHECKING:
+    from models.use.networks import TorchModel
 
 WINDOW_SECONDS = 10.0  # for a model that does not know how long its training clips were
 
 
 class Predictor:
     def __init__(self, folder: Path, labels: list[str], trusted_backbone: str | None) -> None:
-        frozen = saved_values(folder).get("kind") == "frozen_features"
-        config = RecogniserConfig.read(folder) if frozen else NetworkConfig.read(folder)
-        parts = (
-            [config]
-            if isinstance(config, NetworkConfig)
-            else [e.network for e in config.extractors]
-        )
-        for backbone in (part.architecture.backbone for part in parts if part.architecture.custom):
-            if backbone != trusted_backbone:
-                raise InputError(
-                    f"this model runs {backbone}. Pass --trust {backbone} to allow that."
-                )
-        if not config.classes:
-            raise InputError(f"{folder} is an attacker: it predicts attributes, not actions")
         try:
-            self._model = (Recogniser.load(folder) if frozen else Network.load(folder)).eval()
+            self._model = model = _load(folder, trusted_backbone)
         except (SafetensorError, RuntimeError, KeyError):
             raise InputError(f"{folder / WEIGHTS} is damaged, or is another model's") from None
-        self._streams = {kind: stream for part in parts for kind, stream in part.streams.items()}
-        if labels:
-            self._use_labels(labels)
+        if labels and (isinstance(model, DescriptorsModel) or not model.use_labels(labels)):
+            raise InputError("--labels needs a text-aligned model, such as an I3D or an X3D")
         self.classes = self._model.config.classes
 
     def windows(self, clip: Clip, window: float | None, stride: float | None) -> list[Clip]:
@@ -59,21 +41,14 @@ class Predictor:
         starts = [n * stride for n in range(math.ceil((seconds - window) / stride - 1e-6))]
         return [clip._replace(start=s, end=s + window) for s in [*starts, seconds - window]]
 
-    @torch.no_grad()
     def scores(self, clip: Clip) -> np.ndarray:
         """Return the probability of each class."""
-        streams = list(self._streams.values())
-        stored: Inputs = {
-            s.kind: torch.from_numpy(frames).reshape(1, s.frames, s.channels, *s.size)
-            for s, frames in zip(streams, computed(clip, streams), strict=True)
-        }
-        if isinstance(self._model, Network):
-            return probabilities(self._model, stored)[LABEL][0]
-        return self._model(stored)[0].numpy()
+        return self._model.probabilities(computed(clip, self._model.streams))
 
-    def _use_labels(self, labels: list[str]) -> None:
-        model = self._model
-        if not (isinstance(model, Network) and (encoder := model.config.text_encoder)):
-            raise InputError("--labels needs a text-aligned model, such as an I3D or an X3D")
-        spec = TextSpec(encoder=encoder, templates=model.config.templates, classes=labels)
-        model.use_classes(labels, build_bank(spec, load_encoder(encoder)))
+
+def _load(folder: Path, trusted_backbone: str | None) -> "DescriptorsModel | TorchModel":
+    if saved_values(folder).get("kind") == "descriptors":
+        return DescriptorsModel.load(folder)
+    from models.use.networks import TorchModel
+
+    return TorchModel(folder, trusted_backbone)

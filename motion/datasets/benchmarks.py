@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from motion.clips import TEST, TRAIN, UNUSED, part
+from motion.clips import TEST, TRAIN, UNUSED, VAL, part
 from motion.datasets.footage import scan, with_fingerprints
 from motion.datasets.publishers import LAYOUTS
 from motion.datasets.read import locate, read_lists, videos_folder
@@ -14,7 +14,7 @@ from motion.datasets.selection import Selection
 from motion.datasets.settings import Folds, Sources
 from motion.datasets.stored import locate_in_store, stored_table
 from motion.datasets.table import Table, check_found, check_split
-from motion.datasets.views import attribute_named, make_folds, view
+from motion.datasets.views import attribute_named, check_apart, make_folds, view
 from motion.errors import InputError, a_few
 from motion.scores import LABEL
 from motion.store.reader import read_contents
@@ -28,7 +28,7 @@ class Benchmarks:
         self.part, self.contents = cache(self._part), cache(read_contents)
         self.dataset, self._scan = cache(self._dataset), cache(scan)
         self.used, self.folds = cache(self._used), cache(self._folds)
-        self.attributes = cache(self._attributes)
+        self.attributes, self.own_split = cache(self._attributes), cache(self._own_split)
 
     def dataset_of(self, name: str) -> str:
         return self._config.benchmark(name).dataset
@@ -79,6 +79,20 @@ class Benchmarks:
             clips = make_folds(Table(known, []), folds)
         return [[used.of(part(clips, k + 1, side)) for side in (TRAIN, TEST)] for k in range(count)]
 
+    def _own_split(self, name: str, split: int, group: str | None) -> list[Selection]:
+        """Return the training and the test clips. With no test clips, those for validation do."""
+        table, used = self.located(name), self.used(name)
+        check_split(table, name, split, TRAIN)
+        side = TEST if part(table.clips, split, TEST) or not part(table.clips, split, VAL) else VAL
+        check_split(table, name, split, side)
+        train, test = (used.of(part(table.clips, split, each)) for each in (TRAIN, side))
+        if untrained := sorted(set(test.classes) - set(train.classes)):
+            raise InputError(f"{name} has no training clips of {a_few(untrained)}")
+        if group:
+            with named(name):
+                check_apart(train.listed, test.listed, group)
+        return [train, test]
+
     def _part(self, name: str, split: int, side: str, *, footage: bool = True) -> Selection:
         """Return a split's training or test clips. Without `footage`, none is looked for."""
         table = (self.located if footage else self.listed)(name)
@@ -127,6 +141,8 @@ class Benchmarks:
         with named(f"datasets.{name}"):
             if dataset.store and not self._has_lists(name):
                 views = self.contents(dataset.store).tables
+                if len(views) == 1 and dataset.format not in LAYOUTS:  # whatever its lab called it
+                    return stored_table(dataset.store, views[0])
                 return stored_table(dataset.store, name if name in views else "clips")
             if dataset.synthetic:
                 return catalogue(dataset.synthetic, self._cache / "footage" / name)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from motion.datasets.footage import only_path, scan
-from motion.datasets.names import match
+from motion.datasets.names import VIDEO_SUFFIXES, match
 from motion.datasets.own import read_folders, read_table
 from motion.datasets.publishers import LAYOUTS, read_published
 from motion.datasets.settings import Dataset, Lists
@@ -44,17 +44,26 @@ def locate(table: Table, found: dict[str, list[str]]) -> Table:
     return replace(table, clips=sorted(clips, key=lambda clip: clip.id))
 
 
-def read_path(path: Path) -> Table:
-    """Read whatever a command is pointed at: a table, a dataset's folder, or a folder of videos."""
+def dataset_at(path: Path) -> Dataset:
+    """Say what a command is pointed at: a table, a dataset's folder, or a folder of videos."""
     if not path.exists():
         raise InputError(f"{path} does not exist")
     if path.is_file():
-        return read_table(path, path.parent)
+        if path.suffix.lower() in VIDEO_SUFFIXES:
+            raise InputError(f"{path} is one video. Name its folder, or a table that lists it.")
+        return Dataset(format="table", root=str(path.parent), lists=path.name)
     if (path / TABLE).is_file():
-        return read_table(path / TABLE, path)
+        return Dataset(format="table", root=str(path))
     for kind, layout in LAYOUTS.items():
         if any((path / name).exists() for name in layout.values()):
-            dataset = Dataset.model_validate({"format": kind})
-            videos = videos_folder(dataset, path)
-            return locate(read_published(dataset, path), scan(videos if videos.is_dir() else path))
-    return read_folders(path)
+            videos = None if (path / "videos").is_dir() else "."
+            return Dataset.model_validate({"format": kind, "root": str(path), "videos": videos})
+    return Dataset(format="folders", root=str(path))
+
+
+def read_path(path: Path) -> Table:
+    """Read the dataset at a path, and find its footage."""
+    dataset = dataset_at(path)
+    videos = videos_folder(dataset, root := Path(str(dataset.root)))
+    table = read_lists(dataset, root, videos)
+    return locate(table, scan(videos)) if dataset.format in LAYOUTS else table

@@ -35,7 +35,7 @@ class Dataset(Lists):
 
     videos: str | None = None
     store: str | None = None
-    max_missing: float = Field(0.0, ge=0, le=1)
+    max_missing: float = Field(default=0.0, ge=0, le=1)
     synthetic: Synthetic | None = None
 
     @model_validator(mode="after")

@@ -65,12 +65,27 @@ def make_folds(table: Table, folds: Folds) -> list[Clip]:
     return [clip._replace(splits=parts[tested_in[units[clip.video]]]) for clip in table.clips]
 
 
+def check_apart(train: list[Clip], test: list[Clip], group: str) -> None:
+    """Stop if a split has a value of `group` on both sides."""
+    _require_known([*train, *test], group)
+    ours, theirs = ({clip.attributes[group] for clip in side} for side in (train, test))
+    if both := sorted(ours & theirs):
+        raise InputError(
+            f"its split has the {group} {a_few(both)} in both the training and the test clips. "
+            "Correct the split, or ask for folds in its place."
+        )
+
+
+def _require_known(clips: list[Clip], group: str) -> None:
+    if unknown := [clip.id for clip in clips if group not in clip.attributes]:
+        raise InputError(f"{a_few(unknown)} has no {group}, so it could be on both sides of a fold")
+
+
 def _units(clips: list[Clip], group: str | None) -> dict[str, str]:
     """Map each video to what it is dealt with. Groups that share a video are dealt as one."""
     if not group:
         return {clip.video: clip.video for clip in clips}
-    if unknown := [clip.id for clip in clips if group not in clip.attributes]:
-        raise InputError(f"{a_few(unknown)} has no {group}, so it could be on both sides of a fold")
+    _require_known(clips, group)
     joined = {clip.attributes[group]: clip.attributes[group] for clip in clips}
     first: dict[str, str] = {}
     for clip in clips:

@@ -9,7 +9,7 @@ import venv
 import pytest
 
 from motion.files import write_text
-from tests.projects import TINY, rows_of, warm_jobs, write_yaml
+from tests.projects import TINY, rows_of, warm_jobs, write_lab, write_yaml
 from workflow.config.layers import merged
 from workflow.rules.environment import PROJECT
 
@@ -46,6 +46,10 @@ def test_the_wheel_builds_table_4_and_a_table_of_a_lab_whose_packages_have_our_n
     # The libraries are borrowed from this environment. Its link to the checkout is not followed.
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     assert run(python, "-c", "import workflow; print(workflow.__file__)").startswith(str(site))
+
+    small = ["--learner", "descriptors", "--size", "16"]
+    write_lab(tmp_path / "footage")
+    assert "report: out" in run("motion", "study", "footage/data/lab", "out", *small, **warm_jobs())
 
     run("motion", "init", "lab")
     folder = tmp_path / "lab"

@@ -41,6 +41,7 @@ METHODS = {
     "majority": SUPERVISED | {"zero_shot"},
     "probe_flow": SUPERVISED | {"episodes"},
     "probe_flow_mhi": SUPERVISED | {"episodes"},
+    "descriptors_flow": SUPERVISED,
     "blind_probe_mhi": {"attack"},
     "cdtd_flow": SUPERVISED | {"episodes", "layers"},
     "i3d_mhi": SUPERVISED | {"zero_shot", "cost"},

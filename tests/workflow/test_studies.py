@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -10,11 +11,23 @@ from models import evaluate
 from models.cdtd import evaluate as cdtd
 from models.features import probe
 from models.use.cli import main as predict
+from motion.cli import main as motion
 from motion.files import digest, fingerprint
 from motion.job import Context
+from motion.recipe import load_recipe
 from motion.scores import Scores
 from tests.footage import sliding, write_video
-from tests.projects import WAYS, listed, planned, rows_of, snakemake, spec_of, study, write_lab
+from tests.projects import (
+    WAYS,
+    listed,
+    planned,
+    rows_of,
+    snakemake,
+    spec_of,
+    study,
+    write_lab,
+    write_yaml,
+)
 from workflow.graph import Graph
 
 EVIL = "=<b>_$x$ & 100%"
@@ -62,6 +75,100 @@ def test_a_column_that_is_not_there_is_named(folder):
         SystemExit, match=r"studies.lab: there is no attribute 'tal'. Did you mean 'tall'"
     ):
         planned(study(sensitive=["tal"]), "studies/lab/summary")
+
+
+def table_of(config):
+    jobs = planned(config, "studies/lab/summary")
+    return jobs, spec_of(jobs["table"]["studies/lab/summary"])
+
+
+def default_study(**settings):
+    return {"datasets": {"lab": {}}, "studies": {"lab": {"dataset": "lab"} | settings}}
+
+
+def stored_by(jobs):
+    return {s["kind"]: s for job in jobs["seal"].values() for s in spec_of(job)["streams"]}
+
+
+def test_by_default_descriptors_make_the_model_from_the_study_recipe_and_the_probe_stays(folder):
+    write_lab(folder)
+    jobs, table = table_of(default_study())
+    assert jobs["pack"]["lab"].module == "models.descriptors.model"
+    trials = {cell["method"]: len(cell["trials"]) for cell in table["cells"]}
+    assert trials["descriptors_rgb"] == trials["descriptors_flow_mhi"] == trials["probe_flow"] == 3
+    wanted = load_recipe("study").streams()
+    assert stored_by(jobs) == {kind: s.model_dump(mode="json") for kind, s in wanted.items()}
+    # The name that the last release's studies gave it.
+    assert wanted["flow"].name == "flow-c69c768f4b80"
+
+
+def test_one_key_sets_the_size_of_all_that_a_study_reads(folder):
+    write_lab(folder)
+    jobs, _ = table_of(default_study(size=40, learners=["descriptors", "probe", "i3d"]))
+    texts = [
+        Path(job.spec).read_text()
+        for rule in jobs
+        for job in jobs[rule].values()
+        if rule != "download"
+    ]
+    assert set(re.findall(r'"(?:size|flow|mhi|rgb|image_size)":\[?(\d+)', "".join(texts))) == {"40"}
+
+
+def test_a_vocabulary_is_learnt_from_its_folds_training_clips_without_labels(folder):
+    write_lab(folder)
+    jobs, _ = table_of(study(learners=["descriptors"]))
+    made = {
+        f"cache/features/{name}.safetensors": spec_of(x) for name, x in jobs["features"].items()
+    }
+    assert len(jobs["evaluate"]) == 2 * 4
+    for spec in map(spec_of, jobs["evaluate"].values()):
+        train = {row[0] for row in listed(spec["train"])}
+        assert (len(train), {len(row) for row in listed(spec["test"])}) == (6, {2})
+        for (vectors,) in spec["test"]["sets"]:
+            footage = made[made[vectors]["vocabulary"]]["footage"]
+            assert {row[0] for row in footage["clips"] or listed(footage["source"])} == train
+
+
+@pytest.mark.parametrize("tested", ["test", "val"])
+def test_a_study_that_asks_for_the_split_has_it_where_it_can_show_leakage(folder, tested):
+    table = write_lab(folder) / "data/lab/clips.csv"
+    table.write_text(table.read_text().replace(",test,", f",{tested},"))
+    _, spec = table_of(study(split=True, group=None, sensitive=["tall", "person"]))
+    trials = {c["setting"]: c["trials"] for c in spec["cells"] if c["method"] == "majority"}
+    assert {name: len(each) for name, each in trials.items()} == {
+        "action": 1,
+        "tall": 1,
+        "person": 2,
+    }
+    test = spec["splits"][trials["action"][0]["split"]]["test"]
+    assert [row[0] for row in test] == ["down3", "left3", "right3"]
+    assert "cannot test person" in spec["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("recipe", "settings", "size"),
+    [
+        ("study", {}, [224, 224]),
+        ("demo", {}, [36, 48]),
+        ("own.yaml", {}, [20, 30]),
+        ("own.yaml", {"size": 32}, None),
+        ("demo", {"recipe": "study"}, None),
+    ],
+)
+def test_a_ready_store_is_read_by_its_recipe_unless_another_is_named(
+    folder, recipe, settings, size
+):
+    write_yaml(write_lab(folder, people=2) / "own.yaml", {"flow": {"size": [20, 30]}, "mhi": None})
+    motion(["extract", "data/lab", "s.zarr", "--recipe", recipe, "--workers", "1"])
+    config = default_study(**settings) | {
+        "datasets": {"lab": {"store": "s.zarr"}},
+        "data_root": "x",
+    }
+    if size:
+        assert spec_of(table_of(config)[0]["pack"]["lab"])["streams"][0]["size"] == size
+    else:
+        with pytest.raises(SystemExit, match="has no flow by this recipe: its"):
+            table_of(config)
 
 
 @pytest.fixture(scope="module")

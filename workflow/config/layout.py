@@ -86,6 +86,7 @@ class Column(Changes):
     attribute: str | None = None  # the only one that is predicted
     folds: int = Field(3, ge=2, le=100)
     group: str | None = None  # the attribute whose values no two folds share
+    split: bool = False  # the benchmark's own, in place of `folds`
     shots: PositiveInt = 1
     tested_on: Literal["test", "train"] = "test"
     gain_over: str | None = None  # an earlier column's `setting`, for the metric `top1_gain`

@@ -68,14 +68,20 @@ class Ablation(Settings):
 
 
 class Study(Settings):
-    """`learners` are names from `workflow/learners/`, or keys of `models`."""
+    """`learners` are names from `workflow/learners/`, or keys of `models`.
+
+    `recipe` is a name, a file or a recipe's keys. `size` is the side of all that learners see.
+    """
 
     dataset: str
     sensitive: Names = []
     group: str | None = None
     folds: int = Field(3, ge=2, le=100)
-    learners: Annotated[Names, Field(min_length=1)] = ["probe"]
-    model_streams: str = "flow_mhi"
+    split: bool = False
+    learners: Annotated[Names, Field(min_length=1)] = ["descriptors", "probe"]
+    model_streams: str | None = None  # default: all the motion that the study has
+    recipe: str | dict[str, Any] | None = None
+    size: Annotated[int, Field(ge=16, le=1024)] | None = None
     set: dict[str, Any] = {}
 
 
@@ -163,7 +169,8 @@ class Config(Sources):
                 require(dataset, list(self.datasets), f"features.{name}.files", "dataset")
         for name, study in self.studies.items():
             require(study.dataset, views, f"studies.{name}.dataset", "dataset")
-            require(study.model_streams, [*STREAM_SETS], f"studies.{name}.model_streams", "choice")
+            if (streams := study.model_streams) is not None:
+                require(streams, list(STREAM_SETS), f"studies.{name}.model_streams", "choice")
         for name in self.resources:
             require(name, list(RULES), "resources", "rule")
         return self

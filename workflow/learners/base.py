@@ -28,6 +28,14 @@ class TrainingSet(NamedTuple):
     targets: Sequence[str] = (LABEL,)
     unlabelled: Selection | None = None
     base: str | None = None
+    group: str | None = None  # the attribute to keep apart, in choosing settings on these clips
+
+    def check_values(self) -> None:
+        if all(len(self.clips.labelled_by(target).classes) < 2 for target in self.targets):
+            raise InputError(
+                f"{self.clips.benchmark}: a split would train on one value of {self.targets[0]}. "
+                "It needs more clips, or groups, of each."
+            )
 
 
 class Fit(NamedTuple):
@@ -78,7 +86,7 @@ class Learner(ABC):
     reads_footage: ClassVar[bool] = True
     reads_one_frame: ClassVar[bool] = True  # as an attacker, where the protocol shows no more
     on_features: ClassVar[bool] = False
-    own_recipe: ClassVar[bool] = False  # in a study it reads `recipe`, and not `study_input`
+    own_recipe: ClassVar[bool] = False  # in a study it reads the preset's recipe, by default
 
     def __init__(self, planner: Planner, row: Row) -> None:
         self.planner, self.config, self.graph = planner, planner.config, planner.graph

@@ -5,7 +5,6 @@ from pathlib import Path
 from models.features.settings import Extractor, FeatureSource, Problem
 from models.use.settings import PackSpec
 from motion.datasets.selection import Selection
-from motion.errors import InputError
 from motion.scores import LABEL
 from motion.settings import require
 from motion.streams import STREAM_SETS, streams_title
@@ -44,11 +43,7 @@ class OnFeatures(Learner):
         return self.names[self.name]
 
     def fit(self, data: TrainingSet) -> Fit:
-        if all(len(data.clips.labelled_by(target).classes) < 2 for target in data.targets):
-            raise InputError(
-                f"{data.clips.benchmark}: a split would train on one value of {data.targets[0]}. "
-                "It needs more clips, or groups, of each."
-            )
+        data.check_values()
         return self.start().then([data.clips])._replace(data=data)
 
     def start(self) -> Fit:

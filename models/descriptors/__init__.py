@@ -1,0 +1,1 @@
+"""The descriptors learner's jobs and its saved model. Nothing here imports torch."""

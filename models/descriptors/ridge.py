@@ -1,0 +1,186 @@
+"""A ridge classifier on long vectors, which chooses its settings and calibrates itself.
+
+A clip's vector has a part for each stream, int8 [2, D]: its even and its odd half. With the odd
+halves weighted by 0, the fit is the one that the clips and their mirror images would give.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from scipy import linalg
+from scipy.special import log_softmax, softmax
+
+from motion.descriptors.fisher import LEVEL
+
+BLOCK = 1024  # clips whose equations are solved at once
+# The choices. Of those that do equally well, the first is taken.
+ODD_WEIGHTS = (1.0, 0.3, 0.0)
+LATER_STREAM_WEIGHTS = (0.5, 0.15, 1.5)
+PENALTIES = (0.03, 1.0)
+SHARPNESSES = np.geomspace(0.1, 300, 100)
+
+BIAS = 1.0  # the square of a constant feature
+TOLERANCE, MOST_STEPS = 0.01, 100
+_COLUMNS = 4096  # that are held as floats at once
+
+# Gives the vectors of the clips with these numbers: [N, 2, D] for each stream.
+Vectors = Callable[[np.ndarray], list[np.ndarray]]
+
+
+class Choice(NamedTuple):
+    """`weights` [streams, 2] scale each half's inner products, and `sharpness` the logits."""
+
+    weights: np.ndarray
+    penalty: float
+    sharpness: float
+
+
+class Ridge(NamedTuple):
+    """`weights` are [2, D, classes] for each stream."""
+
+    weights: list[np.ndarray]
+    bias: np.ndarray
+
+    def logits(self, vectors: Sequence[np.ndarray]) -> np.ndarray:
+        return self.bias + sum(
+            values @ self.weights[stream][place] for stream, place, values in _pieces(vectors)
+        )
+
+    def probabilities(self, vectors: Sequence[np.ndarray]) -> np.ndarray:
+        return softmax(self.logits(vectors), axis=1)
+
+
+def fit_ridge(vectors: Vectors, labels: np.ndarray, folds: np.ndarray) -> tuple[Ridge, Choice]:
+    """Fit to `labels` [N], which count from 0. `folds` [N] say which clips are held out together.
+
+    Past one `BLOCK` of clips, settings are chosen on a block, and calibration holds one fold out.
+    """
+    targets = np.eye(labels.max() + 1, dtype=np.float32)[labels]
+    order = np.random.default_rng(0).permutation(len(labels))
+    first = order[:BLOCK]
+    products = _inner_products(vectors(first))
+    choice = _choose(products, targets[first], folds[first])
+    held = (folds[order] == folds[order[0]]) & testable(labels, folds)[order]
+    if len(labels) > BLOCK and held.any():
+        partial = _solve(vectors, order[~held], targets, choice)
+        logits = np.concatenate([partial.logits(vectors(each)) for each in blocks(order[held])])
+        choice = choice._replace(sharpness=_calibrate(logits, targets[order[held]])[1])
+    weights, bias = _solve(
+        vectors, order, targets, choice, None if len(order) > BLOCK else products
+    )
+    for each in (*weights, bias):
+        each *= choice.sharpness
+    return Ridge(weights, bias), choice
+
+
+def testable(labels: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    """Tell which clips have their class in another fold too. No fit could get the others right."""
+    present = np.zeros((labels.max() + 1, folds.max() + 1), bool)
+    present[labels, folds] = True
+    return present.sum(axis=1)[labels] > 1
+
+
+def blocks(numbers: np.ndarray) -> list[np.ndarray]:
+    return np.array_split(numbers, -(-len(numbers) // BLOCK))
+
+
+def _pieces(vectors: Sequence[np.ndarray]) -> Iterator[tuple[int, tuple[int, slice], np.ndarray]]:
+    """Yield a few columns at a time as float32, with their stream and their place in it."""
+    for stream, part in enumerate(vectors):
+        for half, start in product(range(2), range(0, part.shape[2], _COLUMNS)):
+            place = half, slice(start, start + _COLUMNS)
+            yield stream, place, part[:, *place].astype(np.float32)
+
+
+def _unit(part: np.ndarray) -> float:
+    """Return what makes a vector's inner product with itself about 1."""
+    return 1 / (LEVEL**2 * part[0].size)
+
+
+def _inner_products(vectors: Sequence[np.ndarray]) -> np.ndarray:
+    """Return [streams, 2, N, N]."""
+    products = np.zeros((len(vectors), 2, len(vectors[0]), len(vectors[0])), np.float32)
+    for stream, (half, _), values in _pieces(vectors):
+        products[stream, half] += values @ values.T * _unit(vectors[stream])
+    return products
+
+
+def _system(products: np.ndarray, weights: np.ndarray, penalty: float) -> np.ndarray:
+    return np.tensordot(weights, products, 2) + BIAS + penalty * np.eye(products.shape[-1])
+
+
+def _choose(products: np.ndarray, targets: np.ndarray, folds: np.ndarray) -> Choice:
+    """Return the settings with the least held-out log loss. One inverse gives every fold's fit."""
+    later = LATER_STREAM_WEIGHTS if len(products) > 1 else [0.0]
+    tried, judged = [], testable(targets.argmax(axis=1), folds)
+    for odd, weight, penalty in product(ODD_WEIGHTS, later, PENALTIES):
+        weights = np.outer([1, *[weight] * (len(products) - 1)], [1, odd])
+        weights *= 2 / weights.sum()
+        inverse = linalg.inv(_system(products, weights, penalty))
+        duals, logits = inverse @ targets, targets.astype(np.float64)
+        for fold in np.unique(folds):
+            held = folds == fold
+            logits[held] -= linalg.solve(inverse[np.ix_(held, held)], duals[held])
+        loss, sharpness = _calibrate(logits[judged], targets[judged])
+        tried.append((round(loss, 4), Choice(weights, penalty, sharpness)))
+    return min(tried, key=lambda pair: pair[0])[1]
+
+
+def _calibrate(logits: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
+    """Return the least log loss that a factor on held-out `logits` gives, and that factor.
+
+    As in Platt 1999, N clips vouch for no more than N + 1 in N + 2, even if all are right.
+    """
+    count, classes = targets.shape
+    softened = (targets * count + 2 / classes) / (count + 2)
+    losses = [-np.sum(softened * log_softmax(x * logits, axis=1)) for x in SHARPNESSES]
+    return float(min(losses)), float(SHARPNESSES[np.argmin(losses)])
+
+
+def _solve(
+    vectors: Vectors,
+    numbers: np.ndarray,
+    targets: np.ndarray,
+    choice: Choice,
+    products: np.ndarray | None = None,
+) -> Ridge:
+    """Solve the dual by conjugate gradients, with each block's exact solution as preconditioner.
+
+    One block therefore takes one step. Its `products` may be known already.
+    """
+    batches, places = blocks(numbers), blocks(np.arange(len(numbers)))
+    own = (_inner_products(vectors(x)) if products is None else products for x in batches)
+    factors = [linalg.cho_factor(_system(x, choice.weights, choice.penalty)) for x in own]
+    residuals = targets[numbers].astype(np.float64)
+    duals, direction, size = np.zeros_like(residuals), np.zeros_like(residuals), np.inf
+    for _ in range(MOST_STEPS):
+        pairs = zip(factors, places, strict=True)
+        guess = np.concatenate([linalg.cho_solve(factor, residuals[at]) for factor, at in pairs])
+        if len(batches) == 1:
+            return _primal(vectors, numbers, guess, choice)
+        last, size = size, np.sum(residuals * guess, axis=0) + 1e-30
+        direction = guess + size / last * direction
+        along = _primal(vectors, numbers, direction, choice)
+        change = np.concatenate([along.logits(vectors(batch)) for batch in batches])
+        change = change + choice.penalty * direction
+        length = size / (np.sum(direction * change, axis=0) + 1e-30)
+        duals, residuals = duals + length * direction, residuals - length * change
+        if (error := np.linalg.norm(residuals) / len(numbers) ** 0.5) < TOLERANCE:
+            break
+    else:
+        print(f"stopped after {MOST_STEPS} steps, with a residual of {error:.2g}")
+    return _primal(vectors, numbers, duals, choice)
+
+
+def _primal(vectors: Vectors, numbers: np.ndarray, duals: np.ndarray, choice: Choice) -> Ridge:
+    """Return the classifier that weighs these clips by their `duals` [N, classes]."""
+    shapes = [(*part.shape[1:], duals.shape[1]) for part in vectors(numbers[:1])]
+    weights = [np.zeros(shape, np.float32) for shape in shapes]
+    for batch, shares in zip(blocks(numbers), blocks(duals), strict=True):
+        parts = vectors(batch)
+        for stream, place, values in _pieces(parts):
+            gain = choice.weights[stream, place[0]] * _unit(parts[stream])
+            weights[stream][place] += values.T @ (gain * shares).astype(np.float32)
+    return Ridge(weights, (BIAS * duals.sum(axis=0)).astype(np.float32))

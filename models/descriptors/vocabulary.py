@@ -1,0 +1,30 @@
+"""The job that learns a stream's vocabulary from training clips."""
+
+from safetensors.numpy import save_file
+from threadpoolctl import threadpool_limits
+
+from models.descriptors.footage import read
+from models.descriptors.settings import VocabularySpec
+from motion.descriptors.fisher import SAMPLE, Vocabulary
+from motion.descriptors.patches import PATCHES, patches_of
+from motion.errors import InputError
+from motion.files import atomic
+from motion.job import Context, run_job
+
+
+def main(spec: VocabularySpec, context: Context) -> None:
+    footage = spec.footage
+    each = min(
+        SAMPLE // len(footage.source.examples() if footage.source else footage.clips), PATCHES
+    )
+    with threadpool_limits(context.threads):
+        sample = [patches_of(footage.stream.fields(x), each) for _, x in read(footage, {})]
+        if not sample:
+            raise InputError("none of the training clips could be read")
+        vocabulary = Vocabulary.fit(sample, spec.seed)
+    with atomic(context.output) as partial:
+        save_file(vocabulary._asdict(), partial)
+
+
+if __name__ == "__main__":
+    run_job(VocabularySpec, main)

@@ -1,0 +1,141 @@
+"""`motion study`: make a working folder, run the workflow there, and say what it found."""
+
+import csv
+import json
+import os
+import re
+import signal
+import sys
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from motion.arguments import print_any_text
+from motion.clips import TEST, VAL
+from motion.datasets.benchmarks import Benchmarks
+from motion.datasets.read import dataset_at
+from motion.datasets.settings import Dataset
+from motion.errors import InputError
+from motion.files import read_text, read_yaml, write_text
+from motion.recipe import RECIPES, load_recipe
+from motion.store.manifest import ROOT
+from reports.brief import brief
+from workflow.config.layers import CONFIG, load_config, merged
+from workflow.graph import CACHE, RESULTS, Graph
+from workflow.planner import Planner
+from workflow.progress import claimed, run_snakemake
+from workflow.studies import check_studies
+from workflow.targets import Targets
+
+OPTIONS = "study.yaml"
+HEADER = "# The options of the last `motion study`. Put your own settings in config.yaml.\n"
+# Each file of the folder, and where it lies in `config/`. They are the user's once they exist.
+STARTER = {
+    "Snakefile": "starter/study/Snakefile",
+    "config.yaml": "starter/study/config.yaml",
+    "slurm/config.yaml": "slurm/config.yaml",
+}
+MADE = ["summary.csv", "report.html", "model", str(RESULTS), str(CACHE), OPTIONS]
+
+
+def study(source: str, folder: str, cores: int, folds: int | None, **options: Any) -> None:
+    out, dataset = Path(folder), _dataset(source)
+    name, settings = _name(source), _settings(folds=folds, **options)
+    _check_folder(out, dataset)
+    out.mkdir(parents=True, exist_ok=True)
+    os.chdir(out)
+    if not Path(OPTIONS).exists():
+        write_text(Path(OPTIONS), HEADER)
+    with claimed():
+        for file, starter in STARTER.items():
+            if not Path(file).exists():
+                write_text(Path(file), read_text(CONFIG / starter))
+        _write_options(name, dataset, settings)
+        run_snakemake(cores)
+    with Path("summary.csv").open(encoding="utf-8", newline="") as summary:
+        print("", *brief(list(csv.DictReader(summary))), "", sep="\n")
+    print(f"model:  {out / 'model'}\nreport: {out / 'report.html'}")
+
+
+def _dataset(source: str) -> Dataset:
+    if "://" in source:
+        return Dataset(store=source)
+    path = Path(os.path.abspath(source))
+    return Dataset(store=str(path)) if (path / ROOT).exists() else dataset_at(path)
+
+
+def _name(source: str) -> str:
+    """Name the dataset after its file or its folder, and unlike any that config knows."""
+    path = Path(os.path.abspath(source.partition("?")[0]))
+    words = re.findall("[A-Za-z0-9]+", path.parent.name if path.stem == "clips" else path.stem)
+    name, known = "_".join(words)[:40] or "footage", load_config({})
+    return f"own_{name}" if name in known.datasets or name in known.benchmarks else name
+
+
+def _settings(recipe: str | None, learner: list[str], **settings: Any) -> dict[str, Any]:
+    """Return the study's config keys. A recipe's file is copied in, for the cluster's sake."""
+    own = load_recipe(recipe).model_dump(mode="json") if recipe and recipe not in RECIPES else None
+    settings |= {"recipe": own or recipe, "learners": learner}
+    return {key: value for key, value in settings.items() if value}
+
+
+def _check_folder(out: Path, dataset: Dataset) -> None:
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. Name a folder for the study.")
+    scanned = dataset.store or (dataset.format != "table" and dataset.root)
+    if scanned and out.resolve().is_relative_to(Path(scanned).resolve()):
+        raise InputError(f"{out} lies inside {scanned}. Name a folder outside it.")
+    if (out / OPTIONS).is_file() and read_text(out / OPTIONS).startswith(HEADER):
+        return
+    if taken := [out / name for name in (*STARTER, *MADE) if (out / name).exists()]:
+        raise InputError(f"{taken[0]} exists already, and is no study's. Name another folder.")
+
+
+def _write_options(name: str, dataset: Dataset, settings: dict[str, Any]) -> None:
+    """Plan the whole study first, so that a mistake stops it before any job."""
+    located = dataset.model_dump(include={"format", "root", "lists", "videos", "store"})
+    study = {"dataset": name} | settings
+    options = {
+        "datasets": {name: {k: v for k, v in located.items() if v}},
+        "studies": {name: study},
+    }
+    if not isinstance(own := read_yaml(Path("config.yaml")) or {}, dict):
+        raise InputError("config.yaml must hold keys and their values")
+    config = load_config(merged(own, options))
+    if "folds" in settings:
+        study["split"] = False
+    elif not {"folds", "split"} & config.studies[name].model_fields_set:
+        clips = Benchmarks(config, config.seed, CACHE).listed(name).clips
+        study["split"] = any({TEST, VAL} & set(clip.splits) for clip in clips)
+    check_studies(config := load_config(merged(own, options)))
+    with (graph := Graph()).transaction():
+        targets = Targets(Planner(config, graph))
+        targets.pack(name)
+        targets.table(f"studies/{name}/summary")
+    write_text(Path(OPTIONS), HEADER + yaml.safe_dump(options, allow_unicode=True))
+
+
+def _interrupt(*_: object) -> None:
+    """Ctrl-C comes from the terminal and from `motion`. Let Snakemake clean up in peace."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
+def main(options: dict[str, Any]) -> None:
+    print_any_text()
+    signal.signal(signal.SIGINT, _interrupt)
+    try:
+        study(**options)
+    except (InputError, OSError, KeyboardInterrupt) as error:
+        if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+            # The user wrote none of these keys.
+            sys.exit(
+                "error: " + re.sub(r"^(datasets|studies|benchmarks)\.[\w-]+: ", "", str(error))
+            )
+        print("interrupted; run the same command to go on", file=sys.stderr)
+        sys.exit(130)
+
+
+if __name__ == "__main__":
+    main(json.loads(sys.argv[1]))

@@ -1,0 +1,95 @@
+"""Fisher vectors of local histograms, under a ridge classifier. It needs no download, no torch."""
+
+from pathlib import Path
+
+from models.descriptors.settings import Footage, SaveSpec, ScoresSpec, VectorsSpec, VocabularySpec
+from models.features.settings import FeatureSource
+from models.use.settings import MOST_TIMED_CLIPS
+from motion.datasets.selection import Selection, batches_of
+from motion.files import digest
+from motion.streams import Kind
+from workflow.data.stores import UnavailableError
+from workflow.learners.base import Fit, Learner, TrainingSet
+
+PACKAGE = "models.descriptors"
+VOCABULARY_CLIPS = 256
+
+
+class DescriptorsLearner(Learner):
+    names = {"descriptors": "Descriptors"}
+    reads_one_frame = False
+
+    def title(self, fit: Fit | None) -> str:
+        shown_more = fit and fit.data and self.frames_seen(fit.data)
+        return super().title(fit) + (" (whole clip)" if shown_more else "")
+
+    def fit(self, data: TrainingSet) -> Fit:
+        data.check_values()
+        return super().fit(data)
+
+    def scores(self, fit: Fit, test: Selection) -> Path:
+        data = fit.data
+        assert data is not None
+        vocabularies = self._vocabularies(data.clips)
+        spec = ScoresSpec(
+            train=self._vectors(
+                vocabularies, data.clips, *data.targets, *filter(None, [data.group])
+            ),
+            test=self._vectors(vocabularies, test),
+            targets=list(data.targets),
+            group=data.group,
+        )
+        about = f"descriptors/scores-{test.benchmark}"
+        return self.graph.run("evaluate", about, f"{PACKAGE}.classify", spec)
+
+    def save(self, fit: Fit, study: str) -> Path:
+        data = fit.data
+        assert data is not None
+        vocabularies = self._vocabularies(data.clips)
+        spec = SaveSpec(
+            train=self._vectors(
+                vocabularies, data.clips, *data.targets, *filter(None, [data.group])
+            ),
+            group=data.group,
+            streams=list(self.planner.streams(self.streams).values()),
+            vocabularies=list(vocabularies.values()),
+            clips=data.clips.clips[:MOST_TIMED_CLIPS],
+        )
+        return self.graph.add("pack", study, f"{PACKAGE}.model", spec)
+
+    def _vocabularies(self, train: Selection) -> dict[Kind, Path]:
+        """Each stream's is learnt from a seeded sample of the training clips, without labels."""
+        seed, paths = self.config.seed, {}
+        sample = train.of(
+            sorted(train.clips, key=lambda c: digest([seed, c.id]))[:VOCABULARY_CLIPS]
+        )
+        for kind in self.streams:
+            spec = VocabularySpec(footage=self._footage(kind, sample), seed=seed)
+            about = f"{train.dataset}/{kind}-vocabulary"
+            paths[kind] = self.graph.run("features", about, f"{PACKAGE}.vocabulary", spec)
+        return paths
+
+    def _vectors(
+        self, vocabularies: dict[Kind, Path], clips: Selection, *known: str
+    ) -> FeatureSource:
+        """Plan these clips' vectors. The job is told their `known` columns, and no other label."""
+        settings, sets = self.config.extraction, list[list[Path]]()
+        for kind, vocabulary in vocabularies.items():
+            sets.append([])
+            for batch in batches_of(clips.whole or clips, settings.clips_per_job):
+                footage = self._footage(kind, batch)
+                limit = 1.0 if footage.source else settings.max_failed
+                spec = VectorsSpec(footage=footage, vocabulary=vocabulary, max_failed=limit)
+                about = f"{clips.dataset}/{kind}-vectors"
+                sets[-1].append(self.graph.run("features", about, f"{PACKAGE}.vectors", spec))
+        return FeatureSource(listing=self.planner.listing(clips, *known), sets=sets)
+
+    def _footage(self, kind: Kind, clips: Selection) -> Footage:
+        """RGB frames are decoded where they are needed, and never written down."""
+        stream = self.planner.streams([kind])[kind]
+        if stream.is_motion:
+            return Footage(stream=stream, source=self.planner.source([kind], clips))
+        if self.planner.benchmarks.ready_store(clips.benchmark):
+            raise UnavailableError(f"{clips.dataset} is a store with no RGB")
+        rendered = self.planner.stores.rendered(clips.dataset)
+        return Footage.model_construct(stream=stream, clips=clips.clips, rendered=rendered)

@@ -1,0 +1,141 @@
+"""Run Snakemake in the working folder, with one line for each stage in place of its log."""
+
+import logging
+import os
+import re
+import shutil
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from filelock import FileLock, Timeout
+from tqdm import tqdm
+
+from motion.errors import InputError
+from workflow.graph import CACHE, RESULTS
+
+LOG = RESULTS / "logs/snakemake.log"
+LOCKS = Path(".snakemake/locks")
+OPTIONS = ["--rerun-incomplete", "--nocolor", "--scheduler", "greedy"]
+# Is there while we run, so the next call knows that a lock which it finds was left by a kill.
+RUNNING = CACHE / "running"
+STAGES = {
+    "Downloading weights": ["download"],
+    "Extracting motion": ["render", "extract", "seal"],
+    "Describing clips": ["features"],
+    "Training": ["describe", "text_bank", "train"],
+    "Testing": ["evaluate", "experiment", "measure"],
+    "Saving the model": ["pack"],
+    "Writing the report": ["table", "figure", "html"],
+}
+_STAGE_OF = {rule: stage for stage, rules in STAGES.items() for rule in rules}
+_WIDTH = max(map(len, STAGES))
+
+
+class Progress(logging.Filter):
+    """Watches Snakemake's events. A terminal gets bars, and a file each stage once it is done."""
+
+    def __init__(self, screen: TextIO) -> None:
+        super().__init__()
+        self._screen, self._started = screen, time.monotonic()
+        self._left, self._stages = Counter[str](), dict[int, str]()
+        self.bars: dict[str, tqdm] = {}
+        self.failed: list[Path] = []  # the logs of those jobs
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        event: dict[str, Any] = vars(record)
+        match str(event.get("event")):
+            case "run_info" if not self.bars:
+                self._begin(event["stats"])
+            case "job_info" if event["rule_name"] in _STAGE_OF:
+                self._stages[event["jobid"]] = _STAGE_OF[event["rule_name"]]
+            case "job_finished" if event["job_id"] in self._stages:
+                self._advance(self._stages[event["job_id"]])
+            case "job_error":
+                self.failed += map(Path, event["log"])
+        return True
+
+    def _begin(self, jobs: dict[str, int]) -> None:
+        for stage, rules in STAGES.items():
+            if count := sum(jobs.get(rule, 0) for rule in rules):
+                self._left[stage] = count
+                self.bars[stage] = tqdm(
+                    desc=stage.ljust(_WIDTH),
+                    total=count,
+                    file=self._screen,
+                    disable=not self._screen.isatty(),
+                    ncols=60,
+                    mininterval=0,
+                    miniters=1,
+                    bar_format="{desc} {bar} {n:>4}/{total:<4} {elapsed}",
+                )
+
+    def _advance(self, stage: str) -> None:
+        self.bars[stage].update()
+        self._left[stage] -= 1
+        if not self._left[stage] and not self._screen.isatty():
+            after, count = time.monotonic() - self._started, self.bars[stage].total
+            done = f"{count:>4}/{count:<4} {tqdm.format_interval(after)}"
+            print(stage.ljust(_WIDTH), done, file=self._screen, flush=True)
+
+
+@contextmanager
+def claimed() -> Iterator[None]:
+    """Be alone in the working folder, and take over what a killed call has left locked."""
+    CACHE.mkdir(exist_ok=True)
+    try:
+        with FileLock(CACHE / "study.lock", timeout=0):
+            if RUNNING.exists():
+                shutil.rmtree(LOCKS, ignore_errors=True)
+            elif any(LOCKS.glob("*")):
+                raise InputError("Snakemake is running there. If not, run: snakemake --unlock")
+            RUNNING.touch()
+            try:
+                yield
+            finally:
+                RUNNING.unlink()
+    except Timeout:
+        raise InputError(f"another `motion study` is running in {Path.cwd()}") from None
+
+
+def run_snakemake(cores: int) -> None:
+    from snakemake.cli import main
+    from snakemake.logging import logger
+
+    LOG.parent.mkdir(parents=True, exist_ok=True)
+    with _output_to(LOG) as screen:
+        logger.addFilter(progress := Progress(screen))
+        try:
+            main(["--cores", str(cores), *OPTIONS])
+        except SystemExit as ended:
+            if ended.code:
+                raise InputError(_cause(ended.code, [*progress.failed, LOG][0])) from None
+        finally:
+            for bar in progress.bars.values():
+                bar.close()
+    if not progress.bars:
+        print("Nothing has changed.", file=sys.stderr)
+
+
+def _cause(status: object, log: Path) -> str:
+    text = status if isinstance(status, str) else log.read_text("utf-8", "replace")
+    said = re.findall(r"^(?:error: |\w*(?:Error|Exception)\b:? *)(.+)", text, re.M)
+    return f"{(said or ['a job failed'])[-1].rstrip('.')}. The log is {log.absolute()}"
+
+
+@contextmanager
+def _output_to(path: Path) -> Iterator[TextIO]:
+    """Send all that this process and its children print to a file. Yield the old stderr."""
+    with open(os.dup(1), "w") as out, open(os.dup(2), "w") as errors, path.open("w") as log:
+        for number in (1, 2):
+            os.dup2(log.fileno(), number)
+        try:
+            yield errors
+        finally:
+            sys.stdout.flush()
+            for number, old in ((1, out), (2, errors)):
+                os.dup2(old.fileno(), number)

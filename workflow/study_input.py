@@ -1,0 +1,81 @@
+"""Choose the streams that a study's learners read."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from motion.errors import InputError
+from motion.recipe import RECIPES, Recipe, load_recipe
+from motion.store.reader import chosen_streams
+from motion.streams import KINDS, Kind, Stream
+from workflow.config.layers import merged
+from workflow.config.schema import Config, Study
+from workflow.planner import Planner
+
+Changes = dict[str, Any]  # dotted config keys
+
+
+class StudyInput(NamedTuple):
+    changes: Changes
+    streams: dict[Kind, Stream]  # of motion, that there are to read
+
+    def describe(self) -> str:
+        return " and ".join(
+            f"{s.frames} frames of {s.title} at {s.size[1]}x{s.size[0]}"
+            for s in self.streams.values()
+        )
+
+
+def study_input(planner: Planner, study: Study, own_recipe: bool) -> StudyInput:
+    """Return the study's recipe, or the preset's for a learner that has its `own_recipe`.
+
+    A ready store is read by the first recipe that it holds: one of those, or else its only one.
+    A study that names a recipe or a size gets no other.
+    """
+
+    def tried(changes: Changes) -> StudyInput:
+        changes = changes | study.set
+        return StudyInput(changes, planner.varied(changes, {}, "config").config.recipe.streams())
+
+    store, named = planner.benchmarks.ready_store(study.dataset), study.recipe or study.size
+    usual = [_by_study(planner.config, study)]
+    if not named:
+        usual.insert(0 if own_recipe else 1, {})
+    if not store:
+        return tried(usual[0])
+    held = chosen_streams(store, planner.benchmarks.contents(store), None)
+    kinds = {stream.kind for stream in held}
+    for changes in [*usual, *([] if named else _by_store(held))]:
+        with suppress(InputError):  # the study's `set` may suit only another recipe
+            streams = {kind: s for kind, s in tried(changes).streams.items() if kind in kinds}
+            if streams and all(stream in held for stream in streams.values()):
+                return tried(changes)._replace(streams=streams)
+    return tried(usual[0])  # planning refuses it, and says how the store differs
+
+
+def _by_study(config: Config, study: Study) -> Changes:
+    changes = dict(config.study_input)
+    own = changes.pop("recipe", {})
+    if not isinstance(own, dict):
+        raise InputError("study_input.recipe must hold a recipe's keys. A name goes in `recipe`.")
+    recipe = load_recipe(study.recipe or merged(RECIPES["study"], own))
+    if study.recipe or study.size:
+        changes = {key: x for key, x in changes.items() if not key.startswith(("crop", "recipe"))}
+    if study.size:
+        sizes = {str(kind): {"size": study.size} for kind in recipe.streams()}
+        recipe = load_recipe(merged(recipe.model_dump(), sizes))
+        changes["features.study.size"] = study.size
+    return _reading(recipe) | changes
+
+
+def _by_store(held: list[Stream]) -> Iterator[Changes]:
+    if len({stream.kind for stream in held}) == len(held):
+        yield _reading(Recipe.of(held))
+
+
+def _reading(recipe: Recipe) -> Changes:
+    """Nothing is cropped, and RGB frames are as large as the largest stream."""
+    sizes = {kind: stream.size for kind, stream in recipe.streams().items()}
+    sizes = dict.fromkeys(KINDS, largest := max(sizes.values())) | sizes
+    crops = {f"crop.{kind}": size for kind, size in sizes.items()}
+    return {"recipe": recipe.model_dump(), "frames.size": largest, **crops}
