@@ -45,7 +45,7 @@ def shrunk(planes: np.ndarray, side: int, gain: float = 1.0) -> np.ndarray:
         np.ascontiguousarray(planes.reshape(-1, height, width)),
     )
     out = np.empty((len(flat), height // block, width // block), np.float32)
-    block_means(flat, block, gain, np.empty(width, np.float32), out)
+    block_means(flat, (0,) * block, gain, out)
     return out.reshape(*outer, *out.shape[1:])
 
 

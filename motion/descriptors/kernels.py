@@ -12,6 +12,9 @@ DIRECTIONS = LANES // 2
 # A word whose log-likelihood is this far below the best one's gets no share of a patch.
 FAINTEST = 7.0
 
+# Its length is a block's side. Numba knows that when it compiles, and unrolls the loops over it.
+Block = tuple[int, ...]
+
 
 def direction_bins() -> np.ndarray:
     """Return [2, 4, 16]: two linear forms of both fields' x and y, for each bin.
@@ -27,60 +30,66 @@ def direction_bins() -> np.ndarray:
 
 
 @kernel
-def block_means(planes: Any, block: int, gain: float, row: Any, out: Any) -> None:
-    """Write `gain` times the mean of each block of `planes` [N, H, W]. `row` [W] is scratch."""
-    scale = np.float32(gain / block**2)
+def block_means(planes: Any, block: Block, gain: float, out: Any) -> None:
+    """Write `gain` times the mean of each block of `planes` [N, H, W]."""
+    side = len(block)
+    scale = np.float32(gain / side**2)
     for n in range(len(out)):
+        plane = planes[n]
         for y in range(out.shape[1]):
-            for x in range(len(row)):
-                row[x] = planes[n, y * block, x]
-            for k in range(1, block):
-                line = planes[n, y * block + k]
-                for x in range(len(row)):
-                    row[x] += np.float32(line[x])
             means = out[n, y]
             for x in range(len(means)):
                 total = np.float32(0)
-                for k in range(block):
-                    total += row[np.uint64(x * block + k)]
+                for i in range(side):
+                    for j in range(side):
+                        total += np.float32(plane[np.uint64(y * side + i), np.uint64(x * side + j)])
                 means[x] = total * scale
 
 
 @step
-def _distance(forms: Any, side: int, values: Any) -> Any:
-    first = load(forms, (side, 0, 0)) * values[0] + load(forms, (side, 1, 0)) * values[1]
-    return first + (load(forms, (side, 2, 0)) * values[2] + load(forms, (side, 3, 0)) * values[3])
+def _load_form(forms: Any, side: int) -> Any:
+    first = load(forms, (side, 0, 0)), load(forms, (side, 1, 0))
+    second = load(forms, (side, 2, 0)), load(forms, (side, 3, 0))
+    return first + second
+
+
+@step
+def _apply(form: Any, values: Any) -> Any:
+    return form[0] * values[0] + form[1] * values[1] + form[2] * values[2] + form[3] * values[3]
 
 
 @kernel
-def integrate(fields: Any, forms: Any, block: int, span: int, out: Any) -> None:
+def integrate(fields: Any, forms: Any, block: Block, span: int, out: Any) -> None:
     """Write the integral images of two fields' histograms, each over `span` steps from its own.
 
-    `fields` is four planes [T, H, W]; `out` is [T, H // block + 1, W // block + 1, 16].
+    `fields` is four planes [T, H, W]; `out` is [T, H // side + 1, W // side + 1, 16].
     """
     steps, rows, columns, _ = out.shape
-    a, b, c, d = fields
+    (a, b, c, d), side = fields, len(block)
+    before, after = _load_form(forms, 0), _load_form(forms, 1)
     for t in range(steps):
         for x in range(columns):
             store(out, (t, 0, x, 0), splat(0))
-        for y in range(1, rows):
+        for y in range(rows - 1):
             total = splat(0)
-            store(out, (t, y, 0, 0), total)
-            for x in range(1, columns):
-                for i in range((y - 1) * block, y * block):
-                    for j in range((x - 1) * block, x * block):
-                        at = t, np.uint64(i), np.uint64(j)
+            store(out, (t, y + 1, 0, 0), total)
+            for x in range(columns - 1):
+                cell = splat(0)
+                for i in range(side):
+                    for j in range(side):
+                        at = np.uint64(t), np.uint64(y * side + i), np.uint64(x * side + j)
                         values = a[at], b[at], c[at], d[at]
-                        nearer = minimum(_distance(forms, 0, values), _distance(forms, 1, values))
-                        total += maximum(nearer, 0)
-                store(out, (t, y, x, 0), total + load(out, (t, y - 1, x, 0)))
-    for t in range(steps - span + 1):
-        for y in range(rows):
-            for x in range(columns):
-                total = load(out, (t, y, x, 0))
-                for later in range(t + 1, t + span):
-                    total += load(out, (later, y, x, 0))
-                store(out, (t, y, x, 0), total)
+                        cell += maximum(minimum(_apply(before, values), _apply(after, values)), 0)
+                total += cell
+                store(out, (t, y + 1, x + 1, 0), total + load(out, (t, y, x + 1, 0)))
+        first = t - span + 1  # of the steps that end with this one, and are still in the cache
+        if first >= 0:
+            for y in range(rows):
+                for x in range(columns):
+                    window = load(out, (first, y, x, 0))
+                    for later in range(first + 1, t + 1):
+                        window += load(out, (later, y, x, 0))
+                    store(out, (first, y, x, 0), window)
 
 
 @kernel

@@ -52,7 +52,7 @@ def patches_of(fields: Fields, count: int = PATCHES) -> Patches:
     integrals, bins = aligned(steps, height + 1, width + 1, LANES), aligned(LANES)
     cells = np.empty((len(fields.pairs), 2, count, PARTS, 2, 2, DIRECTIONS), np.float32)
     for (first, second), out in zip(fields.pairs, cells, strict=True):
-        integrate((first.x, first.y, second.x, second.y), _FORMS, block, span, integrals)
+        integrate((first.x, first.y, second.x, second.y), _FORMS, (0,) * block, span, integrals)
         histograms(integrals, starts, *middles, sides, bins, out)
 
     found = cells.reshape(-1, count, BINS)

@@ -52,7 +52,7 @@ def test_shrinking_takes_the_means_of_whole_blocks(dtype):
 def test_a_cells_histogram_shares_each_vector_between_its_two_nearest_directions():
     planes = np.random.default_rng(0).normal(size=(4, 3, 12, 16)).astype(np.float32)
     integrals, out = aligned(3, 7, 9, 16), np.empty((2, 1, 1, 2, 2, 8), np.float32)
-    kernels.integrate(tuple(planes), kernels.direction_bins(), 2, 2, integrals)
+    kernels.integrate(tuple(planes), kernels.direction_bins(), (0, 0), 2, integrals)
     kernels.histograms(integrals, np.array([[1]]), *np.array([[2], [6], [3]]), aligned(16), out)
 
     angles, expected = np.arange(9) * np.pi / 4, np.zeros((2, 2, 2, 8))
