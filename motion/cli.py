@@ -49,6 +49,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--recipe", help=f"{RECIPE} (default: study, or a store's own)")
     add("--size", type=count, metavar="PIXELS", help="the side of every stream (default: 224)")
     add("--cores", type=count, default=available_cores(), metavar="N", help="default: all")
+    add("--no-run", action="store_true", help="only check the input and make OUT, for a cluster")
 
     add = command(commands.extract, "compute flow and MHI into a store")
     add("videos", type=Path, metavar="VIDEOS", help="a folder, or a clip table")

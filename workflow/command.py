@@ -39,9 +39,9 @@ STARTER = {
 MADE = ["summary.csv", "report.html", "model", str(RESULTS), str(CACHE), OPTIONS]
 
 
-def study(source: str, folder: str, cores: int, folds: int | None, **options: Any) -> None:
+def study(source: str, folder: str, cores: int, no_run: bool, **options: Any) -> None:
     out, dataset = Path(folder), _dataset(source)
-    name, settings = _name(source), _settings(folds=folds, **options)
+    name, settings = _name(source), _settings(**options)
     _check_folder(out, dataset)
     out.mkdir(parents=True, exist_ok=True)
     os.chdir(out)
@@ -52,6 +52,9 @@ def study(source: str, folder: str, cores: int, folds: int | None, **options: An
             if not Path(file).exists():
                 write_text(Path(file), read_text(CONFIG / starter))
         _write_options(name, dataset, settings)
+        if no_run:
+            print(f"made {out}. There, run: snakemake --profile slurm")
+            return
         run_snakemake(cores)
     with Path("summary.csv").open(encoding="utf-8", newline="") as summary:
         print("", *brief(list(csv.DictReader(summary))), "", sep="\n")
@@ -130,9 +133,8 @@ def main(options: dict[str, Any]) -> None:
     except (InputError, OSError, KeyboardInterrupt) as error:
         if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
             # The user wrote none of these keys.
-            sys.exit(
-                "error: " + re.sub(r"^(datasets|studies|benchmarks)\.[\w-]+: ", "", str(error))
-            )
+            said = re.sub(r"^(datasets|studies|benchmarks)\.[\w-]+: ", "", str(error))
+            sys.exit(f"error: {said}")
         print("interrupted; run the same command to go on", file=sys.stderr)
         sys.exit(130)
 

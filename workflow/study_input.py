@@ -34,6 +34,8 @@ def study_input(planner: Planner, study: Study, own_recipe: bool) -> StudyInput:
     """
 
     def tried(changes: Changes) -> StudyInput:
+        if any(key.startswith("frames") for key in planner.config.study_input | study.set):
+            changes = {key: x for key, x in changes.items() if key != "crop.rgb"}
         changes = changes | study.set
         return StudyInput(changes, planner.varied(changes, {}, "config").config.recipe.streams())
 

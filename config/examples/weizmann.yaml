@@ -3,6 +3,8 @@
 #
 #   envs/run snakemake --cores all results/studies/weizmann/report.html \
 #       --configfile config/examples/weizmann.yaml --config data_root=/path/to/data
+#
+# `motion study weizmann/clips.csv out --group person --sensitive person` does the same.
 
 datasets:
   weizmann: {format: table}

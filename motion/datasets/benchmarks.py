@@ -141,9 +141,12 @@ class Benchmarks:
         with named(f"datasets.{name}"):
             if dataset.store and not self._has_lists(name):
                 views = self.contents(dataset.store).tables
-                if len(views) == 1 and dataset.format not in LAYOUTS:  # whatever its lab called it
-                    return stored_table(dataset.store, views[0])
-                return stored_table(dataset.store, name if name in views else "clips")
+                choices = [name]
+                if dataset.format not in LAYOUTS:  # another lab may have called it anything
+                    choices += [Path(dataset.store).stem, *(views if len(views) == 1 else [])]
+                return stored_table(
+                    dataset.store, next((x for x in choices if x in views), "clips")
+                )
             if dataset.synthetic:
                 return catalogue(dataset.synthetic, self._cache / "footage" / name)
             if not self._has_lists(name):

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 
 from models.descriptors import classify
 from models.use.cli import main as predict
@@ -194,6 +195,20 @@ def test_a_mistake_is_one_line_before_any_job(folder, capfd, old, new, options, 
     (line,) = capfd.readouterr().err.splitlines()
     assert message in line
     assert not Path("out/results").exists()
+
+
+def test_options_become_config_and_the_users_own_file_is_kept(folder):
+    def made(*options):
+        main(["study", TABLE, "out", "--no-run", *options])
+        return yaml.safe_load(Path("out/study.yaml").read_text())["studies"]["lab"]
+
+    (write_lab(folder) / "recipe.yaml").write_text("{flow: {size: 20}, mhi: null}")
+    assert made() == {"dataset": "lab", "split": True}
+    Path("out/config.yaml").write_text("seed: 3")
+    own = made("--folds", "2", "--sensitive", "tall", "--recipe", "recipe.yaml")
+    assert (own["split"], own["folds"], own["sensitive"]) == (False, 2, ["tall"])
+    assert own["recipe"]["flow"]["size"] == [20, 20]
+    assert (Path("out/config.yaml").read_text(), Path("out/results").exists()) == ("seed: 3", False)
 
 
 @pytest.mark.parametrize(("out", "message"), [("mine", "is no study's"), ("in/out", "lies inside")])

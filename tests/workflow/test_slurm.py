@@ -3,11 +3,23 @@
 import os
 import shutil
 import subprocess
+import sys
 import time
 
 import pytest
 
-from tests.projects import LAB, LEAK, checkout, command, rows_of, snakemake, write_lab, write_yaml
+from tests.projects import (
+    LAB,
+    LEAK,
+    checkout,
+    command,
+    rows_of,
+    run,
+    snakemake,
+    warm_jobs,
+    write_lab,
+    write_yaml,
+)
 from workflow.config.layers import merged
 
 pytestmark = [
@@ -77,3 +89,15 @@ def test_a_table_builds_through_a_cancel_and_a_time_limit_as_it_does_locally(tmp
         next(x.glob("results/runs/*/model/model.safetensors")).read_bytes() for x in (folder, local)
     )
     assert ours == theirs
+
+
+def test_a_studys_folder_goes_to_the_cluster_as_it_is(tmp_path):
+    options = ["--learner", "descriptors", "--size", "16"]
+    study = [sys.executable, "-m", "motion", "study", "data/lab", "out", *options]
+    run(*study, cwd=write_lab(tmp_path), **warm_jobs())
+    out = tmp_path / "out"
+    rows, (scores, *_) = rows_of(out / "summary.csv"), out.glob("results/runs/*/*.npz")
+    for path in (out / "summary.csv", out / "results/studies/lab/summary.csv", scores):
+        path.unlink()
+    assert "submitted with SLURM jobid" in run("snakemake", *PROFILE, cwd=out)
+    assert rows_of(out / "summary.csv") == rows

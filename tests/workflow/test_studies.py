@@ -114,6 +114,14 @@ def test_one_key_sets_the_size_of_all_that_a_study_reads(folder):
     assert set(re.findall(r'"(?:size|flow|mhi|rgb|image_size)":\[?(\d+)', "".join(texts))) == {"40"}
 
 
+def test_dotted_keys_change_the_study_recipe_and_the_frames(folder):
+    write_lab(folder)
+    config = default_study(set={"frames.size": 64, "recipe.fps": 5})
+    jobs, _ = table_of(config | {"study_input": {"recipe": {"mhi": {"tau": 3}}}})
+    mhi = stored_by(jobs)["mhi"]
+    assert (mhi["fps"], mhi["tau"], mhi["fit"], mhi["size"]) == (5, 3, "pad", [224, 224])
+
+
 def test_a_vocabulary_is_learnt_from_its_folds_training_clips_without_labels(folder):
     write_lab(folder)
     jobs, _ = table_of(study(learners=["descriptors"]))
