@@ -10,12 +10,13 @@ from motion.streams import STREAM_SETS, streams_title
 from workflow.config.layout import Column, Row, TableLayout
 from workflow.config.schema import Config
 from workflow.learners import learners
+from workflow.learners.base import Learner
 from workflow.planner import Planner
 from workflow.study_input import study_input
 
 VIEWS = {"frame": ("frame", "One frame"), "clip": ("whole_clip", "Whole clip")}
 INTERVAL = ("top1_low", "top1_high")
-ATTACKERS = ["probe", "blind_probe"]  # of single frames, if none of a study's learners reads one
+FRAME_ATTACKER = "probe"  # if none of a study's learners reads a single frame
 LOWER_BOUND = (
     "Each attacker is the strongest of this study's learners, by its macro-F1 on the test folds. "
     "A stronger one may exist, so leakage is a lower bound: a low figure is no proof of privacy."
@@ -58,9 +59,8 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
             raise InputError(f"{a_few(unlabelled)} has no class. Put it in a folder of its class.")
         if "action" in sensitive or len(clips.classes) < 2:
             raise InputError("a study needs two classes or more, and no column named action")
-        inputs = {
-            x: study_input(planner, study, kinds[x].own_recipe) for x in ATTACKERS + study.learners
-        }
+        used = _with_blind_forms([FRAME_ATTACKER, *study.learners], kinds)
+        inputs = {x: study_input(planner, study, kinds[x].own_recipe) for x in used}
 
     def row(learner: str, streams: str, view: Any = None) -> Row:
         method, changes = f"{learner}_{streams}", inputs[learner].changes
@@ -72,13 +72,13 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
 
     def attacker(view: str, streams: str) -> Row:
         able = [x for x in study.learners if view == "clip" or kinds[x].reads_one_frame]
-        able += ATTACKERS if "probe" in able or not able else []
+        able = _with_blind_forms(able or [FRAME_ATTACKER], kinds)
         (method, title), reads = VIEWS[view], STREAM_SETS[streams]
         return Row(
             method=f"{method}_{streams}",
             title=f"{title} of {streams_title(reads)}",
             streams=reads,
-            strongest_of=[row(learner, streams, view) for learner in dict.fromkeys(able)],
+            strongest_of=[row(learner, streams, view) for learner in able],
         )
 
     def column(without: list[Row], **own: Any) -> Column:
@@ -112,6 +112,11 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
         ],
         model=row(study.learners[0], study.model_streams or motion),
     )
+
+
+def _with_blind_forms(names: list[str], kinds: dict[str, type[Learner]]) -> list[str]:
+    blind = [f"blind_{name}" for name in names if f"blind_{name}" in kinds[name].names]
+    return list(dict.fromkeys(names + blind))
 
 
 def _has_new_values(sides: list[Selection], attribute: str) -> bool:

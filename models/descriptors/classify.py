@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from models.descriptors.ridge import Ridge, blocks, fit_ridge, testable
+from models.descriptors.ridge import Ridge, blind_to, blocks, fit_ridge, testable
 from models.descriptors.settings import ScoresSpec
 from models.examples import Example
 from models.features.files import Features
@@ -40,7 +40,9 @@ def inner_folds(examples: list[Example], labels: np.ndarray, group: str | None) 
     return np.array([fold_of[video] for video in videos])
 
 
-def fit_target(train: Features, target: str, group: str | None) -> tuple[list[str], Ridge]:
+def fit_target(
+    train: Features, target: str, group: str | None, blind: bool = False
+) -> tuple[list[str], Ridge]:
     """Fit to the examples whose `target` is known, and return its classes too."""
     known = np.flatnonzero([label_of(each, target) is not None for each in train.examples])
     if not len(known):
@@ -48,7 +50,12 @@ def fit_target(train: Features, target: str, group: str | None) -> tuple[list[st
     examples = [train.examples[n] for n in known]
     classes, labels = np.unique([str(label_of(x, target)) for x in examples], return_inverse=True)
     folds = inner_folds(examples, labels, None if group == target else group)
-    ridge, choice = fit_ridge(lambda numbers: train.sets(known[numbers]), labels, folds)
+
+    def stored(numbers: np.ndarray) -> list[np.ndarray]:
+        return train.sets(known[numbers])
+
+    actions = np.unique([str(x.label) for x in examples], return_inverse=True)[1]
+    ridge, choice = fit_ridge(blind_to(actions, stored) if blind else stored, labels, folds)
     print(
         f"{target}: each stream's even and odd weight {choice.weights.round(2).tolist()},",
         f"penalty {choice.penalty}, sharpness {choice.sharpness:.1f}",
@@ -61,7 +68,7 @@ def main(spec: ScoresSpec, context: Context) -> None:
     classes, probabilities, size = {}, {}, 0
     with threadpool_limits(context.threads):
         for target in spec.targets:
-            classes[target], ridge = fit_target(train, target, spec.group)
+            classes[target], ridge = fit_target(train, target, spec.group, spec.blind)
             each = [ridge.probabilities(test.sets(x)) for x in blocks(np.arange(len(test)))]
             probabilities[target] = np.concatenate(each)
             size += sum(weights.size for weights in ridge.weights) + ridge.bias.size

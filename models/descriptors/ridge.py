@@ -75,6 +75,29 @@ def fit_ridge(vectors: Vectors, labels: np.ndarray, folds: np.ndarray) -> tuple[
     return Ridge(weights, bias), choice
 
 
+def blind_to(groups: np.ndarray, vectors: Vectors) -> Vectors:
+    """Project out the span of the groups' mean vectors. `groups` [N] count from 0.
+
+    A fit's weights lie in the span of its vectors, so they too ignore what was removed.
+    """
+    members = np.eye(groups.max() + 1, dtype=np.float32)[groups]
+    shapes = [(*part.shape[1:], members.shape[1]) for part in vectors(np.arange(1))]
+    sums = [np.zeros(shape, np.float32) for shape in shapes]
+    for batch in blocks(np.arange(len(groups))):
+        for stream, place, values in _pieces(vectors(batch)):
+            sums[stream][place] += values.T @ members[batch]
+    bases = [[linalg.orth(half, rcond=1e-4) for half in halves] for halves in sums]
+
+    def projected(numbers: np.ndarray) -> list[np.ndarray]:
+        parts = [part.astype(np.float32) for part in vectors(numbers)]
+        for part, halves in zip(parts, bases, strict=True):
+            for half, basis in enumerate(halves):
+                part[:, half] -= part[:, half] @ basis @ basis.T
+        return parts
+
+    return projected
+
+
 def testable(labels: np.ndarray, folds: np.ndarray) -> np.ndarray:
     """Tell which clips have their class in another fold too. No fit could get the others right."""
     present = np.zeros((labels.max() + 1, folds.max() + 1), bool)

@@ -41,8 +41,11 @@ class ClassifierSpec(Settings):
 
 
 class ScoresSpec(ClassifierSpec):
+    """A `blind` classifier first removes what tells the training clips' actions apart."""
+
     targets: list[str]
     test: FeatureSource
+    blind: bool = False
 
 
 class SaveSpec(ClassifierSpec):

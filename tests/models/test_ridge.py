@@ -40,6 +40,21 @@ def test_the_fit_is_kernel_ridge_regression_however_many_blocks_it_takes(monkeyp
     np.testing.assert_allclose(model.logits([test]) / choice.sharpness, expected, atol=0.02)
 
 
+@pytest.mark.parametrize("block", [1024, 32])
+def test_a_blind_fit_gives_no_weight_to_the_actions_and_still_names_people(monkeypatch, block):
+    monkeypatch.setattr(ridge, "BLOCK", block)
+    (train, people), (test, tested) = (clips(90, even=0.3, seed=seed) for seed in (0, 1))
+    actions = (np.arange(90) // 3 % 4 <= people).astype(int)  # some people do one more often
+    train = train // 2 + (actions[:, None, None] * np.arange(WIDTH) % 40).astype(np.int8)
+    vectors = ridge.blind_to(actions, lambda numbers: [train[numbers]])
+    model, _ = fit_ridge(vectors, people, np.arange(90) // 6 % 5)
+    means = np.stack([train[actions == action].mean(axis=0) for action in (0, 1)])
+    np.testing.assert_allclose(model.logits([means]) - model.bias, 0, atol=1e-2)
+    plain, _ = fitted([train], people)
+    assert abs(plain.logits([means]) - plain.bias).max() > 0.1
+    assert (model.logits([test // 2]).argmax(axis=1) == tested).mean() > 0.9
+
+
 def test_no_more_than_a_block_of_vectors_is_held_at_once(monkeypatch):
     monkeypatch.setattr(ridge, "BLOCK", 32)
     (train, labels), asked = clips(200, even=0.2), []

@@ -43,6 +43,7 @@ METHODS = {
     "probe_flow_mhi": SUPERVISED | {"episodes"},
     "descriptors_flow": SUPERVISED,
     "blind_probe_mhi": {"attack"},
+    "blind_descriptors_mhi": {"attack"},
     "cdtd_flow": SUPERVISED | {"episodes", "layers"},
     "i3d_mhi": SUPERVISED | {"zero_shot", "cost"},
     "frame_rgb_mhi": SUPERVISED | {"cost"},

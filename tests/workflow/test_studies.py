@@ -102,6 +102,14 @@ def test_by_default_descriptors_make_the_model_from_the_study_recipe_and_the_pro
     assert wanted["flow"].name == "flow-c69c768f4b80"
 
 
+def test_descriptors_attack_whole_clips_with_the_actions_and_without_them(folder):
+    write_lab(folder)
+    jobs, _ = table_of(default_study(sensitive=["tall"], learners=["descriptors"]))
+    specs = [spec_of(job) for name, job in jobs["evaluate"].items() if "descriptors" in name]
+    kinds = {(*spec["targets"], spec["blind"]) for spec in specs}
+    assert kinds == {("label", False), ("tall", False), ("tall", True)}
+
+
 def test_one_key_sets_the_size_of_all_that_a_study_reads(folder):
     write_lab(folder)
     jobs, _ = table_of(default_study(size=40, learners=["descriptors", "probe", "i3d"]))

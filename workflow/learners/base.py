@@ -135,5 +135,11 @@ class Learner(ABC):
             return None
         return stage.test_frames if stage.repeats or self.row.view else None
 
+    def _blind(self, targets: Sequence[str]) -> bool:
+        """Actions differ more than people do, and hide them. `blind_NAME` removes them first."""
+        if (blind := self.name.startswith("blind_")) and LABEL in targets:
+            raise self._cannot("recognise the actions that it removes")
+        return blind
+
     def _cannot(self, what: str) -> UnavailableError:
         return UnavailableError(f"{self.row.method} cannot {what}")

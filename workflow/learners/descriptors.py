@@ -7,6 +7,7 @@ from models.features.settings import FeatureSource
 from models.use.settings import MOST_TIMED_CLIPS
 from motion.datasets.selection import Selection, batches_of
 from motion.files import digest
+from motion.scores import LABEL
 from motion.streams import Kind
 from workflow.data.stores import UnavailableError
 from workflow.learners.base import Fit, Learner, TrainingSet
@@ -16,7 +17,7 @@ VOCABULARY_CLIPS = 256
 
 
 class DescriptorsLearner(Learner):
-    names = {"descriptors": "Descriptors"}
+    names = {"descriptors": "Descriptors", "blind_descriptors": "Action-blind descriptors"}
     reads_one_frame = False
 
     def title(self, fit: Fit | None) -> str:
@@ -30,14 +31,14 @@ class DescriptorsLearner(Learner):
     def scores(self, fit: Fit, test: Selection) -> Path:
         data = fit.data
         assert data is not None
-        vocabularies = self._vocabularies(data.clips)
+        blind, vocabularies = self._blind(data.targets), self._vocabularies(data.clips)
+        known = [*data.targets, *filter(None, [data.group]), *[LABEL] * blind]
         spec = ScoresSpec(
-            train=self._vectors(
-                vocabularies, data.clips, *data.targets, *filter(None, [data.group])
-            ),
+            train=self._vectors(vocabularies, data.clips, *known),
             test=self._vectors(vocabularies, test),
             targets=list(data.targets),
             group=data.group,
+            blind=blind,
         )
         about = f"descriptors/scores-{test.benchmark}"
         return self.graph.run("evaluate", about, f"{PACKAGE}.classify", spec)
@@ -45,6 +46,7 @@ class DescriptorsLearner(Learner):
     def save(self, fit: Fit, study: str) -> Path:
         data = fit.data
         assert data is not None
+        self._blind(data.targets)
         vocabularies = self._vocabularies(data.clips)
         spec = SaveSpec(
             train=self._vectors(

@@ -1,6 +1,5 @@
 """The linear probe on frozen features. It is fitted in the job that scores with it."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from models.features.settings import Pooling, ProbeSpec, Problem
@@ -13,7 +12,6 @@ MODULE = "models.features.probe"
 
 
 class ProbeLearner(OnFeatures):
-    # Actions differ more than people do, and hide them. The blind attacker removes them first.
     names = {"probe": "Linear probe", "blind_probe": "Action-blind probe"}
     heads = ("linear",)
 
@@ -45,8 +43,3 @@ class ProbeLearner(OnFeatures):
     def _pooling(self) -> Pooling:
         """CDTD's tables compare with the mean feature."""
         return "mean" if self.row.head else "max"
-
-    def _blind(self, targets: Sequence[str]) -> bool:
-        if (blind := self.name == "blind_probe") and LABEL in targets:
-            raise self._cannot("recognise the actions that it removes")
-        return blind
