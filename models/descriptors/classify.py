@@ -55,10 +55,10 @@ def fit_target(
         return train.sets(known[numbers])
 
     actions = np.unique([str(x.label) for x in examples], return_inverse=True)[1]
-    ridge, choice = fit_ridge(blind_to(actions, stored) if blind else stored, labels, folds)
+    ridge, tuning = fit_ridge(blind_to(actions, stored) if blind else stored, labels, folds)
     print(
-        f"{target}: each stream's even and odd weight {choice.weights.round(2).tolist()},",
-        f"penalty {choice.penalty}, sharpness {choice.sharpness:.1f}",
+        f"{target}: each stream's even and odd weight {tuning.weights.round(2).tolist()},",
+        f"penalty {tuning.penalty}, sharpness {tuning.sharpness:.1f}",
     )
     return classes.tolist(), ridge
 

@@ -29,7 +29,7 @@ _COLUMNS = 4096  # that are held as floats at once
 Vectors = Callable[[np.ndarray], list[np.ndarray]]
 
 
-class Choice(NamedTuple):
+class Tuning(NamedTuple):
     """`weights` [streams, 2] scale each half's inner products, and `sharpness` the logits."""
 
     weights: np.ndarray
@@ -52,7 +52,7 @@ class Ridge(NamedTuple):
         return softmax(self.logits(vectors), axis=1)
 
 
-def fit_ridge(vectors: Vectors, labels: np.ndarray, folds: np.ndarray) -> tuple[Ridge, Choice]:
+def fit_ridge(vectors: Vectors, labels: np.ndarray, folds: np.ndarray) -> tuple[Ridge, Tuning]:
     """Fit to `labels` [N], which count from 0. `folds` [N] say which clips are held out together.
 
     Past one `BLOCK` of clips, settings are chosen on a block, and calibration holds one fold out.
@@ -61,18 +61,18 @@ def fit_ridge(vectors: Vectors, labels: np.ndarray, folds: np.ndarray) -> tuple[
     order = np.random.default_rng(0).permutation(len(labels))
     first = order[:BLOCK]
     products = _inner_products(vectors(first))
-    choice = _choose(products, targets[first], folds[first])
+    tuning = _choose(products, targets[first], folds[first])
     held = (folds[order] == folds[order[0]]) & testable(labels, folds)[order]
     if len(labels) > BLOCK and held.any():
-        partial = _solve(vectors, order[~held], targets, choice)
+        partial = _solve(vectors, order[~held], targets, tuning)
         logits = np.concatenate([partial.logits(vectors(each)) for each in blocks(order[held])])
-        choice = choice._replace(sharpness=_calibrate(logits, targets[order[held]])[1])
+        tuning = tuning._replace(sharpness=_calibrate(logits, targets[order[held]])[1])
     weights, bias = _solve(
-        vectors, order, targets, choice, None if len(order) > BLOCK else products
+        vectors, order, targets, tuning, None if len(order) > BLOCK else products
     )
     for each in (*weights, bias):
-        each *= choice.sharpness
-    return Ridge(weights, bias), choice
+        each *= tuning.sharpness
+    return Ridge(weights, bias), tuning
 
 
 def blind_to(groups: np.ndarray, vectors: Vectors) -> Vectors:
@@ -134,7 +134,7 @@ def _system(products: np.ndarray, weights: np.ndarray, penalty: float) -> np.nda
     return np.tensordot(weights, products, 2) + BIAS + penalty * np.eye(products.shape[-1])
 
 
-def _choose(products: np.ndarray, targets: np.ndarray, folds: np.ndarray) -> Choice:
+def _choose(products: np.ndarray, targets: np.ndarray, folds: np.ndarray) -> Tuning:
     """Return the settings with the least held-out log loss. One inverse gives every fold's fit."""
     later = LATER_STREAM_WEIGHTS if len(products) > 1 else [0.0]
     tried, judged = [], testable(targets.argmax(axis=1), folds)
@@ -147,7 +147,7 @@ def _choose(products: np.ndarray, targets: np.ndarray, folds: np.ndarray) -> Cho
             held = folds == fold
             logits[held] -= linalg.solve(inverse[np.ix_(held, held)], duals[held])
         loss, sharpness = _calibrate(logits[judged], targets[judged])
-        tried.append((round(loss, 4), Choice(weights, penalty, sharpness)))
+        tried.append((round(loss, 4), Tuning(weights, penalty, sharpness)))
     return min(tried, key=lambda pair: pair[0])[1]
 
 
@@ -166,7 +166,7 @@ def _solve(
     vectors: Vectors,
     numbers: np.ndarray,
     targets: np.ndarray,
-    choice: Choice,
+    tuning: Tuning,
     products: np.ndarray | None = None,
 ) -> Ridge:
     """Solve the dual by conjugate gradients, with each block's exact solution as preconditioner.
@@ -175,35 +175,35 @@ def _solve(
     """
     batches, places = blocks(numbers), blocks(np.arange(len(numbers)))
     own = (_inner_products(vectors(x)) if products is None else products for x in batches)
-    factors = [linalg.cho_factor(_system(x, choice.weights, choice.penalty)) for x in own]
+    factors = [linalg.cho_factor(_system(x, tuning.weights, tuning.penalty)) for x in own]
     residuals = targets[numbers].astype(np.float64)
     duals, direction, size = np.zeros_like(residuals), np.zeros_like(residuals), np.inf
     for _ in range(MOST_STEPS):
         pairs = zip(factors, places, strict=True)
         guess = np.concatenate([linalg.cho_solve(factor, residuals[at]) for factor, at in pairs])
         if len(batches) == 1:
-            return _primal(vectors, numbers, guess, choice)
+            return _primal(vectors, numbers, guess, tuning)
         last, size = size, np.sum(residuals * guess, axis=0) + 1e-30
         direction = guess + size / last * direction
-        along = _primal(vectors, numbers, direction, choice)
+        along = _primal(vectors, numbers, direction, tuning)
         change = np.concatenate([along.logits(vectors(batch)) for batch in batches])
-        change = change + choice.penalty * direction
+        change = change + tuning.penalty * direction
         length = size / (np.sum(direction * change, axis=0) + 1e-30)
         duals, residuals = duals + length * direction, residuals - length * change
         if (error := np.linalg.norm(residuals) / len(numbers) ** 0.5) < TOLERANCE:
             break
     else:
         print(f"stopped after {MOST_STEPS} steps, with a residual of {error:.2g}")
-    return _primal(vectors, numbers, duals, choice)
+    return _primal(vectors, numbers, duals, tuning)
 
 
-def _primal(vectors: Vectors, numbers: np.ndarray, duals: np.ndarray, choice: Choice) -> Ridge:
+def _primal(vectors: Vectors, numbers: np.ndarray, duals: np.ndarray, tuning: Tuning) -> Ridge:
     """Return the classifier that weighs these clips by their `duals` [N, classes]."""
     shapes = [(*part.shape[1:], duals.shape[1]) for part in vectors(numbers[:1])]
     weights = [np.zeros(shape, np.float32) for shape in shapes]
     for batch, shares in zip(blocks(numbers), blocks(duals), strict=True):
         parts = vectors(batch)
         for stream, place, values in _pieces(parts):
-            gain = choice.weights[stream, place[0]] * _unit(parts[stream])
+            gain = tuning.weights[stream, place[0]] * _unit(parts[stream])
             weights[stream][place] += values.T @ (gain * shares).astype(np.float32)
     return Ridge(weights, (BIAS * duals.sum(axis=0)).astype(np.float32))

@@ -33,14 +33,14 @@ class VectorsSpec(Settings):
     max_failed: float
 
 
-class ClassifierSpec(Settings):
+class RidgeSpec(Settings):
     """Settings are chosen on folds of `train` that share no value of `group`."""
 
     train: FeatureSource
     group: str | None = None
 
 
-class ScoresSpec(ClassifierSpec):
+class ScoresSpec(RidgeSpec):
     """A `blind` classifier first removes what tells the training clips' actions apart."""
 
     targets: list[str]
@@ -48,7 +48,7 @@ class ScoresSpec(ClassifierSpec):
     blind: bool = False
 
 
-class SaveSpec(ClassifierSpec):
+class SaveSpec(RidgeSpec):
     """`clips` are some of the training clips, whose lengths the model keeps."""
 
     streams: list[Stream]

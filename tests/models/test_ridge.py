@@ -29,15 +29,15 @@ def test_the_fit_is_kernel_ridge_regression_however_many_blocks_it_takes(monkeyp
     monkeypatch.setattr(ridge, "BLOCK", block)
     monkeypatch.setattr(ridge, "_COLUMNS", 128)
     (train, labels), (test, _) = (clips(n, even=0.2, odd=0.1, seed=n) for n in (120, 30))
-    model, choice = fitted([train], labels)
+    model, tuning = fitted([train], labels)
 
     def kernel(rows):
-        scale = choice.weights[0] / (2 * WIDTH * LEVEL**2)
+        scale = tuning.weights[0] / (2 * WIDTH * LEVEL**2)
         return np.einsum("ahd,bhd,h->ab", rows / 1, train / 1, scale) + ridge.BIAS
 
-    peer = KernelRidge(alpha=choice.penalty, kernel="precomputed")
+    peer = KernelRidge(alpha=tuning.penalty, kernel="precomputed")
     expected = peer.fit(kernel(train), np.eye(3)[labels]).predict(kernel(test))
-    np.testing.assert_allclose(model.logits([test]) / choice.sharpness, expected, atol=0.02)
+    np.testing.assert_allclose(model.logits([test]) / tuning.sharpness, expected, atol=0.02)
 
 
 @pytest.mark.parametrize("block", [1024, 32])
