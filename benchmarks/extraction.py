@@ -23,8 +23,8 @@ from motion.store.reader import StreamReader
 from motion.store.shards import compress, decompress
 from motion.store.writer import seal
 from motion.streams import Stream
-from motion.video.decode import open_video
 from motion.video.sample import sample
+from motion.video.videos import open_video
 
 ROUNDS = 5
 SECONDS_OF_WORK = 15  # for one worker
@@ -70,7 +70,9 @@ def one_core(clips: list[Clip], streams: list[Stream], with_peer: bool) -> float
         )
         print(f"  {name}: {total:.1f} ms a clip", *each, sep="; ")
     against = f"{ms['peer'] / ms['ours']:.1f}x the peer's speed; " if with_peer else ""
-    size = np.mean([sum(map(len, extract_clip(clip, streams, "numba"))) for clip in clips]) / 1e6
+    size = (
+        np.mean([sum(len(x.data) for x in extract_clip(c, streams, "numba")) for c in clips]) / 1e6
+    )
     print(
         f"  {against}{ms['ours'] / ms['decoding alone']:.1f}x the cost of decoding;",
         f"{size:.2f} MB a clip",

@@ -11,6 +11,8 @@ dependencies:
       - filelock==4.7.0
       - fsspec==2026.9.0
       - google-crc32c==1.9.1
+      - h5py==3.16.0
+      - imagecodecs==2026.3.6
       - Jinja2==3.1.6
       - matplotlib==3.11.2
       - numba==0.68.1
@@ -30,6 +32,7 @@ dependencies:
       - scipy==1.17.1
       - tenacity==9.2.1
       - threadpoolctl==3.8.0
+      - tifffile==2026.3.3
       - timm==1.0.32
       - torch==2.14.1
       - torchvision==0.29.1

@@ -20,6 +20,7 @@ from models.examples import Example, Source
 from motion.clips import UNREADABLE
 from motion.errors import InputError
 from motion.files import digest, read_json
+from motion.framing import Sensor
 from motion.settings import Recorded, Settings, difference, explain, refuse_newer, suggest
 from motion.streams import KINDS, Kind, Size, Stream, streams_title
 
@@ -88,7 +89,7 @@ class Architecture(Recorded):
         """What a job that builds this imports by name: our module, and any factory of a user's."""
         return [self.module, *([self.backbone] if self.custom else [])]
 
-    def title(self, *remarks: str) -> str:
+    def title(self, *remarks: str, sensor: Sensor = "camera") -> str:
         known = {"i3d": "I3D", "x3d": "X3D", "r2plus1d": "R(2+1)D-18"}
         changes = [
             f"{key} {getattr(self, key):g}" for key in ("width", "depth") if getattr(self, key) != 1
@@ -96,7 +97,7 @@ class Architecture(Recorded):
         changes += ["custom size"] if self.arguments and self.per_frame else []
         remark = f" ({', '.join([*changes, *remarks])})" if changes or remarks else ""
         name = known.get(self.backbone) or self.name or self.backbone
-        return f"{name}{remark}, {streams_title(self.streams)}"
+        return f"{name}{remark}, {streams_title(self.streams, sensor)}"
 
     @property
     def text_aligned(self) -> bool:

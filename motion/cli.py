@@ -10,6 +10,7 @@ from motion import commands
 from motion.arguments import count, print_any_text, share
 from motion.errors import one_line_errors
 from motion.extraction.workers import available_cores
+from motion.framing import Sensor
 from motion.recipe import RECIPES, Backend
 
 STORE = "a folder, or an http(s):// or s3:// address"
@@ -36,6 +37,11 @@ def _parser() -> argparse.ArgumentParser:
         subparser.set_defaults(command=function)
         return subparser.add_argument
 
+    def footage_options(add: Callable[..., Any]) -> None:
+        add("--sensor", choices=get_args(Sensor), help="default: the recipe's, which is camera")
+        keep = "an attribute value to keep as written, such as NA; repeatable"
+        add("--keep", action="append", default=[], metavar="VALUE", help=keep)
+
     add = command(commands.study, "measure what motion recognises and reveals, and save a model")
     add("source", metavar="INPUT", help="a clip table, a folder of class folders, or a store")
     add("folder", metavar="OUT", help="the working folder to make, or to bring up to date")
@@ -47,6 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     learners = "repeatable; the first makes the model (default: descriptors, then probe)"
     add("--learner", metavar="NAME", help=learners, **repeated)
     add("--recipe", help=f"{RECIPE} (default: study, or a store's own)")
+    footage_options(add)
     add("--size", type=count, metavar="PIXELS", help="the side of every stream (default: 224)")
     add("--cores", type=count, default=available_cores(), metavar="N", help="default: all")
     add("--no-run", action="store_true", help="only check the input and make OUT, for a cluster")
@@ -55,6 +62,7 @@ def _parser() -> argparse.ArgumentParser:
     add("videos", type=Path, metavar="VIDEOS", help="a folder, or a clip table")
     add("store", type=Path, metavar="STORE", help="the store to make, or to bring up to date")
     add("--recipe", default="default", help=RECIPE)
+    footage_options(add)
     add("--workers", type=count, default=available_cores(), metavar="N", help="default: all cores")
     add("--backend", choices=get_args(Backend), default="auto", help="default: auto")
     failing = "fail if more of the clips than this are skipped (default: 0.05)"

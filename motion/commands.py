@@ -15,12 +15,19 @@ from motion.datasets.table import summary
 from motion.errors import InputError, a_few
 from motion.extraction import run
 from motion.files import read_text, write_text
+from motion.framing import Sensor
 from motion.pictures import write_animation
 from motion.recipe import Backend, load_recipe
 from motion.store import export as exporting
 from motion.store import pull as pulling
 from motion.store.manifest import ROOT
-from motion.store.reader import StreamReader, one_recipe, read_contents, read_side_table
+from motion.store.reader import (
+    StreamReader,
+    extraction_warnings,
+    one_recipe,
+    read_contents,
+    read_side_table,
+)
 from motion.store.repair import set_damaged_aside
 from motion.store.verify import faults
 from motion.store.writer import seal, write_side_table
@@ -35,9 +42,19 @@ STARTER = {
 
 
 def extract(
-    videos: Path, store: Path, recipe: str, workers: int, backend: Backend, max_failed: float
+    videos: Path,
+    store: Path,
+    recipe: str,
+    sensor: Sensor | None,
+    keep: list[str],
+    workers: int,
+    backend: Backend,
+    max_failed: float,
 ) -> None:
-    streams, table = list(load_recipe(recipe).streams().values()), read_path(videos)
+    streams = list(load_recipe(recipe).of_sensor(sensor).streams().values())
+    table = read_path(videos, keep)
+    for note in table.notes:
+        print(f"note: {note}.", file=sys.stderr)
     clips = with_fingerprints(table.clips)
     found = [clip for clip in clips if clip.path]
     if not found:
@@ -50,6 +67,8 @@ def extract(
     for stream in streams:
         skipped |= seal(store, stream, clips)
     write_side_table(store, "clips", table.classes, clips)
+    for warning in extraction_warnings(StreamReader(store, stream) for stream in streams):
+        print(f"warning: {warning}", file=sys.stderr)
     print(f"{store}: {len(clips) - len(skipped):,} clips, {len(skipped):,} skipped")
     run.check_failures(skipped, len(clips), max_failed, "--max-failed")
 
@@ -82,6 +101,8 @@ def info(path: str) -> None:
             f"{name}: {len(reader.rows):,} clips, {len(reader.skipped):,} skipped, {size:,.1f} MB"
         )
         print("  " + ", ".join(f"{key} {value}" for key, value in settings.items()))
+        for warning in extraction_warnings([reader]):
+            print(f"  warning: {warning}")
         for clip, reason in reader.skipped.items():
             print(f"  skipped {clip}: {reason}")
     for view in contents.tables:

@@ -53,13 +53,15 @@ def digest(value: Any) -> str:
     return hashlib.sha256(to_json(value).encode()).hexdigest()[:12]
 
 
-def fingerprint(path: str | Path) -> str:
-    """Identify a large file by its size and a hash of both ends."""
+def fingerprint(path: str | Path, between: int = 0) -> str:
+    """Identify a large file by its size and a hash of both ends, and of pieces `between` them."""
     with open(path, "rb") as file:
-        head = file.read(END_BYTES)
-        size = file.seek(0, os.SEEK_END)
-        file.seek(max(size - END_BYTES, 0))
-        return f"{size}-{hashlib.sha256(head + file.read()).hexdigest()[:16]}"
+        size, hashed = file.seek(0, os.SEEK_END), hashlib.sha256()
+        gaps = min(between, size // END_BYTES) + 1
+        for number in range(gaps + 1):
+            file.seek(max(size - END_BYTES, 0) * number // gaps)
+            hashed.update(file.read(END_BYTES))
+        return f"{size}-{hashed.hexdigest()[:16]}"
 
 
 def spreadsheet_text(text: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import astuple
 
 import numpy as np
 
-from motion.kernels.filters import PRESETS, Farneback
+from motion.kernels.filters import PRESETS, Farneback, bilinear_matrix
 
 MOST_PIXELS = 4096 * 2304
 
@@ -31,14 +31,28 @@ def farneback(
 
 
 def quantised_flow(
-    frames: np.ndarray, times: np.ndarray, preset: str, limit: float, backend: str
+    frames: np.ndarray,
+    times: np.ndarray,
+    preset: str,
+    limit: float,
+    backend: str,
+    size: tuple[int, int],
 ) -> np.ndarray:
-    """Return int8 flow into each of `times` (Eq. 1). A repeated time's field is computed once."""
+    """Return int8 flow into each of `times` (Eq. 1), enlarged to `size` if the frames are smaller.
+
+    A repeated time's field is computed once.
+    """
     from motion.kernels.pixels import quantise
 
     distinct, slots = np.unique(times, return_inverse=True)
     pairs = np.stack([distinct - 1, distinct], axis=1)
     fields = flow_between(frames, frames, pairs, PRESETS[preset], backend)
+    if (small := fields.shape[2:]) != size:
+        down, across = (
+            bilinear_matrix(*sides).astype("f4") for sides in zip(small, size, strict=True)
+        )
+        zooms = np.divide(size, small, dtype="f4")[::-1, None, None]
+        fields = down @ (fields * zooms) @ across.T
     out = np.empty(fields.shape, np.int8)
     quantise(fields.ravel(), 127 / limit, out.ravel())
     return out if len(out) == len(times) else out[slots]

@@ -8,7 +8,8 @@ from pydantic import model_validator
 
 from motion.errors import InputError
 from motion.files import read_yaml
-from motion.streams import KINDS, Flow, Framing, Kind, Mhi, Stream
+from motion.framing import Framing
+from motion.streams import KINDS, Flow, Kind, Mhi, Stream
 
 Backend = Literal["auto", "numba", "torch", "opencv"]
 
@@ -26,13 +27,17 @@ class Recipe(Framing):
             if (settings := getattr(self, kind, None))
         }
 
+    def of_sensor(self, sensor: str | None) -> Self:
+        """Return this recipe for another sensor, if one is named."""
+        return self.parse(dict(self) | {"sensor": sensor}, "recipe") if sensor else self
+
     @classmethod
     def of(cls, streams: Sequence[Stream]) -> Self:
         """Return the recipe that makes these streams, one of each kind."""
         values: dict[str, Any] = dict.fromkeys(cls.model_fields) | streams[0].framing()
         for stream in streams:
             values[stream.kind] = stream.model_dump(exclude={"kind", "version", *stream.framing()})
-        return cls.model_validate(values)
+        return cls.parse(values, "recipe")
 
     @model_validator(mode="after")
     def _has_a_stream(self) -> Self:

@@ -9,34 +9,27 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from motion.files import digest
+from motion.flaws import Flaw
+from motion.framing import SQUARE, Framing, Sensor
 from motion.settings import Recorded, Settings
 
 if TYPE_CHECKING:
     from motion.descriptors.fields import Fields
 
 MOST_CLIP_BYTES = 64 * 2**20
+# Farnebäck finds no flow in a picture that is enlarged much more than this, and needs some pixels.
+MOST_ZOOM, LEAST_FLOW_SIDE = 3, 32
+BLANK = 1e-4  # a stream in which a smaller share of the values show motion has none
+OFTEN = 0.1  # of the values that show motion
 
 Side = Annotated[int, Field(ge=2, le=1024)]
-# Height and width. One number means a square.
-Size = Annotated[
-    tuple[Side, Side], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else (v, v))
-]
+Size = Annotated[tuple[Side, Side], SQUARE]  # height and width
 Count = Annotated[int, Field(ge=1, le=4096)]
 Kind = Literal["flow", "mhi", "rgb"]
 Tensor = Any
-
-
-class Framing(Settings):
-    """How a video's frames are timed, and fitted to a stream's size."""
-
-    fps: Annotated[float, Field(gt=0, le=1000)] | None = None
-    fit: Literal["crop", "pad"] = "crop"
-
-    def framing(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in Framing.model_fields}
 
 
 class Flow(Settings):
@@ -45,7 +38,7 @@ class Flow(Settings):
     frames: Count = 128
     size: Size = (112, 112)
     farneback: Literal["default", "smooth", "fast"] = "default"
-    limit: float = Field(default=20.0, gt=0)
+    limit: float = Field(default=20.0, ge=1e-3, le=1e4)
 
 
 class Mhi(Settings):
@@ -58,7 +51,7 @@ class Mhi(Settings):
 
 
 class Rgb(Settings):
-    """Evenly spaced frames, for the RGB baselines."""
+    """Evenly spaced frames, for the RGB baselines. Those of other sensors are grey."""
 
     frames: Count = 16
     size: Size = (224, 224)
@@ -97,6 +90,14 @@ class BaseStream(Framing, Recorded):
     @abstractmethod
     def full_scale(self) -> int:
         """The stored value that a model sees as 1."""
+
+    def frame_size(self, zoom: float) -> tuple[int, int]:
+        """Return the size to compute at, for a sensor's frames that `size` enlarges by `zoom`."""
+        return self.size
+
+    def flaws(self, stored: np.ndarray) -> set[Flaw]:
+        """Return what makes a stored clip useless."""
+        return set()
 
     @abstractmethod
     def compute(self, frames: np.ndarray, times: np.ndarray, backend: str = "numba") -> np.ndarray:
@@ -142,6 +143,7 @@ class FlowStream(Flow, BaseStream):
 
     kind: Literal["flow"] = "flow"
     version: int = 1
+    limit: float = Field(default=20.0, gt=0)  # a store may hold any
 
     @property
     def reach(self) -> int:
@@ -154,7 +156,19 @@ class FlowStream(Flow, BaseStream):
     def compute(self, frames: np.ndarray, times: np.ndarray, backend: str = "numba") -> np.ndarray:
         from motion.flow import quantised_flow
 
-        return quantised_flow(frames[:, 0], times, self.farneback, self.limit, backend)
+        return quantised_flow(frames[:, 0], times, self.farneback, self.limit, backend, self.size)
+
+    def frame_size(self, zoom: float) -> tuple[int, int]:
+        share = min(max(MOST_ZOOM / zoom, LEAST_FLOW_SIDE / min(self.size)), 1)
+        return round(self.size[0] * share), round(self.size[1] * share)
+
+    def flaws(self, stored: np.ndarray) -> set[Flaw]:
+        sizes = np.abs(stored[..., ::2, :])
+        # One step is the rounding of noise.
+        if (moving := np.count_nonzero(sizes > 1)) <= BLANK * sizes.size:
+            return {Flaw.ZERO_FLOW}
+        clipped = np.count_nonzero(sizes == self.full_scale)
+        return {Flaw.CLIPPED_FLOW} if clipped > OFTEN * moving else set()
 
     def compute_batch(self, frames: Tensor, times: Tensor, starts: Tensor) -> Tensor:
         from motion.kernels.tensors import quantised_flow
@@ -162,7 +176,7 @@ class FlowStream(Flow, BaseStream):
         return quantised_flow(frames, times, self.farneback, self.limit)
 
     def values(self, stored: np.ndarray) -> np.ndarray:
-        return stored * np.float32(self.limit / self.full_scale)
+        return stored * np.float32(min(self.limit, 1e38) / self.full_scale)
 
     def mirror(self, clips: Tensor) -> Tensor:
         mirrored = clips.flip(-1)
@@ -209,6 +223,9 @@ class MhiStream(Mhi, BaseStream):
         from motion.kernels.tensors import motion_history
 
         return motion_history(frames, times, starts, self.delta, self.tau)
+
+    def flaws(self, stored: np.ndarray) -> set[Flaw]:
+        return {Flaw.BLANK_MHI} if np.count_nonzero(stored) <= BLANK * stored.size else set()
 
     def draw(self, stored: np.ndarray) -> np.ndarray:
         """The more recent, the darker."""
@@ -258,5 +275,6 @@ STREAM_SETS: dict[str, list[Kind]] = {
 }
 
 
-def streams_title(kinds: Iterable[Kind]) -> str:
-    return " + ".join(KINDS[kind].title for kind in kinds)
+def streams_title(kinds: Iterable[Kind], sensor: Sensor = "camera") -> str:
+    frames = KINDS["rgb"].title if sensor == "camera" else "raw frames"
+    return " + ".join(KINDS[kind].title if KINDS[kind].is_motion else frames for kind in kinds)

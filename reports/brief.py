@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
+from motion.framing import Sensor
 from motion.streams import STREAM_SETS, streams_title
 
 VIEWS = {"whole_clip": "from a whole clip", "frame": "from one frame"}
 
 
-def brief(rows: Sequence[Mapping[str, str]]) -> list[str]:
+def brief(rows: Sequence[Mapping[str, str]], sensor: Sensor) -> list[str]:
     """Lay out the top-1 figures of a study's `summary.csv`, with a column for each input."""
     values = {(row["setting"], row["method"], row["metric"]): row["value"] for row in rows}
 
@@ -16,7 +17,8 @@ def brief(rows: Sequence[Mapping[str, str]]) -> list[str]:
         interval = f" ({float(low):.0f}-{float(high):.0f})" if low and high else ""
         return f"{float(top):.1f}{interval}" if top else "n/a"
 
-    lines = [["Top-1, % (95% interval)", *map(streams_title, STREAM_SETS.values()), "majority"]]
+    inputs = [streams_title(kinds, sensor) for kinds in STREAM_SETS.values()]
+    lines = [["Top-1, % (95% interval)", *inputs, "majority"]]
     first = f"_{next(iter(STREAM_SETS))}"
     for setting, method, metric in values:
         if metric == "top1" and (name := method.removesuffix(first)) != method:

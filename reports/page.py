@@ -11,7 +11,7 @@ import yaml
 
 from motion.files import read_json, write_text
 from motion.job import Context, run_job
-from motion.store.reader import StreamReader, read_contents
+from reports.extraction import flawed_clips, skipped_clips
 from reports.grid import grid
 from reports.outcomes import strongest
 from reports.plots.classes import guesses
@@ -86,16 +86,6 @@ def _yaml(settings: Any) -> str:
     return yaml.safe_dump(pruned(settings), default_flow_style=None, allow_unicode=True, width=100)
 
 
-def skipped_clips(tables: list[TableSpec]) -> dict[str, dict[str, str]]:
-    """Return each dataset's clips that extraction skipped, with the reasons."""
-    skipped: dict[str, dict[str, str]] = {}
-    for dataset, store in {name: x for table in tables for name, x in table.stores.items()}.items():
-        if "://" in store or Path(store, "zarr.json").exists():
-            for stream in read_contents(store).streams.values():
-                skipped.setdefault(dataset, {}).update(StreamReader(store, stream).skipped)
-    return skipped
-
-
 def _section(section: Section, table: TableSpec) -> dict[str, Any]:
     cells = [strongest(cell, table.splits) for cell in table.cells if not cell.unavailable]
     scored = [c for c in cells if c.form == "scores" and len(c.targets) == 1 and c.trials[0].output]
@@ -138,6 +128,7 @@ def main(spec: ReportSpec, context: Context) -> None:
         sections=[_section(*pair) for pair in zip(spec.sections, tables, strict=True)],
         runs=[run(Path(folder)) for folder in sorted(folders)],
         skipped=skipped_clips(tables),
+        flawed=flawed_clips(tables),
         most_skipped=MOST_SKIPPED,
         settings=yaml.safe_dump(
             spec.settings, default_flow_style=None, allow_unicode=True, sort_keys=False

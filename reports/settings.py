@@ -11,6 +11,7 @@ from motion.datasets.selection import Selection
 from motion.files import digest
 from motion.recipe import Recipe
 from motion.settings import Settings
+from motion.streams import Stream
 
 Metric = Literal[
     "top1",
@@ -126,7 +127,8 @@ class Published(Settings):
 class TableSpec(Settings):
     """`demo` is the warning for generated footage. `stores` says where each dataset's lies.
 
-    `model` is a saved model that is built with the table.
+    `streams` are those of motion that its rows read. `model` is a saved model that is built with
+    the table.
     """
 
     title: str
@@ -136,6 +138,7 @@ class TableSpec(Settings):
     splits: dict[str, Split]
     published: list[Published] = []
     stores: dict[str, str] = {}
+    streams: list[Stream] = []
     model: Path | None = None
 
 

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from motion.clips import Clip
+from motion.framing import Framing
 from motion.recipe import load_recipe
 from motion.streams import RgbStream
 from motion.video.decode import decode
@@ -66,10 +67,11 @@ def clip_of(path, **fields):
     return Clip(path.stem, path=str(path), **fields)
 
 
-def greys(path, size=(48, 64), *, fit="crop", fps=None, **fields):
+def greys(path, size=(48, 64), *, fit="crop", fps=None, flaws=None, recipe=None, **fields):
     """Return the reduced grey frames that extraction would see."""
     frames = []
-    for picture in decode(clip_of(path, **fields), fps):
+    framing, flaws = Framing(fps=fps, **recipe or {}), set() if flaws is None else flaws
+    for picture in decode(clip_of(path, **fields), framing, flaws):
         frames.append(np.empty((1, *size), np.uint8))
         fit_into(grey_planes(picture), fit, frames[-1])
     return np.concatenate(frames)

@@ -21,6 +21,8 @@ from motion.files import read_text, read_yaml, write_text
 from motion.recipe import RECIPES, load_recipe
 from motion.store.manifest import ROOT
 from reports.brief import brief
+from reports.extraction import flawed_clips
+from reports.settings import TableSpec
 from workflow.config.layers import CONFIG, load_config, merged
 from workflow.graph import CACHE, RESULTS, Graph
 from workflow.planner import Planner
@@ -39,8 +41,10 @@ STARTER = {
 MADE = ["summary.csv", "report.html", "model", str(RESULTS), str(CACHE), OPTIONS]
 
 
-def study(source: str, folder: str, cores: int, no_run: bool, **options: Any) -> None:
-    out, dataset = Path(folder), _dataset(source)
+def study(
+    source: str, folder: str, cores: int, no_run: bool, keep: list[str], **options: Any
+) -> None:
+    out, dataset = Path(folder), _dataset(source).model_copy(update={"keep": keep})
     name, settings = _name(source), _settings(**options)
     _check_folder(out, dataset)
     out.mkdir(parents=True, exist_ok=True)
@@ -51,13 +55,16 @@ def study(source: str, folder: str, cores: int, no_run: bool, **options: Any) ->
         for file, starter in STARTER.items():
             if not Path(file).exists():
                 write_text(Path(file), read_text(CONFIG / starter))
-        _write_options(name, dataset, settings)
+        table = _write_options(name, dataset, settings)
         if no_run:
             print(f"made {out}. There, run: snakemake --profile slurm")
             return
         run_snakemake(cores)
     with Path("summary.csv").open(encoding="utf-8", newline="") as summary:
-        print("", *brief(list(csv.DictReader(summary))), "", sep="\n")
+        sensor = table.streams[0].sensor if table.streams else "camera"
+        print("", *brief(list(csv.DictReader(summary)), sensor), "", sep="\n", flush=True)
+    for warning in flawed_clips([table]).get(name, []):
+        print(f"warning: {warning}", file=sys.stderr)
     print(f"model:  {out / 'model'}\nreport: {out / 'report.html'}")
 
 
@@ -95,9 +102,9 @@ def _check_folder(out: Path, dataset: Dataset) -> None:
         raise InputError(f"{taken[0]} exists already, and is no study's. Name another folder.")
 
 
-def _write_options(name: str, dataset: Dataset, settings: dict[str, Any]) -> None:
+def _write_options(name: str, dataset: Dataset, settings: dict[str, Any]) -> TableSpec:
     """Plan the whole study first, so that a mistake stops it before any job."""
-    located = dataset.model_dump(include={"format", "root", "lists", "videos", "store"})
+    located = dataset.model_dump(include={"format", "root", "lists", "videos", "store", "keep"})
     study = {"dataset": name} | settings
     options = {
         "datasets": {name: {k: v for k, v in located.items() if v}},
@@ -113,10 +120,13 @@ def _write_options(name: str, dataset: Dataset, settings: dict[str, Any]) -> Non
         study["split"] = any({TEST, VAL} & set(clip.splits) for clip in clips)
     check_studies(config := load_config(merged(own, options)))
     with (graph := Graph()).transaction():
-        targets = Targets(Planner(config, graph))
+        targets = Targets(planner := Planner(config, graph))
         targets.pack(name)
-        targets.table(f"studies/{name}/summary")
+        table = targets.table(f"studies/{name}/summary")
     write_text(Path(OPTIONS), HEADER + yaml.safe_dump(options, allow_unicode=True))
+    for note in planner.benchmarks.listed(name).notes:
+        print(f"note: {note}.", file=sys.stderr)
+    return table
 
 
 def _interrupt(*_: object) -> None:

@@ -21,6 +21,7 @@ LOWER_BOUND = (
     "Each attacker is the strongest of this study's learners, by its macro-F1 on the test folds. "
     "A stronger one may exist, so leakage is a lower bound: a low figure is no proof of privacy."
 )
+RAW_FRAMES = "The sensor is {}, so the methods that end in rgb read its raw frames, in grey."
 NO_ATTACK = "No column was named as sensitive, so this study says nothing of privacy."
 
 
@@ -62,6 +63,8 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
         used = _with_blind_forms([FRAME_ATTACKER, *study.learners], kinds)
         inputs = {x: study_input(planner, study, kinds[x].own_recipe) for x in used}
 
+    first = inputs[study.learners[0]]
+
     def row(learner: str, streams: str, view: Any = None) -> Row:
         method, changes = f"{learner}_{streams}", inputs[learner].changes
         if kinds[learner].own_recipe and not (isinstance(saved, dict) and method in saved):
@@ -76,7 +79,7 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
         (method, title), reads = VIEWS[view], STREAM_SETS[streams]
         return Row(
             method=f"{method}_{streams}",
-            title=f"{title} of {streams_title(reads)}",
+            title=f"{title} of {streams_title(reads, first.sensor)}",
             streams=reads,
             strongest_of=[row(learner, streams, view) for learner in able],
         )
@@ -91,13 +94,14 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
     baselines = [Row(method="chance"), Row(method="majority")]
     actions = [row(x, streams) for x in dict.fromkeys(study.learners) for streams in STREAM_SETS]
     attackers = [Row(method="action_only"), *(attacker(v, s) for v in VIEWS for s in STREAM_SETS)]
-    first = inputs[study.learners[0]]
     motion = next(ending for ending, reads in STREAM_SETS.items() if reads == list(first.streams))
     return StudyLayout(
         title=f"Study {name}: what motion recognises, and what it reveals",
         notes=[
             _design(study.folds, sides, group, sensitive, unsplit),
             f"The first learner reads {first.describe()}.",
+            *([RAW_FRAMES.format(first.sensor)] if first.sensor != "camera" else []),
+            *(f"In reading the clips: {note}." for note in benchmarks.listed(study.dataset).notes),
             LOWER_BOUND if sensitive else NO_ATTACK,
             f"The interval is for unseen {f'values of {group}' if group else 'videos'} like these.",
         ],

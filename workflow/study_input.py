@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from motion.errors import InputError
+from motion.framing import Reading, Sensor
 from motion.recipe import RECIPES, Recipe, load_recipe
 from motion.store.reader import chosen_streams
 from motion.streams import KINDS, Kind, Stream
@@ -18,6 +19,10 @@ Changes = dict[str, Any]  # dotted config keys
 class StudyInput(NamedTuple):
     changes: Changes
     streams: dict[Kind, Stream]  # of motion, that there are to read
+
+    @property
+    def sensor(self) -> Sensor:
+        return next(iter(self.streams.values())).sensor
 
     def describe(self) -> str:
         return " and ".join(
@@ -42,12 +47,15 @@ def study_input(planner: Planner, study: Study, own_recipe: bool) -> StudyInput:
     store, named = planner.benchmarks.ready_store(study.dataset), study.recipe or study.size
     usual = [_by_study(planner.config, study)]
     if not named:
-        usual.insert(0 if own_recipe else 1, {})
+        usual.insert(
+            0 if own_recipe else 1, {"recipe.sensor": study.sensor} if study.sensor else {}
+        )
     if not store:
         return tried(usual[0])
     held = chosen_streams(store, planner.benchmarks.contents(store), None)
     kinds = {stream.kind for stream in held}
-    for changes in [*usual, *([] if named else _by_store(held))]:
+    any_recipe = not named and all(study.sensor in (None, stream.sensor) for stream in held)
+    for changes in [*usual, *(_by_store(held) if any_recipe else [])]:
         with suppress(InputError):  # the study's `set` may suit only another recipe
             streams = {kind: s for kind, s in tried(changes).streams.items() if kind in kinds}
             if streams and all(stream in held for stream in streams.values()):
@@ -61,6 +69,9 @@ def _by_study(config: Config, study: Study) -> Changes:
     if not isinstance(own, dict):
         raise InputError("study_input.recipe must hold a recipe's keys. A name goes in `recipe`.")
     recipe = load_recipe(study.recipe or merged(RECIPES["study"], own))
+    # What the files hold is the same for any recipe.
+    known = config.recipe.model_dump(include=set(Reading.model_fields), exclude_defaults=True)
+    recipe = load_recipe(known | recipe.model_dump(exclude_defaults=True)).of_sensor(study.sensor)
     if study.recipe or study.size:
         changes = {key: x for key, x in changes.items() if not key.startswith(("crop", "recipe"))}
     if study.size:

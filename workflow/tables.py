@@ -9,7 +9,7 @@ from typing import Any
 from models.settings import UNRECORDED
 from motion.errors import InputError
 from motion.scores import LABEL
-from motion.streams import streams_title
+from motion.streams import Stream, streams_title
 from reports.settings import Candidate, Cell, Form, Split, TableSpec, Trial, split_of
 from workflow.config.layout import Column, Row, TableLayout, published_figures
 from workflow.config.schema import Config
@@ -44,6 +44,7 @@ class TablePlanner:
         self._planner, self._layout, self._where = planner, layout, where
         self._cells: list[Cell] = []
         self._splits: dict[str, Split] = {}
+        self._streams: dict[Stream, None] = {}
         self._notes = dict.fromkeys(layout.notes)
 
     def plan(self, name: str, model: Path | None = None) -> TableSpec:
@@ -60,6 +61,7 @@ class TablePlanner:
             splits=self._splits,
             published=[p for p in [*published_figures(), *config.published] if p.table == name],
             stores={d: config.datasets[d].store or str(RESULTS / f"stores/{d}.zarr") for d in used},
+            streams=list(self._streams),
             model=model,
         )
         self._planner.graph.add("table", name, "reports.table", spec)
@@ -100,6 +102,9 @@ class TablePlanner:
             own = learner.title(planned[0].fit if planned else None) if learner else title
             if learner and not row.strongest_of:
                 planner, title, streams = learner.planner, own, learner.streams
+            if learner and planned:
+                read = learner.config.recipe.streams()
+                self._streams |= {read[kind]: None for kind in learner.streams if kind in read}
             found += [(own, planned)] if planned else []
         candidates = [Candidate(title=x, trials=self._trials(each, on)) for x, each in found]
         names = {"source": on.source, "target": on.target, "attribute": on.predicted[0]}

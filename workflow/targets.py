@@ -69,7 +69,7 @@ class Targets:
             target = self._config.benchmarks_of(layout.target, "figures")[-1]
             clips = self._planner.benchmarks.part(target, 1, TEST).clips
         shown = table.model_copy(update={"cells": cells, "model": None})
-        return {"table": shown, "demo": table.demo, "clips": clips}
+        return {"table": shown, "demo": table.demo, "clips": clips, "recipe": self._config.recipe}
 
     def _motion(self, layout: FigureLayout) -> dict[str, Any]:
         benchmark = self._config.benchmarks_of(layout.target, "figures")[0]

@@ -64,7 +64,7 @@ def main(spec: SaveSpec, context: Context) -> None:
     train = Features(spec.train)
     with threadpool_limits(context.threads):
         classes, ridge = fit_target(train, LABEL, spec.group)
-    lengths = lengths_of(spec.clips)
+    lengths = lengths_of(spec.clips, spec.streams[0])
     config = DescriptorsConfig(version=VERSION, streams=spec.streams, classes=classes, **lengths)
     vocabularies = [Vocabulary(**load_file(path)) for path in spec.vocabularies]
     DescriptorsModel(config.trained_on(train.examples), vocabularies, ridge).save(context.output)

@@ -14,6 +14,7 @@ from motion.clips import Clip
 from motion.datasets.footage import scan
 from motion.errors import ClipError, InputError, one_line_errors
 from motion.files import spreadsheet_text
+from motion.flaws import Flaw, warnings_of
 
 
 class Prediction(NamedTuple):
@@ -45,12 +46,12 @@ def _predict(options: argparse.Namespace, failed: list[str]) -> Iterator[Predict
     predictor = Predictor(options.model, labels, options.trust)
 
     def each() -> Iterator[Prediction]:
+        flaws: dict[str, set[Flaw]] = {path: set() for path in paths}
         for path in paths:
+            whole = Clip(path, path=path)
             try:
-                for clip in predictor.windows(
-                    Clip(path, path=path), options.window, options.stride
-                ):
-                    scores = predictor.scores(clip)
+                for clip in predictor.windows(whole, options.window, options.stride, flaws[path]):
+                    scores = predictor.scores(clip, flaws[path])
                     best = (-scores).argsort(kind="stable")[: options.top]
                     top = [(predictor.classes[n], round(float(scores[n]), 6)) for n in best]
                     start, end = (t if t is None else round(t, 3) for t in (clip.start, clip.end))
@@ -58,6 +59,8 @@ def _predict(options: argparse.Namespace, failed: list[str]) -> Iterator[Predict
             except ClipError as error:
                 print(f"skipped {path}: {error}", file=sys.stderr)
                 failed.append(path)
+        for warning in warnings_of(flaws, len(flaws)):
+            print(f"warning: {warning}", file=sys.stderr)
 
     return each()
 

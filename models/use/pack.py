@@ -42,7 +42,9 @@ def main(spec: PackSpec, context: Context) -> None:
     model = (
         Network.load(spec.trained) if spec.trained and not spec.extractors else _recogniser(spec)
     )
-    model.config = model.config.model_copy(update=lengths_of(spec.clips))
+    network = spec.extractors[0].network if isinstance(model, Recogniser) else model.config
+    lengths = lengths_of(spec.clips, next(iter(network.streams.values())))
+    model.config = model.config.model_copy(update=lengths)
     model.save(context.output)
 
 

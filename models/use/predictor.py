@@ -11,6 +11,7 @@ from models.descriptors.model import DescriptorsModel
 from models.settings import WEIGHTS, saved_values
 from motion.clips import Clip
 from motion.errors import InputError
+from motion.flaws import Flaw
 from motion.video.decode import duration
 from motion.video.sample import computed
 
@@ -30,9 +31,13 @@ class Predictor:
             raise InputError("--labels needs a text-aligned model, such as an I3D or an X3D")
         self.classes = self._model.config.classes
 
-    def windows(self, clip: Clip, window: float | None, stride: float | None) -> list[Clip]:
+    def windows(
+        self, clip: Clip, window: float | None, stride: float | None, flaws: set[Flaw]
+    ) -> list[Clip]:
         """Cut a video that is longer than any training clip into windows. The last ends with it."""
-        known, seconds = self._model.config, duration(clip)
+        known, seconds = self._model.config, duration(clip, self._model.streams[0])
+        if window and seconds is None:
+            flaws.add(Flaw.NO_RATE)
         whole = window or known.longest_seconds or WINDOW_SECONDS
         window = window or known.usual_seconds or WINDOW_SECONDS
         if seconds is None or seconds <= whole:
@@ -41,9 +46,11 @@ class Predictor:
         starts = [n * stride for n in range(math.ceil((seconds - window) / stride - 1e-6))]
         return [clip._replace(start=s, end=s + window) for s in [*starts, seconds - window]]
 
-    def scores(self, clip: Clip) -> np.ndarray:
-        """Return the probability of each class."""
-        return self._model.probabilities(computed(clip, self._model.streams))
+    def scores(self, clip: Clip, flaws: set[Flaw]) -> np.ndarray:
+        """Return the probability of each class, and add to the clip's `flaws`."""
+        stored = computed(clip, streams := self._model.streams, flaws=flaws)
+        flaws.update(*(stream.flaws(x) for stream, x in zip(streams, stored, strict=True)))
+        return self._model.probabilities(stored)
 
 
 def _load(folder: Path, trusted_backbone: str | None) -> "DescriptorsModel | TorchModel":

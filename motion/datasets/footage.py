@@ -1,27 +1,46 @@
 """Find the footage under a folder, and identify it."""
 
 import json
-import mimetypes
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from stat import S_ISDIR
+from typing import NamedTuple
 
 from motion.clips import UNREADABLE, Clip
-from motion.datasets.names import VIDEO_SUFFIXES
-from motion.errors import ClipError, InputError
+from motion.datasets.contents import holds_footage, is_preview_folder, sort_files
+from motion.errors import InputError
 from motion.files import digest, fingerprint, write_text
-from motion.video.folders import IMAGE_SUFFIXES, is_frame, numbered_frames
+from motion.video.arrays import ARRAY_SUFFIXES
+from motion.video.folders import every_frame
 
-_KNOWN_SUFFIXES = frozenset(mimetypes.MimeTypes().types_map[True]) | {".part", ".crdownload"}
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
+# An array's ends may be all background, so pieces from between them count too.
+_ARRAY_PIECES = 254
 
 
-def scan(root: Path) -> dict[str, list[str]]:
-    """Map each clip's id to its paths. There are several where only their extensions differ."""
+class _Found(NamedTuple):
+    """An `array` is a clip only if it does not turn out to be the annotation of one."""
+
+    name: str
+    path: str
+    array: bool = False
+
+
+def scan(root: Path, left_out: list[str] | None = None) -> dict[str, list[str]]:
+    """Map each clip's id to its paths. There are several where only their extensions differ.
+
+    The paths of previews, and of arrays that are no footage, are added to `left_out`.
+    """
+    left_out = [] if left_out is None else left_out
+    everything = list(_walk(str(root), "", frozenset(), left_out))
+    videos = {each.name.rpartition("/")[2] for each in everything if not each.array}
     found: dict[str, list[str]] = {}
-    for name, path in _walk(str(root), "", frozenset()):
-        found.setdefault(name or root.resolve().name, []).append(path)
+    for name, path, array in everything:
+        if array and videos and (name.rpartition("/")[2] in videos or not holds_footage(path)):
+            left_out.append(path)
+        else:
+            found.setdefault(name or root.resolve().name, []).append(path)
     return found
 
 
@@ -44,60 +63,47 @@ def _identify(path: str, cache: dict[str, list[str]]) -> str:
     try:
         status = os.stat(path)
         if S_ISDIR(status.st_mode):
-            frames = numbered_frames(Path(path))
+            frames = every_frame(Path(path))
             ends = [fingerprint(frame) for frame in frames[:1] + frames[-1:]]
             return digest([ends, [(frame.name, frame.stat().st_size) for frame in frames]])
         stamp = f"{status.st_size}-{status.st_mtime_ns}"
         if cache.get(path, [""])[0] != stamp:
-            cache[path] = [stamp, fingerprint(path)]
+            is_array = Path(path).suffix.lower() in ARRAY_SUFFIXES
+            cache[path] = [stamp, fingerprint(path, _ARRAY_PIECES * is_array)]
         return cache[path][1]
     except OSError:
         return UNREADABLE  # extraction skips it, with the reason
 
 
-def _walk(folder: str, prefix: str, above: frozenset[str]) -> Iterator[tuple[str, str]]:
+def _walk(folder: str, prefix: str, above: frozenset[str], left_out: list[str]) -> Iterator[_Found]:
     real = os.path.realpath(folder)
     if real in above:  # a link back to a parent
         return
     with os.scandir(folder) as listing:
-        entries = sorted(listing, key=lambda entry: entry.name)
-    frames, holds_clips = 0, False
-    for entry in entries:
-        if entry.name.startswith(".") or entry.name in _SYSTEM_FOLDERS:
-            continue
-        stem, suffix = os.path.splitext(_printable(entry.name))
-        if entry.is_dir():
-            for clip in _walk(entry.path, f"{prefix}{stem}{suffix}/", above | {real}):
-                holds_clips = True
-                yield clip
-        elif suffix.lower() in IMAGE_SUFFIXES:
-            frames += is_frame(entry.name)
-        elif suffix.lower() in VIDEO_SUFFIXES or _plays(entry, suffix.lower()):
-            holds_clips = True
-            yield prefix + stem, entry.path
-    if frames > 1 and not holds_clips:  # beside videos, images are thumbnails
-        yield prefix.removesuffix("/"), folder
+        entries = [e for e in listing if e.name[0] != "." and e.name not in _SYSTEM_FOLDERS]
+    files = sort_files(Path(folder), sorted(e.name for e in entries if not e.is_dir()))
+    found = [
+        _Found(prefix + os.path.splitext(_printable(name))[0], os.path.join(folder, name), array)
+        for names, array in ((files.videos, False), (files.arrays, True))
+        for name in names
+    ]
+    left_out += [os.path.join(folder, name) for name in files.previews]
+    inner, beside_files = sorted(e.name for e in entries if e.is_dir()), bool(found or files.frames)
+    previews = [name for name in inner if is_preview_folder(name, inner, beside_files)]
+    for name in sorted(inner, key=previews.__contains__):
+        path = os.path.join(folder, name)
+        if name in previews and (found or files.frames):
+            left_out.append(path)
+        else:
+            found += _walk(path, f"{prefix}{_printable(name)}/", above | {real}, left_out)
+    if files.frames and all(each.array for each in found):
+        left_out += [each.path for each in found]
+        yield _Found(prefix.removesuffix("/"), folder)
+    else:
+        left_out += [os.path.join(folder, name) for name in files.frames]
+        yield from sorted(found, key=lambda each: each.path.split(os.sep))
 
 
 def _printable(name: str) -> str:
     """Spell out the bytes of a file name that are not UTF-8, so that it can be an id."""
     return os.fsencode(name).decode(errors="backslashreplace")
-
-
-def _plays(entry: os.DirEntry[str], suffix: str) -> bool:
-    """Ask FFmpeg about a file whose name does not say what it is."""
-    if suffix in _KNOWN_SUFFIXES or not entry.is_file():
-        return False
-    import av
-
-    from motion.video.decode import open_video
-
-    try:
-        with open_video(entry.path) as stream:
-            return (
-                stream.width > 0
-                and stream.frames != 1
-                and "pipe" not in stream.container.format.name
-            )
-    except (ClipError, av.FFmpegError, OSError):
-        return False

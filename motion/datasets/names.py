@@ -5,11 +5,14 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection
 
+from motion.video.arrays import ARRAY_SUFFIXES
+
 VIDEO_SUFFIXES = frozenset(
     ".3g2 .3gp .264 .265 .asf .avi .dav .divx .dv .f4v .flv .gif .h264 .h265 .hevc .ivf .m1v .m2t "
     ".m2ts .m2v .m4v .mjpeg .mjpg .mkv .mod .mov .mp4 .mpeg .mpg .mts .mxf .nut .ogv .qt .rm "
     ".rmvb .tod .ts .vob .webm .wmv .y4m".split()
 )
+_CLIP_SUFFIXES = VIDEO_SUFFIXES | ARRAY_SUFFIXES
 
 _TIMES = re.compile(r"_\d{6}_\d{6}$")
 # HMDB's names lose these in most copies, since shells choke on them.
@@ -20,7 +23,7 @@ def clip_name(spelling: str) -> str:
     """Return a listed name with forward slashes, and without a video's extension."""
     name = spelling.strip().replace("\\", "/").removeprefix("./")
     stem, dot, suffix = name.rpartition(".")
-    return stem if dot and f".{suffix.lower()}" in VIDEO_SUFFIXES else name
+    return stem if dot and f".{suffix.lower()}" in _CLIP_SUFFIXES else name
 
 
 def folded(name: str) -> str:

@@ -3,6 +3,8 @@
 import os
 import re
 import unicodedata
+from collections.abc import Callable, Collection
+from functools import cache, partial
 from pathlib import Path
 
 from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, segment_id
@@ -10,9 +12,11 @@ from motion.datasets.footage import only_path, scan
 from motion.datasets.names import clip_name, match
 from motion.datasets.spreadsheet import column_name, read_rows
 from motion.datasets.table import Table
-from motion.errors import InputError
+from motion.datasets.times import TimeColumn, time_columns
+from motion.datasets.values import AttributeValues
+from motion.errors import ClipError, InputError, a_few
 
-_COLUMNS = ("path", "label", "split", "start", "end")
+_COLUMNS = ("path", "label", "split")
 _PARTS = {
     **dict.fromkeys(["train", "training"], TRAIN),
     **dict.fromkeys(["val", "valid", "validation"], VAL),
@@ -23,7 +27,7 @@ _PARTS = {
 
 def read_folders(root: Path) -> Table:
     """Read `root/label/clip`, or `root/train/label/clip` and `root/test/label/clip`."""
-    found = scan(root)
+    found = scan(root, left_out := list[str]())
     if not found:
         raise InputError(f"{root} holds no videos")
     by_split = all(name.split("/")[0].lower() in _PARTS and "/" in name for name in found)
@@ -34,11 +38,13 @@ def read_folders(root: Path) -> Table:
         label = unicodedata.normalize("NFC", folders[0]) if folders else ""
         clips.append(Clip(name, label, splits, path=only_path(name, paths)))
         spellings.add("label", label, paths[0])
-    return _table(clips)
+    names = a_few(os.path.relpath(path, root) for path in left_out)
+    note = f"{len(left_out):,} file(s) were taken for previews or annotations, not clips: {names}"
+    return _table(clips, [note] if left_out else [])
 
 
-def read_table(table: Path, root: Path) -> Table:
-    """Read a `clips.csv` whose paths are under `root`."""
+def read_table(table: Path, root: Path, keep: Collection[str] = ()) -> Table:
+    """Read a `clips.csv` whose paths are under `root`. Values in `keep` stay as written."""
     rows = list(read_rows(table, ["path", "label"]))
     if not rows:
         raise InputError(f"{table} lists no clips")
@@ -46,11 +52,12 @@ def read_table(table: Path, root: Path) -> Table:
     clips: dict[str, tuple[int, Clip]] = {}
     videos: dict[str, tuple[int, str]] = {}
     sides: dict[str, tuple[int, str]] = {}
-    spellings = _Spellings()
+    spellings, values, rate_of = _Spellings(), AttributeValues(keep), cache(_frame_rate)
+    times = time_columns([row for _, row in rows])
     for line, row in rows:
         try:
             video, path = located[row["path"]]
-            clip = _clip(row, video, path)
+            clip = _clip(row, video, path, times, values, partial(rate_of, path))
             first, other = videos.setdefault(video, (line, path))
             if other != path:
                 raise ValueError(f"this file and line {first}'s would both be the clip {video}")
@@ -69,7 +76,7 @@ def read_table(table: Path, root: Path) -> Table:
             raise InputError(f"{table}, line {line}: {error}") from None
         for column, value in [("label", clip.label), *clip.attributes.items()]:
             spellings.add(column, value, f"{table}, line {line}")
-    return _table([clip for _, clip in clips.values()])
+    return _table([clip for _, clip in clips.values()], [*_time_notes(times), *values.notes()])
 
 
 class _Spellings:
@@ -87,35 +94,58 @@ class _Spellings:
             )
 
 
-def _table(clips: list[Clip]) -> Table:
-    return Table(sorted(clips, key=lambda clip: clip.id), sorted({clip.label for clip in clips}))
+def _table(clips: list[Clip], notes: list[str]) -> Table:
+    classes = sorted({clip.label for clip in clips})
+    return Table(sorted(clips, key=lambda clip: clip.id), classes, tuple(notes))
 
 
-def _clip(row: dict[str, str], video: str, path: str) -> Clip:
+def _clip(
+    row: dict[str, str],
+    video: str,
+    path: str,
+    times: dict[str, TimeColumn],
+    values: AttributeValues,
+    rate: Callable[[], float],
+) -> Clip:
     for column in ("path", "label"):
         if not row[column]:
             raise ValueError(f"the {column} is empty")
     for column, value in row.items():
         if re.search(r"[\x00-\x08\x0e-\x1f\x7f]", value):
             raise ValueError(f"the {column} {value!r} holds an invisible control character")
-    start, end = _seconds(row, "start"), _seconds(row, "end")
+    read = {role: column.seconds(row[column.heading], rate) for role, column in times.items()}
+    start, end = read.get("start"), read.get("end")
+    if (length := read.get("length")) is not None:
+        end = round((start or 0) + length, 9)
     if end is not None and end <= (start or 0):
         raise ValueError(f"the end, {end:g}, is not after the start, {start or 0:g}")
     if "split" in row and row["split"].lower() not in _PARTS:
         raise ValueError(f"the split is {row['split']!r}, not train, val, test or unused")
     splits = (_PARTS[row["split"].lower()],) if "split" in row else ()
     cells = {key: unicodedata.normalize("NFC", value) for key, value in row.items()}
-    attributes = {key: value for key, value in cells.items() if value and key not in _COLUMNS}
+    taken = {*_COLUMNS, *(column.heading for column in times.values())}
+    attributes = values.of({key: value for key, value in cells.items() if key not in taken})
     return Clip(segment_id(video, start, end), cells["label"], splits, attributes, path, start, end)
 
 
-def _seconds(row: dict[str, str], column: str) -> float | None:
-    text = row.get(column, "")
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise ValueError(f"the {column} {text!r} could be a decimal or thousands. Use a point.")
-    if text and not re.fullmatch(r"(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d\d?)?", text):
-        raise ValueError(f"the {column} is {text!r}, not a number of seconds such as 12.5")
-    return float(text.replace(",", ".")) if text else None
+def _time_notes(times: dict[str, TimeColumn]) -> list[str]:
+    headings = [column.heading for column in times.values()]
+    if set(headings) <= {"start", "end"}:
+        return []
+    frames = any(column.unit.startswith("f") for column in times.values())
+    how = ": frames count from 0, and the end is left out" if frames else ""
+    return [f"segments are cut by the columns {' and '.join(headings)}{how}"]
+
+
+def _frame_rate(path: str) -> float:
+    from motion.video.videos import video_rate
+
+    try:
+        return video_rate(path)
+    except ClipError as error:
+        raise ValueError(
+            f"its times count frames, which needs the video's rate, but {error}. Give seconds."
+        ) from None
 
 
 def _locate(spellings: set[str], root: Path) -> dict[str, tuple[str, str]]:

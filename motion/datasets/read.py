@@ -1,5 +1,6 @@
 """Read a dataset in any format, and find its footage."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from motion.datasets.publishers import LAYOUTS, read_published
 from motion.datasets.settings import Dataset, Lists
 from motion.datasets.table import Table
 from motion.errors import InputError
+from motion.video.arrays import ARRAY_SUFFIXES
 
 TABLE = "clips.csv"
 
@@ -24,7 +26,7 @@ def read_lists(settings: Lists, root: Path, videos: Path) -> Table:
             raise InputError(
                 f"{table} is missing. Name the table in `lists`, or set `format: folders`."
             )
-        return read_table(table, videos)
+        return read_table(table, videos, settings.keep)
     return read_published(settings, root)
 
 
@@ -49,8 +51,8 @@ def dataset_at(path: Path) -> Dataset:
     if not path.exists():
         raise InputError(f"{path} does not exist")
     if path.is_file():
-        if path.suffix.lower() in VIDEO_SUFFIXES:
-            raise InputError(f"{path} is one video. Name its folder, or a table that lists it.")
+        if path.suffix.lower() in VIDEO_SUFFIXES | ARRAY_SUFFIXES:
+            raise InputError(f"{path} is one clip. Name its folder, or a table that lists it.")
         return Dataset(format="table", root=str(path.parent), lists=path.name)
     if (path / TABLE).is_file():
         return Dataset(format="table", root=str(path))
@@ -61,9 +63,9 @@ def dataset_at(path: Path) -> Dataset:
     return Dataset(format="folders", root=str(path))
 
 
-def read_path(path: Path) -> Table:
+def read_path(path: Path, keep: Sequence[str] = ()) -> Table:
     """Read the dataset at a path, and find its footage."""
-    dataset = dataset_at(path)
+    dataset = dataset_at(path).model_copy(update={"keep": list(keep)})
     videos = videos_folder(dataset, root := Path(str(dataset.root)))
     table = read_lists(dataset, root, videos)
     return locate(table, scan(videos)) if dataset.format in LAYOUTS else table

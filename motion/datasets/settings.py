@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
-from motion.settings import Name, Settings, require
+from motion.settings import Name, Names, Settings, require
 from motion.synthetic.catalogue import Synthetic
 
 _GENERATED = "Demo results, from generated footage ({}). They say nothing of real benchmarks."
@@ -18,7 +18,8 @@ Format = Literal[
 class Lists(Settings):
     """Files that list clips. `root` is under `data_root`, and the other paths are under `root`.
 
-    A path that is left out is where the format's publisher puts it.
+    A path that is left out is where the format's publisher puts it. `keep` lists the attribute
+    values of a table that stay as they are written, such as `NA` for North America.
     """
 
     format: Format = "table"
@@ -28,6 +29,7 @@ class Lists(Settings):
     val: str | None = None
     test: str | None = None
     labels: str | None = None
+    keep: Names = []
 
 
 class Dataset(Lists):

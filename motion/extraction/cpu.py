@@ -1,13 +1,29 @@
 """Extract one clip on one core."""
 
 from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
 
 from motion.clips import Clip
+from motion.flaws import Flaw
 from motion.store.shards import compress
 from motion.streams import Stream
 from motion.video.sample import computed
 
 
-def extract_clip(clip: Clip, streams: Sequence[Stream], backend: str) -> list[bytes]:
-    """Return a clip's compressed chunk for each stream."""
-    return [compress(stored) for stored in computed(clip, streams, backend)]
+class Chunk(NamedTuple):
+    """One stream of a clip, compressed, with its flaws and those of its footage."""
+
+    data: bytes
+    flaws: list[Flaw]
+
+    @classmethod
+    def of(cls, stream: Stream, stored: np.ndarray, flaws: set[Flaw]) -> Self:
+        return cls(compress(stored), sorted(flaws | stream.flaws(stored)))
+
+
+def extract_clip(clip: Clip, streams: Sequence[Stream], backend: str) -> list[Chunk]:
+    flaws: set[Flaw] = set()
+    pairs = zip(streams, computed(clip, streams, backend, flaws), strict=True)
+    return [Chunk.of(stream, stored, flaws) for stream, stored in pairs]

@@ -12,21 +12,21 @@ from torch import Tensor
 
 from motion.clips import Clip
 from motion.errors import ClipError
+from motion.extraction.cpu import Chunk
 from motion.extraction.handover import SharedFrames, decode_to_shared
 from motion.extraction.workers import in_order
 from motion.kernels import tensors
-from motion.store.shards import compress
 from motion.streams import Stream
 
 MOST_BATCH_BYTES = 256 * 2**20  # of frames, or of results
 
-Decoded = dict[Stream, SharedFrames] | ClipError
-Pending = list[Future[bytes]] | ClipError
+Decoded = dict[Stream, SharedFrames | Chunk] | ClipError
+Pending = list[Future[Chunk] | Chunk] | ClipError
 
 
 def extract_batches(
     work: Sequence[tuple[Clip, list[Stream]]], workers: int
-) -> Iterator[list[bytes] | ClipError]:
+) -> Iterator[list[Chunk] | ClipError]:
     """Yield each clip's compressed chunks, or why it is skipped, in order."""
     device = tensors.best_device()
     previous: list[Pending] = []
@@ -54,17 +54,21 @@ def _batches(
             batch.append(blocks)
             continue
         batch.append(decoded := dict(zip(streams, blocks, strict=True)))
-        size += sum(int(max(np.prod(p.shape), np.prod(s.shape))) for s, p in decoded.items())
+        size += sum(int(max(np.prod(p.shape), np.prod(s.shape))) for s, p in _waiting(decoded))
         if size >= most_bytes:
             yield batch
             batch, size = [], 0
     yield batch
 
 
+def _waiting(clip: dict[Stream, SharedFrames | Chunk]) -> list[tuple[Stream, SharedFrames]]:
+    return [(stream, part) for stream, part in clip.items() if isinstance(part, SharedFrames)]
+
+
 def _compute(
     batch: list[Decoded], device: torch.device, threads: ThreadPoolExecutor
 ) -> list[Pending]:
-    clips = [clip for clip in batch if isinstance(clip, dict)]
+    clips = [dict(_waiting(clip)) for clip in batch if isinstance(clip, dict)]
     results, pinned = {}, device.type == "cuda"
     for stream in dict.fromkeys(stream for clip in clips for stream in clip):
         stored = _stream(
@@ -73,7 +77,10 @@ def _compute(
         host = torch.empty(stored.shape, dtype=stored.dtype, pin_memory=pinned).copy_(stored)
         results[stream] = iter(host.numpy().reshape(-1, *stream.shape))
     return [
-        [threads.submit(compress, next(results[s])) for s in clip]
+        [
+            x if isinstance(x, Chunk) else threads.submit(Chunk.of, s, next(results[s]), x.flaws)
+            for s, x in clip.items()
+        ]
         if isinstance(clip, dict)
         else clip
         for clip in batch
@@ -95,5 +102,7 @@ def _stream(
     return stream.compute_batch(frames, *places)
 
 
-def _finished(pending: Pending) -> list[bytes] | ClipError:
-    return pending if isinstance(pending, ClipError) else [chunk.result() for chunk in pending]
+def _finished(pending: Pending) -> list[Chunk] | ClipError:
+    if isinstance(pending, ClipError):
+        return pending
+    return [chunk if isinstance(chunk, Chunk) else chunk.result() for chunk in pending]

@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from motion.clips import Clip
+from motion.extraction.cpu import Chunk
+from motion.flaws import Flaw
 from motion.streams import Stream
 from motion.video.sample import frames_needed, sample
 
@@ -20,6 +22,7 @@ class SharedFrames(NamedTuple):
     block: str
     shape: tuple[int, ...]
     times: np.ndarray
+    flaws: set[Flaw]
 
     def move_to(self, out: np.ndarray) -> None:
         memory = SharedMemory(self.block)
@@ -28,13 +31,17 @@ class SharedFrames(NamedTuple):
         memory.unlink()
 
 
-def decode_to_shared(clip: Clip, streams: Sequence[Stream]) -> list[SharedFrames]:
-    blocks = []
-    for (frames, times), stream in zip(sample(clip, streams), streams, strict=True):
+def decode_to_shared(clip: Clip, streams: Sequence[Stream]) -> list[SharedFrames | Chunk]:
+    """A small sensor's flow has a size of its own, which fits no batch. It is computed here."""
+    blocks, flaws = list[SharedFrames | Chunk](), set[Flaw]()
+    for (frames, times), stream in zip(sample(clip, streams, flaws), streams, strict=True):
+        if frames.shape[2:] != stream.size:
+            blocks.append(Chunk.of(stream, stream.compute(frames, times), flaws))
+            continue
         needed = frames_needed(times, stream)
         shape = (len(needed), *frames.shape[2:])
         memory = SharedMemory(create=True, size=int(np.prod(shape)))
         frames[:, 0].take(needed, axis=0, out=np.ndarray(shape, np.uint8, memory.buf), mode="clip")
         memory.close()
-        blocks.append(SharedFrames(memory.name, shape, np.searchsorted(needed, times)))
+        blocks.append(SharedFrames(memory.name, shape, np.searchsorted(needed, times), flaws))
     return blocks

@@ -52,7 +52,7 @@ class ExtractionSpec(Settings):
 def main(spec: ExtractionSpec, context: Context) -> None:
     """Append what the store lacks. A sealing job does so too, in case a shard has been lost."""
     from motion.extraction.run import check_failures, extract
-    from motion.store.reader import StreamReader
+    from motion.store.reader import StreamReader, extraction_warnings
     from motion.store.repair import set_damaged_aside
     from motion.store.shards import CLIPS_PER_SHARD, shard_name
     from motion.store.writer import seal, write_side_table
@@ -69,7 +69,9 @@ def main(spec: ExtractionSpec, context: Context) -> None:
     check_failures(skipped, len(clips), sealing.max_failed, "extraction.max_failed")
     if stream.is_motion:
         write_side_table(store, sealing.view, sealing.classes, spec.clips)
-    rows = StreamReader(store, stream).rows
+    rows = (reader := StreamReader(store, stream)).rows
+    for warning in extraction_warnings([reader]):
+        print(f"warning: {warning}")
     numbers = {rows[clip.id] // CLIPS_PER_SHARD for clip in clips if clip.id in rows}
     shards = [shard_name(number, stream) for number in sorted(numbers)]
     write_text(

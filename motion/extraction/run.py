@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
@@ -15,6 +16,9 @@ from motion.extraction.workers import in_order
 from motion.recipe import Backend
 from motion.store.writer import StreamWriter
 from motion.streams import Stream
+
+if TYPE_CHECKING:
+    from motion.extraction.cpu import Chunk
 
 Work = list[tuple[Clip, list[Stream]]]
 
@@ -53,7 +57,7 @@ def extract(
                     writers[stream].skip(clip, str(chunks))
             else:
                 for stream, chunk in zip(lacking, chunks, strict=True):
-                    writers[stream].append(clip, chunk)
+                    writers[stream].append(clip, *chunk)
     seconds = time.perf_counter() - started
     rate = f"{len(work) / seconds:.1f} clips/s, {backend} back end"
     print(f"went through {len(work):,} clips in {seconds:.1f} s ({rate})", file=sys.stderr)
@@ -82,7 +86,7 @@ def resolve_backend(backend: Backend) -> Backend:
     return "torch" if best_device().type == "cuda" else "numba"
 
 
-def _results(work: Work, workers: int, backend: Backend) -> Iterator[list[bytes] | ClipError]:
+def _results(work: Work, workers: int, backend: Backend) -> "Iterator[list[Chunk] | ClipError]":
     if backend == "torch":
         from motion.extraction.gpu import extract_batches
 

@@ -49,6 +49,15 @@ def area_matrix(source: int, target: int, offset: int, count: int) -> np.ndarray
     return overlap.clip(0) / source
 
 
+def cubic_matrix(source: int, target: int, offset: int, count: int) -> np.ndarray:
+    """As `area_matrix`, but enlarge by Catmull-Rom interpolation."""
+    pixels = np.arange(offset, offset + count)
+    centres = ((pixels + 0.5) * source / target - 0.5).clip(0, source - 1)
+    x = np.abs(centres[:, None] - np.arange(source)).clip(0, 2)
+    weights = np.where(x < 1, (1.5 * x - 2.5) * x * x + 1, ((2.5 - 0.5 * x) * x - 4) * x + 2)
+    return weights / weights.sum(1, keepdims=True) * ((pixels >= 0) & (pixels < target))[:, None]
+
+
 def bilinear_matrix(source: int, target: int) -> np.ndarray:
     """Return the [target, source] matrix of a bilinear resize."""
     centres = ((np.arange(target) + 0.5) * source / target - 0.5).clip(0, source - 1)

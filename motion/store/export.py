@@ -116,7 +116,7 @@ def _copy(
             if old in reader.rows:
                 # A fingerprint would let anyone who has a video find it in the store.
                 clip = clip._replace(fingerprint=clip.id if anonymous else reader.fingerprint(old))
-                writer.append(clip, reader.checked_chunk(old))
+                writer.append(clip, reader.checked_chunk(old), reader.manifest.flaws(old))
             elif old in reader.skipped:
                 writer.skip(clip, "it could not be extracted" if anonymous else reader.skipped[old])
             else:

@@ -41,11 +41,12 @@ class Contents(BaseModel):
 
 
 class Shard(BaseModel):
-    """A shard file, and the id and fingerprint of each clip in it."""
+    """A shard file, the id and fingerprint of each clip in it, and the flaws of some, by id."""
 
     bytes: int = Field(gt=INDEX_BYTES)
     sha256: str
     clips: list[tuple[str, str]] = Field(max_length=CLIPS_PER_SHARD)
+    flaws: dict[str, list[str]] = Field(default={}, exclude_if=lambda flaws: not flaws)
 
 
 class Manifest(BaseModel):
@@ -60,6 +61,11 @@ class Manifest(BaseModel):
         number, slot = divmod(row, CLIPS_PER_SHARD)
         clips = self.shards[number].clips if number in self.shards else []
         return clips[slot] if slot < len(clips) else None
+
+    def flaws(self, clip_id: str) -> list[str]:
+        """Return what extraction found wrong with a current clip."""
+        shard = self.shards.get(self.rows[clip_id] // CLIPS_PER_SHARD)
+        return shard.flaws.get(clip_id, []) if shard else []
 
 
 class ClipRow(NamedTuple):

@@ -1,11 +1,14 @@
 """Read a store. Whatever is missing, damaged or unsealed is an error, never zeros."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from motion.errors import InputError
+from motion.flaws import warnings_of
 from motion.recipe import load_recipe
 from motion.settings import difference
 from motion.store.access import Location, MissingError, StoreFiles
@@ -122,6 +125,15 @@ class Store:
             raise InputError(f"{self._location} has no {kind} in this recipe")
         reader = self._readers[kind]
         return reader.stream.values(reader.read(clip_id))
+
+
+def extraction_warnings(readers: Iterable[StreamReader]) -> list[str]:
+    """Return a sentence for each flaw that extraction found in these streams' clips."""
+    flaws = defaultdict[str, set[str]](set)
+    for reader in readers:
+        for clip in reader.rows:
+            flaws[clip].update(reader.manifest.flaws(clip))
+    return warnings_of(flaws, len(flaws))
 
 
 def read_contents(location: Location) -> Contents:

@@ -49,8 +49,10 @@ class StreamWriter:
     def lacks(self, clip: Clip) -> bool:
         return (clip.id, clip.fingerprint) not in self._present
 
-    def append(self, clip: Clip, chunk: bytes) -> None:
+    def append(self, clip: Clip, chunk: bytes, flaws: Sequence[str] = ()) -> None:
         self._write(chunk)
+        if flaws:
+            self._flaws[clip.id] = list(map(str, flaws))
         self._lengths.append(len(chunk))
         self._clips.append((clip.id, clip.fingerprint))
         if len(self._clips) == CLIPS_PER_SHARD:
@@ -76,6 +78,7 @@ class StreamWriter:
         self._hash = hashlib.sha256()
         self._lengths: list[int] = []
         self._clips: list[tuple[str, str]] = []
+        self._flaws: dict[str, list[str]] = {}
 
     def _write(self, data: bytes) -> None:
         self._file = self._file or self._partial.open("xb")
@@ -97,7 +100,10 @@ class StreamWriter:
                 taken = (int(path.name.split(".")[1]) + 1 for path in folder.glob("c.*"))
                 number = max([self._next_number, *taken])
                 entry.shards[number] = Shard(
-                    bytes=self._file.tell(), sha256=self._hash.hexdigest(), clips=self._clips
+                    bytes=self._file.tell(),
+                    sha256=self._hash.hexdigest(),
+                    clips=self._clips,
+                    flaws=self._flaws,
                 )
                 finished, self._skipped = self._partial, {}
                 self._file.close()

@@ -1,174 +1,175 @@
-"""Decode a clip, one frame at a time."""
+"""Decode a clip of any kind, one frame at a time."""
 
 import math
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import av
-from av.video.stream import VideoStream
+import numpy as np
 
 from motion.clips import Clip
 from motion.errors import ClipError
-from motion.video.containers import missing_bytes
-from motion.video.folders import numbered_frames
+from motion.flaws import Flaw
+from motion.framing import Events, Framing
+from motion.video.arrays import ARRAY_SUFFIXES, open_arrays
+from motion.video.events import TABLE_SUFFIXES, is_event_table, read_events
+from motion.video.folders import has_gaps, numbered_frames
+from motion.video.picture import TIME_TOLERANCE, Picture, check_limits
+from motion.video.scaling import in_eight_bits
+from motion.video.stacks import as_frame, chosen_stack, frame_size
+from motion.video.timeline import packets, pictures
+from motion.video.videos import open_video, video_pictures, video_seconds
 
-MOST_PIXELS = 8192 * 4352
-MOST_FRAMES = 1_000_000
-# Seconds. Matroska rounds times to milliseconds.
-TIME_TOLERANCE = 0.001
-
-
-class Picture(NamedTuple):
-    """A decoded frame, when it is first shown and for how long, and its pixels' width/height."""
-
-    frame: av.VideoFrame
-    time: float = 0.0
-    duration: float = 0.0
-    pixel_aspect: float = 1.0
+# Seconds. An end that is rounded up by this, or by a frame, is not worth a warning.
+ROUNDING = 0.1
+_NO_RATE = "it states no frame rate, so seconds cannot be placed; give the recipe's `source_fps`"
 
 
-def decode(clip: Clip, fps: float | None = None) -> Iterator[Picture]:
-    """Yield a clip's frames, at `fps` if it is set. Raise `ClipError` unless all can be read."""
-    try:
-        if Path(clip.path).is_dir():
-            pictures = _from_folder(clip)
-        else:
-            pictures = _from_video(clip) if fps is None else _at_rate(_from_video(clip), fps)
-        for count, picture in enumerate(pictures, 1):
-            _check_limits(picture.frame.width * picture.frame.height, count)
+class _Counted(Protocol):
+    """Footage whose frames have numbers, and no times."""
+
+    @property
+    def length(self) -> int: ...
+
+    def frames(self, start: int, stop: int) -> Iterator[Picture | np.ndarray]: ...
+
+
+class _Folder(NamedTuple):
+    paths: list[Path]
+
+    @property
+    def length(self) -> int:
+        return len(self.paths)
+
+    def frames(self, start: int, stop: int) -> Iterator[Picture]:
+        check_limits(0, stop - start)
+        return map(read_image, self.paths[start:stop])
+
+
+def decode(clip: Clip, framing: Framing, flaws: set[Flaw]) -> Iterator[Picture]:
+    """Yield a clip's frames in 8 bits, and add to `flaws`. Raise `ClipError` if any fails."""
+    with _as_clip_error():
+        found = in_eight_bits(_segment(_from_before(clip, framing, flaws), clip, flaws), framing)
+        for count, picture in enumerate(_at_rate(found, framing.fps, flaws), 1):
+            check_limits(0, count)
             yield picture
-    except (av.FFmpegError, OSError) as error:
-        raise ClipError(f"cannot be read: {error.strerror}") from None
 
 
-def duration(clip: Clip) -> float | None:
-    """Return a clip's length in seconds, by its packets. A folder of frames has none."""
-    if Path(clip.path).is_dir():
-        return None
+def duration(clip: Clip, framing: Framing) -> float | None:
+    """Return a clip's length in seconds, if it has a rate."""
     if clip.end is not None:
         return clip.end - (clip.start or 0)
+    with _as_clip_error(), _counted(clip, framing, set()) as footage:
+        rate = _rate(framing)
+        whole = rate and footage.length / rate if footage else video_seconds(clip.path, framing)
+    return None if whole is None else whole - (clip.start or 0)
+
+
+def read_image(path: Path) -> Picture:
     try:
-        with open_video(clip.path) as stream:
-            base, origin = float(stream.time_base or 0), stream.start_time or 0
-            step, end = 1 / float(stream.guessed_rate or stream.average_rate or 25), 0.0
-            for packet in stream.container.demux(stream):  # type: ignore[attr-defined]
-                if packet.size:
-                    shown = end if packet.pts is None else (packet.pts - origin) * base
-                    end = max(end, shown + step)
-    except (av.FFmpegError, OSError) as error:
-        raise ClipError(f"cannot be read: {error.strerror}") from None
-    return end - (clip.start or 0)
+        if path.suffix.lower() in ARRAY_SUFFIXES:
+            with open_arrays(path) as (array,):
+                if array.dtype.kind not in "biuf" or not (size := frame_size(array.shape)):
+                    raise ClipError(f"{array} is not one picture")
+                check_limits(math.prod(size), 0)
+                return Picture(as_frame(array.whole()))
+        with open_video(path) as stream:
+            stream.codec_context.options = {"err_detect": "explode"}
+            return next(pictures(stream, packets(stream), None))
+    except (ClipError, av.FFmpegError, StopIteration) as error:
+        cause = f": {error}".replace(": cannot be read", "") * isinstance(error, ClipError)
+        raise ClipError(f"its frame {path.name} cannot be read{cause}") from None
 
 
 @contextmanager
-def open_video(path: str | Path) -> Iterator[VideoStream]:
-    """Open a file's main video stream."""
-    with open(path, "rb") as file:
-        if not file.peek(1):
-            raise ClipError("the file is empty")
-        if lost := missing_bytes(file):
-            raise ClipError(f"the file is cut off: {lost:,} bytes are missing")
-        # FFmpeg gets our open file and no protocol, so a playlist can lead it nowhere.
-        options = {"protocol_whitelist": "none", "max_pixels": str(2 * MOST_PIXELS)}
-        with av.open(file, "r", options=options, metadata_errors="ignore") as container:
-            stream = container.streams.best("video")
-            if not isinstance(stream, VideoStream) or container.format.name == "tty":
-                raise ClipError("the file has no video stream")
-            if stream.codec_context is None:
-                raise ClipError("FFmpeg has no decoder for this video")
-            _check_limits(stream.width * stream.height, 0)
-            stream.codec_context.thread_count = 1  # workers share out clips, not frames
-            yield stream
+def _as_clip_error() -> Iterator[None]:
+    try:
+        yield
+    except (av.FFmpegError, OSError) as error:
+        raise ClipError(f"cannot be read: {error.strerror}") from None
 
 
-def _check_limits(pixels: int, frames: int) -> None:
-    if pixels > MOST_PIXELS:
-        raise ClipError(f"{pixels:,} pixels a frame is past the limit of {MOST_PIXELS:,} (8K)")
-    if frames > MOST_FRAMES:
-        raise ClipError(f"it is past the limit of {MOST_FRAMES:,} frames; list it in segments")
+@contextmanager
+def _counted(clip: Clip, framing: Framing, flaws: set[Flaw]) -> Iterator[_Counted | None]:
+    """Open anything but a video."""
+    path = Path(clip.path)
+    if framing.sensor == "events":
+        yield read_events(path, framing, flaws)
+    elif path.is_dir():
+        if has_gaps(paths := numbered_frames(path, framing.key)):
+            flaws.add(Flaw.MISSING_FRAMES)
+        yield _Folder(paths)
+    elif path.suffix.lower() in ARRAY_SUFFIXES:
+        with open_arrays(path) as arrays:
+            yield chosen_stack(arrays, framing, flaws)
+    elif path.suffix.lower() in TABLE_SUFFIXES and is_event_table(path):
+        raise ClipError("it is a table of events; give `--sensor events`")
+    else:
+        yield None
 
 
-def _from_folder(clip: Clip) -> Iterator[Picture]:
-    if clip.start is not None or clip.end is not None:
-        raise ClipError("a folder of frames has no times, so it cannot have a start or an end")
-    paths = numbered_frames(Path(clip.path))
-    _check_limits(0, len(paths))
-    if len({re.sub(r"\d+", "", path.name) for path in paths}) > 1:
-        raise ClipError("the folder holds more than one series of numbered frames")
-    for path in paths:
-        try:
-            with open_video(path) as stream:
-                stream.codec_context.options = {"err_detect": "explode"}
-                yield next(_pictures(stream))
-        except (ClipError, av.FFmpegError, StopIteration):
-            raise ClipError(f"its frame {path.name} cannot be read") from None
+def _rate(framing: Framing) -> float | None:
+    return 1 / (framing.events or Events()).dt if framing.sensor == "events" else framing.source_fps
 
 
-def _from_video(clip: Clip) -> Iterator[Picture]:
+def _from_before(clip: Clip, framing: Framing, flaws: set[Flaw]) -> Iterator[Picture]:
+    """Yield frames from some point that is not after the clip's start, to one past its end."""
+    with _counted(clip, framing, flaws) as footage:
+        if footage is None:
+            yield from video_pictures(clip, framing, flaws)
+            return
+        start, stop, rate = 0, footage.length, _rate(framing)
+        if not rate and (clip.start or clip.end is not None):
+            raise ClipError(_NO_RATE)
+        if rate:
+            start = max(int(min((clip.start or 0) * rate, stop - 1)), 0)
+            stop = int(min((clip.end or math.inf) * rate + 2, stop))
+        step = 1 / rate if rate else 0.0
+        for number, frame in enumerate(footage.frames(start, stop), start):
+            picture = frame if isinstance(frame, Picture) else Picture(frame)
+            yield picture._replace(time=number * step, duration=step)
+
+
+def _segment(found: Iterator[Picture], clip: Clip, flaws: set[Flaw]) -> Iterator[Picture]:
     start = (clip.start or 0) - TIME_TOLERANCE
     end = math.inf if clip.end is None else clip.end - TIME_TOLERANCE
-    for picture in _from_before(clip):
+    picture = None
+    for picture in found:
+        if not picture.duration and (clip.start or clip.end is not None):
+            raise ClipError(_NO_RATE)
         if picture.time >= end:
             return
         if picture.time >= start or not clip.start:
+            check_limits(math.prod(picture.shape), 0)
+            if picture.concealed:
+                flaws.add(Flaw.CONCEALED)
             yield picture
+    if picture is None:
+        return
+    length = picture.time + picture.duration
+    if clip.start and picture.time < start:
+        raise ClipError(
+            f"it starts past the end of its video, which lasts {length:.1f} s. Times are seconds, "
+            "unless the heading names a unit, as `start_ms` and `start_frame` do"
+        )
+    if length + max(picture.duration, ROUNDING) < end < math.inf:
+        flaws.add(Flaw.PAST_END)
 
 
-def _from_before(clip: Clip) -> Iterator[Picture]:
-    """Yield a video's frames, from some point that is not after the clip's start."""
-    if clip.start:
-        with open_video(clip.path) as stream:
-            if stream.start_time is not None and stream.time_base:
-                target = stream.start_time + int(clip.start / stream.time_base)
-                stream.container.seek(target, stream=stream)  # type: ignore[attr-defined]
-                pictures = _pictures(stream)
-                first = next(pictures, None)
-                # In a container with no index, a seek can overshoot.
-                if first and first.time <= clip.start:
-                    yield from chain([first], pictures)
-                    return
-    with open_video(clip.path) as stream:
-        if clip.start is None and clip.end is None:
-            _check_limits(0, stream.frames if stream.container.format.name != "avi" else 0)
-        yield from _pictures(stream)
-
-
-def _pictures(stream: VideoStream) -> Iterator[Picture]:
-    base = float(stream.time_base or 0)
-    duration = 1 / float(stream.guessed_rate or stream.average_rate or 25)
-    pixel_aspect = float(stream.sample_aspect_ratio or 1)
-    # AVI has no presentation times, and FFmpeg's guesses at them come out of order.
-    in_decoding_time = stream.container.format.name == "avi"
-    origin, time, started = stream.start_time or 0, -duration, False
-    for packet in stream.container.demux(stream):  # type: ignore[attr-defined]
-        try:
-            frames = packet.decode()
-        except av.InvalidDataError:
-            if started:
-                raise ClipError(f"the video is damaged after {time:.1f} s") from None
-            continue  # a recording may begin between key frames
-        for frame in frames:
-            stamp = frame.pts
-            if in_decoding_time:
-                stamp = (
-                    None if frame.dts is None else frame.dts - stream.codec_context.reorder_depth
-                )
-            time = time + duration if stamp is None else (stamp - origin) * base
-            started = True
-            yield Picture(frame, time, duration, pixel_aspect)
-
-
-def _at_rate(pictures: Iterator[Picture], fps: float) -> Iterator[Picture]:
+def _at_rate(found: Iterator[Picture], fps: float | None, flaws: set[Flaw]) -> Iterator[Picture]:
     """Yield what is on screen at each tick of a clock that starts with the first frame."""
-    shown = next(pictures, None)
+    shown = next(found, None)
     if shown is None:
         return
-    origin, tick = shown.time + TIME_TOLERANCE, 0
-    for following in chain(pictures, [None]):
+    if not (fps and shown.duration):
+        flaws.update([Flaw.NO_RATE] if fps else [])
+        yield from chain([shown], found)
+        return
+    origin, tick = shown.time + min(TIME_TOLERANCE, shown.duration / 2), 0
+    for following in chain(found, [None]):
         until = following.time if following else shown.time + shown.duration
         while origin + tick / fps < until:
             yield shown

@@ -1,23 +1,126 @@
-"""Folders of numbered images, which are clips too."""
+"""Folders of numbered images or arrays, which are clips too."""
 
 import os
 import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 
+from motion.errors import ClipError, a_few
+from motion.video.arrays import open_arrays
+from motion.video.stacks import frame_size
+
 IMAGE_SUFFIXES = frozenset(
-    {".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
+    ".bmp .dpx .exr .jp2 .jpeg .jpg .pam .pfm .pgm .png .pnm .ppm .tif .tiff .webp".split()
 )
-
-
-def numbered_frames(folder: Path) -> list[Path]:
-    """Return a folder's numbered images, in the order of their numbers."""
-    names = filter(is_frame, os.listdir(folder))
-    return [folder / name for name in sorted(names, key=_numbers)]
+FRAME_SUFFIXES = IMAGE_SUFFIXES | {".npy"}
+_PREVIEW = r"thumb(nail)?s?|thmbnl|previews?|prox(y|ies)|low_?res|poster"
+_MOST_LENSES = 4
 
 
 def is_frame(name: str) -> bool:
     stem, suffix = os.path.splitext(name)
-    return suffix.lower() in IMAGE_SUFFIXES and name[0] != "." and bool(_numbers(stem))
+    return suffix.lower() in FRAME_SUFFIXES and name[0] != "." and bool(_numbers(stem))
+
+
+def every_frame(folder: Path) -> list[Path]:
+    """Return all that could be a frame, of any series."""
+    return [folder / name for name in sorted(filter(is_frame, os.listdir(folder)), key=_numbers)]
+
+
+def without_preview_word(stem: str) -> str:
+    """Return `clip` for `clip_proxy`, nothing for `preview`, and any other name as it is."""
+    rest, found = re.subn(rf"(?i)(?<![a-z])({_PREVIEW})(?![a-z])([\W_]*[\d#]+x[\d#]+)?", "", stem)
+    return rest.strip("_-. ") if found else stem
+
+
+def series_of(names: Iterable[str]) -> dict[str, list[str]]:
+    """Group numbered files by their names, with # for a number, each in order. Longest first."""
+    groups = defaultdict(list)
+    for name in filter(is_frame, names):
+        stem, suffix = os.path.splitext(name)
+        groups[re.sub(r"\d+", "#", stem) + suffix.lower()].append(name)
+    found = [each for pattern, group in groups.items() for each in _by_lens(pattern, group)]
+    found.sort(key=lambda each: (-len(each[1]), each[0]))
+    return {pattern: _in_order(group) for pattern, group in found}
+
+
+def contenders(folder: Path) -> dict[str, list[Path]]:
+    """Return the series that could be a folder's clip: not previews, nor a few stray images."""
+    series = series_of(os.listdir(folder))
+    series = {k: x for k, x in series.items() if k[-4:] != ".npy" or holds_a_frame(folder / x[0])}
+    stems = {pattern: os.path.splitext(pattern)[0] for pattern in series}
+    series = {
+        k: x for k, x in series.items() if without_preview_word(stems[k]) == stems[k]
+    } or series
+    most = max(map(len, series.values()), default=0)
+    return {k: [folder / name for name in x] for k, x in series.items() if 2 * len(x) >= most}
+
+
+def numbered_frames(folder: Path, key: str | None = None) -> list[Path]:
+    """Return a folder's frames in order. `key` is a part of their names, where several could be."""
+    series = contenders(folder)
+    if key and len(series) > 1:
+        series = {name: x for name, x in series.items() if key in name} or series
+    if len(series) > 1:
+        raise ClipError(
+            f"the folder holds more than one series of numbered frames: {a_few(series, 8)}. "
+            "Put a part of one's name in the recipe's `key`"
+        )
+    return next(iter(series.values()), [])
+
+
+def has_gaps(frames: list[Path]) -> bool:
+    """Tell whether a counter that mostly goes up in one step skips some."""
+    numbers = [_numbers(frame.stem) for frame in frames]
+    counters = [field for field in zip(*numbers, strict=False) if len(set(field)) > 1]
+    if len(counters) != 1:
+        return False
+    steps = Counter(after - before for before, after in pairwise(counters[0]))
+    usual, count = steps.most_common(1)[0]
+    return count > steps.total() / 2 and max(steps) >= 2 * usual
+
+
+def holds_a_frame(path: Path) -> bool:
+    """Tell a .npy file of one picture from one of a clip, of events, or of features."""
+    try:
+        with open_arrays(path) as (array,):
+            size = frame_size(array.shape)
+    except (ClipError, OSError):
+        return False
+    return size is not None and size == array.shape[:2] and max(size) <= 4 * min(size)
+
+
+def _by_lens(pattern: str, names: list[str]) -> list[tuple[str, list[str]]]:
+    """Split `cam0_001` from `cam1_001`: a number with few values, each with the same frames."""
+    numbers = {name: _numbers(os.path.splitext(name)[0]) for name in names}
+    for place in range(len(numbers[names[0]]) if "#.#" not in pattern else 0):
+        groups = defaultdict(list)
+        for name, each in numbers.items():
+            groups[each[place]].append(name)
+        if not 1 < len(groups) <= _MOST_LENSES:
+            continue
+        rests = {
+            frozenset((*numbers[x][:place], *numbers[x][place + 1 :]) for x in group)
+            for group in groups.values()
+        }
+        if len(rests) == 1 and len(names) > len(groups) * _MOST_LENSES:
+            parts = pattern.split("#")
+            before, after = "#".join(parts[: place + 1]), "#".join(parts[place + 1 :])
+            return [
+                (before + re.findall(r"\d+", group[0])[place] + after, group)
+                for group in groups.values()
+            ]
+    return [(pattern, names)]
+
+
+def _in_order(names: list[str]) -> list[str]:
+    """`0.25` comes before `0.5`, but `take1.10` after `take1.9`."""
+    fractions = [x for name in names for x in re.findall(r"\d\.(\d+)", os.path.splitext(name)[0])]
+    if len(fractions) == len(names) and not any(len(x) > 1 and x[-1] == "0" for x in fractions):
+        return sorted(names, key=lambda name: [*map(float, re.findall(r"\d+(?:\.\d+)?", name))])
+    return sorted(names, key=_numbers)
 
 
 def _numbers(name: str) -> list[int]:

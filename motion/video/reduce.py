@@ -8,16 +8,18 @@ import numpy as np
 from av.sidedata.sidedata import Type as SideData
 from av.video.reformatter import ColorRange
 
-from motion.kernels.filters import area_matrix
+from motion.kernels.filters import area_matrix, cubic_matrix
 from motion.kernels.pixels import add_chroma
 from motion.kernels.resample import Resampler, as_source, resample, resampler
-from motion.video.decode import Picture
+from motion.video.picture import Picture
 
 # Formats whose first plane is 8-bit luma.
 _PLANAR = {f"yuv{j}{layout}p" for j in ("", "j") for layout in (410, 411, 420, 422, 440, 444)}
-# FFmpeg's codes for the BT.601 matrix. A video that names no matrix is taken to use it.
-_BT601 = {2, 5, 6}
-_BT709 = 1
+_BT709, _UNNAMED = 1, 2
+# FFmpeg's codes for the matrices that swscale tells from BT.601. A video that names no matrix is
+# taken to use that. So is one that names another, as its first plane is near enough to luma.
+_CONVERTED = {1, 4, 7, 9}
+LUMA = np.array([0.299, 0.587, 0.114])
 # BT.601 luma is BT.709 luma plus these shares of its Cb and Cr.
 _BT709_CHROMA = np.array([0.1016, 0.1961])
 
@@ -29,14 +31,21 @@ class Planes(NamedTuple):
     width: int
     pixel_aspect: float
     limited_range: bool
+    smooth: bool = False  # enlarge it by interpolation, since blocks have no flow
 
 
 def grey_planes(picture: Picture) -> Planes:
     """Return a frame's BT.601 luma, from its own luma plane where that will do."""
     frame = picture.frame
+    if isinstance(frame, np.ndarray):
+        import cv2
+
+        grey = _rgb(frame) if frame.ndim == 3 or frame.dtype != np.uint8 else frame
+        grey = cv2.cvtColor(grey, cv2.COLOR_RGB2GRAY) if grey.ndim == 3 else grey
+        return _upright(picture, [grey], False)
     name, matrix = frame.format.name, frame.colorspace
     limited = frame.color_range != ColorRange.JPEG and not name.startswith("yuvj")
-    if name in _PLANAR and matrix in _BT601:
+    if name in _PLANAR and matrix not in _CONVERTED:
         return _upright(picture, [_plane(frame, 0)], limited)
     if name in ("yuv420p", "yuvj420p") and matrix == _BT709:
         luma, blue, red = (_plane(frame, number) for number in range(3))
@@ -55,27 +64,59 @@ def rgb_planes(picture: Picture) -> Planes:
     return _upright(picture, list(cv2.split(_rgb(picture.frame))), False)
 
 
+def is_deep(picture: Picture) -> bool:
+    """Tell whether a frame's values may be a sensor's own. Colour in 10 or 12 bits is not."""
+    if isinstance(frame := picture.frame, np.ndarray):
+        return frame.dtype != np.uint8
+    bits = frame.format.components[0].bits
+    return bits >= 16 or (bits > 8 and frame.format.name.startswith("gray"))
+
+
+def values_of(picture: Picture, *, colour: bool) -> Picture:
+    """Return a frame as an upright array of its own values, with its `colour` or without."""
+    frame, aspect = picture.frame, picture.pixel_aspect
+    if isinstance(frame, av.VideoFrame):
+        form, first = frame.format, frame.format.components[0]
+        if first.bits > 8 and not form.is_rgb and (form.is_planar or len(form.components) == 1):
+            kind = "f" if form.name.startswith("grayf") else "u"
+            dtype = np.dtype(f"{'<>'[form.is_big_endian]}{kind}{2 if first.bits <= 16 else 4}")
+            rows = np.frombuffer(frame.planes[0], dtype).reshape(frame.height, -1)  # type: ignore[call-overload]
+            values = rows[:, : frame.width].astype(dtype.newbyteorder("="))
+        elif "f32" in form.name or "f16" in form.name:
+            values = frame.to_ndarray(format="gbrpf32le", threads=1)
+        elif first.bits > 8:
+            values = _converted(frame, "rgb48le")
+        else:
+            values = _converted(frame, "rgb24")
+        (frame,), aspect = _turned(picture, [values])
+    if frame.ndim == 3 and not colour:
+        grey = frame @ LUMA
+        frame = (grey if frame.dtype.kind == "f" else np.rint(grey)).astype(frame.dtype)
+    return picture._replace(frame=frame, pixel_aspect=aspect)
+
+
 def fit_into(source: Planes, fit: str, out: np.ndarray) -> None:
     """Resize by area averaging to cover `out` (`crop`) or fit inside it (`pad`), centred.
 
     `out` is uint8 [planes, H, W], and gets the full range of 0 to 255.
     """
     shape = len(source.planes[0]), source.width
-    plan = _plan(shape, source.pixel_aspect, out.shape[1:], fit)
+    plan = _plan(shape, source.pixel_aspect, out.shape[1:], fit, source.smooth)
     gain, black = (255 / 219, 16) if source.limited_range else (1.0, 0)
     for plane, target in zip(source.planes, out, strict=True):
         resample(plane, plan, target, (gain, -black * gain, 0.0, 255.0))
 
 
 @lru_cache(maxsize=16)
-def _plan(shape: tuple[int, int], aspect: float, size: tuple[int, int], fit: str) -> Resampler:
+def _plan(
+    shape: tuple[int, int], aspect: float, size: tuple[int, int], fit: str, smooth: bool
+) -> Resampler:
     shown = (shape[0], shape[1] * aspect)
     scale = (max if fit == "crop" else min)(size[0] / shown[0], size[1] / shown[1])
     resized = [max(round(side * scale), 1) for side in shown]
     sides = zip(shape, resized, size, strict=True)
-    return resampler(
-        *(area_matrix(old, new, int((new - kept) / 2), kept) for old, new, kept in sides)
-    )
+    matrix = cubic_matrix if smooth and scale > 1 else area_matrix
+    return resampler(*(matrix(old, new, int((new - kept) / 2), kept) for old, new, kept in sides))
 
 
 def _plane(frame: av.VideoFrame, number: int) -> np.ndarray:
@@ -83,19 +124,34 @@ def _plane(frame: av.VideoFrame, number: int) -> np.ndarray:
     return as_source(np.frombuffer(plane, np.uint8).reshape(plane.height, -1))  # type: ignore[call-overload]
 
 
-def _rgb(frame: av.VideoFrame) -> np.ndarray:
-    return frame.to_ndarray(format="rgb24", threads=1)
+def _rgb(frame: av.VideoFrame | np.ndarray) -> np.ndarray:
+    if isinstance(frame, av.VideoFrame):
+        return _converted(frame, "rgb24")
+    if frame.dtype != np.uint8:
+        frame = np.rint(frame.clip(0, 65_535) / np.float32(257)).astype(np.uint8)
+    return frame if frame.ndim == 3 else frame[..., None].repeat(3, axis=2)
+
+
+def _converted(frame: av.VideoFrame, to: str) -> np.ndarray:
+    if frame.colorspace not in _CONVERTED and not frame.format.is_rgb:
+        frame.colorspace = _UNNAMED
+    return frame.to_ndarray(format=to, threads=1)
 
 
 def _upright(picture: Picture, planes: list[np.ndarray], limited: bool) -> Planes:
-    """Apply the frame's display matrix: quarter turns and mirrors."""
-    width, aspect = picture.frame.width, picture.pixel_aspect
-    if matrix := picture.frame.side_data.get(SideData.DISPLAYMATRIX):
+    turned, aspect = _turned(picture, planes)
+    width = picture.shape[1] if turned is planes else turned[0].shape[1]
+    return Planes([as_source(plane) for plane in turned], width, aspect, limited, picture.scaled)
+
+
+def _turned(picture: Picture, planes: list[np.ndarray]) -> tuple[list[np.ndarray], float]:
+    """Apply a frame's display matrix (quarter turns and mirrors) to planes and pixel aspect."""
+    frame, aspect = picture.frame, picture.pixel_aspect
+    if isinstance(frame, av.VideoFrame) and (matrix := frame.side_data.get(SideData.DISPLAYMATRIX)):
         # A pixel at (x, y) is shown at (a x + c y, b x + d y).
         a, b, _, c, d, *_ = np.frombuffer(matrix, np.int32).tolist()
-        planes = [plane[:, :width] for plane in planes]
+        planes = [plane[:, : frame.width] for plane in planes]
         if abs(b) > abs(a):
-            planes, aspect, a, d = [plane.T for plane in planes], 1 / aspect, c, b
+            planes, aspect, a, d = [plane.swapaxes(0, 1) for plane in planes], 1 / aspect, c, b
         planes = [plane[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1] for plane in planes]
-        width = planes[0].shape[1]
-    return Planes([as_source(plane) for plane in planes], width, aspect, limited)
+    return planes, aspect

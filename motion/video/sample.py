@@ -1,17 +1,24 @@
 """Pick the frames that each stream needs, in bounded memory, whatever the header claims."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from motion.clips import Clip
 from motion.errors import ClipError
+from motion.flaws import Flaw
 from motion.streams import Stream
-from motion.video.decode import MOST_FRAMES, Picture, decode
+from motion.video.decode import decode
+from motion.video.picture import Picture
 from motion.video.reduce import Planes, fit_into, grey_planes, rgb_planes
 
 MEMORY_BYTES = 512 * 2**20
+GROWTH_BYTES = 8 * 2**20
+# A frame repeats if it differs from the last by this share of what those on either side do.
+REPEAT, REPEAT_WITHIN, OFTEN_REPEATED = 0.05, 6, 0.12
 _PLANES = {1: grey_planes, 3: rgb_planes}
 
 
@@ -36,56 +43,95 @@ def frames_needed(times: np.ndarray, stream: Stream) -> np.ndarray:
     return np.unique((times[:, None] - np.arange(stream.reach + 1)).clip(0))
 
 
-def sample(clip: Clip, streams: Sequence[Stream], *, memory: int = MEMORY_BYTES) -> list[Sample]:
-    """Decode a clip for streams that share an `fps`.
+def sample(
+    clip: Clip,
+    streams: Sequence[Stream],
+    flaws: set[Flaw] | None = None,
+    *,
+    memory: int = MEMORY_BYTES,
+) -> list[Sample]:
+    """Decode a clip for streams that share their framing, and add to its `flaws`.
 
     Which frames matter is known only once all are counted. So all are kept, reduced, for as long
     as they fit in `memory`. A longer clip is counted to its end, and decoded again.
     """
-    room = min(memory // sum(int(np.prod(_frame_shape(s))) for s in streams), MOST_FRAMES)
-    # Pages that are never written take no memory.
-    kept = [np.empty((room, *_frame_shape(stream)), np.uint8) for stream in streams]
-    count = 0
-    for count, picture in enumerate(decode(clip, streams[0].fps), 1):
+    flaws = set() if flaws is None else flaws
+    kept: list[np.ndarray] = []
+    count = room = growth = 0
+    for count, picture in enumerate(decode(clip, streams[0], flaws), 1):
+        if count == 1:
+            kept = [np.empty((0, *_frame_shape(stream, picture)), np.uint8) for stream in streams]
+            each = sum(math.prod(frames.shape[1:]) for frames in kept)
+            room, growth = memory // each, max(min(GROWTH_BYTES // each, 256), 1)
         if count <= room:
+            if count > len(kept[0]):
+                for frames in kept:  # in place, which moves pages and copies none
+                    frames.resize((min(count + growth, room), *frames.shape[1:]), refcheck=False)
             _reduce(picture, streams, [frames[count - 1] for frames in kept])
-        else:
-            kept = []
     if count < 2:
         raise ClipError(f"it has {count} frame{'' if count else 's'}, and motion needs two")
+    if _often_repeats(kept[0][:count, 0]):
+        flaws.add(Flaw.REPEATED)
     times = [sample_times(count, stream) for stream in streams]
-    if kept:
+    if count <= room:
         return [Sample(frames[:count], at) for frames, at in zip(kept, times, strict=True)]
-    return _decode_again(clip, streams, times, count, memory)
+    for frames in kept:
+        frames.resize((0, *frames.shape[1:]), refcheck=False)
+    return _decode_again(clip, streams, [frames.shape[1:] for frames in kept], count, memory)
 
 
-def computed(clip: Clip, streams: Sequence[Stream], backend: str = "numba") -> list[np.ndarray]:
-    """Return each stream of a clip as it is stored."""
-    pairs = zip(streams, sample(clip, streams), strict=True)
+def computed(
+    clip: Clip, streams: Sequence[Stream], backend: str = "numba", flaws: set[Flaw] | None = None
+) -> list[np.ndarray]:
+    """Return each stream of a clip as it is stored, and add to the footage's `flaws`."""
+    pairs = zip(streams, sample(clip, streams, flaws), strict=True)
     return [stream.compute(*sampled, backend) for stream, sampled in pairs]
 
 
+def _often_repeats(frames: np.ndarray) -> bool:
+    """Tell whether the picture often stands still for a moment, in the midst of motion."""
+    some = frames[:1000, :: max(frames.shape[1] // 32, 1)]
+    steps = np.maximum(some[1:], some[:-1]) - np.minimum(some[1:], some[:-1])
+    # Smaller steps are what a codec does to a repeated frame.
+    changed = (steps > 8).reshape(len(steps), math.prod(some.shape[1:])).sum(axis=1)
+    if len(changed) < 3:
+        return False
+    most = sliding_window_view(np.pad(changed, REPEAT_WITHIN), REPEAT_WITHIN).max(axis=1)
+    around = np.minimum(most[: len(changed)], most[REPEAT_WITHIN + 1 :])
+    amid = around >= 16
+    # A movement slows down before it stops. A repeat comes at once, and ends at once.
+    still = amid & (changed <= REPEAT * around)
+    edges = np.flatnonzero(np.diff(still, prepend=False, append=False)).reshape(-1, 2)
+    runs = [b - a for a, b in edges if min(changed[a - 1], changed[b]) >= around[a] / 3]
+    active = int(np.count_nonzero(amid | (changed >= 16)))
+    return len(runs) >= 3 and int(sum(runs)) >= OFTEN_REPEATED * active
+
+
 def _decode_again(
-    clip: Clip, streams: Sequence[Stream], times: list[np.ndarray], count: int, memory: int
+    clip: Clip, streams: Sequence[Stream], shapes: list[tuple[int, ...]], count: int, memory: int
 ) -> list[Sample]:
-    samples, slots = [], []
-    for stream, at in zip(streams, times, strict=True):
-        needed = frames_needed(at, stream)
-        frames = np.empty((len(needed), *_frame_shape(stream)), np.uint8)
-        samples.append(Sample(frames, np.searchsorted(needed, at)))
-        slots.append(dict(zip(needed.tolist(), frames, strict=True)))
-    if sum(frames.nbytes for frames, _ in samples) > max(memory, MEMORY_BYTES):
+    times = [sample_times(count, stream) for stream in streams]
+    needed = [frames_needed(at, stream) for at, stream in zip(times, streams, strict=True)]
+    size = sum(len(each) * math.prod(shape) for each, shape in zip(needed, shapes, strict=True))
+    if size > max(memory, MEMORY_BYTES):
         raise ClipError("the frames that this recipe needs of it pass the limit of 512 MB")
+    samples, slots = [], []
+    for at, numbers, shape in zip(times, needed, shapes, strict=True):
+        frames = np.empty((len(numbers), *shape), np.uint8)
+        samples.append(Sample(frames, np.searchsorted(numbers, at)))
+        slots.append(dict(zip(numbers.tolist(), frames, strict=True)))
     number = -1
-    for number, picture in enumerate(decode(clip, streams[0].fps)):
+    for number, picture in enumerate(decode(clip, streams[0], set())):
         _reduce(picture, streams, [slot.get(number) for slot in slots])
     if number + 1 != count:
         raise ClipError("it changed while it was being read")
     return samples
 
 
-def _frame_shape(stream: Stream) -> tuple[int, int, int]:
-    return (stream.planes, *stream.size)
+def _frame_shape(stream: Stream, first: Picture) -> tuple[int, int, int]:
+    zooms = np.divide(stream.size, first.shape)
+    zoom = (zooms.max() if stream.fit == "crop" else zooms.min()) if first.scaled else 1
+    return (stream.planes, *stream.frame_size(float(zoom)))
 
 
 def _reduce(

@@ -1,5 +1,7 @@
 """Figures that show clips: their motion, and never their frames unless that is asked for."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -62,10 +64,12 @@ def examples(spec: FigureSpec) -> Figure:
                 if hit
                 else f"Wrong: {short(right, 55)}, taken for {short(guess, 55)}"
             )
-            rows.append((title, BLUE if hit else ORANGE, _frames(clips[name], spec.show_rgb)))
+            rows.append((title, BLUE if hit else ORANGE, _frames(clips[name], spec)))
     return _drawn(rows)
 
 
-def _frames(clip: Clip, rgb: bool) -> np.ndarray:
-    stream = (RgbStream if rgb else MhiStream)(frames=MOMENTS, size=SIZE, fit="pad")
+def _frames(clip: Clip, spec: FigureSpec) -> np.ndarray:
+    assert spec.recipe is not None
+    framing: dict[str, Any] = spec.recipe.framing() | {"fit": "pad", "fps": None}
+    stream = (RgbStream if spec.show_rgb else MhiStream)(frames=MOMENTS, size=SIZE, **framing)
     return stream.draw(*computed(clip, [stream]))

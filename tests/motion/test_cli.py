@@ -144,7 +144,7 @@ def test_info_describes_a_dataset_without_extracting(videos, capsys):
         ),
         (["videos", "store", "--recipe", "huge.yaml"], "would pass the limit"),
         (["videos", "videos"], "not a motion store"),
-        (["videos/walk/plain.mp4", "store"], "is one video"),
+        (["videos/walk/plain.mp4", "store"], "is one clip"),
     ],
 )
 def test_a_mistake_gets_one_line(videos, monkeypatch, arguments, message):

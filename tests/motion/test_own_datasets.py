@@ -94,11 +94,8 @@ def test_a_table_gives_the_same_clips_however_it_was_saved(read, text):
         ('path,label\na/one.mp4,"x\na/two.mp4,y\n', "line 2: a quotation mark"),
         ('path,label,note\na/one.mp4,x,"oh\na/two.mp4,y,\n', "line 2: a quotation mark"),
         ("path,label,split\na/one.mp4,x,tset\n", "line 2: the split is 'tset'"),
-        (
-            "path,label,start\na/one.mp4,x,1:30\n",
-            "line 2: the start is '1:30', not a number of seconds",
-        ),
-        ("path,label,start\na/one.mp4,x,nan\n", "not a number of seconds"),
+        ("path,label,start\na/one.mp4,x,1:90\n", "line 2: the start is '1:90', not a time"),
+        ("path,label,start\na/one.mp4,x,nan\n", "not a time"),
         ("path;label;end\na/one.mp4;x;1,500\n", "decimal or thousands"),
         ("path,label,start,end\na/one.mp4,x,3,2\n", "line 2: the end, 2, is not after"),
         ("path,label,split,start\na/one.mp4,x,train,0\na/one.mp4,x,test,5\n", "line 3: .*one side"),

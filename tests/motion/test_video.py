@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from motion.errors import ClipError
-from motion.video import decode
+from motion.video import picture
+from motion.video.decode import decode
 from motion.video.sample import sample
 from tests.footage import FLOW, RGB, bt601, clip_of, greys, sliding, texture, write_video
 
@@ -194,7 +195,7 @@ def test_a_segment_runs_from_its_start_to_just_before_its_end(tmp_path, name, co
     assert numbers(greys(path, start=2.1, end=3.5)) == list(range(21, 35))
     assert numbers(greys(path, start=5.55)) == list(range(56, 60))
     assert numbers(greys(path, end=0.3)) == [0, 1, 2]
-    assert "0 frames" in reason(path, start=100.0)
+    assert "past the end of its video, which lasts 6.0 s" in reason(path, start=100.0)
 
 
 def test_a_folder_of_frames_is_read_in_the_order_of_its_numbers(tmp_path):
@@ -202,8 +203,6 @@ def test_a_folder_of_frames_is_read_in_the_order_of_its_numbers(tmp_path):
         cv2.imwrite(str(tmp_path / f"frame{number}.{'png'}"), frame)
     (tmp_path / "._frame3.png").write_bytes(b"a Mac's note")
     assert numbers(greys(tmp_path)) == list(range(12))
-    cv2.imwrite(str(tmp_path / "mask1.png"), FRAMES[0])
-    assert "more than one series" in reason(tmp_path)
 
 
 def test_a_damaged_frame_in_a_folder_is_named(tmp_path):
@@ -264,9 +263,9 @@ def test_a_video_past_a_limit_is_refused_before_a_frame_is_decoded(
     tmp_path, monkeypatch, limit, value
 ):
     path = write_video(tmp_path / "a.mp4")
-    monkeypatch.setattr(decode, limit, value)
+    monkeypatch.setattr(picture, limit, value)
     with pytest.raises(ClipError, match="past the limit"):
-        next(decode.decode(clip_of(path)))
+        next(decode(clip_of(path), FLOW, set()))
 
 
 @pytest.mark.parametrize(

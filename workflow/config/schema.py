@@ -9,6 +9,7 @@ from models.cdtd.settings import CdtdSettings
 from models.features.settings import FrozenEncoder
 from models.settings import Adaptation, Architecture, Attack, Pretraining, Share, Text
 from motion.datasets.settings import Sources
+from motion.framing import Sensor
 from motion.recipe import Backend, Recipe
 from motion.settings import Name, Names, Settings, require
 from motion.streams import STREAM_SETS, Kind, Rgb, RgbStream, Size, Stream
@@ -81,6 +82,7 @@ class Study(Settings):
     learners: Annotated[Names, Field(min_length=1)] = ["descriptors", "probe"]
     model_streams: str | None = None  # default: all the motion that the study has
     recipe: str | dict[str, Any] | None = None
+    sensor: Sensor | None = None  # default: the recipe's
     size: Annotated[int, Field(ge=16, le=1024)] | None = None
     set: dict[str, Any] = {}
 

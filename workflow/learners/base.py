@@ -99,7 +99,7 @@ class Learner(ABC):
 
     def title(self, fit: Fit | None) -> str:
         """Name what really ran."""
-        usual = [self.names[self.name], streams_title(self.streams)]
+        usual = [self.names[self.name], streams_title(self.streams, self.config.recipe.sensor)]
         return self.row.title or ", ".join(filter(None, usual))
 
     def fit(self, data: TrainingSet) -> Fit:

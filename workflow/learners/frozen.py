@@ -36,7 +36,9 @@ class OnFeatures(Learner):
         if self.network:
             features = self.network.architecture.title()
         elif self.encoder.library:
-            features = f"{self.encoder.name}, {streams_title(self.streams)}"
+            features = (
+                f"{self.encoder.name}, {streams_title(self.streams, self.config.recipe.sensor)}"
+            )
         return f"{self.row.title or self.kind_title(fit)} on {features}"
 
     def kind_title(self, fit: Fit | None) -> str:

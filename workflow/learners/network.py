@@ -67,7 +67,7 @@ class NetworkLearner(Learner):
     def title(self, fit: Fit | None) -> str:
         alone = fit and fit.data and len(fit.runs) == 1 and not fit.saved
         remarks = ["from scratch"] if alone and not self.architecture.pretrained else []
-        return self.row.title or self.architecture.title(*remarks)
+        return self.row.title or self.architecture.title(*remarks, sensor=self.config.recipe.sensor)
 
     def fit(self, data: TrainingSet) -> Fit:
         # Only the paper's models are pretrained for every task. The ablations start from scratch.
