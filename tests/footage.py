@@ -5,13 +5,16 @@ from fractions import Fraction
 import av
 import cv2
 import numpy as np
+import pytest
 
 from motion.clips import Clip
+from motion.errors import ClipError
 from motion.framing import Framing
 from motion.recipe import load_recipe
 from motion.streams import RgbStream
 from motion.video.decode import decode
 from motion.video.reduce import fit_into, grey_planes
+from motion.video.sample import computed
 
 SMALL = {"flow": {"frames": 6, "size": 32}, "mhi": {"frames": 4, "size": 48, "tau": 5}}
 FLOW, MHI = load_recipe(SMALL).streams().values()
@@ -75,6 +78,44 @@ def greys(path, size=(48, 64), *, fit="crop", fps=None, flaws=None, recipe=None,
         frames.append(np.empty((1, *size), np.uint8))
         fit_into(grey_planes(picture), fit, frames[-1])
     return np.concatenate(frames)
+
+
+def extracted(path, flaws=None, fields=None, **recipe):
+    """Return a clip's flow in pixels and its MHI from 0 to 1. `recipe` changes a small one."""
+    small = {"flow": {"frames": 11, "size": (48, 64)}, "mhi": {"frames": 11, "size": (48, 64)}}
+    streams = list(load_recipe(small | recipe).streams().values())
+    stored = computed(clip_of(path, **fields or {}), streams, flaws=flaws)
+    return [stream.values(each) for stream, each in zip(streams, stored, strict=True)]
+
+
+def saved(path, frames):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.save(path, frames)
+    return path
+
+
+def write_images(folder, frames, name="{:03}.png"):
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, frame in enumerate(frames):
+        cv2.imwrite(str(folder / name.format(number)), frame)
+    return folder
+
+
+def numbered(count):
+    """Frames whose brightness is four times their number."""
+    return np.arange(count, dtype=np.uint8)[:, None, None, None] * np.full((48, 64, 3), 4, np.uint8)
+
+
+def numbers(seen):
+    return np.rint(seen.mean((1, 2)) / 4).astype(int).tolist()
+
+
+def reason(path, recipe=None, **fields):
+    """Return why a clip is skipped."""
+    with pytest.raises(ClipError) as error:
+        extracted(path, fields=fields, **recipe or {})
+    assert str(path.parent) not in str(error.value)
+    return str(error.value)
 
 
 def bt601(frames):

@@ -89,7 +89,7 @@ def holds_footage(path: str) -> bool:
         with open_arrays(path) as arrays:
             # Four columns with no names may as well be boxes.
             events = [each for each in recordings(arrays) if each.named]
-            return bool(stacks(arrays, "first") or stacks(arrays, "last") or events)
+            return bool(stacks(arrays) or events)
     except (ClipError, OSError):
         return False
 

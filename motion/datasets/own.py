@@ -133,7 +133,7 @@ def _time_notes(times: dict[str, TimeColumn]) -> list[str]:
     if set(headings) <= {"start", "end"}:
         return []
     frames = any(column.unit.startswith("f") for column in times.values())
-    how = ": frames count from 0, and the end is left out" if frames else ""
+    how = ": frames count from 0" if frames else ""
     return [f"segments are cut by the columns {' and '.join(headings)}{how}"]
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 _ROLES = {
-    "start": "start|begin|beginning|onset|from|in|t0|t1",
-    "end": "end|stop|finish|offset|to|until|out|t1|t2",
+    "start": "start|begin|beginning|onset|from|in|t0|t1|first",
+    "end": "end|stop|finish|offset|to|until|out|t1|t2|last",
     "length": "duration|length|dur",
 }
 _FILLER = re.compile(
@@ -75,7 +75,9 @@ class TimeColumn(NamedTuple):
                 )
             number = number.replace(",", "")
         value = float(number.replace(",", "."))
-        return round(value / rate(), 6) if unit in _FRAMES else value * _UNITS[unit]
+        if unit in _FRAMES:
+            return round((value + (self.word == "last")) / rate(), 6)
+        return value * _UNITS[unit]
 
 
 def time_columns(rows: Sequence[Row]) -> dict[str, TimeColumn]:
@@ -122,7 +124,11 @@ def _meanings(heading: str) -> list[TimeColumn]:
     for role, pattern in _ROLES.items():
         for word in words[:]:
             rest = [x for x in words if x != word and x not in units and not _FILLER.fullmatch(x)]
-            if re.fullmatch(pattern, word) and not rest:
+            if (
+                re.fullmatch(pattern, word)
+                and not rest
+                and (units or word not in ("first", "last"))
+            ):
                 meanings.append(TimeColumn(heading, role, word, units[-1] if units else "s"))
     return meanings
 

@@ -180,7 +180,7 @@ def _layout(path: Path) -> _Layout:
     size = None
     for number, line in enumerate(lines):
         delimiter = next((x for x in ";\t," if x in line), " ")
-        text = line.lstrip("#% ").strip()
+        text = line.lstrip("#% ").rstrip()
         cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])
         if _roles(cells):
             return _Layout(number + 1, delimiter, cells, size, True)

@@ -12,7 +12,7 @@ from motion.video.arrays import open_arrays
 from motion.video.stacks import frame_size
 
 IMAGE_SUFFIXES = frozenset(
-    ".bmp .dpx .exr .jp2 .jpeg .jpg .pam .pfm .pgm .png .pnm .ppm .tif .tiff .webp".split()
+    ".bmp .dpx .exr .jp2 .jpeg .jpg .pam .pgm .png .pnm .ppm .tif .tiff .webp".split()
 )
 FRAME_SUFFIXES = IMAGE_SUFFIXES | {".npy"}
 _PREVIEW = r"thumb(nail)?s?|thmbnl|previews?|prox(y|ies)|low_?res|poster"

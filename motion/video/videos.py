@@ -131,11 +131,12 @@ def _by_index(stream: VideoStream, clip: Clip, _: Framing) -> Iterator[av.Packet
 
 def _by_packets(stream: VideoStream, clip: Clip, framing: Framing) -> Iterator[av.Packet]:
     """Find the last key frame before the start by reading packets, which is cheap."""
-    entry = 0
+    # A program stream stamps only some frames, so times are sure only after a few of those.
+    entry, latest = 0, (clip.start or 0) - 2 * (stream.container.format.name == "mpeg")
     with open_video(clip.path, framing) as scout:
         for number, packet in enumerate(packets(scout) if stated_rate(scout) else ()):
             if packet.is_keyframe and packet.pts is not None:
-                if seconds(scout, packet.pts) > (clip.start or 0):
+                if seconds(scout, packet.pts) > latest:
                     break
                 entry = number
     return islice(packets(stream), entry, None)

@@ -13,7 +13,17 @@ from motion.errors import ClipError
 from motion.video import picture
 from motion.video.decode import decode
 from motion.video.sample import sample
-from tests.footage import FLOW, RGB, bt601, clip_of, greys, sliding, texture, write_video
+from tests.footage import (
+    FLOW,
+    RGB,
+    bt601,
+    clip_of,
+    greys,
+    reason,
+    sliding,
+    texture,
+    write_video,
+)
 
 FRAMES = sliding()
 
@@ -21,22 +31,6 @@ FRAMES = sliding()
 def assert_shows(seen, frames, tolerance=2.0):
     assert len(seen) == len(frames)
     assert np.abs(seen - bt601(frames)).mean() < tolerance
-
-
-def reason(path, **fields):
-    with pytest.raises(ClipError) as error:
-        sample(clip_of(path, **fields), [FLOW])
-    assert str(path.parent) not in str(error.value)
-    return str(error.value)
-
-
-def numbered(count):
-    """Frames whose brightness is four times their number."""
-    return np.arange(count, dtype=np.uint8)[:, None, None, None] * np.full((48, 64, 3), 4, np.uint8)
-
-
-def numbers(seen):
-    return np.rint(seen.mean((1, 2)) / 4).astype(int).tolist()
 
 
 @pytest.mark.parametrize(
@@ -86,6 +80,59 @@ def test_the_streams_own_range_and_matrix_are_followed(
     assert_shows(
         greys(write_video(tmp_path / "a.mkv", frames, pixels=pixels, prepare=prepare)), frames, 3
     )
+
+
+@pytest.mark.parametrize("pixels", ["yuv420p", "yuv422p10le"])
+@pytest.mark.parametrize("matrix", [3, 4, *range(7, 18)])
+def test_any_colour_tag_can_be_read_as_grey_and_as_rgb(tmp_path, pixels, matrix):
+    def prepare(stream):
+        context = stream.codec_context
+        context.colorspace, context.color_trc, context.color_primaries = matrix, 10, 22
+
+    frames = FRAMES[:2, ..., :1].repeat(3, -1)
+    path = write_video(tmp_path / "a.mkv", frames, pixels=pixels, prepare=prepare)
+    assert_shows(greys(path), frames)
+    ((rgb, _),) = sample(clip_of(path), [RGB])
+    assert_shows(rgb[:, 1], frames)
+
+
+def streams_video(path, *tracks):
+    """Write a video stream for each (title, frames). Those of 16 bits are grey."""
+    with av.open(str(path), "w") as file:
+        streams = [file.add_stream("ffv1", 10) for _ in tracks]
+        for stream, (title, frames) in zip(streams, tracks, strict=True):
+            stream.height, stream.width = frames.shape[1:3]
+            stream.pix_fmt = "gray16le" if frames.ndim == 3 else "bgr0"
+            stream.metadata["title"] = title
+        for stream, (_, frames) in zip(streams, tracks, strict=True):
+            for image in frames:
+                form = "gray16le" if image.ndim == 2 else "rgb24"
+                frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image), form)
+                file.mux(stream.encode(frame))
+            file.mux(stream.encode())
+    return path
+
+
+def test_a_preview_stream_is_passed_over(tmp_path):
+    path = streams_video(tmp_path / "a.mkv", ("", FRAMES[:, ::2, ::2]), ("", FRAMES))
+    assert_shows(greys(path, flaws=(flaws := set())), FRAMES)
+    assert not flaws
+
+
+def test_a_second_lens_is_reported_and_a_key_chooses_it(tmp_path):
+    path = streams_video(tmp_path / "a.mkv", ("Front", FRAMES), ("Back", back := sliding(seed=1)))
+    assert_shows(greys(path, flaws=(flaws := set())), FRAMES)
+    assert flaws == {"other_streams"}
+    for key in ("back", 1):
+        assert_shows(greys(path, recipe={"key": key}, flaws=(flaws := set())), back)
+        assert not flaws
+    assert "0 Front, 1 Back" in reason(path, {"key": "side"})
+
+
+def test_a_depth_cameras_recording_is_read_from_its_depth_stream(tmp_path):
+    depth = np.full((3, 24, 32), 1000, np.uint16)
+    path = streams_video(tmp_path / "a.mkv", ("COLOR", FRAMES), ("IR", depth * 2), ("DEPTH", depth))
+    assert (greys(path, recipe={"sensor": "depth", "scaling": (0, 2550)}) == 100).all()
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
@@ -155,62 +202,6 @@ def test_tags_that_are_not_utf8_are_no_obstacle(tmp_path):
     path = write_video(tmp_path / "a.avi", codec="mpeg4", prepare=prepare)
     path.write_bytes(path.read_bytes().replace(b"cafX", "café".encode("latin-1")))
     assert_shows(greys(path), FRAMES)
-
-
-@pytest.mark.parametrize(
-    ("rate", "fps", "expected"),
-    [
-        (60, 30, list(range(0, 12, 2))),
-        (10, 20, sorted([*range(12)] * 2)),
-        (30, 30, list(range(12))),
-    ],
-)
-@pytest.mark.parametrize(
-    ("name", "codec"),
-    [("a.mp4", "libx264"), ("a.mkv", "libx264"), ("a.avi", "mpeg4"), ("a.h264", "libx264")],
-)
-def test_fps_shows_what_is_on_screen_at_each_tick(tmp_path, name, codec, rate, fps, expected):
-    path = write_video(tmp_path / name, numbered(12), codec=codec, fps=rate)
-    assert numbers(greys(path, fps=fps)) == expected
-
-
-def test_fps_evens_out_a_variable_frame_rate(tmp_path):
-    path = write_video(tmp_path / "a.mkv", numbered(6), times=[0, 100, 400, 450, 500, 600])
-    assert numbers(greys(path, fps=10))[:7] == [0, 1, 1, 1, 2, 4, 5]
-
-
-@pytest.mark.parametrize(
-    ("name", "codec"),
-    [
-        ("a.mp4", "libx264"),
-        ("a.ts", "libx264"),
-        ("a.webm", "libvpx-vp9"),
-        ("a.avi", "mpeg4"),
-        ("a.avi", "libx264"),
-        ("a.h264", "libx264"),
-    ],
-)
-def test_a_segment_runs_from_its_start_to_just_before_its_end(tmp_path, name, codec):
-    path = write_video(tmp_path / name, numbered(60), codec=codec)
-    assert numbers(greys(path, start=2.1, end=3.5)) == list(range(21, 35))
-    assert numbers(greys(path, start=5.55)) == list(range(56, 60))
-    assert numbers(greys(path, end=0.3)) == [0, 1, 2]
-    assert "past the end of its video, which lasts 6.0 s" in reason(path, start=100.0)
-
-
-def test_a_folder_of_frames_is_read_in_the_order_of_its_numbers(tmp_path):
-    for number, frame in enumerate(numbered(12)):
-        cv2.imwrite(str(tmp_path / f"frame{number}.{'png'}"), frame)
-    (tmp_path / "._frame3.png").write_bytes(b"a Mac's note")
-    assert numbers(greys(tmp_path)) == list(range(12))
-
-
-def test_a_damaged_frame_in_a_folder_is_named(tmp_path):
-    for number, frame in enumerate(FRAMES):
-        cv2.imwrite(str(tmp_path / f"{number:03}.jpg"), frame[..., ::-1])
-    assert_shows(greys(tmp_path), FRAMES)
-    (tmp_path / "004.jpg").write_bytes((tmp_path / "004.jpg").read_bytes()[:1200])
-    assert "004.jpg cannot be read" in reason(tmp_path)
 
 
 @pytest.mark.parametrize(

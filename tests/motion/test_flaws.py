@@ -1,0 +1,121 @@
+"""Extraction says when its result is useless, and the store keeps that."""
+
+import numpy as np
+import pytest
+import yaml
+from scipy.ndimage import shift
+
+import motion
+from motion.cli import main
+from tests.footage import SMALL, extracted, saved, sliding, write_video
+
+FRAMES = sliding(40, dx=2)
+
+
+def flaws_of(path, **options):
+    extracted(path, flaws := set(), **options)
+    return flaws
+
+
+@pytest.mark.parametrize(("filmed", "saved_at"), [(10, 20), (5, 30), (25, 30), (9, 27)])
+def test_frames_repeated_to_fill_a_higher_rate_are_reported(tmp_path, filmed, saved_at):
+    frames = FRAMES[np.arange(40) * filmed // saved_at]
+    assert flaws_of(write_video(tmp_path / "a.mp4", frames, fps=saved_at)) == {"repeated"}
+
+
+def test_the_advised_rate_ends_the_repeats(tmp_path):
+    assert not flaws_of(write_video(tmp_path / "a.mp4", FRAMES.repeat(2, 0), fps=20), fps=10)
+
+
+@pytest.mark.parametrize(
+    "places",
+    [[0] * 40, [*range(10), *[10] * 20, *range(10, 20)], 6 * np.sin(np.arange(60) / 2)],
+    ids=["a still scene", "a pause", "turning back"],
+)
+def test_standing_still_is_no_repeat(tmp_path, places):
+    frames = np.stack([shift(FRAMES[0], (0, x, 0), order=1, mode="grid-wrap") for x in places])
+    assert not flaws_of(write_video(tmp_path / "a.mp4", frames))
+
+
+@pytest.mark.parametrize("codec", ["libx264", "mpeg2video", "libx265"])
+def test_lost_packets_are_reported_in_the_segments_that_they_smear(tmp_path, codec):
+    def prepare(stream):
+        stream.codec_context.gop_size = 8
+        if codec == "libx265":
+            stream.options = {"x265-params": "log-level=none:pools=none:open-gop=0:min-keyint=8"}
+
+    frames = sliding(60, 96, 128, dx=2)
+    path = write_video(tmp_path / "a.ts", frames, codec=codec, fps=25, prepare=prepare)
+    assert not flaws_of(path)
+    packets = np.fromfile(path, np.uint8).reshape(-1, 188)
+    keys = np.flatnonzero(
+        (packets[:, 1] == 0x41) & (packets[:, 5] == 0x50) & (packets[:, 3] & 32 > 0)
+    )
+    np.delete(packets, keys[1] + [4, 5], axis=0).tofile(path)
+    assert "concealed" in flaws_of(path)
+    assert not flaws_of(path, fields={"start": 1.6})
+
+
+@pytest.fixture
+def extract(tmp_path, capsys):
+    def extract(*options, **recipe):
+        (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(SMALL | recipe))
+        places = [tmp_path / "clips", tmp_path / "store", "--recipe", tmp_path / "recipe.yaml"]
+        main(["extract", *map(str, places), "--workers", "1", *options])
+        return [line for line in capsys.readouterr().err.splitlines() if line[:8] == "warning:"]
+
+    return extract
+
+
+def test_a_warning_counts_the_clips_names_a_few_and_outlives_the_run(tmp_path, extract, capsys):
+    write_video(tmp_path / "clips/good.mp4", FRAMES)
+    for number in range(5):
+        write_video(
+            tmp_path / f"clips/still{number}.mp4", FRAMES[[0] * 4], codec="ffv1", format="nut"
+        )
+    blank, zero = extract()
+    assert "5 of 6 clips have a blank MHI: still0, still1, still2 and 2 more" in blank
+    assert "`mhi.delta`" in blank
+    assert "5 of 6 clips have flow that is nearly all zero" in zero
+    assert extract() == [blank, zero]
+
+    store, pulled, given = (str(tmp_path / name) for name in ("store", "pulled", "given"))
+    main(["pull", store, pulled])
+    main(["export", pulled, given, "--replace-ids"])
+    main(["info", pulled])
+    assert blank in capsys.readouterr().out
+    main(["info", given])
+    assert "5 of 6 clips have a blank MHI" in (said := capsys.readouterr().out)
+    assert "still" not in said
+
+    for number in range(5):
+        write_video(tmp_path / f"clips/still{number}.mp4", FRAMES)
+    assert not extract()
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"), [(0.5, "often clipped"), (1000, "nearly all zero"), (4, None)]
+)
+def test_a_limit_that_does_not_suit_the_flow_is_named(tmp_path, extract, limit, words):
+    write_video(tmp_path / "clips/a.mp4", FRAMES)
+    warnings = extract(flow={"size": 32, "frames": 4, "limit": limit})
+    assert [words in x and "`flow.limit`" in x for x in warnings] == [True] * bool(words)
+
+
+def test_the_advised_scaling_gives_dim_footage_its_mhi(tmp_path, extract):
+    saved(tmp_path / "clips/a.npy", FRAMES[..., 0] // 8)
+    assert any("scaling: running" in warning for warning in extract())
+    assert not extract(scaling="running")
+
+
+def test_every_back_end_stores_a_small_sensors_motion_and_its_flaws(tmp_path, extract):
+    saved(tmp_path / "clips/tiny.npy", FRAMES[:12, ::6, ::8, 0] / 10)
+    saved(tmp_path / "clips/still.npy", FRAMES[[0, 0, 0], ..., 0] / 10)
+    results = []
+    for backend in ("numba", "torch"):
+        options = ["--sensor", "thermal", "--backend", backend]
+        warnings = extract(*options, flow={"size": 64, "frames": 4})
+        results.append((warnings, motion.open_store(tmp_path / "store").flow("tiny")))
+        (tmp_path / "store").rename(tmp_path / backend)
+    assert results[0][0] == results[1][0] != []
+    np.testing.assert_array_equal(results[0][1], results[1][1])

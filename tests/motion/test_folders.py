@@ -1,0 +1,143 @@
+"""A folder's clips are found among all that cameras and exporters leave beside them."""
+
+import cv2
+import numpy as np
+import pytest
+import tifffile
+
+from motion.datasets.read import read_path
+from tests.footage import (
+    greys,
+    numbered,
+    numbers,
+    reason,
+    saved,
+    sliding,
+    write_images,
+    write_video,
+)
+
+FRAMES = numbered(12)
+SMALL = FRAMES[::2, ::2, ::2]
+
+
+def make(root, name):
+    """Write a file, or with {} a series of them. A name that starts with - is a small copy."""
+    frames, path = SMALL if name[0] == "-" else FRAMES, root / name.lstrip("-")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if "{" in name and name.endswith(".npy"):
+        for number, frame in enumerate(frames):
+            saved(path.with_name(path.name.format(number)), frame[..., 0])
+    elif "{" in name:
+        write_images(path.parent, frames, path.name)
+    elif path.suffix.lower() in (".jpg", ".png"):
+        cv2.imwrite(str(path), frames[0])
+    elif path.suffix == ".npy":
+        saved(path, np.ones((12, 17, 3)) if "pose" in name else frames)
+    elif path.suffix == ".tif":
+        tifffile.imwrite(path, frames)
+    elif path.suffix in (".csv", ".txt"):
+        path.write_text("x,y,t,p\n1,2,3,1\n" if "events" in name else "10,20,30,40\n")
+    else:
+        write_video(path, frames, format="mp4")
+
+
+@pytest.mark.parametrize(
+    "beside",
+    [
+        "-thumbnail_32x24.jpg",
+        "-preview.mp4",
+        "preview.mp4",
+        "-movie.mp4",
+        "-frame_{:03}_thumb.jpg",
+        "thumb_{:03}.jpg",
+        "frame_003 (1).png",
+        "-thumbs/{}.jpg",
+        "-Preview/clip.mp4",
+        "poses.npy",
+        "boxes.txt",
+    ],
+)
+def test_frames_are_the_clip_whatever_lies_beside_them(tmp_path, beside):
+    for name in ("frame_{:03}.png", beside):
+        make(tmp_path / "clip", name)
+    (clip,) = read_path(tmp_path).clips
+    assert clip.path == str(tmp_path / "clip")
+    assert numbers(greys(tmp_path / "clip")) == list(range(12))
+
+
+@pytest.mark.parametrize(
+    ("files", "clips"),
+    [
+        ("GX010001.MP4 -GL010001.LRV -GX010001.JPG", "GX010001"),
+        ("DJI_0001.MP4 -DJI_0001.LRF", "DJI_0001"),
+        ("VID_1_00.insv VID_1_10.insv -LRV_1_11.insv", "VID_1_00 VID_1_10"),
+        ("CLIP/C1.MP4 -SUB/C1S03.MP4 -THMBNL/C{}T01.JPG", "CLIP/C1"),
+        ("a.mp4 -a_proxy.mp4 -Proxies/a.mp4 -preview.mp4", "a"),
+        ("-GL010001.LRV", "GL010001"),
+        ("up.mp4 thumbs_up.mp4 thumb.mp4", "thumb thumbs_up up"),
+        ("index/a.mp4 thumb/a.mp4", "index/a thumb/a"),
+        ("-IMG_0100.MOV IMG_{:04}.JPG", "IMG_0100"),
+        ("a.mp4 frame{}.png", "a"),
+        ("a.mp4 a.npy b_pose.npy boxes.txt flow/a.npy", "a"),
+        ("a.mp4 b.npy c.tif d/{}.png e/{}.npy", "a b c d e"),
+        ("trial1.tif trial2.tif", "trial1 trial2"),
+        ("take1.npy take2.npy notes.txt", "take1 take2"),
+        ("events1.csv events2.txt boxes.csv", "events1 events2"),
+    ],
+)
+def test_previews_and_annotations_are_not_clips(tmp_path, files, clips):
+    for name in files.split():
+        make(tmp_path, name)
+    assert [clip.id for clip in read_path(tmp_path).clips] == clips.split()
+
+
+def test_what_is_left_out_is_counted(tmp_path):
+    for name in ("a.mp4", "-a.lrv", "a.npy"):
+        make(tmp_path, name)
+    (note,) = read_path(tmp_path).notes
+    assert note.startswith("2 file(s)")
+    assert note.endswith("a.lrv, a.npy")
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "key"),
+    [("left_{}.png", "right_{}.png", "right"), ("cam0_{:02}.png", "cam1_{:02}.png", "cam1")],
+)
+def test_two_lenses_frames_are_never_mixed(tmp_path, left, right, key):
+    write_images(write_images(tmp_path, FRAMES, left), FRAMES[::-1], right)
+    assert f"{key}_#.png" in reason(tmp_path)
+    assert numbers(greys(tmp_path, recipe={"key": key})) == list(range(12))[::-1]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        lambda n: f"frame{n}.png",
+        lambda n: f"t={n / 4}s.png",
+        lambda n: f"take1.{n}.png",
+        lambda n: f"12-00-{n // 3:02}_{n % 3}.png",
+        lambda n: f"{1305031102.9 + n / 30:.6f}.png",
+        lambda n: f"{5 * n}.{'PNG' if n % 2 else 'png'}",
+    ],
+)
+def test_frames_are_read_in_the_order_of_their_numbers(tmp_path, name):
+    for number, frame in enumerate(FRAMES):
+        cv2.imwrite(str(tmp_path / name(number)), frame)
+    (tmp_path / "._frame3.png").write_bytes(b"a Mac's note")
+    assert numbers(greys(tmp_path, flaws=(flaws := set()))) == list(range(12))
+    assert not flaws
+
+
+def test_a_missing_frame_is_reported(tmp_path):
+    (write_images(tmp_path, FRAMES) / "004.png").unlink()
+    greys(tmp_path, flaws=(flaws := set()))
+    assert flaws == {"missing_frames"}
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "tif"])
+def test_a_damaged_frame_is_named(tmp_path, suffix):
+    damaged = write_images(tmp_path, sliding(), "{:03}." + suffix) / f"004.{suffix}"
+    assert len(greys(tmp_path)) == 12
+    damaged.write_bytes(damaged.read_bytes()[:1200])
+    assert f"004.{suffix} cannot be read" in reason(tmp_path)

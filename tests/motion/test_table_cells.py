@@ -1,0 +1,129 @@
+"""A table's times and attribute values, as people and their programs write them."""
+
+from fractions import Fraction
+
+import pytest
+
+from motion import InputError
+from motion.datasets.read import read_path
+from tests.footage import saved, sliding, write_video
+
+
+@pytest.fixture
+def read(tmp_path):
+    write_video(tmp_path / "a.mp4", fps=20)
+
+    def read(headings, *rows, video="a.mp4", keep=()):
+        lines = [f"path;label;{headings}", *(f"{video};x;{row}" for row in rows)]
+        (tmp_path / "clips.csv").write_text("\n".join(lines), encoding="utf-8")
+        return read_path(tmp_path, keep)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "1:01.5;1:30",
+        "00:01:01.500;00:01:30",
+        "00:01:01,500;0:01:30,000",
+        "12:01:01.5 AM;12:01:30 AM",
+        "0 days 00:01:01.500000;1899-12-30 00:01:30",
+        "00:01:01:10;00:01:30:00",
+        "61.5s;90 sec",
+        "61500 ms;1,5 min",
+        "1m1.5s;PT1M30S",
+        "6.15E+01;90.00",
+    ],
+)
+def test_a_time_may_be_a_clock_or_name_its_unit(read, cells):
+    assert [clip.id for clip in read("start;end", cells).clips] == ["a@61.5-90"]
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        ("start_time;end_time", "61.5;90"),
+        ("Start (s);End [sec]", "61.5;90"),
+        ("startTime;stopTime", "61.5;90"),
+        ("t_start;t_end", "61.5;90"),
+        ("From;To", "1:01.5;1:30"),
+        ("onset;offset", "61.5;90"),
+        ("In;Out", "61.5;90"),
+        ("t0;t1", "61.5;90"),
+        ("Start (mm:ss);End (mm:ss)", "1:01.5;1:30"),
+        ("Begin Time - hh:mm:ss.ms;End Time - msec", "00:01:01.500;90000"),
+        ("Start time in seconds;End time in seconds", "61.5;90"),
+        ("start_ms;end_ms", "61,500;90000"),
+        ("startMs;endSec", "61500;90"),
+        ("startTime_usec;endTime_usec", "61500000;90,000,000"),
+        ("start (min);end (min)", "1.025;1.5"),
+        ("start;duration", "61.5;28.5"),
+        ("start_frame;end_frame", "1230;1800"),
+        ("first_frame;last_frame", "1230;1799"),
+    ],
+)
+def test_times_may_stand_under_other_headings(read, headings, cells):
+    (clip,) = read(headings, cells).clips
+    assert (clip.id, clip.attributes) == ("a@61.5-90", {})
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells"),
+    [
+        ("from;duration", "7;12"),
+        ("from;to", "Delft;Leiden"),
+        ("offset;out", "3;1"),
+        ("start_time;start_age", "2024-05-01 10:00;31"),
+        ("weekend;trend", "1;2"),
+    ],
+)
+def test_columns_that_only_sound_like_times_stay_attributes(read, headings, cells):
+    (clip,) = read(headings, cells).clips
+    assert (clip.id, list(clip.attributes)) == ("a", headings.split(";"))
+
+
+def test_seconds_are_preferred_to_frames_and_the_choice_is_told(read):
+    table = read("start_frame;stop_frame;start_timestamp;stop_timestamp", "1;2;0:03;0:04")
+    assert table.clips[0].id == "a@3-4"
+    assert table.notes == ("segments are cut by the columns start_timestamp and stop_timestamp",)
+
+
+def test_a_drop_frame_timecode_keeps_to_the_clock(read, tmp_path):
+    write_video(tmp_path / "b.mp4", fps=Fraction(30000, 1001))
+    assert read("start", '"00:10:00;00"', video="b.mp4").clips[0].start == pytest.approx(
+        600, abs=0.01
+    )
+
+
+def test_a_time_that_cannot_be_placed_names_its_line(read, tmp_path):
+    with pytest.raises(InputError, match="line 3: the start_time is 'soon'"):
+        read("start_time", "1", "soon")
+    saved(tmp_path / "b.npy", sliding())
+    with pytest.raises(InputError, match=r"line 2: .*needs the video's rate"):
+        read("start_frame", "3", video="b.npy")
+
+
+def values(read, *cells, **options):
+    table = read("start;age", *(f"{10 + n};{cell}" for n, cell in enumerate(cells)), **options)
+    return [clip.attributes.get("age") for clip in table.clips], table.notes
+
+
+def test_a_number_is_one_value_however_it_is_written(read):
+    assert values(read, "31", "31.0", "31,00", "3.1E+01") == (["31"] * 4, ())
+    assert values(read, "0.0", "1.0", "1,50", "100.0")[0] == ["0", "1", "1.5", "100"]
+    codes = ["007", "1,200", "1e5", "1.2.0", "12345678901234567890"]
+    assert values(read, *codes)[0] == codes
+
+
+def test_marks_for_unknown_are_counted_unless_they_are_kept(read):
+    cells = ["N/A", "NA", "NA", "nan", "?", "Nan", "none"]
+    found, (note,) = values(read, *cells)
+    assert found == [*[None] * 5, "Nan", "none"]
+    assert note.startswith("5 attribute value(s) count as unknown: 1 'N/A' in age, 2 'NA' in age")
+    assert values(read, *cells, keep=["NA"])[0][:4] == [None, "NA", "NA", None]
+
+
+def test_labels_stay_text(tmp_path):
+    (tmp_path / "clips.csv").write_text("path,label\na,NA\nb,31\nc,31.0\nd,?\n")
+    assert read_path(tmp_path).classes == ["31", "31.0", "?", "NA"]
