@@ -18,7 +18,7 @@ _SCALINGS: dict[Sensor, Scaling] = {
     "camera": "auto",
     "depth": "log",
     "thermal": "running",
-    "events": (-3.0, 3.0),
+    "events": (-6.0, 6.0),
 }
 
 

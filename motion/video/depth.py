@@ -38,8 +38,9 @@ class HoleFiller:
         border = np.ones_like(never)
         border[1:-1, 1:-1] = False
         empty = _joined(_wide(never), border)
-        changed = [np.abs(frame - shown) > JUMP for frame in first[len(first) // 2 :]]
-        if _wide((shown != EMPTY) & np.logical_and.reduce(changed)).any():
+        # One frame's holes may be a dropout.
+        lasting = (first[-1] != EMPTY) | (first[-2:][0] == EMPTY)
+        if _wide((shown != EMPTY) & (np.abs(first[-1] - shown) > JUMP) & lasting).any():
             # Something moves, so what is read later may not have been there yet.
             empty = _wide(_joined(shown == EMPTY, empty))
         else:

@@ -165,8 +165,8 @@ class LogScale:
     The range starts at that of the first readings, and widens to take in later ones.
     """
 
-    FAR_GREY = 48
-    LEAST_RANGE = np.array([-0.3, 0.15])  # about the median, for arms that reach forward
+    FAR_GREY = 32
+    LEAST_RANGE = (-0.24, 0.08)  # about the median, for arms that reach forward
 
     def __init__(self, empty: float, first: Sequence[np.ndarray]) -> None:
         self._empty = empty
