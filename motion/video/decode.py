@@ -134,15 +134,13 @@ def _from_before(clip: Clip, framing: Framing, flaws: set[Flaw]) -> Iterator[Pic
 
 
 def _segment(found: Iterator[Picture], clip: Clip, flaws: set[Flaw]) -> Iterator[Picture]:
-    start = (clip.start or 0) - TIME_TOLERANCE
-    end = math.inf if clip.end is None else clip.end - TIME_TOLERANCE
-    picture = None
+    start, end, picture = clip.start or 0, clip.end or math.inf, None
     for picture in found:
         if not picture.duration and (clip.start or clip.end is not None):
             raise ClipError(_NO_RATE)
-        if picture.time >= end:
+        if _surely(picture) >= end:
             return
-        if picture.time >= start or not clip.start:
+        if _surely(picture) >= start or not start:
             check_limits(math.prod(picture.shape), 0)
             if picture.concealed:
                 flaws.add(Flaw.CONCEALED)
@@ -150,13 +148,18 @@ def _segment(found: Iterator[Picture], clip: Clip, flaws: set[Flaw]) -> Iterator
     if picture is None:
         return
     length = picture.time + picture.duration
-    if clip.start and picture.time < start:
+    if start and _surely(picture) < start:
         raise ClipError(
             f"it starts past the end of its video, which lasts {length:.1f} s. Times are seconds, "
             "unless the heading names a unit, as `start_ms` and `start_frame` do"
         )
     if length + max(picture.duration, ROUNDING) < end < math.inf:
         flaws.add(Flaw.PAST_END)
+
+
+def _surely(picture: Picture) -> float:
+    """Return a time by which a frame has begun, though its own was rounded."""
+    return picture.time + min(TIME_TOLERANCE, picture.duration / 2)
 
 
 def _at_rate(found: Iterator[Picture], fps: float | None, flaws: set[Flaw]) -> Iterator[Picture]:
@@ -168,7 +171,7 @@ def _at_rate(found: Iterator[Picture], fps: float | None, flaws: set[Flaw]) -> I
         flaws.update([Flaw.NO_RATE] if fps else [])
         yield from chain([shown], found)
         return
-    origin, tick = shown.time + min(TIME_TOLERANCE, shown.duration / 2), 0
+    origin, tick = _surely(shown), 0
     for following in chain(found, [None]):
         until = following.time if following else shown.time + shown.duration
         while origin + tick / fps < until:
