@@ -16,11 +16,14 @@ class Flaw(StrEnum):
     REPEATED = "repeated"
     CONCEALED = "concealed"
     MISSING_FRAMES = "missing_frames"
+    OTHER_FRAMES = "other_frames"
+    UNREAD_END = "unread_end"
     PAST_END = "past_end"
     NO_RATE = "no_rate"
     OTHER_STREAMS = "other_streams"
     TIME_AXIS = "time_axis"
     SENSOR_SIZE = "sensor_size"
+    SPARSE_EVENTS = "sparse_events"
 
 
 # What is wrong, and what helps.
@@ -43,6 +46,14 @@ _TEXTS: dict[str, tuple[str, str]] = {
         "Their smears look like motion: leave those out with `start` and `end`, or copy it again",
     ),
     Flaw.MISSING_FRAMES: ("a gap in the numbering of frames", "Export the missing frames again"),
+    Flaw.OTHER_FRAMES: (
+        "other numbered images beside the longest series, which were left out",
+        "Name all frames alike, or choose the series with `key`",
+    ),
+    Flaw.UNREAD_END: (
+        "a video that ends long before its file does",
+        "If recordings were joined there, list them one by one",
+    ),
     Flaw.PAST_END: (
         "a segment that runs past the end of its video",
         "Times are seconds, unless the heading names a unit, as `end_ms` and `end_frame` do",
@@ -55,6 +66,10 @@ _TEXTS: dict[str, tuple[str, str]] = {
     Flaw.TIME_AXIS: (
         "an array whose time seems to lie on the other axis",
         "Set `time_axis` to first or last",
+    ),
+    Flaw.SPARSE_EVENTS: (
+        "hardly any events in most frames",
+        "Check `events.time_unit`, and for a stray timestamp, or raise `events.dt`",
     ),
     Flaw.SENSOR_SIZE: (
         "events whose frame was sized by their own reach",

@@ -165,7 +165,10 @@ class FlowStream(Flow, BaseStream):
     def flaws(self, stored: np.ndarray) -> set[Flaw]:
         sizes = np.abs(stored[..., ::2, :])
         # One step is the rounding of noise.
-        if (moving := np.count_nonzero(sizes > 1)) <= BLANK * sizes.size:
+        moving = np.count_nonzero(sizes > 1)
+        # Between equal frames, Farnebäck finds the same little flow at the far edges each time.
+        frozen = len(sizes) > 1 and moving < 0.02 * sizes.size and (sizes == sizes[0]).all()
+        if frozen or moving <= BLANK * sizes.size:
             return {Flaw.ZERO_FLOW}
         clipped = np.count_nonzero(sizes == self.full_scale)
         return {Flaw.CLIPPED_FLOW} if clipped > OFTEN * moving else set()

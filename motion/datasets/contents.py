@@ -9,15 +9,14 @@ from typing import NamedTuple
 
 from motion.datasets.names import VIDEO_SUFFIXES
 from motion.errors import ClipError
-from motion.video.arrays import ARRAY_SUFFIXES, open_arrays
-from motion.video.events import TABLE_SUFFIXES, is_event_table, recordings
+from motion.video.arrays import ARRAY_SUFFIXES, TIFF_SUFFIXES, open_arrays
+from motion.video.event_files import TABLE_SUFFIXES, is_event_table, recordings
 from motion.video.folders import FRAME_SUFFIXES, holds_a_frame, series_of, without_preview_word
 from motion.video.stacks import stacks
 
 _KNOWN_SUFFIXES = frozenset(mimetypes.MimeTypes().types_map[True]) | {".part", ".crdownload"}
 # The small copies that GoPro, DJI and Insta360 cameras write.
 _PROXY = re.compile(r"(?i).*\.(lrv|lrf|glv)|lrv_.*")
-_TIFF = (".tif", ".tiff")
 LEAST_EXPORTED_FRAMES = 8
 
 
@@ -43,13 +42,13 @@ def sort_files(folder: Path, names: list[str]) -> FolderFiles:
     stems = set(map(_stem, videos))
     frames: list[str] = []
     numbered = series_of(name for name in names if _stem(name) not in stems)
-    whole = [name for name, suffix in suffixes.items() if suffix in _TIFF]
+    whole = [name for name, suffix in suffixes.items() if suffix in TIFF_SUFFIXES]
     for series in numbered.values():
         ends = {folder / series[0], folder / series[-1]}
         if suffixes[series[0]] == ".npy":
             are_frames = all(map(holds_a_frame, ends))
         else:
-            are_frames = suffixes[series[0]] not in _TIFF or not any(map(_has_pages, ends))
+            are_frames = suffixes[series[0]] not in TIFF_SUFFIXES or not any(map(_has_pages, ends))
         if are_frames:
             frames, taken = frames or series, set(series)
             whole = [name for name in whole if name not in taken]
@@ -65,7 +64,7 @@ def sort_files(folder: Path, names: list[str]) -> FolderFiles:
     arrays = [
         name
         for name, suffix in suffixes.items()
-        if (suffix in ARRAY_SUFFIXES and suffix not in _TIFF and name not in taken)
+        if (suffix in ARRAY_SUFFIXES and suffix not in TIFF_SUFFIXES and name not in taken)
         or (suffix in TABLE_SUFFIXES and is_event_table(folder / name))
     ]
     return FolderFiles(
@@ -74,11 +73,11 @@ def sort_files(folder: Path, names: list[str]) -> FolderFiles:
 
 
 def is_preview_folder(name: str, siblings: Iterable[str], beside_files: bool) -> bool:
-    """Among folders alone, `thumbs` may be a class. Sony's cameras keep their proxies in SUB."""
+    """Among folders alone, `thumb` may be a class. Sony's cameras keep their proxies in SUB."""
     if name == "SUB":
         return "CLIP" in siblings
-    may_be_a_class = name.lower() in ("thumb", "thumbs", "poster") and not beside_files
-    return not without_preview_word(name) and not may_be_a_class
+    plainly = name.lower() in ("thumbnails", "thmbnl", "previews", "proxies")
+    return plainly or (beside_files and not without_preview_word(name))
 
 
 def holds_footage(path: str) -> bool:
@@ -106,7 +105,7 @@ def _has_pages(path: Path) -> bool | None:
     """Tell a TIFF stack from one picture. Return None for a file that cannot be read."""
     try:
         with open_arrays(path) as arrays:
-            return any(stack.length > 1 for stack in stacks(arrays))
+            return arrays[0].shape[0] > 1
     except (ClipError, OSError):
         return None
 
@@ -115,7 +114,11 @@ def _previews(folder: Path, videos: list[str]) -> set[str]:
     """Return the videos that are named as a copy of another, and are smaller than it."""
     proxies = set(filter(_PROXY.fullmatch, videos))
     previews = proxies if len(proxies) < len(videos) else set()
-    by_stem = {_stem(name): name for name in videos}
+    by_stem = {_stem(name): name for name in videos if not name.lower().endswith(".gif")}
+    previews |= {
+        name for name in videos if name.lower().endswith(".gif") and _stem(name) in by_stem
+    }
+    by_stem = {_stem(name): name for name in videos} | by_stem
     for stem, name in by_stem.items():
         if (rest := without_preview_word(stem)) != stem:
             main = by_stem.get(rest) if rest else next((x for x in videos if x != name), None)

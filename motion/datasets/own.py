@@ -12,7 +12,7 @@ from motion.datasets.footage import only_path, scan
 from motion.datasets.names import clip_name, match
 from motion.datasets.spreadsheet import column_name, read_rows
 from motion.datasets.table import Table
-from motion.datasets.times import TimeColumn, time_columns
+from motion.datasets.times import TimeColumn, time_columns, time_notes
 from motion.datasets.values import AttributeValues
 from motion.errors import ClipError, InputError, a_few
 
@@ -54,6 +54,7 @@ def read_table(table: Path, root: Path, keep: Collection[str] = ()) -> Table:
     sides: dict[str, tuple[int, str]] = {}
     spellings, values, rate_of = _Spellings(), AttributeValues(keep), cache(_frame_rate)
     times = time_columns([row for _, row in rows])
+    hint = "" if times else ". For segments, head their times `start` and `end`"
     for line, row in rows:
         try:
             video, path = located[row["path"]]
@@ -62,7 +63,7 @@ def read_table(table: Path, root: Path, keep: Collection[str] = ()) -> Table:
             if other != path:
                 raise ValueError(f"this file and line {first}'s would both be the clip {video}")
             if (first := clips.setdefault(clip.id, (line, clip))[0]) != line:
-                raise ValueError(f"{clip.id} is already listed on line {first}")
+                raise ValueError(f"{clip.id} is already listed on line {first}{hint}")
             if clip.splits and clip.splits[0] != UNUSED:
                 first, side = sides.setdefault(
                     os.path.realpath(path) if path else video, (line, clip.splits[0])
@@ -76,7 +77,10 @@ def read_table(table: Path, root: Path, keep: Collection[str] = ()) -> Table:
             raise InputError(f"{table}, line {line}: {error}") from None
         for column, value in [("label", clip.label), *clip.attributes.items()]:
             spellings.add(column, value, f"{table}, line {line}")
-    return _table([clip for _, clip in clips.values()], [*_time_notes(times), *values.notes()])
+    return _table(
+        [clip for _, clip in clips.values()],
+        [*time_notes([row for _, row in rows], times), *values.notes()],
+    )
 
 
 class _Spellings:
@@ -113,9 +117,12 @@ def _clip(
     for column, value in row.items():
         if re.search(r"[\x00-\x08\x0e-\x1f\x7f]", value):
             raise ValueError(f"the {column} {value!r} holds an invisible control character")
-    read = {role: column.seconds(row[column.heading], rate) for role, column in times.items()}
-    start, end = read.get("start"), read.get("end")
-    if (length := read.get("length")) is not None:
+
+    def seconds(role: str) -> float | None:
+        return times[role].seconds(row[times[role].heading], rate) if role in times else None
+
+    start, end = seconds("start"), seconds("end")
+    if end is None and (length := seconds("length")) is not None:
         end = round((start or 0) + length, 9)
     if end is not None and end <= (start or 0):
         raise ValueError(f"the end, {end:g}, is not after the start, {start or 0:g}")
@@ -123,18 +130,12 @@ def _clip(
         raise ValueError(f"the split is {row['split']!r}, not train, val, test or unused")
     splits = (_PARTS[row["split"].lower()],) if "split" in row else ()
     cells = {key: unicodedata.normalize("NFC", value) for key, value in row.items()}
-    taken = {*_COLUMNS, *(column.heading for column in times.values())}
+    taken = {
+        *_COLUMNS,
+        *(x.heading for x in times.values() if x.role != "length" or "end" not in times),
+    }
     attributes = values.of({key: value for key, value in cells.items() if key not in taken})
     return Clip(segment_id(video, start, end), cells["label"], splits, attributes, path, start, end)
-
-
-def _time_notes(times: dict[str, TimeColumn]) -> list[str]:
-    headings = [column.heading for column in times.values()]
-    if set(headings) <= {"start", "end"}:
-        return []
-    frames = any(column.unit.startswith("f") for column in times.values())
-    how = ": frames count from 0" if frames else ""
-    return [f"segments are cut by the columns {' and '.join(headings)}{how}"]
 
 
 def _frame_rate(path: str) -> float:
@@ -144,7 +145,8 @@ def _frame_rate(path: str) -> float:
         return video_rate(path)
     except ClipError as error:
         raise ValueError(
-            f"its times count frames, which needs the video's rate, but {error}. Give seconds."
+            f"its times count frames, which needs the video's rate, but {error}. "
+            "Give seconds, and any `source_fps`."
         ) from None
 
 

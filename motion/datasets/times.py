@@ -4,14 +4,18 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from motion.errors import a_few
+
 _ROLES = {
-    "start": "start|begin|beginning|onset|from|in|t0|t1|first",
-    "end": "end|stop|finish|offset|to|until|out|t1|t2|last",
-    "length": "duration|length|dur",
+    "start": "start|started|begin|onset|from|in|t0|t1|tmin|first|offset|time|timestamp",
+    "end": "end|ended|stop|finish|offset|to|until|out|t1|t2|tmax|last",
+    "length": "duration|length|dur|num|n",
 }
-_FILLER = re.compile(
-    r"t|time|times|timestamp|timecode|tc|at|in|point|segment|clip|action|no|number|idx|index|[hms]+"
-)
+# These say nothing unless the heading has a unit, as `first_frame` and `num_frames` do.
+_NEED_A_UNIT = ("first", "last", "num", "n")
+# These say "start" only beside a length, and are otherwise one more word for time.
+_OF_TIME = ("time", "times", "timestamp", "timecode", "tc", "t", "offset")
+_FILLER = "at in point segment temporal clip action activity event annotation video source".split()
 _UNITS = {
     **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], 1.0),
     **dict.fromkeys(["ms", "msec", "msecs", "millis", "millisecond", "milliseconds"], 1e-3),
@@ -20,7 +24,7 @@ _UNITS = {
     **dict.fromkeys(["m", "min", "mins", "minute", "minutes"], 60.0),
     **dict.fromkeys(["h", "hr", "hrs", "hour", "hours"], 3600.0),
 }
-_FRAMES = ("frame", "frames", "f")
+_FRAMES = ("frame", "frames", "fr", "f")
 _NUMBER = r"(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d\d?)?"
 # Spreadsheets put their first day before a time, or AM after it, and pandas puts 0 days.
 _CLOCK = re.compile(
@@ -39,15 +43,17 @@ class TimeColumn(NamedTuple):
     role: str
     word: str
     unit: str
+    sure: bool  # its heading has no other word, or names a time outright
 
     def seconds(self, text: str, rate: Callable[[], float]) -> float | None:
         """Return a cell as seconds. `rate` gives its video's frames a second, if needed."""
         cell = text.casefold()
         if not cell:
             return None
+        cell = re.sub(r"^(\d+:\d\d:\d\d):(\d{3})$", r"\1.\2", cell)
         if clock := _CLOCK.fullmatch(cell):
             hours, minutes, rest, half = clock.groups()
-            if half and not hours:
+            if not hours and (half or re.search(r"h:m+(?![m:])", self.heading)):
                 hours, minutes, rest = minutes, rest, "0"
             whole = int(hours or 0) % 12 + 12 * (half == "p") if half else int(hours or 0)
             return round(3600 * whole + 60 * float(minutes) + float(rest.replace(",", ".")), 9)
@@ -81,55 +87,76 @@ class TimeColumn(NamedTuple):
 
 
 def time_columns(rows: Sequence[Row]) -> dict[str, TimeColumn]:
-    """Return the columns for `start`, and for `end` or `length`. Any others are attributes."""
+    """Return the columns for `start`, `end` and `length`. Any others are attributes.
+
+    Headings other than `start` and `end` count only in pairs.
+    """
     found = [
         column
         for heading in rows[0]
         for column in _meanings(heading)
-        if heading == column.role != "length" or any(_is_time(row[heading]) for row in rows)
+        if heading == column.role != "length"
+        or (column.sure and any(_is_time(row[heading]) for row in rows))
     ]
     # Where a table has several, the plain heading is meant, and times are surer than frames.
-    found.sort(key=lambda column: (column.heading != column.role, column.unit in _FRAMES))
-    words, chosen = {column.word for column in found}, dict[str, TimeColumn]()
-    for column in found:
-        partners = _PARTNERS.get((column.role, column.word))
-        if partners is None or words & partners:
-            chosen.setdefault(column.role, column)
-    if "end" in chosen or "start" not in chosen:
-        chosen.pop("length", None)
-    return chosen
+    found.sort(
+        key=lambda x: (x.heading != x.role, x.word in _OF_TIME, x.unit in _FRAMES, x.heading)
+    )
+    chosen: dict[str, TimeColumn] = {}
+    for role in _ROLES:
+        taken = {column.heading for column in chosen.values()}
+        if fitting := [x for x in found if x.role == role and x.heading not in taken]:
+            chosen[role] = fitting[0]
+    start = chosen.get("start")
+    if start and ("length" in chosen or ("end" in chosen and start.word not in _OF_TIME)):
+        return chosen
+    return {role: x for role, x in chosen.items() if x.heading == role != "length"}
 
 
-# Words that mean a time only beside one of these others.
-_PARTNERS = {
-    ("start", "from"): {"to", "until"},
-    ("start", "in"): {"out"},
-    ("start", "t0"): {"t1"},
-    ("start", "t1"): {"t2"},
-    ("end", "to"): {"from"},
-    ("end", "out"): {"in"},
-    ("end", "t1"): {"t0"},
-    ("end", "t2"): {"t1"},
-    ("end", "offset"): {"onset"},
-}
+def time_notes(rows: Sequence[Row], times: dict[str, TimeColumn]) -> list[str]:
+    """Say which columns cut the clips, or which look as if they might have."""
+    used = [times[role].heading for role in times if role != "length" or "end" not in times]
+    notes = []
+    if set(used) - {"start", "end"}:
+        frames = any(times[role].unit in _FRAMES for role in times if times[role].heading in used)
+        how = ", counting frames from 0 at each video's stated rate" * frames
+        notes.append(f"segments are cut by the columns {' and '.join(used)}{how}")
+    doubtful = [
+        heading
+        for heading in rows[0]
+        if heading not in used
+        and re.search(r"(?<![a-z])(start|begin|onset|end|stop|finish)(?![a-z])", _spaced(heading))
+        and any(row[heading][:1].isdecimal() for row in rows)
+    ]
+    if doubtful and len(used) < 2:
+        notes.append(
+            f"{a_few(doubtful)}: taken for attributes, and not for times. To cut segments, head "
+            "them `start` and `end`, with times from the video's beginning"
+        )
+    return notes
+
+
+def _spaced(heading: str) -> str:
+    """Headings have lost their case by now, so `startTime` is one word."""
+    text = re.sub(r"h+:m+(:s+([.,:]\w+)?)?|m+:s+([.,]\w+)?|ss\.msec", " time ", heading)
+    text = re.sub(r"(timestamp|timecode|time|frames?)", r" \1 ", text)
+    return re.sub(r"(?<![a-z])t?(started|start|begin|ended|end|stop)(ning)?", r" \1 ", text)
 
 
 def _meanings(heading: str) -> list[TimeColumn]:
-    text = re.sub(r"h+:m+:s+([.,:]\w+)?|m+:s+([.,]\w+)?|ss\.msec", "", heading)
-    # Headings have lost their case by now, so `startTime` is one word.
-    text = re.sub(r"(start|begin|end|stop|timestamp|timecode|time|frames?)", r" \1 ", text)
-    words = re.findall(r"[^\W_]+", text.replace("begin ning", "begin"))
+    words = re.findall(r"[^\W_]+", _spaced(heading))
     units = [word for word in words if word in _UNITS or word in _FRAMES]
     meanings = []
     for role, pattern in _ROLES.items():
-        for word in words[:]:
-            rest = [x for x in words if x != word and x not in units and not _FILLER.fullmatch(x)]
-            if (
-                re.fullmatch(pattern, word)
-                and not rest
-                and (units or word not in ("first", "last"))
-            ):
-                meanings.append(TimeColumn(heading, role, word, units[-1] if units else "s"))
+        for word in words:
+            if not re.fullmatch(pattern, word) or (word in _NEED_A_UNIT and not units):
+                continue
+            rest = [x for x in words if x != word and x not in (*units, *_OF_TIME, *_FILLER)]
+            timed = any(len(unit) > 1 and unit != "min" for unit in units) or "time" in words
+            # With a word that we do not know, such as `fall_start_time`, only plain roles count.
+            sure = not rest or (timed and word in ("start", "begin", "end", "stop"))
+            if not (rest and word in _OF_TIME):
+                meanings.append(TimeColumn(heading, role, word, units[-1] if units else "s", sure))
     return meanings
 
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from motion.errors import a_few
 
 # Nan and Na are names.
-UNKNOWN = frozenset(["N/A", "n/a", "N/a", "#N/A", "NA", "na", "<NA>", "nan", "NaN", "NAN", "?"])
+UNKNOWN = frozenset("N/A n/a N/a NA na <NA> nan NaN NAN NULL ? #N/A #DIV/0! #VALUE!".split())
 
 
 class AttributeValues:
@@ -41,7 +41,7 @@ class AttributeValues:
 
 def plain_number(text: str) -> str:
     """Return `31` for `31.0`, `31,00` or `3.1E+01`. Codes such as `007` or `1,200` stay."""
-    decimal = re.fullmatch(r"-?(0|[1-9]\d*)[.,]\d+([eE][-+]\d\d)?", text)
+    decimal = re.fullmatch(r"-?(0|[1-9]\d*)([.,]\d+)?([eE][-+]\d\d)?", text)
     if not decimal or re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
         return text
     written = format(Decimal(text.replace(",", ".")), "f")

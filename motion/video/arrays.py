@@ -15,6 +15,7 @@ from motion.errors import ClipError, a_few
 
 MOST_CLIP_BYTES = 16 * 2**30
 MOST_LOADED_BYTES = 2 * 2**30  # of an array that can only be read whole
+TIFF_SUFFIXES = (".tif", ".tiff", ".btf")
 _MATLAB_TYPES = {"double": "f8", "single": "f4", "logical": "?"} | {
     f"{sign}int{bits}": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
 }
@@ -136,6 +137,9 @@ def _hdf5(path: Path, matlab: bool = False) -> Iterator[list[Array]]:
     arrays: list[Array] = []
 
     def add(name: str, item: Any) -> None:
+        for side in {"height", "width"}.intersection(item.attrs):
+            value = np.asarray(item.attrs[side])
+            arrays.append(Array(f"{name}/{side}", value.shape, value.dtype, value.copy))
         if not isinstance(item, h5py.Dataset) or item.shape is None or name.startswith("#"):
             return
         # MATLAB writes its axes in reverse.
@@ -154,6 +158,7 @@ def _hdf5(path: Path, matlab: bool = False) -> Iterator[list[Array]]:
         arrays.append(Array(name, shape, item.dtype, load, part, axes, turned))
 
     with h5py.File(path, "r", locking=False) as file:
+        add("", file)
         file.visititems(add)  # which follows no link to another file
         yield arrays
 
@@ -183,13 +188,14 @@ def _mat(path: Path) -> Iterator[list[Array]]:
 
 
 def _inside(name: str, value: np.ndarray) -> Iterator[Array]:
-    """Yield the fields of a MATLAB struct, or a cell of frames as one array."""
-    if value.dtype.names and value.size == 1:
+    """Yield the fields of a MATLAB struct, and a cell or a movie of frames as one array."""
+    if value.dtype.names:
         for field in value.dtype.names:
-            yield from _inside(f"{name}/{field}", np.asarray(value[field].item()))
+            inner = value[field].item() if value.size == 1 else value[field]
+            yield from _inside(f"{name}/{field}", np.asarray(inner))
     elif not value.dtype.hasobject:
         yield Array(name, value.shape, value.dtype, lambda: value, matlab=True)
-    elif not value.dtype.names and len({(x.shape, x.dtype.kind) for x in value.flat}) == 1:
+    elif len({(x.shape, x.dtype.kind) for x in value.flat}) == 1:
         yield from _inside(name, np.stack(list(value.flat), axis=-1))
 
 
@@ -207,7 +213,7 @@ def _tiff(path: Path) -> Iterator[list[Array]]:
             raise ClipError("the file is cut off")
         # A stack may have channels, or one directory for all of its frames.
         if len(series.axes.rstrip("S")) > 3 or series.size > len(pages) * pages[0].size:
-            yield [Array("its stack", series.shape, series.dtype, series.asarray)]
+            yield _channels(series)
             return
 
         def part(_: int, start: int, stop: int) -> np.ndarray:
@@ -219,6 +225,20 @@ def _tiff(path: Path) -> Iterator[list[Array]]:
         colour = first.samplesperpixel > 2 or first.photometric == tifffile.PHOTOMETRIC.PALETTE
         shape, load = (len(pages), *sides, *[3] * colour), partial(part, 0, 0, len(pages))
         yield [Array("its stack", shape, np.dtype(first.dtype), load, part, (0,))]
+
+
+def _channels(series: Any) -> list[Array]:
+    """Three channels are colour. Any other number are arrays of their own, named from 0."""
+    axis = series.axes.find("C")
+    if axis < 0 or series.shape[axis] == 3 or series.ndim < 4:
+        return [Array("its stack", series.shape, series.dtype, series.asarray)]
+
+    def load(channel: int) -> np.ndarray:
+        check_bytes(series.nbytes, MOST_LOADED_BYTES)
+        return series.asarray().take(channel, axis)
+
+    shape = series.shape[:axis] + series.shape[axis + 1 :]
+    return [Array(str(n), shape, series.dtype, partial(load, n)) for n in range(series.shape[axis])]
 
 
 def _ends_early(file: Any) -> bool:
@@ -249,6 +269,6 @@ _READERS: dict[str, Callable[[Path], Iterator[list[Array]]]] = {
     ".npz": _npz,
     ".mat": _mat,
     **dict.fromkeys([".h5", ".hdf5", ".hdf"], _hdf5),
-    **dict.fromkeys([".tif", ".tiff"], _tiff),
+    **dict.fromkeys(TIFF_SUFFIXES, _tiff),
 }
 ARRAY_SUFFIXES = frozenset(_READERS)

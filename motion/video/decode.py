@@ -15,8 +15,9 @@ from motion.errors import ClipError
 from motion.flaws import Flaw
 from motion.framing import Events, Framing
 from motion.video.arrays import ARRAY_SUFFIXES, open_arrays
-from motion.video.events import TABLE_SUFFIXES, is_event_table, read_events
-from motion.video.folders import has_gaps, numbered_frames
+from motion.video.event_files import TABLE_SUFFIXES, is_event_table
+from motion.video.events import read_events
+from motion.video.folders import numbered_frames
 from motion.video.picture import TIME_TOLERANCE, Picture, check_limits
 from motion.video.scaling import in_eight_bits
 from motion.video.stacks import as_frame, chosen_stack, frame_size
@@ -99,9 +100,7 @@ def _counted(clip: Clip, framing: Framing, flaws: set[Flaw]) -> Iterator[_Counte
     if framing.sensor == "events":
         yield read_events(path, framing, flaws)
     elif path.is_dir():
-        if has_gaps(paths := numbered_frames(path, framing.key)):
-            flaws.add(Flaw.MISSING_FRAMES)
-        yield _Folder(paths)
+        yield _Folder(numbered_frames(path, framing.key, flaws))
     elif path.suffix.lower() in ARRAY_SUFFIXES:
         with open_arrays(path) as arrays:
             yield chosen_stack(arrays, framing, flaws)

@@ -1,4 +1,4 @@
-"""Fill the holes in depth frames, from earlier frames alone.
+"""Fill the holes in depth frames, and still their noise, from earlier frames alone.
 
 A pixel with no reading is a dropout, or else empty space: a removed background, or one out of
 range. A dropout keeps its last reading. Only near motion does it fall back to what lies behind.
@@ -6,16 +6,19 @@ range. A dropout keeps its last reading. Only near motion does it fall back to w
 
 from collections import deque
 from collections.abc import Sequence
+from itertools import pairwise
 
 import cv2
 import numpy as np
 
 EMPTY = np.float32(1e4)  # a log depth that is past any other
-# Changes of log depth. A sensor's noise is about 0.01.
-MOVE = 0.015  # the least that counts as motion, over a patch
-JUMP = 0.04  # the most that a lone pixel may make
+# Changes of log depth. Motion is three times the sensor's noise, within these bounds.
+LEAST_MOVE, MOST_MOVE = 0.002, 0.03
+PLAY = 1 / 6  # of that, which a moving pixel may change by unseen
 GUESS = 0.15  # the most that is put down to a hole's having been filled wrongly
-NEAR = 0.1  # of the frame's longer side
+NEAR = 0.03  # of the frame's longer side
+SMALL = 24  # pixels. In a frame with a shorter side, one pixel is a patch
+LEAST_EMPTY = 1 / 3  # of the frame. Less is a hole in a room
 # Frames.
 MEMORY = 4  # over which motion is measured, and for which a place then counts as moving
 BLINK = 2  # that an enclosed hole may last in the midst of motion
@@ -25,8 +28,8 @@ _BOX = np.ones((3, 3), np.uint8)
 
 def log_depth(values: np.ndarray) -> np.ndarray:
     """Return float32, with `EMPTY` for no reading: 0, NaN, or a 16-bit sensor's highest value."""
-    read = (values > 0) & (values < (65_535 if values.dtype == np.uint16 else np.inf))
     wide = values if values.dtype == np.float64 else values.astype(np.float32)
+    read = (wide > 0) & (wide < np.inf) & (wide != 65_535)
     return np.where(read, np.log(np.where(read, wide, 1)), EMPTY).astype(np.float32)
 
 
@@ -34,13 +37,16 @@ class HoleFiller:
     """Starts from a clip's `first` few frames of log depth."""
 
     def __init__(self, first: Sequence[np.ndarray]) -> None:
-        shown, never = first[0], np.logical_and.reduce([frame == EMPTY for frame in first])
-        border = np.ones_like(never)
+        self._last = shown = first[0]
+        self._noise = max((_noise(*pair) or 0 for pair in pairwise(first)), default=0.0)
+        self._never = np.logical_and.reduce([frame == EMPTY for frame in first])
+        border = np.ones_like(self._never)
         border[1:-1, 1:-1] = False
-        empty = _joined(_wide(never), border)
+        empty = _joined(_wide(self._never), border)
+        empty &= empty.mean() >= LEAST_EMPTY
         # One frame's holes may be a dropout.
         lasting = (first[-1] != EMPTY) | (first[-2:][0] == EMPTY)
-        if _wide((shown != EMPTY) & (np.abs(first[-1] - shown) > JUMP) & lasting).any():
+        if _wide((shown != EMPTY) & (np.abs(first[-1] - shown) > self._move) & lasting).any():
             # Something moves, so what is read later may not have been there yet.
             empty = _wide(_joined(shown == EMPTY, empty))
         else:
@@ -55,30 +61,33 @@ class HoleFiller:
         self._unread, self._since_left, self._calm = np.zeros((3, *shown.shape), np.int32)
         self._calm += MEMORY
 
+    @property
+    def _move(self) -> float:
+        return min(max(3 * self._noise, LEAST_MOVE), MOST_MOVE)
+
     def fill(self, frame: np.ndarray) -> np.ndarray:
-        hole, last = frame == EMPTY, self._shown[-1]
+        if (noise := _noise(self._last, frame)) is not None:
+            self._noise += (noise - self._noise) / (2 if noise > self._noise else 20)
+        self._last, hole, last = frame, frame == EMPTY, self._shown[-1]
         self._unread = (self._unread + 1) * hole
         self._calm = (self._calm + 1) * ~self._near_motion(frame, hole)
         moving, gap = self._calm < MEMORY, _wide(hole)
         outside = _joined(gap, last == EMPTY)
-        left = np.where(
+        left = gap & np.where(
             outside, moving | (self._unread > LONGEST_DROPOUT), moving & (self._unread > BLINK)
         )
-        behind = np.where(outside, EMPTY, self._farthest)
-        shown = np.where(left & gap, behind, last)
+        shown = np.where(left, np.where(outside, EMPTY, self._farthest), last)
 
-        # Far from motion, a speck that leaps is an edge that flickers, and a guess is eased out.
-        change = frame - last
-        read = ~hole & (moving | (np.abs(change) <= np.where(self._guessed, MOVE, JUMP)))
-        eased = self._guessed & ~hole & ~read
-        shown[eased] += MOVE / 2 * np.sign(change[eased])
-        np.copyto(shown, frame, where=read)
-        if (corrected := self._guessed & ~hole & ~moving).any():
-            for earlier in (*self._shown, self._farthest):
-                np.copyto(earlier, shown, where=corrected)
-        self._guessed &= ~read
+        # Far from motion all stands still, since noise along an edge has flow.
+        change, play = frame - last, PLAY * self._move
+        steady = np.clip(last, frame - play, frame + play)
+        np.copyto(shown, np.where(np.abs(change) > self._move, frame, steady), where=moving & ~hole)
+        if (eased := self._guessed & ~hole & ~moving).any():
+            for each in (shown, self._farthest, *self._shown):
+                each[eased] += change[eased].clip(-PLAY * MOST_MOVE, PLAY * MOST_MOVE)
+        self._guessed &= hole | ~(moving | (np.abs(change) <= PLAY * MOST_MOVE))
 
-        np.copyto(self._left_at, last, where=(gone := left & gap & (shown != last)))
+        np.copyto(self._left_at, last, where=(gone := left & (shown != last)))
         self._since_left = (self._since_left + 1) * ~gone
         np.maximum(self._farthest, shown, out=self._farthest)
         self._shown.append(shown)
@@ -86,22 +95,36 @@ class HoleFiller:
 
     def _near_motion(self, frame: np.ndarray, hole: np.ndarray) -> np.ndarray:
         """Motion is a patch of new readings. A hole alone is none, nor is its closing again."""
-        before, least = self._shown[0], np.where(self._guessed, GUESS, MOVE)
-        new = ~hole & (np.abs(frame - before) > least)
-        if not _wide(hole & (before != EMPTY) & (self._farthest != before)).any():
+        before, least = self._shown[0], np.where(self._guessed, GUESS, self._move)
+        new, lost = ~hole & (np.abs(frame - before) > least), hole & (before != EMPTY)
+        uncovered = _wide(lost & (self._farthest - before > MOST_MOVE))
+        if not uncovered.any():
             lately = self._since_left <= LONGEST_DROPOUT + MEMORY
-            new &= ~(lately & (np.abs(frame - self._left_at) <= MOVE))
+            new &= ~(lately & (np.abs(frame - self._left_at) <= MOST_MOVE))
         if not (new := _wide(new)).any():
             return new
+        # The far side of a body shows no new reading, in empty space or before a window.
+        body = _joined(~hole | lost, new)
+        new |= body & (_wide(lost) if body.mean() < 1 - LEAST_EMPTY else uncovered & self._never)
         side = 2 * max(round(NEAR * max(frame.shape)), 2) + 1
-        near = cv2.dilate(new.view(np.uint8), np.ones((side, side), np.uint8)).view(bool)
-        # A body in empty space moves as one, though its far side shows no new reading.
-        body = _joined(~hole | (self._shown[-1] != EMPTY), new)
-        return near | body if body.mean() < 0.5 else near
+        return cv2.dilate(new.view(np.uint8), np.ones((side, side), np.uint8)).view(bool)
+
+
+def _noise(before: np.ndarray, after: np.ndarray) -> float | None:
+    """Return how rough the change is along rows, where they have readings and it is not nil."""
+    rows = slice(None, None, max(len(before) // 32, 1))
+    change = np.where(
+        (before[rows] == EMPTY) | (after[rows] == EMPTY), np.nan, after[rows] - before[rows]
+    )
+    roughness = np.abs(np.diff(change, 4)) / 3  # a step then counts as its own height
+    roughness = roughness[roughness >= 0]
+    return float(np.percentile(roughness, 90)) if roughness.any() else None
 
 
 def _wide(mask: np.ndarray) -> np.ndarray:
     """Return a mask without its specks and slivers."""
+    if min(mask.shape) < SMALL:
+        return mask
     return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, _BOX).view(bool)
 
 

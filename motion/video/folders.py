@@ -4,18 +4,21 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from decimal import Decimal
 from itertools import pairwise
 from pathlib import Path
 
 from motion.errors import ClipError, a_few
+from motion.flaws import Flaw
 from motion.video.arrays import open_arrays
 from motion.video.stacks import frame_size
 
 IMAGE_SUFFIXES = frozenset(
-    ".bmp .dpx .exr .jp2 .jpeg .jpg .pam .pgm .png .pnm .ppm .tif .tiff .webp".split()
+    ".bmp .dpx .exr .jp2 .jpeg .jpg .pam .pgm .png .pnm .ppm .tga .tif .tiff .webp".split()
 )
 FRAME_SUFFIXES = IMAGE_SUFFIXES | {".npy"}
 _PREVIEW = r"thumb(nail)?s?|thmbnl|previews?|prox(y|ies)|low_?res|poster"
+_DAY_FIRST = re.compile(r"(?<!\d)([0-3]\d)[-.](0\d|1[0-2])[-.](20\d\d)(?!\d)")
 _MOST_LENSES = 4
 
 
@@ -31,7 +34,9 @@ def every_frame(folder: Path) -> list[Path]:
 
 def without_preview_word(stem: str) -> str:
     """Return `clip` for `clip_proxy`, nothing for `preview`, and any other name as it is."""
-    rest, found = re.subn(rf"(?i)(?<![a-z])({_PREVIEW})(?![a-z])([\W_]*[\d#]+x[\d#]+)?", "", stem)
+    rest, found = re.subn(
+        rf"(?i)(?<![a-z])({_PREVIEW})(?![a-z])([\W_]*[\d#]+(x[\d#]+|p))?", "", stem
+    )
     return rest.strip("_-. ") if found else stem
 
 
@@ -46,36 +51,48 @@ def series_of(names: Iterable[str]) -> dict[str, list[str]]:
     return {pattern: _in_order(group) for pattern, group in found}
 
 
-def contenders(folder: Path) -> dict[str, list[Path]]:
-    """Return the series that could be a folder's clip: not previews, nor a few stray images."""
+def numbered_frames(folder: Path, key: str | None, flaws: set[Flaw]) -> list[Path]:
+    """Return a folder's frames in order. `key` is a part of their names, where several could be."""
     series = series_of(os.listdir(folder))
     series = {k: x for k, x in series.items() if k[-4:] != ".npy" or holds_a_frame(folder / x[0])}
+    named = {k: x for k, x in series.items() if key and (key == k or key in x)}
+    named = named or {k: x for k, x in series.items() if key and key in k}
     stems = {pattern: os.path.splitext(pattern)[0] for pattern in series}
-    series = {
-        k: x for k, x in series.items() if without_preview_word(stems[k]) == stems[k]
-    } or series
-    most = max(map(len, series.values()), default=0)
-    return {k: [folder / name for name in x] for k, x in series.items() if 2 * len(x) >= most}
-
-
-def numbered_frames(folder: Path, key: str | None = None) -> list[Path]:
-    """Return a folder's frames in order. `key` is a part of their names, where several could be."""
-    series = contenders(folder)
-    if key and len(series) > 1:
-        series = {name: x for name, x in series.items() if key in name} or series
-    if len(series) > 1:
+    full_size = {k: x for k, x in series.items() if without_preview_word(stems[k]) == stems[k]}
+    if not (series := _joined(named or full_size or series)):
+        return []
+    names, *others = series.values()
+    if others and 2 * len(others[0]) >= len(names):
         raise ClipError(
             f"the folder holds more than one series of numbered frames: {a_few(series, 8)}. "
-            "Put a part of one's name in the recipe's `key`"
+            "Put one of these, or a part of it, in the recipe's `key`"
         )
-    return next(iter(series.values()), [])
+    if sum(map(len, others)) > 1:
+        flaws.add(Flaw.OTHER_FRAMES)
+    if _has_gaps(names):
+        flaws.add(Flaw.MISSING_FRAMES)
+    return [folder / name for name in names]
 
 
-def has_gaps(frames: list[Path]) -> bool:
+def _joined(series: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Series that share one counter are one, as `017_fall` goes on from `016_stand`."""
+    taken, counts = dict[str, list[str]](), set[int]()
+    for pattern, names in series.items():
+        own = {_numbers(name[: name.rindex(".")])[0] for name in names}
+        if len(own) == len(names) and not own & counts:
+            taken[pattern], counts = names, counts | own
+    if len(taken) < 2 or len({b - a for a, b in pairwise(sorted(counts))}) > 1:
+        return series
+    names = sorted((name for each in taken.values() for name in each), key=_numbers)
+    rest = {pattern: each for pattern, each in series.items() if pattern not in taken}
+    return dict(sorted([(next(iter(taken)), names), *rest.items()], key=lambda x: -len(x[1])))
+
+
+def _has_gaps(names: list[str]) -> bool:
     """Tell whether a counter that mostly goes up in one step skips some."""
-    numbers = [_numbers(frame.stem) for frame in frames]
+    numbers = [_numbers(name[: name.rindex(".")]) for name in names]
     counters = [field for field in zip(*numbers, strict=False) if len(set(field)) > 1]
-    if len(counters) != 1:
+    if len(counters) != 1 or _are_decimals(names):
         return False
     steps = Counter(after - before for before, after in pairwise(counters[0]))
     usual, count = steps.most_common(1)[0]
@@ -89,7 +106,7 @@ def holds_a_frame(path: Path) -> bool:
             size = frame_size(array.shape)
     except (ClipError, OSError):
         return False
-    return size is not None and size == array.shape[:2] and max(size) <= 4 * min(size)
+    return size is not None and array.shape[0] in (1, size[0]) and max(size) <= 4 * min(size)
 
 
 def _by_lens(pattern: str, names: list[str]) -> list[tuple[str, list[str]]]:
@@ -116,11 +133,17 @@ def _by_lens(pattern: str, names: list[str]) -> list[tuple[str, list[str]]]:
 
 
 def _in_order(names: list[str]) -> list[str]:
+    if all(map(_DAY_FIRST.search, names)):
+        return sorted(names, key=lambda name: _numbers(_DAY_FIRST.sub(r"\3-\2-\1", name)))
+    if _are_decimals(names):
+        return sorted(names, key=lambda name: [*map(Decimal, re.findall(r"\d+(?:\.\d+)?", name))])
+    return sorted(names, key=_numbers)
+
+
+def _are_decimals(names: list[str]) -> bool:
     """`0.25` comes before `0.5`, but `take1.10` after `take1.9`."""
     fractions = [x for name in names for x in re.findall(r"\d\.(\d+)", os.path.splitext(name)[0])]
-    if len(fractions) == len(names) and not any(len(x) > 1 and x[-1] == "0" for x in fractions):
-        return sorted(names, key=lambda name: [*map(float, re.findall(r"\d+(?:\.\d+)?", name))])
-    return sorted(names, key=_numbers)
+    return len(fractions) == len(names) and not any(len(x) > 1 and x[-1] == "0" for x in fractions)
 
 
 def _numbers(name: str) -> list[int]:

@@ -18,7 +18,8 @@ from motion.video.reduce import Planes, fit_into, grey_planes, rgb_planes
 MEMORY_BYTES = 512 * 2**20
 GROWTH_BYTES = 8 * 2**20
 # A frame repeats if it differs from the last by this share of what those on either side do.
-REPEAT, REPEAT_WITHIN, OFTEN_REPEATED = 0.05, 6, 0.12
+REPEAT, REPEAT_WITHIN, OFTEN_REPEATED = 0.05, 12, 0.12
+CODEC_STEP = 8  # grey levels that a codec may change a repeated frame by
 _PLANES = {1: grey_planes, 3: rgb_planes}
 
 
@@ -70,7 +71,7 @@ def sample(
             _reduce(picture, streams, [frames[count - 1] for frames in kept])
     if count < 2:
         raise ClipError(f"it has {count} frame{'' if count else 's'}, and motion needs two")
-    if _often_repeats(kept[0][:count, 0]):
+    if _often_repeats(kept[0][:count, 0], 1 if picture.scaled else CODEC_STEP):
         flaws.add(Flaw.REPEATED)
     times = [sample_times(count, stream) for stream in streams]
     if count <= room:
@@ -88,12 +89,11 @@ def computed(
     return [stream.compute(*sampled, backend) for stream, sampled in pairs]
 
 
-def _often_repeats(frames: np.ndarray) -> bool:
+def _often_repeats(frames: np.ndarray, least_step: int) -> bool:
     """Tell whether the picture often stands still for a moment, in the midst of motion."""
     some = frames[:1000, :: max(frames.shape[1] // 32, 1)]
     steps = np.maximum(some[1:], some[:-1]) - np.minimum(some[1:], some[:-1])
-    # Smaller steps are what a codec does to a repeated frame.
-    changed = (steps > 8).reshape(len(steps), math.prod(some.shape[1:])).sum(axis=1)
+    changed = (steps > least_step).reshape(len(steps), math.prod(some.shape[1:])).sum(axis=1)
     if len(changed) < 3:
         return False
     most = sliding_window_view(np.pad(changed, REPEAT_WITHIN), REPEAT_WITHIN).max(axis=1)

@@ -17,6 +17,8 @@ from motion.video.reduce import LUMA, is_deep, values_of
 FIRST_FRAMES = 4  # a thermal core may send each frame three times
 SLEW = 5.0  # the most grey levels by which adapting moves a still pixel in a frame
 NOISE = 5.0  # the most grey levels of noise between two frames: a third of the MHI's delta
+PLAY = 1.5  # deviations of that noise, which a pixel may change by unseen
+WARM_UP_FRAMES = 100
 SAMPLED_PIXELS = 2**15
 
 Scale = Callable[[np.ndarray], np.ndarray]
@@ -29,7 +31,10 @@ def in_eight_bits(pictures: Iterator[Picture], framing: Framing) -> Iterator[Pic
     if not first or (scaling == "auto" and not is_deep(first[0])):
         yield from chain(first, pictures)
         return
-    first += islice(pictures, FIRST_FRAMES - 1)
+    if framing.sensor in ("depth", "thermal"):
+        pictures = _warmed_up(chain(first, pictures))
+        first = []
+    first += islice(pictures, FIRST_FRAMES - len(first))
     if scaling == "auto" and any(map(_fills_its_range, first)):
         yield from chain(first, pictures)
         return
@@ -45,13 +50,29 @@ def in_eight_bits(pictures: Iterator[Picture], framing: Framing) -> Iterator[Pic
         yield picture._replace(frame=grey, scaled=True)
 
 
+def _warmed_up(pictures: Iterator[Picture]) -> Iterator[Picture]:
+    """A sensor may start with frames of nothing. A scene that then appears was there all along."""
+    blank: list[Picture] = []
+    for picture in pictures:
+        read = np.nan_to_num(np.asarray(values_of(picture, colour=False).frame)) != 0
+        if read.any() or len(blank) == WARM_UP_FRAMES:
+            if read.mean() > 0.5:
+                blank = [picture._replace(time=each.time) for each in blank]
+            blank.append(picture)
+            break
+        blank.append(picture._replace(frame=blank[0].frame) if blank else picture)
+    return chain(blank, pictures)
+
+
 def _fills_its_range(picture: Picture) -> bool:
+    """Tell whether the values spread over 8 of the 32 parts of their range."""
     values = np.asarray(values_of(picture, colour=True).frame)
     if values.dtype != np.uint16:
         return False
     frame = picture.frame
     bits = 16 if isinstance(frame, np.ndarray) else frame.format.components[0].bits
-    return bool(np.ptp(np.percentile(_some(values), [2, 98])) >= 2**bits / 4)
+    counts = np.bincount((_some(values) // 2 ** (bits - 5)).astype(int).ravel())
+    return int(np.count_nonzero(counts > counts.sum() / 500)) >= 8
 
 
 def _scale(framing: Framing, first: list[np.ndarray]) -> Scale:
@@ -110,6 +131,7 @@ class RunningScale:
         kind = first[0].dtype
         self._precision = float(np.finfo(kind).eps) if kind.kind == "f" else 0.0
         self._noise = self._reach = 0.0
+        self._shown: np.ndarray | None = None
         self._rewind(first)
         self._seen = np.inf
         for frame in first:
@@ -130,7 +152,10 @@ class RunningScale:
         self._level += np.clip(np.median(offsets) / 20, -1 / self._gain, 1 / self._gain)
         room = SLEW / np.clip(np.percentile(np.abs(offsets), 99.5) * self._gain, 1e-9, 127)
         self._gain = np.clip(self._wanted_gain(), self._gain * (1 - room), self._gain * (1 + room))
-        return 128 + (frame - self._level) * self._gain
+        grey, play = 128 + (frame - self._level) * self._gain, PLAY * self._noise * self._gain
+        # Noise has flow, above all in small frames.
+        self._shown = grey if self._shown is None else self._shown.clip(grey - play, grey + play)
+        return self._shown
 
     def _watch(self, frame: np.ndarray) -> None:
         last, self._last = self._last, _some(frame)

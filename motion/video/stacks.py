@@ -9,7 +9,7 @@ import numpy as np
 from motion.flaws import Flaw
 from motion.framing import Framing
 from motion.video.arrays import MOST_CLIP_BYTES, Array, check_bytes, choose
-from motion.video.events import recordings
+from motion.video.event_files import recordings
 from motion.video.picture import SENSOR_SIZES, check_limits
 
 LEAST_SIDE = 4  # fewer rows or columns are coordinates or colours
@@ -81,6 +81,11 @@ def stacks(arrays: list[Array], time_axis: str | None = None) -> list[Stack]:
     return [stack for stack in found if stack.size]
 
 
+def _is_usual(size: tuple[int, ...] | None) -> bool:
+    shapes = (1, 5 / 4, 4 / 3, 3 / 2, 16 / 9)
+    return size is not None and (size in SENSOR_SIZES or max(size) / min(size) in shapes)
+
+
 def chosen_stack(arrays: list[Array], framing: Framing, flaws: set[Flaw]) -> Stack:
     fitting, wanted = stacks(arrays, framing.time_axis), "frames"
     if not fitting and recordings(arrays):
@@ -89,7 +94,6 @@ def chosen_stack(arrays: list[Array], framing: Framing, flaws: set[Flaw]) -> Sta
         wanted += " (unless the recipe's `time_axis` is the other one)"
     stack: Stack = choose(fitting, arrays, framing.key, wanted)
     other = Stack(stack.array, 0 if stack.time_axis else len(stack.array.shape) - 1)
-    usual = stack.size in SENSOR_SIZES or len(set(stack.size or ())) == 1
-    if not (framing.time_axis or usual) and other.size in SENSOR_SIZES:
+    if not (framing.time_axis or _is_usual(stack.size)) and _is_usual(other.size):
         flaws.add(Flaw.TIME_AXIS)
     return stack

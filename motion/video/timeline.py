@@ -16,6 +16,8 @@ LONGEST_GAP = 10
 JITTER = 4  # frames by which the timestamps that FFmpeg guesses can be off
 # A transport stream's packet is marked as corrupt up to so many packets before a join.
 JOIN_PACKETS = 4
+# These have no presentation times, and FFmpeg's guesses at them come out of order.
+_UNORDERED = ("avi", "asf")
 
 
 def stated_rate(stream: VideoStream) -> float | None:
@@ -34,7 +36,7 @@ def stated_rate(stream: VideoStream) -> float | None:
 def packets(stream: VideoStream) -> Iterator[av.Packet]:
     """Yield a stream's packets. Where its clock restarts, their presentation times go on."""
     source = stream.container.demux(stream)  # type: ignore[attr-defined]
-    if stream.container.format.name == "avi":
+    if stream.container.format.name in _UNORDERED:
         yield from source
         return
     clock, held = _Clock(stream), deque[av.Packet]()
@@ -99,9 +101,8 @@ def pictures(
     stated, broadcast = stated_rate(stream), _is_broadcast(stream)
     duration = 1 / rate if (rate := stated or source_fps) else 0.0
     pixel_aspect = float(stream.sample_aspect_ratio or 1)
-    # AVI has no presentation times, and FFmpeg's guesses at them come out of order.
-    in_decoding_time = stream.container.format.name == "avi"
-    time, last, count, concealed, lost = -duration, None, 0, False, 0
+    in_decoding_time = stream.container.format.name in _UNORDERED
+    time, last, origin, count, concealed, lost = -duration, None, 0, 0, False, 0
     for packet in source:
         lost = JOIN_PACKETS if packet.is_corrupt else max(lost - 1, 0)
         try:
@@ -116,7 +117,9 @@ def pictures(
             stamp = frame.pts
             if in_decoding_time:
                 depth = stream.codec_context.reorder_depth
-                stamp = None if frame.dts is None else frame.dts - depth
+                if not count and stream.start_time is None:
+                    origin = (frame.dts or 0) - depth
+                stamp = None if frame.dts is None else frame.dts - depth - origin
             stamped = stated and stamp is not None and stamp != last
             stated_time = seconds(stream, stamp or 0)
             stamped = stamped and (stated_time > time or not count or not broadcast)

@@ -38,6 +38,7 @@ def open_video(
             raise ClipError(f"the file is cut off: {lost:,} bytes are missing")
         # FFmpeg gets our open file and no protocol, so a playlist can lead it nowhere.
         options = {"protocol_whitelist": "none", "max_pixels": str(2 * limits.MOST_PIXELS)}
+        options["merge_pmt_versions"] = "1"  # a joined recording may number its streams anew
         with av.open(file, "r", options=options, metadata_errors="ignore") as container:
             if not container.streams.video or container.format.name == "tty":
                 raise ClipError("the file has no video stream")
@@ -84,7 +85,7 @@ def video_pictures(clip: Clip, framing: Framing, flaws: set[Flaw]) -> Iterator[P
         if _announced_frames(stream, clip, framing) > limits.MOST_FRAMES:
             _refuse_if_so(clip, framing)
         if not clip.start:
-            yield from pictures(stream, packets(stream), framing.source_fps)
+            yield from pictures(stream, _to_the_end(stream, clip, flaws), framing.source_fps)
             return
     for reach in (_by_index, _by_packets):
         with open_video(clip.path, framing) as stream:
@@ -115,10 +116,22 @@ def video_rate(path: str) -> float:
     """Return the frames a second that a video's header states."""
     if not os.path.exists(path):
         raise ClipError("it was not found")
-    with suppress(av.FFmpegError, OSError), open_video(path) as stream:
+    with suppress(av.FFmpegError, OSError, ClipError), open_video(path) as stream:
         if rate := stated_rate(stream):
             return rate
-    raise ClipError("it states none")
+    raise ClipError("it states none, as arrays and images never do")
+
+
+def _to_the_end(stream: VideoStream, clip: Clip, flaws: set[Flaw]) -> Iterator[av.Packet]:
+    """FFmpeg stops without a word at a join that it cannot follow."""
+    reached = 0
+    for packet in packets(stream):
+        reached = max(reached, packet.pos or 0) + packet.size
+        yield packet
+    if stream.container.format.name in ("flv", "mpegts") and reached < 0.7 * os.path.getsize(
+        clip.path
+    ):
+        flaws.add(Flaw.UNREAD_END)
 
 
 def _by_index(stream: VideoStream, clip: Clip, _: Framing) -> Iterator[av.Packet]:
@@ -134,7 +147,8 @@ def _by_packets(stream: VideoStream, clip: Clip, framing: Framing) -> Iterator[a
     # A program stream stamps only some frames, so times are sure only after a few of those.
     entry, latest = 0, (clip.start or 0) - 2 * (stream.container.format.name == "mpeg")
     with open_video(clip.path, framing) as scout:
-        for number, packet in enumerate(packets(scout) if stated_rate(scout) else ()):
+        timed = stated_rate(scout) and scout.start_time is not None
+        for number, packet in enumerate(packets(scout) if timed else ()):
             if packet.is_keyframe and packet.pts is not None:
                 if seconds(scout, packet.pts) > latest:
                     break

@@ -11,7 +11,7 @@ import tifffile
 from PIL import Image
 from scipy.io import savemat
 
-from motion.datasets.footage import with_fingerprints
+from motion.datasets.footage import scan, with_fingerprints
 from motion.video import stacks
 from tests.footage import clip_of, extracted, greys, reason, saved, sliding, write_images
 
@@ -74,6 +74,9 @@ WRITERS = {
     "colour.mat": lambda path, x: savemat(path, {"d": time_last(x[..., None].repeat(3, -1))}),
     "struct.mat": lambda path, x: savemat(path, {"s": {"d": time_last(x), "name": "a"}}),
     "cell.mat": lambda path, x: savemat(path, {"c": cell(x)}, do_compression=True),
+    "movie.mat": lambda path, x: savemat(
+        path, {"m": np.array([(f, []) for f in x], [("cdata", "O"), ("colormap", "O")])}
+    ),
     "v73.mat": lambda path, x: matlab_73(path, d=time_last(x)),
     "a.h5": lambda path, x: hdf5(path, **{"cam/frames": x, "cam/t": np.arange(12)}),
     "a.tif": tifffile.imwrite,
@@ -130,7 +133,7 @@ def test_the_recipe_may_put_time_on_the_other_axis(tmp_path):
 
 
 def test_time_that_seems_to_lie_on_the_other_axis_is_reported(tmp_path):
-    greys(saved(tmp_path / "a.npy", np.ones((60, 80, 9), np.uint8)), flaws=(flaws := set()))
+    greys(saved(tmp_path / "a.npy", np.ones((96, 128, 9), np.uint8)), flaws=(flaws := set()))
     assert flaws == {"time_axis"}
 
 
@@ -145,6 +148,14 @@ def test_several_arrays_are_listed_and_a_key_chooses(tmp_path, name):
     assert all(word in reason(path) for word in ("left (", "right (", "`key`"))
     np.testing.assert_array_equal(greys(path, recipe={"key": "right"}), FRAMES[::-1])
     assert "under the key 'rihgt', only: left" in reason(path, {"key": "rihgt"})
+
+
+def test_a_key_chooses_a_tiffs_channel(tmp_path):
+    both = np.stack([FRAMES, FRAMES[::-1]], axis=1)
+    tifffile.imwrite(path := tmp_path / "a.tif", both, imagej=True, metadata={"axes": "TCYX"})
+    assert list(scan(tmp_path)) == ["a"]
+    assert "`key`" in reason(path)
+    np.testing.assert_array_equal(greys(path, recipe={"key": 1}), FRAMES[::-1])
 
 
 class Trap:

@@ -7,7 +7,8 @@ import pytest
 from scipy.io import savemat
 
 from benchmarks.events import simulate
-from motion.video import events
+from motion.datasets.footage import scan
+from motion.video import event_files
 from motion.video.picture import Picture
 from tests.footage import extracted, greys, reason, saved, sliding, write_video
 
@@ -51,6 +52,15 @@ WRITERS = {
     ),
     "time_first.txt": lambda path: np.savetxt(path, SECONDS[list("txyp")]),
     "commented.txt": lambda path: np.savetxt(path, TABLE[list("xypt")], "%d", header="x y p t"),
+    "prophesee.csv": lambda path: np.savetxt(path, TABLE[list("xypt")], "%d", ","),
+    "words.csv": lambda path: (
+        TABLE.assign(t=TABLE.t / 1000, p=np.where(TABLE.p, "ON", "OFF"))
+        .set_axis(["col", "y [px]", "Time (milliseconds)", "sign"], axis=1)
+        .to_csv(path)
+    ),
+    "dated.npy": lambda path: saved(
+        path, TABLE.assign(t=TABLE.t * 1000 + 17 * 10**17, p=TABLE.p + 1)[list("tpxy")]
+    ),
     "a.npy": lambda path: saved(path, TABLE.to_numpy()),
     "seconds.npy": lambda path: saved(path, SECONDS.to_numpy()),
     "rows.npy": lambda path: saved(path, TABLE[list("txyp")].to_numpy(float).T),
@@ -65,6 +75,7 @@ WRITERS = {
 @pytest.mark.parametrize("name", WRITERS)
 def test_polarities_are_summed_over_each_dt(tmp_path, name):
     WRITERS[name](path := tmp_path / name)
+    assert list(scan(tmp_path)) == [path.stem]
     np.testing.assert_array_equal(sums(path, flaws=(flaws := set())), SUMS)
     assert not flaws
 
@@ -73,6 +84,24 @@ def test_dt_and_segments_are_in_seconds_from_the_first_event(tmp_path):
     path = saved(tmp_path / "a.npy", TABLE.to_numpy())
     np.testing.assert_array_equal(sums(path, {"events": {"dt": 0.08}}), SUMS[::2] + SUMS[1::2])
     np.testing.assert_array_equal(sums(path, start=0.04, end=0.12), SUMS[1:3])
+
+
+STEADY = np.stack(
+    [np.arange(400) % 8, np.arange(400) // 50, np.arange(400) * 1000, np.arange(400) % 2], 1
+)
+
+
+def test_time_runs_on_where_the_clock_wraps_but_not_where_the_list_is_by_polarity(tmp_path):
+    expected, wrapped = sums(saved(tmp_path / "a.npy", STEADY)), STEADY.copy()
+    wrapped[:, 2] = (wrapped[:, 2] - 190_500) % 2**32
+    assert np.abs(sums(saved(tmp_path / "a.npy", wrapped)) - expected).sum() <= 10
+    by_polarity = saved(tmp_path / "a.npy", np.concatenate([STEADY[::2], STEADY[1::2]]))
+    np.testing.assert_array_equal(sums(by_polarity), expected)
+
+
+def test_times_that_spread_the_events_thin_are_reported(tmp_path):
+    sums(saved(tmp_path / "a.npy", STEADY * [1, 1, 1000, 1]), flaws=(flaws := set()))
+    assert flaws == {"sparse_events"}
 
 
 def test_whole_milliseconds_need_their_unit(tmp_path):
@@ -86,7 +115,15 @@ def test_the_sensors_size_comes_from_the_recipe_or_the_file_or_is_reported(tmp_p
     np.savez(tmp_path / "stated.npz", **inner, width=8, height=8)
     (tmp_path / "stated.txt").write_text("8 8\n" + inner.to_csv(sep=" ", index=False, header=False))
     np.savez(bare := tmp_path / "bare.npz", **inner)
-    for name, size in [("stated.npz", None), ("stated.txt", None), ("bare.npz", 8)]:
+    hdf5(tmp_path / "stated.h5", inner)
+    with h5py.File(tmp_path / "stated.h5", "r+") as file:
+        file["events"].attrs.update(height=8, width=8)
+    for name, size in [
+        ("stated.h5", None),
+        ("stated.npz", None),
+        ("stated.txt", None),
+        ("bare.npz", 8),
+    ]:
         seen = sums(tmp_path / name, {"events": {"size": size}}, flaws=(flaws := set()))
         np.testing.assert_array_equal(seen, expected)
         assert not flaws
@@ -99,12 +136,13 @@ def test_the_sensors_size_comes_from_the_recipe_or_the_file_or_is_reported(tmp_p
     ("text", "cause"),
     [
         ("x,y,t,p\n", "no events"),
-        ("x,y,t,p\n1,2,3,1\n1,2,,1\n", "not a number"),
+        ("x,y,t,p\n1,2,3,1\n1,2\n", "event 2 is cut short"),
         ("x,y,t,p\n1,2,3,1\n1,2,late,1\n", "late"),
-        ("x,y,t,p\n1,2,3,1\n1,2,4,7\n", "a polarity"),
+        ("x,y,t,p\n1,2,3,1\n1,2,4,7\n1,2,5,0\n", "a polarity"),
         ("x,y,t,p\n1,-2,3,1\n", "past the limit"),
         ("x,y,t,p\n1,2000000000,3,1\n", "past the limit"),
         ("x,y,t,p\n1,2,3,1\n1,2,1e18,1\n", "past the limit of 1,000,000 frames"),
+        ("t,v,u,s\n1,2,3,1\n", "its headings are t, v, u, s"),
         ("path,label\na,b\n", "no table of events"),
     ],
 )
@@ -117,7 +155,7 @@ def test_events_and_frames_are_not_taken_for_each_other(tmp_path, monkeypatch):
     TABLE.to_csv(tmp_path / "a.csv")
     assert "--sensor events" in reason(tmp_path / "a.csv")
     assert "events must be" in reason(write_video(tmp_path / "a.mp4"), EVENTS)
-    monkeypatch.setattr(events, "MOST_EVENTS", 6)
+    monkeypatch.setattr(event_files, "MOST_EVENTS", 6)
     assert "past the limit of 6 events" in reason(tmp_path / "a.csv", EVENTS)
 
 

@@ -17,10 +17,17 @@ def flaws_of(path, **options):
     return flaws
 
 
-@pytest.mark.parametrize(("filmed", "saved_at"), [(10, 20), (5, 30), (25, 30), (9, 27)])
+@pytest.mark.parametrize(("filmed", "saved_at"), [(10, 20), (5, 30), (25, 30), (9, 27), (3, 30)])
 def test_frames_repeated_to_fill_a_higher_rate_are_reported(tmp_path, filmed, saved_at):
-    frames = FRAMES[np.arange(40) * filmed // saved_at]
+    frames = FRAMES[np.arange(45) * filmed // saved_at]
     assert flaws_of(write_video(tmp_path / "a.mp4", frames, fps=saved_at)) == {"repeated"}
+
+
+@pytest.mark.parametrize("sensor", ["depth", "thermal"])
+def test_a_sensor_that_sends_each_frame_three_times_is_reported(tmp_path, sensor):
+    frames = FRAMES[:12, ::6, ::8, 0] + 1000.0
+    assert not flaws_of(saved(tmp_path / "a.npy", frames), sensor=sensor)
+    assert flaws_of(saved(tmp_path / "a.npy", frames.repeat(3, 0)), sensor=sensor) == {"repeated"}
 
 
 def test_the_advised_rate_ends_the_repeats(tmp_path):
@@ -100,6 +107,12 @@ def test_a_limit_that_does_not_suit_the_flow_is_named(tmp_path, extract, limit, 
     write_video(tmp_path / "clips/a.mp4", FRAMES)
     warnings = extract(flow={"size": 32, "frames": 4, "limit": limit})
     assert [words in x and "`flow.limit`" in x for x in warnings] == [True] * bool(words)
+
+
+def test_a_frozen_picture_has_zero_flow_whatever_is_found_at_its_edges(tmp_path, extract):
+    saved(tmp_path / "clips/a.npy", sliding(3, 240, 320, dx=0))
+    warnings = extract(fit="pad", flow={"size": 224, "frames": 2, "limit": 2}, mhi=None)
+    assert ["nearly all zero" in warning for warning in warnings] == [True]
 
 
 def test_the_advised_scaling_gives_dim_footage_its_mhi(tmp_path, extract):

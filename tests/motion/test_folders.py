@@ -73,10 +73,10 @@ def test_frames_are_the_clip_whatever_lies_beside_them(tmp_path, beside):
         ("DJI_0001.MP4 -DJI_0001.LRF", "DJI_0001"),
         ("VID_1_00.insv VID_1_10.insv -LRV_1_11.insv", "VID_1_00 VID_1_10"),
         ("CLIP/C1.MP4 -SUB/C1S03.MP4 -THMBNL/C{}T01.JPG", "CLIP/C1"),
-        ("a.mp4 -a_proxy.mp4 -Proxies/a.mp4 -preview.mp4", "a"),
+        ("a.mp4 -a_proxy.mp4 -a_proxy_360p.mp4 a.gif -Proxies/a.mp4 -preview.mp4", "a"),
         ("-GL010001.LRV", "GL010001"),
         ("up.mp4 thumbs_up.mp4 thumb.mp4", "thumb thumbs_up up"),
-        ("index/a.mp4 thumb/a.mp4", "index/a thumb/a"),
+        ("index/a.mp4 proxy/a.mp4 thumb/a.mp4", "index/a proxy/a thumb/a"),
         ("-IMG_0100.MOV IMG_{:04}.JPG", "IMG_0100"),
         ("a.mp4 frame{}.png", "a"),
         ("a.mp4 a.npy b_pose.npy boxes.txt flow/a.npy", "a"),
@@ -115,6 +115,10 @@ def test_two_lenses_frames_are_never_mixed(tmp_path, left, right, key):
     [
         lambda n: f"frame{n}.png",
         lambda n: f"t={n / 4}s.png",
+        lambda n: f"{n:03}_{'fall' if n > 8 else 'stand'}.png",
+        lambda n: f"{n}.{'bmp' if n > 8 else 'png'}",
+        lambda n: f"{'31-01' if n < 6 else '01-02'}-2024_{n}.png",
+        lambda n: f"{1600000000 + n / 25}.png",
         lambda n: f"take1.{n}.png",
         lambda n: f"12-00-{n // 3:02}_{n % 3}.png",
         lambda n: f"{1305031102.9 + n / 30:.6f}.png",
@@ -127,6 +131,12 @@ def test_frames_are_read_in_the_order_of_their_numbers(tmp_path, name):
     (tmp_path / "._frame3.png").write_bytes(b"a Mac's note")
     assert numbers(greys(tmp_path, flaws=(flaws := set()))) == list(range(12))
     assert not flaws
+
+
+def test_frames_that_are_left_out_are_reported(tmp_path):
+    write_images(write_images(tmp_path, FRAMES, "f{}.png"), FRAMES[:3], "f-{}.png")
+    assert len(greys(tmp_path, flaws=(flaws := set()))) == 12
+    assert flaws == {"other_frames"}
 
 
 def test_a_missing_frame_is_reported(tmp_path):

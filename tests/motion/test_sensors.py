@@ -29,7 +29,9 @@ def dropouts(kind):
         return rng.random(BOX.shape) < 0.1
     if kind == "whole frames":
         holes[[0, 7, 15]] = True
+    holes[:6] |= kind == "warming up"
     for t in range(len(holes)):
+        holes[t, :, :12] |= kind == "an edge" and t % 6 < 5
         y, x = rng.integers(0, 40, 2)
         holes[t, y : y + 10, x : x + 14] |= kind == "wandering"
         holes[t, 10:30, 20:40] |= {"blinking": t % 2 == 0, "slow": t // 6 % 2 == 0}.get(kind, False)
@@ -39,7 +41,8 @@ def dropouts(kind):
 
 @pytest.mark.parametrize("no_reading", [0, np.nan])
 @pytest.mark.parametrize(
-    "kind", ["specks", "blinking", "slow", "wandering", "corner", "whole frames"]
+    "kind",
+    ["specks", "blinking", "slow", "wandering", "corner", "an edge", "warming up", "whole frames"],
 )
 def test_a_hole_that_flickers_is_not_motion(motion_of, kind, no_reading):
     flow, mhi = motion_of(np.where(dropouts(kind), no_reading, ROOM))
@@ -70,6 +73,18 @@ def test_a_body_that_passes_a_window_leaves_no_ghost_there(tmp_path):
     path = saved(tmp_path / "a.npy", np.where(BOX, BODY, ROOM * ~window))
     seen = greys(path, recipe={"sensor": "depth"}).astype(int)
     assert np.abs(seen[-1] - seen[0])[14:34, 26:30].max() < 15
+
+
+def test_noise_in_a_still_room_changes_no_pixel(tmp_path):
+    noise = np.random.default_rng(0).normal(0, 0.006, BOX.shape)
+    path = saved(tmp_path / "a.npy", np.where(X > 40, 2000, ROOM) * (1 + noise))
+    assert np.ptp(greys(path, recipe={"sensor": "depth"}), axis=0).max() <= 1
+
+
+@pytest.mark.parametrize("distance", [500, 2000])
+def test_a_shallow_relief_that_slides_has_its_flow_from_the_first_frame(motion_of, distance):
+    flow, _ = motion_of(sliding(dx=2, channels=1).astype(np.uint16) + distance)
+    assert np.median(flow[:, 0], axis=(1, 2)) == pytest.approx([2] * 11, abs=0.25)
 
 
 def test_depth_may_be_in_any_unit(motion_of):
@@ -160,6 +175,7 @@ DEEP = {
     "12 bits in 16-bit colour": lambda path, x: write_images(path, x[..., None].repeat(3, -1) * 16),
     "16-bit video": lambda path, x: deep_video(path.with_suffix(".mkv"), x + 7400, "gray16le"),
     "12-bit video": lambda path, x: deep_video(path.with_suffix(".mkv"), x + 900, "gray12le"),
+    "rows of metadata": lambda path, x: write_images(path, (x + 30_000) * (Y > 1).astype("u2")),
     "floats": lambda path, x: saved(path.with_suffix(".npy"), x / 255),
     "integers": lambda path, x: saved(path.with_suffix(".npy"), x.astype(int)),
     "the whole range": lambda path, x: saved(path.with_suffix(".npy"), x * 257),

@@ -60,6 +60,16 @@ def test_a_time_may_be_a_clock_or_name_its_unit(read, cells):
         ("start (min);end (min)", "1.025;1.5"),
         ("start;duration", "61.5;28.5"),
         ("start_frame;end_frame", "1230;1800"),
+        ("start_frame;num_frames", "1230;570"),
+        ("event_start;event_end", "61.5;90"),
+        ("fall_start_sec;fall_end_sec", "61.5;90"),
+        ("start_offset;end_offset", "61.5;90"),
+        ("tmin;tmax", "61.5;90"),
+        ("t1;t2", "61.5;90"),
+        ("start;to", "61.5;90"),
+        ("offset;duration", "61.5;28.5"),
+        ("Source In;Source Out", "00:01:01:500;00:01:30:00"),
+        ("start (hh:mm:ss);end (hh:mm)", "0:01:01.5;0:01:30"),
         ("first_frame;last_frame", "1230;1799"),
     ],
 )
@@ -71,7 +81,9 @@ def test_times_may_stand_under_other_headings(read, headings, cells):
 @pytest.mark.parametrize(
     ("headings", "cells"),
     [
-        ("from;duration", "7;12"),
+        ("time;end_weight", "7;12"),
+        ("start_x;end_x", "7;12"),
+        ("onset;age", "55;61"),
         ("from;to", "Delft;Leiden"),
         ("offset;out", "3;1"),
         ("start_time;start_age", "2024-05-01 10:00;31"),
@@ -81,6 +93,16 @@ def test_times_may_stand_under_other_headings(read, headings, cells):
 def test_columns_that_only_sound_like_times_stay_attributes(read, headings, cells):
     (clip,) = read(headings, cells).clips
     assert (clip.id, list(clip.attributes)) == ("a", headings.split(";"))
+
+
+def test_columns_that_may_be_times_are_named_in_a_note(read):
+    (note,) = read("fall_start;fall_end", "1;2").notes
+    assert note.startswith("fall_start, fall_end: taken for attributes")
+
+
+def test_a_duration_stands_in_for_an_empty_end_and_hours_are_told_by_the_heading(read):
+    assert [c.id for c in read("start;end;duration", "1;;2", "4;5;x").clips] == ["a@1-3", "a@4-5"]
+    assert read("start (hh:mm);end (hh:mm)", "0:01;1:00").clips[0].id == "a@60-3600"
 
 
 def test_seconds_are_preferred_to_frames_and_the_choice_is_told(read):
@@ -98,10 +120,10 @@ def test_a_drop_frame_timecode_keeps_to_the_clock(read, tmp_path):
 
 def test_a_time_that_cannot_be_placed_names_its_line(read, tmp_path):
     with pytest.raises(InputError, match="line 3: the start_time is 'soon'"):
-        read("start_time", "1", "soon")
+        read("start_time;end_time", "1;2", "soon;4")
     saved(tmp_path / "b.npy", sliding())
     with pytest.raises(InputError, match=r"line 2: .*needs the video's rate"):
-        read("start_frame", "3", video="b.npy")
+        read("start_frame;end_frame", "3;9", video="b.npy")
 
 
 def values(read, *cells, **options):

@@ -80,7 +80,9 @@ def coded(path, frames, codec, **options):
     return write_video(path, frames, codec=codec, fps=25, prepare=prepare, **options)
 
 
-@pytest.mark.parametrize(("name", "codec"), [*CONTAINERS, ("a.flv", "libx264"), ("a.nut", "mpeg4")])
+@pytest.mark.parametrize(
+    ("name", "codec"), [*CONTAINERS, ("a.flv", "libx264"), ("a.nut", "mpeg4"), ("a.asf", "libx264")]
+)
 def test_a_segment_may_start_anywhere_between_key_frames(tmp_path, name, codec):
     path = coded(tmp_path / name, numbered(60), codec)
     for first in range(1, 55, 3):
@@ -114,6 +116,24 @@ def test_time_runs_on_where_recordings_are_joined(tmp_path, name, codec, leap):
     assert numbers(greys(path, start=0.6, end=1.0)) == list(range(15, 25))
     assert numbers(greys(path, start=2.0)) == list(range(50, 60))
     assert duration(clip_of(path), Framing()) == pytest.approx(2.4, abs=0.05)
+
+
+def test_a_joined_recording_may_number_its_stream_anew(tmp_path):
+    parts = [
+        write_video(
+            tmp_path / "a.ts", x, options={"mpegts_start_pid": str(256 + 44 * n)}
+        ).read_bytes()
+        for n, x in enumerate(np.split(numbered(60), 2))
+    ]
+    (path := tmp_path / "a.ts").write_bytes(b"".join(parts))
+    assert numbers(greys(path))[-31:-1] == list(range(30, 60))  # FFmpeg drops the frame at the join
+
+
+def test_a_join_that_ffmpeg_cannot_follow_is_reported(tmp_path):
+    greys(path := write_video(tmp_path / "a.flv", sliding(40)), flaws=(flaws := set()))
+    assert not flaws
+    path.write_bytes(path.read_bytes() * 2)
+    assert (len(greys(path, flaws=flaws)), flaws) == (40, {"unread_end"})
 
 
 def test_time_runs_on_in_joined_matroska_files(tmp_path):
