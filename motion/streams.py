@@ -163,7 +163,7 @@ class FlowStream(Flow, BaseStream):
         return round(self.size[0] * share), round(self.size[1] * share)
 
     def flaws(self, stored: np.ndarray) -> set[Flaw]:
-        sizes = np.abs(stored[..., ::2, :])
+        sizes = np.abs(stored[..., ::4, :])
         # One step is the rounding of noise.
         moving = np.count_nonzero(sizes > 1)
         # Between equal frames, Farnebäck finds the same little flow at the far edges each time.

@@ -175,7 +175,7 @@ def _layout(path: Path) -> _Layout:
             columns = zip(*(row for row in rows if len(row) == 4), strict=True)
             polar = any(all(map(sign.fullmatch, column)) for column in columns)
             return _Layout(number, delimiter, [], size, polar)
-        elif len(cells) == 4 and text == line.rstrip() and delimiter != " ":
+        elif len(cells) == 4 and all(cells) and text == line.rstrip() and delimiter != " ":
             raise ClipError(f"its headings are {a_few(cells, 4)}, and events need x, y, t and p")
     raise ClipError("it is no table of events: it needs the columns x, y, t and p, in UTF-8")
 

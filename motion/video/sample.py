@@ -16,7 +16,7 @@ from motion.video.picture import Picture
 from motion.video.reduce import Planes, fit_into, grey_planes, rgb_planes
 
 MEMORY_BYTES = 512 * 2**20
-GROWTH_BYTES = 8 * 2**20
+GROWTH_BYTES = 32 * 2**20
 # A frame repeats if it differs from the last by this share of what those on either side do.
 REPEAT, REPEAT_WITHIN, OFTEN_REPEATED = 0.05, 12, 0.12
 CODEC_STEP = 8  # grey levels that a codec may change a repeated frame by
@@ -58,16 +58,18 @@ def sample(
     """
     flaws = set() if flaws is None else flaws
     kept: list[np.ndarray] = []
+    shapes: list[tuple[int, ...]] = []
     count = room = growth = 0
     for count, picture in enumerate(decode(clip, streams[0], flaws), 1):
         if count == 1:
-            kept = [np.empty((0, *_frame_shape(stream, picture)), np.uint8) for stream in streams]
-            each = sum(math.prod(frames.shape[1:]) for frames in kept)
-            room, growth = memory // each, max(min(GROWTH_BYTES // each, 256), 1)
+            shapes = [_frame_shape(stream, picture) for stream in streams]
+            each = sum(map(math.prod, shapes))
+            room, growth = memory // each, max(min(GROWTH_BYTES // each, 1024), 1)
+            kept = [np.empty((min(growth, room), *shape), np.uint8) for shape in shapes]
         if count <= room:
             if count > len(kept[0]):
-                for frames in kept:  # in place, which moves pages and copies none
-                    frames.resize((min(count + growth, room), *frames.shape[1:]), refcheck=False)
+                for n, shape in enumerate(shapes):  # in place, so that memory is not doubled
+                    kept[n].resize((min(count + growth, room), *shape), refcheck=False)
             _reduce(picture, streams, [frames[count - 1] for frames in kept])
     if count < 2:
         raise ClipError(f"it has {count} frame{'' if count else 's'}, and motion needs two")
@@ -76,9 +78,8 @@ def sample(
     times = [sample_times(count, stream) for stream in streams]
     if count <= room:
         return [Sample(frames[:count], at) for frames, at in zip(kept, times, strict=True)]
-    for frames in kept:
-        frames.resize((0, *frames.shape[1:]), refcheck=False)
-    return _decode_again(clip, streams, [frames.shape[1:] for frames in kept], count, memory)
+    del kept
+    return _decode_again(clip, streams, shapes, count, memory)
 
 
 def computed(

@@ -17,7 +17,7 @@ from motion.video.reduce import LUMA, is_deep, values_of
 FIRST_FRAMES = 4  # a thermal core may send each frame three times
 SLEW = 5.0  # the most grey levels by which adapting moves a still pixel in a frame
 NOISE = 5.0  # the most grey levels of noise between two frames: a third of the MHI's delta
-PLAY = 1.5  # deviations of that noise, which a pixel may change by unseen
+PLAY = 1.5  # deviations of that noise, which a thermal pixel may change by unseen
 WARM_UP_FRAMES = 100
 SAMPLED_PIXELS = 2**15
 
@@ -78,7 +78,8 @@ def _fills_its_range(picture: Picture) -> bool:
 def _scale(framing: Framing, first: list[np.ndarray]) -> Scale:
     scaling = framing.framing()["scaling"]
     if framing.sensor != "depth":
-        return _fixed(*scaling) if isinstance(scaling, tuple) else RunningScale(first)
+        play = PLAY * (framing.sensor == "thermal")
+        return _fixed(*scaling) if isinstance(scaling, tuple) else RunningScale(first, play)
     from motion.video.depth import EMPTY, HoleFiller, log_depth
 
     logs = [log_depth(frame) for frame in first]
@@ -127,8 +128,8 @@ class RunningScale:
     So neither the unit, nor drift, nor a radiator that stands still sets the contrast.
     """
 
-    def __init__(self, first: Sequence[np.ndarray]) -> None:
-        kind = first[0].dtype
+    def __init__(self, first: Sequence[np.ndarray], play: float = 0.0) -> None:
+        kind, self._play = first[0].dtype, play
         self._precision = float(np.finfo(kind).eps) if kind.kind == "f" else 0.0
         self._noise = self._reach = 0.0
         self._shown: np.ndarray | None = None
@@ -152,7 +153,7 @@ class RunningScale:
         self._level += np.clip(np.median(offsets) / 20, -1 / self._gain, 1 / self._gain)
         room = SLEW / np.clip(np.percentile(np.abs(offsets), 99.5) * self._gain, 1e-9, 127)
         self._gain = np.clip(self._wanted_gain(), self._gain * (1 - room), self._gain * (1 + room))
-        grey, play = 128 + (frame - self._level) * self._gain, PLAY * self._noise * self._gain
+        grey, play = 128 + (frame - self._level) * self._gain, self._play * self._noise * self._gain
         # Noise has flow, above all in small frames.
         self._shown = grey if self._shown is None else self._shown.clip(grey - play, grey + play)
         return self._shown
@@ -165,7 +166,7 @@ class RunningScale:
         if not (change := change - drift).any():
             return
         # Motion inflates both of these, but noise is rough where a moving picture is smooth.
-        noise = min(_deviation(change), _deviation(np.diff(change, 2, axis=1)) / 6**0.5)
+        noise = min(_deviation(change), _deviation(np.diff(change, 4, axis=1)) / 70**0.5)
         self._noise += (noise - self._noise) / (10 if self._noise else 1)
         moved = np.abs(change) > 5 * max(self._noise, self._finest())
         seen = np.percentile(np.abs(self._last[moved] - self._level), 99) if moved.any() else 0.0

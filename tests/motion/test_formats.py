@@ -35,8 +35,8 @@ def later(tmp_path_factory):
     folder = tmp_path_factory.mktemp("later")
     for package in ("motion", "models"):
         shutil.copytree(PROJECT / package, folder / package)
-    edit(folder / "motion/streams.py", "    fit: Lit", '    lens: str = "plain"\n    fit: Lit')
-    edit(folder / "motion/streams.py", "    limit: fl", "    blur: int = 0\n    limit: fl")
+    edit(folder / "motion/framing.py", "    fit: Lit", '    lens: str = "plain"\n    fit: Lit')
+    edit(folder / "motion/streams.py", "    farneback: L", "    blur: int = 0\n    farneback: L")
     return folder
 
 

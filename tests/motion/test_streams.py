@@ -105,6 +105,13 @@ def test_a_clip_too_long_to_keep_is_decoded_twice_with_the_same_result(
         np.testing.assert_array_equal(stream.compute(*sampled), wanted)
 
 
+def test_frames_survive_the_growth_of_their_buffer(tmp_path, monkeypatch):
+    clip = clip_of(write_video(tmp_path / "a.mp4", sliding(60)))
+    (expected,) = sample(clip, [FLOW])
+    monkeypatch.setattr(sampling, "GROWTH_BYTES", 7 * 32 * 32)
+    np.testing.assert_array_equal(sample(clip, [FLOW])[0].frames, expected.frames)
+
+
 def test_output_changes_only_with_a_new_stream_version(tmp_path):
     """If this fails, raise the stream's `version`, and only then renew these values."""
     y, x, t = np.ogrid[:60, :90, :10]
