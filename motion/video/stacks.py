@@ -12,7 +12,7 @@ from motion.video.arrays import MOST_CLIP_BYTES, Array, check_bytes, choose
 from motion.video.event_files import recordings
 from motion.video.picture import SENSOR_SIZES, check_limits
 
-LEAST_SIDE = 4  # fewer rows or columns are coordinates or colours
+LEAST_SIDE, LEAST_PIXELS = 4, 64  # less is coordinates, colours or a pose
 BLOCK_BYTES = 32 * 2**20
 
 
@@ -56,7 +56,8 @@ def frame_size(shape: tuple[int, ...]) -> tuple[int, ...] | None:
     shape = tuple(side for side in shape if side != 1)
     if len(shape) == 3 and (shape[2] in (3, 4) or shape[0] in (3, 4)):
         shape = shape[:2] if shape[2] in (3, 4) else shape[1:]
-    return shape if len(shape) == 2 and min(shape) >= LEAST_SIDE else None
+    fits = len(shape) == 2 and min(shape) >= LEAST_SIDE and math.prod(shape) >= LEAST_PIXELS
+    return shape if fits else None
 
 
 def as_frame(values: np.ndarray) -> np.ndarray:

@@ -69,7 +69,7 @@ WRITERS = {
     "channel.npy": lambda path, x: saved(path, x[..., None]),
     "batch.npy": lambda path, x: saved(path, x[None]),
     "planes.npy": lambda path, x: saved(path, x[:, None].repeat(3, 1).astype("f4")),
-    "a.npz": lambda path, x: np.savez_compressed(path, x=x, times=np.arange(12), note=[None]),
+    "a.npz": lambda path, x: np.savez_compressed(path, x=x, pose=np.ones((12, 4, 4)), note=[None]),
     "a.mat": lambda path, x: savemat(path, {"d": time_last(x), "joints": np.ones((20, 3, 12))}),
     "colour.mat": lambda path, x: savemat(path, {"d": time_last(x[..., None].repeat(3, -1))}),
     "struct.mat": lambda path, x: savemat(path, {"s": {"d": time_last(x), "name": "a"}}),
