@@ -70,7 +70,10 @@ class TimeColumn(NamedTuple):
             raise ValueError(
                 f"the {self.heading} is {text!r}, not a time such as 12.5, 0:12.5 or 12500 ms"
             )
-        return round(sum(self._amount(*part, rate) for part in parts), 9)
+        total = sum(self._amount(*part, rate) for part in parts)
+        # Rounding is for our own arithmetic. Plain seconds are part of a stored clip's id.
+        plain = len(parts) == 1 and _UNITS.get(parts[0][1] or self.unit) == 1
+        return total if plain else round(total, 9)
 
     def _amount(self, number: str, unit: str, rate: Callable[[], float]) -> float:
         unit = unit or self.unit

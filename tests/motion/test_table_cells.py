@@ -105,6 +105,11 @@ def test_a_duration_stands_in_for_an_empty_end_and_hours_are_told_by_the_heading
     assert read("start (hh:mm);end (hh:mm)", "0:01;1:00").clips[0].id == "a@60-3600"
 
 
+def test_plain_seconds_keep_every_digit_and_so_the_id_that_a_store_has(read):
+    (clip,) = read("start;end", f"{10 / 3};{20 / 3}").clips
+    assert (clip.id, clip.start) == ("a@3.33333333333-6.66666666667", 10 / 3)
+
+
 def test_seconds_are_preferred_to_frames_and_the_choice_is_told(read):
     table = read("start_frame;stop_frame;start_timestamp;stop_timestamp", "1;2;0:03;0:04")
     assert table.clips[0].id == "a@3-4"
