@@ -11,7 +11,7 @@ import yaml
 
 from motion.files import read_json, write_text
 from motion.job import Context, run_job
-from reports.extraction import flawed_clips, skipped_clips
+from reports.extraction import findings
 from reports.grid import grid
 from reports.outcomes import strongest
 from reports.plots.classes import guesses
@@ -127,8 +127,7 @@ def main(spec: ReportSpec, context: Context) -> None:
         title=spec.title,
         sections=[_section(*pair) for pair in zip(spec.sections, tables, strict=True)],
         runs=[run(Path(folder)) for folder in sorted(folders)],
-        skipped=skipped_clips(tables),
-        flawed=flawed_clips(tables),
+        findings=findings(tables),
         most_skipped=MOST_SKIPPED,
         settings=yaml.safe_dump(
             spec.settings, default_flow_style=None, allow_unicode=True, sort_keys=False

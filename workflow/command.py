@@ -21,7 +21,7 @@ from motion.files import read_text, read_yaml, write_text
 from motion.recipe import RECIPES, load_recipe
 from motion.store.manifest import ROOT
 from reports.brief import brief
-from reports.extraction import flawed_clips
+from reports.extraction import findings
 from reports.settings import TableSpec
 from workflow.config.layers import CONFIG, load_config, merged
 from workflow.graph import CACHE, RESULTS, Graph
@@ -63,8 +63,9 @@ def study(
     with Path("summary.csv").open(encoding="utf-8", newline="") as summary:
         sensor = table.streams[0].sensor if table.streams else "camera"
         print("", *brief(list(csv.DictReader(summary)), sensor), "", sep="\n", flush=True)
-    for warning in flawed_clips([table]).get(name, []):
-        print(f"warning: {warning}", file=sys.stderr)
+    for found in findings([table]).values():
+        for warning in found.warnings:
+            print(f"warning: {warning}", file=sys.stderr)
     print(f"model:  {out / 'model'}\nreport: {out / 'report.html'}")
 
 

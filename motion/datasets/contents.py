@@ -14,7 +14,16 @@ from motion.video.event_files import TABLE_SUFFIXES, is_event_table, recordings
 from motion.video.folders import FRAME_SUFFIXES, holds_a_frame, series_of, without_preview_word
 from motion.video.stacks import stacks
 
-_KNOWN_SUFFIXES = frozenset(mimetypes.MimeTypes().types_map[True]) | {".part", ".crdownload"}
+# FFmpeg is asked about a file with any other suffix.
+_KNOWN_SUFFIXES = frozenset(
+    [
+        *mimetypes.MimeTypes().types_map[True],
+        *FRAME_SUFFIXES,
+        *ARRAY_SUFFIXES,
+        ".part",
+        ".crdownload",
+    ]
+)
 # The small copies that GoPro, DJI and Insta360 cameras write.
 _PROXY = re.compile(r"(?i).*\.(lrv|lrf|glv)|lrv_.*")
 LEAST_EXPORTED_FRAMES = 8
@@ -37,7 +46,8 @@ def sort_files(folder: Path, names: list[str]) -> FolderFiles:
     videos = [
         name
         for name, suffix in suffixes.items()
-        if suffix in VIDEO_SUFFIXES or (_says_nothing(suffix) and _measure(folder / name)[0])
+        if suffix in VIDEO_SUFFIXES
+        or (suffix not in _KNOWN_SUFFIXES and _measure(folder / name)[0])
     ]
     stems = set(map(_stem, videos))
     frames: list[str] = []
@@ -95,10 +105,6 @@ def holds_footage(path: str) -> bool:
 
 def _stem(name: str) -> str:
     return os.path.splitext(name)[0]
-
-
-def _says_nothing(suffix: str) -> bool:
-    return suffix not in _KNOWN_SUFFIXES | FRAME_SUFFIXES | ARRAY_SUFFIXES
 
 
 def _has_pages(path: Path) -> bool | None:

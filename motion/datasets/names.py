@@ -12,7 +12,7 @@ VIDEO_SUFFIXES = frozenset(
     ".m2ts .m2v .m4v .mjpeg .mjpg .mkv .mod .mov .mp4 .mpeg .mpg .mts .mxf .nut .ogv .qt .rm "
     ".rmvb .tod .ts .vob .webm .wmv .y4m".split()
 )
-_CLIP_SUFFIXES = VIDEO_SUFFIXES | ARRAY_SUFFIXES
+CLIP_SUFFIXES = VIDEO_SUFFIXES | ARRAY_SUFFIXES
 
 _TIMES = re.compile(r"_\d{6}_\d{6}$")
 # HMDB's names lose these in most copies, since shells choke on them.
@@ -23,7 +23,7 @@ def clip_name(spelling: str) -> str:
     """Return a listed name with forward slashes, and without a video's extension."""
     name = spelling.strip().replace("\\", "/").removeprefix("./")
     stem, dot, suffix = name.rpartition(".")
-    return stem if dot and f".{suffix.lower()}" in _CLIP_SUFFIXES else name
+    return stem if dot and f".{suffix.lower()}" in CLIP_SUFFIXES else name
 
 
 def folded(name: str) -> str:

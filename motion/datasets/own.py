@@ -12,7 +12,7 @@ from motion.datasets.footage import only_path, scan
 from motion.datasets.names import clip_name, match
 from motion.datasets.spreadsheet import column_name, read_rows
 from motion.datasets.table import Table
-from motion.datasets.times import TimeColumn, time_columns, time_notes
+from motion.datasets.times import TimeColumns
 from motion.datasets.values import AttributeValues
 from motion.errors import ClipError, InputError, a_few
 
@@ -53,8 +53,8 @@ def read_table(table: Path, root: Path, keep: Collection[str] = ()) -> Table:
     videos: dict[str, tuple[int, str]] = {}
     sides: dict[str, tuple[int, str]] = {}
     spellings, values, rate_of = _Spellings(), AttributeValues(keep), cache(_frame_rate)
-    times = time_columns([row for _, row in rows])
-    hint = "" if times else ". For segments, head their times `start` and `end`"
+    times = TimeColumns([row for _, row in rows])
+    hint = "" if times.headings else ". For segments, head their times `start` and `end`"
     for line, row in rows:
         try:
             video, path = located[row["path"]]
@@ -77,10 +77,7 @@ def read_table(table: Path, root: Path, keep: Collection[str] = ()) -> Table:
             raise InputError(f"{table}, line {line}: {error}") from None
         for column, value in [("label", clip.label), *clip.attributes.items()]:
             spellings.add(column, value, f"{table}, line {line}")
-    return _table(
-        [clip for _, clip in clips.values()],
-        [*time_notes([row for _, row in rows], times), *values.notes()],
-    )
+    return _table([clip for _, clip in clips.values()], [*times.notes, *values.notes()])
 
 
 class _Spellings:
@@ -107,7 +104,7 @@ def _clip(
     row: dict[str, str],
     video: str,
     path: str,
-    times: dict[str, TimeColumn],
+    times: TimeColumns,
     values: AttributeValues,
     rate: Callable[[], float],
 ) -> Clip:
@@ -117,23 +114,12 @@ def _clip(
     for column, value in row.items():
         if re.search(r"[\x00-\x08\x0e-\x1f\x7f]", value):
             raise ValueError(f"the {column} {value!r} holds an invisible control character")
-
-    def seconds(role: str) -> float | None:
-        return times[role].seconds(row[times[role].heading], rate) if role in times else None
-
-    start, end = seconds("start"), seconds("end")
-    if end is None and (length := seconds("length")) is not None:
-        end = round((start or 0) + length, 9)
-    if end is not None and end <= (start or 0):
-        raise ValueError(f"the end, {end:g}, is not after the start, {start or 0:g}")
+    start, end = times.span(row, rate)
     if "split" in row and row["split"].lower() not in _PARTS:
         raise ValueError(f"the split is {row['split']!r}, not train, val, test or unused")
     splits = (_PARTS[row["split"].lower()],) if "split" in row else ()
     cells = {key: unicodedata.normalize("NFC", value) for key, value in row.items()}
-    taken = {
-        *_COLUMNS,
-        *(x.heading for x in times.values() if x.role != "length" or "end" not in times),
-    }
+    taken = (*_COLUMNS, *times.headings)
     attributes = values.of({key: value for key, value in cells.items() if key not in taken})
     return Clip(segment_id(video, start, end), cells["label"], splits, attributes, path, start, end)
 

@@ -5,13 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from motion.datasets.footage import only_path, scan
-from motion.datasets.names import VIDEO_SUFFIXES, match
+from motion.datasets.names import CLIP_SUFFIXES, match
 from motion.datasets.own import read_folders, read_table
 from motion.datasets.publishers import LAYOUTS, read_published
 from motion.datasets.settings import Dataset, Lists
 from motion.datasets.table import Table
 from motion.errors import InputError
-from motion.video.arrays import ARRAY_SUFFIXES
 
 TABLE = "clips.csv"
 
@@ -51,7 +50,7 @@ def dataset_at(path: Path) -> Dataset:
     if not path.exists():
         raise InputError(f"{path} does not exist")
     if path.is_file():
-        if path.suffix.lower() in VIDEO_SUFFIXES | ARRAY_SUFFIXES:
+        if path.suffix.lower() in CLIP_SUFFIXES:
             raise InputError(f"{path} is one clip. Name its folder, or a table that lists it.")
         return Dataset(format="table", root=str(path.parent), lists=path.name)
     if (path / TABLE).is_file():

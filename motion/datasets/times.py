@@ -89,11 +89,32 @@ class TimeColumn(NamedTuple):
         return value * _UNITS[unit]
 
 
-def time_columns(rows: Sequence[Row]) -> dict[str, TimeColumn]:
-    """Return the columns for `start`, `end` and `length`. Any others are attributes.
+class TimeColumns:
+    """The columns of a table that cut its clips. All others are attributes."""
 
-    Headings other than `start` and `end` count only in pairs.
-    """
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self._roles = _chosen(rows)
+        # Beside an end, a length only stands in for an empty cell, and stays an attribute.
+        used = [x for x in self._roles.values() if x.role != "length" or "end" not in self._roles]
+        self.headings, self.notes = [column.heading for column in used], _notes(rows, used)
+
+    def span(self, row: Row, rate: Callable[[], float]) -> tuple[float | None, float | None]:
+        """Return a row's start and end in seconds."""
+
+        def seconds(role: str) -> float | None:
+            column = self._roles.get(role)
+            return column.seconds(row[column.heading], rate) if column else None
+
+        start, end = seconds("start"), seconds("end")
+        if end is None and (length := seconds("length")) is not None:
+            end = round((start or 0) + length, 9)
+        if end is not None and end <= (start or 0):
+            raise ValueError(f"the end, {end:g}, is not after the start, {start or 0:g}")
+        return start, end
+
+
+def _chosen(rows: Sequence[Row]) -> dict[str, TimeColumn]:
+    """Return the column for each role. Headings other than `start` and `end` count in pairs."""
     found = [
         column
         for heading in rows[0]
@@ -116,13 +137,12 @@ def time_columns(rows: Sequence[Row]) -> dict[str, TimeColumn]:
     return {role: x for role, x in chosen.items() if x.heading == role != "length"}
 
 
-def time_notes(rows: Sequence[Row], times: dict[str, TimeColumn]) -> list[str]:
+def _notes(rows: Sequence[Row], columns: list[TimeColumn]) -> list[str]:
     """Say which columns cut the clips, or which look as if they might have."""
-    used = [times[role].heading for role in times if role != "length" or "end" not in times]
-    notes = []
+    used, notes = [column.heading for column in columns], []
     if set(used) - {"start", "end"}:
-        frames = any(times[role].unit in _FRAMES for role in times if times[role].heading in used)
-        how = ", counting frames from 0 at each video's stated rate" * frames
+        frames = any(column.unit in _FRAMES for column in columns)
+        how = ", counting frames from 0 at each video's stated rate" if frames else ""
         notes.append(f"segments are cut by the columns {' and '.join(used)}{how}")
     doubtful = [
         heading

@@ -64,8 +64,10 @@ def duration(clip: Clip, framing: Framing) -> float | None:
     if clip.end is not None:
         return clip.end - (clip.start or 0)
     with _as_clip_error(), _counted(clip, framing, set()) as footage:
-        rate = _rate(framing)
-        whole = rate and footage.length / rate if footage else video_seconds(clip.path, framing)
+        if footage is None:
+            whole = video_seconds(clip.path, framing)
+        else:
+            whole = footage.length / rate if (rate := _rate(framing)) else None
     return None if whole is None else whole - (clip.start or 0)
 
 
@@ -167,7 +169,8 @@ def _at_rate(found: Iterator[Picture], fps: float | None, flaws: set[Flaw]) -> I
     if shown is None:
         return
     if not (fps and shown.duration):
-        flaws.update([Flaw.NO_RATE] if fps else [])
+        if fps:
+            flaws.add(Flaw.NO_RATE)
         yield from chain([shown], found)
         return
     origin, tick = _surely(shown), 0

@@ -87,10 +87,9 @@ def recordings(arrays: list[Array]) -> list[Recording]:
 def is_event_table(path: str | Path) -> bool:
     """Tell from its first lines whether a text file lists events."""
     try:
-        layout = _layout(Path(path))
+        return _layout(Path(path)).has_polarity
     except (ClipError, OSError):
         return False
-    return bool(layout.headings) or layout.has_polarity
 
 
 def _fields(array: Array) -> Columns:
@@ -108,13 +107,13 @@ def _four_columns(array: Array) -> Columns:
 
 
 def _unnamed(columns: list[np.ndarray]) -> Columns:
-    """Columns are (x, y, t, p), unless another one is the time: it alone never falls."""
-    rising = [n for n, x in enumerate(columns) if (x[1:] >= x[:-1]).all() and x[-1] > x[0]]
-    fractional = [n for n, x in enumerate(columns) if x.dtype.kind == "f" and (x % 1).any()]
-    widest = int(np.argmax([np.ptp(x.astype(float)) for x in columns]))
-    if np.ptp(columns[widest].astype(float)) >= LONGEST_SIDE:
-        time = widest
+    """Columns are (x, y, t, p), unless another is the time: too wide, fractional, or rising."""
+    spans = [np.ptp(x.astype(float)) for x in columns]
+    if max(spans) >= LONGEST_SIDE:
+        time = int(np.argmax(spans))
     else:
+        rising = [n for n, x in enumerate(columns) if (x[1:] >= x[:-1]).all() and x[-1] > x[0]]
+        fractional = [n for n, x in enumerate(columns) if x.dtype.kind == "f" and (x % 1).any()]
         time = next((x[0] for x in (fractional, rising) if len(x) == 1), 2)
     rest = [column for n, column in enumerate(columns) if n != time]
     polarity = rest.pop(next((n for n in (2, 0) if has_two_values(rest[n])), 2))

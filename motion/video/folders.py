@@ -13,10 +13,9 @@ from motion.flaws import Flaw
 from motion.video.arrays import open_arrays
 from motion.video.stacks import frame_size
 
-IMAGE_SUFFIXES = frozenset(
-    ".bmp .dpx .exr .jp2 .jpeg .jpg .pam .pgm .png .pnm .ppm .tga .tif .tiff .webp".split()
+FRAME_SUFFIXES = frozenset(
+    ".bmp .dpx .exr .jp2 .jpeg .jpg .npy .pam .pgm .png .pnm .ppm .tga .tif .tiff .webp".split()
 )
-FRAME_SUFFIXES = IMAGE_SUFFIXES | {".npy"}
 _PREVIEW = r"thumb(nail)?s?|thmbnl|previews?|prox(y|ies)|low_?res|poster"
 _DAY_FIRST = re.compile(r"(?<!\d)([0-3]\d)[-.](0\d|1[0-2])[-.](20\d\d)(?!\d)")
 _MOST_LENSES = 4
@@ -78,7 +77,7 @@ def _joined(series: dict[str, list[str]]) -> dict[str, list[str]]:
     """Series that share one counter are one, as `017_fall` goes on from `016_stand`."""
     taken, counts = dict[str, list[str]](), set[int]()
     for pattern, names in series.items():
-        own = {_numbers(name[: name.rindex(".")])[0] for name in names}
+        own = {_stem_numbers(name)[0] for name in names}
         if len(own) == len(names) and not own & counts:
             taken[pattern], counts = names, counts | own
     if len(taken) < 2 or len({b - a for a, b in pairwise(sorted(counts))}) > 1:
@@ -90,7 +89,7 @@ def _joined(series: dict[str, list[str]]) -> dict[str, list[str]]:
 
 def _has_gaps(names: list[str]) -> bool:
     """Tell whether a counter that mostly goes up in one step skips some."""
-    numbers = [_numbers(name[: name.rindex(".")]) for name in names]
+    numbers = [_stem_numbers(name) for name in names]
     counters = [field for field in zip(*numbers, strict=False) if len(set(field)) > 1]
     if len(counters) != 1 or _are_decimals(names):
         return False
@@ -111,7 +110,7 @@ def holds_a_frame(path: Path) -> bool:
 
 def _by_lens(pattern: str, names: list[str]) -> list[tuple[str, list[str]]]:
     """Split `cam0_001` from `cam1_001`: a number with few values, each with the same frames."""
-    numbers = {name: _numbers(os.path.splitext(name)[0]) for name in names}
+    numbers = {name: _stem_numbers(name) for name in names}
     for place in range(len(numbers[names[0]]) if "#.#" not in pattern else 0):
         groups = defaultdict(list)
         for name, each in numbers.items():
@@ -144,6 +143,10 @@ def _are_decimals(names: list[str]) -> bool:
     """`0.25` comes before `0.5`, but `take1.10` after `take1.9`."""
     fractions = [x for name in names for x in re.findall(r"\d\.(\d+)", os.path.splitext(name)[0])]
     return len(fractions) == len(names) and not any(len(x) > 1 and x[-1] == "0" for x in fractions)
+
+
+def _stem_numbers(name: str) -> list[int]:
+    return _numbers(os.path.splitext(name)[0])
 
 
 def _numbers(name: str) -> list[int]:

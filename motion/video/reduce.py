@@ -38,11 +38,8 @@ def grey_planes(picture: Picture) -> Planes:
     """Return a frame's BT.601 luma, from its own luma plane where that will do."""
     frame = picture.frame
     if isinstance(frame, np.ndarray):
-        import cv2
-
-        grey = _rgb(frame) if frame.ndim == 3 or frame.dtype != np.uint8 else frame
-        grey = cv2.cvtColor(grey, cv2.COLOR_RGB2GRAY) if grey.ndim == 3 else grey
-        return _upright(picture, [grey], False)
+        is_grey = frame.ndim == 2 and frame.dtype == np.uint8
+        return _upright(picture, [frame if is_grey else _grey(frame)], False)
     name, matrix = frame.format.name, frame.colorspace
     limited = frame.color_range != ColorRange.JPEG and not name.startswith("yuvj")
     if name in _PLANAR and matrix not in _CONVERTED:
@@ -53,9 +50,7 @@ def grey_planes(picture: Picture) -> Planes:
         mixed = np.empty_like(luma)
         add_chroma(luma, blue, red, tuple(weights), mixed)
         return _upright(picture, [mixed], limited)
-    import cv2
-
-    return _upright(picture, [cv2.cvtColor(_rgb(frame), cv2.COLOR_RGB2GRAY)], False)
+    return _upright(picture, [_grey(frame)], False)
 
 
 def rgb_planes(picture: Picture) -> Planes:
@@ -122,6 +117,12 @@ def _plan(
 def _plane(frame: av.VideoFrame, number: int) -> np.ndarray:
     plane = frame.planes[number]
     return as_source(np.frombuffer(plane, np.uint8).reshape(plane.height, -1))  # type: ignore[call-overload]
+
+
+def _grey(frame: av.VideoFrame | np.ndarray) -> np.ndarray:
+    import cv2
+
+    return cv2.cvtColor(_rgb(frame), cv2.COLOR_RGB2GRAY)
 
 
 def _rgb(frame: av.VideoFrame | np.ndarray) -> np.ndarray:

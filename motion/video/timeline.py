@@ -26,11 +26,10 @@ def stated_rate(stream: VideoStream) -> float | None:
     raw = Flags.no_timestamps in Flags(container.flags) or container.name.endswith("_pipe")
     if (raw and not stream.codec_context.framerate) or container.name == "mpjpeg":
         return None
-    if _is_broadcast(stream) and stream.average_rate == stream.codec_context.framerate:
-        return (
-            float(stream.average_rate or stream.guessed_rate or 0) or None
-        )  # a leap fools a guess
-    return float(stream.guessed_rate or stream.average_rate or 0) or None
+    guessed, average = stream.guessed_rate, stream.average_rate
+    # A leap of the clock fools the guess.
+    agreed = _is_broadcast(stream) and average == stream.codec_context.framerate
+    return float((agreed and average) or guessed or average or 0) or None
 
 
 def packets(stream: VideoStream) -> Iterator[av.Packet]:

@@ -87,14 +87,13 @@ def video_pictures(clip: Clip, framing: Framing, flaws: set[Flaw]) -> Iterator[P
         if not clip.start:
             yield from pictures(stream, _to_the_end(stream, clip, flaws), framing.source_fps)
             return
-    for reach in (_by_index, _by_packets):
-        with open_video(clip.path, framing) as stream:
-            frames = pictures(stream, reach(stream, clip, framing), framing.source_fps)
-            first = next(frames, None)
-            # A stream that refreshes bit by bit shows nothing for a while after its key frame.
-            if first and first.frame.key_frame and first.time <= clip.start:  # type: ignore[union-attr]
-                yield from chain([first], frames)
-                return
+        if frames := _entered(stream, _by_index(stream, clip), clip, framing):
+            yield from frames
+            return
+    with open_video(clip.path, framing) as stream:
+        if frames := _entered(stream, _by_packets(stream, clip, framing), clip, framing):
+            yield from frames
+            return
     with open_video(clip.path, framing) as stream:
         yield from pictures(stream, packets(stream), framing.source_fps)
 
@@ -128,13 +127,24 @@ def _to_the_end(stream: VideoStream, clip: Clip, flaws: set[Flaw]) -> Iterator[a
     for packet in packets(stream):
         reached = max(reached, packet.pos or 0) + packet.size
         yield packet
-    if stream.container.format.name in ("flv", "mpegts") and reached < 0.7 * os.path.getsize(
-        clip.path
-    ):
+    joinable = stream.container.format.name in ("flv", "mpegts")
+    if joinable and reached < 0.7 * os.path.getsize(clip.path):
         flaws.add(Flaw.UNREAD_END)
 
 
-def _by_index(stream: VideoStream, clip: Clip, _: Framing) -> Iterator[av.Packet]:
+def _entered(
+    stream: VideoStream, source: Iterator[av.Packet], clip: Clip, framing: Framing
+) -> Iterator[Picture] | None:
+    """Decode these packets, if they begin with a key frame that is not after the clip's start."""
+    frames = pictures(stream, source, framing.source_fps)
+    first = next(frames, None)
+    # A stream that refreshes bit by bit shows nothing for a while after its key frame.
+    if first and first.frame.key_frame and first.time <= (clip.start or 0):  # type: ignore[union-attr]
+        return chain([first], frames)
+    return None
+
+
+def _by_index(stream: VideoStream, clip: Clip) -> Iterator[av.Packet]:
     container, start = stream.container, clip.start or 0
     indexed = container.format.name.startswith(_INDEXED) and start < _announced_seconds(stream)
     if indexed and stream.start_time is not None and stream.time_base:
