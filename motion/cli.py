@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from motion import commands
-from motion.arguments import count, print_any_text, share
+from motion.arguments import count, print_any_text, share, strength
 from motion.errors import one_line_errors
 from motion.extraction.workers import available_cores
 from motion.framing import Sensor
@@ -37,7 +37,11 @@ def _parser() -> argparse.ArgumentParser:
         subparser.set_defaults(command=function)
         return subparser.add_argument
 
+    def strength_option(add: Callable[..., Any]) -> None:
+        add("--strength", type=strength, metavar="X", help="of protection, 0 to 3 (default: 1)")
+
     def footage_options(add: Callable[..., Any]) -> None:
+        strength_option(add)
         add("--sensor", choices=get_args(Sensor), help="default: the recipe's, which is camera")
         keep = "an attribute value to keep as written, such as NA; repeatable"
         add("--keep", action="append", default=[], metavar="VALUE", help=keep)
@@ -48,6 +52,10 @@ def _parser() -> argparse.ArgumentParser:
     repeated = {"action": "append", "default": []}
     add("--sensitive", metavar="COLUMN", help="an attribute to attack; repeatable", **repeated)
     add("--group", metavar="COLUMN", help="never on both sides of a split, such as the person")
+    sitting = "marks the clips that were filmed in one sitting, which attackers get apart"
+    add("--recording", metavar="COLUMN", help=sitting)
+    sweep = "also measure the private recipe at these strengths, beside flow and MHI"
+    add("--sweep", type=strength, nargs="+", metavar="X", help=sweep)
     folds = "cross-validate (default: the table's own split, or else 3 folds)"
     add("--folds", type=count, metavar="N", help=folds)
     learners = "repeatable; the first makes the model (default: descriptors, then probe)"
@@ -96,12 +104,16 @@ def _parser() -> argparse.ArgumentParser:
     add("target", type=Path, metavar="TARGET", help="the folder to make")
     add("--recipe", help=f"only this recipe: {RECIPE}")
     add("--flow-only", action="store_true", help="leave out the MHI, which shows outlines")
+    add("--protect", action="store_true", help="give only the private stream, made from the flow")
+    strength_option(add)
     add("--clips", type=Path, metavar="FILE", help="only the clips whose ids are this file's lines")
     add("--label", action="append", default=[], metavar="CLASS", help="only this class; repeatable")
     add("--view", metavar="NAME", help="only this view's clips and table; `info` lists them")
     add("--drop", action="append", default=[], metavar="COLUMN", help="leave an attribute out")
+    coded = "replace an attribute's values by random names; repeatable"
+    add("--pseudonymise", "--pseudonymize", metavar="COLUMN", help=coded, **repeated)
     add("--replace-ids", action="store_true", help="give the clips random ids")
-    add("--key", type=Path, metavar="FILE", help="save each new id's old one, as CSV")
+    add("--key", type=Path, metavar="FILE", help="save the old ids and values, as CSV")
 
     add = command(commands.init, "make a working folder for the workflow")
     add("folder", type=Path, metavar="DIR")

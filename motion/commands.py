@@ -31,7 +31,7 @@ from motion.store.reader import (
 from motion.store.repair import set_damaged_aside
 from motion.store.verify import faults
 from motion.store.writer import seal, write_side_table
-from motion.streams import Kind
+from motion.streams import Kind, Stream
 
 # Each file of a new working folder, and where it lies in `config/`.
 STARTER = {
@@ -39,6 +39,10 @@ STARTER = {
     "config.yaml": "config.yaml",
     "slurm/config.yaml": "slurm/config.yaml",
 }
+NOT_ANONYMOUS = (
+    "this export is not anonymous: flow and MHI can name the people in them. "
+    "Measure that with `motion study`, and lower it with --protect."
+)
 
 
 def extract(
@@ -46,12 +50,13 @@ def extract(
     store: Path,
     recipe: str,
     sensor: Sensor | None,
+    strength: float | None,
     keep: list[str],
     workers: int,
     backend: Backend,
     max_failed: float,
 ) -> None:
-    streams = list(load_recipe(recipe).of_sensor(sensor).streams().values())
+    streams = list(load_recipe(recipe).of_sensor(sensor).at_strength(strength).streams().values())
     table = read_path(videos, keep)
     for note in table.notes:
         print(f"note: {note}.", file=sys.stderr)
@@ -67,10 +72,19 @@ def extract(
     for stream in streams:
         skipped |= seal(store, stream, clips)
     write_side_table(store, "clips", table.classes, clips)
-    for warning in extraction_warnings(StreamReader(store, stream) for stream in streams):
-        print(f"warning: {warning}", file=sys.stderr)
+    _warn(store, streams)
     print(f"{store}: {len(clips) - len(skipped):,} clips, {len(skipped):,} skipped")
     run.check_failures(skipped, len(clips), max_failed, "--max-failed")
+
+
+def _warn(store: Path, streams: list[Stream]) -> None:
+    """Repeat what extraction found, and say if protected flow lies beside other streams."""
+    warnings = extraction_warnings(StreamReader(store, stream) for stream in streams)
+    held = read_contents(store).streams.values()
+    if any(x.protected for x in streams) and len(held) > 1:
+        warnings.append(f"{store} holds other streams too. Export this one alone, with --recipe.")
+    for warning in warnings:
+        print(f"warning: {warning}", file=sys.stderr)
 
 
 def study(**options: Any) -> None:
@@ -133,20 +147,40 @@ def export(
     target: Path,
     recipe: str | None,
     flow_only: bool,
+    protect: bool,
+    strength: float | None,
     clips: Path | None,
     label: list[str],
     view: str | None,
     drop: list[str],
+    pseudonymise: list[str],
     replace_ids: bool,
     key: Path | None,
 ) -> None:
-    if key and not replace_ids:
-        raise InputError("--key goes with --replace-ids")
+    if key and not (replace_ids or pseudonymise):
+        raise InputError("--key goes with --replace-ids or --pseudonymise")
+    if strength is not None and not protect:
+        raise InputError("--strength goes with --protect")
     ids = {line.strip() for line in read_text(clips).split("\n")} - {""} if clips else None
-    columns = [column_name(name) for text in drop for name in text.split(",")]
-    only: Kind | None = "flow" if flow_only else None
-    choice = exporting.Choice(recipe, only, ids, label, view, columns, replace_ids, key)
+    drop, coded = (
+        [column_name(name) for text in texts for name in text.split(",")]
+        for texts in (drop, pseudonymise)
+    )
+    only: Kind | None = "flow" if flow_only or protect else None
+    choice = exporting.Choice(
+        recipe, only, ids, label, view, drop, replace_ids, key, coded, protect, strength
+    )
     print(f"{target}: {exporting.export(store, target, choice):,} clips")
+    streams = list(read_contents(target).streams.values())
+    if not all(stream.protected for stream in streams):
+        print(f"warning: {NOT_ANONYMOUS}", file=sys.stderr)
+        return
+    _warn(target, streams)
+    if not replace_ids:
+        print(
+            "note: the clips' ids are unchanged. If they name people, add --replace-ids.",
+            file=sys.stderr,
+        )
 
 
 def show(store: str, clip: str, output: Path | None, recipe: str | None) -> None:

@@ -1,10 +1,11 @@
 """Atomic writes, text files, and the digests that name things."""
 
+import csv
 import hashlib
 import json
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -41,6 +42,14 @@ def write_text(path: Path, text: str, *, durable: bool = True) -> None:
     if not (path.is_file() and path.read_bytes() == data):
         with atomic(path, durable=durable) as partial:
             partial.write_bytes(data)
+
+
+def write_secret(path: Path, rows: Iterable[Iterable[str]]) -> None:
+    """Write a CSV file that at no time can be read by anyone but its owner."""
+    with atomic(path) as partial:
+        partial.touch(0o600)
+        with partial.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, lineterminator="\n").writerows(map(spreadsheet_text, x) for x in rows)
 
 
 def to_json(value: Any, *, indent: int | None = None) -> str:

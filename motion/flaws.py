@@ -24,6 +24,8 @@ class Flaw(StrEnum):
     TIME_AXIS = "time_axis"
     SENSOR_SIZE = "sensor_size"
     SPARSE_EVENTS = "sparse_events"
+    MOVING_CAMERA = "moving_camera"
+    SEVERAL_PEOPLE = "several_people"
 
 
 # What is wrong, and what helps.
@@ -75,10 +77,18 @@ _TEXTS: dict[str, tuple[str, str]] = {
         "events whose frame was sized by their own reach",
         "Set `events.size` to the sensor's [height, width], so that all clips have one scale",
     ),
+    Flaw.MOVING_CAMERA: (
+        "a moving camera, where protection assumes a still one",
+        "Parts of the scene may be stored as if they were the body: leave these clips out",
+    ),
+    Flaw.SEVERAL_PEOPLE: (
+        "motion in places far apart, where protection assumes one person",
+        "Two people's sizes and distance are kept: crop the footage to one, or leave these out",
+    ),
 }
 
 
-def warnings_of(flaws: Mapping[str, Iterable[str]], total: int) -> list[str]:
+def warnings_of(flaws: Mapping[str, Iterable[str]], total: int, named: bool = True) -> list[str]:
     """Return a sentence for each flaw: how many of `total` clips have it, a few, and what helps."""
     clips = defaultdict(list)
     for clip in sorted(flaws):
@@ -88,5 +98,5 @@ def warnings_of(flaws: Mapping[str, Iterable[str]], total: int) -> list[str]:
     for flaw, names in sorted(clips.items()):
         what, advice = _TEXTS.get(flaw, (f"the flaw {flaw!r}", "A later motionlab explains it"))
         count = f"{len(names):,} of {total:,} clips {'has' if len(names) == 1 else 'have'}"
-        lines.append(f"{count} {what}: {a_few(names)}. {advice}.")
+        lines.append(f"{count} {what}{f': {a_few(names)}' if named else ''}. {advice}.")
     return lines

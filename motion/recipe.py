@@ -31,6 +31,26 @@ class Recipe(Framing):
         """Return this recipe for another sensor, if one is named."""
         return self.parse(dict(self) | {"sensor": sensor}, "recipe") if sensor else self
 
+    def at_strength(self, strength: float | None) -> Self:
+        """Return this recipe with another strength of protection, if one is named."""
+        if strength is None:
+            return self
+        if not (self.flow and self.flow.protection):
+            raise InputError("a strength needs a protected recipe, such as `--recipe private`")
+        values = self.model_dump()
+        values["flow"]["protection"]["strength"] = strength
+        return self.parse(values, "recipe")
+
+    @classmethod
+    def protecting(cls, flow: Stream) -> Self:
+        """Return the `private` recipe, as it is made from this flow."""
+        values, private = cls.of([flow]).model_dump(), RECIPES["private"]["flow"]
+        values["flow"] |= private | {
+            "limit": values["flow"]["limit"],
+            "protection": {"frames": flow.frames, "size": flow.size},
+        }
+        return cls.parse(values, "recipe")
+
     @classmethod
     def of(cls, streams: Sequence[Stream]) -> Self:
         """Return the recipe that makes these streams, one of each kind."""
@@ -43,6 +63,8 @@ class Recipe(Framing):
     def _has_a_stream(self) -> Self:
         if not self.streams():
             raise ValueError("a recipe needs flow, mhi or both")
+        if self.mhi and self.flow and self.flow.protection:
+            raise ValueError("an MHI would show what protected flow hides. Set `mhi: null`")
         return self
 
 
@@ -57,6 +79,11 @@ RECIPES: dict[str, dict[str, Any]] = {
         "fit": "pad",
         "flow": {"frames": 32, "size": 224, "limit": 8},
         "mhi": {"frames": 32, "size": 224},
+    },
+    "private": {
+        "fit": "pad",
+        "flow": {"frames": 32, "size": 24, "limit": 8, "protection": {}},
+        "mhi": None,
     },
     "demo": {
         "flow": {"frames": 16, "size": (36, 48), "farneback": "fast"},

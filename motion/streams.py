@@ -28,8 +28,18 @@ OFTEN = 0.1  # of the values that show motion
 Side = Annotated[int, Field(ge=2, le=1024)]
 Size = Annotated[tuple[Side, Side], SQUARE]  # height and width
 Count = Annotated[int, Field(ge=1, le=4096)]
+Strength = Annotated[float, Field(ge=0, le=3)]
 Kind = Literal["flow", "mhi", "rgb"]
 Tensor = Any
+
+
+class Protection(Settings):
+    """`frames` and `size` are those of the flow that is protected, and never stored."""
+
+    strength: Strength = 1.0
+    frames: Count = 32
+    size: Size = (224, 224)
+    version: Literal[1] = 1
 
 
 class Flow(Settings):
@@ -39,6 +49,7 @@ class Flow(Settings):
     size: Size = (112, 112)
     farneback: Literal["default", "smooth", "fast"] = "default"
     limit: float = Field(default=20.0, ge=1e-3, le=1e4)
+    protection: Protection | None = None
 
 
 class Mhi(Settings):
@@ -82,6 +93,15 @@ class BaseStream(Framing, Recorded):
         return (self.frames, *([self.channels] if self.channels > 1 else []), *self.size)
 
     @property
+    def source(self) -> Self:
+        """The stream that is computed from frames on the way to this one: mostly, itself."""
+        return self
+
+    @property
+    def protected(self) -> bool:
+        return self.source is not self
+
+    @property
     @abstractmethod
     def reach(self) -> int:
         """How many earlier frames each output depends on."""
@@ -103,8 +123,15 @@ class BaseStream(Framing, Recorded):
     def compute(self, frames: np.ndarray, times: np.ndarray, backend: str = "numba") -> np.ndarray:
         """Return a clip as it is stored, from `frames` [T, planes, H, W], at these `times`."""
 
+    def from_source(self, stored: np.ndarray, flaws: set[Flaw]) -> np.ndarray:
+        """Return a clip as it is stored, from its `source` stream, and add to its `flaws`."""
+        return stored
+
     def compute_batch(self, frames: Tensor, times: Tensor, starts: Tensor) -> Tensor:
-        """Do so on a device, for grey clips [T, H, W] laid end to end. `starts` is each time's."""
+        """Do as `compute` does on a device, for grey clips [T, H, W] laid end to end.
+
+        `starts` is each time's.
+        """
         raise NotImplementedError(f"{self.title} has no torch back end")
 
     def values(self, stored: np.ndarray) -> np.ndarray:
@@ -129,7 +156,7 @@ class BaseStream(Framing, Recorded):
 
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:
-        if math.prod(self.shape) > MOST_CLIP_BYTES:
+        if max(math.prod(self.shape), math.prod(self.source.shape)) > MOST_CLIP_BYTES:
             raise ValueError(
                 f"a clip's {self.kind} would pass the limit of {MOST_CLIP_BYTES >> 20} MB. "
                 "Lower its frames or size."
@@ -144,6 +171,21 @@ class FlowStream(Flow, BaseStream):
     kind: Literal["flow"] = "flow"
     version: int = 1
     limit: float = Field(default=20.0, gt=0)  # a store may hold any
+
+    @property
+    def source(self) -> Self:
+        if not self.protection:
+            return self
+        raw = {"frames": self.protection.frames, "size": self.protection.size, "protection": None}
+        return self.model_copy(update=raw)
+
+    def from_source(self, stored: np.ndarray, flaws: set[Flaw]) -> np.ndarray:
+        if not self.protection:
+            return stored
+        from motion.protection import protect
+
+        flaws |= self.source.flaws(stored)
+        return protect(stored, self.protection.strength, self.shape, flaws)
 
     @property
     def reach(self) -> int:
@@ -170,7 +212,7 @@ class FlowStream(Flow, BaseStream):
         frozen = len(sizes) > 1 and moving < 0.02 * sizes.size and (sizes == sizes[0]).all()
         if frozen or moving <= BLANK * sizes.size:
             return {Flaw.ZERO_FLOW}
-        clipped = np.count_nonzero(sizes == self.full_scale)
+        clipped = 0 if self.protection else np.count_nonzero(sizes == self.full_scale)
         return {Flaw.CLIPPED_FLOW} if clipped > OFTEN * moving else set()
 
     def compute_batch(self, frames: Tensor, times: Tensor, starts: Tensor) -> Tensor:
@@ -197,7 +239,7 @@ class FlowStream(Flow, BaseStream):
     def fields(self, stored: np.ndarray) -> "Fields":
         from motion.descriptors.fields import of_flow
 
-        return of_flow(stored, self.limit / self.full_scale)
+        return of_flow(stored, self.limit / self.full_scale, still=self.protected)
 
 
 class MhiStream(Mhi, BaseStream):

@@ -49,12 +49,13 @@ def shrunk(planes: np.ndarray, side: int, gain: float = 1.0) -> np.ndarray:
     return out.reshape(*outer, *out.shape[1:])
 
 
-def of_flow(stored: np.ndarray, pixels: float) -> Fields:
+def of_flow(stored: np.ndarray, pixels: float, still: bool = False) -> Fields:
     """Flow, its change over time, and its motion boundaries (Dalal et al. 2006).
 
-    `stored` is [T, 2, H, W], in steps of so many `pixels`.
+    `stored` is [T, 2, H, W], in steps of so many `pixels`. `still` flow has no camera in it.
     """
-    flow = without_camera(_in_steps(shrunk(stored, DETAIL, pixels)), pixels / 4)
+    flow = _in_steps(shrunk(stored, DETAIL, pixels))
+    flow = flow if still else without_camera(flow, pixels / 4)
     x, y = (np.ascontiguousarray(flow[:, axis]) for axis in (0, 1))
     # A mirror negates x, so it is the vertical gradient of x that changes sign.
     boundaries = Field(_change(x, 1), _change(x, 2)), _gradient(y)

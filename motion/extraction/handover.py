@@ -32,11 +32,13 @@ class SharedFrames(NamedTuple):
 
 
 def decode_to_shared(clip: Clip, streams: Sequence[Stream]) -> list[SharedFrames | Chunk]:
-    """A small sensor's flow has a size of its own, which fits no batch. It is computed here."""
+    """A small sensor's flow and protected flow fit no batch. They are computed here."""
     blocks, flaws = list[SharedFrames | Chunk](), set[Flaw]()
-    for (frames, times), stream in zip(sample(clip, streams, flaws), streams, strict=True):
-        if frames.shape[2:] != stream.size:
-            blocks.append(Chunk.of(stream, stream.compute(frames, times), flaws))
+    samples = sample(clip, [stream.source for stream in streams], flaws)
+    for (frames, times), stream in zip(samples, streams, strict=True):
+        if stream.protected or frames.shape[2:] != stream.size:
+            stored = stream.from_source(stream.source.compute(frames, times), flaws)
+            blocks.append(Chunk.of(stream, stored, flaws))
             continue
         needed = frames_needed(times, stream)
         shape = (len(needed), *frames.shape[2:])

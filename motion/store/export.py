@@ -1,10 +1,9 @@
 """Make a compact copy of a store for others: only the chosen clips, streams and columns."""
 
-import csv
-import io
 import secrets
 import shutil
 import uuid
+from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +12,10 @@ from tqdm import tqdm
 
 from motion.clips import Clip, segment_id
 from motion.errors import InputError, a_few
-from motion.files import digest, spreadsheet_text, write_text
+from motion.extraction.cpu import Chunk
+from motion.files import digest, write_secret
+from motion.flaws import Flaw
+from motion.recipe import Recipe
 from motion.settings import suggest
 from motion.store.access import Location
 from motion.store.manifest import WORK, SideTable
@@ -21,6 +23,8 @@ from motion.store.metadata import lock, publish_table
 from motion.store.reader import StreamReader, chosen_streams, read_contents, read_side_table
 from motion.store.writer import StreamWriter, seal
 from motion.streams import Kind, Stream
+
+Codes = dict[str, dict[str, str]]  # for each column, each value's pseudonym
 
 
 class Choice(NamedTuple):
@@ -33,7 +37,10 @@ class Choice(NamedTuple):
     view: str | None = None
     drop: Collection[str] = ()
     replace_ids: bool = False
-    key: Path | None = None  # where to note each new id's old one
+    key: Path | None = None  # where to note the old ids and values
+    pseudonymise: Collection[str] = ()
+    protect: bool = False
+    strength: float | None = None
 
 
 def export(source: Location, target: Path, choice: Choice) -> int:
@@ -42,9 +49,11 @@ def export(source: Location, target: Path, choice: Choice) -> int:
         if path.exists():
             raise InputError(f"{path} exists already. Name a new one.")
     if choice.key and choice.key.resolve().is_relative_to(target.resolve()):
-        raise InputError("the key to the ids must lie outside the exported store")
+        raise InputError("the key must lie outside the exported store")
     contents = read_contents(source)
     streams = chosen_streams(source, contents, choice.recipe, only=choice.only)
+    streams = [stream for stream in streams if not (choice.protect and stream.protected)]
+    written = [_protected(streams, choice.strength)] if choice.protect else streams
     readers = [StreamReader(source, stream) for stream in streams]
     if choice.view and choice.view not in contents.tables:
         raise InputError(
@@ -54,20 +63,31 @@ def export(source: Location, target: Path, choice: Choice) -> int:
     tables = {view: read_side_table(source, view) for view in views}
     ids = _chosen_ids(readers, tables, choice)
     names = _new_ids(ids, tables) if choice.replace_ids else {name: name for name in ids}
+    codes = _pseudonyms(tables, choice.pseudonymise)
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
-        for reader in readers:
-            _copy(reader, partial, reader.stream, names, choice.replace_ids)
+        for reader, stream in zip(readers, written, strict=True):
+            _copy(reader, partial, stream, names, choice.replace_ids)
         with lock(partial):
             for view, table in tables.items():
-                publish_table(partial, view, _narrowed(table, names, choice))
+                publish_table(partial, view, _narrowed(table, names, codes, choice.drop))
         shutil.rmtree(partial / WORK)
         if choice.key:
-            _write_key(choice.key, names)
+            _write_key(choice.key, names, tables, codes)
         partial.rename(target)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
     return len(ids & {name for reader in readers for name in reader.rows})
+
+
+def _protected(flows: list[Stream], strength: float | None) -> Stream:
+    """One version of a clip leaves, since several would average their random changes away."""
+    if not flows:
+        raise InputError("--protect needs unprotected flow, and this flow is protected already")
+    if len(flows) > 1:
+        raise InputError("the store holds several flows. Choose the one to protect with --recipe.")
+    (stream,) = Recipe.protecting(flows[0]).at_strength(strength).streams().values()
+    return stream
 
 
 def _chosen_ids(
@@ -79,7 +99,11 @@ def _chosen_ids(
     for what, asked, known in [
         ("clip", choice.ids or (), ids),
         ("class", choice.labels, {row.label for _, row in rows}),
-        ("column", choice.drop, {column for _, row in rows for column in row.attributes}),
+        (
+            "column",
+            [*choice.drop, *choice.pseudonymise],
+            {x for _, row in rows for x in row.attributes},
+        ),
     ]:
         if unknown := sorted(set(asked) - known):
             raise InputError(
@@ -105,6 +129,27 @@ def _new_ids(ids: set[str], tables: dict[str, SideTable]) -> dict[str, str]:
     return names
 
 
+def _pseudonyms(tables: dict[str, SideTable], columns: Collection[str]) -> Codes:
+    """Draw a name for each value, which is the same in all views. None looks like a number."""
+    rows = [row for table in tables.values() for row in table.clips.values()]
+    return {
+        column: {
+            value: f"x{secrets.token_hex(6)}"
+            for value in {row.attributes[column] for row in rows if column in row.attributes}
+        }
+        for column in columns
+    }
+
+
+def _chunk(reader: StreamReader, name: str, stream: Stream) -> tuple[bytes, list[str]]:
+    known = reader.manifest.flaws(name)
+    if stream == reader.stream:
+        return reader.checked_chunk(name), known
+    found = set[Flaw]()
+    data, flaws = Chunk.of(stream, stream.from_source(reader.read(name), found), found)
+    return data, sorted({*known, *flaws})
+
+
 def _copy(
     reader: StreamReader, store: Path, stream: Stream, names: dict[str, str], anonymous: bool
 ) -> None:
@@ -116,7 +161,7 @@ def _copy(
             if old in reader.rows:
                 # A fingerprint would let anyone who has a video find it in the store.
                 clip = clip._replace(fingerprint=clip.id if anonymous else reader.fingerprint(old))
-                writer.append(clip, reader.checked_chunk(old), reader.manifest.flaws(old))
+                writer.append(clip, *_chunk(reader, old, stream))
             elif old in reader.skipped:
                 writer.skip(clip, "it could not be extracted" if anonymous else reader.skipped[old])
             else:
@@ -125,10 +170,16 @@ def _copy(
     seal(store, stream, clips)
 
 
-def _narrowed(table: SideTable, names: dict[str, str], choice: Choice) -> SideTable:
+def _narrowed(
+    table: SideTable, names: dict[str, str], codes: Codes, drop: Collection[str]
+) -> SideTable:
     clips = {
         names[name]: row._replace(
-            attributes={k: v for k, v in row.attributes.items() if k not in choice.drop}
+            attributes={
+                k: codes[k][v] if k in codes else v
+                for k, v in row.attributes.items()
+                if k not in drop
+            }
         )
         for name, row in table.clips.items()
         if name in names
@@ -139,8 +190,15 @@ def _narrowed(table: SideTable, names: dict[str, str], choice: Choice) -> SideTa
     )
 
 
-def _write_key(path: Path, names: dict[str, str]) -> None:
-    text = io.StringIO()
-    rows = ([new, spreadsheet_text(old)] for old, new in sorted(names.items()))
-    csv.writer(text, lineterminator="\n").writerows([["id", "original_id"], *rows])
-    write_text(path, text.getvalue())
+def _write_key(
+    path: Path, names: dict[str, str], tables: dict[str, SideTable], codes: Codes
+) -> None:
+    """Each clip has a row: its new and its old id, and the same for each pseudonymised column."""
+    known = defaultdict[str, dict[str, str]](dict)
+    for name, row in (pair for table in tables.values() for pair in table.clips.items()):
+        known[name] |= row.attributes
+    rows = [[x for column in ("id", *codes) for x in (column, f"original_{column}")]]
+    for old, new in sorted(names.items()):
+        values = {column: known[old].get(column, "") for column in codes}
+        rows.append([new, old, *(x for k, v in values.items() for x in (codes[k].get(v, ""), v))])
+    write_secret(path, rows)

@@ -127,13 +127,13 @@ class Store:
         return reader.stream.values(reader.read(clip_id))
 
 
-def extraction_warnings(readers: Iterable[StreamReader]) -> list[str]:
+def extraction_warnings(readers: Iterable[StreamReader], named: bool = True) -> list[str]:
     """Return a sentence for each flaw that extraction found in these streams' clips."""
     flaws = defaultdict[str, set[str]](set)
     for reader in readers:
         for clip in reader.rows:
             flaws[clip].update(reader.manifest.flaws(clip))
-    return warnings_of(flaws, len(flaws))
+    return warnings_of(flaws, len(flaws), named)
 
 
 def read_contents(location: Location) -> Contents:

@@ -86,8 +86,9 @@ def computed(
     clip: Clip, streams: Sequence[Stream], backend: str = "numba", flaws: set[Flaw] | None = None
 ) -> list[np.ndarray]:
     """Return each stream of a clip as it is stored, and add to the footage's `flaws`."""
-    pairs = zip(streams, sample(clip, streams, flaws), strict=True)
-    return [stream.compute(*sampled, backend) for stream, sampled in pairs]
+    flaws = set() if flaws is None else flaws
+    pairs = zip(streams, sample(clip, [stream.source for stream in streams], flaws), strict=True)
+    return [x.from_source(x.source.compute(*sampled, backend), flaws) for x, sampled in pairs]
 
 
 def _often_repeats(frames: np.ndarray, least_step: int) -> bool:
