@@ -169,6 +169,10 @@ studies: {}
 # named `study`.
 study_input: {}
 
+audit:
+  attackers: [background, body, energy, manner, descriptors, dinov2]
+  permutations: 399
+
 report: {tables: null, show_rgb: false}
 
 extraction:

@@ -41,11 +41,11 @@ class Scores(NamedTuple):
 
     def save(self, path: Path) -> None:
         header = {"ids": self.ids, "classes": self.classes, "facts": self.facts}
-        _save(path, header, [self.probabilities[target] for target in self.classes])
+        save_arrays(path, header, [self.probabilities[target] for target in self.classes])
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        header, arrays = _load(path)
+        header, arrays = load_arrays(path)
         return cls(probabilities=dict(zip(header["classes"], arrays, strict=True)), **header)
 
     def guesses(self, target: str = LABEL) -> list[str]:
@@ -64,11 +64,11 @@ class EpisodeScores(NamedTuple):
 
     def save(self, path: Path) -> None:
         header = {"ids": self.ids, "classes": self.classes, "facts": self.facts}
-        _save(path, header, [self.ways, self.rows, self.probabilities])
+        save_arrays(path, header, [self.ways, self.rows, self.probabilities])
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        header, arrays = _load(path)
+        header, arrays = load_arrays(path)
         return cls(header["ids"], header["classes"], header["facts"], *arrays)
 
 
@@ -76,12 +76,12 @@ def save_measurements(path: Path, measurements: Measurements) -> None:
     write_text(path, json.dumps(measurements, indent=1))
 
 
-def _save(path: Path, header: dict[str, Any], arrays: list[np.ndarray]) -> None:
+def save_arrays(path: Path, header: dict[str, Any], arrays: list[np.ndarray]) -> None:
     with atomic(path) as partial, partial.open("wb") as file:
         np.savez_compressed(file, *arrays, header=np.frombuffer(json.dumps(header).encode(), "u1"))
 
 
-def _load(path: Path) -> tuple[dict[str, Any], list[np.ndarray]]:
+def load_arrays(path: Path) -> tuple[dict[str, Any], list[np.ndarray]]:
     with np.load(path) as file:
         arrays = [file[f"arr_{number}"] for number in range(len(file) - 1)]
         return json.loads(file["header"].tobytes()), arrays

@@ -15,14 +15,18 @@ class Findings(NamedTuple):
     warnings: list[str]
 
 
-def findings(tables: list[TableSpec]) -> dict[str, Findings]:
+def findings(tables: list[TableSpec], named: bool = True) -> dict[str, Findings]:
+    """Unless clips are `named`, skipped ones are numbered."""
     stores = {dataset: store for table in tables for dataset, store in table.stores.items()}
     read, found = {stream for table in tables for stream in table.streams}, {}
     for dataset, store in stores.items():
         if "://" in store or Path(store, ROOT).exists():
             readers = [StreamReader(store, x) for x in read_contents(store).streams.values()]
-            found[dataset] = Findings(
-                {clip: why for reader in readers for clip, why in reader.skipped.items()},
-                extraction_warnings(reader for reader in readers if reader.stream in read),
-            )
+            skipped = {clip: why for reader in readers for clip, why in reader.skipped.items()}
+            if not named:
+                skipped = {
+                    f"clip {n}": "`motion info` says why" for n in range(1, len(skipped) + 1)
+                }
+            in_use = (reader for reader in readers if reader.stream in read)
+            found[dataset] = Findings(skipped, extraction_warnings(in_use, named))
     return found

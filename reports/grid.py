@@ -11,6 +11,14 @@ PERCENT = {
     "top1": "Top-1",
     "top1_low": "95% interval",
     "top1_gain": "Gain",
+    "balanced_top1": "Balanced top-1",
+    "balanced_top1_low": "Its interval",
+    "auc": "AUC",
+    "auc_low": "AUC's interval",
+    "eer": "EER",
+    "eer_low": "EER's interval",
+    "explained": "Explained",
+    "explained_low": "Explained: interval",
     "cmap": "cMAP",
     "f1": "F1",
     "macro_f1": "Macro-F1",
@@ -21,6 +29,14 @@ PERCENT = {
 }
 # Each other metric's name, and its decimals.
 OTHERS = {
+    "mae": ("MAE", 2),
+    "mae_low": ("MAE's interval", 2),
+    "mae_p_value": ("MAE's p", 4),
+    "beyond_action": ("Beyond the action", 1),
+    "beyond_action_low": ("Beyond: interval", 1),
+    "psnr": ("PSNR (dB)", 1),
+    "mean_picture_psnr": ("Mean picture's PSNR", 1),
+    "p_value": ("p", 4),
     "mcc": ("MCC", 3),
     "videos": ("Videos", 0),
     "inputs": ("Inputs", 0),
@@ -50,10 +66,14 @@ class Grid(NamedTuple):
 
 
 def grid(spec: TableSpec, results: list[Result]) -> Grid:
-    highs = {(r.method, r.setting): r.value for r in results if r.metric == "top1_high"}
-    shown = [result for result in results if result.metric != "top1_high"]
+    highs = {
+        (r.method, r.setting, r.metric.replace("_high", "_low")): r.value
+        for r in results
+        if r.metric.endswith("_high")
+    }
+    shown = [result for result in results if not result.metric.endswith("_high")]
     cells = pd.DataFrame(shown, columns=Result._fields)
-    cells["text"] = [_text(r, highs.get((r.method, r.setting))) for r in shown]
+    cells["text"] = [_text(r, highs.get((r.method, r.setting, r.metric))) for r in shown]
     # Rows and headings keep the order in which they come, and metrics that of `NAMES`.
     cells["row"] = cells.groupby(["method", "title"], sort=False).ngroup()
     cells["heading"] = pd.Categorical(cells["heading"], cells["heading"].unique())
@@ -68,9 +88,9 @@ def grid(spec: TableSpec, results: list[Result]) -> Grid:
 def _text(result: Result, high: float | None) -> str:
     if result.value is None:
         return "n/a"
-    if result.metric == "top1_low" and high is not None:
-        return f"{result.value:.1f} to {high:.1f}"
     decimals = OTHERS[result.metric][1] if result.metric in OTHERS else 1
+    if high is not None:
+        return f"{result.value:z.{decimals}f} to {high:z.{decimals}f}"
     spread = "" if result.std is None else f" ± {result.std:.1f}"
     return f"{result.value:z,.{decimals}f}{spread}"
 

@@ -20,6 +20,7 @@ from reports.settings import Cell, ReportSpec, Section, TableSpec
 
 MOST_CLASSES = 30  # in a matrix; past that, the commonest confusions are listed
 MOST_CONFUSIONS, MOST_SKIPPED = 10, 500
+LIBRARIES = ("torch", "timm", "av", "numba", "scikit-learn", "numpy")
 
 
 class Confusion(NamedTuple):
@@ -106,38 +107,36 @@ def _jobs(cell: Cell) -> list[str]:
     return list(dict.fromkeys(Path(folder).name for trial in cell.trials for folder in trial.runs))
 
 
-def main(spec: ReportSpec, context: Context) -> None:
-    tables = [
-        TableSpec.model_validate_json(section.table.read_bytes()) for section in spec.sections
-    ]
-    folders = {
-        run
-        for t in tables
-        for cell in t.cells
-        for trial in cell.every_trial()
-        for run in trial.runs
-    }
+def render(
+    template: str, output: Path, tables: list[TableSpec], settings: Any, **values: Any
+) -> None:
+    """Write a page, which ends with the tables' training runs, the settings and the versions."""
+    trials = (trial for table in tables for cell in table.cells for trial in cell.every_trial())
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("reports", "."),
         autoescape=True,
         trim_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    page = pages.get_template("page.html").render(
-        title=spec.title,
-        sections=[_section(*pair) for pair in zip(spec.sections, tables, strict=True)],
-        runs=[run(Path(folder)) for folder in sorted(folders)],
-        findings=findings(tables),
+    page = pages.get_template(template).render(
+        runs=[run(Path(folder)) for folder in sorted({x for trial in trials for x in trial.runs})],
         most_skipped=MOST_SKIPPED,
         settings=yaml.safe_dump(
-            spec.settings, default_flow_style=None, allow_unicode=True, sort_keys=False
+            settings, default_flow_style=None, allow_unicode=True, sort_keys=False
         ),
-        versions={
-            name: version(name)
-            for name in ("torch", "timm", "av", "numba", "scikit-learn", "numpy")
-        },
+        versions={name: version(name) for name in LIBRARIES},
+        **values,
     )
-    write_text(context.output, page)
+    write_text(output, page)
+
+
+def main(spec: ReportSpec, context: Context) -> None:
+    tables = [
+        TableSpec.model_validate_json(section.table.read_bytes()) for section in spec.sections
+    ]
+    sections = [_section(*pair) for pair in zip(spec.sections, tables, strict=True)]
+    shown = {"title": spec.title, "sections": sections, "findings": findings(tables)}
+    render("page.html", context.output, tables, spec.settings, **shown)
 
 
 if __name__ == "__main__":

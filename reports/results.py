@@ -4,17 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from motion.clips import value_order
 from motion.files import read_json
 from motion.scores import EpisodeScores
-from reports import intervals
+from reports import intervals, leakage
 from reports.metrics import UndefinedError, chance, is_yes_or_no, mcc, measure
 from reports.outcomes import Outcome, episode_accuracies, outcomes, strongest
-from reports.settings import Cell, Split, TableSpec
+from reports.settings import AuditForm, Cell, Split, TableSpec
 
 Splits = dict[str, Split]
 
@@ -96,20 +96,45 @@ def _values(metric: str, cell: Cell, each: list[Outcome], splits: Splits) -> lis
             raise UndefinedError(f"{target} has no positive class")
     if cell.method == "chance":
         return [chance(metric, split, cell.targets) for _, split in each]
+    if metric == "p_value":
+        raise UndefinedError("only the panel is fitted again to permuted values")
     if metric == "top1_gain":
         others = outcomes(cell, cell.against, splits)
         ours, theirs = (_values("top1", cell, x, splits) for x in (each, others))
         return np.subtract(ours, theirs).tolist()
-    if metric in ("top1_low", "top1_high"):
+    if metric in ("top1_low", "top1_high") or metric.startswith("balanced_top1"):
         groups = {
             c.id: c.attributes.get(cell.group or "", c.video) for _, t in each for c in t.test
         }
         pairs = [pair for outcome in each for pair in outcome.pairs(cell.targets[0])]
         hits = [right == guess for _, right, guess in pairs]
-        return [
-            intervals.by_groups(hits, [groups[name] for name, _, _ in pairs])[metric == "top1_high"]
-        ]
+        sizes, balanced = Counter(right for _, right, _ in pairs), metric.startswith("balanced")
+        weights = np.array([1 / sizes[right] if balanced else 1 for _, right, _ in pairs])
+        if metric == "balanced_top1":
+            return [100 * float(np.average(hits, weights=weights))]
+        ends = intervals.by_groups(hits, [groups[name] for name, _, _ in pairs], weights)
+        return [ends[metric.endswith("_high")]]
     return [measure(metric, scores, split, cell.targets) for scores, split in each]
+
+
+def _of_audit(cell: Cell, splits: Splits) -> Iterator[Result]:
+    """A figure is over all folds' test clips together."""
+    (trial,) = cell.trials
+    path, attacker = Path(str(trial.output)), str(trial.attacker)
+    audit, figures = leakage.load(path), leakage.figures(path, cell.form, attacker)
+    listed = len(splits[str(trial.split)].test)
+    for metric in cell.metrics:
+        if not np.isfinite(value := figures.get(metric, np.nan)):
+            why = (
+                "the test has too few groups"
+                if metric in figures
+                else "this task does not measure it"
+            )
+            yield _result(cell, metric, why)
+            continue
+        std = leakage.spread(path, attacker) if metric == "top1" else None
+        result = _result(cell, metric, [value], listed - len(audit.ids), listed)
+        yield result._replace(std=std, n=int(audit.folds.max()) + 1)
 
 
 def _of_episodes(cell: Cell, splits: Splits) -> Iterator[Result]:
@@ -153,4 +178,4 @@ _FORMS = {
     "counts": _of_counts,
     "measurements": _of_measurements,
     "latents": _of_latents,
-}
+} | dict.fromkeys(get_args(AuditForm), _of_audit)

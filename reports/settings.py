@@ -18,6 +18,28 @@ Metric = Literal[
     "top1_low",
     "top1_high",
     "top1_gain",
+    "balanced_top1",
+    "balanced_top1_low",
+    "balanced_top1_high",
+    "beyond_action",
+    "beyond_action_low",
+    "beyond_action_high",
+    "mae",
+    "mae_low",
+    "mae_high",
+    "mae_p_value",
+    "auc",
+    "auc_low",
+    "auc_high",
+    "eer",
+    "eer_low",
+    "eer_high",
+    "explained",
+    "explained_low",
+    "explained_high",
+    "psnr",
+    "mean_picture_psnr",
+    "p_value",
     "cmap",
     "f1",
     "macro_f1",
@@ -37,8 +59,13 @@ Metric = Literal[
     "gpu_ms",
     "gpu_memory_mb",
 ]
+# What follows a sensitive column's name in a study's other settings, after a slash.
+SAME_RECORDING, WITH_ACTION = "same recording", "with action"
+OTHER_ACTIONS, LINKING = "other actions", "linking"
+RECONSTRUCTION = "reconstruction"
 # What a cell's figures are computed from.
-Form = Literal["scores", "episodes", "counts", "measurements", "latents"]
+AuditForm = Literal["guesses", "pairs", "pictures"]
+Form = Literal["scores", "episodes", "counts", "measurements", "latents"] | AuditForm
 FigureKind = Literal["motion", "classes", "leakage", "gains", "parameters", "domains", "examples"]
 
 
@@ -66,6 +93,7 @@ class Trial(Settings):
     split: str | None = None
     output: Path | None = None
     runs: list[str] = []
+    attacker: str | None = None  # whose guesses to read, if the output is an audit
 
 
 class Candidate(Settings):
@@ -124,6 +152,50 @@ class Published(Settings):
         return self
 
 
+class Shown(Settings):
+    """One input of a study. Its methods end in `streams`, and its settings start with `variant`."""
+
+    title: str
+    streams: str
+    variant: str = ""
+    is_motion: bool = True
+    strength: float | None = None  # of its protection
+
+    @property
+    def protected(self) -> bool:
+        return self.strength is not None
+
+
+class Sensitive(Settings):
+    """`setting` is where its further threats are measured. An `identity` tells people apart."""
+
+    name: str
+    setting: str
+    numeric: bool
+    identity: bool
+
+    @property
+    def metric(self) -> str:
+        return "mae" if self.numeric else "balanced_top1"
+
+
+class StudyFacts(Settings):
+    """What a study's report needs beside its figures. `counts` are of clips, people and so on."""
+
+    name: str
+    dataset: str
+    counts: dict[str, int | None]
+    group: str | None
+    recording: str | None
+    learners: list[str]
+    attackers: dict[str, str]  # each one's title
+    inputs: list[Shown]
+    sensitive: list[Sensitive]
+    stored: list[Stream]
+    reading_notes: list[str]  # they may name clips
+    settings: dict[str, Any]
+
+
 class TableSpec(Settings):
     """`demo` is the warning for generated footage. `stores` says where each dataset's lies.
 
@@ -140,6 +212,7 @@ class TableSpec(Settings):
     stores: dict[str, str] = {}
     streams: list[Stream] = []
     model: Path | None = None
+    study: StudyFacts | None = None
 
 
 class FigureSpec(Settings):

@@ -1,6 +1,5 @@
 """`motion study`: make a working folder, run the workflow there, and say what it found."""
 
-import csv
 import json
 import os
 import re
@@ -20,9 +19,10 @@ from motion.errors import InputError
 from motion.files import read_text, read_yaml, write_text
 from motion.recipe import RECIPES, load_recipe
 from motion.store.manifest import ROOT
-from reports.brief import brief
 from reports.extraction import findings
 from reports.settings import TableSpec
+from reports.study.brief import brief
+from reports.study.summary import Summary
 from workflow.config.layers import CONFIG, load_config, merged
 from workflow.graph import CACHE, RESULTS, Graph
 from workflow.planner import Planner
@@ -60,9 +60,8 @@ def study(
             print(f"made {out}. There, run: snakemake --profile slurm")
             return
         run_snakemake(cores)
-    with Path("summary.csv").open(encoding="utf-8", newline="") as summary:
-        sensor = table.streams[0].sensor if table.streams else "camera"
-        print("", *brief(list(csv.DictReader(summary)), sensor), "", sep="\n", flush=True)
+    assert table.study is not None
+    print("", *brief(Summary(Path("summary.csv"), table.study)), "", sep="\n", flush=True)
     for found in findings([table]).values():
         for warning in found.warnings:
             print(f"warning: {warning}", file=sys.stderr)
@@ -88,7 +87,7 @@ def _settings(recipe: str | None, learner: list[str], **settings: Any) -> dict[s
     """Return the study's config keys. A recipe's file is copied in, for the cluster's sake."""
     own = load_recipe(recipe).model_dump(mode="json") if recipe and recipe not in RECIPES else None
     settings |= {"recipe": own or recipe, "learners": learner}
-    return {key: value for key, value in settings.items() if value}
+    return {key: value for key, value in settings.items() if value or value == 0}
 
 
 def _check_folder(out: Path, dataset: Dataset) -> None:

@@ -1,17 +1,21 @@
 """The protocols: each chooses the clips of a cell's trials, and calls the learner on them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from models.cdtd.settings import KnownAnswerSpec
+from motion.audit import STRONGEST
 from motion.clips import TEST, TRAIN
 from motion.datasets.benchmarks import Benchmarks
 from motion.datasets.selection import Selection
 from motion.errors import InputError, a_few
 from motion.scores import LABEL
 from workflow.config.layout import Column
+from workflow.data.stores import UnavailableError
+from workflow.designs import Aim, attack_design, reconstruction_design, split_can_test
 from workflow.learners.base import Fit, Learner, TrainingSet
+from workflow.learners.panel import PanelLearner, attackers, plan_audit, plan_reconstruction
 from workflow.planner import Planner
 
 
@@ -27,6 +31,21 @@ class Setting(NamedTuple):
     @property
     def group(self) -> str | None:
         return self.column.group and self.benchmarks.attributes(self.target, self.column.group)[0]
+
+    def aim(self, seed: int) -> Aim:
+        """An audit uses the benchmark's own split if asked, and if that can show the leakage."""
+        column, (predicted,) = self.column, self.predicted
+        recording = (
+            column.recording and self.benchmarks.attributes(self.target, column.recording)[0]
+        )
+        aim = Aim(
+            predicted, column.threat, column.numeric, self.group, recording, column.folds, seed
+        )
+        if column.split:
+            sides = self.benchmarks.own_split(self.target, 1, self.group)
+            if split_can_test(sides, aim):
+                return aim._replace(own_test=frozenset(clip.id for clip in sides[1].clips))
+        return aim
 
     def splits(self, learner: Learner) -> range:
         most = min(self.column.splits or learner.config.splits, learner.config.splits)
@@ -49,6 +68,8 @@ class Planned(NamedTuple):
     output: Path | None
     test: Selection | None = None
     fit: Fit = Fit()
+    attacker: str | None = None  # whose guesses to read, if the file is an audit
+    notes: Sequence[str] = ()
 
 
 Trials = Iterator[Planned]
@@ -60,9 +81,9 @@ def plan_trials(learner: Learner, setting: Setting) -> list[Planned]:
     if not learner.reads_footage and protocol in (zero_shot, few_shot, train, adapt):
         protocol = attack  # a baseline knows the target's own training list
     trials = list(protocol(learner, setting))
-    for _, test, fit in trials:
-        if test:
-            fit.check_unseen(test)
+    for trial in trials:
+        if trial.test:
+            trial.fit.check_unseen(trial.test)
     return trials
 
 
@@ -131,6 +152,33 @@ def cross_validate(learner: Learner, on: Setting) -> Trials:
         yield _trial(learner, data, test)
 
 
+def audit(learner: Learner, on: Setting) -> Trials:
+    """The panel attacks in one job. A learner outside it is trained on the same folds."""
+    design = attack_design(on.benchmarks.used(on.target), aim := on.aim(learner.config.seed))
+    panel = [*attackers(learner.planner), *PanelLearner.names]
+    if learner.name in panel or not learner.reads_footage:
+        output = plan_audit(
+            learner, design.clips, learner.graph.listing(design.roles), aim.threat, aim.numeric
+        )
+        yield Planned(output, design.tested, attacker=learner.name, notes=design.notes)
+        return
+    for clips, test in design.sides():
+        if aim.numeric or aim.threat == "linking" or clips.videos & test.videos:
+            raise UnavailableError("only the panel attacks numbers, pairs and blocks of time")
+        stage = on.column.stage or "study_attack"
+        yield _trial(
+            learner, TrainingSet("audit", stage, clips, on.predicted, group=on.group), test
+        )
+
+
+def reconstruct(learner: Learner, on: Setting) -> Trials:
+    if learner.name != STRONGEST:
+        raise UnavailableError(f"only the learner `{STRONGEST}` rebuilds pictures")
+    design = reconstruction_design(on.benchmarks.used(on.target), on.aim(learner.config.seed))
+    output = plan_reconstruction(learner, design.clips, learner.graph.listing(design.roles))
+    yield Planned(output, design.tested, attacker=STRONGEST)
+
+
 def episodes(learner: Learner, on: Setting) -> Trials:
     """Episodes are drawn from the target's test list."""
     pool = on.benchmarks.part(on.target, 1, TEST)
@@ -160,6 +208,9 @@ def known_answer(planner: Planner, on: Setting) -> Planned:
 
 PROTOCOLS: dict[str, Callable[[Learner, Setting], Trials]] = {
     each.__name__: each
-    for each in (zero_shot, few_shot, train, adapt, attack, cross_validate, episodes, cost, layers)
+    for each in (
+        *(zero_shot, few_shot, train, adapt, attack, cross_validate, episodes),
+        *(audit, reconstruct, cost, layers),
+    )
 }
 WITHOUT_LEARNER = {each.__name__: each for each in (values, known_answer)}

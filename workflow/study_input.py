@@ -8,7 +8,7 @@ from motion.errors import InputError
 from motion.framing import Reading, Sensor
 from motion.recipe import RECIPES, Recipe, load_recipe
 from motion.store.reader import chosen_streams
-from motion.streams import KINDS, Kind, Stream
+from motion.streams import KINDS, FlowStream, Kind, Mhi, Stream
 from workflow.config.layers import merged
 from workflow.config.schema import Config, Study
 from workflow.planner import Planner
@@ -24,9 +24,28 @@ class StudyInput(NamedTuple):
     def sensor(self) -> Sensor:
         return next(iter(self.streams.values())).sensor
 
+    @property
+    def strength(self) -> float | None:
+        flow = self.streams.get("flow")
+        return (
+            flow.protection.strength if isinstance(flow, FlowStream) and flow.protection else None
+        )
+
+    def at_strength(self, strength: float | None) -> "StudyInput":
+        """Return this input's flow as the private recipe stores it, or else bare, with an MHI."""
+        flow = self.streams["flow"].source
+        recipe = Recipe.protecting(flow).at_strength(strength)
+        if strength is None:
+            mhi = Mhi(frames=flow.frames, size=flow.size)
+            recipe = Recipe.of([flow]).model_copy(update={"mhi": mhi})
+        kept = {
+            k: x for k, x in self.changes.items() if not k.startswith(("recipe", "crop", "frames"))
+        }
+        return StudyInput(kept | _reading(recipe), recipe.streams())
+
     def describe(self) -> str:
         return " and ".join(
-            f"{s.frames} frames of {s.title} at {s.size[1]}x{s.size[0]}"
+            f"{s.frames} frames of {'protected ' * s.protected}{s.title} at {s.size[1]}x{s.size[0]}"
             for s in self.streams.values()
         )
 
@@ -45,6 +64,7 @@ def study_input(planner: Planner, study: Study, own_recipe: bool) -> StudyInput:
         return StudyInput(changes, planner.varied(changes, {}, "config").config.recipe.streams())
 
     store, named = planner.benchmarks.ready_store(study.dataset), study.recipe or study.size
+    named = named or study.strength is not None
     usual = [_by_study(planner.config, study)]
     if not named:
         usual.insert(
@@ -71,13 +91,14 @@ def _by_study(config: Config, study: Study) -> Changes:
     recipe = load_recipe(study.recipe or merged(RECIPES["study"], own))
     # What the files hold is the same for any recipe.
     known = config.recipe.model_dump(include=set(Reading.model_fields), exclude_defaults=True)
-    recipe = load_recipe(known | recipe.model_dump(exclude_defaults=True)).of_sensor(study.sensor)
+    recipe = load_recipe(known | recipe.model_dump(exclude_defaults=True))
+    recipe = recipe.of_sensor(study.sensor).at_strength(study.strength)
     if study.recipe or study.size:
         changes = {key: x for key, x in changes.items() if not key.startswith(("crop", "recipe"))}
     if study.size:
         sizes = {str(kind): {"size": study.size} for kind in recipe.streams()}
         recipe = load_recipe(merged(recipe.model_dump(), sizes))
-        changes["features.study.size"] = study.size
+        changes |= dict.fromkeys(["features.study.size", "frames.size", "crop.rgb"], study.size)
     return _reading(recipe) | changes
 
 
@@ -87,8 +108,9 @@ def _by_store(held: list[Stream]) -> Iterator[Changes]:
 
 
 def _reading(recipe: Recipe) -> Changes:
-    """Nothing is cropped, and RGB frames are as large as the largest stream."""
-    sizes = {kind: stream.size for kind, stream in recipe.streams().items()}
-    sizes = dict.fromkeys(KINDS, largest := max(sizes.values())) | sizes
+    """Nothing is cropped, and RGB frames are as large as the largest that motion comes from."""
+    streams = recipe.streams()
+    largest = max(stream.source.size for stream in streams.values())
+    sizes = dict.fromkeys(KINDS, largest) | {kind: stream.size for kind, stream in streams.items()}
     crops = {f"crop.{kind}": size for kind, size in sizes.items()}
     return {"recipe": recipe.model_dump(), "frames.size": largest, **crops}

@@ -10,7 +10,7 @@ from models.settings import UNRECORDED
 from motion.errors import InputError
 from motion.scores import LABEL
 from motion.streams import Stream, streams_title
-from reports.settings import Candidate, Cell, Form, Split, TableSpec, Trial, split_of
+from reports.settings import Candidate, Cell, Form, Split, StudyFacts, TableSpec, Trial, split_of
 from workflow.config.layout import Column, Row, TableLayout, published_figures
 from workflow.config.schema import Config
 from workflow.data.stores import UnavailableError
@@ -47,7 +47,9 @@ class TablePlanner:
         self._streams: dict[Stream, None] = {}
         self._notes = dict.fromkeys(layout.notes)
 
-    def plan(self, name: str, model: Path | None = None) -> TableSpec:
+    def plan(
+        self, name: str, model: Path | None = None, study: StudyFacts | None = None
+    ) -> TableSpec:
         config = self._planner.config
         for row, column in self._layout.pairs(config):
             for setting in self._settings(column):
@@ -63,6 +65,7 @@ class TablePlanner:
             stores={d: config.datasets[d].store or str(RESULTS / f"stores/{d}.zarr") for d in used},
             streams=list(self._streams),
             model=model,
+            study=study,
         )
         self._planner.graph.add("table", name, "reports.table", spec)
         return spec
@@ -76,9 +79,13 @@ class TablePlanner:
             raise InputError(f"{where}: {column.source} must name one benchmark, or one for each")
         for source, target in zip(sources * (len(targets) // len(sources)), targets, strict=True):
             predicted = [LABEL]
-            if column.attribute or column.task in ("attack", "values"):
+            if column.attribute or column.task in ("attack", "audit", "values"):
                 predicted = benchmarks.attributes(target, column.attribute)
-            for each in [[name] for name in predicted] if column.each_attribute else [predicted]:
+            for each in (
+                [[name] for name in predicted]
+                if column.each_attribute or column.task == "audit"
+                else [predicted]
+            ):
                 yield Setting(benchmarks, column, source, target, each)
 
     def _cell(self, row: Row, on: Setting) -> Cell:
@@ -87,6 +94,8 @@ class TablePlanner:
         for each in row.strongest_of or [row]:
             learner, planned = None, list[Planned]()
             try:
+                if row.strongest_of and column.task == "audit":
+                    raise UnavailableError("an audit chooses its attacker: name `strongest`")
                 if row.strongest_of and on.predicted == [LABEL]:
                     raise UnavailableError("only an attacker may be chosen on the test clips")
                 if column.task in WITHOUT_LEARNER:
@@ -126,7 +135,7 @@ class TablePlanner:
             streams=streams_title(streams),
             setting=setting,
             heading=filled(column.heading or column.setting),
-            form=_FORMS.get(column.task, "scores"),
+            form=_form(column, [trial for _, each in found for trial in each]),
             targets=on.predicted,
             metrics=column.metrics,
             data=_data([trial for _, each in found for trial in each])
@@ -141,15 +150,26 @@ class TablePlanner:
 
     def _trials(self, planned: list[Planned], on: Setting) -> list[Trial]:
         trials, columns = [], (*on.predicted, *filter(None, [on.group]))
-        for output, test, fit in planned:
+        for output, test, fit, attacker, notes in planned:
+            self._notes |= dict.fromkeys(notes)
             key = None
             if test:
                 key, split = split_of(fit.data and fit.data.clips, test, columns)
                 self._splits[key] = split
             if UNRECORDED in fit.saved_videos:
                 self._notes[_UNCHECKED.format(fit.saved)] = None
-            trials.append(Trial(split=key, output=output, runs=list(map(str, fit.runs))))
+            trials.append(
+                Trial(split=key, output=output, runs=list(map(str, fit.runs)), attacker=attacker)
+            )
         return trials
+
+
+def _form(column: Column, planned: list[Planned]) -> Form:
+    if not any(trial.attacker for trial in planned):
+        return _FORMS.get(column.task, "scores")
+    if column.task == "reconstruct":
+        return "pictures"
+    return "pairs" if column.threat == "linking" else "guesses"
 
 
 def _varied(planner: Planner, row: Row, column: Column, where: str) -> Planner:
@@ -164,7 +184,7 @@ def _varied(planner: Planner, row: Row, column: Column, where: str) -> Planner:
 def _data(planned: list[Planned]) -> list[str]:
     """Name the datasets, and any saved model, behind some trials."""
     names = []
-    for _, test, fit in planned:
+    for _, test, fit, *_ in planned:
         names += [clips.dataset for clips in fit.seen]
         names += [f"saved model {fit.saved}"] if fit.saved else []
         names += [test.dataset] if test else []

@@ -20,7 +20,9 @@ from workflow.studies import study_layout
 from workflow.tables import TablePlanner, learner_for
 
 # The config keys that a report shows. None of them holds a path or the site's settings.
-SHOWN = "preset seed splits recipe frames crop models training ablation cdtd studies study_input"
+SHOWN = (
+    "preset seed splits recipe frames crop models training ablation cdtd studies study_input audit"
+)
 
 
 class Targets:
@@ -38,7 +40,9 @@ class Targets:
                     model = self.pack(study)
                 except UnavailableError as reason:
                     layout.notes.append(f"No model was saved: {reason}.")
-                return TablePlanner(self._planner, layout, f"studies.{study}").plan(name, model)
+                return TablePlanner(self._planner, layout, f"studies.{study}").plan(
+                    name, model, layout.facts
+                )
         require(name, list(files := table_files()), "results", "table")
         own = TableLayout.parse(read_yaml(files[name]), files[name])
         return TablePlanner(self._planner, own, str(files[name])).plan(name)
@@ -96,16 +100,18 @@ class Targets:
         return {"comparisons": comparisons, "demo": self._config.demo_warning([base.dataset])}
 
     def _html(self, name: str) -> None:
+        module = "reports.page"
         match name.split("/"):
             case ["report"]:
                 title, tables = "motionlab results", self._config.report.tables or [*table_files()]
             case ["studies", study, "report"]:
                 title, tables = f"Study {study}", [f"studies/{study}/summary"]
+                module = "reports.study.page"
             case _:
                 raise InputError(f"there is no results/{name}.html. Ask for results/report.html.")
         settings = self._config.model_dump(mode="json", include=set(SHOWN.split()))
         spec = ReportSpec(title=title, sections=list(map(self._section, tables)), settings=settings)
-        self._graph.add("html", name, "reports.page", spec)
+        self._graph.add("html", name, module, spec)
 
     def _section(self, table: str) -> Section:
         self.table(table)

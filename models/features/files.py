@@ -22,9 +22,12 @@ def save_features(path: Path, features: dict[str, np.ndarray], skipped: dict[str
 
 
 class Features:
-    """The examples of a source that have features. One that is just absent is an error."""
+    """The examples of a source that have features. One that is just absent is an error.
 
-    def __init__(self, source: FeatureSource) -> None:
+    Where a file has several parts for each clip, their keys are `PART/ID`.
+    """
+
+    def __init__(self, source: FeatureSource, part: str = "") -> None:
         self._sets: list[dict[str, Any]] = []
         skipped: dict[str, str] = {}
         for paths in source.sets:
@@ -38,8 +41,9 @@ class Features:
                 self._sets[-1] |= dict.fromkeys(file.keys(), file)
         self.examples = without_skipped(source.examples(), skipped)
         self.ids = [example.id for example in self.examples]
+        self._keys = [f"{part}/{name}" for name in self.ids] if part else self.ids
         for paths, files in zip(source.sets, self._sets, strict=True):
-            if absent := [example.id for example in self.examples if example.id not in files]:
+            if absent := [key for key in self._keys if key not in files]:
                 raise InputError(f"{a_few(paths)} has no features for {a_few(absent)}")
 
     def __len__(self) -> int:
@@ -60,14 +64,14 @@ class Features:
         """Return [N, steps, width] of these examples for each set, in the type that was saved."""
         found = []
         for files in self._sets:
-            first = files[self.ids[0]].get_tensor(self.ids[0])
-            rows = (files[self.ids[n]].get_tensor(self.ids[n]) for n in numbers)
+            first = files[self._keys[0]].get_tensor(self._keys[0])
+            rows = (files[self._keys[n]].get_tensor(self._keys[n]) for n in numbers)
             found.append(np.fromiter(rows, (first.dtype, first.shape), len(numbers)))
         return found
 
     def array(self, numbers: Sequence[int] | None = None) -> np.ndarray:
         """Return float32 [N, steps, width], of these examples or of all."""
-        ids = [self.examples[n].id for n in (range(len(self)) if numbers is None else numbers)]
+        ids = [self._keys[n] for n in (range(len(self)) if numbers is None else numbers)]
         parts = []
         for files in self._sets:
             clips = [files[name].get_tensor(name) for name in ids]

@@ -41,7 +41,7 @@ def make_folds(table: Table, folds: Folds) -> list[Clip]:
     attribute, group = (
         name and attribute_named(table, name) for name in (folds.stratify, folds.group)
     )
-    units = _units(table.clips, group)
+    units = units_of(table.clips, *filter(None, [group]))
     firsts = {units[clip.video]: clip for clip in reversed(table.clips)}
     if len(firsts) < folds.count:
         raise InputError(
@@ -50,19 +50,23 @@ def make_folds(table: Table, folds: Folds) -> list[Clip]:
     strata = {
         u: c.attributes.get(attribute, "") if attribute else c.label for u, c in firsts.items()
     }
-    dealt: Counter[tuple[object, int]] = Counter()
-    tested_in = {}
-    for unit in sorted(firsts, key=lambda unit: (strata[unit], digest([folds.seed, unit]))):
-        piles = [("stratum", strata[unit]), ("class", firsts[unit].label), "all"]
-        if group:  # a group has many classes
-            del piles[1]
-        fold = min(range(folds.count), key=lambda f: [dealt[pile, f] for pile in piles])
-        dealt.update((pile, fold) for pile in piles)
-        tested_in[unit] = fold
+    classes = {} if group else {unit: clip.label for unit, clip in firsts.items()}
+    tested_in = deal(strata, folds.count, folds.seed, classes)
     parts = [
         tuple(TEST if f == k else TRAIN for f in range(folds.count)) for k in range(folds.count)
     ]
     return [clip._replace(splits=parts[tested_in[units[clip.video]]]) for clip in table.clips]
+
+
+def deal(strata: dict[str, str], count: int, seed: int, classes: dict[str, str]) -> dict[str, int]:
+    """Return each unit's fold: evenly by its stratum, by its class if it has one, and in all."""
+    dealt: Counter[tuple[object, int]] = Counter()
+    folds = {}
+    for unit in sorted(strata, key=lambda unit: (strata[unit], digest([seed, unit]))):
+        piles = [("stratum", strata[unit]), ("class", classes.get(unit)), "all"]
+        folds[unit] = min(range(count), key=lambda f: [dealt[pile, f] for pile in piles])
+        dealt.update((pile, folds[unit]) for pile in piles)
+    return folds
 
 
 def check_apart(train: list[Clip], test: list[Clip], group: str) -> None:
@@ -81,21 +85,25 @@ def _require_known(clips: list[Clip], group: str) -> None:
         raise InputError(f"{a_few(unknown)} has no {group}, so it could be on both sides of a fold")
 
 
-def _units(clips: list[Clip], group: str | None) -> dict[str, str]:
-    """Map each video to what it is dealt with. Groups that share a video are dealt as one."""
-    if not group:
-        return {clip.video: clip.video for clip in clips}
-    _require_known(clips, group)
-    joined = {clip.attributes[group]: clip.attributes[group] for clip in clips}
-    first: dict[str, str] = {}
-    for clip in clips:
-        pair = (
-            joined[clip.attributes[group]],
-            joined[first.setdefault(clip.video, clip.attributes[group])],
-        )
-        if pair[0] != pair[1]:
-            joined = {value: min(pair) if unit in pair else unit for value, unit in joined.items()}
-    return {video: joined[value] for video, value in first.items()}
+def units_of(clips: list[Clip], *groups: str) -> dict[str, str]:
+    """Map each video to what it is dealt with. Groups that share a clip or a video are one unit.
+
+    A unit is named after its least value of the first of `groups`.
+    """
+    joined: dict[tuple[int, str], tuple[int, str]] = {}
+
+    def unit(key: tuple[int, str]) -> tuple[int, str]:
+        while key in joined:
+            key = joined[key]
+        return key
+
+    for number, group in enumerate(groups):
+        _require_known(clips, group)
+        for clip in clips:
+            ends = {unit((number, clip.attributes[group])), unit((len(groups), clip.video))}
+            if len(ends) > 1:
+                joined[max(ends)] = min(ends)
+    return {clip.video: unit((len(groups), clip.video))[1] for clip in clips}
 
 
 def attribute_named(table: Table, name: str) -> str:

@@ -4,6 +4,7 @@ from itertools import cycle
 
 from matplotlib.figure import Figure
 
+from motion.audit import STRONGEST
 from motion.scores import LABEL
 from motion.streams import STREAM_SETS, streams_title
 from reports.plots import GREY, blank, table_of
@@ -13,6 +14,19 @@ from reports.settings import Cell, FigureSpec
 COLUMNS = 2
 _PALETTE = ["#c0392b", "#1f6fb2", "#2e8b57", "#7d4fb3"]
 COLOURS = dict(zip(map(streams_title, STREAM_SETS.values()), cycle(_PALETTE), strict=False))
+
+
+def _input(cell: Cell) -> tuple[str, str]:
+    """Return a cell's streams, and its row's variant."""
+    return cell.streams, cell.setting.removesuffix(cell.heading) * cell.setting.endswith(
+        cell.heading
+    )
+
+
+def _is_plotted(cell: Cell) -> bool:
+    """Of an audit, only the headline and the baselines are."""
+    attacker = cell.trials[0].attacker if cell.trials else None
+    return attacker in (None, STRONGEST) or not cell.streams
 
 
 def leakage(spec: FigureSpec) -> Figure:
@@ -35,7 +49,7 @@ def leakage(spec: FigureSpec) -> Figure:
     attacks = [
         (c, leak)
         for c in table.cells
-        if c.targets != [LABEL] and (leak := value(c, metric)) is not None
+        if c.targets != [LABEL] and _is_plotted(c) and (leak := value(c, metric)) is not None
     ]
     headings = list(dict.fromkeys(cell.heading for cell, _ in attacks))
     rows = -(-len(headings) // COLUMNS) or 1
@@ -52,14 +66,16 @@ def leakage(spec: FigureSpec) -> Figure:
                     linestyle=["--", ":", "-."][seen.count("") % 3],
                     label=cell.title,
                 )
-            elif tops := [top for other, top in alike if other.streams == cell.streams]:
+            elif tops := [top for other, top in alike if _input(other) == _input(cell)]:
                 marker, colour = "osD^"[seen.count(cell.streams) % 4], COLOURS.get(cell.streams)
                 axes.plot(
                     max(tops),
                     leak,
                     marker,
                     color=colour,
-                    markersize=8,
+                    # Hollow markers of falling size show through each other.
+                    markersize=max(14 - 1.2 * sum(map(bool, seen)), 4),
+                    fillstyle="none",
                     label=cell.title,
                     clip_on=False,
                 )

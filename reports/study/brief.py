@@ -1,32 +1,34 @@
-"""A study's main figures, for a terminal."""
+"""A study's main figures and its conclusion, for a terminal."""
 
-from collections.abc import Mapping, Sequence
+import textwrap
 
-from motion.framing import Sensor
-from motion.streams import STREAM_SETS, streams_title
+from reports.study.conclusion import conclusion
+from reports.study.summary import Figure, Summary
 
 VIEWS = {"whole_clip": "from a whole clip", "frame": "from one frame"}
 
 
-def brief(rows: Sequence[Mapping[str, str]], sensor: Sensor) -> list[str]:
-    """Lay out the top-1 figures of a study's `summary.csv`, with a column for each input."""
-    values = {(row["setting"], row["method"], row["metric"]): row["value"] for row in rows}
-
-    def figure(setting: str, method: str) -> str:
-        top, low, high = (values.get((setting, method, f"top1{x}")) for x in ("", "_low", "_high"))
-        interval = f" ({float(low):.0f}-{float(high):.0f})" if low and high else ""
-        return f"{float(top):.1f}{interval}" if top else "n/a"
-
-    inputs = [streams_title(kinds, sensor) for kinds in STREAM_SETS.values()]
-    lines = [["Top-1, % (95% interval)", *inputs, "majority"]]
-    first = f"_{next(iter(STREAM_SETS))}"
-    for setting, method, metric in values:
-        if metric == "top1" and (name := method.removesuffix(first)) != method:
-            figures = [figure(setting, f"{name}_{streams}") for streams in STREAM_SETS]
-            title = f"{setting}, {VIEWS.get(name, f'by {name}')}"
-            lines.append([title, *figures, figure(setting, "majority")])
+def brief(summary: Summary) -> list[str]:
+    facts = summary.facts
+    inputs = [shown for shown in facts.inputs if not shown.variant]
+    rows = [(f"action, by {name}", name, "action", "top1") for name in facts.learners]
+    for x in facts.sensitive:
+        title = f"{x.setting}{' (mean error)' * x.numeric}"
+        rows += [(f"{title}, {view}", name, x.setting, x.metric) for name, view in VIEWS.items()]
+    lines = [["Right, % (95% interval)", *(shown.title for shown in inputs), "chance"]]
+    for title, name, *where in rows:
+        figures = [summary.figure(name, shown, *where) for shown in inputs]
+        lines.append([title, *map(_text, [*figures, summary.figure("chance", None, *where)])])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     text = ["   ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
-    if any(setting != "action" for setting, _, _ in values):
-        return [*text, "Leakage is a lower bound: a stronger attacker may find more."]
-    return [*text, "Leakage was not measured. Name a column with --sensitive."]
+    points = [textwrap.fill(f"{point.lead} {point.text}", 100) for point in conclusion(summary)]
+    bound = ["Leakage is a lower bound: a stronger attacker may find more."] * bool(facts.sensitive)
+    return [*text, "", *points, *bound]
+
+
+def _text(figure: Figure | None) -> str:
+    if not figure:
+        return "n/a"
+    return f"{figure.value:.1f}" + f" ({figure.interval.replace(' to ', '-')})" * bool(
+        figure.interval
+    )

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt, StringConstraints
 
+from motion.audit import Threat
 from motion.errors import InputError
 from motion.files import read_yaml
 from motion.settings import NAME, Settings
@@ -27,6 +28,8 @@ TaskName = Literal[
     "adapt",
     "attack",
     "cross_validate",
+    "audit",
+    "reconstruct",
     "episodes",
     "values",
     "cost",
@@ -87,6 +90,9 @@ class Column(Changes):
     folds: int = Field(3, ge=2, le=100)
     group: str | None = None  # the attribute whose values no two folds share
     split: bool = False  # the benchmark's own, in place of `folds`
+    recording: str | None = None  # a second attribute that an audit keeps apart
+    threat: Threat = "naming"
+    numeric: bool = False  # an audit predicts `attribute` as a number
     shots: PositiveInt = 1
     tested_on: Literal["test", "train"] = "test"
     gain_over: str | None = None  # an earlier column's `setting`, for the metric `top1_gain`

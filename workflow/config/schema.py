@@ -12,7 +12,7 @@ from motion.datasets.settings import Sources
 from motion.framing import Sensor
 from motion.recipe import Backend, Recipe
 from motion.settings import Name, Names, Settings, require
-from motion.streams import STREAM_SETS, Kind, Rgb, RgbStream, Size, Stream
+from motion.streams import STREAM_SETS, Kind, Rgb, RgbStream, Size, Stream, Strength
 from reports.settings import Published
 from workflow.rules.patterns import RULES
 
@@ -77,14 +77,24 @@ class Study(Settings):
     dataset: str
     sensitive: Names = []
     group: str | None = None
+    recording: str | None = None
     folds: int = Field(3, ge=2, le=100)
     split: bool = False
     learners: Annotated[Names, Field(min_length=1)] = ["descriptors", "probe"]
     model_streams: str | None = None  # default: all the motion that the study has
     recipe: str | dict[str, Any] | None = None
     sensor: Sensor | None = None  # default: the recipe's
+    strength: Strength | None = None  # default: the recipe's
+    sweep: Annotated[list[Strength], Field(max_length=12)] = []
     size: Annotated[int, Field(ge=16, le=1024)] | None = None
     set: dict[str, Any] = {}
+
+
+class Auditing(Settings):
+    """`attackers` are the learners of the panel. A study adds those of its own that can join."""
+
+    attackers: Annotated[Names, Field(min_length=1)]
+    permutations: int = Field(ge=19, le=9999)
 
 
 class Report(Settings):
@@ -132,6 +142,7 @@ class Config(Sources):
     cdtd: CdtdSettings
     studies: dict[Name, Study]
     study_input: dict[str, Any]
+    audit: Auditing
     report: Report
     extraction: Extraction
     compute: Compute

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from models.descriptors.settings import Footage
 from models.features.settings import Extractor, ExtractorSpec, FrozenEncoder
 from models.settings import Architecture, NetworkConfig
 from motion.datasets.selection import Selection, batches_of
@@ -62,6 +63,17 @@ def feature_files(planner: Planner, extractor: Extractor, clips: Selection) -> l
         name = f"{about}-{planner.listing(batch).stem}"
         paths.append(planner.graph.add("features", name, "models.features.extract", spec, gpu=True))
     return paths
+
+
+def footage_of(planner: Planner, kind: Kind, clips: Selection) -> Footage:
+    """RGB frames are decoded where they are needed, and never written down."""
+    stream = planner.streams([kind])[kind]
+    if stream.is_motion:
+        return Footage(stream=stream, source=planner.source([kind], clips))
+    if planner.benchmarks.ready_store(clips.benchmark):
+        raise UnavailableError(f"{clips.dataset} is a store with no RGB")
+    rendered = planner.stores.rendered(clips.dataset)
+    return Footage.model_construct(stream=stream, clips=clips.clips, rendered=rendered)
 
 
 def imported_files(planner: Planner, name: str, dataset: str) -> list[Path]:

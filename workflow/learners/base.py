@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
+from models.audit.settings import Cue, View
 from models.settings import Attack, video_digest
 from motion.datasets.selection import Selection
 from motion.errors import InputError, a_few
@@ -109,6 +110,10 @@ class Learner(ABC):
     @abstractmethod
     def scores(self, fit: Fit, test: Selection) -> Path | None:
         """Plan a job that saves `Scores` of the test clips, and return its file."""
+
+    def cues(self, clips: Selection, view: View) -> list[Cue]:
+        """Plan vectors of these clips that need no label. With those, it joins an audit's panel."""
+        raise self._cannot("join an audit's panel")
 
     def save(self, fit: Fit, study: str) -> Path:
         """Plan the folder that `motion-predict` reads."""

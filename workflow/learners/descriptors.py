@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
-from models.descriptors.settings import Footage, SaveSpec, ScoresSpec, VectorsSpec, VocabularySpec
+from models.audit.settings import Cue, View
+from models.descriptors.settings import SaveSpec, ScoresSpec, VectorsSpec, VocabularySpec
 from models.features.settings import FeatureSource
 from models.use.settings import MOST_TIMED_CLIPS
 from motion.datasets.selection import Selection, batches_of
 from motion.files import digest
 from motion.scores import LABEL
 from motion.streams import Kind
-from workflow.data.stores import UnavailableError
+from workflow.data.features import footage_of
 from workflow.learners.base import Fit, Learner, TrainingSet
 
 PACKAGE = "models.descriptors"
@@ -43,6 +44,13 @@ class DescriptorsLearner(Learner):
         about = f"descriptors/scores-{test.benchmark}"
         return self.graph.run("evaluate", about, f"{PACKAGE}.classify", spec)
 
+    def cues(self, clips: Selection, view: View) -> list[Cue]:
+        """A recipient holds all the clips, and may learn a vocabulary from them."""
+        return [
+            Cue(attacker=self.name, features=self._vectors({kind: vocabulary}, clips))
+            for kind, vocabulary in self._vocabularies(clips.whole or clips).items()
+        ]
+
     def save(self, fit: Fit, study: str) -> Path:
         data = fit.data
         assert data is not None
@@ -66,7 +74,7 @@ class DescriptorsLearner(Learner):
             sorted(train.clips, key=lambda c: digest([seed, c.id]))[:VOCABULARY_CLIPS]
         )
         for kind in self.streams:
-            spec = VocabularySpec(footage=self._footage(kind, sample), seed=seed)
+            spec = VocabularySpec(footage=footage_of(self.planner, kind, sample), seed=seed)
             about = f"{train.dataset}/{kind}-vocabulary"
             paths[kind] = self.graph.run("features", about, f"{PACKAGE}.vocabulary", spec)
         return paths
@@ -79,19 +87,9 @@ class DescriptorsLearner(Learner):
         for kind, vocabulary in vocabularies.items():
             sets.append([])
             for batch in batches_of(clips.whole or clips, settings.clips_per_job):
-                footage = self._footage(kind, batch)
+                footage = footage_of(self.planner, kind, batch)
                 limit = 1.0 if footage.source else settings.max_failed
                 spec = VectorsSpec(footage=footage, vocabulary=vocabulary, max_failed=limit)
                 about = f"{clips.dataset}/{kind}-vectors"
                 sets[-1].append(self.graph.run("features", about, f"{PACKAGE}.vectors", spec))
         return FeatureSource(listing=self.planner.listing(clips, *known), sets=sets)
-
-    def _footage(self, kind: Kind, clips: Selection) -> Footage:
-        """RGB frames are decoded where they are needed, and never written down."""
-        stream = self.planner.streams([kind])[kind]
-        if stream.is_motion:
-            return Footage(stream=stream, source=self.planner.source([kind], clips))
-        if self.planner.benchmarks.ready_store(clips.benchmark):
-            raise UnavailableError(f"{clips.dataset} is a store with no RGB")
-        rendered = self.planner.stores.rendered(clips.dataset)
-        return Footage.model_construct(stream=stream, clips=clips.clips, rendered=rendered)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from models.audit.settings import Cue, View
 from models.features.settings import Pooling, ProbeSpec, Problem
 from motion.datasets.selection import Selection
 from motion.scores import LABEL
@@ -29,6 +30,11 @@ class ProbeLearner(OnFeatures):
             seed=self.config.seed,
         )
         return self.graph.run("evaluate", f"{self.name}/scores-{test.benchmark}", MODULE, spec)
+
+    def cues(self, clips: Selection, view: View) -> list[Cue]:
+        whole = self.features(clips)
+        each = [whole.model_copy(update={"sets": [files]}) for files in whole.sets]
+        return [Cue(attacker=self.name, features=features, pooled=True) for features in each]
 
     def episodes(self, base: str, pool: Selection, shots: int) -> tuple[Fit, Path]:
         self._blind([LABEL])

@@ -1,0 +1,29 @@
+"""The job that scores test clips with one of the panel's attackers, as a learner of any table."""
+
+import numpy as np
+from scipy.special import softmax
+from threadpoolctl import threadpool_limits
+
+from models.audit.design import numbered
+from models.audit.evidence import Evidence
+from models.audit.panel import attack
+from models.audit.settings import PanelScoresSpec
+from motion.job import Context, run_job
+from motion.scores import Scores
+
+SHARPNESS = 6  # from a ridge regression's rough shares to probabilities. It changes no guess
+
+
+def main(spec: PanelScoresSpec, context: Context) -> None:
+    with threadpool_limits(context.threads):
+        evidence = Evidence.read(spec)
+        roles, (fold,) = evidence.design.roles, evidence.design.folds()
+        classes, values = numbered([roles[n].value for n in fold.train])
+        scores = attack(evidence.members(fold), values[None], len(classes)).scores[spec.attacker]
+    logits = scores[0].T * SHARPNESS * np.sqrt(len(values) / len(classes))
+    ids, probabilities = [roles[n].id for n in fold.test], softmax(logits, axis=1)
+    Scores(ids, {spec.target: classes}, {spec.target: probabilities}).save(context.output)
+
+
+if __name__ == "__main__":
+    run_job(PanelScoresSpec, main)

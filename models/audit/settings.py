@@ -1,0 +1,81 @@
+"""What the audit's jobs are told. This module imports no torch, so the planner can."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import NonNegativeInt
+
+from models.descriptors.settings import Footage
+from models.features.settings import FeatureSource
+from motion.audit import Threat
+from motion.settings import Settings
+
+DINOV2 = "vit_small_patch14_dinov2.lvd142m"
+FRAMES = 8  # of each clip, for attackers that see a single frame
+MOST_CLIPS = 4000  # of one attack, whose kernels grow with their square
+
+View = Literal["clip", "frame"]
+
+
+class Role(NamedTuple):
+    """A clip's part in an attack, as a row of the design's listing."""
+
+    id: str
+    action: str
+    value: str
+    group: str  # intervals are over these
+    block: str  # a permutation moves these whole...
+    stratum: str  # ...and only among those of one stratum
+    held_with: str  # choosing settings holds these out together
+    trains: tuple[int, ...]  # folds
+    tested_in: int  # or -1
+
+
+class CuesSpec(Settings):
+    """With `weights`, the cue is DINOv2's. Without, they are all the simple ones."""
+
+    footage: Footage
+    weights: Path | None = None
+    max_failed: float
+
+
+class Cue(Settings):
+    """What an attacker sees of one stream: the `part` of some files of features.
+
+    Features of single frames are `pooled` to stand for a whole clip.
+    """
+
+    attacker: str
+    features: FeatureSource
+    part: str = ""
+    pooled: bool = False
+
+
+class PanelSpec(Settings):
+    """`design` lists each clip's `Role`."""
+
+    design: Path
+    cues: list[Cue]
+    view: View = "clip"
+    seed: NonNegativeInt
+
+
+class AuditSpec(PanelSpec):
+    threat: Threat
+    numeric: bool = False
+    permutations: NonNegativeInt
+
+
+class PanelScoresSpec(PanelSpec):
+    """One fold, whose test clips have no value. `attacker` scores them."""
+
+    attacker: str
+    target: str
+
+
+class ReconstructionSpec(Settings):
+    design: Path
+    motion: list[Footage]
+    pictures: Footage
+    permutations: NonNegativeInt
+    seed: NonNegativeInt

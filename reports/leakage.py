@@ -1,0 +1,123 @@
+"""An audit's figures, each with a 95% interval over its groups."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy import stats
+from sklearn.metrics import f1_score
+
+from motion.audit import ACTION_ONLY, CHANCE, MAJORITY, Audit
+from reports import intervals
+from reports.settings import AuditForm
+
+# A figure, from which of an audit's trials count.
+Measure = Callable[[np.ndarray], float]
+Figures = dict[str, float]
+
+load = cache(Audit.load)
+
+
+@cache
+def figures(path: Path, form: AuditForm, attacker: str) -> Figures:
+    """Return all that is measured of one attacker, over the test clips of all folds."""
+    audit = load(path)
+    if attacker == CHANCE and form == "guesses":
+        return _of_chance(audit) if audit.classes else figures(path, form, MAJORITY)
+    if attacker not in audit.guesses:
+        return {}
+    of_form = {"guesses": _of_classes if audit.classes else _of_numbers}
+    found = (of_form | {"pairs": _of_pairs, "pictures": _of_pictures})[form](
+        audit, audit.guesses[attacker]
+    )
+    return found | {"mae_p_value" if "mae" in found else "p_value": audit.p_values[attacker]}
+
+
+def spread(path: Path, attacker: str) -> float | None:
+    """Return the standard deviation of the folds' top-1."""
+    audit = load(path)
+    if attacker not in audit.guesses or not audit.folds.any():
+        return None
+    hits = np.bincount(audit.folds, audit.guesses[attacker] == audit.values)
+    return float(np.std(100 * hits / np.bincount(audit.folds), ddof=1))
+
+
+def _ranged(name: str, value: float, low: float, high: float) -> Figures:
+    return {name: value, f"{name}_low": low, f"{name}_high": high}
+
+
+def _jackknifed(name: str, audit: Audit, measure: Measure, least: float, most: float) -> Figures:
+    value, low, high = intervals.jackknife(measure, audit.members)
+    return _ranged(name, value, max(low, least), min(high, most))
+
+
+def _of_chance(audit: Audit) -> Figures:
+    guess, shares = 1 / len(audit.classes), np.bincount(audit.values) / len(audit.values)
+    macro_f1 = float(np.mean((2 * shares * guess / (shares + guess))[shares > 0]))
+    even = 100 * guess
+    return (
+        _ranged("top1", even, even, even)
+        | _ranged("balanced_top1", even, even, even)
+        | {"macro_f1": 100 * macro_f1}
+    )
+
+
+def _of_classes(audit: Audit, guesses: np.ndarray) -> Figures:
+    values, groups = audit.values, audit.members[:, 0]
+    hits, weights = guesses == values, 1 / np.bincount(values)[values]
+    found = {"macro_f1": 100 * f1_score(values, guesses, labels=np.unique(values), average="macro")}
+    for name, each in (("top1", np.ones(len(hits))), ("balanced_top1", weights)):
+        found |= _ranged(
+            name, 100 * float(np.average(hits, 0, each)), *intervals.by_groups(hits, groups, each)
+        )
+    if ACTION_ONLY in audit.guesses:
+        gains = 100.0 * hits - 100 * (audit.guesses[ACTION_ONLY] == values)
+        found |= _jackknifed(
+            "beyond_action",
+            audit,
+            lambda at: float(np.average(gains[at], 0, weights[at])),
+            -100,
+            100,
+        )
+    return found
+
+
+def _of_numbers(audit: Audit, guesses: np.ndarray) -> Figures:
+    errors = np.abs(guesses - audit.values)
+    found = _jackknifed("mae", audit, lambda at: errors[at].mean(), 0, np.inf)
+    if ACTION_ONLY in audit.guesses:
+        gains = np.abs(audit.guesses[ACTION_ONLY] - audit.values) - errors
+        found |= _jackknifed("beyond_action", audit, lambda at: gains[at].mean(), -np.inf, np.inf)
+    return found
+
+
+def _of_pairs(audit: Audit, scores: np.ndarray) -> Figures:
+    def rates(at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the shares of same and of different pairs that each falling threshold accepts."""
+        same, other = (
+            np.bincount(ranks[at & x], minlength=ranks.max() + 1)
+            for x in (audit.values, ~audit.values)
+        )
+        return same.cumsum() / same.sum(), other.cumsum() / other.sum()
+
+    def auc(at: np.ndarray) -> float:
+        return 100 * float(np.trapezoid(*rates(at)))
+
+    def eer(at: np.ndarray) -> float:
+        found, mistaken = rates(at)
+        return 100 * float(np.interp(1, found + mistaken, mistaken))
+
+    ranks = stats.rankdata(-scores, "dense")
+    return _jackknifed("auc", audit, auc, 0, 100) | _jackknifed("eer", audit, eer, 0, 100)
+
+
+def _of_pictures(audit: Audit, errors: np.ndarray) -> Figures:
+    plain = audit.values + 1e-12
+
+    def explained(at: np.ndarray) -> float:
+        return 100 * (1 - errors[at].sum() / plain[at].sum())
+
+    psnr = {"psnr": errors + 1e-12, "mean_picture_psnr": plain}
+    found = {name: -10 * float(np.log10(each.mean())) for name, each in psnr.items()}
+    return found | _jackknifed("explained", audit, explained, -np.inf, 100)

@@ -1,0 +1,1 @@
+"""A study's answers, for readers who are no experts: its conclusion, its chart and its page."""

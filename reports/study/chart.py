@@ -1,0 +1,73 @@
+"""Lay out accuracy against leakage. The page draws it as SVG, so its text is the browser's."""
+
+import math
+from itertools import count
+from typing import NamedTuple
+
+from reports.settings import Sensitive, Shown
+from reports.study.summary import Figure, Summary
+
+LEFT, TOP, WIDTH, HEIGHT = 44, 16, 296, 240  # of the plot, within a box of 360 by 300
+RADIUS = 9
+
+Place = tuple[float, float]
+
+
+class Mark(NamedTuple):
+    """A dot lies `at` the figures. Its numbered `badge` lies near that, clear of all others."""
+
+    shown: Shown
+    accuracy: Figure
+    leakage: Figure
+    at: Place
+    badge: Place
+    ends: tuple[float, float]  # the heights of the leakage's interval
+
+
+class Chart(NamedTuple):
+    """`ticks` are each height and its text."""
+
+    column: Sensitive
+    marks: list[Mark]
+    chance: float
+    ticks: list[tuple[float, str]]
+
+
+def chart(summary: Summary, column: Sensitive) -> Chart | None:
+    """Higher always means more leakage, so an error grows downward."""
+    found = [
+        (shown, accuracy, leakage)
+        for shown in summary.facts.inputs
+        if (accuracy := summary.accuracy(shown))
+        and (leakage := summary.leakage(column, shown, column.setting))
+    ]
+    if not found or not (chance := summary.leakage(column, None, column.setting, "chance")):
+        return None
+    most = 1.25 * max(chance.value, *(x.value for *_, x in found), 1e-9) if column.numeric else 100
+
+    def height(value: float) -> float:
+        share = min(max(value / most, 0), 1)
+        return TOP + HEIGHT * (share if column.numeric else 1 - share)
+
+    dots = [(LEFT + WIDTH * x.value / 100, height(y.value)) for _, x, y in found]
+    marks = [
+        Mark(shown, x, y, at, badge, (height(y.low or 0), height(y.high or most)))
+        for (shown, x, y), at, badge in zip(found, dots, badges(dots), strict=True)
+    ]
+    ticks = [(height(most * n / 4), chance.number(most * n / 4)) for n in range(5)]
+    return Chart(column, marks, height(chance.value), ticks)
+
+
+def badges(dots: list[Place]) -> list[Place]:
+    """Return the nearest free place for each dot's badge, on a spiral around it."""
+    placed: list[Place] = []
+    for x, y in dots:
+        for step in count():
+            reach, angle = 2 * RADIUS + step / 2, math.pi + step * math.pi / 6
+            at = x + reach * math.cos(angle), y + reach * math.sin(angle)
+            inside = LEFT + RADIUS < at[0] < LEFT + WIDTH and TOP < at[1] < TOP + HEIGHT - RADIUS
+            clear = all(math.dist(at, other) > 2 * RADIUS + 2 for other in placed)
+            if inside and clear and all(math.dist(at, dot) > RADIUS + 5 for dot in dots):
+                placed.append(at)
+                break
+    return placed

@@ -1,0 +1,93 @@
+"""The tables of a study's page: a column for each input, and a row for each attack."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reports.settings import (
+    LINKING,
+    OTHER_ACTIONS,
+    RECONSTRUCTION,
+    SAME_RECORDING,
+    WITH_ACTION,
+    Sensitive,
+    Shown,
+)
+from reports.study.conclusion import capital
+from reports.study.summary import Figure, Summary
+
+# A row's title, its method less the streams, its setting and its metric.
+Line = tuple[str, str, str, str]
+
+
+class Panel(NamedTuple):
+    """`notes` give the baselines, and why a row has no figures."""
+
+    title: str
+    inputs: list[Shown]
+    rows: list[tuple[str, list[Figure | None]]]
+    notes: list[str]
+
+
+def panels(summary: Summary) -> Iterator[Panel]:
+    facts = summary.facts
+    lines = [(facts.attackers[name], name, "action", "top1") for name in facts.learners]
+    yield _panel(
+        summary, "The action: clips recognised", lines, _baselines(summary, "action", "top1")
+    )
+    for column in facts.sensitive:
+        yield from _of_column(summary, column)
+    if facts.sensitive:
+        lines = [("The mean picture's error that goes", "whole_clip", RECONSTRUCTION, "explained")]
+        note = "At 0% or less, a rebuilt frame is no better than the mean of the training frames."
+        yield _panel(summary, "Rebuilding the picture", lines, [note])
+
+
+def _of_column(summary: Summary, column: Sensitive) -> Iterator[Panel]:
+    name, setting, metric = column.name, column.setting, column.metric
+    unit = "mean error, so lower reveals more" if column.numeric else "clips named rightly"
+    lines = [("Whole clip", "whole_clip", name, metric), ("One frame", "frame", name, metric)]
+    if summary.facts.recording not in (None, name):
+        lines = [(f"{title}, other recordings", *rest) for title, *rest in lines]  # type: ignore[misc]
+        lines += [("Whole clip, same recording", "whole_clip", f"{name}/{SAME_RECORDING}", metric)]
+    lines += [("With the action's help", "whole_clip", f"{setting}/{WITH_ACTION}", metric)]
+    if column.numeric:
+        lines += [("Taken as classes: named rightly", "whole_clip", setting, "balanced_top1")]
+    else:
+        lines += [
+            (
+                "Gain over the action alone",
+                "whole_clip",
+                f"{setting}/{WITH_ACTION}",
+                "beyond_action",
+            )
+        ]
+    if column.identity:
+        lines += [
+            ("Trained on other actions", "whole_clip", f"{setting}/{OTHER_ACTIONS}", metric),
+            ("Linking strangers: AUC", "whole_clip", f"{setting}/{LINKING}", "auc"),
+            ("Linking: equal error rate", "whole_clip", f"{setting}/{LINKING}", "eer"),
+        ]
+    notes = _baselines(summary, setting, metric)
+    notes += ["In linking, chance is 50%, and a lower error rate reveals more."] * column.identity
+    yield _panel(summary, f"{capital(name)}: {unit}", lines, notes)
+    each = [(title, x, setting, metric) for x, title in summary.facts.attackers.items()]
+    if (panel := _panel(summary, f"{capital(name)}: each attacker", each, [])).rows:
+        yield panel._replace(notes=[])
+
+
+def _baselines(summary: Summary, setting: str, metric: str) -> list[str]:
+    names = {"chance": "Chance", "action_only": "The action alone"}
+    found = {title: summary.figure(name, None, setting, metric) for name, title in names.items()}
+    return [f"{title} gives {figure.text}." for title, figure in found.items() if figure]
+
+
+def _panel(summary: Summary, title: str, lines: list[Line], notes: list[str]) -> Panel:
+    inputs, rows = [x for x in summary.facts.inputs if not x.variant], []
+    for heading, name, *where in lines:
+        if any(figures := [summary.figure(name, shown, *where) for shown in inputs]):
+            rows.append((heading, figures))
+        elif why := summary.reason(name, summary.stored[0], *where):
+            notes = [*notes, f"{heading}: unavailable; {why}."]
+    used = [n for n in range(len(inputs)) if any(figures[n] for _, figures in rows)]
+    rows = [(heading, [figures[n] for n in used]) for heading, figures in rows]
+    return Panel(title, [inputs[n] for n in used], rows, notes)

@@ -1,0 +1,171 @@
+"""The audit's panel: simple cues and DINOv2 under a kernel ridge, alone and combined."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from models.audit.settings import (
+    DINOV2,
+    AuditSpec,
+    Cue,
+    CuesSpec,
+    PanelScoresSpec,
+    ReconstructionSpec,
+    Role,
+    View,
+)
+from models.features.settings import FeatureSource
+from models.settings import Architecture
+from motion.audit import COMBINED, STRONGEST, Threat
+from motion.datasets.selection import Selection, batches_of
+from motion.scores import LABEL, label_of
+from motion.settings import require
+from motion.streams import Kind
+from workflow.config.layout import Row
+from workflow.data.features import footage_of, published_weights
+from workflow.data.stores import UnavailableError
+from workflow.learners import learners
+from workflow.learners.base import Fit, Learner
+from workflow.planner import Planner
+
+PACKAGE = "models.audit"
+
+
+class CueLearner(Learner):
+    names = {
+        "background": "Background",
+        "body": "Place, size and pace",
+        "energy": "Motion energy",
+        "manner": "Manner",
+        "dinov2": "DINOv2",
+    }
+
+    def cues(self, clips: Selection, view: View) -> list[Cue]:
+        return [
+            Cue(
+                attacker=self.name,
+                features=_cue_files(self.planner, kind, clips, self.name == "dinov2"),
+                part=f"{self.name} {view}",
+            )
+            for kind in self.streams
+        ]
+
+    def scores(self, fit: Fit, test: Selection) -> Path:
+        """An attacker is told the test clips' actions, which travel with a store."""
+        data = fit.data
+        assert data is not None
+        if test.benchmark != data.clips.benchmark:
+            raise self._cannot("train on one benchmark and test on another")
+        if len(data.targets) > 1:
+            raise self._cannot("predict several attributes at once: set `each_attribute`")
+        data.check_values()
+        (target,), roles = data.targets, []
+        for clips, tested in ((data.clips, False), (test, True)):
+            for clip in clips.clips:
+                action, held = clip.label * (target != LABEL), clip.attributes.get(data.group or "")
+                if tested:
+                    roles.append(Role(clip.id, action, "", "", "", "", "", (), 0))
+                elif (value := label_of(clip, target)) is not None:
+                    held = held if held and data.group != target else clip.video
+                    roles.append(Role(clip.id, action, value, "", "", "", held, (0,), -1))
+        clips = self.planner.benchmarks.used(test.benchmark).of(data.clips.clips + test.clips)
+        view: View = "frame" if self.frames_seen(data) == 1 else "clip"
+        spec = PanelScoresSpec(
+            design=self.graph.listing(roles),
+            cues=self.cues(clips, view),
+            view=view,
+            seed=self.config.seed,
+            attacker=self.name,
+            target=target,
+        )
+        about = f"{self.name}/scores-{test.benchmark}"
+        return self.graph.run("evaluate", about, f"{PACKAGE}.classify", spec)
+
+
+class PanelLearner(CueLearner):
+    """It has the cues of all the learners in `audit.attackers`."""
+
+    names = {COMBINED: "All attackers combined", STRONGEST: "The strongest attacker"}
+
+    def cues(self, clips: Selection, view: View) -> list[Cue]:
+        return _panel_cues(self.planner, tuple(self.streams), clips, view)
+
+
+def plan_audit(
+    learner: Learner, clips: Selection, design: Path, threat: Threat, numeric: bool
+) -> Path:
+    """Plan the one job in which the whole panel attacks the learner's streams."""
+    config, view = learner.config, learner.row.view or "clip"
+    spec = AuditSpec(
+        design=design,
+        cues=_panel_cues(learner.planner, tuple(learner.streams), clips, view),
+        view=view,
+        seed=config.seed,
+        threat=threat,
+        numeric=numeric,
+        permutations=config.audit.permutations,
+    )
+    about = f"audit/{threat}-{'-'.join(learner.streams) or 'baselines'}-{clips.benchmark}"
+    return learner.graph.run("evaluate", about, f"{PACKAGE}.run", spec)
+
+
+def plan_reconstruction(learner: Learner, clips: Selection, design: Path) -> Path:
+    planner, config = learner.planner, learner.config
+    motion = [footage_of(planner, kind, clips) for kind in learner.streams]
+    # Its middle frame is then the one that the first stream's middle step leads into.
+    pictures = footage_of(planner, "rgb", clips)
+    like: dict[str, Any] = {"frames": motion[0].stream.frames, "size": motion[0].stream.source.size}
+    spec = ReconstructionSpec(
+        design=design,
+        motion=motion,
+        pictures=pictures.model_copy(update={"stream": pictures.stream.model_copy(update=like)}),
+        permutations=config.audit.permutations,
+        seed=config.seed,
+    )
+    about = f"audit/reconstruction-{'-'.join(learner.streams)}-{clips.benchmark}"
+    return learner.graph.run("evaluate", about, f"{PACKAGE}.reconstruction", spec)
+
+
+def attackers(planner: Planner) -> dict[str, type[Learner]]:
+    known = {
+        name: kind for name, kind in learners(planner.config).items() if joins_panel(name, kind)
+    }
+    for name in planner.config.audit.attackers:
+        require(name, list(known), "audit.attackers", "attacker")
+    return {name: known[name] for name in planner.config.audit.attackers}
+
+
+def joins_panel(name: str, kind: type[Learner]) -> bool:
+    """The panel removes the actions by itself, so a learner's blind form adds nothing."""
+    return kind.cues not in (Learner.cues, PanelLearner.cues) and not name.startswith("blind_")
+
+
+@cache
+def _panel_cues(
+    planner: Planner, streams: tuple[Kind, ...], clips: Selection, view: View
+) -> list[Cue]:
+    cues = []
+    for name, kind in attackers(planner).items() if streams else ():
+        if view == "clip" or kind.reads_one_frame:
+            cues += kind(planner, Row(method=name, streams=list(streams))).cues(clips, view)
+    if streams and not cues:
+        raise UnavailableError("none of `audit.attackers` reads a single frame")
+    return cues
+
+
+@cache
+def _cue_files(planner: Planner, kind: Kind, clips: Selection, by_dinov2: bool) -> FeatureSource:
+    """Cues are computed for all of the list that the clips come from, so attacks share them."""
+    settings, weights, paths = planner.config.extraction, None, []
+    for batch in batches_of(clips.whole or clips, settings.clips_per_job):
+        footage = footage_of(planner, kind, batch)
+        if by_dinov2:
+            model = Architecture(backbone="image", streams=[kind], name=DINOV2, pretrained=True)
+            weights = published_weights(planner, model)
+        limit = 1.0 if footage.source else settings.max_failed
+        spec = CuesSpec(footage=footage, weights=weights, max_failed=limit)
+        about = f"{clips.dataset}/{kind}-{'dinov2' if by_dinov2 else 'cues'}"
+        paths.append(
+            planner.graph.run("features", about, f"{PACKAGE}.describe", spec, gpu=by_dinov2)
+        )
+    return FeatureSource(listing=planner.listing(clips), sets=[paths])
