@@ -37,10 +37,16 @@ class Seen(NamedTuple):
         one = slice(step, step + 1)
         return type(self)(self.planes[one], Body(self.body.mask[one], self.body.box[one]))
 
-    def centred(self, planes: np.ndarray, size: int) -> np.ndarray:
+    def usual(self, series: np.ndarray) -> list[np.ndarray]:
+        """Sum up `series` [T, K] over the steps in which much of the body moves."""
+        area = self.body.mask.sum(axis=(1, 2))
+        moving = series[area >= area.max() / 4]
+        return [np.percentile(moving, [0, 10, 50, 90, 100], axis=0), moving.mean(axis=0)]
+
+    def centred(self, planes: np.ndarray, pixels: int) -> np.ndarray:
         """Cut a square around the body from `planes` [T, C, H, W], which are as large as ours."""
         side = 1.3 * np.percentile(self.body.sides.max(axis=1), 90)
-        return cut(planes, self.body.middles, side * np.eye(2), size)
+        return cut(planes, self.body.middles, side * np.eye(2), pixels)
 
 
 def background(seen: Seen) -> list[np.ndarray]:
@@ -62,23 +68,28 @@ def background(seen: Seen) -> list[np.ndarray]:
     return [mean(planes.sum(axis=0), 56), mean(planes, 20)]
 
 
-def body(seen: Seen) -> list[np.ndarray]:
-    """Where the body is, how large, and how fast."""
-    (mask, box), middles = seen.body, seen.body.middles
-    area = mask.sum(axis=(1, 2))
-    speeds = (seen.planes * mask[:, None]).sum(axis=(2, 3)) / (area[:, None] + 1)
-    steps = np.abs(np.diff(middles, axis=0, prepend=middles[:1]))
-    series = np.column_stack(
-        [*box.swapaxes(0, 1), middles, seen.body.sides, area**0.5, speeds, steps]
-    )
-    moving = series[area >= area.max() / 4]
-    rows, columns = mask.mean(axis=2), mask.mean(axis=1)
-    profiles = [rows.mean(axis=0), rows.max(axis=0), _pooled(columns, 16).mean(axis=0)]
-    return [
-        np.percentile(moving, [0, 10, 50, 90, 100], axis=0),
-        moving.std(axis=0),
-        *map(np.sqrt, profiles),
-    ]
+def outline(seen: Seen) -> list[np.ndarray]:
+    """The rows and the columns that the body fills."""
+    rows, columns = seen.body.mask.mean(axis=2), seen.body.mask.mean(axis=1)
+    profiles = rows.mean(axis=0), rows.max(axis=0), columns.mean(axis=0)
+    return [np.sqrt(profile) for profile in profiles]
+
+
+def place(seen: Seen) -> list[np.ndarray]:
+    return seen.usual(seen.body.box.reshape(-1, 4))
+
+
+def size(seen: Seen) -> list[np.ndarray]:
+    return seen.usual(np.column_stack([seen.body.sides, seen.body.mask.sum(axis=(1, 2)) ** 0.5]))
+
+
+def pace(seen: Seen) -> list[np.ndarray]:
+    """How fast the body's parts move, and the whole of it."""
+    mask, middles = seen.body.mask, seen.body.middles
+    speeds = np.sqrt(np.sum(seen.planes**4, axis=1)) * mask
+    mean = speeds.sum(axis=(1, 2)) / (mask.sum(axis=(1, 2)) + 1)
+    travel = np.linalg.norm(np.diff(middles, axis=0, prepend=middles[:1]), axis=1)
+    return seen.usual(np.sqrt(np.column_stack([mean, speeds.max(axis=(1, 2)), travel / DETAIL])))
 
 
 def energy(seen: Seen) -> list[np.ndarray]:
@@ -101,7 +112,7 @@ def manner(seen: Seen) -> list[np.ndarray]:
 
 
 CUES: dict[str, Callable[[Seen], list[np.ndarray]]] = {
-    cue.__name__: cue for cue in (background, body, energy, manner)
+    cue.__name__: cue for cue in (background, outline, place, size, pace, energy, manner)
 }
 
 
@@ -111,7 +122,7 @@ def vector(cue: str, seen: Seen) -> np.ndarray:
 
 def _pooled(planes: np.ndarray, side: int) -> np.ndarray:
     """Average pictures [..., H, W] down to at most `side` cells each way."""
-    size = [min(each, side) for each in planes.shape[-2:]]
+    cells = [min(each, side) for each in planes.shape[-2:]]
     flat = planes.reshape(-1, *planes.shape[-2:])
-    pooled = [cv2.resize(x, size[::-1], interpolation=cv2.INTER_AREA) for x in flat]
-    return np.reshape(pooled, (*planes.shape[:-2], *size))
+    pooled = [cv2.resize(x, cells[::-1], interpolation=cv2.INTER_AREA) for x in flat]
+    return np.reshape(pooled, (*planes.shape[:-2], *cells))

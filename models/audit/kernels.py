@@ -14,13 +14,15 @@ from models.audit.design import Fold
 
 # A column's scale is its deviation plus this share of the mean one, so that noise stays small.
 FLOOR = 0.3
-FREE = 100.0  # the prior variance of a mean: in effect, it is not penalised
+FREE = 1e6  # the prior variance of a mean: in effect, it is not penalised
+ROUNDING = 1e-4
+FEW = 64  # columns. With no more, the length of a row is a cue, and is kept
 # What is tried: whether each action's mean is removed, an RBF's sharpness or 0, and the penalty.
 CHOICES = [(True, 2, 0.03), (True, 0, 0.1), (True, 0, 2.0), (False, 2, 0.03), (False, 0, 0.1)]
 
 
 class Kernels(NamedTuple):
-    """The cosines [R, R] of rows of features: around the mean of all, and around each action's."""
+    """The products [R, R] of rows of length about 1: around their mean, and each action's."""
 
     plain: np.ndarray
     blind: np.ndarray
@@ -28,10 +30,10 @@ class Kernels(NamedTuple):
     @classmethod
     def of(cls, rows: np.ndarray, actions: np.ndarray) -> Self:
         """`rows` is [R, D]. This uses all clips, as a recipient can, and none of their values."""
-        return cls(_cosines(rows, np.zeros_like(actions)), _cosines(rows, actions))
+        return cls(_products(rows, np.zeros_like(actions)), _products(rows, actions))
 
 
-def _cosines(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def _products(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
     rows = rows.astype(np.float32)
     known, members = ~np.isnan(rows), sparse.csr_array(groups == np.unique(groups)[:, None])
     rows[~known] = 0
@@ -40,8 +42,14 @@ def _cosines(rows: np.ndarray, groups: np.ndarray) -> np.ndarray:
     rows *= known
     deviations = np.sqrt(np.einsum("nd,nd->d", rows, rows) / len(rows))
     rows /= deviations + FLOOR * deviations.mean() + 1e-6
-    rows /= np.linalg.norm(rows, axis=1, keepdims=True) + 1e-3
+    squares = np.einsum("nd,nd->n", rows, rows)[:, None]
+    rows /= np.sqrt(squares if rows.shape[1] > FEW else squares.mean()) + 1e-3
     return rows @ rows.T
+
+
+def rbf(products: np.ndarray, sharpness: float) -> np.ndarray:
+    squares = products.diagonal()
+    return np.exp(sharpness * (products - (squares + squares[:, None]) / 2))
 
 
 class Rows(NamedTuple):
@@ -61,8 +69,11 @@ class Rows(NamedTuple):
         """Yield the fit of each of `CHOICES`, less what `baselines` know without features."""
         for blind, sharpness, penalty in CHOICES:
             kernel = kernels.blind if blind else kernels.plain
-            kernel = np.exp(sharpness * (kernel - 1)) if sharpness else kernel
-            yield self.fit(kernel + self.means(blind), fold, penalty) - baselines[blind]
+            kernel = rbf(kernel, sharpness) if sharpness else kernel
+            fit = self.fit(kernel + self.means(blind), fold, penalty) - baselines[blind]
+            # What an empty cue leaves is the negative of a baseline. Where each person does each
+            # action once, that would name people by who is missing from the training clips.
+            yield fit * (np.abs(fit).max() > ROUNDING)
 
     def baselines(self, fold: Fold) -> list[np.ndarray]:
         """Return the fits of the mean value, and of each action's."""

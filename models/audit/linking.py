@@ -1,6 +1,6 @@
 """Tell whether two clips show one person, who was never trained on.
 
-The training people's pairs show how far to trust each cue's cosine, and which attacker is best.
+The training people's pairs show how far to trust each cue, and which attacker is best.
 """
 
 from collections import defaultdict
@@ -9,6 +9,7 @@ import numpy as np
 
 from models.audit.design import numbered, p_value
 from models.audit.evidence import Evidence
+from models.audit.kernels import rbf
 from models.audit.panel import TINY, stacked, teams
 from motion.audit import STRONGEST, Audit
 
@@ -22,29 +23,31 @@ def linking(evidence: Evidence, donors: np.ndarray, seed: int) -> Audit:
     own = teams([name for name, _ in evidence.kernels])
 
     def side(clips: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Return pairs [2, N], cues' cosines [M, N], and how they go with sameness [P, M]."""
+        """Return pairs [2, N], cues' likeness [M, N], and how they go with sameness [P, M]."""
         pairs = clips[np.stack(np.triu_indices(len(clips), 1))]
         pairs = pairs[:, blocks[pairs[0]] != blocks[pairs[1]]]
         pairs = pairs[:, rng.permutation(pairs.shape[1])[:MOST_PAIRS]]
-        cosines = np.stack([kernels.blind[*pairs] for _, kernels in evidence.kernels])
+        likeness = np.stack([rbf(kernels.blind, 0.5)[*pairs] for _, kernels in evidence.kernels])
         # Taking out an action's mean makes its clips seem unlike, whoever they show.
         for alike in (same := actions[pairs[0]] == actions[pairs[1]], ~same):
-            cosines[:, alike] -= cosines[:, alike].sum(axis=1, keepdims=True) / max(alike.sum(), 1)
-        cosines /= np.linalg.norm(cosines, axis=1, keepdims=True) + 1e-6
+            likeness[:, alike] -= likeness[:, alike].sum(axis=1, keepdims=True) / max(
+                alike.sum(), 1
+            )
+        likeness /= np.linalg.norm(likeness, axis=1, keepdims=True) + 1e-6
         sameness = (np.equal(*row[pairs]) for row in permuted)
-        return pairs, cosines, np.stack([cosines @ x / (x.sum() ** 0.5 + 1e-6) for x in sameness])
+        return pairs, likeness, np.stack([likeness @ x / (x.sum() ** 0.5 + 1e-6) for x in sameness])
 
     tested, chosen = [], []
     scores, merits = defaultdict[str, list[np.ndarray]](list), defaultdict[str, float](float)
     for fold in design.folds():
-        (_, known, fitness), (pairs, cosines, found) = side(fold.train), side(fold.test)
+        (_, known, fitness), (pairs, likeness, found) = side(fold.train), side(fold.test)
         products = np.broadcast_to(known @ known.T, (len(donors), len(known), len(known)))
         weights = np.stack([stacked(products, fitness * x) + TINY * x for x in own.values()])
         winners = np.sum(weights * fitness, axis=2).argmax(axis=0)
         weights = np.concatenate([weights, weights[None, winners, np.arange(len(donors))]])
-        weights /= np.sqrt(np.sum(weights @ (cosines @ cosines.T) * weights, 2))[..., None] + 1e-9
+        weights /= np.sqrt(np.sum(weights @ (likeness @ likeness.T) * weights, 2))[..., None] + 1e-9
         for name, each in zip([*own, STRONGEST], weights, strict=True):
-            scores[name].append(each[0] @ cosines * pairs.shape[1] ** 0.5)
+            scores[name].append(each[0] @ likeness * pairs.shape[1] ** 0.5)
             merits[name] += np.sum(each * found, axis=1)
         tested.append(pairs.T)
         chosen.append(list(own)[winners[0]])

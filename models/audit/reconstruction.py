@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from models.audit.cues import Seen, vector
 from models.audit.design import Design, Fold, numbered, p_value
-from models.audit.kernels import Kernels, Rows
+from models.audit.kernels import Kernels, Rows, rbf
 from models.audit.settings import ReconstructionSpec
 from models.descriptors.footage import read
 from motion.audit import CHANCE, STRONGEST, Audit
@@ -40,7 +40,7 @@ def rebuilt(
     wholes: Kernels, maps: np.ndarray, known: np.ndarray, rows: Rows, fold: Fold, seed: int
 ) -> np.ndarray:
     """Return the test clips' pictures, from the `known` ones [train, SIDE, SIDE]."""
-    fit = rows.fit(np.exp(2 * (wholes.plain - 1)) + rows.means(False), fold, 0.1)
+    fit = rows.fit(rbf(wholes.plain, 2) + rows.means(False), fold, 0.1)
     recalled, mean = np.tensordot(fit, known, 1), known.mean(axis=0)
     fixed = np.broadcast_to([mean, *np.indices(mean.shape)], (len(fit), 3, SIDE, SIDE))
     inputs = [maps[np.concatenate(fold)], fixed, recalled[:, None], (recalled - mean)[:, None]]

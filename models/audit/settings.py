@@ -32,10 +32,8 @@ class Role(NamedTuple):
 
 
 class CuesSpec(Settings):
-    """With `weights`, the cue is DINOv2's. Without, they are all the simple ones."""
-
     footage: Footage
-    weights: Path | None = None
+    weights: Path | None = None  # of DINOv2
     max_failed: float
 
 

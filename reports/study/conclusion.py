@@ -18,7 +18,7 @@ from reports.study.summary import Figure, Summary
 # What each attacker goes by.
 MEANS = {
     "background": "the faint motion of the background",
-    "body": "the body's place, size and pace",
+    "body": "where the body is, how large and how fast",
     "energy": "the mean picture of the motion, and its place in the frame",
     "manner": "the manner of moving",
     "descriptors": "local patterns of the motion",
@@ -86,6 +86,8 @@ def _leak(summary: Summary, column: Sensitive) -> Point:
             *_whence(summary, column, shown, figure, chance),
         ]
         more += _further(summary, column)
+        rest = {x.title: summary.leakage(column, x, setting) for x in summary.stored if x != shown}
+        more[:0] = [f"From {title}: {x.text}." for title, x in rest.items() if x]
         return Point(f"{capital(shown.title)} reveals {name}.", " ".join([told, *more]), True)
     more = [*_whence(summary, column, shown, figure, chance), *_further(summary, column)]
     more += _through(summary, column, shown, figure)
@@ -154,7 +156,8 @@ def _rebuilt(summary: Summary) -> Iterator[Point]:
     if worst and worst[1].significant:
         yield Point(
             "The picture can be partly rebuilt.",
-            f"From {worst[0].title}, {worst[1].text} of the mean picture's error goes.",
+            f"A frame rebuilt from {worst[0].title} has {worst[1].text} less error than the "
+            "mean picture.",
             True,
         )
 
@@ -164,7 +167,7 @@ def _protection(summary: Summary) -> Point:
     inputs = summary.facts.inputs
     if not (protected := [x for x in inputs if x.protected]):
         return Point(
-            "Nothing here is protected.", "`--sweep 1` measures what the private recipe buys."
+            "Nothing here is protected.", "A study with --sweep 1 measures what protection buys."
         )
     ours = protected[len(protected) // 2] if protected[0].variant else protected[0]
     bare = next((x for x in inputs if x.streams == "flow" and not x.protected), inputs[0])
@@ -177,4 +180,5 @@ def _protection(summary: Summary) -> Point:
         text = "This store has nothing unprotected to compare with. Study the original too."
         return Point("What the protection buys was not measured.", text)
     text = f"Going from {bare.title} to {ours.title} takes {', and '.join(changes)}."
+    text += " A study with --sweep 1 compares it with unprotected motion." * (not bare.is_motion)
     return Point("What the protection buys.", text)

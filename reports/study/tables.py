@@ -37,7 +37,7 @@ def panels(summary: Summary) -> Iterator[Panel]:
     for column in facts.sensitive:
         yield from _of_column(summary, column)
     if facts.sensitive:
-        lines = [("The mean picture's error that goes", "whole_clip", RECONSTRUCTION, "explained")]
+        lines = [("Less error than the mean picture", "whole_clip", RECONSTRUCTION, "explained")]
         note = "At 0% or less, a rebuilt frame is no better than the mean of the training frames."
         yield _panel(summary, "Rebuilding the picture", lines, [note])
 

@@ -29,6 +29,8 @@ from workflow.learners.base import Fit, Learner
 from workflow.planner import Planner
 
 PACKAGE = "models.audit"
+# An attacker that is not here has one cue, of its own name.
+CUES_OF = {"body": ["outline", "place", "size", "pace"]}
 
 
 class CueLearner(Learner):
@@ -45,9 +47,10 @@ class CueLearner(Learner):
             Cue(
                 attacker=self.name,
                 features=_cue_files(self.planner, kind, clips, self.name == "dinov2"),
-                part=f"{self.name} {view}",
+                part=f"{cue} {view}",
             )
             for kind in self.streams
+            for cue in CUES_OF.get(self.name, [self.name])
         ]
 
     def scores(self, fit: Fit, test: Selection) -> Path:
@@ -157,6 +160,7 @@ def _panel_cues(
 def _cue_files(planner: Planner, kind: Kind, clips: Selection, by_dinov2: bool) -> FeatureSource:
     """Cues are computed for all of the list that the clips come from, so attacks share them."""
     settings, weights, paths = planner.config.extraction, None, []
+    job = "dinov2" if by_dinov2 else "describe"
     for batch in batches_of(clips.whole or clips, settings.clips_per_job):
         footage = footage_of(planner, kind, batch)
         if by_dinov2:
@@ -164,8 +168,6 @@ def _cue_files(planner: Planner, kind: Kind, clips: Selection, by_dinov2: bool) 
             weights = published_weights(planner, model)
         limit = 1.0 if footage.source else settings.max_failed
         spec = CuesSpec(footage=footage, weights=weights, max_failed=limit)
-        about = f"{clips.dataset}/{kind}-{'dinov2' if by_dinov2 else 'cues'}"
-        paths.append(
-            planner.graph.run("features", about, f"{PACKAGE}.describe", spec, gpu=by_dinov2)
-        )
+        about = f"{clips.dataset}/{kind}-{job}"
+        paths.append(planner.graph.run("features", about, f"{PACKAGE}.{job}", spec, gpu=by_dinov2))
     return FeatureSource(listing=planner.listing(clips), sets=[paths])
