@@ -42,16 +42,6 @@ class Recipe(Framing):
         return self.parse(values, "recipe")
 
     @classmethod
-    def protecting(cls, flow: Stream) -> Self:
-        """Return the `private` recipe, as it is made from this flow."""
-        values, private = cls.of([flow]).model_dump(), RECIPES["private"]["flow"]
-        values["flow"] |= private | {
-            "limit": values["flow"]["limit"],
-            "protection": {"frames": flow.frames, "size": flow.size},
-        }
-        return cls.parse(values, "recipe")
-
-    @classmethod
     def of(cls, streams: Sequence[Stream]) -> Self:
         """Return the recipe that makes these streams, one of each kind."""
         values: dict[str, Any] = dict.fromkeys(cls.model_fields) | streams[0].framing()
@@ -90,6 +80,14 @@ RECIPES: dict[str, dict[str, Any]] = {
         "mhi": {"frames": 8, "size": (54, 72), "tau": 8},
     },
 }
+
+
+def protecting(flow: Stream) -> Recipe:
+    """Return the `private` recipe, as it is made from this flow."""
+    values = Recipe.of([flow]).model_dump()
+    values["flow"] |= {key: RECIPES["private"]["flow"][key] for key in ("frames", "size")}
+    values["flow"]["protection"] = {"frames": flow.frames, "size": flow.size}
+    return load_recipe(values)
 
 
 def load_recipe(recipe: str | Path | dict[str, Any]) -> Recipe:

@@ -22,7 +22,7 @@ from motion.store.manifest import ROOT
 from reports.extraction import findings
 from reports.settings import TableSpec
 from reports.study.brief import brief
-from reports.study.summary import Summary
+from reports.study.summary import StudySummary
 from workflow.config.layers import CONFIG, load_config, merged
 from workflow.graph import CACHE, RESULTS, Graph
 from workflow.planner import Planner
@@ -61,7 +61,7 @@ def study(
             return
         run_snakemake(cores)
     assert table.study is not None
-    print("", *brief(Summary(Path("summary.csv"), table.study)), "", sep="\n", flush=True)
+    print("", *brief(StudySummary(Path("summary.csv"), table.study)), "", sep="\n", flush=True)
     for found in findings([table]).values():
         for warning in found.warnings:
             print(f"warning: {warning}", file=sys.stderr)

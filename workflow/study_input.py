@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from motion.errors import InputError
 from motion.framing import Reading, Sensor
-from motion.recipe import RECIPES, Recipe, load_recipe
+from motion.recipe import RECIPES, Recipe, load_recipe, protecting
 from motion.store.reader import chosen_streams
 from motion.streams import KINDS, FlowStream, Kind, Mhi, Stream
 from workflow.config.layers import merged
@@ -34,7 +34,7 @@ class StudyInput(NamedTuple):
     def at_strength(self, strength: float | None) -> "StudyInput":
         """Return this input's flow as the private recipe stores it, or else bare, with an MHI."""
         flow = self.streams["flow"].source
-        recipe = Recipe.protecting(flow).at_strength(strength)
+        recipe = protecting(flow).at_strength(strength)
         if strength is None:
             mhi = Mhi(frames=flow.frames, size=flow.size)
             recipe = Recipe.of([flow]).model_copy(update={"mhi": mhi})

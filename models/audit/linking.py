@@ -29,10 +29,8 @@ def linking(evidence: Evidence, donors: np.ndarray, seed: int) -> Audit:
         pairs = pairs[:, rng.permutation(pairs.shape[1])[:MOST_PAIRS]]
         likeness = np.stack([rbf(kernels.blind, 0.5)[*pairs] for _, kernels in evidence.kernels])
         # Taking out an action's mean makes its clips seem unlike, whoever they show.
-        for alike in (same := actions[pairs[0]] == actions[pairs[1]], ~same):
-            likeness[:, alike] -= likeness[:, alike].sum(axis=1, keepdims=True) / max(
-                alike.sum(), 1
-            )
+        for some in filter(np.any, (same := np.equal(*actions[pairs]), ~same)):
+            likeness[:, some] -= likeness[:, some].mean(axis=1, keepdims=True)
         likeness /= np.linalg.norm(likeness, axis=1, keepdims=True) + 1e-6
         sameness = (np.equal(*row[pairs]) for row in permuted)
         return pairs, likeness, np.stack([likeness @ x / (x.sum() ** 0.5 + 1e-6) for x in sameness])

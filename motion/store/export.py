@@ -15,7 +15,7 @@ from motion.errors import InputError, a_few
 from motion.extraction.cpu import Chunk
 from motion.files import digest, write_secret
 from motion.flaws import Flaw
-from motion.recipe import Recipe
+from motion.recipe import protecting
 from motion.settings import suggest
 from motion.store.access import Location
 from motion.store.manifest import WORK, SideTable
@@ -86,7 +86,7 @@ def _protected(flows: list[Stream], strength: float | None) -> Stream:
         raise InputError("--protect needs unprotected flow, and this flow is protected already")
     if len(flows) > 1:
         raise InputError("the store holds several flows. Choose the one to protect with --recipe.")
-    (stream,) = Recipe.protecting(flows[0]).at_strength(strength).streams().values()
+    (stream,) = protecting(flows[0]).at_strength(strength).streams().values()
     return stream
 
 

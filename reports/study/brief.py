@@ -3,12 +3,12 @@
 import textwrap
 
 from reports.study.conclusion import conclusion
-from reports.study.summary import Figure, Summary
+from reports.study.summary import Figure, StudySummary
 
 VIEWS = {"whole_clip": "from a whole clip", "frame": "from one frame"}
 
 
-def brief(summary: Summary) -> list[str]:
+def brief(summary: StudySummary) -> list[str]:
     facts = summary.facts
     inputs = [shown for shown in facts.inputs if not shown.variant]
     rows = [(f"action, by {name}", name, "action", "top1") for name in facts.learners]

@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from reports.settings import Sensitive, Shown
-from reports.study.summary import Figure, Summary
+from reports.study.summary import Figure, StudySummary
 
 LEFT, TOP, WIDTH, HEIGHT = 44, 16, 296, 240  # of the plot, within a box of 360 by 300
 RADIUS = 9
@@ -33,7 +33,7 @@ class Chart(NamedTuple):
     ticks: list[tuple[float, str]]
 
 
-def chart(summary: Summary, column: Sensitive) -> Chart | None:
+def chart(summary: StudySummary, column: Sensitive) -> Chart | None:
     """Higher always means more leakage, so an error grows downward."""
     found = [
         (shown, accuracy, leakage)

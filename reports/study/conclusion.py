@@ -13,7 +13,7 @@ from reports.settings import (
     Sensitive,
     Shown,
 )
-from reports.study.summary import Figure, Summary
+from reports.study.summary import Figure, StudySummary
 
 # What each attacker goes by.
 MEANS = {
@@ -36,7 +36,7 @@ class Point(NamedTuple):
     alarm: bool = False
 
 
-def conclusion(summary: Summary) -> list[Point]:
+def conclusion(summary: StudySummary) -> list[Point]:
     if not summary.facts.sensitive:
         text = "No column was named as sensitive. Flow and MHI are not anonymous."
         return [*_recognised(summary), Point("Privacy was not measured.", text, True)]
@@ -48,7 +48,7 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _recognised(summary: Summary) -> Iterator[Point]:
+def _recognised(summary: StudySummary) -> Iterator[Point]:
     shown, facts = summary.stored[-1], summary.facts
     chance = summary.figure("chance", None, "action", "top1")
     if (figure := summary.accuracy(shown)) and chance:
@@ -60,7 +60,7 @@ def _recognised(summary: Summary) -> Iterator[Point]:
         )
 
 
-def _leak(summary: Summary, column: Sensitive) -> Point:
+def _leak(summary: StudySummary, column: Sensitive) -> Point:
     name, setting = column.name, column.setting
     if not (worst := summary.worst(setting, column.metric)):
         why = summary.reason("whole_clip", summary.stored[0], setting, column.metric)
@@ -97,7 +97,9 @@ def _leak(summary: Summary, column: Sensitive) -> Point:
     )
 
 
-def _through(summary: Summary, column: Sensitive, shown: Shown, headline: Figure) -> Iterator[str]:
+def _through(
+    summary: StudySummary, column: Sensitive, shown: Shown, headline: Figure
+) -> Iterator[str]:
     names = [name for name in summary.facts.attackers if name != COMBINED]
     each = {x: y for x in names if (y := summary.leakage(column, shown, column.setting, x))}
     best = max(each, key=lambda name: each[name].leak)
@@ -109,7 +111,7 @@ def _through(summary: Summary, column: Sensitive, shown: Shown, headline: Figure
 
 
 def _whence(
-    summary: Summary, column: Sensitive, shown: Shown, figure: Figure, chance: Figure
+    summary: StudySummary, column: Sensitive, shown: Shown, figure: Figure, chance: Figure
 ) -> Iterator[str]:
     """Say whether people are known by their body, or by their recording."""
     name, facts = column.name, summary.facts
@@ -135,7 +137,7 @@ def _whence(
             yield f"The background alone gives {scene.text}, so the body more likely tells."
 
 
-def _further(summary: Summary, column: Sensitive) -> Iterator[str]:
+def _further(summary: StudySummary, column: Sensitive) -> Iterator[str]:
     setting = column.setting
     other = summary.worst(f"{setting}/{OTHER_ACTIONS}", "balanced_top1")
     if other and other[1].significant:
@@ -151,7 +153,7 @@ def _further(summary: Summary, column: Sensitive) -> Iterator[str]:
         yield f"The action alone gives {action.text}, and {adds}."
 
 
-def _rebuilt(summary: Summary) -> Iterator[Point]:
+def _rebuilt(summary: StudySummary) -> Iterator[Point]:
     worst = summary.worst(RECONSTRUCTION, "explained")
     if worst and worst[1].significant:
         yield Point(
@@ -162,7 +164,7 @@ def _rebuilt(summary: Summary) -> Iterator[Point]:
         )
 
 
-def _protection(summary: Summary) -> Point:
+def _protection(summary: StudySummary) -> Point:
     """Of a sweep, the study's own strength is told, or else the middle one."""
     inputs = summary.facts.inputs
     if not (protected := [x for x in inputs if x.protected]):

@@ -23,7 +23,7 @@ from reports.page import confusion, render
 from reports.settings import ReportSpec, StudyFacts, TableSpec
 from reports.study import chart
 from reports.study.conclusion import MEANS, capital, conclusion
-from reports.study.summary import Summary
+from reports.study.summary import StudySummary
 from reports.study.tables import panels
 
 MOMENTS, PICTURE_HEIGHT = 4, 160
@@ -58,7 +58,7 @@ def exposures(audit: Audit, pseudonyms: dict[str, str]) -> list[Exposure]:
 
 
 def _exposed(
-    summary: Summary, table: TableSpec, pseudonyms: dict[str, str]
+    summary: StudySummary, table: TableSpec, pseudonyms: dict[str, str]
 ) -> Iterator[tuple[str, list[Exposure]]]:
     facts = summary.facts
     for column in (x for x in facts.sensitive if x.identity or (facts.group and not x.numeric)):
@@ -101,7 +101,7 @@ def main(spec: ReportSpec, context: Context) -> None:
     table = TableSpec.model_validate_json(section.table.read_bytes())
     facts = table.study
     assert facts is not None
-    summary, pseudonyms = Summary(section.csv, facts), dict[str, str]()
+    summary, pseudonyms = StudySummary(section.csv, facts), dict[str, str]()
     exposed = list(_exposed(summary, table, pseudonyms))
     if pseudonyms:
         rows = [("pseudonym", "value"), *((new, old) for old, new in pseudonyms.items())]

@@ -47,7 +47,7 @@ class Figure(NamedTuple):
         return "" if self.p is None else f"p = {self.p:.2g}"
 
 
-class Summary:
+class StudySummary:
     def __init__(self, path: Path, facts: StudyFacts) -> None:
         with path.open(encoding="utf-8", newline="") as file:
             rows = list(csv.DictReader(file))

@@ -13,7 +13,7 @@ from reports.settings import (
     Shown,
 )
 from reports.study.conclusion import capital
-from reports.study.summary import Figure, Summary
+from reports.study.summary import Figure, StudySummary
 
 # A row's title, its method less the streams, its setting and its metric.
 Line = tuple[str, str, str, str]
@@ -28,7 +28,7 @@ class Panel(NamedTuple):
     notes: list[str]
 
 
-def panels(summary: Summary) -> Iterator[Panel]:
+def panels(summary: StudySummary) -> Iterator[Panel]:
     facts = summary.facts
     lines = [(facts.attackers[name], name, "action", "top1") for name in facts.learners]
     yield _panel(
@@ -42,7 +42,7 @@ def panels(summary: Summary) -> Iterator[Panel]:
         yield _panel(summary, "Rebuilding the picture", lines, [note])
 
 
-def _of_column(summary: Summary, column: Sensitive) -> Iterator[Panel]:
+def _of_column(summary: StudySummary, column: Sensitive) -> Iterator[Panel]:
     name, setting, metric = column.name, column.setting, column.metric
     unit = "mean error, so lower reveals more" if column.numeric else "clips named rightly"
     lines = [("Whole clip", "whole_clip", name, metric), ("One frame", "frame", name, metric)]
@@ -75,13 +75,13 @@ def _of_column(summary: Summary, column: Sensitive) -> Iterator[Panel]:
         yield panel._replace(notes=[])
 
 
-def _baselines(summary: Summary, setting: str, metric: str) -> list[str]:
+def _baselines(summary: StudySummary, setting: str, metric: str) -> list[str]:
     names = {"chance": "Chance", "action_only": "The action alone"}
     found = {title: summary.figure(name, None, setting, metric) for name, title in names.items()}
     return [f"{title} gives {figure.text}." for title, figure in found.items() if figure]
 
 
-def _panel(summary: Summary, title: str, lines: list[Line], notes: list[str]) -> Panel:
+def _panel(summary: StudySummary, title: str, lines: list[Line], notes: list[str]) -> Panel:
     inputs, rows = [x for x in summary.facts.inputs if not x.variant], []
     for heading, name, *where in lines:
         if any(figures := [summary.figure(name, shown, *where) for shown in inputs]):

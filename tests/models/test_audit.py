@@ -156,7 +156,6 @@ def test_a_shuffled_column_is_significant_about_one_time_in_twenty(column):
             for name, n in (("a", 1000), ("b", 2000))
         }
         p_values.append(audited(values, cues, 39, seed, **aim).p_values["strongest"])
-    print(column, np.mean(np.array(p_values) <= 0.05), np.mean(p_values))
-    # 99% of such counts lie from 3 to 19, and ties lower them.
+    # Of 200 fair tests, 3 to 19 are significant, 99 times in 100. Ties lower that.
     assert 2 <= np.sum(np.array(p_values) <= 0.05) <= 19
     assert 0.42 < np.mean(p_values) < 0.62

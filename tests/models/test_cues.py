@@ -57,7 +57,6 @@ def attacked(stream, clips):
 )
 def test_a_leak_in_each_channel_is_found(channel, attacker):
     audit = attacked(FLOW, [flow(n, channel) for n in range(len(PERSON))])
-    print({x: round(right(audit, x), 2) for x in audit.guesses})
     assert min(right(audit, attacker), right(audit)) > 3 * CHANCE
     assert audit.p_values[attacker] == audit.p_values["strongest"] == 0.01
     if channel in ("size", "pace", "rhythm", "texture"):

@@ -42,6 +42,7 @@ METHODS = {
     "probe_flow": SUPERVISED | {"episodes"},
     "probe_flow_mhi": SUPERVISED | {"episodes"},
     "descriptors_flow": SUPERVISED,
+    "energy_flow": {"few_shot", "attack", "cross_validate"},
     "blind_probe_mhi": {"attack"},
     "blind_descriptors_mhi": {"attack"},
     "cdtd_flow": SUPERVISED | {"episodes", "layers"},
@@ -101,6 +102,7 @@ def test_a_learner_in_one_new_file_serves_a_table_an_attack_and_a_study(folder):
         {
             (r["method"], r["setting"], r["metric"]): float(r["value"])
             for r in rows_of(folder / name)
+            if r["value"]
         }
         for name in ("results/mine.csv", "results/studies/lab/summary.csv")
     )
@@ -108,9 +110,8 @@ def test_a_learner_in_one_new_file_serves_a_table_an_attack_and_a_study(folder):
     assert table["centroid_flow", "few_shot", "top1"] == 100
     assert table["centroid_flow", "attack", "top1"] <= 50
     assert summary["centroid_flow", "action", "top1"] == 100
-    assert ("whole_clip_flow_mhi", "tall", "macro_f1") in summary
+    assert ("centroid_flow_mhi", "tall", "balanced_top1_low") in summary
     notes = (folder / "results/studies/lab/summary.md").read_text()
-    assert "Attackers: Nearest centroid." in notes
     assert "No model was saved: centroid_flow_mhi cannot be saved." in notes
 
 

@@ -36,36 +36,23 @@ EVIL = "=<b>_$x$ & 100%"
 @pytest.mark.parametrize(("target", "apart"), [("label", True), ("tall", True), ("person", False)])
 def test_folds_share_no_person_unless_the_person_is_attacked(folder, target, apart):
     write_lab(folder)
-    specs = map(
-        spec_of,
-        planned(study(sensitive=["tall", "person"]), "studies/lab/summary")["evaluate"].values(),
-    )
-    folds = [
-        [{row[0] for row in listed(s["problem"][side])} for side in ("pool", "queries")]
-        for s in specs
-        if s["targets"] == [target]
-    ]
-    assert len(folds) == 2 * 4 * (1 if target == "label" else 4)
-    for train, test in folds:
+    _, table = table_of(study(sensitive=["tall", "person"], learners=["x3d"]))
+    (cell,) = (x for x in table["cells"] if (x["method"], x["targets"]) == ("x3d_flow", [target]))
+    assert len(cell["trials"]) == 2
+    for split in (table["splits"][trial["split"]] for trial in cell["trials"]):
+        train, test = ({row[0] for row in split[side]} for side in ("train", "test"))
         assert (len(train | test), train & test) == (12, set())
-        assert len({name[-1] for name in train} & {name[-1] for name in test}) == (
-            0 if apart else 4
-        )
+        assert len({name[-1] for name in train} & {name[-1] for name in test}) == 4 * (not apart)
 
 
-def test_each_learner_is_a_candidate_for_each_attack(folder):
+def test_a_learner_joins_the_panel_if_it_can_and_else_attacks_in_its_own_rows(folder):
     write_lab(folder)
-    jobs = planned(
-        study(sensitive=["tall"], learners=["probe", "x3d", "cdtd"]), "studies/lab/summary"
-    )
-    cells = {
-        cell["method"]: cell for cell in spec_of(jobs["table"]["studies/lab/summary"])["cells"]
-    }
-    assert {"probe_rgb", "x3d_mhi", "cdtd_flow_mhi"} <= set(cells)
-    assert [len(cells[method]["candidates"]) for method in ("frame_flow", "whole_clip_flow")] == [
-        3,
-        4,
-    ]
+    jobs, table = table_of(study(sensitive=["tall"], learners=["probe", "x3d", "cdtd"]))
+    trials = {x["method"]: x["trials"] for x in table["cells"] if x["setting"] == "tall"}
+    (panel,) = {trials[f"{x}_flow"][0]["output"] for x in ("whole_clip", "body", "probe")}
+    cues = spec_of(jobs["evaluate"][panel.removeprefix("results/runs/")[:-4]])["cues"]
+    assert {cue["attacker"] for cue in cues} == {"background", "body", "probe"}
+    assert [x["attacker"] for x in trials["x3d_mhi"] + trials["cdtd_flow_mhi"]] == [None] * 4
     assert not [name for name in jobs["train"] if name.startswith("pretrain")]
 
 
@@ -102,12 +89,16 @@ def test_by_default_descriptors_make_the_model_from_the_study_recipe_and_the_pro
     assert wanted["flow"].name == "flow-c69c768f4b80"
 
 
-def test_descriptors_attack_whole_clips_with_the_actions_and_without_them(folder):
+def test_a_private_study_plans_no_other_stream_unless_it_sweeps(folder):
     write_lab(folder)
-    jobs, _ = table_of(default_study(sensitive=["tall"], learners=["descriptors"]))
-    specs = [spec_of(job) for name, job in jobs["evaluate"].items() if "descriptors" in name]
-    kinds = {(*spec["targets"], spec["blind"]) for spec in specs}
-    assert kinds == {("label", False), ("tall", False), ("tall", True)}
+
+    def strengths(**settings):
+        jobs, _ = table_of(default_study(sensitive=["tall"], recipe="private", **settings))
+        streams = [x for job in jobs["extract"].values() for x in spec_of(job)["streams"]]
+        return {(x["kind"], x.get("protection", {}).get("strength")) for x in streams}
+
+    assert strengths(strength=0) == {("flow", 0)}
+    assert strengths(sweep=[1, 2]) == {("flow", 1), ("flow", 2), ("flow", None), ("mhi", None)}
 
 
 def test_one_key_sets_the_size_of_all_that_a_study_reads(folder):
@@ -151,13 +142,9 @@ def test_a_study_that_asks_for_the_split_has_it_where_it_can_show_leakage(folder
     table.write_text(table.read_text().replace(",test,", f",{tested},"))
     _, spec = table_of(study(split=True, group=None, sensitive=["tall", "person"]))
     trials = {c["setting"]: c["trials"] for c in spec["cells"] if c["method"] == "majority"}
-    assert {name: len(each) for name, each in trials.items()} == {
-        "action": 1,
-        "tall": 1,
-        "person": 2,
-    }
-    test = spec["splits"][trials["action"][0]["split"]]["test"]
-    assert [row[0] for row in test] == ["down3", "left3", "right3"]
+    tests = {name: spec["splits"][each[0]["split"]]["test"] for name, each in trials.items()}
+    assert [row[0] for row in tests["action"]] == ["down3", "left3", "right3"]
+    assert {name: len(x) for name, x in tests.items()} == {"action": 3, "tall": 3, "person": 12}
     assert "cannot test person" in spec["notes"][0]
 
 
@@ -203,10 +190,15 @@ def scores_by_predict(capsys, model, *arguments):
 
 @pytest.mark.slow
 def test_a_study_builds_its_summary_report_and_model(project):
-    snakemake(project, study(sensitive=["person"]), "results/studies/lab/report.html")
+    snakemake(
+        project,
+        study(sensitive=["person"]),
+        *(f"results/studies/lab/{x}" for x in ("report.html", "leakage.png")),
+    )
     rows = {
         (r["method"], r["setting"], r["metric"]): float(r["value"])
         for r in rows_of(project / "results/studies/lab/summary.csv")
+        if r["value"]
     }
     assert rows["probe_flow", "action", "top1"] == 100 > rows["probe_flow", "action", "top1_low"]
     assert rows["chance", "person", "top1"] == 25 < rows["whole_clip_rgb", "person", "top1"]

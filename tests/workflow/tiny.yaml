@@ -45,6 +45,7 @@ training:
   graded_attack: {epochs: 2}
   study: *once
   study_attack: *once
+audit: {attackers: [background, body], permutations: 39}
 ablation: {shots: 2, seeds: 1}
 features:
   vit: &features {library: timm, name: resnet18.a1_in1k, frames: 4, size: 32}
