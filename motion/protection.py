@@ -30,10 +30,10 @@ def protect(
     """
     rng = np.random.default_rng(list(hashlib.sha256(stored.tobytes()).digest()))
     flow = shrunk(stored, DETAIL)
-    if _camera_moves(flow):
+    if _camera_moves(_speed(flow)):
         flaws.add(Flaw.MOVING_CAMERA)
     flow = without_camera(flow, 0)
-    speed = blurred(np.hypot(flow[:, 0], flow[:, 1]), BLUR * max(flow.shape[2:]))
+    speed = _speed(flow)
     peak = peak_of(speed)
     if _several_bodies(speed > max(MOVES * peak, FAINTEST)):
         flaws.add(Flaw.SEVERAL_PEOPLE)
@@ -89,14 +89,17 @@ def _stored(flow: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     return np.rint(planes).astype(np.int8).reshape(shape)
 
 
-def _camera_moves(flow: np.ndarray) -> bool:
-    """Tell whether most of the picture moves, in a quarter of the steps or more."""
-    speed = np.abs(flow[..., ::2, ::2]).max(axis=1)
-    picture = speed.any(axis=0)  # padding is no part of it
-    shares = (speed > max(MOVES * peak_of(blurred(speed, 1)), FAINTEST)).sum(axis=(1, 2)) / max(
-        picture.sum(), picture.size / 2
-    )
-    return bool(np.mean(shares > 0.5) >= 0.25)
+def _camera_moves(speed: np.ndarray) -> bool:
+    """Tell whether, in a quarter of the steps, most of the picture moves, from side to side."""
+    mask = speed > max(MOVES * peak_of(speed), FAINTEST)
+    picture = max(speed.any(axis=0).mean(), 0.5)  # padding is no part of it
+    rows, columns = mask.any(axis=2), mask.any(axis=1)
+    across = np.maximum(rows.mean(axis=1), columns.mean(axis=1)) > 0.9
+    return bool(np.mean(across & (mask.mean(axis=(1, 2)) > picture / 2)) >= 0.25)
+
+
+def _speed(flow: np.ndarray) -> np.ndarray:
+    return blurred(np.hypot(flow[:, 0], flow[:, 1]), BLUR * max(flow.shape[2:]))
 
 
 def _several_bodies(mask: np.ndarray) -> bool:

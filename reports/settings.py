@@ -167,10 +167,14 @@ class Shown(Settings):
 
 
 class Sensitive(Settings):
-    """`setting` is where its further threats are measured. An `identity` tells people apart."""
+    """`setting` is where its further threats are measured. An `identity` tells people apart.
+
+    `same_recording` is its setting with recordings on both sides, if that is another design.
+    """
 
     name: str
     setting: str
+    same_recording: str | None
     numeric: bool
     identity: bool
 

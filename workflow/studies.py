@@ -141,15 +141,19 @@ class _Outline:
         numeric = name not in (self.group, self.recording) and len(values) > 2
         numeric = numeric and all(map(_is_number, values))
         many = not (self.group or numeric) and len(values) >= LEAST_LINKED
-        setting = name
-        if self.recording not in (None, name):
-            try:
-                attack_design(self.used, self._aim(name, numeric))
-            except UnavailableError:
-                setting = f"{name}/{SAME_RECORDING}"
+        aim = self._aim(name, numeric)
+        apart, shared = (self._folds(x) for x in (aim, aim._replace(recording=None)))
+        same = f"{name}/{SAME_RECORDING}" if shared and shared != apart else None
+        setting, identity = same if same and not apart else name, name == self.group or many
         return Sensitive(
-            name=name, setting=setting, numeric=numeric, identity=name == self.group or many
+            name=name, setting=setting, same_recording=same, numeric=numeric, identity=identity
         )
+
+    def _folds(self, aim: Aim) -> list[tuple[str, int]]:
+        try:
+            return [(role.id, role.tested_in) for role in attack_design(self.used, aim).roles]
+        except UnavailableError:
+            return []
 
     def _aim(self, name: str, numeric: bool) -> Aim:
         apart = self.group, self.recording
@@ -176,9 +180,8 @@ class _Outline:
 
     def _attacks(self, sensitive: Sensitive) -> Cells:
         name, cells = sensitive.name, Cells()
-        shared = [f"{name}/{SAME_RECORDING}"] * (self.recording not in (None, name))
         others = [x for x in self.learners if x not in [*self.panel, *PanelLearner.names]]
-        for setting in (name, *shared):
+        for setting in filter(None, [name, sensitive.same_recording]):
             for column in self._naming(sensitive, setting):
                 rows = [self._headline(streams, view) for view in VIEWS for streams in STREAM_SETS]
                 rows += [self._attacker(x, y) for x in [*self.panel, COMBINED] for y in STREAM_SETS]

@@ -12,7 +12,7 @@ from motion.settings import Settings
 
 DINOV2 = "vit_small_patch14_dinov2.lvd142m"
 FRAMES = 8  # of each clip, for attackers that see a single frame
-MOST_CLIPS = 4000  # of one attack, whose kernels grow with their square
+MOST_CLIPS = 3000  # of one attack, whose kernels grow with their square
 
 View = Literal["clip", "frame"]
 

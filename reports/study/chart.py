@@ -43,7 +43,11 @@ def chart(summary: StudySummary, column: Sensitive) -> Chart | None:
     ]
     if not found or not (chance := summary.leakage(column, None, column.setting, "chance")):
         return None
-    most = 1.25 * max(chance.value, *(x.value for *_, x in found), 1e-9) if column.numeric else 100
+    most = 100.0
+    if column.numeric:
+        largest = 1.1 * max(chance.value, *(x.value for *_, x in found), 1e-9)
+        unit = 10 ** math.floor(math.log10(largest / 4))
+        most = 4 * unit * math.ceil(largest / 4 / unit)
 
     def height(value: float) -> float:
         share = min(max(value / most, 0), 1)

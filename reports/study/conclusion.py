@@ -8,7 +8,6 @@ from reports.settings import (
     LINKING,
     OTHER_ACTIONS,
     RECONSTRUCTION,
-    SAME_RECORDING,
     WITH_ACTION,
     Sensitive,
     Shown,
@@ -115,7 +114,7 @@ def _whence(
 ) -> Iterator[str]:
     """Say whether people are known by their body, or by their recording."""
     name, facts = column.name, summary.facts
-    if shared := summary.worst(f"{name}/{SAME_RECORDING}", column.metric):
+    if shared := summary.worst(column.same_recording or "", column.metric):
         if column.setting != name:
             yield "Recordings could not be kept apart, so it may be those that tell."
         elif figure.significant:
@@ -125,13 +124,16 @@ def _whence(
             )
         elif shared[1].significant:
             yield f"But the recording gives it away: within one, the figure is {shared[1].text}."
-    elif figure.significant and not shown.protected and facts.recording != name:
+    elif facts.recording:
+        if figure.significant and facts.recording != name:
+            yield "That is across recordings, so the body gives it away."
+    elif figure.significant and not shown.protected:
         if not (scene := summary.leakage(column, shown, name, "background")):
             return
         if scene.significant and scene.leak - chance.leak >= (figure.leak - chance.leak) / 2:
             yield (
-                f"The background alone gives {scene.text}, so people are likely known by their "
-                "recording, which a recipient can use all the same."
+                f"The background alone gives {scene.text}, so it is likely the recording that "
+                "tells, and not the body. A recipient can use that all the same."
             )
         else:
             yield f"The background alone gives {scene.text}, so the body more likely tells."
@@ -181,6 +183,9 @@ def _protection(summary: StudySummary) -> Point:
     if not changes:
         text = "This store has nothing unprotected to compare with. Study the original too."
         return Point("What the protection buys was not measured.", text)
-    text = f"Going from {bare.title} to {ours.title} takes {', and '.join(changes)}."
+    text = f"Going from {bare.title} to {ours.title} takes {'; '.join(changes)}."
+    after = {x.name: summary.leakage(x, ours, x.setting) for x in summary.facts.sensitive}
+    if left := [name for name, figure in after.items() if figure and figure.significant]:
+        text += f" It still reveals {' and '.join(left)}."
     text += " A study with --sweep 1 compares it with unprotected motion." * (not bare.is_motion)
-    return Point("What the protection buys.", text)
+    return Point("What the protection buys.", text, bool(left))

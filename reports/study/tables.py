@@ -1,5 +1,6 @@
 """The tables of a study's page: a column for each input, and a row for each attack."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,7 +8,6 @@ from reports.settings import (
     LINKING,
     OTHER_ACTIONS,
     RECONSTRUCTION,
-    SAME_RECORDING,
     WITH_ACTION,
     Sensitive,
     Shown,
@@ -46,9 +46,9 @@ def _of_column(summary: StudySummary, column: Sensitive) -> Iterator[Panel]:
     name, setting, metric = column.name, column.setting, column.metric
     unit = "mean error, so lower reveals more" if column.numeric else "clips named rightly"
     lines = [("Whole clip", "whole_clip", name, metric), ("One frame", "frame", name, metric)]
-    if summary.facts.recording not in (None, name):
+    if column.same_recording:
         lines = [(f"{title}, other recordings", *rest) for title, *rest in lines]  # type: ignore[misc]
-        lines += [("Whole clip, same recording", "whole_clip", f"{name}/{SAME_RECORDING}", metric)]
+        lines += [("Whole clip, same recording", "whole_clip", column.same_recording, metric)]
     lines += [("With the action's help", "whole_clip", f"{setting}/{WITH_ACTION}", metric)]
     if column.numeric:
         lines += [("Taken as classes: named rightly", "whole_clip", setting, "balanced_top1")]
@@ -83,11 +83,13 @@ def _baselines(summary: StudySummary, setting: str, metric: str) -> list[str]:
 
 def _panel(summary: StudySummary, title: str, lines: list[Line], notes: list[str]) -> Panel:
     inputs, rows = [x for x in summary.facts.inputs if not x.variant], []
+    reasons = defaultdict[str, list[str]](list)
     for heading, name, *where in lines:
         if any(figures := [summary.figure(name, shown, *where) for shown in inputs]):
             rows.append((heading, figures))
         elif why := summary.reason(name, summary.stored[0], *where):
-            notes = [*notes, f"{heading}: unavailable; {why}."]
+            reasons[why].append(heading)
+    notes = [*notes, *(f"Unavailable ({'; '.join(x)}): {why}." for why, x in reasons.items())]
     used = [n for n in range(len(inputs)) if any(figures[n] for _, figures in rows)]
     rows = [(heading, [figures[n] for n in used]) for heading, figures in rows]
     return Panel(title, [inputs[n] for n in used], rows, notes)

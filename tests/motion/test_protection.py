@@ -81,6 +81,7 @@ def test_a_still_scenes_flicker_is_not_enlarged_into_a_body():
     ("stored", "flaws"),
     [
         (arm(flicker=1), set()),
+        (arm(20, 40, 180, 130), set()),
         (arm() + np.int8(20), {Flaw.MOVING_CAMERA}),
         (arm(left=20) + arm(left=180), {Flaw.SEVERAL_PEOPLE}),
     ],
