@@ -171,14 +171,17 @@ def export(
         recipe, only, ids, label, view, drop, replace_ids, key, coded, protect, strength
     )
     print(f"{target}: {exporting.export(store, target, choice):,} clips")
-    streams = list(read_contents(target).streams.values())
-    if not all(stream.protected for stream in streams):
+    contents = read_contents(target)
+    streams = list(contents.streams.values())
+    if all(stream.protected for stream in streams):
+        _warn(target, streams)
+    else:
         print(f"warning: {NOT_ANONYMOUS}", file=sys.stderr)
-        return
-    _warn(target, streams)
-    if not replace_ids:
+    rows = (row for view in contents.tables for row in read_side_table(target, view).clips.values())
+    kept = sorted({column for row in rows for column in row.attributes} - set(coded))
+    if (protect or replace_ids or coded) and (kept := ["the ids"] * (not replace_ids) + kept):
         print(
-            "note: the clips' ids are unchanged. If they name people, add --replace-ids.",
+            f"note: these leave as they are, and may name people: {', '.join(kept)}.",
             file=sys.stderr,
         )
 

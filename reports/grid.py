@@ -32,6 +32,8 @@ OTHERS = {
     "mae": ("MAE", 2),
     "mae_low": ("MAE's interval", 2),
     "mae_p_value": ("MAE's p", 4),
+    "mae_beyond_action": ("MAE beyond the action", 2),
+    "mae_beyond_action_low": ("MAE beyond: interval", 2),
     "beyond_action": ("Beyond the action", 1),
     "beyond_action_low": ("Beyond: interval", 1),
     "psnr": ("PSNR (dB)", 1),

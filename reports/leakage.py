@@ -88,7 +88,9 @@ def _of_numbers(audit: Audit, guesses: np.ndarray) -> Figures:
     found = _jackknifed("mae", audit, lambda at: errors[at].mean(), 0, np.inf)
     if ACTION_ONLY in audit.guesses:
         gains = np.abs(audit.guesses[ACTION_ONLY] - audit.values) - errors
-        found |= _jackknifed("beyond_action", audit, lambda at: gains[at].mean(), -np.inf, np.inf)
+        found |= _jackknifed(
+            "mae_beyond_action", audit, lambda at: gains[at].mean(), -np.inf, np.inf
+        )
     return found
 
 

@@ -28,6 +28,9 @@ Metric = Literal[
     "mae_low",
     "mae_high",
     "mae_p_value",
+    "mae_beyond_action",
+    "mae_beyond_action_low",
+    "mae_beyond_action_high",
     "auc",
     "auc_low",
     "auc_high",
@@ -177,6 +180,12 @@ class Sensitive(Settings):
     same_recording: str | None
     numeric: bool
     identity: bool
+    testable: bool = True
+    notes: list[str] = []  # what its design leaves out
+
+    @property
+    def gain(self) -> str:
+        return "mae_beyond_action" if self.numeric else "beyond_action"
 
     @property
     def metric(self) -> str:

@@ -15,7 +15,7 @@ from motion.clips import TEST, VAL
 from motion.datasets.benchmarks import Benchmarks
 from motion.datasets.read import dataset_at
 from motion.datasets.settings import Dataset
-from motion.errors import InputError
+from motion.errors import InputError, a_few
 from motion.files import read_text, read_yaml, write_text
 from motion.recipe import RECIPES, load_recipe
 from motion.store.manifest import ROOT
@@ -65,6 +65,9 @@ def study(
     for found in findings([table]).values():
         for warning in found.warnings:
             print(f"warning: {warning}", file=sys.stderr)
+        if found.skipped:
+            names = a_few(f"{name} ({why})" for name, why in found.skipped.items())
+            print(f"warning: the figures leave out skipped clips: {names}", file=sys.stderr)
     print(f"model:  {out / 'model'}\nreport: {out / 'report.html'}")
 
 

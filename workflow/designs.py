@@ -53,6 +53,10 @@ class Casting:
     roles: tuple[Role, ...]
     notes: list[str]
 
+    @property
+    def folds(self) -> dict[str, int]:
+        return {role.id: role.tested_in for role in self.roles}
+
     @cached_property
     def tested(self) -> Selection:
         pairs = zip(self.clips.clips, self.roles, strict=True)
@@ -70,15 +74,22 @@ class Casting:
         ]
 
 
-def split_can_test(sides: list[Selection], aim: Aim) -> bool:
-    """A split cannot if it shares a recording, or tests a class that it never trains on."""
-    if aim.threat in ("linking", "other_actions"):
-        return False
+def on_split(used: Selection, sides: list[Selection], aim: Aim) -> Aim:
+    """Return the aim on this split, or else as it is, if the split could not show the leakage."""
+    if not sides or aim.threat in ("linking", "other_actions"):
+        return aim
     known, tested = (set(side.labelled_by(aim.column).classes) for side in sides)
     shared = aim.recording in aim.apart and set.intersection(
         *(set(side.labelled_by(str(aim.recording)).classes) for side in sides)
     )
-    return len(known) > 1 and len(tested) > 1 and (aim.numeric or tested <= known) and not shared
+    if shared or len(known) < 2 or not (aim.numeric or tested <= known):
+        return aim
+    own = aim._replace(own_test=frozenset(clip.id for clip in sides[1].clips))
+    try:
+        attack_design(used, own)
+    except UnavailableError:
+        return aim
+    return own
 
 
 @cache
@@ -88,6 +99,8 @@ def attack_design(used: Selection, aim: Aim) -> Casting:
     if len(set(values.values())) < 2:
         raise UnavailableError(f"{aim.column} has one value, and an attack needs two")
     clips, notes = _sample(known, values, MOST_CLIPS, aim.seed), []
+    if unknown := len(used.clips) - len(known):
+        notes.append(f"{unknown:,} clips have no {aim.column}, and are left out of its attack.")
     if len(clips) < len(known):
         notes.append(f"{aim.column} is attacked on a sample of {MOST_CLIPS:,} clips.")
     units = _units(clips, aim.apart)
@@ -109,9 +122,10 @@ def attack_design(used: Selection, aim: Aim) -> Casting:
         roles = _choosable(_testable(roles, aim))
     _require_permutations(roles, aim)
     if left := len(clips) - len(roles):
+        lost = len({values[clip.id] for clip in clips} - {role.value for role in roles})
         notes.append(
-            f"{left:,} clips could not be tested for {aim.column}, since no other fold has their "
-            "value. Nothing is known of them."
+            f"{left:,} clips, and {lost:,} of the values of {aim.column}, could not be tested, "
+            "since no other fold has their value. Nothing is known of them."
         )
     kept = {role.id for role in roles}
     return Casting(used.of(clip for clip in clips if clip.id in kept), tuple(roles), notes)
@@ -145,7 +159,7 @@ def _units(clips: list[Clip], apart: list[str]) -> Names:
 
 
 def _unit_name(aim: Aim) -> str:
-    return f"separate values of {' and '.join(aim.apart)}" if aim.apart else "videos"
+    return f"sets of clips that share no {' or '.join(aim.apart)}" if aim.apart else "videos"
 
 
 def _time_blocks(clips: list[Clip], values: Names, count: int) -> Names:
@@ -261,16 +275,16 @@ def _choosable(roles: list[Role]) -> list[Role]:
 
 def _require_permutations(roles: list[Role], aim: Aim) -> None:
     values = defaultdict[tuple[str, str], list[str]](list)
-    for role in roles:
+    for role in (x for x in roles if x.tested_in >= 0):
         values[role.stratum, role.block].append(role.value)
     ways = math.prod(map(_orders, values.values()))
     for _, blocks in groupby(sorted(values), lambda pair: pair[0]):
         ways *= _orders(frozenset(values[block]) for block in blocks)
     if ways < LEAST_PERMUTATIONS or not any(role.trains for role in roles):
+        count = len({role.held_with or role.block for role in roles})
         raise UnavailableError(
-            f"too few to tell: with these {len({role.held_with or role.block for role in roles})} "
-            f"{_unit_name(aim)}, no result for {aim.column} could be told from luck. "
-            "That takes about nine, and three for each value"
+            f"too few to tell: with only {count} {_unit_name(aim)}, no result for {aim.column} "
+            "could be told from luck. That takes about nine, and three for each value"
         )
 
 

@@ -13,7 +13,7 @@ from motion.errors import InputError, a_few
 from motion.scores import LABEL
 from workflow.config.layout import Column
 from workflow.data.stores import UnavailableError
-from workflow.designs import Aim, attack_design, reconstruction_design, split_can_test
+from workflow.designs import Aim, attack_design, on_split, reconstruction_design
 from workflow.learners.base import Fit, Learner, TrainingSet
 from workflow.learners.panel import PanelLearner, attackers, plan_audit, plan_reconstruction
 from workflow.planner import Planner
@@ -41,11 +41,8 @@ class Setting(NamedTuple):
         aim = Aim(
             predicted, column.threat, column.numeric, self.group, recording, column.folds, seed
         )
-        if column.split:
-            sides = self.benchmarks.own_split(self.target, 1, self.group)
-            if split_can_test(sides, aim):
-                return aim._replace(own_test=frozenset(clip.id for clip in sides[1].clips))
-        return aim
+        sides = self.benchmarks.own_split(self.target, 1, self.group) if column.split else []
+        return on_split(self.benchmarks.used(self.target), sides, aim)
 
     def splits(self, learner: Learner) -> range:
         most = min(self.column.splits or learner.config.splits, learner.config.splits)

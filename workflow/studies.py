@@ -23,7 +23,7 @@ from reports.settings import (
 from workflow.config.layout import Column, Row, TableLayout
 from workflow.config.schema import Config
 from workflow.data.stores import UnavailableError
-from workflow.designs import LEAST_LINKED, Aim, attack_design, split_can_test
+from workflow.designs import LEAST_LINKED, Aim, Casting, attack_design, on_split
 from workflow.learners import learners
 from workflow.learners.panel import PanelLearner, attackers, joins_panel
 from workflow.planner import Planner
@@ -95,7 +95,7 @@ class _Outline:
         units_of(self.used.clips, *filter(None, [self.recording]))  # each clip must have one
         self.apart = self.group or self.recording  # in recognising actions
         self.sides = benchmarks.own_split(study.dataset, 1, self.apart) if study.split else []
-        self.sensitive = [self._sensitive(name) for name in names]
+        self.sensitive = [each for name in names for each in self._sensitive(name)]
         self.inputs = {
             x: study_input(planner, study, self.kinds[x].own_recipe) for x in self.learners
         }
@@ -124,7 +124,7 @@ class _Outline:
                 (self._row(self.learners[0], shown.streams, read, shown.variant), accuracy)
             )
             headline = self._headline(shown.streams, "clip", read, shown.variant)
-            cells += [(headline, self._naming(x, x.setting)[0]) for x in self.sensitive]
+            cells += [(headline, self._audit(x, x.setting)) for x in self.sensitive]
         stored = next(x for x, reads in STREAM_SETS.items() if reads == list(self.first.streams))
         return StudyLayout(
             title=f"Study {self.name}: what motion recognises, and what it reveals",
@@ -135,25 +135,39 @@ class _Outline:
             facts=self._facts(),
         )
 
-    def _sensitive(self, name: str) -> Sensitive:
-        """Where recordings cannot be kept apart, the further threats share them, and say so."""
+    def _sensitive(self, name: str) -> list[Sensitive]:
+        """A number may be a code, so it is attacked as classes too."""
         values = {clip.attributes[name] for clip in self.used.clips if name in clip.attributes}
-        numeric = name not in (self.group, self.recording) and len(values) > 2
-        numeric = numeric and all(map(_is_number, values))
-        many = not (self.group or numeric) and len(values) >= LEAST_LINKED
+        words = sorted(value for value in values if not _is_number(value))
+        classes, numbers = self._taken_as(name, False, len(values)), len(values) - len(words)
+        if name in (self.group, self.recording) or numbers < max(3, len(words)):
+            return [classes]
+        if words:
+            note = f"{name} is not attacked as a number, since it holds {a_few(words)}."
+            return [classes.model_copy(update={"notes": [*classes.notes, note]})]
+        return [self._taken_as(name, True, len(values)), classes]
+
+    def _taken_as(self, name: str, numeric: bool, values: int) -> Sensitive:
+        """Where recordings cannot be kept apart, the further threats share them, and say so."""
         aim = self._aim(name, numeric)
-        apart, shared = (self._folds(x) for x in (aim, aim._replace(recording=None)))
-        same = f"{name}/{SAME_RECORDING}" if shared and shared != apart else None
-        setting, identity = same if same and not apart else name, name == self.group or many
+        apart, shared = (self._design(x) for x in (aim, aim._replace(recording=None)))
+        differs = shared and not (apart and apart.folds == shared.folds)
+        same, design = f"{name}/{SAME_RECORDING}" if differs else None, apart or shared
         return Sensitive(
-            name=name, setting=setting, same_recording=same, numeric=numeric, identity=identity
+            name=name,
+            setting=same if same and not apart else name,
+            same_recording=same,
+            numeric=numeric,
+            identity=name == self.group or (not (self.group or numeric) and values >= LEAST_LINKED),
+            testable=bool(design),
+            notes=design.notes if design else [],
         )
 
-    def _folds(self, aim: Aim) -> list[tuple[str, int]]:
+    def _design(self, aim: Aim) -> Casting | None:
         try:
-            return [(role.id, role.tested_in) for role in attack_design(self.used, aim).roles]
+            return attack_design(self.used, on_split(self.used, self.sides, aim))
         except UnavailableError:
-            return []
+            return None
 
     def _aim(self, name: str, numeric: bool) -> Aim:
         apart = self.group, self.recording
@@ -179,54 +193,40 @@ class _Outline:
         return swept
 
     def _attacks(self, sensitive: Sensitive) -> Cells:
-        name, cells = sensitive.name, Cells()
+        cells, metrics = Cells(), NUMBERS if sensitive.numeric else CLASSES
         others = [x for x in self.learners if x not in [*self.panel, *PanelLearner.names]]
-        for setting in filter(None, [name, sensitive.same_recording]):
-            for column in self._naming(sensitive, setting):
-                rows = [self._headline(streams, view) for view in VIEWS for streams in STREAM_SETS]
-                rows += [self._attacker(x, y) for x in [*self.panel, COMBINED] for y in STREAM_SETS]
-                rows += [self._row(x, streams) for x in others for streams in STREAM_SETS]
-                plain = column.model_copy(update={"metrics": column.metrics[:-1]})
-                cells += [(Row(method=x), plain) for x in ("chance", "majority")]
-                rows.insert(0, Row(method="action_only"))
-                cells += [(row, column) for row in rows]
-        test = "mae_p_value" if sensitive.numeric else "p_value"
-        threats = {
-            WITH_ACTION: ("beyond_action", [*_ranged(sensitive.metric, "beyond_action"), test])
-        }
+        rows = [Row(method="action_only")]
+        rows += [self._headline(streams, view) for view in VIEWS for streams in STREAM_SETS]
+        rows += [self._attacker(x, y) for x in [*self.panel, COMBINED] for y in STREAM_SETS]
+        rows += [self._row(x, streams) for x in others for streams in STREAM_SETS]
+        for setting in filter(None, [sensitive.name, sensitive.same_recording]):
+            untested = self._audit(sensitive, setting, metrics=metrics[:-1])
+            cells += [(Row(method=x), untested) for x in ("chance", "majority")]
+            cells += [(row, self._audit(sensitive, setting)) for row in rows]
+        gains = [*_ranged(sensitive.metric, sensitive.gain), metrics[-1]]
+        threats = {WITH_ACTION: ("beyond_action", gains)}
         if sensitive.identity:
             threats[OTHER_ACTIONS] = "other_actions", CLASSES
             threats[LINKING] = "linking", [*_ranged("auc", "eer"), "p_value"]
         for ending, (threat, metrics) in threats.items():
-            changes = {
-                "threat": threat,
-                "metrics": metrics,
-                "setting": f"{self._template(sensitive.setting, name)}/{ending}",
-            }
-            column = self._naming(sensitive, sensitive.setting)[0].model_copy(update=changes)
+            column = self._audit(sensitive, sensitive.setting, f"/{ending}", metrics, threat=threat)
             cells += [(self._headline(streams), column) for streams in STREAM_SETS]
         return cells
 
-    def _naming(self, sensitive: Sensitive, setting: str) -> list[Column]:
-        """A number is attacked as classes too, since it may be a code."""
-        own: dict[str, Any] = {"attribute": sensitive.name}
-        if setting != sensitive.name:
-            own["recording"] = None
-        return [
-            self._column(
-                "audit",
-                self._template(setting, sensitive.name),
-                NUMBERS if numeric else CLASSES,
-                numeric=numeric,
-                **own,
-            )
-            for numeric in ([True, False] if sensitive.numeric else [False])
-        ]
-
-    @staticmethod
-    def _template(setting: str, name: str) -> str:
+    def _audit(
+        self,
+        sensitive: Sensitive,
+        setting: str,
+        ending: str = "",
+        metrics: list[str] | None = None,
+        **own: Any,
+    ) -> Column:
         """A column's name may hold braces, so it is filled in last."""
-        return "{attribute}" + setting.removeprefix(name)
+        own |= {"attribute": sensitive.name, "numeric": sensitive.numeric}
+        own["recording"] = self.recording if setting == sensitive.name else None
+        template = "{attribute}" + setting.removeprefix(sensitive.name) + ending
+        metrics = metrics or (NUMBERS if sensitive.numeric else CLASSES)
+        return self._column("audit", template, metrics, **own)
 
     def _action(self, metrics: list[str]) -> Column:
         return self._column("cross_validate", "action", metrics, group=self.apart)
@@ -273,11 +273,8 @@ class _Outline:
         design += f" No {self.apart or 'video'} is in both the training and the test clips"
         design += f", except where {self.apart} itself is attacked." if self.apart in names else "."
         unseen = f"values of {self.apart}" if self.apart else "videos"
-        unsplit = [
-            x.name
-            for x in self.sensitive
-            if self.sides and not split_can_test(self.sides, self._aim(x.name, x.numeric))
-        ]
+        aims = (self._aim(x.name, x.numeric) for x in self.sensitive if x.testable and self.sides)
+        unsplit = {x.column: 0 for x in aims if not on_split(self.used, self.sides, x).own_test}
         if unsplit:
             design += f" That split cannot test {', '.join(unsplit)}, so {folds} folds do."
         return [
@@ -323,11 +320,18 @@ class _Outline:
                 x: self.kinds[x].names.get(x, x) for x in [*self.panel, *self.learners, COMBINED]
             },
             inputs=[*inputs, *self.swept],
-            sensitive=self.sensitive,
+            sensitive=_reported(self.sensitive),
             stored=streams,
             reading_notes=self._reading_notes(),
             settings=settings | {"streams": [stream.model_dump(mode="json") for stream in streams]},
         )
+
+
+def _reported(columns: list[Sensitive]) -> list[Sensitive]:
+    """Of a number's two attacks, one that cannot be made is told only if neither can."""
+    first = {x.name: x for x in reversed(columns)}
+    tested = {x.name for x in columns if x.testable}
+    return [x for x in columns if x.testable or (x.name not in tested and x is first[x.name])]
 
 
 def _protected(strength: float, variant: str) -> Shown:

@@ -24,6 +24,7 @@ MEANS = {
     "dinov2": "the look of the moving body",
     "probe": "the look of the whole picture",
 }
+OF_THE_BODY = ("body", "manner")
 CLEARLY = 5  # points by which one figure must pass another to be worth a sentence
 
 
@@ -63,80 +64,87 @@ def _leak(summary: StudySummary, column: Sensitive) -> Point:
     name, setting = column.name, column.setting
     if not (worst := summary.worst(setting, column.metric)):
         why = summary.reason("whole_clip", summary.stored[0], setting, column.metric)
-        return Point(
-            f"Whether {name} leaks is unknown.", f"{capital(why)}. It may well leak.", True
-        )
-    if column.numeric and not worst[1].significant:
-        as_classes = summary.worst(setting, "balanced_top1")
-        if as_classes and as_classes[1].significant:
-            return _leak(summary, column.model_copy(update={"numeric": False}))
-    shown, figure = worst
-    chance = summary.leakage(column, None, setting, "chance")
+        text = " ".join([f"{capital(why)}. It may well leak.", *column.notes])
+        return Point(f"Whether {name} leaks is unknown.", text, True)
+    (shown, figure), chance = worst, summary.leakage(column, None, setting, "chance")
     assert chance is not None
-    found = (
-        f"is off by {figure.text} on average"
-        if column.numeric
-        else f"is right in {figure.text} of clips"
-    )
-    told = f"An attacker {found} (interval {figure.interval}; chance {chance.text}; {figure.test})."
-    if figure.significant:
-        more = [
-            *_through(summary, column, shown, figure),
-            *_whence(summary, column, shown, figure, chance),
-        ]
-        more += _further(summary, column)
-        rest = {x.title: summary.leakage(column, x, setting) for x in summary.stored if x != shown}
-        more[:0] = [f"From {title}: {x.text}." for title, x in rest.items() if x]
-        return Point(f"{capital(shown.title)} reveals {name}.", " ".join([told, *more]), True)
+    found = "is off by {} on average" if column.numeric else "is right in {} of clips"
+    doubt = f"interval {figure.interval}; chance {chance.text}; {figure.test}"
+    told = [f"An attacker {found.format(figure.text)} ({doubt})."]
     more = [*_whence(summary, column, shown, figure, chance), *_further(summary, column)]
-    more += _through(summary, column, shown, figure)
-    text = " ".join([told, "That is no proof of privacy.", *more])
-    return Point(
-        f"The main attack did not show that {shown.title} reveals {name}.", text, bool(more)
-    )
+    more += _hindsight(summary, column, figure)
+    if figure.significant and figure.leak > chance.leak:
+        rest = {x.title: summary.leakage(column, x, setting) for x in summary.stored if x != shown}
+        told += [f"From {title}: {x.text}." for title, x in rest.items() if x]
+        best = max(each := _each(summary, column, shown), key=lambda name: each[name].leak)
+        told.append(f"It goes most by {_means(best)}.")
+        lead = f"{capital(shown.title)} reveals {name}."
+        return Point(lead, " ".join([*told, *more, *column.notes]), True)
+    text = " ".join([*told, "That is no proof of privacy.", *more, *column.notes])
+    lead = f"The main attack did not show that {shown.title} reveals {name}."
+    return Point(lead, text, bool(more))
 
 
-def _through(
-    summary: StudySummary, column: Sensitive, shown: Shown, headline: Figure
-) -> Iterator[str]:
-    names = [name for name in summary.facts.attackers if name != COMBINED]
-    each = {x: y for x in names if (y := summary.leakage(column, shown, column.setting, x))}
-    best = max(each, key=lambda name: each[name].leak)
-    means = MEANS.get(best, f"the learner {best}")
-    if not column.numeric and each[best].value > headline.value + CLEARLY:
-        yield f"With hindsight, {means} alone gives {each[best].text}."
-    elif headline.significant:
-        yield f"Most telling is {means}." if best != "descriptors" else f"Most telling are {means}."
+def _means(attacker: str) -> str:
+    return MEANS.get(attacker, f"the learner {attacker}")
+
+
+def _each(summary: StudySummary, column: Sensitive, shown: Shown) -> dict[str, Figure]:
+    names = (name for name in summary.facts.attackers if name != COMBINED)
+    return {x: y for x in names if (y := summary.leakage(column, shown, column.setting, x))}
+
+
+def _hindsight(summary: StudySummary, column: Sensitive, headline: Figure) -> Iterator[str]:
+    """Tell of the best other attack, if it found what the headline missed."""
+    found = {}
+    for shown in summary.stored:
+        for name, figure in _each(summary, column, shown).items():
+            found[f"{_means(name)}, in {shown.title}"] = figure
+        if frame := summary.leakage(column, shown, column.setting, "frame"):
+            found[f"one frame of {shown.title}"] = frame
+    margin = CLEARLY * (headline.value / 100 if column.numeric else 1) * headline.significant
+    better = {
+        means: x
+        for means, x in found.items()
+        if (x.significant or x.p is None) and x.leak > headline.leak + margin
+    }
+    if better:
+        means, best = max(better.items(), key=lambda pair: pair[1].leak)
+        test = f" ({best.test})" * bool(best.test)
+        yield f"Of {len(found)} other attacks, the best gets {best.text}{test}, by {means}."
 
 
 def _whence(
     summary: StudySummary, column: Sensitive, shown: Shown, figure: Figure, chance: Figure
 ) -> Iterator[str]:
     """Say whether people are known by their body, or by their recording."""
-    name, facts = column.name, summary.facts
-    if shared := summary.worst(column.same_recording or "", column.metric):
-        if column.setting != name:
-            yield "Recordings could not be kept apart, so it may be those that tell."
-        elif figure.significant:
-            yield (
-                "That is across recordings, so the body gives it away. "
-                f"Within one, the figure is {shared[1].text}."
-            )
-        elif shared[1].significant:
-            yield f"But the recording gives it away: within one, the figure is {shared[1].text}."
-    elif facts.recording:
-        if figure.significant and facts.recording != name:
+    name, recording = column.name, summary.facts.recording
+    if column.setting != name:
+        yield "Recordings could not be kept apart, so it may be those that tell."
+    elif recording:
+        if figure.significant and recording != name:
             yield "That is across recordings, so the body gives it away."
-    elif figure.significant and not shown.protected:
-        if not (scene := summary.leakage(column, shown, name, "background")):
-            return
-        if scene.significant and scene.leak - chance.leak >= (figure.leak - chance.leak) / 2:
-            yield (
-                f"The background alone gives {scene.text}, so it is likely the recording that "
-                "tells, and not the body. A recipient can use that all the same."
+        shared = summary.worst(same := column.same_recording or "", column.metric)
+        luck = summary.leakage(column, None, same, "chance")
+        if shared and luck and shared[1].significant:
+            start = (
+                "Within a recording," if figure.significant else "But the recording gives it away:"
             )
+            yield f"{start} the figure is {shared[1].text} (chance {luck.text})."
+    elif figure.significant and not shown.protected:
+        each = _each(summary, column, shown)
+        if not (scene := each.get("background")):
+            return
+        told = f"The background alone gives {scene.text}"
+        if not scene.significant or scene.leak - chance.leak < (figure.leak - chance.leak) / 2:
+            yield f"{told}, so the body more likely tells."
+        elif any(each[x].leak > scene.leak for x in OF_THE_BODY if x in each):
+            yield f"{told}, and the body more, so both the body and the recording may tell."
         else:
-            yield f"The background alone gives {scene.text}, so the body more likely tells."
+            yield (
+                f"{told}, so it is likely the recording that tells, more than the body. "
+                "A recipient can use that all the same."
+            )
 
 
 def _further(summary: StudySummary, column: Sensitive) -> Iterator[str]:
@@ -147,7 +155,7 @@ def _further(summary: StudySummary, column: Sensitive) -> Iterator[str]:
     if (linked := summary.worst(f"{setting}/{LINKING}", "auc")) and linked[1].significant:
         yield f"Two clips of a stranger can be linked (AUC {linked[1].text}; chance 50%)."
     action = summary.leakage(column, None, setting, "action_only")
-    beyond = summary.worst(f"{setting}/{WITH_ACTION}", "beyond_action")
+    beyond = summary.worst(f"{setting}/{WITH_ACTION}", column.gain)
     if action and action.significant and beyond:
         adds = (
             "motion adds to that" if beyond[1].significant else "motion was not shown to add to it"
@@ -175,17 +183,23 @@ def _protection(summary: StudySummary) -> Point:
         )
     ours = protected[len(protected) // 2] if protected[0].variant else protected[0]
     bare = next((x for x in inputs if x.streams == "flow" and not x.protected), inputs[0])
-    pairs = {"the action": (summary.accuracy(bare), summary.accuracy(ours))}
-    for x in summary.facts.sensitive:
-        name = f"the error in {x.name}" if x.numeric else x.name
-        pairs[name] = summary.leakage(x, bare, x.setting), summary.leakage(x, ours, x.setting)
-    changes = [f"{name} from {a.text} to {b.text}" for name, (a, b) in pairs.items() if a and b]
-    if not changes:
+    if not ((before := summary.accuracy(bare)) and (after := summary.accuracy(ours))):
         text = "This store has nothing unprotected to compare with. Study the original too."
         return Point("What the protection buys was not measured.", text)
+    changes, left, unknown = [f"the action from {before.text} to {after.text}"], [], []
+    for x in summary.facts.sensitive:
+        before, after = (summary.leakage(x, shown, x.setting) for shown in (bare, ours))
+        if before and after and (before.significant or after.significant):
+            name = f"the error in {x.name}" if x.numeric else x.name
+            changes.append(f"{name} from {before.text} to {after.text} ({after.interval})")
+            left += [x.name] * after.significant
+        else:
+            unknown.append(x.name)
     text = f"Going from {bare.title} to {ours.title} takes {'; '.join(changes)}."
-    after = {x.name: summary.leakage(x, ours, x.setting) for x in summary.facts.sensitive}
-    if left := [name for name, figure in after.items() if figure and figure.significant]:
-        text += f" It still reveals {' and '.join(left)}."
+    if left:
+        text += f" It still reveals {', '.join(dict.fromkeys(left))}."
+    if unknown:
+        names = ", ".join(dict.fromkeys(unknown))
+        text += f" For {names}, no leak was shown to begin with, so the gain is unknown."
     text += " A study with --sweep 1 compares it with unprotected motion." * (not bare.is_motion)
     return Point("What the protection buys.", text, bool(left))

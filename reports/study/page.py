@@ -63,8 +63,10 @@ def _exposed(
     facts = summary.facts
     for column in (x for x in facts.sensitive if x.identity or (facts.group and not x.numeric)):
         if worst := summary.worst(column.setting, column.metric):
-            wanted = f"whole_clip_{worst[0].streams}", column.setting
-            cell = next(cell for cell in table.cells if (cell.method, cell.setting) == wanted)
+            wanted = f"whole_clip_{worst[0].streams}", column.setting, True
+            cell = next(
+                x for x in table.cells if (x.method, x.setting, "top1" in x.metrics) == wanted
+            )
             audit = Audit.load(Path(str(cell.trials[0].output)))
             if column.identity:
                 audit = audit._replace(groups=audit.classes, members=audit.values[:, None])

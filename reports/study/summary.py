@@ -24,17 +24,21 @@ class Figure(NamedTuple):
         return self.p is not None and self.p <= SIGNIFICANT
 
     @property
+    def in_units(self) -> bool:
+        return self.metric.startswith("mae")
+
+    @property
     def leak(self) -> float:
         """Grows with what is revealed."""
         return -self.value if self.metric == "mae" else self.value
 
     def number(self, value: float) -> str:
         """Errors in a column's own unit keep three digits, and percentages none after the point."""
-        return f"{float(f'{value:.3g}'):z,g}" if self.metric == "mae" else f"{value:z.0f}"
+        return f"{float(f'{value:.3g}'):z,g}" if self.in_units else f"{value:z.0f}"
 
     @property
     def text(self) -> str:
-        return self.number(self.value) + ("" if self.metric == "mae" else "%")
+        return self.number(self.value) + ("" if self.in_units else "%")
 
     @property
     def interval(self) -> str:
@@ -94,5 +98,5 @@ def _rows_of(metric: str) -> list[str]:
         metric,
         f"{metric}_low",
         f"{metric}_high",
-        "mae_p_value" if metric == "mae" else "p_value",
+        "mae_p_value" if metric.startswith("mae") else "p_value",
     ]

@@ -50,28 +50,24 @@ def _of_column(summary: StudySummary, column: Sensitive) -> Iterator[Panel]:
         lines = [(f"{title}, other recordings", *rest) for title, *rest in lines]  # type: ignore[misc]
         lines += [("Whole clip, same recording", "whole_clip", column.same_recording, metric)]
     lines += [("With the action's help", "whole_clip", f"{setting}/{WITH_ACTION}", metric)]
-    if column.numeric:
-        lines += [("Taken as classes: named rightly", "whole_clip", setting, "balanced_top1")]
-    else:
-        lines += [
-            (
-                "Gain over the action alone",
-                "whole_clip",
-                f"{setting}/{WITH_ACTION}",
-                "beyond_action",
-            )
-        ]
+    lines += [("Gain over the action alone", "whole_clip", f"{setting}/{WITH_ACTION}", column.gain)]
     if column.identity:
         lines += [
             ("Trained on other actions", "whole_clip", f"{setting}/{OTHER_ACTIONS}", metric),
             ("Linking strangers: AUC", "whole_clip", f"{setting}/{LINKING}", "auc"),
             ("Linking: equal error rate", "whole_clip", f"{setting}/{LINKING}", "eer"),
         ]
-    notes = _baselines(summary, setting, metric)
+    notes = [*_baselines(summary, setting, metric), *column.notes]
+    if chance := summary.leakage(column, None, column.same_recording or "", "chance"):
+        notes.append(f"Within a recording, chance gives {chance.text}.")
     notes += ["In linking, chance is 50%, and a lower error rate reveals more."] * column.identity
     yield _panel(summary, f"{capital(name)}: {unit}", lines, notes)
     each = [(title, x, setting, metric) for x, title in summary.facts.attackers.items()]
-    if (panel := _panel(summary, f"{capital(name)}: each attacker", each, [])).rows:
+    if (
+        panel := _panel(
+            summary, f"{capital(name)}: each attacker" + "'s error" * column.numeric, each, []
+        )
+    ).rows:
         yield panel._replace(notes=[])
 
 

@@ -147,6 +147,11 @@ def test_only_an_unprotected_export_says_that_it_is_not_anonymous(lab, capsys):
         assert len(lines) == (name == "bare")
 
 
+def test_an_export_lists_what_still_leaves_in_plain_words(lab, capsys):
+    main(["export", "raw.zarr", "given.zarr", "--protect"])
+    assert "may name people: the ids, person." in capsys.readouterr().err
+
+
 def test_pseudonyms_keep_people_apart_and_only_the_owner_can_read_their_key(lab):
     options = ["--replace-ids", "--pseudonymise", "Person", "--key", "key.csv"]
     main(["export", "raw.zarr", "given.zarr", *options])

@@ -92,7 +92,7 @@ def test_the_sweep_shows_what_protection_buys(audit):
     bare, protected = (value(rows, x, "top1") for x in ("person", "strength 1/person"))
     assert protected < bare / 2
     assert value(rows, "strength 1/action", "top1", "descriptors_flow") > 90
-    assert f"person from {bare:.0f}% to {protected:.0f}%" in page.partition("<h2>")[0]
+    assert f"person from {bare:.0f}% to {protected:.0f}% (" in page.partition("<h2>")[0]
 
 
 def test_the_report_opens_with_its_conclusion_and_names_nobody(audit, lab):

@@ -8,7 +8,7 @@ from motion.clips import Clip, segment_id
 from motion.datasets.selection import Selection
 from workflow import designs
 from workflow.data.stores import UnavailableError
-from workflow.designs import GAP, Aim, attack_design, reconstruction_design
+from workflow.designs import GAP, Aim, attack_design, on_split, reconstruction_design
 
 
 def lab(people=9, clips=6, one_video=False, **columns):
@@ -55,7 +55,11 @@ def test_people_who_share_a_recording_stay_on_one_side():
     [
         (lab(town=lambda p, n: f"t{p}"), Aim("town", group="person"), "Whoever names the person"),
         (lab(clips=1), Aim("person", group="person"), "two videos, or segments of one"),
-        (lab(day=lambda p, n: p), Aim("person", recording="day"), "two separate values of day"),
+        (
+            lab(day=lambda p, n: p),
+            Aim("person", recording="day"),
+            "two sets of clips that share no day",
+        ),
         (lab(4, sex=lambda p, n: p % 2), Aim("sex", group="person"), "too few to tell"),
         (lab(5, age=lambda p, n: p), Aim("age", numeric=True, group="person"), "too few to tell"),
         (lab(3), Aim("person", "linking"), "linking needs 4 values"),
@@ -67,8 +71,15 @@ def test_a_design_that_cannot_show_leakage_says_what_it_needs(clips, aim, reason
         attack_design(clips, aim)
 
 
+@pytest.mark.parametrize(("tested", "used"), [(3, False), (8, True)])
+def test_a_split_gives_way_to_folds_where_a_perfect_attack_would_not_be_significant(tested, used):
+    clips = lab(20, sex=lambda person, n: person % 2)
+    sides = [clips.of(clips.clips[6 * tested :]), clips.of(clips.clips[: 6 * tested])]
+    assert bool(on_split(clips, sides, Aim("sex", group="person")).own_test) == used
+
+
 def test_four_people_are_too_few_to_test_a_reconstruction():
-    with pytest.raises(UnavailableError, match="needs 5 separate values of person"):
+    with pytest.raises(UnavailableError, match="needs 5 sets of clips that share no person"):
         reconstruction_design(lab(4), Aim("label", group="person"))
 
 

@@ -1,0 +1,78 @@
+"""The sentences that a study's figures lead to."""
+
+import csv
+
+import pytest
+
+from reports.settings import Sensitive, Shown, StudyFacts
+from reports.study.conclusion import conclusion
+from reports.study.summary import StudySummary
+
+FLOW = Shown(title="flow", streams="flow")
+PRIVATE = Shown(title="protected flow", streams="flow", variant="strength 1", strength=1)
+
+
+def points(folder, figures, same_recording=None):
+    """`figures` has a value and a p for each `method` or `method@setting`."""
+    rows = [("method", "setting", "metric", "value", "source")]
+    rows += [("chance", x, "balanced_top1", 10, "") for x in ("person", same_recording)]
+    rows += [("chance", "action", "top1", 5, "")]
+    rows += [("descriptors_flow", x, "top1", 95, "") for x in ("action", "strength 1/action")]
+    for key, (value, p) in figures.items():
+        method, _, setting = key.partition("@")
+        for metric, number in (("balanced_top1", value), ("p_value", p)):
+            rows.append((f"{method}_flow", setting or "person", metric, number, ""))
+    with (folder / "summary.csv").open("w") as file:
+        csv.writer(file).writerows(rows)
+    column = Sensitive(
+        name="person", setting="person", same_recording=same_recording, numeric=False, identity=True
+    )
+    facts = StudyFacts.model_construct(
+        group="person",
+        recording=same_recording and "day",
+        learners=["descriptors"],
+        attackers=dict.fromkeys(["background", "body"]),
+        inputs=[FLOW, PRIVATE],
+        sensitive=[column],
+    )
+    return conclusion(StudySummary(folder / "summary.csv", facts))
+
+
+@pytest.mark.parametrize(
+    ("background", "body", "said"),
+    [
+        ((64, 0.01), (30, 0.01), "likely the recording that tells"),
+        ((12, 0.4), (60, 0.01), "the body more likely tells"),
+        ((50, 0.01), (65, 0.01), "both the body and the recording"),
+    ],
+)
+def test_the_background_control_says_what_likely_tells(tmp_path, background, body, said):
+    figures = {"whole_clip": (70, 0.01), "background": background, "body": body}
+    leak = points(tmp_path, figures)[1]
+    assert (leak.lead, said in leak.text, leak.alarm) == ("Flow reveals person.", True, True)
+
+
+@pytest.mark.parametrize(("frame", "alarm"), [((30, 0.02), True), ((20, 0.2), False)])
+def test_a_quiet_headline_does_not_hide_another_attacks_finding(tmp_path, frame, alarm):
+    leak = points(tmp_path, {"whole_clip": (15, 0.3), "body": (10, 0.5), "frame": frame})[1]
+    assert "no proof of privacy" in leak.text
+    assert (leak.alarm, "by one frame of flow" in leak.text) == (alarm, alarm)
+
+
+def test_a_leak_within_recordings_alone_is_an_alarm(tmp_path):
+    figures = {"whole_clip": (12, 0.4), "whole_clip@person/same recording": (90, 0.01)}
+    leak = points(tmp_path, figures, "person/same recording")[1]
+    assert (leak.alarm, "recording gives it away: the figure is 90%" in leak.text) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("bare", "protected", "said"),
+    [
+        ((70, 0.01), (12, 0.4), "person from 70% to 12%"),
+        ((99, 0.01), (77, 0.01), "It still reveals person"),
+        ((33, 0.3), (17, 0.6), "the gain is unknown"),
+    ],
+)
+def test_protection_is_credited_only_with_what_was_shown(tmp_path, bare, protected, said):
+    figures = {"whole_clip": bare, "body": bare, "whole_clip@strength 1/person": protected}
+    assert said in points(tmp_path, figures)[-1].text
