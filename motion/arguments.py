@@ -18,12 +18,6 @@ def share(text: str) -> float:
     return value
 
 
-def strength(text: str) -> float:
-    if not 0 <= (value := float(text)) <= 3:
-        raise argparse.ArgumentTypeError(f"{text} is not a strength from 0 to 3")
-    return value
-
-
 def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text} is not a whole number from 1 up")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from motion import commands
-from motion.arguments import count, print_any_text, share, strength
+from motion.arguments import count, print_any_text, share
 from motion.errors import one_line_errors
 from motion.extraction.workers import available_cores
 from motion.framing import Sensor
@@ -38,7 +38,7 @@ def _parser() -> argparse.ArgumentParser:
         return subparser.add_argument
 
     def strength_option(add: Callable[..., Any]) -> None:
-        add("--strength", type=strength, metavar="X", help="of protection, 0 to 3 (default: 1)")
+        add("--strength", type=float, metavar="X", help="of protection, 0 to 3 (default: 1)")
 
     def footage_options(add: Callable[..., Any]) -> None:
         strength_option(add)
@@ -55,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     sitting = "marks the clips that were filmed in one sitting, which attackers get apart"
     add("--recording", metavar="COLUMN", help=sitting)
     sweep = "also measure the private recipe at these strengths, beside flow and MHI"
-    add("--sweep", type=strength, nargs="+", metavar="X", help=sweep)
+    add("--sweep", type=float, nargs="+", metavar="X", help=sweep)
     folds = "cross-validate (default: the table's own split, or else 3 folds)"
     add("--folds", type=count, metavar="N", help=folds)
     learners = "repeatable; the first makes the model (default: descriptors, then probe)"

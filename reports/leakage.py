@@ -10,6 +10,7 @@ from sklearn.metrics import f1_score
 
 from motion.audit import ACTION_ONLY, CHANCE, MAJORITY, Audit
 from reports import intervals
+from reports.metrics import by_chance
 from reports.settings import AuditForm
 
 # A figure, from which of an audit's trials count.
@@ -53,14 +54,9 @@ def _jackknifed(name: str, audit: Audit, measure: Measure, least: float, most: f
 
 
 def _of_chance(audit: Audit) -> Figures:
-    guess, shares = 1 / len(audit.classes), np.bincount(audit.values) / len(audit.values)
-    macro_f1 = float(np.mean((2 * shares * guess / (shares + guess))[shares > 0]))
-    even = 100 * guess
-    return (
-        _ranged("top1", even, even, even)
-        | _ranged("balanced_top1", even, even, even)
-        | {"macro_f1": 100 * macro_f1}
-    )
+    shares = np.unique(audit.values, return_counts=True)[1] / len(audit.values)
+    even = by_chance(shares, 1 / len(audit.classes))
+    return {name + end: 100 * x for name, x in even.items() for end in ("", "_low", "_high")}
 
 
 def _of_classes(audit: Audit, guesses: np.ndarray) -> Figures:

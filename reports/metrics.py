@@ -48,11 +48,16 @@ def chance(metric: str, split: Split, targets: list[str]) -> float:
         guess = 1 / len({label_of(clip, target) for clip in split.train + split.test} - {None})
         tested = [value for clip in split.test if (value := label_of(clip, target)) is not None]
         shares = np.unique(tested, return_counts=True)[1] / len(tested)
-        known = {"top1": guess, "macro_f1": float(np.mean(2 * shares * guess / (shares + guess)))}
-        if metric not in known:
+        if metric not in (known := by_chance(shares, guess)):
             raise UndefinedError("chance is given for top-1 and macro-F1")
         values.append(known[metric])
     return 100 * float(np.mean(values))
+
+
+def by_chance(shares: np.ndarray, guess: float) -> dict[str, float]:
+    """Return each metric, from 0 to 1, if every value is guessed with the chance `guess`."""
+    macro_f1 = float(np.mean(2 * shares * guess / (shares + guess)))
+    return {"top1": guess, "balanced_top1": guess, "macro_f1": macro_f1}
 
 
 def mcc(true: np.ndarray, found: np.ndarray) -> float:

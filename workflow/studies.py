@@ -1,6 +1,5 @@
 """Lay a study out: cross-validated accuracy and leakage on a lab's own dataset."""
 
-import math
 from typing import Any
 
 from motion.audit import COMBINED, STRONGEST
@@ -14,7 +13,6 @@ from reports.settings import (
     LINKING,
     OTHER_ACTIONS,
     RECONSTRUCTION,
-    SAME_RECORDING,
     WITH_ACTION,
     Sensitive,
     Shown,
@@ -22,11 +20,11 @@ from reports.settings import (
 )
 from workflow.config.layout import Column, Row, TableLayout
 from workflow.config.schema import Config
-from workflow.data.stores import UnavailableError
-from workflow.designs import LEAST_LINKED, Aim, Casting, attack_design, on_split
+from workflow.designs import Aim
 from workflow.learners import learners
 from workflow.learners.panel import PanelLearner, attackers, joins_panel
 from workflow.planner import Planner
+from workflow.sensitive import SensitiveColumns, reported
 from workflow.study_input import StudyInput, study_input
 
 VIEWS = {"clip": ("whole_clip", "Whole clip"), "frame": ("frame", "One frame")}
@@ -95,7 +93,15 @@ class _Outline:
         units_of(self.used.clips, *filter(None, [self.recording]))  # each clip must have one
         self.apart = self.group or self.recording  # in recognising actions
         self.sides = benchmarks.own_split(study.dataset, 1, self.apart) if study.split else []
-        self.sensitive = [each for name in names for each in self._sensitive(name)]
+        aim = Aim(
+            "",
+            group=self.group,
+            recording=self.recording,
+            folds=study.folds,
+            seed=planner.config.seed,
+        )
+        self.columns = SensitiveColumns(self.used, self.sides, aim)
+        self.sensitive = [each for name in names for each in self.columns.attacks_on(name)]
         self.inputs = {
             x: study_input(planner, study, self.kinds[x].own_recipe) for x in self.learners
         }
@@ -104,7 +110,7 @@ class _Outline:
             study_input(planner, study, False),
         )
         own = [x for x in self.learners if joins_panel(x, self.kinds[x])]
-        panel = attackers(planner.varied(study.set and self.attacked.changes, {}, "config"))
+        panel = attackers(planner.varied(self.attacked.changes, {}, "config"))
         self.panel = list(dict.fromkeys([*panel, *own]))
         self.swept = self._swept()
 
@@ -134,44 +140,6 @@ class _Outline:
             model=self._row(self.learners[0], self.study.model_streams or stored),
             facts=self._facts(),
         )
-
-    def _sensitive(self, name: str) -> list[Sensitive]:
-        """A number may be a code, so it is attacked as classes too."""
-        values = {clip.attributes[name] for clip in self.used.clips if name in clip.attributes}
-        words = sorted(value for value in values if not _is_number(value))
-        classes, numbers = self._taken_as(name, False, len(values)), len(values) - len(words)
-        if name in (self.group, self.recording) or numbers < max(3, len(words)):
-            return [classes]
-        if words:
-            note = f"{name} is not attacked as a number, since it holds {a_few(words)}."
-            return [classes.model_copy(update={"notes": [*classes.notes, note]})]
-        return [self._taken_as(name, True, len(values)), classes]
-
-    def _taken_as(self, name: str, numeric: bool, values: int) -> Sensitive:
-        """Where recordings cannot be kept apart, the further threats share them, and say so."""
-        aim = self._aim(name, numeric)
-        apart, shared = (self._design(x) for x in (aim, aim._replace(recording=None)))
-        differs = shared and not (apart and apart.folds == shared.folds)
-        same, design = f"{name}/{SAME_RECORDING}" if differs else None, apart or shared
-        return Sensitive(
-            name=name,
-            setting=same if same and not apart else name,
-            same_recording=same,
-            numeric=numeric,
-            identity=name == self.group or (not (self.group or numeric) and values >= LEAST_LINKED),
-            testable=bool(design),
-            notes=design.notes if design else [],
-        )
-
-    def _design(self, aim: Aim) -> Casting | None:
-        try:
-            return attack_design(self.used, on_split(self.used, self.sides, aim))
-        except UnavailableError:
-            return None
-
-    def _aim(self, name: str, numeric: bool) -> Aim:
-        apart = self.group, self.recording
-        return Aim(name, "naming", numeric, *apart, self.study.folds, self.planner.config.seed)
 
     def _swept(self) -> dict[Shown, StudyInput]:
         """Return what a sweep adds to the study's own input."""
@@ -273,8 +241,8 @@ class _Outline:
         design += f" No {self.apart or 'video'} is in both the training and the test clips"
         design += f", except where {self.apart} itself is attacked." if self.apart in names else "."
         unseen = f"values of {self.apart}" if self.apart else "videos"
-        aims = (self._aim(x.name, x.numeric) for x in self.sensitive if x.testable and self.sides)
-        unsplit = {x.column: 0 for x in aims if not on_split(self.used, self.sides, x).own_test}
+        tested = (x for x in self.sensitive if x.testable and self.sides)
+        unsplit = {x.name: 0 for x in tested if not self.columns.is_on_split(x)}
         if unsplit:
             design += f" That split cannot test {', '.join(unsplit)}, so {folds} folds do."
         return [
@@ -320,18 +288,11 @@ class _Outline:
                 x: self.kinds[x].names.get(x, x) for x in [*self.panel, *self.learners, COMBINED]
             },
             inputs=[*inputs, *self.swept],
-            sensitive=_reported(self.sensitive),
+            sensitive=reported(self.sensitive),
             stored=streams,
             reading_notes=self._reading_notes(),
             settings=settings | {"streams": [stream.model_dump(mode="json") for stream in streams]},
         )
-
-
-def _reported(columns: list[Sensitive]) -> list[Sensitive]:
-    """Of a number's two attacks, one that cannot be made is told only if neither can."""
-    first = {x.name: x for x in reversed(columns)}
-    tested = {x.name for x in columns if x.testable}
-    return [x for x in columns if x.testable or (x.name not in tested and x is first[x.name])]
 
 
 def _protected(strength: float, variant: str) -> Shown:
@@ -341,10 +302,3 @@ def _protected(strength: float, variant: str) -> Shown:
 
 def _count(clips: list[Clip], column: str | None) -> int | None:
     return len({x.attributes[column] for x in clips if column in x.attributes}) if column else None
-
-
-def _is_number(text: str) -> bool:
-    try:
-        return math.isfinite(float(text))
-    except ValueError:
-        return False

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -50,6 +50,18 @@ class Design(NamedTuple):
         if not folds or min(len(fold.train) for fold in folds) < 2:
             raise InputError("extraction skipped too many of the clips that this attack needs")
         return folds
+
+    def tested(self) -> tuple[np.ndarray, dict[str, Any]]:
+        """Return the test clips of all folds, end to end, and the fields of an `Audit` on them."""
+        tests = [fold.test for fold in self.folds()]
+        clips = np.concatenate(tests)
+        groups, members = numbered([self.roles[n].group for n in clips])
+        return clips, {
+            "ids": [self.roles[n].id for n in clips],
+            "groups": groups,
+            "members": members[:, None],
+            "folds": np.arange(len(tests)).repeat(list(map(len, tests))),
+        }
 
     def permutations(self, count: int, seed: int) -> np.ndarray:
         """Return [1 + count, N]: whose value each clip gets. In the first row, it keeps its own.

@@ -31,23 +31,19 @@ def naming(evidence: Evidence, donors: np.ndarray, numeric: bool, with_action: b
         chosen.append(winner)
         for name, each in guesses.items():
             parts[name].append(each)
-    tested = np.concatenate([fold.test for fold in folds])
+    tested, trials = design.tested()
     guessed, values = {name: np.hstack(each) for name, each in parts.items()}, values[:, tested]
     merits = {
         name: recall(each, values, len(classes)) if classes else -np.abs(each - values).mean(axis=1)
         for name, each in guessed.items()
     }
     base = merits[ACTION_ONLY if with_action else MAJORITY]
-    groups, members_of = numbered(design.column("group"))
     return Audit(
-        ids=[design.roles[n].id for n in tested],
+        **trials,
         classes=classes,
-        groups=groups,
         p_values={name: p_value(merit - base) for name, merit in merits.items()},
         chosen=chosen,
         values=values[0],
-        members=members_of[tested, None],
-        folds=np.concatenate([np.full(len(fold.test), n) for n, fold in enumerate(folds)]),
         guesses={name: each[0] for name, each in guessed.items()},
     )
 

@@ -10,11 +10,11 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from threadpoolctl import threadpool_limits
 
 from models.audit.cues import Seen, vector
-from models.audit.design import Design, Fold, numbered, p_value
+from models.audit.design import Design, Fold, p_value
 from models.audit.kernels import Kernels, Rows, rbf
 from models.audit.settings import ReconstructionSpec
 from models.descriptors.footage import read
-from motion.audit import CHANCE, STRONGEST, Audit
+from motion.audit import STRONGEST, Audit
 from motion.body import blurred
 from motion.job import Context, run_job
 from motion.streams import Stream
@@ -74,20 +74,17 @@ def reconstruction(
         known = pictures[fold.train]
         guesses = known.mean(axis=0), rebuilt(kernels, maps, known, rows, fold, seed)
         errors.append([np.mean((x - pictures[fold.test]) ** 2, axis=(1, 2)) for x in guesses])
-    (plain, ours), tested = np.hstack(errors), np.concatenate([fold.test for fold in folds])
-    groups, members = numbered([design.roles[n].group for n in tested])
-    signs = np.random.default_rng(seed).choice([1, -1], (1 + permutations, len(groups)))
+    (plain, ours), (_, trials) = np.hstack(errors), design.tested()
+    gains = np.bincount(trials["members"][:, 0], plain - ours)
+    signs = np.random.default_rng(seed).choice([1, -1], (1 + permutations, len(gains)))
     signs[0] = 1
     return Audit(
-        ids=[design.roles[n].id for n in tested],
+        **trials,
         classes=[],
-        groups=groups,
-        p_values={STRONGEST: p_value(signs @ np.bincount(members, plain - ours))},
+        p_values={STRONGEST: p_value(signs @ gains)},
         chosen=[],
         values=plain,
-        members=members[:, None],
-        folds=np.concatenate([np.full(len(fold.test), n) for n, fold in enumerate(folds)]),
-        guesses={STRONGEST: ours, CHANCE: plain},
+        guesses={STRONGEST: ours},
     )
 
 
