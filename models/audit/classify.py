@@ -15,14 +15,17 @@ SHARPNESS = 6  # from a ridge regression's rough shares to probabilities. It cha
 
 
 def main(spec: PanelScoresSpec, context: Context) -> None:
-    with threadpool_limits(context.threads):
-        evidence = Evidence.read(spec)
-        roles, (fold,) = evidence.design.roles, evidence.design.folds()
-        classes, values = numbered([roles[n].value for n in fold.train])
-        scores = attack(evidence.members(fold), values[None], len(classes)).scores[spec.attacker]
-    logits = scores[0].T * SHARPNESS * np.sqrt(len(values) / len(classes))
-    ids, probabilities = [roles[n].id for n in fold.test], softmax(logits, axis=1)
-    Scores(ids, {spec.target: classes}, {spec.target: probabilities}).save(context.output)
+    classes, probabilities = {}, {}
+    for target, panel in spec.targets.items():
+        with threadpool_limits(context.threads):
+            evidence = Evidence.read(panel)
+            roles, (fold,) = evidence.design.roles, evidence.design.folds()
+            classes[target], values = numbered([roles[n].value for n in fold.train])
+            count = len(classes[target])
+            scores = attack(evidence.members(fold), values[None], count).scores[spec.attacker]
+        logits = scores[0].T * SHARPNESS * np.sqrt(len(values) / count)
+        probabilities[target] = softmax(logits, axis=1)
+    Scores([roles[n].id for n in fold.test], classes, probabilities).save(context.output)
 
 
 if __name__ == "__main__":

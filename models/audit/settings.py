@@ -64,11 +64,11 @@ class AuditSpec(PanelSpec):
     permutations: NonNegativeInt
 
 
-class PanelScoresSpec(PanelSpec):
-    """One fold, whose test clips have no value. `attacker` scores them."""
+class PanelScoresSpec(Settings):
+    """Each target has one fold, whose test clips have no value. `attacker` scores them."""
 
     attacker: str
-    target: str
+    targets: dict[str, PanelSpec]
 
 
 class ReconstructionSpec(Settings):

@@ -63,6 +63,7 @@ def released(request, tmp_path_factory):
 
     python("-m", "motion", "init", ".")
     config = merged(study(), {"roles": {"pretraining": "none"}})
+    del config["audit"]  # a later key
     config["studies"] = {x: config["studies"]["lab"] | {"learners": [x]} for x in LEARNERS}
     write_yaml(write_lab(folder) / "config.yaml", config)
     python("-m", "motion", *EXTRACT)

@@ -1,5 +1,6 @@
 """The audit's panel: simple cues and DINOv2 under a kernel ridge, alone and combined."""
 
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from models.audit.settings import (
     Cue,
     CuesSpec,
     PanelScoresSpec,
+    PanelSpec,
     ReconstructionSpec,
     Role,
     View,
@@ -25,7 +27,7 @@ from workflow.config.layout import Row
 from workflow.data.features import footage_of, published_weights
 from workflow.data.stores import UnavailableError
 from workflow.learners import learners
-from workflow.learners.base import Fit, Learner
+from workflow.learners.base import Fit, Learner, TrainingSet
 from workflow.planner import Planner
 
 PACKAGE = "models.audit"
@@ -59,28 +61,19 @@ class CueLearner(Learner):
         assert data is not None
         if test.benchmark != data.clips.benchmark:
             raise self._cannot("train on one benchmark and test on another")
-        if len(data.targets) > 1:
-            raise self._cannot("predict several attributes at once: set `each_attribute`")
         data.check_values()
-        (target,), roles = data.targets, []
-        for clips, tested in ((data.clips, False), (test, True)):
-            for clip in clips.clips:
-                action, held = clip.label * (target != LABEL), clip.attributes.get(data.group or "")
-                if tested:
-                    roles.append(Role(clip.id, action, "", "", "", "", "", (), 0))
-                elif (value := label_of(clip, target)) is not None:
-                    held = held if held and data.group != target else clip.video
-                    roles.append(Role(clip.id, action, value, "", "", "", held, (0,), -1))
         clips = self.planner.benchmarks.used(test.benchmark).of(data.clips.clips + test.clips)
         view: View = "frame" if self.frames_seen(data) == 1 else "clip"
-        spec = PanelScoresSpec(
-            design=self.graph.listing(roles),
-            cues=self.cues(clips, view),
-            view=view,
-            seed=self.config.seed,
-            attacker=self.name,
-            target=target,
-        )
+        targets = {
+            target: PanelSpec(
+                design=self.graph.listing(_roles(data, test, target)),
+                cues=self.cues(clips, view),
+                view=view,
+                seed=self.config.seed,
+            )
+            for target in data.targets
+        }
+        spec = PanelScoresSpec(attacker=self.name, targets=targets)
         about = f"{self.name}/scores-{test.benchmark}"
         return self.graph.run("evaluate", about, f"{PACKAGE}.classify", spec)
 
@@ -92,6 +85,17 @@ class PanelLearner(CueLearner):
 
     def cues(self, clips: Selection, view: View) -> list[Cue]:
         return _panel_cues(self.planner, tuple(self.streams), clips, view)
+
+
+def _roles(data: TrainingSet, test: Selection, target: str) -> Iterator[Role]:
+    """Yield one fold. Actions are withheld where they are the target."""
+    group = data.group if data.group != target else None
+    for clip in data.clips.clips:
+        if (value := label_of(clip, target)) is not None:
+            held = clip.attributes.get(group or "", clip.video)
+            yield Role(clip.id, clip.label * (target != LABEL), value, "", "", "", held, (0,), -1)
+    for clip in test.clips:
+        yield Role(clip.id, clip.label * (target != LABEL), "", "", "", "", "", (), 0)
 
 
 def plan_audit(
