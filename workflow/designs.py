@@ -206,6 +206,10 @@ def _others(fold: int, count: int) -> tuple[int, ...]:
     return tuple(n for n in range(count) if n != fold)
 
 
+def _moved(role: Role, fold: int, count: int) -> Role:
+    return role._replace(stratum=str(fold), trains=_others(fold, count), tested_in=fold)
+
+
 def _linking(roles: list[Role], aim: Aim) -> list[Role]:
     """Folds share no person. A pair's clips come from two blocks."""
     blocks = _sets((role.value, role.block) for role in roles)
@@ -217,9 +221,7 @@ def _linking(roles: list[Role], aim: Aim) -> list[Role]:
         )
     dealt = deal(people, count := min(aim.folds, len(people) // 2), aim.seed, {})
     return [
-        role._replace(stratum=str(fold), trains=_others(fold, count), tested_in=fold)
-        for role in roles
-        if (fold := dealt.get(role.value)) is not None
+        _moved(role, fold, count) for role in roles if (fold := dealt.get(role.value)) is not None
     ]
 
 
@@ -235,9 +237,7 @@ def _other_actions(roles: list[Role], aim: Aim) -> list[Role]:
             trains = tuple(n * count + other for n in role.trains for other in _others(fold, count))
             changed.append(role._replace(trains=trains, tested_in=role.tested_in * count + fold))
         else:
-            changed.append(
-                role._replace(stratum=str(fold), trains=_others(fold, count), tested_in=fold)
-            )
+            changed.append(_moved(role, fold, count))
     return changed
 
 

@@ -10,6 +10,7 @@ from models.audit.panel import Member
 from models.audit.settings import FRAMES, PanelSpec
 from models.examples import Example, even_moments, scored_moments
 from models.features.files import Features
+from motion.audit import ACTION_ONLY
 
 MOST_ROWS = 2400  # of single frames; each clip has at least one
 
@@ -42,6 +43,8 @@ class Evidence(NamedTuple):
             design, Rows(each, shown.astype(int), actions, design.codes("held_with")), kernels
         )
 
-    def members(self, fold: Fold) -> list[Member]:
-        baselines = self.rows.baselines(fold)
-        return [Member(name, list(self.rows.fits(x, fold, baselines))) for name, x in self.kernels]
+    def members(self, fold: Fold, with_action: bool = False) -> list[Member]:
+        """Return a member for each cue. The action is one too if asked for, or if there is none."""
+        mean, by_action = baselines = self.rows.baselines(fold)
+        cues = [Member(name, list(self.rows.fits(x, fold, baselines))) for name, x in self.kernels]
+        return [*cues, Member(ACTION_ONLY, [by_action - mean])] if with_action or not cues else cues

@@ -24,9 +24,7 @@ def naming(evidence: Evidence, donors: np.ndarray, numeric: bool, with_action: b
     values, folds, chosen = values[donors], design.folds(), []
     parts = defaultdict[str, list[np.ndarray]](list)
     for fold in folds:
-        mean, by_action = evidence.rows.baselines(fold)
-        action, members = Member(ACTION_ONLY, [by_action - mean]), evidence.members(fold)
-        members += [action] if with_action or not members else []
+        members = evidence.members(fold, with_action)
         guesses, winner = _guesses(members, values, len(classes), fold)
         chosen.append(winner)
         for name, each in guesses.items():

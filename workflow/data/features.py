@@ -1,5 +1,6 @@
 """Plan frozen encoders and their features. Those lie in the cache: RGB's show appearance."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +75,19 @@ def footage_of(planner: Planner, kind: Kind, clips: Selection) -> Footage:
         raise UnavailableError(f"{clips.dataset} is a store with no RGB")
     rendered = planner.stores.rendered(clips.dataset)
     return Footage.model_construct(stream=stream, clips=clips.clips, rendered=rendered)
+
+
+def footage_batches(
+    planner: Planner, kind: Kind, clips: Selection
+) -> Iterator[tuple[Footage, float]]:
+    """Yield each job's footage, and the share of it that may fail to decode.
+
+    The jobs cover all of the list that the clips come from, so folds and attacks share them.
+    """
+    settings = planner.config.extraction
+    for batch in batches_of(clips.whole or clips, settings.clips_per_job):
+        footage = footage_of(planner, kind, batch)
+        yield footage, 1.0 if footage.source else settings.max_failed
 
 
 def imported_files(planner: Planner, name: str, dataset: str) -> list[Path]:

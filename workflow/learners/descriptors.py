@@ -6,11 +6,11 @@ from models.audit.settings import Cue, View
 from models.descriptors.settings import SaveSpec, ScoresSpec, VectorsSpec, VocabularySpec
 from models.features.settings import FeatureSource
 from models.use.settings import MOST_TIMED_CLIPS
-from motion.datasets.selection import Selection, batches_of
+from motion.datasets.selection import Selection
 from motion.files import digest
 from motion.scores import LABEL
 from motion.streams import Kind
-from workflow.data.features import footage_of
+from workflow.data.features import footage_batches, footage_of
 from workflow.learners.base import Fit, Learner, TrainingSet
 
 PACKAGE = "models.descriptors"
@@ -83,12 +83,10 @@ class DescriptorsLearner(Learner):
         self, vocabularies: dict[Kind, Path], clips: Selection, *known: str
     ) -> FeatureSource:
         """Plan these clips' vectors. The job is told their `known` columns, and no other label."""
-        settings, sets = self.config.extraction, list[list[Path]]()
+        sets = list[list[Path]]()
         for kind, vocabulary in vocabularies.items():
             sets.append([])
-            for batch in batches_of(clips.whole or clips, settings.clips_per_job):
-                footage = footage_of(self.planner, kind, batch)
-                limit = 1.0 if footage.source else settings.max_failed
+            for footage, limit in footage_batches(self.planner, kind, clips):
                 spec = VectorsSpec(footage=footage, vocabulary=vocabulary, max_failed=limit)
                 about = f"{clips.dataset}/{kind}-vectors"
                 sets[-1].append(self.graph.run("features", about, f"{PACKAGE}.vectors", spec))

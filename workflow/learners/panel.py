@@ -19,12 +19,12 @@ from models.audit.settings import (
 from models.features.settings import FeatureSource
 from models.settings import Architecture
 from motion.audit import COMBINED, STRONGEST, Threat
-from motion.datasets.selection import Selection, batches_of
+from motion.datasets.selection import Selection
 from motion.scores import LABEL, label_of
 from motion.settings import require
 from motion.streams import Kind
 from workflow.config.layout import Row
-from workflow.data.features import footage_of, published_weights
+from workflow.data.features import footage_batches, footage_of, published_weights
 from workflow.data.stores import UnavailableError
 from workflow.learners import learners
 from workflow.learners.base import Fit, Learner, TrainingSet
@@ -162,15 +162,11 @@ def _panel_cues(
 
 @cache
 def _cue_files(planner: Planner, kind: Kind, clips: Selection, by_dinov2: bool) -> FeatureSource:
-    """Cues are computed for all of the list that the clips come from, so attacks share them."""
-    settings, weights, paths = planner.config.extraction, None, []
-    job = "dinov2" if by_dinov2 else "describe"
-    for batch in batches_of(clips.whole or clips, settings.clips_per_job):
-        footage = footage_of(planner, kind, batch)
+    job, weights, paths = "dinov2" if by_dinov2 else "describe", None, []
+    for footage, limit in footage_batches(planner, kind, clips):
         if by_dinov2:
             model = Architecture(backbone="image", streams=[kind], name=DINOV2, pretrained=True)
             weights = published_weights(planner, model)
-        limit = 1.0 if footage.source else settings.max_failed
         spec = CuesSpec(footage=footage, weights=weights, max_failed=limit)
         about = f"{clips.dataset}/{kind}-{job}"
         paths.append(planner.graph.run("features", about, f"{PACKAGE}.{job}", spec, gpu=by_dinov2))
