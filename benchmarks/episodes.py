@@ -43,7 +43,8 @@ def one_episode_plainly(solver: Solver, episode: Episode, steps: int, length: in
 
     def elbo(step: int) -> torch.Tensor:
         terms = model(support, noise[step])
-        return terms["reconstruction"] + 0.02 * (terms["kl"] + terms["first_kl"])
+        kl, first_kl = model.settings.kl_weight, model.settings.first_kl_weight
+        return terms["reconstruction"] + kl * terms["kl"] + first_kl * terms["first_kl"]
 
     noise, labels = solver.noise(episode, steps), torch.from_numpy(episode.labels)
     descend(nn.ModuleList([model.encoder, model.estimator]), steps, elbo)
@@ -57,9 +58,10 @@ def one_episode_plainly(solver: Solver, episode: Episode, steps: int, length: in
 
 def compare(solver: Solver, steps: int, length: int) -> None:
     scores: dict[str, list[np.ndarray]] = {}
+    heads = [{"classifier_steps": length}]
     seconds = in_turn(
         {
-            "batched": lambda: scores.update(batched=[x[0] for x in solver.solve(steps, [length])]),
+            "batched": lambda: scores.update(batched=[x[0] for x in solver.solve(steps, heads)]),
             "loop": lambda: scores.update(
                 loop=[one_episode_plainly(solver, e, steps, length) for e in solver.episodes]
             ),
@@ -99,7 +101,7 @@ def main() -> None:
             pool=pool, classes=ids[:CLASSES], shots=options.shots, episodes=options.episodes
         )
         spec = EpisodesSpec(model=folder, head="ce", few_shot=few_shot, problem=problem, seed=0)
-        solver = Solver(spec, problem, device)
+        solver = Solver(spec, device)
     print(f"{options.episodes} 5-way {options.shots}-shot episodes on {machine()}")
     for steps in few_shot.representation_steps:
         compare(solver, steps, few_shot.classifier_steps[-1])

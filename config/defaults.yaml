@@ -131,13 +131,25 @@ training:
 ablation: {shots: 16, seeds: 3}
 
 features:
-  vit: {library: open_clip, name: ViT-B-16-quickgelu, weights: openai}
-  resnet: {library: timm, name: resnet50.a1_in1k}
+  vit: {library: open_clip, name: ViT-B-16-quickgelu, weights: openai, tuned: true}
+  resnet: {library: timm, name: resnet50.a1_in1k, tuned: true}
   motion: {model: i3d_flow_mhi}
   study: {library: timm, name: resnet18.a1_in1k, frames: 8}
 
 cdtd:
-  dynamics: {latents: 12, lag: 1, experts: 35}
+  backbone:  # for `features` that are `tuned`
+    blocks: null
+    frames: 16
+    epochs: 10
+    batch: 16
+    learning_rate: 2.0e-6
+    final_learning_rate: 0
+    warmup_epochs: 1
+    weight_decay: 1.0e-3
+    gradient_clip: 5
+    augmentation: {flip: 0.5}
+  dynamics: {latents: 12, lag: 1, experts: 35, prior_hidden: 4, reconstruction: mean,
+             kl_weight: 0.02, first_kl_weight: 0.0005}
   representation: &first_phase
     epochs: 50
     batch: 64
@@ -152,6 +164,9 @@ cdtd:
     classifier_steps: [50, 200]
     learning_rate: 2.0e-3
     weight_decay: 0.01
+    text_weight: [20, 10, 5, 0]
+    penalty: [2, 0.3]
+    latent_weight: [0.1, 0.4]
   held_out_share: 0.1
   choice_episodes: 50
   ways: 5
@@ -159,18 +174,18 @@ cdtd:
   known_answer:
     sequences: 100000
     held_out: 5000
-    dynamics: {latents: 8, lag: 2, experts: 4, hidden: 64, prior_hidden: 4, kl_weight: 0.1,
-               first_kl_weight: 0.003}
+    dynamics: {latents: 8, lag: 2, experts: 4, hidden: 64}  # all else is as in the tables
     training: {epochs: 40, batch: 256, learning_rate: 1.0e-2, final_learning_rate: 1.0e-5,
                warmup_steps: 100, weight_decay: 1.0e-4, mixed_precision: false}
 
 studies: {}
 # Dotted keys that are set for a study's learners, networks aside. `recipe` changes the recipe
-# named `study`.
-study_input: {}
+# named `study`. A study has too few clips for CDTD to learn under the paper's strong prior.
+study_input: {cdtd.dynamics.reconstruction: sum}
 
 audit:
   attackers: [background, body, energy, manner, descriptors, dinov2]
+  not_in_tables: []
   permutations: 399
 
 report: {tables: null, show_rgb: false}

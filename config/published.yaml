@@ -22,6 +22,21 @@
   metric: gmacs
   settings: [as_published]
   figures: {I3D flow: [93], X3D flow + MHI: [3.3], R(2+1)D: [162]}
+- table: table12
+  citation: the motion paper, section 4.6, as 4.9 times the 26.3 M parameters of I3D on flow + MHI
+  metric: parameters_m
+  settings: [as_published]
+  figures: {TC-CLIP: [129]}
+- table: table12
+  citation: the motion paper, section 4.6, as 5.6 times the 140 GMACs of I3D on flow + MHI
+  metric: gmacs
+  settings: [as_published]
+  figures: {TC-CLIP: [784]}
+- table: table12
+  citation: the motion paper, section 4.6, where TC-CLIP takes nearly 10 s and X3D about 300 ms
+  metric: cpu_ms
+  settings: [as_published]
+  figures: {TC-CLIP: [10000], I3D flow + MHI: [3400], X3D flow + MHI: [300]}
 
 - table: cdtd/table1
   citation: the CDTD paper, Table 1

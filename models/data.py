@@ -32,10 +32,10 @@ class Loadable(Protocol):
 class Clips:
     """The examples of a source that were extracted. Any other that is missing is an error."""
 
-    def __init__(self, source: Source, config: NetworkConfig) -> None:
+    def __init__(self, source: Source, config: NetworkConfig, *, needed: bool = True) -> None:
         self._readers = {k: StreamReader(source.stores[k], s) for k, s in config.streams.items()}
         self.skipped = {k: v for r in self._readers.values() for k, v in r.skipped.items()}
-        self.examples = without_skipped(source.examples(), self.skipped)
+        self.examples = without_skipped(source.examples(), self.skipped, needed)
 
     def __len__(self) -> int:
         return len(self.examples)

@@ -11,7 +11,7 @@ from models.examples import scored_moments
 from models.network import Network
 from models.settings import EPOCHS, EvaluationSpec
 from motion.job import Context, run_job
-from motion.scores import LABEL, Scores
+from motion.scores import CLASS_HEAD, LABEL, Scores
 
 
 def probabilities(network: Network, stored: Inputs) -> dict[str, np.ndarray]:
@@ -32,7 +32,8 @@ def main(spec: EvaluationSpec, context: Context) -> None:
     clips, moments = Clips(spec.source, network.config), None
     if network.config.frame_repeats:
         moments = scored_moments(clips.examples, spec.frames, spec.seed)
-    classes = network.config.attributes or {LABEL: network.config.classes}
+    heads = [LABEL] if spec.text_bank else [LABEL, CLASS_HEAD]  # that knows no other classes
+    classes = network.config.attributes or dict.fromkeys(heads, network.config.classes)
 
     def score_all() -> dict[str, np.ndarray]:
         parts = [probabilities(network, x) for x in in_order(clips, device, context, moments)]

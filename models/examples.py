@@ -35,10 +35,12 @@ class Source(Listed):
     sealed: list[Path] = []
 
 
-def without_skipped(examples: list[Example], skipped: Container[str]) -> list[Example]:
+def without_skipped(
+    examples: list[Example], skipped: Container[str], needed: bool = True
+) -> list[Example]:
     if left_out := [example.id for example in examples if example.id in skipped]:
         print(f"left out {len(left_out):,} clips that extraction skipped: {a_few(left_out)}")
-    if len(left_out) == len(examples):
+    if needed and len(left_out) == len(examples):
         raise InputError("extraction skipped every clip that this job needs")
     return [example for example in examples if example.id not in skipped]
 

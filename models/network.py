@@ -14,7 +14,7 @@ from models.data import Inputs
 from models.saving import Portable
 from models.settings import Architecture, NetworkConfig
 from motion.clips import is_binary
-from motion.scores import LABEL
+from motion.scores import CLASS_HEAD, LABEL
 
 MOST_LOGIT_SCALE = 100
 
@@ -161,14 +161,17 @@ class Network(Portable):
         }
 
     def predict(self, inputs: Inputs) -> dict[str, Tensor]:
-        """Return the probabilities of each attribute's values, or of the classes (Eq. 9)."""
+        """Return the probabilities of each attribute's values, or of the classes.
+
+        The text head predicts where there is one (Eq. 9), and the class head is given beside it.
+        """
         embedding, head = self(inputs), self.text_head
         if self.config.attributes:
             logits = self.attribute_logits(embedding)
-        elif head:
-            logits = {LABEL: head.logits(head.project(embedding), head.prototypes())}
         else:
-            logits = {LABEL: self.class_head(embedding)}
+            logits = dict.fromkeys([LABEL, CLASS_HEAD], self.class_head(embedding))
+            if head:
+                logits[LABEL] = head.logits(head.project(embedding), head.prototypes())
         return {target: values.float().softmax(1) for target, values in logits.items()}
 
     def use_classes(self, classes: list[str], bank: dict[str, Tensor]) -> None:

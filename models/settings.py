@@ -67,9 +67,14 @@ class Architecture(Recorded):
             raise ValueError("r2plus1d reads rgb alone")
         if not self.text_aligned and len(self.streams) > 1:
             raise ValueError(f"the {self.backbone} backbone reads one stream")
-        if self.pretrained and (self.text_aligned or self.width != 1 or self.arguments):
+        if self.pretrained and (self.text_aligned or self.width != 1 or self._resized):
             raise ValueError("no published weights fit these settings; set `pretrained: false`")
         return self
+
+    @property
+    def _resized(self) -> bool:
+        """timm's `dynamic_img_size` lets a ViT take any `image_size`, and changes no weight."""
+        return bool(set(self.arguments) - {"dynamic_img_size"})
 
     @property
     def per_frame(self) -> bool:
@@ -94,7 +99,8 @@ class Architecture(Recorded):
         changes = [
             f"{key} {getattr(self, key):g}" for key in ("width", "depth") if getattr(self, key) != 1
         ]
-        changes += ["custom size"] if self.arguments and self.per_frame else []
+        changes += ["custom size"] if self._resized and self.per_frame else []
+        changes += [f"{self.image_size} px"] if self.arguments.get("dynamic_img_size") else []
         remark = f" ({', '.join([*changes, *remarks])})" if changes or remarks else ""
         name = known.get(self.backbone) or self.name or self.backbone
         return f"{name}{remark}, {streams_title(self.streams, sensor)}"
@@ -170,6 +176,7 @@ class Attack(Training):
     test_frames: PositiveInt = 1
     class_balance: float = Field(0.0, ge=0, lt=1)
     keep_epochs: bool = False  # so that a table can pick the best
+    jointly: bool = False  # one model for all attributes, where a table has a column for each
 
 
 class ModelConfig(Recorded):
@@ -324,7 +331,7 @@ class Writer(Settings):
 
 
 class Text(Settings):
-    """`descriptions` names a file for a benchmark or dataset, or `none` for its labels alone."""
+    """`descriptions` gives a benchmark or dataset a file, a set of ours, or `none`."""
 
     encoder: TextEncoder
     templates: list[Annotated[str, StringConstraints(pattern=r"\{\}")]] = Field(min_length=1)

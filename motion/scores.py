@@ -11,6 +11,7 @@ from motion.files import atomic, write_text
 
 # The target that an action model predicts. The others are attributes.
 LABEL = "label"
+CLASS_HEAD = "class head"  # a network's second answer for that target
 
 # Figures that need no labels: for each subject and metric, a number, or why there is none.
 Measurements = Mapping[str, Mapping[str, float | str]]
@@ -37,7 +38,7 @@ class Scores(NamedTuple):
     ids: list[str]
     classes: dict[str, list[str]]
     probabilities: dict[str, np.ndarray]
-    facts: Mapping[str, int] = {}
+    facts: Mapping[str, float] = {}
 
     def save(self, path: Path) -> None:
         header = {"ids": self.ids, "classes": self.classes, "facts": self.facts}
@@ -57,7 +58,7 @@ class EpisodeScores(NamedTuple):
 
     ids: list[str]
     classes: list[str]
-    facts: Mapping[str, int]
+    facts: Mapping[str, float]
     ways: np.ndarray
     rows: np.ndarray
     probabilities: np.ndarray

@@ -10,6 +10,7 @@ from reports.settings import TableSpec
 PERCENT = {
     "top1": "Top-1",
     "top1_low": "95% interval",
+    "top1_class_head": "Class head",
     "top1_gain": "Gain",
     "balanced_top1": "Balanced top-1",
     "balanced_top1_low": "Its interval",

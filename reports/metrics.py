@@ -5,7 +5,7 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import average_precision_score, f1_score
 
 from motion.clips import is_binary
-from motion.scores import Scores, label_of
+from motion.scores import CLASS_HEAD, LABEL, Scores, label_of
 from reports.baselines import baseline_scores
 from reports.settings import Split
 
@@ -18,6 +18,11 @@ class UndefinedError(Exception):
 
 def measure(metric: str, scores: Scores, split: Split, targets: list[str]) -> float:
     """Return a metric over the clips that were scored. A difference is over the same clips."""
+    if metric == "top1_class_head":
+        if CLASS_HEAD not in scores.classes:
+            raise UndefinedError("only a network that trained on these classes has a class head")
+        own = scores._replace(probabilities={LABEL: scores.probabilities[CLASS_HEAD]})
+        return measure("top1", own, split, targets)
     if metric not in ("top1", "cmap", "f1", "macro_f1") and not metric.startswith("delta_"):
         raise UndefinedError("this task does not measure it")
     by_id = {clip.id: clip for clip in split.test}

@@ -18,6 +18,7 @@ Metric = Literal[
     "top1_low",
     "top1_high",
     "top1_gain",
+    "top1_class_head",
     "balanced_top1",
     "balanced_top1_low",
     "balanced_top1_high",

@@ -14,6 +14,7 @@ from motion.scores import LABEL
 from motion.streams import Kind, Stream
 from workflow.config.layers import varied
 from workflow.config.schema import Config
+from workflow.data.batches import FeatureJobs
 from workflow.data.stores import Stores, UnavailableError
 from workflow.graph import CACHE, Graph
 
@@ -23,6 +24,7 @@ class Planner:
         self.config, self.graph = config, graph
         self.benchmarks = Benchmarks(config, config.seed, CACHE)
         self.stores, self.listing = Stores(config, self.benchmarks, graph), cache(self._listing)
+        self.features = FeatureJobs(config, self.benchmarks, graph)
         self._variants: dict[str, Self] = {}
 
     def varied(self, values: dict[str, Any], factors: dict[str, float], where: str) -> Self:

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from models.cdtd.settings import KnownAnswerSpec
+from models.descriptions import spoken
+from models.settings import Attack
 from motion.audit import STRONGEST
 from motion.clips import TEST, TRAIN
 from motion.datasets.benchmarks import Benchmarks
@@ -45,7 +47,9 @@ class Setting(NamedTuple):
         return on_split(self.benchmarks.used(self.target), sides, aim)
 
     def splits(self, learner: Learner) -> range:
+        """All draws of a benchmark's shots count, since they stand for one split."""
         most = min(self.column.splits or learner.config.splits, learner.config.splits)
+        most = learner.config.benchmark(self.target).draws or most
         return range(1, max(min(self.benchmarks.listed(self.target).split_count, most), 1) + 1)
 
     def same_classes(self) -> None:
@@ -90,10 +94,17 @@ def _trial(learner: Learner, data: TrainingSet, test: Selection) -> Planned:
 
 
 def zero_shot(learner: Learner, on: Setting) -> Trials:
-    fit = learner.zero_shot()
+    """The very classes that were trained on are refused, and another dataset's namesakes noted."""
+    fit, classes, notes = learner.zero_shot(), on.benchmarks.listed(on.target).classes, []
+    for seen in fit.seen:
+        if known := set(map(spoken, seen.classes)) & set(map(spoken, classes)):
+            share = f"{len(known)} of the {len(classes)} classes of {on.target}"
+            if seen.dataset == on.benchmarks.dataset_of(on.target):
+                raise UnavailableError(f"not zero-shot, as {seen.benchmark} trained on {share}")
+            notes.append(f"{share} have the name of one that was trained on in {seen.benchmark}.")
     for split in on.splits(learner):
         test = on.benchmarks.part(on.target, split, TEST)
-        yield Planned(learner.scores(fit, test), test, fit)
+        yield Planned(learner.scores(fit, test), test, fit, notes=notes)
 
 
 def few_shot(learner: Learner, on: Setting) -> Trials:
@@ -101,6 +112,7 @@ def few_shot(learner: Learner, on: Setting) -> Trials:
     base = on.source if on.column.source or learner.row.head else None
     for split in on.splits(learner):
         test, shots = (on.benchmarks.part(on.target, split, side) for side in (TEST, TRAIN))
+        shots = on.benchmarks.used(on.target).of(shots.listed)  # all draws share feature jobs
         on.benchmarks.classes(shots)
         data = TrainingSet("few_shot", on.column.stage or "few_shot", shots, base=base)
         yield _trial(learner, data, test)
@@ -128,13 +140,19 @@ def adapt(learner: Learner, on: Setting) -> Trials:
 
 
 def attack(learner: Learner, on: Setting) -> Trials:
+    stage, targets = on.column.stage or "attack", on.predicted
+    settings = getattr(learner.config.training, stage)
+    if on.column.each_attribute and isinstance(settings, Attack) and settings.jointly:
+        targets = on.benchmarks.attributes(on.target, on.column.attribute)
     for split in on.splits(learner):
         test, clips = (
             on.benchmarks.part(on.target, split, side, footage=learner.reads_footage)
             for side in (TEST, TRAIN)
         )
-        data = TrainingSet("attack", on.column.stage or "attack", clips, on.predicted)
-        yield _trial(learner, data, test)
+        data = TrainingSet("attack", stage, clips, targets, group=on.benchmarks.apart(on.target))
+        told = clips.shuffled(targets, learner.config.seed) if learner.row.shuffled else clips
+        trial = _trial(learner, data._replace(clips=told), test)
+        yield trial._replace(fit=trial.fit._replace(data=data))  # baselines know the true values
 
 
 def cross_validate(learner: Learner, on: Setting) -> Trials:
@@ -198,7 +216,10 @@ def values(planner: Planner, on: Setting) -> Planned:
 
 
 def known_answer(planner: Planner, on: Setting) -> Planned:
-    spec = KnownAnswerSpec(**dict(planner.config.cdtd.known_answer), seed=planner.config.seed)
+    settings = planner.config.cdtd
+    own = settings.known_answer.model_dump(exclude={"solver", "dynamics"})
+    dynamics = settings.known_dynamics() if settings.known_answer.solver == "cdtd" else None
+    spec = KnownAnswerSpec(**own, dynamics=dynamics, seed=planner.config.seed)
     output = planner.graph.run("experiment", "known-answer", "models.cdtd.known_answer", spec)
     return Planned(output)
 

@@ -53,7 +53,9 @@ class TablePlanner:
         config = self._planner.config
         for row, column in self._layout.pairs(config):
             for setting in self._settings(column):
-                self._cells.append(self._cell(row, setting))
+                # With one benchmark in two roles, both directions are the same cell.
+                if (cell := self._cell(row, setting)) not in self._cells:
+                    self._cells.append(cell)
         used = sorted({x for cell in self._cells for x in cell.data if x in config.datasets})
         spec = TableSpec.model_construct(
             title=self._layout.title,
@@ -105,10 +107,13 @@ class TablePlanner:
                     learner = learner_for(self._planner, each, column, self._where)
                     if not learner.reads_footage and (row.method, row) != (learner.name, each):
                         raise InputError(f"the baseline {learner.name} must be a row's own method")
+                    if (each.shuffled or each.with_action) and column.task != "attack":
+                        raise UnavailableError("`shuffled` and `with_action` need the task attack")
                     planned = plan_trials(learner, on)
             except UnavailableError as reason:
                 reasons.append(str(reason))
             own = learner.title(planned[0].fit if planned else None) if learner else title
+            own += ", shuffled labels" if each.shuffled and not each.title else ""
             if learner and not row.strongest_of:
                 planner, title, streams = learner.planner, own, learner.streams
             if learner and planned:

@@ -109,12 +109,15 @@ training:
 
 ablation: {shots: 6, seeds: 2}
 
+audit: {not_in_tables: [dinov2]}
+
 features:
   vit: &small_features {library: timm, name: resnet18.a1_in1k, frames: 8, size: 128}
   resnet: *small_features
 
 cdtd:
-  dynamics: {hidden: 64, prior_hidden: 8}
+  backbone: {blocks: 1, frames: 2, epochs: 4, learning_rate: 1.0e-4}
+  dynamics: {hidden: 64}
   representation: &first_phase {epochs: 60, batch: 32}
   classifier: *first_phase
   few_shot: {representation_steps: [5, 30], classifier_steps: [200], learning_rate: 5.0e-3}

@@ -1,7 +1,7 @@
 title: "Table 1: zero-shot accuracy"
 notes:
   - A clip gets the class whose text is nearest. No clip of these benchmarks was trained on, but
-    the pretraining set has some of their actions.
+    a pretraining set may have some of their actions.
 
 rows:
   - method: i3d_flow

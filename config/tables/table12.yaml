@@ -3,6 +3,8 @@ notes:
   - as_published is the paper's full-size model, whatever the preset, and as_trained is what this
     preset trains. Both have 400 classes. GMACs, which the paper calls GFLOPs, are counted by
     torch's FlopCounterMode. Latency is a median, on one CPU thread or with mixed precision on a GPU.
+  - TC-CLIP was not run. Of its cost on a GPU, the paper says only that it takes 10 times the time
+    of I3D on flow + MHI, and 6.8 times the memory. Published times are from the paper's machine.
 
 rows:
   - &published

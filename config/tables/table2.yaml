@@ -1,6 +1,7 @@
 title: "Table 2: few-shot accuracy, with a frozen backbone"
 notes:
   - Only the first validation list is scored, since TC-CLIP's other two hold its training clips.
+  - Top-1 is the text head's, where a model has one.
 
 rows:
   - method: i3d_flow
@@ -9,4 +10,4 @@ rows:
   - method: r2plus1d_rgb
 
 columns:
-  - {task: few_shot, target: few_shot, splits: 1, metrics: [top1]}
+  - {task: few_shot, target: few_shot, splits: 1, metrics: [top1, top1_class_head]}

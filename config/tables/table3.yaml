@@ -1,6 +1,7 @@
 title: "Table 3: domain adaptation, and privacy leakage on the target"
 notes:
-  - Top-1 is action accuracy on the target after DANN; higher is better.
+  - Top-1 is action accuracy on the target after DANN, by the text head where a model has one;
+    higher is better.
     cMAP and F1 are those of an attacker that sees one frame; lower is more private.
 
 rows:
@@ -20,7 +21,7 @@ columns:
     target: second_domain
     setting: "{source}_to_{target}"
     heading: "{source} → {target}"
-    metrics: [top1]
+    metrics: [top1, top1_class_head]
     without: [action_only, frame_rgb, frame_flow, frame_mhi]
   - &privacy
     <<: *action

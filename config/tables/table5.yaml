@@ -20,6 +20,6 @@ columns:
     setting: "both_heads/{source}_to_{target}"
     heading: "{source} → {target}, both heads"
     gain_over: "class_head/{source}_to_{target}"
-    metrics: [top1, top1_gain]
+    metrics: [top1, top1_class_head, top1_gain]
   - {<<: *alone, source: second_domain, target: first_domain}
   - {<<: *both, source: second_domain, target: first_domain}

@@ -1,6 +1,8 @@
 title: "Table 7: leakage of each privacy attribute"
 notes:
-  - Lower is more private. Each attacker's best epoch on the test clips counts, for a worst case.
+  - Lower is more private. Each network's best epoch on the test clips counts, for a worst case.
+    The row with shuffled labels shows what that choice alone gives.
+  - The strongest attacker of a study's panel is chosen inside the training clips.
 
 rows:
   - method: majority
@@ -10,6 +12,11 @@ rows:
   - {method: frame_flow, model: vit_flow}
   - method: i3d_flow
   - method: i3d_flow_mhi
+  - {method: shuffled_labels, model: vit_flow, shuffled: true}
+  - {method: strongest_rgb, view: clip}
+  - {method: strongest_flow, view: clip}
+  - {method: strongest_mhi, view: clip}
+  - {method: strongest_flow_mhi, view: clip}
 
 columns:
   - task: attack

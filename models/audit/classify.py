@@ -2,6 +2,7 @@
 
 import numpy as np
 from scipy.special import softmax
+from sklearn.metrics import f1_score
 from threadpoolctl import threadpool_limits
 
 from models.audit.design import numbered
@@ -9,9 +10,19 @@ from models.audit.evidence import Evidence
 from models.audit.panel import attack
 from models.audit.settings import PanelScoresSpec
 from motion.job import Context, run_job
-from motion.scores import Scores
+from motion.scores import LABEL, Scores
 
-SHARPNESS = 6  # from a ridge regression's rough shares to probabilities. It changes no guess
+SHARPNESS = 6  # from a ridge regression's rough shares to probabilities
+LEANINGS = np.linspace(0, 3, 31)
+
+
+def leaning(logits: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Return what to add to held-out `logits` [N, classes] for the best macro-F1 of `values` [N].
+
+    The panel counts each value alike, and so guesses a rare one more often than F1 rewards.
+    """
+    shifts = LEANINGS[:, None] * np.log(np.bincount(values))
+    return max(shifts, key=lambda x: f1_score(values, (logits + x).argmax(1), average="macro"))
 
 
 def main(spec: PanelScoresSpec, context: Context) -> None:
@@ -22,9 +33,13 @@ def main(spec: PanelScoresSpec, context: Context) -> None:
             roles, (fold,) = evidence.design.roles, evidence.design.folds()
             classes[target], values = numbered([roles[n].value for n in fold.train])
             count = len(classes[target])
-            scores = attack(evidence.members(fold), values[None], count).scores[spec.attacker]
-        logits = scores[0].T * SHARPNESS * np.sqrt(len(values) / count)
-        probabilities[target] = softmax(logits, axis=1)
+            verdict = attack(evidence.members(fold, spec.with_action), values[None], count)
+        held_out, logits = (
+            scores[spec.attacker][0].T * SHARPNESS * np.sqrt(len(values) / count)
+            for scores in (verdict.held_out, verdict.scores)
+        )
+        shift = 0 if target == LABEL else leaning(held_out, values)
+        probabilities[target] = softmax(logits + shift, axis=1)
     Scores([roles[n].id for n in fold.test], classes, probabilities).save(context.output)
 
 

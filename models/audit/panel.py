@@ -25,10 +25,12 @@ class Member(NamedTuple):
 class Verdict(NamedTuple):
     """Each attacker's `scores` [P, classes, test]: how far above its training mean a class seems.
 
-    `chosen` is the strongest attacker for the first row of values.
+    `held_out` has those of the training clips, each from a fit without it. `chosen` is the
+    strongest attacker for the first row of values.
     """
 
     scores: dict[str, np.ndarray]
+    held_out: dict[str, np.ndarray]
     chosen: str
 
 
@@ -60,9 +62,11 @@ def attack(members: Sequence[Member], values: np.ndarray, classes: int) -> Verdi
         if classes:
             merit += recall(scores[name][..., :count].argmax(axis=1), values, classes)
         merits.append(merit + TINY * (name == COMBINED))
-    tested, winners = np.stack(list(scores.values()))[..., count:], np.argmax(merits, axis=0)
-    strongest = {STRONGEST: tested[winners, np.arange(len(values))]}
-    return Verdict(dict(zip(scores, tested, strict=True)) | strongest, list(scores)[winners[0]])
+    winners = np.argmax(merits, axis=0)
+    scores[STRONGEST] = np.stack(list(scores.values()))[winners, np.arange(len(values))]
+    tested = {name: each[..., count:] for name, each in scores.items()}
+    held_out = {name: each[..., :count] for name, each in scores.items()}
+    return Verdict(tested, held_out, list(scores)[winners[0]])
 
 
 def teams(attackers: list[str]) -> dict[str, np.ndarray]:

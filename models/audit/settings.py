@@ -69,6 +69,7 @@ class PanelScoresSpec(Settings):
 
     attacker: str
     targets: dict[str, PanelSpec]
+    with_action: bool = False
 
 
 class ReconstructionSpec(Settings):

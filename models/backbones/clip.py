@@ -1,5 +1,6 @@
 """The image tower of an open_clip model, applied to each frame."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,9 @@ from motion.streams import Kind
 class ClipModel(FrameModel):
     def __init__(self, architecture: Architecture, kind: Kind) -> None:
         name = _name(architecture)
+        logging.disable(logging.WARNING)  # it warns of random weights, which are replaced next
         model = open_clip.create_model(name, architecture.weights, load_weights=False)
+        logging.disable(logging.NOTSET)
         inputs = open_clip.get_model_preprocess_cfg(model)
         size = inputs["size"] if isinstance(inputs["size"], int) else inputs["size"][0]
         super().__init__(model.visual, kind, size, inputs["mean"], inputs["std"])

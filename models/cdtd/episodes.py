@@ -2,25 +2,25 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from safetensors.torch import load_file
 from torch import Tensor
 from torch.func import functional_call, vmap
+from torch.nn.functional import normalize
 
 from models.cdtd.adapt import Weights, adapt_representation, adapted_names, fit_classifier
 from models.cdtd.model import Cdtd, Classifier, Summary
+from models.cdtd.residual import Residual
 from models.cdtd.settings import EpisodesSpec
 from models.device import claim_device
 from models.features.episodes import Episode, draw_episodes, save_episodes
 from models.features.files import Features
-from models.features.settings import Problem
 from motion.errors import InputError, a_few
 from motion.job import Context, run_job
-from motion.scores import LABEL, Scores
+from motion.scores import LABEL, Scores, load_arrays
 
 # About how many numbers the episodes of one batch hold. On the CPU, more is no faster.
 BATCH_NUMBERS = {"cpu": 2**23, "cuda": 2**28}
@@ -37,7 +37,8 @@ class Summaries(NamedTuple):
 class Solver:
     """One problem's clips and episodes, and a model to solve them with."""
 
-    def __init__(self, spec: EpisodesSpec, problem: Problem, device: torch.device) -> None:
+    def __init__(self, spec: EpisodesSpec, device: torch.device) -> None:
+        problem = spec.problem
         self.spec, self.device, pool = spec, device, Features(problem.pool)
         self.pool, self.labels = torch.from_numpy(pool.array()), pool.labels(problem.classes)
         if problem.queries:
@@ -50,11 +51,12 @@ class Solver:
             self.episodes = [Episode(0, ways, support, self.labels, queries)]
         else:
             tested, self.queries = pool, self.pool
-            self.episodes = draw_episodes(self.labels, problem, spec.seed)
+            self.episodes = draw_episodes(pool, problem, spec.seed)
         self.ids = tested.ids
         self.texts = torch.empty(len(problem.classes), 0)
         if problem.text_bank:
-            self.texts = load_file(problem.text_bank)["vectors"]
+            bank = load_file(problem.text_bank)
+            self.texts = normalize(bank["shares"] @ bank["vectors"], dim=1)
         self._take_model(Cdtd.load(spec.model).requires_grad_(False).to(device))
 
     def _take_model(self, model: Cdtd) -> None:
@@ -65,7 +67,7 @@ class Solver:
         self.summary = Summary(model.representation, head)
         if model.config.head == head:
             self.classifier = model.classifier
-        elif head != "linear_u":
+        elif head in ("ce", "nce"):
             torch.manual_seed(self.spec.seed)
             shape = self.summary(self.pool[:1].to(self.device)).shape[1:]
             sizes = model.config.dynamics.hidden, len(self.episodes[0].ways)
@@ -75,13 +77,13 @@ class Solver:
         """Return how many numbers each stage adapts."""
         names = adapted_names(self.representation, self.spec.few_shot.adapts)
         first = sum(self.representation.get_parameter(name).numel() for name in names)
-        if self.spec.head == "linear_u":
-            width = self.pool.shape[2] + self.representation.settings.latents
-            return first, (width + 1) * len(self.episodes[0].ways)
+        if self.spec.head in ("linear_u", "clip"):
+            latents = self.representation.settings.latents * (4 if self.spec.head == "clip" else 1)
+            return first, (self.pool.shape[2] + latents + 1) * len(self.episodes[0].ways)
         return first, sum(weight.numel() for weight in self.classifier.parameters())
 
-    def solve(self, steps: int, lengths: Sequence[int]) -> list[list[np.ndarray]]:
-        """Return each episode's scores of its queries, for each length of the second stage."""
+    def solve(self, steps: int, heads: Sequence[dict[str, Any]]) -> list[list[np.ndarray]]:
+        """Return each episode's scores of its queries, for each of the head's settings."""
         first, second = self.parameters_adapted()
         episode, summary = self.episodes[0], self.summary(self.pool[:1].to(self.device))
         first += len(episode.support) * self.pool[0].numel()
@@ -91,11 +93,11 @@ class Solver:
         for batch in self._batches(self.episodes, second):
             seen = [s for part in self._batches(batch, first) for s in self._represent(part, steps)]
             if self.spec.head == "linear_u":
-                scores += [
-                    [_probed(*pair)] * len(lengths) for pair in zip(batch, seen, strict=True)
-                ]
+                scores += [[_probed(*pair)] for pair in zip(batch, seen, strict=True)]
+            elif self.spec.head == "clip":
+                scores += [self._corrected(*pair, heads) for pair in zip(batch, seen, strict=True)]
             else:
-                scores += self._classify(batch, seen, lengths)
+                scores += self._classify(batch, seen, [x["classifier_steps"] for x in heads])
         return scores
 
     def noise(self, episode: Episode, steps: int) -> Tensor:
@@ -139,6 +141,13 @@ class Solver:
             logits = [functional_call(self.classifier, _nth(fit, n), inputs) for fit in fits]
             yield [scores.detach().softmax(1).cpu().numpy() for scores in logits]
 
+    def _corrected(
+        self, episode: Episode, seen: Summaries, heads: Sequence[dict[str, Any]]
+    ) -> list[np.ndarray]:
+        known = Residual.of(*seen, self.texts[episode.ways].to(self.device))
+        labels = torch.from_numpy(episode.labels).to(self.device)
+        return [known.logits(labels, **head).softmax(1).cpu().numpy() for head in heads]
+
     def _summarise(self, weights: Weights, clips: Tensor) -> Tensor:
         named = {f"representation.{name}": weight for name, weight in weights.items()}
         return functional_call(self.summary, named, (clips,))
@@ -155,34 +164,19 @@ def _nth(stack: Weights, number: int) -> Weights:
     return {name: weights[number] for name, weights in stack.items()}
 
 
-def choose_lengths(spec: EpisodesSpec, device: torch.device) -> tuple[int, int]:
-    """Return the steps of both stages that do best on held-out base classes."""
-    first, second = spec.few_shot.representation_steps, spec.few_shot.classifier_steps
-    if len(first) == len(second) == 1:
-        return first[0], second[0]
-    assert spec.choice is not None
-    solver, accuracies = Solver(spec, spec.choice, device), []
-    for steps in first:
-        right = [
-            [np.mean(e.ways[scores.argmax(1)] == solver.labels[e.queries]) for scores in results]
-            for e, results in zip(solver.episodes, solver.solve(steps, second), strict=True)
-        ]
-        accuracies += np.mean(right, axis=0).tolist()
-    by_lengths = dict(zip(product(first, second), accuracies, strict=True))
-    print(f"accuracy on held-out base classes, by the steps of each stage: {by_lengths}")
-    return max(by_lengths, key=by_lengths.__getitem__)
+def chosen_settings(spec: EpisodesSpec) -> dict[str, Any]:
+    if spec.choice:
+        header, (accuracies,) = load_arrays(spec.choice)
+        return dict(header["tried"][accuracies.argmax()])
+    (steps,), (head,) = spec.few_shot.representation_steps, spec.few_shot.head_settings(spec.head)
+    return {"representation_steps": steps} | head
 
 
 def main(spec: EpisodesSpec, context: Context) -> None:
-    device = claim_device(context)
-    steps, length = choose_lengths(spec, device)
-    solver, classes = Solver(spec, spec.problem, device), spec.problem.classes
-    scores = [results[0] for results in solver.solve(steps, [length])]
-    facts = {
-        "representation_steps": steps,
-        "classifier_steps": length,
-        "parameters_adapted": sum(solver.parameters_adapted()),
-    }
+    solver, classes = Solver(spec, claim_device(context)), spec.problem.classes
+    head = chosen_settings(spec)
+    facts = head | {"parameters_adapted": sum(solver.parameters_adapted())}
+    scores = [results[0] for results in solver.solve(head.pop("representation_steps"), [head])]
     print(
         f"scored {sum(map(len, scores)):,} queries in {len(solver.episodes):,} episode(s): {facts}"
     )

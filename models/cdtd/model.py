@@ -6,6 +6,7 @@ from torch.nn.functional import normalize, pad
 
 from models.cdtd.layers import DomainEstimator, mlp
 from models.cdtd.prior import Transition, log_normal
+from models.cdtd.residual import clip_summary
 from models.cdtd.settings import CdtdConfig, Dynamics, Head
 from models.saving import Portable
 
@@ -55,7 +56,7 @@ class Representation(nn.Module):
     def forward(self, features: Tensor, noise: Tensor) -> dict[str, Tensor]:
         """Return the terms of the negative ELBO, from one sample, by `noise` [B, T, d].
 
-        Each is summed over dimensions and averaged over frames and clips.
+        Each is averaged over frames and clips. The KL terms are summed over the latents.
         """
         seen, lag = self.standardised(features), self.settings.lag
         mean, log_variance = self.encoder(seen).chunk(2, dim=-1)
@@ -68,8 +69,9 @@ class Representation(nn.Module):
             domains = self.estimator(seen) if self.settings.uses_domain else None
             context = self.context(latents, domains).flatten(0, 1)
             prior = self.transition.log_density(later.flatten(0, 1), context).view(later.shape)
+        features_averaged = seen.shape[2] if self.settings.reconstruction == "mean" else 1
         sums = {
-            "reconstruction": (self.decoder(latents) - seen).square().sum(),
+            "reconstruction": (self.decoder(latents) - seen).square().sum() / features_averaged,
             "first_kl": (posterior[:, :lag] - log_normal(latents[:, :lag])).sum(),
             "kl": (posterior[:, lag:] - prior).sum(),
         }
@@ -92,17 +94,20 @@ class Classifier(nn.Module):
 
 
 class Summary(nn.Module):
-    """What a head sees of a clip: its latents, or its mean feature joined with its mean z^u."""
+    """What a head sees of a clip. The paper's two see its latents alone."""
 
     def __init__(self, representation: Representation, head: Head) -> None:
         super().__init__()
         self.representation, self.head = representation, head
 
     def forward(self, features: Tensor) -> Tensor:
-        if self.head != "linear_u":
-            return self.representation.latents(features)
-        parts = [self.representation.standardised(features), self.representation.domains(features)]
-        return torch.cat(parts, dim=2).mean(1)
+        model = self.representation
+        if self.head in ("ce", "nce"):
+            return model.latents(features)
+        seen, domains = model.standardised(features), model.domains(features)
+        if self.head == "clip":
+            return clip_summary(features, seen, model.latents(features), domains)
+        return torch.cat([seen, domains], dim=2).mean(1)
 
 
 class Cdtd(Portable):

@@ -1,17 +1,20 @@
 """The settings of CDTD and of its jobs. This module imports no torch, so the planner can."""
 
+from itertools import product
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from models.features.settings import FeatureSource, Problem
+from models.features.settings import FeatureSource, Problem, Tuning
 from models.settings import ModelConfig, Share, Training
 from motion.settings import Recorded, Settings
 
 # `linear_u` is the linear probe on a clip's mean feature, joined with its mean z^u.
-Head = Literal["ce", "nce", "linear_u"]
+# `clip` starts from CLIP's zero-shot answer.
+Head = Literal["ce", "nce", "linear_u", "clip"]
 Part = Literal["encoder", "estimator", "decoder", "transition"]
+Process = Literal["tdrl", "changing_domain"]
 
 
 class Dynamics(Recorded):
@@ -28,6 +31,7 @@ class Dynamics(Recorded):
     domain_sees: Literal["past", "present"] = "past"
     kl_weight: NonNegativeFloat = 0.02
     first_kl_weight: NonNegativeFloat = 0.02  # for the frames that have no history
+    reconstruction: Literal["sum", "mean"] = "sum"  # of the squared errors, over the features
 
     @property
     def uses_history(self) -> bool:
@@ -45,7 +49,7 @@ class Dynamics(Recorded):
 class FewShot(Settings):
     """The second phase. Each stage takes full-batch AdamW steps on the support clips.
 
-    Where a stage lists several lengths, the best on held-out base classes is used.
+    Of the values in each list, the best on held-out base classes is used, or the first of equals.
     """
 
     adapts: list[Part] = ["encoder", "estimator"]
@@ -53,6 +57,20 @@ class FewShot(Settings):
     classifier_steps: list[NonNegativeInt] = Field(min_length=1)
     learning_rate: PositiveFloat
     weight_decay: NonNegativeFloat
+    # The `clip` head takes no steps, and has these in their place.
+    text_weight: list[NonNegativeFloat] = Field(min_length=1)
+    penalty: list[PositiveFloat] = Field(min_length=1)
+    latent_weight: list[NonNegativeFloat] = Field(min_length=1)
+
+    def head_settings(self, head: Head) -> list[dict[str, Any]]:
+        """Return each way to fit a head that there is to choose from."""
+        own = {"linear_u": [], "clip": ["text_weight", "penalty", "latent_weight"]}
+        names = own.get(head, ["classifier_steps"])
+        every = product(*(getattr(self, name) for name in names))
+        return [dict(zip(names, values, strict=True)) for values in every]
+
+    def has_choice(self, head: Head) -> bool:
+        return len(self.representation_steps) * len(self.head_settings(head)) > 1
 
 
 class CdtdConfig(ModelConfig):
@@ -99,26 +117,29 @@ class ClassifierTestSpec(Settings):
 
 
 class EpisodesSpec(Settings):
-    """`choice` is made of held-out base classes, and is needed if there are lengths to choose."""
+    """`choice` holds how each setting did on held-out base classes, if there are several."""
 
     model: Path
     head: Head
     few_shot: FewShot
     problem: Problem
-    choice: Problem | None = None
+    choice: Path | None = None
     seed: NonNegativeInt
 
 
 class KnownAnswer(Settings):
-    """The benchmark of TDRL (Yao et al. 2022), whose true latents are known."""
+    """Sequences whose true latents are known. `dynamics` holds changes to `cdtd.dynamics`."""
 
+    process: Process = "tdrl"
+    solver: Literal["cdtd", "fastica"] = "cdtd"
     sequences: PositiveInt
     held_out: PositiveInt
-    dynamics: Dynamics
+    dynamics: dict[str, Any]
     training: Training
 
 
 class CdtdSettings(Settings):
+    backbone: Tuning
     dynamics: Dynamics
     representation: Training
     classifier: Training
@@ -129,8 +150,19 @@ class CdtdSettings(Settings):
     episodes: PositiveInt
     known_answer: KnownAnswer
 
+    def known_dynamics(self) -> Dynamics:
+        changes = self.known_answer.dynamics
+        return Dynamics.parse(dict(self.dynamics) | changes, "cdtd.known_answer.dynamics")
 
-class KnownAnswerSpec(KnownAnswer):
+
+class KnownAnswerSpec(Settings):
+    """With no `dynamics`, FastICA takes the model's place."""
+
+    process: Process
+    sequences: PositiveInt
+    held_out: PositiveInt
+    dynamics: Dynamics | None
+    training: Training
     seed: NonNegativeInt
 
 

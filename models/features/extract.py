@@ -60,7 +60,7 @@ def main(spec: ExtractorSpec, context: Context) -> None:
     device = claim_device(context)
     encoder = load_encoder(spec.extractor).to(device)
     if spec.source:
-        clips = Clips(spec.source, spec.extractor.network)
+        clips = Clips(spec.source, spec.extractor.network, needed=False)
         ids = [example.id for example in clips.examples]
         skipped = {
             e.id: clips.skipped[e.id] for e in spec.source.examples() if e.id in clips.skipped

@@ -80,7 +80,7 @@ def main(spec: ProbeSpec, context: Context) -> None:
     rows = pooled(train.array(), spec.pooling)
     with threadpool_limits(context.threads):
         if not problem.queries:
-            episodes = draw_episodes(train.labels(problem.classes), problem, spec.seed)
+            episodes = draw_episodes(train, problem, spec.seed)
             fits = [fit_probe(rows[each.support], each.labels) for each in episodes]
             scores = [
                 fit.probabilities(rows[each.queries])

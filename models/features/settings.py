@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from models.examples import Listed, Source
-from models.settings import NetworkConfig
+from models.settings import NetworkConfig, RunSpec, TextEncoder, Training
 from motion.clips import Clip
 from motion.scores import LABEL
 from motion.settings import Names, Recorded, Settings
@@ -16,13 +16,17 @@ Pooling = Literal["max", "mean", "none"]
 
 
 class FrozenEncoder(Settings):
-    """A published image model; or a pretrained motion `model`; or each dataset's `files`."""
+    """A published image model; or a pretrained motion `model`; or each dataset's `files`.
+
+    An image model that is `tuned` first trains on the base classes, in a task that has any.
+    """
 
     library: Literal["open_clip", "timm"] | None = None
     name: str | None = None
     weights: str | None = None
     frames: PositiveInt = 16
     size: PositiveInt = 224
+    tuned: bool = False
     model: str | None = None
     files: dict[str, Names] = {}
 
@@ -32,7 +36,30 @@ class FrozenEncoder(Settings):
             self.library and not self.name
         ):
             raise ValueError("give a `library` and a `name`, or a `model`, or `files`")
+        if self.tuned and not self.library:
+            raise ValueError("only an image model, of a `library`, can be `tuned`")
         return self
+
+    @property
+    def text_encoder(self) -> TextEncoder | None:
+        """The other tower of a CLIP model."""
+        if self.library != "open_clip":
+            return None
+        return TextEncoder(library="open_clip", name=str(self.name), weights=self.weights)
+
+
+class Tuning(Training):
+    """The last `blocks` learn, or else all. A step sees so many random `frames` of each clip."""
+
+    blocks: PositiveInt | None
+    frames: PositiveInt
+
+
+class TuneSpec(RunSpec):
+    module = "models.features.tune"
+
+    training: Tuning
+    texts: Path | None = None  # of the classes, from a CLIP model's own text encoder
 
 
 class Extractor(Recorded):
@@ -75,6 +102,7 @@ class Problem(Settings):
     ways: PositiveInt = 5
     shots: PositiveInt = 1
     episodes: PositiveInt = 1
+    group: str | None = None  # the attribute that keeps an episode's queries from its support
 
 
 class ProbeSpec(Settings):

@@ -1,6 +1,7 @@
 """Read privacy annotations: each clip's name, and its attributes."""
 
 import pickle
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ Attributes = dict[str, dict[str, str]]
 ATTRIBUTES = ("face", "skin_color", "gender", "nudity", "relationship")
 # PA-HMDB51 gives a list where the people in view differ. Its paper calls that value "mixed".
 _MIXED = {"gender": 3, "skin_color": 4}
+# What follows FILM_ACTION in an HMDB name: body, camera, people, viewpoint, quality and number.
+_HMDB_TAGS = re.compile(r"_[a-z]_[cn]m_np\d+_[a-z]+_[a-z]+_\d+$")
 
 
 class _ArraysOnly(pickle.Unpickler):
@@ -53,6 +56,11 @@ def read_pa_hmdb51(folder: Path) -> Attributes:
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise InputError(f"{path} is not a PA-HMDB51 file: {error!r}") from None
     return videos
+
+
+def hmdb_film(clip_id: str) -> str:
+    """Return what the HMDB clips share that show one action, and were cut from one film."""
+    return _HMDB_TAGS.sub("", clip_id)
 
 
 def _longest(attribute: str, ranges: list[Any]) -> str:

@@ -52,10 +52,17 @@ class Benchmarks:
             raise InputError(f"{clips.benchmark} has no training clips of {a_few(empty)}.{notes}")
         return table.classes
 
+    def apart(self, name: str) -> str | None:
+        """Return the attribute whose values a benchmark keeps to one side of each split."""
+        wanted = self._config.benchmark(name).apart
+        return wanted and self.attributes(name, wanted)[0]
+
     def _attributes(self, name: str, wanted: str | None) -> list[str]:
-        """Return the attribute that a user's spelling means, or else all."""
+        """Return the attribute that a user's spelling means, or else all but the one `apart`."""
         table = self.listed(name)
-        if not (found := [attribute_named(table, wanted)] if wanted else [*table.attributes()]):
+        if wanted:
+            return [attribute_named(table, wanted)]
+        if not (found := [each for each in table.attributes() if each != self.apart(name)]):
             raise InputError(
                 f"{name} has no attributes to attack. Give its table a column for each, or its "
                 "benchmark `annotations`."

@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Self
 
 from motion.clips import Clip
@@ -64,7 +64,13 @@ class Selection:
                 kept.add(clip.id)
         return self.of(clip for clip in self.clips if clip.id in kept)
 
-
-@cache
-def batches_of(clips: Selection, size: int) -> list[Selection]:
-    return [clips.of(batch) for batch in batches(clips.clips, size)]
+    def shuffled(self, attributes: Sequence[str], seed: int) -> Self:
+        """Give each clip another's values of these attributes."""
+        donors = sorted(self.clips, key=lambda clip: digest([seed, clip.id]))
+        others = {name for clip in self.clips for name in clip.attributes} - set(attributes)
+        return self.of(
+            clip._replace(
+                attributes={**clip.only(others).attributes, **donor.only(attributes).attributes}
+            )
+            for clip, donor in zip(self.clips, donors, strict=True)
+        )

@@ -66,7 +66,11 @@ class Folds(Settings):
 
 
 class Benchmark(Settings):
-    """A view of a dataset. With no `classes` it has all; with no `attributes`, all there are."""
+    """A view of a dataset. With no `classes` it has all; with no `attributes`, all there are.
+
+    A split trains on no clip that shares a value of the attribute `apart` with a test clip.
+    With `draws`, the splits are so many choices of `per_class` training clips of the first.
+    """
 
     dataset: str
     lists: Lists | None = None
@@ -74,8 +78,16 @@ class Benchmark(Settings):
     annotations: Annotations | None = None
     attributes: list[str] | None = None
     folds: Folds | None = None
+    apart: str | None = None
     per_class: PositiveInt | None = None
+    draws: int | None = Field(default=None, ge=1, le=100)
     mirror: list[tuple[str, str]] = []
+
+    @model_validator(mode="after")
+    def _something_to_draw(self) -> Self:
+        if self.draws and not self.per_class:
+            raise ValueError("`draws` needs `per_class`, the number of clips to draw")
+        return self
 
 
 class Sources(Settings):

@@ -1,11 +1,12 @@
 """Make a benchmark's view of a dataset: its classes, attributes, splits and size."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from motion.clips import TEST, TRAIN, UNUSED, Clip, part
-from motion.datasets.annotations import read_pa_hmdb51, read_stprivacy
+from motion.datasets.annotations import hmdb_film, read_pa_hmdb51, read_stprivacy
 from motion.datasets.names import match
 from motion.datasets.settings import Annotations, Benchmark, Folds
 from motion.datasets.spreadsheet import column_name
@@ -22,15 +23,20 @@ def view(table: Table, benchmark: Benchmark, data_root: Path) -> Table:
         table = _annotate(table, benchmark.annotations, data_root)
     if benchmark.folds:
         table = replace(table, clips=make_folds(table, benchmark.folds))
+    if benchmark.annotations and benchmark.annotations.format == "pa_hmdb51":
+        table = _apart(table, lambda clip: hmdb_film(clip.id))
+    if group := benchmark.apart and attribute_named(table, benchmark.apart):
+        _require_known(table.clips, group)
+        table = _apart(table, lambda clip: clip.attributes[group])
     if benchmark.attributes is not None:
-        kept = {attribute_named(table, name) for name in benchmark.attributes}
+        kept = {group, *(attribute_named(table, name) for name in benchmark.attributes)}
         clips = [
             clip._replace(attributes={k: v for k, v in clip.attributes.items() if k in kept})
             for clip in table.clips
         ]
         table = replace(table, clips=clips)
     if benchmark.per_class:
-        table = replace(table, clips=_subset(table, benchmark.per_class))
+        table = _subset(table, benchmark.per_class, benchmark.draws)
     for label in (label for pair in benchmark.mirror for label in pair):
         _require_class(table, label)
     return table
@@ -158,18 +164,36 @@ def _annotate(table: Table, annotations: Annotations, data_root: Path) -> Table:
     return Table(clips, classes, (*table.notes, *note))
 
 
-def _subset(table: Table, per_class: int) -> list[Clip]:
-    """Keep a fixed, shuffled choice of each class's training clips, and all test clips."""
+def _apart(table: Table, group_of: Callable[[Clip], str]) -> Table:
+    """Drop from each split the training clips that are in a test clip's group."""
     dropped = set()
     for split in range(table.split_count):
-        taken: Counter[str] = Counter()
-        for clip in sorted(part(table.clips, split + 1, TRAIN), key=lambda clip: digest(clip.id)):
+        tested = set(map(group_of, part(table.clips, split + 1, TEST)))
+        train = part(table.clips, split + 1, TRAIN)
+        dropped |= {(clip.id, split) for clip in train if group_of(clip) in tested}
+    return _unused(table, dropped)
+
+
+def _subset(table: Table, per_class: int, draws: int | None) -> Table:
+    """Keep a fixed, shuffled choice of each class's training clips, and all test clips."""
+    if draws:
+        table = replace(table, clips=[c._replace(splits=c.splits[:1] * draws) for c in table.clips])
+    dropped = set()
+    for split in range(table.split_count):
+        taken, salt = Counter[str](), f"{split}/" if draws and split else ""
+        for clip in sorted(part(table.clips, split + 1, TRAIN), key=lambda c: digest(salt + c.id)):
             taken[clip.label] += 1
             if taken[clip.label] > per_class:
                 dropped.add((clip.id, split))
-    return [
+    return _unused(table, dropped)
+
+
+def _unused(table: Table, dropped: set[tuple[str, int]]) -> Table:
+    """`dropped` holds ids, each with a split's place."""
+    clips = [
         c._replace(
             splits=tuple(UNUSED if (c.id, n) in dropped else p for n, p in enumerate(c.splits))
         )
         for c in table.clips
     ]
+    return replace(table, clips=clips)

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.metrics import f1_score
 
+from models.audit.classify import leaning
 from models.audit.design import Design, Fold
 from models.audit.evidence import Evidence
 from models.audit.kernels import Kernels, Rows
@@ -159,3 +161,14 @@ def test_a_shuffled_column_is_significant_about_one_time_in_twenty(column):
     # Of 200 fair tests, 3 to 19 are significant, 99 times in 100. Ties lower that.
     assert 2 <= np.sum(np.array(p_values) <= 0.05) <= 19
     assert 0.42 < np.mean(p_values) < 0.62
+
+
+def test_a_tables_attacker_stops_guessing_a_rare_value_too_often():
+    rng = np.random.default_rng(0)
+    values = (rng.random(4000) < 0.05).astype(int)
+    logits = np.c_[np.zeros(4000), 1.5 * (rng.normal(size=4000) + 1.5 * (values - 0.5))]
+    shift = leaning(logits[:2000], values[:2000])
+    plain, leant = (
+        f1_score(values[2000:], (logits[2000:] + x).argmax(1), average="macro") for x in (0, shift)
+    )
+    assert leant > plain + 0.08

@@ -5,19 +5,21 @@ import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from torch._subclasses import FakeTensorMode
+from torch.nn.functional import normalize
 from torch.utils.flop_counter import FlopCounterMode
 
 from benchmarks.episodes import one_episode_plainly
-from models.cdtd import classify, dynamics, episodes, known_answer
+from models.cdtd import choose, classify, dynamics, episodes, processes
 from models.cdtd.adapt import adapt_representation
 from models.cdtd.compare import likeliest, matching
 from models.cdtd.layers import DomainEstimator, sparsemax
 from models.cdtd.model import Cdtd, Representation
 from models.cdtd.prior import Transition
+from models.cdtd.residual import SHARPNESS, Residual, clip_summary
 from models.cdtd.settings import (
     ClassifierSpec,
     Dynamics,
@@ -32,10 +34,17 @@ from motion import InputError
 from motion.job import Context
 from motion.scores import EpisodeScores, Scores
 from tests.runs import SCHEDULE
+from workflow.config.layers import load_config
 
 SMALL = Dynamics(latents=3, lag=2, experts=4, hidden=16, prior_hidden=8)
 FEW_SHOT = FewShot(
-    representation_steps=[4], classifier_steps=[40], learning_rate=0.01, weight_decay=0.01
+    representation_steps=[4],
+    classifier_steps=[40],
+    learning_rate=0.01,
+    weight_decay=0.01,
+    text_weight=[1],
+    penalty=[0.5],
+    latent_weight=[0.3],
 )
 CLASSES, CPU = list("abcd"), torch.device("cpu")
 
@@ -172,7 +181,7 @@ def base(tmp_path_factory):
     folder = tmp_path_factory.mktemp("base")
     training = SCHEDULE | {"epochs": 30, "learning_rate": 0.01}
     source = features_of(folder, "base")
-    save_file({"vectors": torch.eye(4, 7)}, folder / "bank")
+    save_file({"vectors": torch.eye(4, 8), "shares": torch.eye(4)}, folder / "bank")
     dynamics.main(
         DynamicsSpec(dynamics=SMALL, training=training, source=source, seed=0),
         Context(folder / "first"),
@@ -203,7 +212,6 @@ def spec_of(base, pool, head="ce", few_shot=FEW_SHOT, **problem):
         head=head,
         few_shot=few_shot,
         problem=problem,
-        choice=problem.model_copy(update={"queries": None}),
         seed=0,
     )
 
@@ -233,15 +241,16 @@ def test_adaptation_changes_the_named_modules_and_no_other(base, parts):
 @pytest.mark.parametrize("head", ["ce", "nce"])
 def test_batched_episodes_equal_a_plain_loop(base, tmp_path, head):
     spec = spec_of(base, features_of(tmp_path, "novel", seed=1), head)
-    solver = episodes.Solver(spec, spec.problem, CPU)
-    for episode, (scores,) in zip(solver.episodes, solver.solve(4, [5]), strict=True):
+    solver = episodes.Solver(spec, CPU)
+    solved = solver.solve(4, [{"classifier_steps": 5}])
+    for episode, (scores,) in zip(solver.episodes, solved, strict=True):
         np.testing.assert_allclose(scores, one_episode_plainly(solver, episode, 4, 5), atol=1e-3)
 
 
 def test_the_u_head_is_the_linear_probe_on_the_mean_feature_and_the_adapted_domain(base, tmp_path):
     spec = spec_of(base, features_of(tmp_path, "novel", seed=1), "linear_u")
-    solver = episodes.Solver(spec, spec.problem, CPU)
-    for episode, (scores,) in zip(solver.episodes, solver.solve(4, [0]), strict=True):
+    solver = episodes.Solver(spec, CPU)
+    for episode, (scores,) in zip(solver.episodes, solver.solve(4, [{}]), strict=True):
         model, support = copy.deepcopy(solver.representation), solver.pool[episode.support]
         noise = solver.noise(episode, 4)[:, None]
         adapted = adapt_representation(model, support[None], noise, FEW_SHOT)
@@ -252,12 +261,57 @@ def test_the_u_head_is_the_linear_probe_on_the_mean_feature_and_the_adapted_doma
         np.testing.assert_allclose(scores, plain.predict_proba(rows[episode.queries]), atol=1e-3)
 
 
-def test_no_query_reaches_adaptation(base, tmp_path):
+def test_the_clip_head_is_the_zero_shot_answer_plus_a_kernel_ridge_of_its_errors():
+    torch.manual_seed(0)
+    texts, labels = normalize(torch.randn(3, 8)), torch.arange(6) % 3
+    clips, latents, domains = torch.randn(10, 5, 8), torch.randn(10, 5, 2), torch.randn(10, 5, 2)
+    seen = clip_summary(clips, 2 * clips + 1, latents, domains)
+    ours = Residual.of(seen[:6], seen[6:], texts).logits(labels, 5, 0.5, 0.3) / SHARPNESS
+
+    cosines = normalize(normalize(clips, dim=2).mean(1)) @ texts.T
+    start = 5 * (cosines - cosines.mean(1, keepdim=True))
+    own = torch.tensor(StandardScaler().fit(seen[:6, 16:]).transform(seen[:, 16:]))
+    parts = [torch.ones(10, 1), normalize((2 * clips + 1).mean(1)), 0.3**0.5 * normalize(own)]
+    rows = torch.cat(parts, dim=1)
+    ridge = Ridge(0.5, fit_intercept=False).fit(rows[:6], torch.eye(3)[labels] - 1 / 3 - start[:6])
+    np.testing.assert_allclose(ours, start[6:].numpy() + ridge.predict(rows[6:]), atol=1e-4)
+
+
+@pytest.mark.parametrize(("weight", "told_apart"), [(1, True), (0, False)])
+def test_the_clip_head_reads_order_and_domain_and_its_control_neither(weight, told_apart):
+    torch.manual_seed(0)
+    still, rising = torch.ones(3, 4, 8), torch.arange(4.0)[:, None].expand(4, 2)
+    # The second clip is the first played backwards, and the third is it in another domain.
+    latents = torch.stack([rising, rising.flip(0), rising])
+    seen = clip_summary(
+        still, still, latents, torch.tensor([0.0, 0, 1]).expand(2, 4, 3).permute(2, 1, 0)
+    )
+    logits = Residual.of(seen, seen, torch.eye(3, 8)).logits(torch.arange(3), 5, 0.5, weight)
+    assert (logits.argmax(1).tolist() == [0, 1, 2]) == told_apart
+    assert (logits.abs().max() > 0.1) == told_apart
+
+
+def test_the_two_heads_of_the_paper_give_scores_of_their_own(base, tmp_path):
+    pool = features_of(tmp_path, "novel", seed=1)
+    solvers = (episodes.Solver(spec_of(base, pool, head), CPU) for head in ("ce", "nce"))
+    ce, nce = (np.array(each.solve(4, [{"classifier_steps": 5}])) for each in solvers)
+    assert np.abs(ce - nce).max() > 0.1
+
+
+def test_averaged_errors_leave_the_priors_weight_the_same_at_any_width():
+    clips, noise = torch.randn(2, 5, 600), torch.randn(2, 5, 3)
+    model = Representation(load_config({}).cdtd.dynamics.model_copy(update={"latents": 3}), 600)
+    torch.nn.init.zeros_(model.decoder[-1].weight), torch.nn.init.zeros_(model.decoder[-1].bias)
+    torch.testing.assert_close(model(clips, noise)["reconstruction"], clips.square().mean())
+
+
+@pytest.mark.parametrize("head", ["ce", "clip"])
+def test_no_query_reaches_adaptation(base, tmp_path, head):
     """Spoiling one query moves its own scores, and nobody else's."""
     pool, scores = features_of(tmp_path, "shots", 2, seed=1), []
     for name, spoilt in (("usual", ()), ("spoilt", ["a0"])):
         queries = features_of(tmp_path, name, seed=2, spoilt=spoilt)
-        episodes.main(spec_of(base, pool, queries=queries), Context(tmp_path / "scores"))
+        episodes.main(spec_of(base, pool, head, queries=queries), Context(tmp_path / "scores"))
         scores.append(Scores.load(tmp_path / "scores"))
     assert scores[0].guesses() == [name[0] for name in scores[0].ids]
     usual, spoilt = (each.probabilities["label"] for each in scores)
@@ -266,21 +320,19 @@ def test_no_query_reaches_adaptation(base, tmp_path):
 
 def test_the_length_that_does_best_on_held_out_classes_is_used(base, tmp_path):
     settings = FEW_SHOT.model_copy(update={"classifier_steps": [0, 40]})
-    episodes.main(
-        spec_of(base, features_of(tmp_path, "novel"), few_shot=settings),
-        Context(tmp_path / "scores"),
-    )
+    spec = spec_of(base, features_of(tmp_path, "novel"), few_shot=settings)
+    choose.main(spec, Context(choice := tmp_path / "choice"))
+    episodes.main(spec.model_copy(update={"choice": choice}), Context(tmp_path / "scores"))
     scores = EpisodeScores.load(tmp_path / "scores")
     assert (scores.facts["classifier_steps"], scores.probabilities.shape) == (40, (4 * 3 * 4, 3))
 
 
 def test_episodes_are_seeded_independent_and_keep_support_from_queries(base, tmp_path):
     labels, problem = np.arange(4).repeat(6), spec_of(base, features_of(tmp_path, "x")).problem
-    many = draw_episodes(labels, problem.model_copy(update={"episodes": 9}), 0)
-    np.testing.assert_equal(draw_episodes(labels, problem, 0), many[:4])
-    assert (
-        len({tuple(episode.support) for episode in many + draw_episodes(labels, problem, 1)}) == 13
-    )
+    pool = Features(problem.pool)
+    many = draw_episodes(pool, problem.model_copy(update={"episodes": 9}), 0)
+    np.testing.assert_equal(draw_episodes(pool, problem, 0), many[:4])
+    assert len({tuple(episode.support) for episode in many + draw_episodes(pool, problem, 1)}) == 13
     for episode in many:
         assert (
             sorted([*episode.support, *episode.queries])
@@ -288,7 +340,22 @@ def test_episodes_are_seeded_independent_and_keep_support_from_queries(base, tmp
         )
         np.testing.assert_array_equal(episode.ways[episode.labels], labels[episode.support])
     with pytest.raises(InputError, match="6 shots would leave no query"):
-        draw_episodes(labels, problem.model_copy(update={"shots": 6}), 0)
+        draw_episodes(pool, problem.model_copy(update={"shots": 6}), 0)
+
+
+def test_no_query_is_from_the_film_of_a_shot(base, tmp_path):
+    source = features_of(tmp_path, "x", count=12)
+    rows = [
+        (*row, {"film": f"f{n // 3}"})
+        for n, row in enumerate(json.loads(source.listing.read_text()))
+    ]
+    source.listing.write_text(json.dumps(rows))
+    problem = spec_of(base, source, group="film", shots=7, episodes=20).problem
+    for episode in draw_episodes(Features(source), problem, 0):
+        assert (len(set(episode.support)), len(episode.queries)) == (3 * 7, 3 * 3)
+        assert not set(episode.support // 3) & set(episode.queries // 3)
+    with pytest.raises(InputError, match="10 shots would leave no query"):
+        draw_episodes(Features(source), problem.model_copy(update={"shots": 10}), 0)
 
 
 def test_a_clip_without_features_is_an_error(tmp_path):
@@ -298,8 +365,22 @@ def test_a_clip_without_features_is_an_error(tmp_path):
         Features(source)
 
 
+def test_only_the_changing_process_has_domains_that_show_in_its_first_frames():
+    def alike(process):
+        latents, _ = processes.generate(5000, 0, process)
+        return np.corrcoef(latents[:, 0].ravel(), latents[:, 1].ravel())[0, 1]
+
+    assert (alike("tdrl"), alike("changing_domain")) == pytest.approx((0, 0.5), abs=0.1)
+
+
+def test_the_known_answer_has_the_tables_loss_weights_and_prior():
+    settings = load_config({"cdtd": {"dynamics": {"kl_weight": 0.5}}}).cdtd
+    for key in ("loss_weights", "reconstruction", "prior_hidden", "prior"):
+        assert getattr(settings.known_dynamics(), key) == getattr(settings.dynamics, key)
+
+
 def test_the_known_answers_observations_hide_its_latents():
-    latents, observed = known_answer.generate(5000, 0)
+    latents, observed = processes.generate(5000, 0)
     assert latents.shape == observed.shape == (5000, 3, 8)
     assert (latents[:, :2].mean(), latents[:, :2].std()) == pytest.approx((0, 1), abs=0.02)
     assert np.abs(np.corrcoef(latents[:, 0].T, observed[:, 0].T)[:8, 8:]).max(axis=1).mean() < 0.75

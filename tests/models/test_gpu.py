@@ -146,7 +146,7 @@ def test_cdtds_first_phase_learns_and_is_scored(base, tmp_path):
     assert_same_scores(cdtd_evaluate.main, spec, tmp_path)
 
 
-@pytest.mark.parametrize("head", ["ce", "nce", "linear_u"])
+@pytest.mark.parametrize("head", ["ce", "nce", "linear_u", "clip"])
 def test_cdtds_episodes_equal_the_cpus(base, tmp_path, head):
     spec = spec_of(base, features_of(tmp_path, "novel", seed=1), head)
     paths = on_both(episodes.main, spec, tmp_path)
@@ -154,6 +154,8 @@ def test_cdtds_episodes_equal_the_cpus(base, tmp_path, head):
 
 
 def test_the_known_answers_latents_equal_the_cpus(tmp_path):
-    spec = KnownAnswerSpec(sequences=24, held_out=8, dynamics=SMALL, training=runs.SCHEDULE, seed=0)
+    spec = KnownAnswerSpec(
+        process="tdrl", sequences=24, held_out=8, dynamics=SMALL, training=runs.SCHEDULE, seed=0
+    )
     paths = on_both(known_answer.main, spec, tmp_path)
     np.testing.assert_allclose(*(np.load(path)["found"] for path in paths), atol=1e-2)

@@ -43,6 +43,15 @@ def test_metrics_worked_by_hand_leave_unknown_values_out(metric, expected):
     assert measure(metric, SCORES, SPLIT, ["q"]) == pytest.approx(100 * expected)
 
 
+def test_the_class_head_is_scored_on_its_own_guesses():
+    split, right = Split(train=[], test=clips("??", "ab")), np.eye(2)
+    heads = {"label": right, "class head": right[[0, 0]]}
+    scores = Scores(["0", "1"], dict.fromkeys(heads, ("a", "b")), heads)
+    assert [measure(x, scores, split, ["label"]) for x in ("top1", "top1_class_head")] == [100, 50]
+    with pytest.raises(UndefinedError, match="has a class head"):
+        measure("top1_class_head", scores._replace(classes={"label": ["a", "b"]}), split, ["label"])
+
+
 def test_a_difference_is_taken_over_the_clips_that_were_scored():
     assert measure("delta_majority_macro_f1", yes_or_no([0.9, 0.9]), SPLIT, ["q"]) == 100
 

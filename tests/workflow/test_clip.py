@@ -1,27 +1,25 @@
-import json
-
 import numpy as np
 import open_clip
 import pytest
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch.nn.functional import normalize
 
+from motion.files import read_yaml
 from motion.scores import Scores
 from motion.streams import RgbStream
 from motion.video.sample import computed
 from tests.footage import clip_of
 from tests.models.test_text import TINY_CLIP
-from tests.projects import LAB, rows_of, snakemake, write_lab, write_yaml
+from tests.models.test_tune import write_clip
+from tests.projects import LAB, TINY, rows_of, snakemake, write_lab, write_yaml
 from workflow.config.layers import merged
+from workflow.rules.environment import PROJECT
 
 
 @pytest.mark.slow
 def test_clip_features_give_a_zero_shot_rgb_row_with_open_clips_own_scores(folder):
-    model, size = open_clip.CLIP(**TINY_CLIP).eval(), TINY_CLIP["vision_cfg"]["image_size"]
-    (folder / "clip").mkdir()
-    save_file(model.state_dict(), folder / "clip/open_clip_model.safetensors")
-    (folder / "clip/open_clip_config.json").write_text(json.dumps({"model_cfg": TINY_CLIP}))
+    model, size = write_clip(folder / "clip"), TINY_CLIP["vision_cfg"]["image_size"]
     column = {"task": "zero_shot", "target": "lab", "metrics": ["top1"]}
     rows = [{"method": "clip_rgb", "features": "vit"}]
     write_yaml(
@@ -49,3 +47,16 @@ def test_clip_features_give_a_zero_shot_rgb_row_with_open_clips_own_scores(folde
         (100 * texts @ normalize(video, dim=0)).softmax(0),
         atol=0.02,
     )
+
+
+@pytest.mark.slow
+def test_the_clip_head_and_its_control_are_measured_on_a_tuned_clip(folder):
+    write_clip(folder / "clip")
+    vit = {"library": "open_clip", "name": "clip", "frames": 3, "size": 16, "tuned": True}
+    table = read_yaml(PROJECT / "config/tables/cdtd/table1.yaml")
+    rows = [row for row in table["rows"] if row["head"] == "clip"]
+    write_yaml(folder / "tables/ours.yaml", table | {"rows": rows})
+    snakemake(folder, merged(TINY, {"features": {"vit": vit}}), "results/ours.csv")
+    assert [row["source"] for row in rows_of(folder / "results/ours.csv")] == ["measured"] * 2
+    facts = [Scores.load(path).facts for path in folder.glob("results/experiments/clip-*.npz")]
+    assert sorted(each["latent_weight"] > 0 for each in facts) == [False, True]

@@ -38,6 +38,7 @@ def test_the_cost_profile_has_the_known_answers(built):
     rows = [row for row in rows_of(built / "results/table12.csv") if row["metric"] == "gmacs"]
     gmacs = {row["method"]: float(row["value"]) for row in rows if row["setting"] == "as_published"}
     assert {method: gmacs[method] for method in known} == pytest.approx(known, rel=0.05)
+    assert gmacs["published_tc_clip"] == pytest.approx(5.6 * gmacs["i3d_flow_mhi"], rel=0.01)
 
 
 def test_the_report_is_one_file_with_every_table_and_figure(built):

@@ -61,22 +61,30 @@ def test_raw_frames_are_stored_outside_results(folder):
 
 def test_cdtd_learns_without_labels_and_chooses_on_classes_that_it_has_not_seen(folder):
     jobs = planned({}, "cdtd/table1")
-    (first,) = (spec_of(job) for name, job in jobs["train"].items() if name.startswith("dynamics"))
-    assert {len(row) for row in listed(first["source"])} == {2}
-    base = {row[0].split("/")[0] for row in listed(first["source"])}
-    assert len(jobs["experiment"]) == 4
-    for spec in map(spec_of, jobs["experiment"].values()):
-        held_out, queries = listed(spec["choice"]["pool"]), listed(spec["problem"]["queries"])
-        assert {len(row) for row in queries} == {2}
-        assert not {row[0].split("/")[0] for row in held_out} & (
-            base | {row[0].split("/")[0] for row in queries}
-        )
+    made = {f"results/runs/{name}/model": spec_of(job) for name, job in jobs["train"].items()}
+    experiments = {
+        f"results/experiments/{k}.npz": spec_of(x) for k, x in jobs["experiment"].items()
+    }
+
+    def classes(source):
+        return {row[0].split("/")[0] for row in listed(source)}
+
+    first = [spec["source"] for spec in made.values() if "dynamics" in spec]
+    assert {len(row) for source in first for row in listed(source)} == {2}
+    scored = [spec for spec in experiments.values() if spec["problem"]["queries"]]
+    assert len(scored) == 4
+    for spec in scored:
+        choice, queries = experiments[spec["choice"]], spec["problem"]["queries"]
+        assert {len(row) for row in listed(queries)} == {2}
+        held, kept = classes(choice["problem"]["pool"]), classes(made[choice["model"]]["source"])
+        assert not held & (kept | classes(queries))
+        assert classes(made[spec["model"]]["source"]) == held | kept
 
 
 def test_every_episode_of_the_demo_has_queries_left_after_its_shots(folder):
     jobs = planned({}, *(name for name in table_files() if name.startswith("cdtd/")))
     specs = [spec_of(job) for job in jobs["experiment"].values()]
-    problems = [spec[key] for spec in specs for key in ("problem", "choice") if spec.get(key)]
+    problems = [spec["problem"] for spec in specs if "problem" in spec]
     drawn = [problem for problem in problems if not problem["queries"]]
     for problem in drawn:
         assert min(Counter(row[2] for row in listed(problem["pool"])).values()) > problem["shots"]
@@ -87,7 +95,7 @@ def test_every_episode_of_the_demo_has_queries_left_after_its_shots(folder):
 def test_a_clip_that_pretraining_saw_is_never_scored(folder):
     benchmarks = {"all": {"dataset": "demo_outdoors", "folds": {"count": 5}}}
     with pytest.raises(SystemExit, match="which training on all would have seen"):
-        planned({"benchmarks": benchmarks, "roles": {"pretraining": "all"}}, "table1")
+        planned({"benchmarks": benchmarks, "roles": {"pretraining": "all"}}, "table4")
 
 
 def test_tables_share_the_runs_and_streams_that_they_can(folder):
@@ -216,7 +224,7 @@ def test_the_baselines_and_counts_are_the_known_answers(folder, real_data):
         ("action_only", "ucf12", "macro_f1"): 59.68,
         ("always_positive", "ucf12", "f1"): 66.32,
         ("majority", "pa_hmdb51/gender", "macro_f1"): 18.86,
-        ("action_only", "pa_hmdb51/gender", "macro_f1"): 38.62,
+        ("action_only", "pa_hmdb51/gender", "macro_f1"): 38.51,
     } | {
         ("annotations", f"pa_hmdb51/gender={k}", "videos"): n
         for k, n in enumerate([10, 333, 144, 28])

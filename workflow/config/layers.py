@@ -27,6 +27,7 @@ def load_config(user: dict[str, Any]) -> Config:
     for name, model in config.models.items():
         for stage in model.training:
             training_of(config, name, stage, Training)
+    config.cdtd.known_dynamics()
     return config
 
 

@@ -55,11 +55,13 @@ class Row(Changes):
     method: Annotated[str, StringConstraints(pattern=NAME)]
     model: str | None = None
     streams: list[Kind] | None = None  # for `model`, in place of its own
-    head: Literal["ce", "nce", "linear", "linear_u"] | None = None
+    head: Literal["ce", "nce", "linear", "linear_u", "clip"] | None = None
     features: str | None = None  # a key of `features`, or `imported` for each set of files
     title: str | None = None
     variant: str = ""
     view: Literal["frame", "clip"] | None = None  # of an attacker; default: as its stage says
+    with_action: bool = False  # one of the panel's attackers may use what the action tells
+    shuffled: bool = False  # an attacker trains on values that are dealt out to the clips anew
     strongest_of: list["Row"] = []
 
     def expanded(self, config: Config) -> list["Row"]:

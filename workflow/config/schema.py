@@ -94,6 +94,7 @@ class Auditing(Settings):
     """`attackers` are the learners of the panel. A study adds those of its own that can join."""
 
     attackers: Annotated[Names, Field(min_length=1)]
+    not_in_tables: Names = []  # those that only an audit has time for
     permutations: int = Field(ge=19, le=9999)
 
 

@@ -1,17 +1,18 @@
 """Plan frozen encoders and their features. Those lie in the cache: RGB's show appearance."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from models.descriptors.settings import Footage
-from models.features.settings import Extractor, ExtractorSpec, FrozenEncoder
+from models.features.settings import Extractor, ExtractorSpec, FrozenEncoder, TuneSpec
 from models.settings import Architecture, NetworkConfig
-from motion.datasets.selection import Selection, batches_of
+from motion.datasets.selection import Selection
 from motion.errors import InputError
 from motion.files import digest, fingerprint
+from motion.scores import LABEL
 from motion.streams import Kind
 from workflow.data.stores import UnavailableError
+from workflow.data.texts import text_bank
 from workflow.planner import Planner
 
 
@@ -28,7 +29,9 @@ def published_weights(planner: Planner, architecture: Architecture) -> Path | No
     return planner.graph.add("download", name, "models.download", architecture)
 
 
-def image_extractor(planner: Planner, encoder: FrozenEncoder, kind: Kind) -> Extractor:
+def image_extractor(
+    planner: Planner, encoder: FrozenEncoder, kind: Kind, tuned: Path | None = None
+) -> Extractor:
     """An image model reads stored motion as it is, and has pictures decoded at its own size."""
     architecture = Architecture(
         backbone="clip" if encoder.library == "open_clip" else "image",
@@ -42,28 +45,46 @@ def image_extractor(planner: Planner, encoder: FrozenEncoder, kind: Kind) -> Ext
     if not (stream := network.streams[kind]).is_motion:
         stream = stream.model_validate(dict(stream) | {"frames": encoder.frames, "size": size})
         network = network.model_copy(update={"streams": {kind: stream}, "crops": {kind: size}})
-    weights = published_weights(planner, architecture)
-    return Extractor(network=network, frames=encoder.frames, weights=weights)
+    weights = None if tuned else published_weights(planner, architecture)
+    return Extractor(network=network, frames=encoder.frames, weights=weights, start=tuned)
+
+
+def tuned_model(planner: Planner, encoder: FrozenEncoder, kind: Kind, base: Selection) -> Path:
+    """Plan an image model's training on the base clips. Its RGB frames lie in the cache."""
+    pictures = {
+        "frames": {"frames": encoder.frames, "size": encoder.size},
+        "crop.rgb": encoder.size,
+    }
+    planner = planner.varied(pictures, {}, "features")
+    published, classes = image_extractor(planner, encoder, kind), planner.benchmarks.classes(base)
+    spec = TuneSpec(
+        network=published.network.model_copy(update={"classes": classes}),
+        source=planner.source([kind], base, LABEL),
+        mirror=planner.config.benchmark(base.benchmark).mirror,
+        weights=published.weights,
+        texts=text_bank(planner, classes, encoder=own) if (own := encoder.text_encoder) else None,
+        training=planner.config.cdtd.backbone,
+        seed=planner.config.seed,
+    )
+    return planner.graph.run("train", f"backbone-{base.benchmark}", spec.module, spec, gpu=True)
 
 
 def feature_files(planner: Planner, extractor: Extractor, clips: Selection) -> list[Path]:
-    """Features are computed for all of the list that the clips come from, so folds share them."""
-    streams, settings, paths = extractor.network.streams, planner.config.extraction, []
-    decodes = not (extractor.start or all(stream.is_motion for stream in streams.values()))
+    streams = extractor.network.streams
+    decodes = extractor.frames and not all(stream.is_motion for stream in streams.values())
     if decodes and planner.benchmarks.ready_store(clips.benchmark):
         raise UnavailableError(f"{clips.dataset} is a store with no RGB")
-    about = f"{clips.dataset}/{'-'.join(streams)}-{planner.graph.identity(extractor)}"
-    for batch in batches_of(clips.whole or clips, settings.clips_per_job):
-        spec = ExtractorSpec.model_construct(
-            extractor=extractor,
-            source=None if decodes else planner.source(streams, batch),
-            clips=batch.clips if decodes else [],
-            rendered=planner.stores.rendered(clips.dataset) if decodes else None,
-            max_failed=settings.max_failed if decodes else 1.0,
+
+    def spec(batch: Selection, limit: float) -> ExtractorSpec:
+        if not decodes:
+            return ExtractorSpec(extractor=extractor, source=planner.source(streams, batch))
+        rendered = planner.stores.rendered(clips.dataset)
+        return ExtractorSpec.model_construct(
+            extractor=extractor, clips=batch.clips, rendered=rendered, max_failed=limit
         )
-        name = f"{about}-{planner.listing(batch).stem}"
-        paths.append(planner.graph.add("features", name, "models.features.extract", spec, gpu=True))
-    return paths
+
+    about = f"{'-'.join(streams)}-{planner.graph.identity(extractor)}"
+    return planner.features.files(about, clips, "models.features.extract", spec, gpu=True)
 
 
 def footage_of(planner: Planner, kind: Kind, clips: Selection) -> Footage:
@@ -75,19 +96,6 @@ def footage_of(planner: Planner, kind: Kind, clips: Selection) -> Footage:
         raise UnavailableError(f"{clips.dataset} is a store with no RGB")
     rendered = planner.stores.rendered(clips.dataset)
     return Footage.model_construct(stream=stream, clips=clips.clips, rendered=rendered)
-
-
-def footage_batches(
-    planner: Planner, kind: Kind, clips: Selection
-) -> Iterator[tuple[Footage, float]]:
-    """Yield each job's footage, and the share of it that may fail to decode.
-
-    The jobs cover all of the list that the clips come from, so folds and attacks share them.
-    """
-    settings = planner.config.extraction
-    for batch in batches_of(clips.whole or clips, settings.clips_per_job):
-        footage = footage_of(planner, kind, batch)
-        yield footage, 1.0 if footage.source else settings.max_failed
 
 
 def imported_files(planner: Planner, name: str, dataset: str) -> list[Path]:

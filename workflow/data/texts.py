@@ -11,6 +11,10 @@ from workflow.graph import CACHE
 from workflow.planner import Planner
 
 
+class UndescribedError(InputError):
+    """Some classes have no descriptions, and nobody to write them."""
+
+
 def text_bank(
     planner: Planner,
     classes: list[str],
@@ -40,14 +44,14 @@ def _descriptions(
     named = text.descriptions.get(benchmark) or text.descriptions.get(dataset)
     if str(named) == "none":
         return {}, None
-    stem = "synthetic" if config.datasets[dataset].synthetic else dataset
-    shipped = CONFIG / "descriptions" / f"{stem}.yaml"
-    files = [named or (shipped if shipped.exists() else None), text.overrides]
+    ours = {path.stem: path for path in (CONFIG / "descriptions").glob("*.yaml")}
+    usual = "synthetic" if config.datasets[dataset].synthetic else dataset
+    files = [ours.get(str(named or usual), named), text.overrides]
     found = find_descriptions(classes, filter(None, files), config.benchmark(benchmark).classes)
     if not (lacking := [name for name in classes if name not in found]):
         return found, None
     if not text.writer:
-        raise InputError(
+        raise UndescribedError(
             f"{benchmark} has no descriptions of {a_few(lacking)}. Name a language model in "
             f"`text.writer`, or set `text.descriptions.{dataset}` to a file of them, or to `none`."
         )

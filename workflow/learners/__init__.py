@@ -4,6 +4,7 @@ import pkgutil
 from functools import cache
 from importlib import import_module
 
+from motion.errors import InputError
 from motion.settings import require
 from motion.streams import STREAM_SETS
 from workflow.config.layout import Row
@@ -34,11 +35,13 @@ def resolve(row: Row, config: Config, where: str) -> tuple[type[Learner], Row]:
     name = row.model or row.method
     if row.features and not (name in known and known[name].on_features):
         name = "clip"
-    elif not (row.features or row.streams or name in config.models):
+    elif not (row.features or row.streams or row.with_action or name in config.models):
         whole = [key for key in known if key in config.models or not known[key].reads_footage]
         paired = [key for key, parts in methods.items() if parts["model"] not in config.models]
         require(name, [*whole, *paired], where, "method")
     require(name, list(known), where, "learner")
+    if row.with_action and not known[name].takes_action:
+        raise InputError(f"{where}: only the audit's attackers can be given the action, not {name}")
     return known[name], row.model_copy(update={"model": name})
 
 

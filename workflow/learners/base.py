@@ -86,6 +86,7 @@ class Learner(ABC):
     heads: ClassVar[tuple[str, ...]] = ()  # the values of a row's `head` that mean this learner
     reads_footage: ClassVar[bool] = True
     reads_one_frame: ClassVar[bool] = True  # as an attacker, where the protocol shows no more
+    takes_action: ClassVar[bool] = False  # as an attacker, in a row `with_action`
     on_features: ClassVar[bool] = False
     own_recipe: ClassVar[bool] = False  # in a study it reads the preset's recipe, by default
 

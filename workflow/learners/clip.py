@@ -3,10 +3,8 @@
 from pathlib import Path
 
 from models.features.settings import NearestTextSpec
-from models.settings import TextEncoder
 from motion.datasets.selection import Selection
 from motion.scores import LABEL
-from workflow.data.stores import UnavailableError
 from workflow.data.texts import text_bank
 from workflow.learners.base import Fit, TrainingSet
 from workflow.learners.frozen import OnFeatures
@@ -16,10 +14,7 @@ class ClipLearner(OnFeatures):
     names, usual_features = {"clip": "Zero-shot"}, "vit"
 
     def zero_shot(self) -> Fit:
-        if self.encoder.library != "open_clip":
-            raise UnavailableError(f"features.{self.key} is not a CLIP model")
-        if len(self.streams) > 1:
-            raise self._cannot("join streams")
+        self.own_text_encoder()
         return Fit()
 
     def fit(self, data: TrainingSet) -> Fit:
@@ -28,10 +23,8 @@ class ClipLearner(OnFeatures):
         return self.zero_shot()._replace(data=data)
 
     def scores(self, fit: Fit, test: Selection) -> Path:
-        name, weights = str(self.encoder.name), self.encoder.weights
-        encoder = TextEncoder(library="open_clip", name=name, weights=weights)
         classes = self.planner.benchmarks.listed(test.benchmark).classes
-        bank = text_bank(self.planner, classes, encoder=encoder)
+        bank = text_bank(self.planner, classes, encoder=self.own_text_encoder())
         spec = NearestTextSpec(test=self.features(test), classes=classes, text_bank=bank)
         about = f"clip/scores-{test.benchmark}"
         return self.graph.run("evaluate", about, "models.features.nearest_text", spec)

@@ -10,7 +10,7 @@ from motion.datasets.selection import Selection
 from motion.files import digest
 from motion.scores import LABEL
 from motion.streams import Kind
-from workflow.data.features import footage_batches, footage_of
+from workflow.data.features import footage_of
 from workflow.learners.base import Fit, Learner, TrainingSet
 
 PACKAGE = "models.descriptors"
@@ -83,11 +83,14 @@ class DescriptorsLearner(Learner):
         self, vocabularies: dict[Kind, Path], clips: Selection, *known: str
     ) -> FeatureSource:
         """Plan these clips' vectors. The job is told their `known` columns, and no other label."""
-        sets = list[list[Path]]()
-        for kind, vocabulary in vocabularies.items():
-            sets.append([])
-            for footage, limit in footage_batches(self.planner, kind, clips):
-                spec = VectorsSpec(footage=footage, vocabulary=vocabulary, max_failed=limit)
-                about = f"{clips.dataset}/{kind}-vectors"
-                sets[-1].append(self.graph.run("features", about, f"{PACKAGE}.vectors", spec))
+        sets = [self._files(kind, vocabulary, clips) for kind, vocabulary in vocabularies.items()]
         return FeatureSource(listing=self.planner.listing(clips, *known), sets=sets)
+
+    def _files(self, kind: Kind, vocabulary: Path, clips: Selection) -> list[Path]:
+        def spec(batch: Selection, limit: float) -> VectorsSpec:
+            footage = footage_of(self.planner, kind, batch)
+            limit = 1 if footage.source else limit
+            return VectorsSpec(footage=footage, vocabulary=vocabulary, max_failed=limit)
+
+        about = f"{kind}-vectors-{digest(vocabulary.name)}"
+        return self.planner.features.files(about, clips, f"{PACKAGE}.vectors", spec)

@@ -3,13 +3,15 @@
 from pathlib import Path
 
 from models.features.settings import Extractor, FeatureSource, Problem
+from models.settings import TextEncoder
 from models.use.settings import PackSpec
+from motion.clips import TRAIN
 from motion.datasets.selection import Selection
 from motion.scores import LABEL
 from motion.settings import require
-from motion.streams import STREAM_SETS, streams_title
+from motion.streams import STREAM_SETS, Kind, streams_title
 from workflow.config.layout import Row
-from workflow.data.features import feature_files, image_extractor, imported_files
+from workflow.data.features import feature_files, image_extractor, imported_files, tuned_model
 from workflow.data.stores import UnavailableError
 from workflow.learners.base import Fit, Learner, TrainingSet
 from workflow.learners.network import NetworkLearner
@@ -24,6 +26,7 @@ class OnFeatures(Learner):
         self.key = row.features or self.usual_features
         require(self.key, list(self.config.features), row.method, "set of features")
         self.encoder, self.network = self.config.features[self.key], None
+        self._tuned: dict[Kind, Path] = {}
         if model := self.encoder.model:
             self.network = NetworkLearner(planner, Row(method=model))
         if self.encoder.library:
@@ -39,20 +42,39 @@ class OnFeatures(Learner):
             features = (
                 f"{self.encoder.name}, {streams_title(self.streams, self.config.recipe.sensor)}"
             )
-        return f"{self.row.title or self.kind_title(fit)} on {features}"
+        return (
+            f"{self.row.title or self.kind_title(fit)} on {'tuned ' * bool(self._tuned)}{features}"
+        )
 
     def kind_title(self, fit: Fit | None) -> str:
         return self.names[self.name]
 
     def fit(self, data: TrainingSet) -> Fit:
         data.check_values()
-        return self.start().then([data.clips])._replace(data=data)
+        return self.start(data.base).then([data.clips])._replace(data=data)
 
-    def start(self) -> Fit:
-        """Return what the encoder has seen, if it is one of our own networks."""
+    def start(self, base: str | None = None) -> Fit:
+        """Return what the encoder has seen. If it is tuned on `base`, later features are its."""
+        if base and self.encoder.tuned:
+            clips = self.base_clips(base)
+            self._tuned = {
+                k: tuned_model(self.planner, self.encoder, k, clips) for k in self.streams
+            }
+            return Fit().then([clips], *self._tuned.values())
         if not (fit := self.network.pretrained() if self.network else Fit()):
             raise UnavailableError(f"{self.encoder.model} is not pretrained")
         return fit
+
+    def base_clips(self, benchmark: str) -> Selection:
+        return self.planner.benchmarks.part(benchmark, 1, TRAIN)
+
+    def own_text_encoder(self) -> TextEncoder:
+        """Return the encoder of the texts that these features can be compared with."""
+        if not self.encoder.text_encoder:
+            raise UnavailableError(f"features.{self.key} is not a CLIP model")
+        if len(self.streams) > 1:
+            raise self._cannot("join streams")
+        return self.encoder.text_encoder
 
     def features(self, clips: Selection, *targets: str) -> FeatureSource:
         """Plan these clips' features. The job is told their `targets`, and no other label."""
@@ -63,8 +85,15 @@ class OnFeatures(Learner):
         return FeatureSource(listing=self.planner.listing(clips, *targets), sets=sets)
 
     def problem(self, pool: Selection, shots: int, episodes: int) -> Problem:
-        source, ways = self.features(pool, LABEL), self.config.cdtd.ways
-        return Problem(pool=source, classes=pool.classes, ways=ways, shots=shots, episodes=episodes)
+        group = self.planner.benchmarks.apart(pool.benchmark)
+        return Problem(
+            pool=self.features(pool, LABEL, *filter(None, [group])),
+            classes=pool.classes,
+            ways=self.config.cdtd.ways,
+            shots=shots,
+            episodes=episodes,
+            group=group,
+        )
 
     def pack(self, study: str, clips: Selection, trained: Path | None) -> Path:
         if self.encoder.files:
@@ -76,4 +105,7 @@ class OnFeatures(Learner):
     def _extractors(self) -> list[Extractor]:
         if self.network:
             return [Extractor(network=self.network.network(), start=self.start().model)]
-        return [image_extractor(self.planner, self.encoder, kind) for kind in self.streams]
+        return [
+            image_extractor(self.planner, self.encoder, kind, self._tuned.get(kind))
+            for kind in self.streams
+        ]

@@ -24,7 +24,7 @@ from motion.scores import LABEL, label_of
 from motion.settings import require
 from motion.streams import Kind
 from workflow.config.layout import Row
-from workflow.data.features import footage_batches, footage_of, published_weights
+from workflow.data.features import footage_of, published_weights
 from workflow.data.stores import UnavailableError
 from workflow.learners import learners
 from workflow.learners.base import Fit, Learner, TrainingSet
@@ -43,6 +43,13 @@ class CueLearner(Learner):
         "manner": "Manner",
         "dinov2": "DINOv2",
     }
+    takes_action = True
+
+    def title(self, fit: Fit | None) -> str:
+        if self.row.title or not (fit and fit.data and fit.data.task == "attack"):
+            return super().title(fit)
+        shown = "one frame" if self.frames_seen(fit.data) == 1 else "whole clip"
+        return f"{super().title(fit)} ({shown}){' + the action' * self.row.with_action}"
 
     def cues(self, clips: Selection, view: View) -> list[Cue]:
         return [
@@ -56,7 +63,7 @@ class CueLearner(Learner):
         ]
 
     def scores(self, fit: Fit, test: Selection) -> Path:
-        """An attacker is told the test clips' actions, which travel with a store."""
+        """Actions travel with a store. An attacker discounts them, unless it is `with_action`."""
         data = fit.data
         assert data is not None
         if test.benchmark != data.clips.benchmark:
@@ -73,7 +80,9 @@ class CueLearner(Learner):
             )
             for target in data.targets
         }
-        spec = PanelScoresSpec(attacker=self.name, targets=targets)
+        spec = PanelScoresSpec(
+            attacker=self.name, targets=targets, with_action=self.row.with_action
+        )
         about = f"{self.name}/scores-{test.benchmark}"
         return self.graph.run("evaluate", about, f"{PACKAGE}.classify", spec)
 
@@ -84,7 +93,8 @@ class PanelLearner(CueLearner):
     names = {COMBINED: "All attackers combined", STRONGEST: "The strongest attacker"}
 
     def cues(self, clips: Selection, view: View) -> list[Cue]:
-        return _panel_cues(self.planner, tuple(self.streams), clips, view)
+        cues = _panel_cues(self.planner, tuple(self.streams), clips, view)
+        return [cue for cue in cues if cue.attacker not in self.config.audit.not_in_tables]
 
 
 def _roles(data: TrainingSet, test: Selection, target: str) -> Iterator[Role]:
@@ -162,12 +172,15 @@ def _panel_cues(
 
 @cache
 def _cue_files(planner: Planner, kind: Kind, clips: Selection, by_dinov2: bool) -> FeatureSource:
-    job, weights, paths = "dinov2" if by_dinov2 else "describe", None, []
-    for footage, limit in footage_batches(planner, kind, clips):
-        if by_dinov2:
-            model = Architecture(backbone="image", streams=[kind], name=DINOV2, pretrained=True)
-            weights = published_weights(planner, model)
-        spec = CuesSpec(footage=footage, weights=weights, max_failed=limit)
-        about = f"{clips.dataset}/{kind}-{job}"
-        paths.append(planner.graph.run("features", about, f"{PACKAGE}.{job}", spec, gpu=by_dinov2))
+    job, weights = "dinov2" if by_dinov2 else "describe", None
+    if by_dinov2:
+        model = Architecture(backbone="image", streams=[kind], name=DINOV2, pretrained=True)
+        weights = published_weights(planner, model)
+
+    def spec(batch: Selection, limit: float) -> CuesSpec:
+        footage = footage_of(planner, kind, batch)
+        return CuesSpec(footage=footage, weights=weights, max_failed=1 if footage.source else limit)
+
+    about = f"{kind}-{job}-{planner.graph.identity(planner.streams([kind])[kind])}"
+    paths = planner.features.files(about, clips, f"{PACKAGE}.{job}", spec, gpu=by_dinov2)
     return FeatureSource(listing=planner.listing(clips), sets=[paths])

@@ -38,9 +38,10 @@ class ProbeLearner(OnFeatures):
 
     def episodes(self, base: str, pool: Selection, shots: int) -> tuple[Fit, Path]:
         self._blind([LABEL])
+        fit = self.start(base)
         problem = self.problem(pool, shots, self.config.cdtd.episodes)
         spec = ProbeSpec(problem=problem, pooling=self._pooling(), seed=self.config.seed)
-        return self.start(), self.graph.run("experiment", f"probe-{pool.benchmark}", MODULE, spec)
+        return fit, self.graph.run("experiment", f"probe-{pool.benchmark}", MODULE, spec)
 
     def save(self, fit: Fit, study: str) -> Path:
         self._blind([LABEL])

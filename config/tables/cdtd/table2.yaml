@@ -1,7 +1,16 @@
 title: "CDTD, Table 2: all-way k-shot accuracy on other datasets"
+notes:
+  - The CLIP head is ours, not the paper's. It corrects CLIP's zero-shot answer from the shots, by
+    the features and the latents. Its control has the features alone.
 
 rows:
   - {method: cdtd_nce, head: nce, features: vit}
+  - {method: cdtd_clip, head: clip, features: vit}
+  - method: clip_control
+    title: CLIP head, no latents
+    head: clip
+    features: vit
+    set: {cdtd.few_shot.latent_weight: [0], cdtd.few_shot.representation_steps: [0]}
   - {method: linear_probe, head: linear, features: vit}
 
 columns:

@@ -1,0 +1,67 @@
+"""The job that trains an image model on the base classes, before its features are taken."""
+
+import re
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn.functional import cross_entropy, normalize
+
+from models.data import Batch, Batches, Clips
+from models.features.nearest_text import LOGIT_SCALE
+from models.features.settings import TuneSpec
+from models.loop import Task, train
+from models.tasks.common import Labelled, initial_network, run_training, save_run
+from motion.errors import InputError
+from motion.job import Context
+
+# An outermost numbered module, such as `blocks.11` or `layer4.1`.
+BLOCK = re.compile(r"([^\d.]\w*\.)+\d+")
+
+
+def keep_last_blocks(backbone: nn.Module, count: int) -> None:
+    blocks = [name for name, _ in backbone.named_modules() if BLOCK.fullmatch(name)]
+    if count > len(blocks):
+        raise InputError(f"cdtd.backbone.blocks is {count}, but the model has {len(blocks)}")
+    backbone.requires_grad_(False)
+    for name in blocks[-count:]:
+        backbone.get_submodule(name).requires_grad_()
+
+
+class Tune(Task):
+    """A clip's feature is its frames' mean. CLIP's is drawn to its class's frozen text.
+
+    That is ViFi-CLIP's loss (Rasheed et al. 2023). Any other model gets a fresh class head.
+    """
+
+    def __init__(self, spec: TuneSpec, clips: Clips) -> None:
+        super().__init__()
+        self.spec, self.network = spec, initial_network(spec)
+        self.labelled = Labelled(spec, clips, spec.training.augmentation)
+        if spec.training.blocks:
+            keep_last_blocks(self.network.encoder, spec.training.blocks)
+        if spec.texts:
+            weight = LOGIT_SCALE * load_file(spec.texts)["vectors"]
+            head = self.network.class_head[1].requires_grad_(False)
+            head.load_state_dict({"weight": weight, "bias": torch.zeros(len(weight))})
+
+    def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
+        (numbers, stored), settings = batches[0], self.spec.training
+        self.network.encoder.train(not settings.blocks)  # frozen blocks keep their statistics
+        some = {k: x[:, torch.randperm(x.shape[1])[: settings.frames]] for k, x in stored.items()}
+        inputs, labels = self.labelled(Batch(numbers, some))
+        features, head = self.network(inputs), self.network.class_head
+        with torch.autocast(features.device.type, enabled=False):
+            features = features.float()
+            logits = head[1](normalize(features)) if self.spec.texts else head(features)
+        return {"class": cross_entropy(logits, labels)}
+
+
+def main(spec: TuneSpec, context: Context) -> None:
+    clips = Clips(spec.source, spec.network)
+    task, batches = Tune(spec, clips), Batches([clips], spec.training.batch, spec.seed)
+    save_run(context.output, spec, task.network, train(task, batches, spec.training, context))
+
+
+if __name__ == "__main__":
+    run_training(TuneSpec, main)
