@@ -174,9 +174,11 @@ def chosen_settings(spec: EpisodesSpec) -> dict[str, Any]:
 
 def main(spec: EpisodesSpec, context: Context) -> None:
     solver, classes = Solver(spec, claim_device(context)), spec.problem.classes
-    head = chosen_settings(spec)
-    facts = head | {"parameters_adapted": sum(solver.parameters_adapted())}
-    scores = [results[0] for results in solver.solve(head.pop("representation_steps"), [head])]
+    facts, (first, second) = chosen_settings(spec), solver.parameters_adapted()
+    head = dict(facts)
+    steps = head.pop("representation_steps")
+    facts["parameters_adapted"] = first * bool(steps) + second
+    scores = [results[0] for results in solver.solve(steps, [head])]
     print(
         f"scored {sum(map(len, scores)):,} queries in {len(solver.episodes):,} episode(s): {facts}"
     )

@@ -8,7 +8,7 @@ rows:
   - {method: cdtd_nce, head: nce, features: vit}
   - {method: cdtd_clip, head: clip, features: vit}
   - method: clip_control
-    title: CLIP head, no latents
+    title: CLIP head (no latents)
     head: clip
     features: vit
     set: {cdtd.few_shot.latent_weight: [0], cdtd.few_shot.representation_steps: [0]}
