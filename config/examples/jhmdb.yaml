@@ -72,11 +72,12 @@ models:
     arguments: {dynamic_img_size: true}
     image_size: 96
     pretrained: true
-    training: {graded_attack: {epochs: 4, draws: 1, learning_rate: 1.0e-4}}
+    training: {graded_attack: {epochs: 4, draws: 3, learning_rate: 1.0e-4}}
   vit_flow: *deit
   vit_mhi: *deit
 
 training:
+  few_shot: {epochs: 300}
   graded_attack: {jointly: true, test_frames: 2}
 
 audit: {not_in_tables: []}

@@ -31,7 +31,8 @@ def keep_last_blocks(backbone: nn.Module, count: int) -> None:
 class Tune(Task):
     """A clip's feature is its frames' mean. CLIP's is drawn to its class's frozen text.
 
-    That is ViFi-CLIP's loss (Rasheed et al. 2023). Any other model gets a fresh class head.
+    That is ViFi-CLIP's loss (Rasheed et al. 2023). Any other model gets a class head that starts
+    at zero. CLIP's logit scale lets that head learn at the backbone's low rate.
     """
 
     def __init__(self, spec: TuneSpec, clips: Clips) -> None:
@@ -40,20 +41,20 @@ class Tune(Task):
         self.labelled = Labelled(spec, clips, spec.training.augmentation)
         if spec.training.blocks:
             keep_last_blocks(self.network.encoder, spec.training.blocks)
+        head = self.network.class_head[1].requires_grad_(not spec.texts)
+        start = {name: torch.zeros_like(x) for name, x in head.state_dict().items()}
         if spec.texts:
-            weight = LOGIT_SCALE * load_file(spec.texts)["vectors"]
-            head = self.network.class_head[1].requires_grad_(False)
-            head.load_state_dict({"weight": weight, "bias": torch.zeros(len(weight))})
+            start["weight"] = load_file(spec.texts)["vectors"]
+        head.load_state_dict(start)
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
         (numbers, stored), settings = batches[0], self.spec.training
         self.network.encoder.train(not settings.blocks)  # frozen blocks keep their statistics
         some = {k: x[:, torch.randperm(x.shape[1])[: settings.frames]] for k, x in stored.items()}
         inputs, labels = self.labelled(Batch(numbers, some))
-        features, head = self.network(inputs), self.network.class_head
+        features, head = self.network(inputs).float(), self.network.class_head[1]
         with torch.autocast(features.device.type, enabled=False):
-            features = features.float()
-            logits = head[1](normalize(features)) if self.spec.texts else head(features)
+            logits = LOGIT_SCALE * head(normalize(features) if self.spec.texts else features)
         return {"class": cross_entropy(logits, labels)}
 
 

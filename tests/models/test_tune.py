@@ -36,7 +36,8 @@ def changed_by_tuning(folder, architecture, blocks, texts=None):
         crops={"flow": 24},
         classes=runs.CLASSES,
     )
-    training = runs.SCHEDULE | {"epochs": 10, "blocks": blocks, "frames": 2}
+    rates = {"learning_rate": 3e-4, "final_learning_rate": 0}
+    training = runs.SCHEDULE | rates | {"epochs": 10, "blocks": blocks, "frames": 2}
     source = runs.source(folder / "store")
     spec = TuneSpec(network=network, source=source, training=training, texts=texts, seed=0)
     tune.main(spec, Context(folder / "run"))
@@ -66,7 +67,7 @@ def test_clip_is_drawn_to_texts_that_stay_as_they_are(tmp_path):
     architecture = {"backbone": "clip", "name": str(tmp_path / "clip")}
     tuned, changed = changed_by_tuning(tmp_path, architecture, 1, tmp_path / "bank")
     assert all(moved == ("resblocks.0." in name) for name, moved in changed.items())
-    torch.testing.assert_close(tuned.class_head[1].weight, 100 * torch.eye(3, 8))
+    torch.testing.assert_close(tuned.class_head[1].weight, torch.eye(3, 8))
 
 
 def test_more_blocks_than_the_model_has_are_refused():

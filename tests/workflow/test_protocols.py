@@ -90,6 +90,12 @@ def test_only_the_panel_is_given_the_action(folder):
         planned(LAB, "mine")
 
 
+def test_a_panel_with_no_attacker_left_gives_no_figure(folder):
+    write_table(write_lab(folder), [{"method": "strongest_flow"}])
+    (cell,) = cells_of(planned(merged(LAB, {"audit": {"attackers": ["dinov2"]}}), "mine"), "mine")
+    assert "not_in_tables" in cell["unavailable"]
+
+
 @pytest.mark.slow
 def test_an_attacker_that_is_given_the_action_finds_what_the_action_tells(folder):
     table = write_lab(folder) / "data/lab/clips.csv"

@@ -88,13 +88,13 @@ class CueLearner(Learner):
 
 
 class PanelLearner(CueLearner):
-    """It has the cues of all the learners in `audit.attackers`."""
+    """It has the cues of the learners in `audit.attackers`, less those `not_in_tables`."""
 
     names = {COMBINED: "All attackers combined", STRONGEST: "The strongest attacker"}
 
     def cues(self, clips: Selection, view: View) -> list[Cue]:
-        cues = _panel_cues(self.planner, tuple(self.streams), clips, view)
-        return [cue for cue in cues if cue.attacker not in self.config.audit.not_in_tables]
+        left_out = tuple(self.config.audit.not_in_tables)
+        return _panel_cues(self.planner, tuple(self.streams), clips, view, left_out)
 
 
 def _roles(data: TrainingSet, test: Selection, target: str) -> Iterator[Role]:
@@ -147,8 +147,9 @@ def attackers(planner: Planner) -> dict[str, type[Learner]]:
     known = {
         name: kind for name, kind in learners(planner.config).items() if joins_panel(name, kind)
     }
-    for name in planner.config.audit.attackers:
-        require(name, list(known), "audit.attackers", "attacker")
+    for key in ("attackers", "not_in_tables"):
+        for name in getattr(planner.config.audit, key):
+            require(name, list(known), f"audit.{key}", "attacker")
     return {name: known[name] for name in planner.config.audit.attackers}
 
 
@@ -159,10 +160,16 @@ def joins_panel(name: str, kind: type[Learner]) -> bool:
 
 @cache
 def _panel_cues(
-    planner: Planner, streams: tuple[Kind, ...], clips: Selection, view: View
+    planner: Planner,
+    streams: tuple[Kind, ...],
+    clips: Selection,
+    view: View,
+    left_out: tuple[str, ...] = (),
 ) -> list[Cue]:
-    cues = []
-    for name, kind in attackers(planner).items() if streams else ():
+    cues, panel = [], {name: x for name, x in attackers(planner).items() if name not in left_out}
+    if streams and not panel:
+        raise UnavailableError("all of `audit.attackers` are in `audit.not_in_tables`")
+    for name, kind in panel.items() if streams else ():
         if view == "clip" or kind.reads_one_frame:
             cues += kind(planner, Row(method=name, streams=list(streams))).cues(clips, view)
     if streams and not cues:
