@@ -104,7 +104,7 @@ class Graph:
         return list(map(tuple, json.loads(text or "[]")))
 
     def outside(self, path: Path, content: str, modules: Iterable[str] = ()) -> None:
-        """Name jobs by the `content` of a file or model that they read, not by where it lies."""
+        """Name jobs by the `content` of a user's file or model, and not by where it lies."""
         self._outside[path] = content, list(modules)
 
     def recall(self, rule: str, output: Path) -> bool:
@@ -151,8 +151,6 @@ class Graph:
             return {self._walk(key, needs): self._walk(each, needs) for key, each in value.items()}
         if isinstance(value, list) and value and isinstance(value[0], Clip):
             return [(clip.id, clip.fingerprint) for clip in value]
-        if isinstance(value, list) and value and isinstance(value[0], Path):
-            return list(dict.fromkeys(self._walk(each, needs) for each in value))
         if isinstance(value, list) and value and not isinstance(value[0], str):
             return [self._walk(each, needs) for each in value]
         return value

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from models.cdtd.settings import KnownAnswerSpec
 from models.descriptions import spoken
-from models.settings import Attack
+from models.settings import Attack, Training
 from motion.audit import STRONGEST
 from motion.clips import TEST, TRAIN
 from motion.datasets.benchmarks import Benchmarks
 from motion.datasets.selection import Selection
 from motion.errors import InputError, a_few
 from motion.scores import LABEL
+from workflow.config.layers import training_of
 from workflow.config.layout import Column
 from workflow.data.stores import UnavailableError
 from workflow.designs import Aim, attack_design, on_split, reconstruction_design
@@ -32,7 +33,9 @@ class Setting(NamedTuple):
 
     @property
     def group(self) -> str | None:
-        return self.column.group and self.benchmarks.attributes(self.target, self.column.group)[0]
+        if self.column.group:
+            return self.benchmarks.attributes(self.target, self.column.group)[0]
+        return self.benchmarks.apart(self.target) if self.target else None
 
     def aim(self, seed: int) -> Aim:
         """An audit uses the benchmark's own split if asked, and if that can show the leakage."""
@@ -95,13 +98,19 @@ def _trial(learner: Learner, data: TrainingSet, test: Selection) -> Planned:
 
 def zero_shot(learner: Learner, on: Setting) -> Trials:
     """The very classes that were trained on are refused, and another dataset's namesakes noted."""
-    fit, classes, notes = learner.zero_shot(), on.benchmarks.listed(on.target).classes, []
+    fit, table, notes = learner.zero_shot(), on.benchmarks.listed(on.target), []
+    of_all = f"of the {len(table.classes)} classes of {on.target}"
     for seen in fit.seen:
-        if known := set(map(spoken, seen.classes)) & set(map(spoken, classes)):
-            share = f"{len(known)} of the {len(classes)} classes of {on.target}"
-            if seen.dataset == on.benchmarks.dataset_of(on.target):
-                raise UnavailableError(f"not zero-shot, as {seen.benchmark} trained on {share}")
-            notes.append(f"{share} have the name of one that was trained on in {seen.benchmark}.")
+        if seen.dataset == on.benchmarks.dataset_of(on.target):
+            # Either benchmark may rename the dataset's classes, so their clips are compared too.
+            names = set(seen.classes)
+            ids = {c.id for c in on.benchmarks.listed(seen.benchmark).clips if c.label in names}
+            if known := {c.label for c in table.clips if c.id in ids or c.label in names}:
+                why = f"{seen.benchmark} trained on {len(known)} {of_all}"
+                raise UnavailableError(f"not zero-shot, as {why}")
+    trained = [*fit.saved_classes, *(name for seen in fit.seen for name in seen.classes)]
+    if known := set(map(spoken, trained)) & set(map(spoken, table.classes)):
+        notes.append(f"{len(known)} {of_all} have the name of one that a model was pretrained on.")
     for split in on.splits(learner):
         test = on.benchmarks.part(on.target, split, TEST)
         yield Planned(learner.scores(fit, test), test, fit, notes=notes)
@@ -110,6 +119,8 @@ def zero_shot(learner: Learner, on: Setting) -> Trials:
 def few_shot(learner: Learner, on: Setting) -> Trials:
     """The target's training list is the shots, and the source has the base classes."""
     base = on.source if on.column.source or learner.row.head else None
+    if base == on.target and learner.config.benchmark(base).draws:
+        raise UnavailableError("draws of the shots need other base classes: give a `source`")
     for split in on.splits(learner):
         test, shots = (on.benchmarks.part(on.target, split, side) for side in (TEST, TRAIN))
         shots = on.benchmarks.used(on.target).of(shots.listed)  # all draws share feature jobs
@@ -141,7 +152,11 @@ def adapt(learner: Learner, on: Setting) -> Trials:
 
 def attack(learner: Learner, on: Setting) -> Trials:
     stage, targets = on.column.stage or "attack", on.predicted
+    if (apart := on.benchmarks.apart(on.target)) in targets:
+        raise InputError(f"{on.target} keeps {apart} apart, so no attacker could learn its values")
     settings = getattr(learner.config.training, stage)
+    if learner.name in learner.config.models:
+        settings = training_of(learner.config, learner.name, stage, Training)
     if on.column.each_attribute and isinstance(settings, Attack) and settings.jointly:
         targets = on.benchmarks.attributes(on.target, on.column.attribute)
     for split in on.splits(learner):
@@ -149,7 +164,7 @@ def attack(learner: Learner, on: Setting) -> Trials:
             on.benchmarks.part(on.target, split, side, footage=learner.reads_footage)
             for side in (TEST, TRAIN)
         )
-        data = TrainingSet("attack", stage, clips, targets, group=on.benchmarks.apart(on.target))
+        data = TrainingSet("attack", stage, clips, targets, group=apart)
         told = clips.shuffled(targets, learner.config.seed) if learner.row.shuffled else clips
         trial = _trial(learner, data._replace(clips=told), test)
         yield trial._replace(fit=trial.fit._replace(data=data))  # baselines know the true values
@@ -161,7 +176,7 @@ def cross_validate(learner: Learner, on: Setting) -> Trials:
     if column.split:
         folds = [on.benchmarks.own_split(on.target, n, on.group) for n in on.splits(learner)]
     else:
-        folds = on.benchmarks.folds(on.target, predicted, column.folds, column.group)
+        folds = on.benchmarks.folds(on.target, predicted, column.folds, on.group)
     for clips, test in folds:
         data = TrainingSet("cross_validate", stage, clips, on.predicted, group=on.group)
         yield _trial(learner, data, test)

@@ -93,6 +93,10 @@ class TablePlanner:
     def _cell(self, row: Row, on: Setting) -> Cell:
         column, found, reasons = on.column, list[tuple[str, list[Planned]]](), []
         planner, title, streams = self._planner, row.title or row.method, row.streams or []
+        if row.strongest_of and (row.shuffled or row.with_action):
+            raise InputError(
+                f"{self._where}: put `shuffled` and `with_action` in `strongest_of`'s rows"
+            )
         for each in row.strongest_of or [row]:
             learner, planned = None, list[Planned]()
             try:
@@ -107,8 +111,9 @@ class TablePlanner:
                     learner = learner_for(self._planner, each, column, self._where)
                     if not learner.reads_footage and (row.method, row) != (learner.name, each):
                         raise InputError(f"the baseline {learner.name} must be a row's own method")
-                    if (each.shuffled or each.with_action) and column.task != "attack":
-                        raise UnavailableError("`shuffled` and `with_action` need the task attack")
+                    attacks = column.task == "attack" and learner.reads_footage
+                    if (each.shuffled or each.with_action) and not attacks:
+                        raise UnavailableError("`shuffled` and `with_action` are for attackers")
                     planned = plan_trials(learner, on)
             except UnavailableError as reason:
                 reasons.append(str(reason))

@@ -51,9 +51,22 @@ def test_a_clip_in_several_lists_is_computed_once_in_one_call_or_many(folder, me
     assert not any(to_compute(planned(SHOTS, table)) for table in ("lab", "lab1", "lab2"))
 
 
-def test_a_run_has_one_name_whichever_table_came_first(folder):
+def test_a_later_call_never_changes_what_a_waiting_job_reads(folder):
     write_tables(write_lab(folder))
-    assert set(planned(SHOTS, "lab")["evaluate"]) < set(planned(SHOTS, "lab1", "lab")["evaluate"])
+    first = planned(SHOTS, "lab1", "lab")["evaluate"]
+    assert all(
+        first.get(name, job) == job for name, job in planned(SHOTS, "lab")["evaluate"].items()
+    )
+
+
+def test_one_id_for_two_videos_is_refused(folder):
+    write_tables(write_lab(folder))
+    write_video(folder / "data/lab/left0.avi", sliding(seed=9))
+    other = (folder / "data/lab/clips.csv").read_text().replace("left0.mp4", "left0.avi")
+    (folder / "data/lab/other.csv").write_text(other)
+    lists = {"lab2": {"per_class": 3, "lists": {"lists": "other.csv"}}}
+    with pytest.raises(SystemExit, match="give two videos the id left0"):
+        planned(merged(SHOTS, {"benchmarks": lists}), "lab", "lab2")
 
 
 def test_a_dry_run_of_a_long_list_does_not_burden_a_short_one(folder):
@@ -92,16 +105,18 @@ def test_one_new_clip_that_is_unreadable_counts_against_its_whole_list(folder):
     assert not jobs_in(snakemake(folder, config, "results/x.csv", "--dry-run"))
 
 
-def test_a_tuned_backbone_trains_on_the_base_clips_and_gives_all_the_features(folder):
+def test_a_tuned_backbone_trains_on_the_base_classes_less_those_that_settings_are_chosen_on(folder):
     jobs = planned(
         merged(TINY, {"features": {"vit": TINY["features"]["vit"] | {"tuned": True}}}),
         "cdtd/table1",
     )
-    ((name, job),) = (pair for pair in jobs["train"].items() if pair[0].startswith("backbone"))
-    assert {x[2] for x in listed(spec_of(job)["source"])} == set(
-        TINY["benchmarks"]["demo_base"]["classes"]
-    )
-    starts = {spec_of(job)["extractor"]["start"] for job in jobs["features"].values()}
-    assert starts == {f"results/runs/{name}/model"}
+    made = {f"results/runs/{name}/model": spec_of(job) for name, job in jobs["train"].items()}
+    files = {f"cache/features/{k}.safetensors": spec_of(x) for k, x in jobs["features"].items()}
+    base = set(TINY["benchmarks"]["demo_base"]["classes"])
+    for name, job in jobs["experiment"].items():
+        problem = spec_of(job)["problem"]
+        (start,) = {files[path]["extractor"]["start"] for path in problem["pool"]["sets"][0]}
+        held_out = set(problem["classes"]) if name.startswith("choice") else set()
+        assert {row[2] for row in listed(made[start]["source"])} == base - held_out
     cells = spec_of(jobs["table"]["cdtd/table1"])["cells"]
     assert all(" on tuned " in cell["title"] for cell in cells if cell["trials"])

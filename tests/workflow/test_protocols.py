@@ -30,9 +30,11 @@ def write_table(folder, rows, **column):
 
 
 def test_classes_that_were_trained_on_are_not_zero_shot(folder):
-    roles = {"pretraining": "demo_base", "zero_shot": ["demo_novel", "demo_base"]}
-    cells = cells_of(planned(merged(TINY, {"roles": roles}), "table1"), "table1")[:2]
-    assert [bool(cell["trials"]) for cell in cells] == [True, False]
+    roles = {"pretraining": "demo_base", "zero_shot": ["demo_novel", "demo_base", "renamed"]}
+    renamed = {"renamed": {"dataset": "demo_studio", "classes": {"a": "clapping", "b": "running"}}}
+    jobs = planned(merged(TINY, {"roles": roles, "benchmarks": renamed}), "table1")
+    cells = cells_of(jobs, "table1")[:3]
+    assert [bool(cell["trials"]) for cell in cells] == [True, False, False]
     assert "trained on 4 of the 4 classes of demo_base" in cells[1]["unavailable"]
     notes = spec_of(planned(TINY, "table1")["table"]["table1"])["notes"]
     assert "3 of the 3 classes of demo_outdoors have the name of one" in notes[-1]
@@ -61,6 +63,12 @@ def test_a_benchmark_drops_training_clips_that_share_what_is_apart_and_does_not_
         ["tall"],
     )
     assert "left0" not in {row[0] for row in split["train"]}
+    write_table(folder, [{"method": "majority"}], target="kept", task="cross_validate", folds=2)
+    for fold in spec_of(planned(config, "mine")["table"]["mine"])["splits"].values():
+        assert set.isdisjoint(*({row[3]["person"] for row in side} for side in fold.values()))
+    write_table(folder, [{"method": "majority"}], target="kept", attribute="person")
+    with pytest.raises(SystemExit, match="keeps person apart"):
+        planned(config, "mine")
 
 
 def test_shuffled_labels_reach_training_and_not_the_baselines(folder):
@@ -79,7 +87,8 @@ def test_shuffled_labels_reach_training_and_not_the_baselines(folder):
 @pytest.mark.parametrize(("jointly", "runs"), [(False, 2), (True, 1)])
 def test_each_attribute_has_its_own_attacker_unless_they_train_jointly(folder, jointly, runs):
     write_table(write_lab(folder), [{"method": "frame_flow"}], each_attribute=True)
-    jobs = planned(merged(LAB, {"training": {"attack": {"jointly": jointly}}}), "mine")
+    own = {"frame_flow": {"training": {"attack": {"jointly": jointly}}}}
+    jobs = planned(merged(LAB, {"models": own}), "mine")
     assert (len(jobs["train"]), len(jobs["evaluate"])) == (runs, runs)
     assert [cell["targets"] for cell in cells_of(jobs, "mine")] == [["person"], ["tall"]]
 
@@ -94,6 +103,8 @@ def test_a_panel_with_no_attacker_left_gives_no_figure(folder):
     write_table(write_lab(folder), [{"method": "strongest_flow"}])
     (cell,) = cells_of(planned(merged(LAB, {"audit": {"attackers": ["dinov2"]}}), "mine"), "mine")
     assert "not_in_tables" in cell["unavailable"]
+    config = merged(LAB, {"audit": {"attackers": ["body", "dinov2"]}})
+    assert cells_of(planned(config, "mine"), "mine")[0]["title"].endswith("without dinov2")
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 """Share clips out among feature jobs, so that none is computed twice, whatever lists it is in."""
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from motion.clips import Clip
 from motion.datasets.benchmarks import Benchmarks
 from motion.datasets.selection import Selection, batches
-from motion.errors import InputError
+from motion.errors import InputError, a_few
 from motion.settings import Settings
 from workflow.config.schema import Config
 from workflow.graph import Graph
@@ -23,11 +24,10 @@ def _key(clip: Clip) -> Key:
 
 
 class _Share(NamedTuple):
-    """One job's clips, and the share of them that may fail to decode."""
+    """One job, and its clips."""
 
     name: str
     clips: Selection
-    max_failed: float
 
 
 class FeatureJobs:
@@ -49,13 +49,19 @@ class FeatureJobs:
         *,
         gpu: bool = False,
     ) -> list[Path]:
-        """Plan the files that hold these clips. `about` names all else that features depend on."""
-        shares = self._shares(about := f"{clips.dataset}/{about}", clips)
-        for name, batch, limit in shares:
+        """Plan the files that hold these clips. `about` names all else that features depend on.
+
+        `spec` is given a job's clips, and the share of them that may fail to decode.
+        """
+        shares, settings = self._shares(f"{clips.dataset}/{about}", clips), self._config.extraction
+        for name, batch in shares:
             if name not in self._made:
-                path = self._graph.add("features", name, module, spec(batch, limit), gpu=gpu)
-                self._made[name] = path
-                self._graph.outside(path, about)  # a reader's name is the same in any sharing
+                # A job of a few new clips may lose as many as a full one of its benchmark.
+                full = min(len(self._by_key(batch.benchmark)), settings.clips_per_job)
+                limit = min(settings.max_failed * max(full / len(batch.clips), 1), 1)
+                self._made[name] = self._graph.add(
+                    "features", name, module, spec(batch, limit), gpu=gpu
+                )
         return [self._made[share.name] for share in shares]
 
     def _shares_of(self, about: str, clips: Selection) -> list[_Share]:
@@ -68,17 +74,19 @@ class FeatureJobs:
                 if any(key in new for key in keys) and not any(key in owners for key in keys):
                     still = self._by_key(benchmark)
                     batch = self._benchmarks.used(benchmark).of(still[key] for key in keys)
-                    owners |= dict.fromkeys(keys, _Share(name, batch, 1.0))
-        settings = self._config.extraction
+                    owners |= dict.fromkeys(keys, _Share(name, batch))
         left = [clip for key, clip in new.items() if key not in owners]
-        for group in batches(left, settings.clips_per_job):
+        for group in batches(left, self._config.extraction.clips_per_job):
             keys = list(map(_key, group))
             name = f"{about}-{whole.benchmark}.{self._graph.listing(keys).stem}"
-            # The limit is a share of the list, of which these may be a few new clips.
-            limit = min(settings.max_failed * len(whole.clips) / len(left), 1)
-            owners |= dict.fromkeys(keys, _Share(name, whole.of(group), limit))
-        found = {(share := owners[_key(clip)]).name: share for clip in clips.clips}
-        return [found[name] for name in sorted(found)]
+            owners |= dict.fromkeys(keys, _Share(name, whole.of(group)))
+        found = sorted({owners[_key(clip)] for clip in clips.clips}, key=lambda share: share.name)
+        ids = Counter(clip.id for share in found for clip in share.clips.clips)
+        if twice := [name for name, count in ids.items() if count > 1]:
+            raise InputError(
+                f"the benchmarks of {clips.dataset} give two videos the id {a_few(twice)}"
+            )
+        return found
 
     def _earlier_files(self, about: str) -> list[tuple[str, str, list[Key]]]:
         """Return the name, the benchmark and the clips of each file that an earlier call made."""

@@ -56,11 +56,12 @@ def tuned_model(planner: Planner, encoder: FrozenEncoder, kind: Kind, base: Sele
         "crop.rgb": encoder.size,
     }
     planner = planner.varied(pictures, {}, "features")
-    published, classes = image_extractor(planner, encoder, kind), planner.benchmarks.classes(base)
+    published, classes = image_extractor(planner, encoder, kind), base.classes
+    mirror = planner.config.benchmark(base.benchmark).mirror
     spec = TuneSpec(
         network=published.network.model_copy(update={"classes": classes}),
         source=planner.source([kind], base, LABEL),
-        mirror=planner.config.benchmark(base.benchmark).mirror,
+        mirror=[pair for pair in mirror if set(pair) <= set(classes)],
         weights=published.weights,
         texts=text_bank(planner, classes, encoder=own) if (own := encoder.text_encoder) else None,
         training=planner.config.cdtd.backbone,

@@ -48,6 +48,7 @@ class Fit(NamedTuple):
     runs: tuple[Path, ...] = ()
     saved: str = ""  # the digest of the saved model that it comes from
     saved_videos: frozenset[str] = frozenset()
+    saved_classes: tuple[str, ...] = ()
 
     @property
     def model(self) -> Path | None:

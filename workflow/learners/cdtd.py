@@ -1,5 +1,6 @@
 """CDTD on frozen features: both phases where there are base classes, and else the first alone."""
 
+import copy
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -140,14 +141,15 @@ class CdtdLearner(OnFeatures):
         return self.graph.run("experiment", about, "models.cdtd.episodes", spec, gpu=True)
 
     def _choice(self, base: Selection, shots: int) -> Path:
-        """Plan episodes of some base classes, for a model whose first phase saw only the others."""
+        """Plan episodes of some base classes, for a backbone and a model that saw only the rest."""
         settings = self.config.cdtd
         share = math.ceil(settings.held_out_share * len(base.classes))
         kept, held = _split_classes(base, max(share, settings.ways))
         # Episodes like the real ones, but a third of each class's clips are left to be queries.
         most = max(2 * min(Counter(clip.label for clip in held.clips).values()) // 3, 1)
-        problem = self.problem(held, min(shots, most), settings.choice_episodes)
-        spec = self._episodes(self._stages(kept, self.head)[-1], problem, base.benchmark)
+        (twin := copy.copy(self)).tune(kept)
+        problem = twin.problem(held, min(shots, most), settings.choice_episodes)
+        spec = twin._episodes(twin._stages(kept, self.head)[-1], problem, base.benchmark)
         about = f"choice-{self.head}-{base.benchmark}"
         return self.graph.run("experiment", about, "models.cdtd.choose", spec, gpu=True)
 

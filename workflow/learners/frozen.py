@@ -56,14 +56,15 @@ class OnFeatures(Learner):
     def start(self, base: str | None = None) -> Fit:
         """Return what the encoder has seen. If it is tuned on `base`, later features are its."""
         if base and self.encoder.tuned:
-            clips = self.base_clips(base)
-            self._tuned = {
-                k: tuned_model(self.planner, self.encoder, k, clips) for k in self.streams
-            }
+            self.tune(clips := self.base_clips(base))
             return Fit().then([clips], *self._tuned.values())
         if not (fit := self.network.pretrained() if self.network else Fit()):
             raise UnavailableError(f"{self.encoder.model} is not pretrained")
         return fit
+
+    def tune(self, clips: Selection) -> None:
+        kinds = self.streams if self.encoder.tuned else []
+        self._tuned = {kind: tuned_model(self.planner, self.encoder, kind, clips) for kind in kinds}
 
     def base_clips(self, benchmark: str) -> Selection:
         return self.planner.benchmarks.part(benchmark, 1, TRAIN)

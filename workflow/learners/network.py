@@ -129,7 +129,8 @@ class NetworkLearner(Learner):
             raise InputError(f"{folder} does not fit this config: {'; '.join(mismatches)}")
         content = digest([fingerprint(folder / name) for name in (MODEL_CONFIG, WEIGHTS)])
         self.graph.outside(folder, content, self.architecture.code)
-        return Fit(models=(folder,), saved=content, saved_videos=frozenset(saved.training_videos))
+        videos, classes = frozenset(saved.training_videos), tuple(saved.classes)
+        return Fit(models=(folder,), saved=content, saved_videos=videos, saved_classes=classes)
 
     def _supervised(self, data: TrainingSet, start: Fit) -> Fit:
         """Train on labels, and on texts if the model is text-aligned."""

@@ -92,6 +92,13 @@ class PanelLearner(CueLearner):
 
     names = {COMBINED: "All attackers combined", STRONGEST: "The strongest attacker"}
 
+    def title(self, fit: Fit | None) -> str:
+        audit, scored_alone = self.config.audit, fit and fit.data and self.streams
+        left_out = [
+            name for name in audit.attackers if name in audit.not_in_tables and scored_alone
+        ]
+        return super().title(fit) + (f", without {' and '.join(left_out)}" if left_out else "")
+
     def cues(self, clips: Selection, view: View) -> list[Cue]:
         left_out = tuple(self.config.audit.not_in_tables)
         return _panel_cues(self.planner, tuple(self.streams), clips, view, left_out)
