@@ -42,7 +42,7 @@ text:
   descriptions: {jhmdb: hmdb51}
 
 features:
-  vit: {<<: *clip, frames: 8}
+  vit: {<<: *clip, frames: 8, tuned: true}
 
 # The paper's sizes. An epoch is only a few steps here, so the dynamics take more.
 cdtd:

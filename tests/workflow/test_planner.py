@@ -248,7 +248,7 @@ def test_a_dry_run_of_the_paper_preset_plans_every_table_and_needs_no_language_m
     write_data_root(folder / "data")
     jobs = jobs_in(snakemake(folder, {"preset": "paper"}, "--dry-run"))
     assert {f"table {name}" for name in table_files()} <= set(jobs)
-    assert len(table_files()) == 12 + 9 + 3
+    assert len(table_files()) == 12 + 9 + 4
     assert not [job for job in jobs if job.startswith("describe")]
     assert jobs["train pretrain-x3d_flow_mhi-kinetics400"] == 1
     with closing(sqlite3.connect(PLAN)) as plan:

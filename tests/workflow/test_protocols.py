@@ -130,6 +130,7 @@ def test_the_jhmdb_example_plans_its_tables_on_real_weights(folder, real_data):
         assert lacking == ({("i3d", "jhmdb"), ("x3d", "jhmdb")} if table == "table1" else set())
     assert {len(cell["trials"]) for cell in cells_of(jobs, "cdtd/table1")} == {5}
     specs = [spec_of(x) for x in jobs["features"].values() if x.module == "models.features.extract"]
-    assert set(Counter(row[0] for spec in specs for row in spec["clips"]).values()) == {1}
+    computed = Counter((x["extractor"]["start"], row[0]) for x in specs for row in x["clips"])
+    assert set(computed.values()) == {1}
     names = {spec_of(job)["name"] for job in jobs["download"].values()}
     assert {"ViT-B-32-quickgelu", "deit_small_patch16_224.fb_in1k"} < names

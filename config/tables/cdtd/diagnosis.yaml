@@ -1,6 +1,7 @@
 title: "CDTD: what costs it accuracy?"
 notes:
-  - Each row changes one thing. Summing the squared errors over the features weakens the prior.
+  - The backbone is frozen unless a row says that it is tuned.
+    Summing the squared errors over the features weakens the prior.
 
 rows:
   - &ce {method: cdtd_ce, head: ce, features: vit, set: {features.vit.tuned: false}}
