@@ -43,7 +43,8 @@ models:
     image_size: 224
     pretrained: true
     training: {graded_attack: {epochs: 10}}
-  vit_flow: {<<: *vit, streams: [flow]}
+  # Flow is mostly far below its limit, and a ViT has no BatchNorm to make up for that.
+  vit_flow: {<<: *vit, streams: [flow], unit_flow: true}
   vit_mhi: {<<: *vit, streams: [mhi]}
 
 training:

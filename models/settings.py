@@ -37,6 +37,7 @@ class Architecture(Recorded):
     """A backbone for each stream: one of ours, or a user's `package.module:factory`.
 
     `image` is the timm model `name`, and `clip` the open_clip one, applied to each frame.
+    With `unit_flow`, those see each flow field divided by its own root mean square.
     """
 
     format_1 = (
@@ -55,6 +56,7 @@ class Architecture(Recorded):
     arguments: dict[str, Any] = {}
     image_size: PositiveInt | None = None
     pretrained: bool = False
+    unit_flow: bool = False
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:

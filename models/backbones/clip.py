@@ -20,7 +20,7 @@ class ClipModel(FrameModel):
         logging.disable(logging.NOTSET)
         inputs = open_clip.get_model_preprocess_cfg(model)
         size = inputs["size"] if isinstance(inputs["size"], int) else inputs["size"][0]
-        super().__init__(model.visual, kind, size, inputs["mean"], inputs["std"])
+        super().__init__(model.visual, architecture, kind, size, inputs["mean"], inputs["std"])
         self.features = open_clip.get_model_config(name)["embed_dim"]
 
 

@@ -7,7 +7,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.backbones import Backbone
+from models.settings import Architecture
 from motion.streams import KINDS, Kind
+
+LEAST_FLOW = 0.01  # about one stored step, so that a still field's rounding is not enlarged
 
 
 class FrameModel(Backbone):
@@ -17,6 +20,7 @@ class FrameModel(Backbone):
     def __init__(
         self,
         model: nn.Module,
+        architecture: Architecture,
         kind: Kind,
         size: int | None,
         mean: Sequence[float],
@@ -24,6 +28,7 @@ class FrameModel(Backbone):
     ) -> None:
         super().__init__()
         self.model, self.kind, self.size = model, kind, size
+        self.unit_flow = architecture.unit_flow
         self.register_buffer("mean", torch.tensor(mean).view(3, 1, 1))
         self.register_buffer("std", torch.tensor(std).view(3, 1, 1))
 
@@ -36,6 +41,10 @@ class FrameModel(Backbone):
         """Return [N, 3, size, size]. Flow, which is centred already, becomes (x, y, magnitude)."""
         if self.size and frames.shape[2:] != (self.size, self.size):
             frames = functional.interpolate(frames, self.size, mode="bilinear", antialias=True)
-        if KINDS[self.kind].is_vector:
-            return torch.cat([frames, frames.square().sum(1, keepdim=True).sqrt()], dim=1)
-        return (frames - self.mean) / self.std
+        if not KINDS[self.kind].is_vector:
+            return (frames - self.mean) / self.std
+        squares = frames.square().sum(1, keepdim=True)
+        images = torch.cat([frames, squares.sqrt()], dim=1)
+        if self.unit_flow:
+            return images / squares.mean((2, 3), keepdim=True).sqrt().clamp(min=LEAST_FLOW)
+        return images

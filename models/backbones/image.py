@@ -14,8 +14,8 @@ from motion.streams import Kind
 class ImageModel(FrameModel):
     def __init__(self, architecture: Architecture, kind: Kind) -> None:
         model = _create(architecture, pretrained=False)
-        inputs = model.pretrained_cfg
-        super().__init__(model, kind, architecture.image_size, inputs["mean"], inputs["std"])
+        inputs, size = model.pretrained_cfg, architecture.image_size
+        super().__init__(model, architecture, kind, size, inputs["mean"], inputs["std"])
         self.features = model.head_hidden_size
 
 

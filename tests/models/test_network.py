@@ -62,6 +62,19 @@ def test_flow_enters_an_image_model_as_x_y_and_magnitude_resized():
     )
 
 
+def test_unit_flow_makes_slow_and_fast_fields_alike_and_leaves_a_still_one_still():
+    architecture = Architecture(
+        backbone="image", streams=["flow"], name="test_resnet", unit_flow=True
+    )
+    field = torch.zeros(2, 8, 8)
+    field[:, :4, :4] = torch.tensor([0.3, -0.4]).view(2, 1, 1)
+    fields = torch.stack([field, field / 10, field * 0])
+    fast, slow, still = ImageModel(architecture, "flow").as_images(fields)
+    torch.testing.assert_close(fast[:, 0, 0], torch.tensor([1.2, -1.6, 2.0]))
+    torch.testing.assert_close(slow, fast)
+    assert not still.any()
+
+
 def test_eq_9_picks_the_class_of_the_nearest_prototype(tmp_path):
     bank = load_file(text_bank(tmp_path / "bank"))
     network = Network(network_config(classes=CLASSES, text_encoder=ENCODER), bank).eval()
