@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from models.features.settings import FeatureSource, Problem, Tuning
+from models.features.settings import BackboneTraining, FeatureSource, Problem
 from models.settings import ModelConfig, Share, Training
 from motion.settings import Recorded, Settings
 
@@ -139,7 +139,7 @@ class KnownAnswer(Settings):
 
 
 class CdtdSettings(Settings):
-    backbone: Tuning
+    backbone: BackboneTraining
     dynamics: Dynamics
     representation: Training
     classifier: Training

@@ -48,7 +48,7 @@ class FrozenEncoder(Settings):
         return TextEncoder(library="open_clip", name=str(self.name), weights=self.weights)
 
 
-class Tuning(Training):
+class BackboneTraining(Training):
     """The last `blocks` learn, or else all. A step sees so many random `frames` of each clip."""
 
     blocks: PositiveInt | None
@@ -58,7 +58,7 @@ class Tuning(Training):
 class TuneSpec(RunSpec):
     module = "models.features.tune"
 
-    training: Tuning
+    training: BackboneTraining
     texts: Path | None = None  # of the classes, from a CLIP model's own text encoder
 
 

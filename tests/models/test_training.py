@@ -96,7 +96,8 @@ def test_each_task_learns_and_evaluation_saves_its_scores(tmp_path, task, networ
         Context(tmp_path / "s.npz"),
     )
     scores = Scores.load(tmp_path / "s.npz")
-    assert list(scores.classes) == (["tall", "way"] if task == "attack" else ["label"])
+    targets = ["tall", "way"] if task == "attack" else ["label", "class head"]
+    assert list(scores.classes) == targets
     for target, classes in scores.classes.items():
         right = [
             example.attributes.get(target, example.label) for example in spec.source.examples()

@@ -254,7 +254,8 @@ def test_pa_hmdb51_has_its_published_counts(real_data):
         "2": 144,
         "3": 28,
     }
-    assert sum(sizes(table)) == 515
+    left_out = [515 - sum(sizes(table, split)) for split in (1, 2, 3)]  # from a test clip's film
+    assert (len(table.clips), min(left_out), max(left_out)) == (515, 5, 11)
 
 
 def lines_in(path):
