@@ -174,10 +174,10 @@ def chosen_settings(spec: EpisodesSpec) -> dict[str, Any]:
 
 def main(spec: EpisodesSpec, context: Context) -> None:
     solver, classes = Solver(spec, claim_device(context)), spec.problem.classes
-    facts, (first, second) = chosen_settings(spec), solver.parameters_adapted()
-    head = dict(facts)
+    head, (first, second) = chosen_settings(spec), solver.parameters_adapted()
     steps = head.pop("representation_steps")
-    facts["parameters_adapted"] = first * bool(steps) + second
+    adapted = first + second if steps else second
+    facts = {"representation_steps": steps, **head, "parameters_adapted": adapted}
     scores = [results[0] for results in solver.solve(steps, [head])]
     print(
         f"scored {sum(map(len, scores)):,} queries in {len(solver.episodes):,} episode(s): {facts}"

@@ -169,8 +169,9 @@ def test_a_table_says_that_it_cannot_check_a_model_that_records_no_videos(folder
     Network(NetworkConfig(**spec_of(job)["network"])).save(folder / "saved")
     assert "training_videos" not in json.loads((folder / "saved/model.json").read_text())
     jobs = planned(merged(LAB, {"roles": {"pretraining": {"i3d_flow": "saved"}}}), "mine")
-    notes = spec_of(jobs["table"]["mine"])["notes"]
-    assert sum("does not record all its videos" in note for note in notes) == 1
+    namesakes, note = sorted(spec_of(jobs["table"]["mine"])["notes"])
+    assert "have the name of one that a model was pretrained on" in namesakes
+    assert "does not record all its videos" in note
 
 
 @pytest.mark.parametrize(

@@ -93,11 +93,11 @@ class PanelLearner(CueLearner):
     names = {COMBINED: "All attackers combined", STRONGEST: "The strongest attacker"}
 
     def title(self, fit: Fit | None) -> str:
-        audit, scored_alone = self.config.audit, fit and fit.data and self.streams
-        left_out = [
-            name for name in audit.attackers if name in audit.not_in_tables and scored_alone
-        ]
-        return super().title(fit) + (f", without {' and '.join(left_out)}" if left_out else "")
+        audit, title = self.config.audit, super().title(fit)
+        left_out = [name for name in audit.attackers if name in audit.not_in_tables]
+        if left_out and self.streams and fit and fit.data:  # an audit has no fit, and all attackers
+            return f"{title}, without {' and '.join(left_out)}"
+        return title
 
     def cues(self, clips: Selection, view: View) -> list[Cue]:
         left_out = tuple(self.config.audit.not_in_tables)
