@@ -18,6 +18,10 @@ dependencies:
       - numba==0.68.1
       - numcodecs==0.16.6
       - numpy==2.4.6
+      - onnx==1.24.0
+      - onnx-ir==1.2.0
+      - onnxruntime==1.32.0
+      - onnxscript==0.7.2
       - open_clip_torch==4.3.0
       - openai==3.76.1
       - opencv-python-headless==5.1.0.95

@@ -19,7 +19,13 @@ MOST_ZOOM, MOST_SHIFT = 0.25, 0.1  # shares of the frame
 
 def centred(stored: Inputs, config: NetworkConfig) -> Inputs:
     """Return the inputs of a test: [B, C, T, H, W] floats, from [B, T, C, H, W] integers."""
-    return _cropped(stored, config, torch.full((_count(stored), 2), 0.5))
+    inputs: Inputs = {}
+    for kind, stream in config.streams.items():
+        height, width = crop = config.crops[kind]
+        top, left = (round((side - kept) / 2) for side, kept in zip(stream.size, crop, strict=True))
+        middle = stored[kind][..., top : top + height, left : left + width]
+        inputs[kind] = _scaled(middle.contiguous(), stream)
+    return inputs
 
 
 def augmented(
@@ -89,7 +95,7 @@ def _count(stored: Inputs) -> int:
 
 
 def _cropped(stored: Inputs, config: NetworkConfig, places: Tensor) -> Inputs:
-    """Crop at `places` [B, 2], from 0 to 1, and scale: flow by its limit, MHI by tau."""
+    """Crop at `places` [B, 2], from 0 to 1, and scale."""
     inputs: Inputs = {}
     for kind, stream in config.streams.items():
         clips, (height, width) = stored[kind], config.crops[kind]
@@ -98,5 +104,10 @@ def _cropped(stored: Inputs, config: NetworkConfig, places: Tensor) -> Inputs:
             clip[..., top : top + height, left : left + width]
             for clip, (top, left) in zip(clips, corners.long().tolist(), strict=True)
         ]
-        inputs[kind] = torch.stack(crops).transpose(1, 2).float().div_(stream.full_scale)
+        inputs[kind] = _scaled(torch.stack(crops), stream)
     return inputs
+
+
+def _scaled(clips: Tensor, stream: Stream) -> Tensor:
+    """Put channels before time, and divide flow by its limit and MHI by tau."""
+    return clips.transpose(1, 2).float().div_(stream.full_scale)

@@ -14,14 +14,18 @@ from motion.job import Context, run_job
 from motion.scores import CLASS_HEAD, LABEL, Scores
 
 
-def probabilities(network: Network, stored: Inputs) -> dict[str, np.ndarray]:
+def predicted(network: Network, stored: Inputs) -> dict[str, torch.Tensor]:
     """Score a batch. A single-frame model sees each frame alone, and its scores are averaged."""
     clips = len(next(iter(stored.values())))
     if network.config.frame_repeats:
         stored = {kind: frames.flatten(0, 1)[:, None] for kind, frames in stored.items()}
-    with torch.no_grad():
-        scores = network.predict(centred(stored, network.config))
-    return {name: x.unflatten(0, (clips, -1)).mean(1).cpu().numpy() for name, x in scores.items()}
+    scores = network.predict(centred(stored, network.config))
+    return {name: x.unflatten(0, (clips, -1)).mean(1) for name, x in scores.items()}
+
+
+@torch.no_grad()
+def probabilities(network: Network, stored: Inputs) -> dict[str, np.ndarray]:
+    return {name: x.cpu().numpy() for name, x in predicted(network, stored).items()}
 
 
 def main(spec: EvaluationSpec, context: Context) -> None:

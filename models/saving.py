@@ -6,8 +6,8 @@ from typing import ClassVar, Self
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from models.settings import MODEL_CONFIG, WEIGHTS, ModelConfig
 from motion.files import atomic, write_text
+from motion.inference.settings import MODEL_CONFIG, WEIGHTS, ModelConfig
 
 
 def save_weights(module: nn.Module, path: Path) -> None:

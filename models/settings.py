@@ -1,7 +1,6 @@
 """The settings of models and of training. This module imports no torch, so the planner can."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -12,22 +11,16 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     StringConstraints,
-    ValidationError,
     model_validator,
 )
 
 from models.examples import Example, Source
-from motion.clips import UNREADABLE
-from motion.errors import InputError
-from motion.files import digest, read_json
 from motion.framing import Sensor
-from motion.settings import Recorded, Settings, difference, explain, refuse_newer, suggest
+from motion.inference.settings import ModelConfig
+from motion.settings import Recorded, Settings, difference, suggest
 from motion.streams import KINDS, Kind, Size, Stream, streams_title
 
-MODEL_FORMAT = 1
-MODEL_CONFIG, WEIGHTS = "model.json", "model.safetensors"
 EPOCHS = "epochs"  # beside a run's model, where each epoch's weights are kept
-UNRECORDED = "unrecorded"  # stands for the training videos of a model that lists none
 BACKBONES = ("i3d", "x3d", "r2plus1d", "image", "clip")
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -179,51 +172,6 @@ class Attack(Training):
     class_balance: float = Field(0.0, ge=0, lt=1)
     keep_epochs: bool = False  # so that a table can pick the best
     jointly: bool = False  # one model for all attributes, where a table has a column for each
-
-
-class ModelConfig(Recorded):
-    """What a model's `model.json` holds. `kind` says which sort of model it is."""
-
-    format: int = MODEL_FORMAT
-    usual_seconds: PositiveFloat | None = None  # of its training clips, where they were measured
-    longest_seconds: PositiveFloat | None = None
-    # A digest of each video that it, or a model that it started from, was trained on.
-    training_videos: list[str] = [UNRECORDED]
-
-    def trained_on(self, examples: Iterable[Example], *starts: "ModelConfig") -> Self:
-        videos = {video_digest(example.fingerprint) for example in examples} - {""}
-        videos.update(*(start.training_videos for start in starts))
-        return self.model_copy(update={"training_videos": sorted(videos)})
-
-    @classmethod
-    def read(cls, folder: Path) -> Self:
-        values = saved_values(folder)
-        if values.get("kind") != (wanted := cls.model_fields["kind"].default):
-            raise InputError(f"{folder} holds a model of kind {values.get('kind')}, not {wanted}")
-        try:
-            return cls.model_validate(values)
-        except ValidationError as error:
-            refuse_newer(error, folder)
-            raise InputError(f"{folder / MODEL_CONFIG} is damaged: {explain(error)}") from None
-
-
-def video_digest(fingerprint: str) -> str:
-    """Stand for a video's content, whatever its name. Footage that was never read has none."""
-    return "" if fingerprint in ("", UNREADABLE) else digest(fingerprint)
-
-
-def saved_values(folder: Path) -> dict[str, Any]:
-    if not ((folder / MODEL_CONFIG).is_file() and (folder / WEIGHTS).is_file()):
-        raise InputError(f"{folder} is not a saved model: it needs {MODEL_CONFIG} and {WEIGHTS}")
-    values = read_json(folder / MODEL_CONFIG)
-    if not (isinstance(values, dict) and isinstance(values.get("format"), int)):
-        raise InputError(f"{folder / MODEL_CONFIG} is damaged: it names no format")
-    if values["format"] > MODEL_FORMAT:
-        raise InputError(
-            f"{folder} has model format {values['format']}, and this motionlab reads up to "
-            f"{MODEL_FORMAT}. Upgrade motionlab."
-        )
-    return values
 
 
 class NetworkConfig(ModelConfig):

@@ -1,4 +1,4 @@
-"""Optical flow and motion history images from video, and the stores that hold them.
+"""Optical flow and motion history images from video, their stores, and models that read them.
 
 The public names are those in `__all__`. They load on first use, so `import motion` is instant.
 """
@@ -8,12 +8,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from motion.errors import InputError
+    from motion.extraction.memory import extract
     from motion.flow import farneback
+    from motion.inference.model import load_model
     from motion.store.reader import open_store
 
-__all__ = ["InputError", "farneback", "open_store"]
+__all__ = ["InputError", "extract", "farneback", "load_model", "open_store"]
 
-_HOMES = {"InputError": "errors", "farneback": "flow", "open_store": "store.reader"}
+_HOMES = {
+    "InputError": "errors",
+    "extract": "extraction.memory",
+    "farneback": "flow",
+    "load_model": "inference.model",
+    "open_store": "store.reader",
+}
 
 
 def __getattr__(name: str) -> Any:

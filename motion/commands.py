@@ -33,6 +33,7 @@ from motion.store.verify import faults
 from motion.store.writer import seal, write_side_table
 from motion.streams import Kind, Stream
 
+CONFIG = Path(__file__).parents[1] / "config"
 # Each file of a new working folder, and where it lies in `config/`.
 STARTER = {
     "Snakefile": "starter/Snakefile",
@@ -87,8 +88,14 @@ def _warn(store: Path, streams: list[Stream]) -> None:
         print(f"warning: {warning}", file=sys.stderr)
 
 
+def _require_workflow() -> None:
+    if not (CONFIG / STARTER["Snakefile"]).exists():
+        raise InputError("this command needs the workflow, which the light install leaves out")
+
+
 def study(**options: Any) -> None:
     """The workflow runs in a process of its own, which is left to clean up after an interrupt."""
+    _require_workflow()
     child = subprocess.Popen([sys.executable, "-P", "-m", "workflow.command", json.dumps(options)])
     handlers = {
         number: signal.signal(number, lambda *_: child.send_signal(signal.SIGINT))
@@ -194,9 +201,10 @@ def show(store: str, clip: str, output: Path | None, recipe: str | None) -> None
 
 
 def init(folder: Path) -> None:
+    _require_workflow()
     if taken := [folder / name for name in STARTER if (folder / name).exists()]:
         raise InputError(f"{taken[0]} exists already. Name another folder.")
     for name, source in STARTER.items():
-        write_text(folder / name, read_text(Path(__file__).parents[1] / "config" / source))
+        write_text(folder / name, read_text(CONFIG / source))
     (folder / "tables").mkdir(exist_ok=True)
     print(f"made {folder}. There, run: snakemake --cores all results/table4.csv")

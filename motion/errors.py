@@ -13,6 +13,10 @@ class ClipError(InputError):
     """One clip cannot be used. The message is the reason, and holds no path."""
 
 
+class NoFramesError(ClipError):
+    """A clip has fewer than the two frames that motion needs."""
+
+
 @contextmanager
 def one_line_errors() -> Iterator[None]:
     """End the program with one line, not a traceback, on a user's mistake or a file error."""
@@ -20,6 +24,15 @@ def one_line_errors() -> Iterator[None]:
         yield
     except (InputError, OSError) as error:
         sys.exit(f"error: {error}")
+
+
+@contextmanager
+def named_errors(name: str) -> Iterator[None]:
+    """Say which clip it is that cannot be used."""
+    try:
+        yield
+    except ClipError as error:
+        raise InputError(f"{name}: {error}") from None
 
 
 def a_few(names: Iterable[object], most: int = 3) -> str:

@@ -19,15 +19,20 @@ END_BYTES = 65_536
 
 
 @contextmanager
-def atomic(path: Path, *, durable: bool = True) -> Iterator[Path]:
+def atomic(path: Path, *, durable: bool = True, mode: int = 0o666) -> Iterator[Path]:
     """Yield a temporary path, which replaces `path` if the block ends well.
 
-    What is not `durable` may be lost in a power cut, and is not waited for.
+    What is not `durable` may be lost in a power cut, and is not waited for. The file has the
+    permissions that `mode` gives a new one, whoever writes it: safetensors makes its own private.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
+        partial.touch(mode)
+        usual = partial.stat().st_mode
         yield partial
+        if partial.stat().st_mode != usual:
+            partial.chmod(usual)
         if durable:
             with partial.open("rb") as file:
                 os.fsync(file.fileno())
@@ -46,10 +51,8 @@ def write_text(path: Path, text: str, *, durable: bool = True) -> None:
 
 def write_secret(path: Path, rows: Iterable[Iterable[str]]) -> None:
     """Write a CSV file that at no time can be read by anyone but its owner."""
-    with atomic(path) as partial:
-        partial.touch(0o600)
-        with partial.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerows(map(spreadsheet_text, x) for x in rows)
+    with atomic(path, mode=0o600) as partial, partial.open("w", encoding="utf-8", newline="") as to:
+        csv.writer(to, lineterminator="\n").writerows(map(spreadsheet_text, x) for x in rows)
 
 
 def to_json(value: Any, *, indent: int | None = None) -> str:

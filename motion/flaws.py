@@ -88,6 +88,10 @@ _TEXTS: dict[str, tuple[str, str]] = {
 }
 
 
+def warning_of(flaw: Flaw, name: str) -> str:
+    return "{} has {}. {}.".format(name, *_TEXTS[flaw])
+
+
 def warnings_of(flaws: Mapping[str, Iterable[str]], total: int, named: bool = True) -> list[str]:
     """Return a sentence for each flaw: how many of `total` clips have it, a few, and what helps."""
     clips = defaultdict(list)

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from motion.errors import InputError
 from motion.settings import Settings
 
 Sensor = Literal["camera", "depth", "thermal", "events"]
@@ -67,6 +68,14 @@ class Framing(Reading):
 
     fps: Rate | None = None
     fit: Literal["crop", "pad"] = "crop"
+
+    def at_source_rate(self, fps: float | None) -> Self:
+        """Return these settings for footage that states no rate, if its rate is given."""
+        if fps is None:
+            return self
+        if not 0 < fps <= 1000:
+            raise InputError(f"fps must be over 0 and at most 1000, not {fps}")
+        return self.model_copy(update={"source_fps": float(fps)})
 
     def framing(self) -> dict[str, Any]:
         """Return these settings with the sensor's own spelt out, as a stream records them."""

@@ -12,6 +12,7 @@ from motion.framing import Framing
 from motion.streams import KINDS, Flow, Kind, Mhi, Stream
 
 Backend = Literal["auto", "numba", "torch", "opencv"]
+RecipeLike = str | Path | dict[str, Any]
 
 
 class Recipe(Framing):
@@ -90,7 +91,7 @@ def protecting(flow: Stream) -> Recipe:
     return load_recipe(values)
 
 
-def load_recipe(recipe: str | Path | dict[str, Any]) -> Recipe:
+def load_recipe(recipe: RecipeLike) -> Recipe:
     """Return a recipe from a preset's name, a YAML file, or the same keys as a dict."""
     if isinstance(recipe, dict):
         return Recipe.parse(recipe, "recipe")

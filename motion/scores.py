@@ -13,6 +13,8 @@ from motion.files import atomic, write_text
 LABEL = "label"
 CLASS_HEAD = "class head"  # a network's second answer for that target
 
+FALSE_UNKNOWN = 0.05  # the share of held-out clips that a study's threshold calls unknown
+
 # Figures that need no labels: for each subject and metric, a number, or why there is none.
 Measurements = Mapping[str, Mapping[str, float | str]]
 
@@ -71,6 +73,14 @@ class EpisodeScores(NamedTuple):
     def load(cls, path: Path) -> Self:
         header, arrays = load_arrays(path)
         return cls(header["ids"], header["classes"], header["facts"], *arrays)
+
+
+def unknown_threshold(best: np.ndarray) -> float:
+    """Return the probability that a new clip's best class stays under at most once in twenty.
+
+    `best` [N] is that of each held-out clip. Fewer than 19 vouch only for once in N + 1.
+    """
+    return float(np.sort(best)[max(int(FALSE_UNKNOWN * (len(best) + 1)), 1) - 1])
 
 
 def save_measurements(path: Path, measurements: Measurements) -> None:

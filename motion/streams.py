@@ -76,6 +76,7 @@ class BaseStream(Framing, Recorded):
     dtype: ClassVar[str]
     is_motion: ClassVar[bool]  # if not, it shows people, and stays out of stores that are shared
     is_vector: ClassVar[bool] = False  # its channels are x and y, centred on zero
+    pairwise: ClassVar[bool] = False  # an output comes from two frames, so windows can share it
     planes: ClassVar[int] = 1  # of the frames that it is computed from: grey, or 3 for colour
 
     kind: Kind
@@ -166,6 +167,7 @@ class BaseStream(Framing, Recorded):
 
 class FlowStream(Flow, BaseStream):
     title, channels, dtype, is_motion, is_vector = "flow", 2, "int8", True, True
+    pairwise = True
     format_1 = "kind version fps fit frames size farneback limit"
 
     kind: Literal["flow"] = "flow"

@@ -30,6 +30,11 @@ PERCENT = {
 }
 # Each other metric's name, and its decimals.
 OTHERS = {
+    "unknown_below": ("Threshold", 1),
+    "false_unknown": ("Known, called unknown", 1),
+    "false_unknown_low": ("Known: interval", 1),
+    "missed_unknown": ("Unseen, given a class", 1),
+    "missed_unknown_low": ("Unseen: interval", 1),
     "mae": ("MAE", 2),
     "mae_low": ("MAE's interval", 2),
     "mae_p_value": ("MAE's p", 4),

@@ -11,7 +11,7 @@ import numpy as np
 from motion.clips import value_order
 from motion.files import read_json
 from motion.scores import EpisodeScores
-from reports import intervals, leakage
+from reports import intervals, leakage, rejection
 from reports.metrics import UndefinedError, chance, is_yes_or_no, mcc, measure
 from reports.outcomes import Outcome, episode_accuracies, outcomes, strongest
 from reports.settings import AuditForm, Cell, Split, TableSpec
@@ -117,6 +117,16 @@ def _values(metric: str, cell: Cell, each: list[Outcome], splits: Splits) -> lis
     return [measure(metric, scores, split, cell.targets) for scores, split in each]
 
 
+def _of_rejections(cell: Cell, splits: Splits) -> Iterator[Result]:
+    known, unseen = (outcomes(cell, trials, splits) for trials in (cell.against, cell.trials))
+    figures = rejection.figures(known, unseen, cell.group)
+    for metric in cell.metrics:
+        own = metric.startswith("false_unknown")
+        why = "the test has too few groups" if own else "this task does not measure it"
+        result = _result(cell, metric, [figures[metric]] if metric in figures else why)
+        yield result._replace(n=result.n and len(unseen if "missed" in metric else known))
+
+
 def _of_audit(cell: Cell, splits: Splits) -> Iterator[Result]:
     """A figure is over all folds' test clips together."""
     (trial,) = cell.trials
@@ -174,6 +184,7 @@ def _of_latents(cell: Cell, _: Splits) -> Iterator[Result]:
 
 _FORMS = {
     "scores": _of_scores,
+    "rejections": _of_rejections,
     "episodes": _of_episodes,
     "counts": _of_counts,
     "measurements": _of_measurements,

@@ -25,6 +25,13 @@ Metric = Literal[
     "beyond_action",
     "beyond_action_low",
     "beyond_action_high",
+    "unknown_below",
+    "false_unknown",
+    "false_unknown_low",
+    "false_unknown_high",
+    "missed_unknown",
+    "missed_unknown_low",
+    "missed_unknown_high",
     "mae",
     "mae_low",
     "mae_high",
@@ -66,10 +73,10 @@ Metric = Literal[
 # What follows a sensitive column's name in a study's other settings, after a slash.
 SAME_RECORDING, WITH_ACTION = "same recording", "with action"
 OTHER_ACTIONS, LINKING = "other actions", "linking"
-RECONSTRUCTION = "reconstruction"
+RECONSTRUCTION, UNKNOWN = "reconstruction", "unknown motion"
 # What a cell's figures are computed from.
 AuditForm = Literal["guesses", "pairs", "pictures"]
-Form = Literal["scores", "episodes", "counts", "measurements", "latents"] | AuditForm
+Form = Literal["scores", "rejections", "episodes", "counts", "measurements", "latents"] | AuditForm
 FigureKind = Literal["motion", "classes", "leakage", "gains", "parameters", "domains", "examples"]
 
 

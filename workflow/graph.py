@@ -12,10 +12,11 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from models.settings import WEIGHTS, Architecture
+from models.settings import Architecture
 from motion.clips import Clip
 from motion.errors import InputError
 from motion.files import digest, write_text
+from motion.inference.settings import WEIGHTS
 from motion.settings import Recorded, Settings
 from workflow.digests import code_digest
 from workflow.rules.patterns import RULES, TARGETS

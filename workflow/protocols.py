@@ -170,15 +170,31 @@ def attack(learner: Learner, on: Setting) -> Trials:
         yield trial._replace(fit=trial.fit._replace(data=data))  # baselines know the true values
 
 
+def _folds(learner: Learner, on: Setting) -> list[list[Selection]]:
+    if on.column.split:
+        return [on.benchmarks.own_split(on.target, n, on.group) for n in on.splits(learner)]
+    return on.benchmarks.folds(on.target, on.predicted[0], on.column.folds, on.group)
+
+
 def cross_validate(learner: Learner, on: Setting) -> Trials:
-    (predicted,), column = on.predicted, on.column
-    stage = column.stage or ("study" if predicted == LABEL else "study_attack")
-    if column.split:
-        folds = [on.benchmarks.own_split(on.target, n, on.group) for n in on.splits(learner)]
-    else:
-        folds = on.benchmarks.folds(on.target, predicted, column.folds, on.group)
-    for clips, test in folds:
+    stage = on.column.stage or ("study" if on.predicted == [LABEL] else "study_attack")
+    for clips, test in _folds(learner, on):
         data = TrainingSet("cross_validate", stage, clips, on.predicted, group=on.group)
+        yield _trial(learner, data, test)
+
+
+def unseen_classes(learner: Learner, on: Setting) -> Trials:
+    """Each fold trains without another third of the classes, and is tested on those alone."""
+    folds, sides = _folds(learner, on), []
+    for number, (clips, test) in enumerate(folds):
+        left_out = set(test.classes[number :: max(len(folds), 3)])
+        clips = clips.of(clip for clip in clips.listed if clip.label not in left_out)
+        if left_out and len(clips.classes) > 1:
+            sides.append((clips, test.of(clip for clip in test.listed if clip.label in left_out)))
+    if not sides:
+        raise UnavailableError("leaving a class out needs three or more")
+    for clips, test in sides:
+        data = TrainingSet("cross_validate", on.column.stage or "study", clips, group=on.group)
         yield _trial(learner, data, test)
 
 
@@ -243,7 +259,7 @@ PROTOCOLS: dict[str, Callable[[Learner, Setting], Trials]] = {
     each.__name__: each
     for each in (
         *(zero_shot, few_shot, train, adapt, attack, cross_validate, episodes),
-        *(audit, reconstruct, cost, layers),
+        *(unseen_classes, audit, reconstruct, cost, layers),
     )
 }
 WITHOUT_LEARNER = {each.__name__: each for each in (values, known_answer)}

@@ -13,6 +13,7 @@ from reports.settings import (
     LINKING,
     OTHER_ACTIONS,
     RECONSTRUCTION,
+    UNKNOWN,
     WITH_ACTION,
     Sensitive,
     Shown,
@@ -43,6 +44,7 @@ def _ranged(*metrics: str) -> list[str]:
 
 
 CLASSES = [*_ranged("top1", "balanced_top1"), "macro_f1", "p_value"]
+REJECTIONS = ["unknown_below", *_ranged("false_unknown", "missed_unknown")]
 NUMBERS = [*_ranged("mae"), "mae_p_value"]
 
 
@@ -118,6 +120,10 @@ class _Outline:
         cells = [(Row(method=x), self._action(["top1"])) for x in ("chance", "majority")]
         accuracy = self._action(_ranged("top1"))
         cells += [(self._row(x, y), accuracy) for x in self.learners for y in STREAM_SETS]
+        stored = next(x for x, reads in STREAM_SETS.items() if reads == list(self.first.streams))
+        model = self._row(self.learners[0], self.study.model_streams or stored)
+        own = {"group": self.apart, "gain_over": accuracy.setting}
+        cells.append((model, self._column("unseen_classes", UNKNOWN, REJECTIONS, **own)))
         for sensitive in self.sensitive:
             cells += self._attacks(sensitive)
         if self.sensitive:
@@ -131,13 +137,12 @@ class _Outline:
             )
             headline = self._headline(shown.streams, "clip", read, shown.variant)
             cells += [(headline, self._audit(x, x.setting)) for x in self.sensitive]
-        stored = next(x for x, reads in STREAM_SETS.items() if reads == list(self.first.streams))
         return StudyLayout(
             title=f"Study {self.name}: what motion recognises, and what it reveals",
             notes=self._notes(),
             rows=[row for row, _ in cells],
             columns=[column for _, column in cells],
-            model=self._row(self.learners[0], self.study.model_streams or stored),
+            model=model,
             facts=self._facts(),
         )
 

@@ -6,8 +6,8 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from models.settings import UNRECORDED
 from motion.errors import InputError
+from motion.inference.settings import UNRECORDED
 from motion.scores import LABEL
 from motion.streams import Stream, streams_title
 from reports.settings import Candidate, Cell, Form, Split, StudyFacts, TableSpec, Trial, split_of
@@ -22,6 +22,7 @@ from workflow.protocols import WITHOUT_LEARNER, Planned, Setting, plan_trials
 
 _FORMS: dict[str, Form] = {
     "episodes": "episodes",
+    "unseen_classes": "rejections",
     "values": "counts",
     "cost": "measurements",
     "layers": "measurements",
@@ -137,8 +138,9 @@ class TablePlanner:
             for text in (column.setting, column.gain_over or "")
         )
         against = [c.trials for c in self._cells if (c.method, c.setting) == (row.method, other)]
-        if "top1_gain" in column.metrics and not (column.gain_over and against):
-            raise InputError("top1_gain needs the `setting` of an earlier column in `gain_over`")
+        for what in {"top1_gain", "unseen_classes"} & {*column.metrics, column.task}:
+            if not (column.gain_over and against):
+                raise InputError(f"{what} needs the `setting` of an earlier column in `gain_over`")
         return Cell(
             method=row.method,
             title=", ".join(filter(None, [title, filled(row.variant)])),

@@ -8,6 +8,7 @@ from typing import Any
 from motion.clips import TEST, TRAIN
 from motion.errors import InputError
 from motion.files import read_yaml
+from motion.scores import LABEL
 from motion.settings import require
 from reports.settings import FigureSpec, ReportSpec, Section, TableSpec
 from workflow.config.layout import FigureLayout, Row, TableLayout, figure_layouts, table_files
@@ -16,6 +17,7 @@ from workflow.graph import RESULTS
 from workflow.learners.base import TrainingSet
 from workflow.learners.cdtd import CdtdLearner
 from workflow.planner import Planner
+from workflow.protocols import Setting, plan_trials
 from workflow.studies import study_layout
 from workflow.tables import TablePlanner, learner_for
 
@@ -50,9 +52,13 @@ class Targets:
     def _pack(self, study: str) -> Path:
         layout = study_layout(self._planner, study)
         learner = learner_for(self._planner, layout.model, layout.columns[0], f"studies.{study}")
-        clips = self._planner.benchmarks.used(self._config.studies[study].dataset)
+        clips = self._planner.benchmarks.used(dataset := self._config.studies[study].dataset)
         data = TrainingSet("cross_validate", "study", clips, group=layout.columns[0].group)
-        return learner.save(learner.fit(data), study)
+        on = Setting(self._planner.benchmarks, layout.columns[0], dataset, dataset, [LABEL])
+        held_out = []
+        with suppress(InputError):  # too few clips for folds still make a model, with no threshold
+            held_out = [trial.output for trial in plan_trials(learner, on) if trial.output]
+        return learner.save(learner.fit(data), study, held_out)
 
     def _figure(self, name: str) -> Path:
         require(name, list(self._figures), "results", "figure")

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from models.features.settings import BackboneTraining, FeatureSource, Problem
-from models.settings import ModelConfig, Share, Training
+from models.settings import Share, Training
+from motion.inference.settings import ModelConfig
 from motion.settings import Recorded, Settings
 
 # `linear_u` is the linear probe on a clip's mean feature, joined with its mean z^u.

@@ -1,1 +1,1 @@
-"""The descriptors learner's jobs and its saved model. Nothing here imports torch."""
+"""The descriptors learner's jobs. Nothing here imports torch."""

@@ -5,10 +5,11 @@ from collections import defaultdict
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from models.descriptors.ridge import Ridge, blind_to, blocks, fit_ridge, testable
+from models.descriptors.ridge import blind_to, blocks, fit_ridge, testable
 from models.descriptors.settings import ScoresSpec
 from models.examples import Example
 from models.features.files import Features
+from motion.descriptors.classifier import Ridge
 from motion.errors import InputError
 from motion.job import Context, run_job
 from motion.scores import Scores, label_of

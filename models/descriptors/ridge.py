@@ -4,14 +4,15 @@ A clip's vector has a part for each stream, int8 [2, D]: its even and its odd ha
 halves weighted by 0, the fit is the one that the clips and their mirror images would give.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from scipy import linalg
-from scipy.special import log_softmax, softmax
+from scipy.special import log_softmax
 
+from motion.descriptors.classifier import Ridge, pieces
 from motion.descriptors.fisher import LEVEL
 
 BLOCK = 1024  # clips whose equations are solved at once
@@ -23,7 +24,6 @@ SHARPNESSES = np.geomspace(0.1, 300, 100)
 
 BIAS = 1.0  # the square of a constant feature
 TOLERANCE, MOST_STEPS = 0.01, 100
-_COLUMNS = 4096  # that are held as floats at once
 
 # Gives the vectors of the clips with these numbers: [N, 2, D] for each stream.
 Vectors = Callable[[np.ndarray], list[np.ndarray]]
@@ -35,21 +35,6 @@ class Tuning(NamedTuple):
     weights: np.ndarray
     penalty: float
     sharpness: float
-
-
-class Ridge(NamedTuple):
-    """`weights` are [2, D, classes] for each stream."""
-
-    weights: list[np.ndarray]
-    bias: np.ndarray
-
-    def logits(self, vectors: Sequence[np.ndarray]) -> np.ndarray:
-        return self.bias + sum(
-            values @ self.weights[stream][place] for stream, place, values in _pieces(vectors)
-        )
-
-    def probabilities(self, vectors: Sequence[np.ndarray]) -> np.ndarray:
-        return softmax(self.logits(vectors), axis=1)
 
 
 def fit_ridge(vectors: Vectors, labels: np.ndarray, folds: np.ndarray) -> tuple[Ridge, Tuning]:
@@ -84,7 +69,7 @@ def blind_to(groups: np.ndarray, vectors: Vectors) -> Vectors:
     shapes = [(*part.shape[1:], members.shape[1]) for part in vectors(np.arange(1))]
     sums = [np.zeros(shape, np.float32) for shape in shapes]
     for batch in blocks(np.arange(len(groups))):
-        for stream, place, values in _pieces(vectors(batch)):
+        for stream, place, values in pieces(vectors(batch)):
             sums[stream][place] += values.T @ members[batch]
     bases = [[linalg.orth(half, rcond=1e-4) for half in halves] for halves in sums]
 
@@ -109,14 +94,6 @@ def blocks(numbers: np.ndarray) -> list[np.ndarray]:
     return np.array_split(numbers, -(-len(numbers) // BLOCK))
 
 
-def _pieces(vectors: Sequence[np.ndarray]) -> Iterator[tuple[int, tuple[int, slice], np.ndarray]]:
-    """Yield a few columns at a time as float32, with their stream and their place in it."""
-    for stream, part in enumerate(vectors):
-        for half, start in product(range(2), range(0, part.shape[2], _COLUMNS)):
-            place = half, slice(start, start + _COLUMNS)
-            yield stream, place, part[:, *place].astype(np.float32)
-
-
 def _unit(part: np.ndarray) -> float:
     """Return what makes a vector's inner product with itself about 1."""
     return 1 / (LEVEL**2 * part[0].size)
@@ -125,7 +102,7 @@ def _unit(part: np.ndarray) -> float:
 def _inner_products(vectors: Sequence[np.ndarray]) -> np.ndarray:
     """Return [streams, 2, N, N]."""
     products = np.zeros((len(vectors), 2, len(vectors[0]), len(vectors[0])), np.float32)
-    for stream, (half, _), values in _pieces(vectors):
+    for stream, (half, _), values in pieces(vectors):
         products[stream, half] += values @ values.T * _unit(vectors[stream])
     return products
 
@@ -203,7 +180,7 @@ def _primal(vectors: Vectors, numbers: np.ndarray, duals: np.ndarray, tuning: Tu
     weights = [np.zeros(shape, np.float32) for shape in shapes]
     for batch, shares in zip(blocks(numbers), blocks(duals), strict=True):
         parts = vectors(batch)
-        for stream, place, values in _pieces(parts):
+        for stream, place, values in pieces(parts):
             gain = tuning.weights[stream, place[0]] * _unit(parts[stream])
             weights[stream][place] += values.T @ (gain * shares).astype(np.float32)
     return Ridge(weights, (BIAS * duals.sum(axis=0)).astype(np.float32))

@@ -1,13 +1,11 @@
 """What the descriptors learner's jobs are told, and what its model records."""
 
 from pathlib import Path
-from typing import Literal
 
 from pydantic import NonNegativeInt
 
 from models.examples import Source
 from models.features.settings import FeatureSource
-from models.settings import ModelConfig
 from motion.clips import Clip
 from motion.settings import Settings
 from motion.streams import Stream
@@ -49,19 +47,9 @@ class ScoresSpec(RidgeSpec):
 
 
 class SaveSpec(RidgeSpec):
-    """`clips` are some of the training clips, whose lengths the model keeps."""
+    """It keeps the lengths of some training `clips`, and a threshold from `held_out` scores."""
 
     streams: list[Stream]
     vocabularies: list[Path]
+    held_out: list[Path]
     clips: list[Clip]
-
-
-class DescriptorsConfig(ModelConfig):
-    """`version` is that of the descriptors."""
-
-    format_1 = "format usual_seconds longest_seconds kind version streams classes"
-
-    kind: Literal["descriptors"] = "descriptors"
-    version: Literal[1]
-    streams: list[Stream]
-    classes: list[str]

@@ -34,7 +34,7 @@ def step_features(encoder: Encoder, extractor: Extractor, stored: Inputs) -> Ten
     """Return float16 [B, steps, width] from whole stored clips."""
     if extractor.frames:
         moments = even_moments(1, extractor.frames)[0]
-        stored = {kind: x[:, (moments * x.shape[1]).astype(int)] for kind, x in stored.items()}
+        stored = {k: x[:, (moments * x.shape[1]).astype(int).tolist()] for k, x in stored.items()}
     return encoder.steps(centred(stored, extractor.network)).half()
 
 

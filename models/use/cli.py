@@ -1,104 +1,136 @@
 """The `motion-predict` command."""
 
 import argparse
-import csv
-import json
+import logging
 import math
+import signal
 import sys
+import threading
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from motion.arguments import count, print_any_text
-from motion.clips import Clip
-from motion.datasets.footage import scan
-from motion.errors import ClipError, InputError, one_line_errors
-from motion.files import spreadsheet_text
-from motion.flaws import Flaw, warnings_of
+from models.use.printing import WRITERS, Prediction
+from motion.arguments import count, print_any_text, share
+from motion.errors import InputError, one_line_errors
+from motion.flaws import warnings_of
 
-
-class Prediction(NamedTuple):
-    """`start` and `end` are in seconds, and None for a whole video."""
-
-    video: str
-    start: float | None
-    end: float | None
-    top: list[tuple[str, float]]
+if TYPE_CHECKING:
+    from motion.live.sources import Feed
+    from motion.live.watcher import Scored
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     print_any_text()
-    options, failed = _parser().parse_intermixed_args(argv), list[str]()
-    with one_line_errors():
-        WRITERS[options.format](_predict(options, failed))
-        if failed:
-            raise InputError(f"{len(failed):,} clip(s) could not be read")
+    parser = _parser()
+    options = parser.parse_intermixed_args(argv)
+    if options.upgrade == bool(options.videos or options.camera):
+        parser.error("name a VIDEO, - or a --camera; or else give --upgrade and the MODEL alone")
+    if options.unknown_below is not None and not options.events:
+        parser.error("--unknown-below goes with --events")
+    try:
+        with one_line_errors(), _log_to_stderr():
+            from models.use.loading import upgrade
+
+            if options.upgrade:
+                print(upgrade(options.model, options.trust))
+            else:
+                _predict(options)
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
-def _predict(options: argparse.Namespace, failed: list[str]) -> Iterator[Prediction]:
-    """Load the model now, so that nothing is printed for one that is refused."""
-    paths = [path for given in options.videos for path in _videos(given)]
+def _predict(options: argparse.Namespace) -> None:
+    from models.use.loading import scorer_of
+    from motion.inference.model import feeds_of
+    from motion.live.sources import FileFeed
+    from motion.live.watcher import Watcher
+
+    if options.videos.count("-") > 1:
+        raise InputError("- can be read only once. Give further pipes as <(COMMAND).")
+    feeds = feeds_of((feed for name in options.videos for feed in _feeds(name)), options.camera)
     labels = [label.strip() for text in options.labels for label in text.split(",")]
     if options.labels and (len(labels := list(dict.fromkeys(filter(None, labels)))) < 2):
         raise InputError("--labels needs at least two classes, with commas between them")
-    from models.use.predictor import Predictor
-
-    predictor = Predictor(options.model, labels, options.trust)
-
-    def each() -> Iterator[Prediction]:
-        flaws: dict[str, set[Flaw]] = {path: set() for path in paths}
-        for path in paths:
-            whole = Clip(path, path=path)
-            try:
-                for clip in predictor.windows(whole, options.window, options.stride, flaws[path]):
-                    scores = predictor.scores(clip, flaws[path])
-                    best = (-scores).argsort(kind="stable")[: options.top]
-                    top = [(predictor.classes[n], round(float(scores[n]), 6)) for n in best]
-                    start, end = (t if t is None else round(t, 3) for t in (clip.start, clip.end))
-                    yield Prediction(path, start, end, top)
-            except ClipError as error:
-                print(f"skipped {path}: {error}", file=sys.stderr)
-                failed.append(path)
-        for warning in warnings_of(flaws, len(flaws)):
-            print(f"warning: {warning}", file=sys.stderr)
-
-    return each()
+    scorer = scorer_of(options.model, labels, options.trust)
+    watcher, config = Watcher(scorer, options.window, options.stride, options.fps), scorer.config
+    least = config.unknown_below if options.unknown_below is None else options.unknown_below
+    rows = (
+        watcher.events(feeds, least)
+        if options.events
+        else (_best(each, config.classes, options.top) for each in watcher.windows(feeds))
+    )
+    with _ending_in_order(watcher.stop, any(feed.live for feed in feeds)):
+        WRITERS[options.format](rows, options.events)
+    flaws = {feed.name: feed.flaws for feed in feeds if isinstance(feed, FileFeed)}
+    for warning in warnings_of(flaws, len(flaws)):
+        print(f"warning: {warning}", file=sys.stderr)
+    if failed := sum(feed.error is not None for feed in feeds):
+        raise InputError(f"{failed:,} clip(s) could not be read")
 
 
-def _videos(path: Path) -> list[str]:
-    if not path.exists():
-        raise InputError(f"{path} does not exist")
-    found = [p for paths in scan(path).values() for p in paths] if path.is_dir() else [str(path)]
-    if not found:
-        raise InputError(f"{path} holds no videos")
-    return found
+def _feeds(name: str) -> "list[Feed]":
+    from motion.live.sources import FileFeed, PipeFeed, feed_of
 
-
-def _as_text(predictions: Iterator[Prediction]) -> None:
-    for video, start, end, top in predictions:
-        print(video + ("" if start is None else f"  {start:.1f}-{end:.1f} s"))
-        print(*(f"  {score:6.1%}  {label}" for label, score in top), sep="\n", flush=True)
-
-
-def _as_csv(predictions: Iterator[Prediction]) -> None:
-    out = csv.writer(sys.stdout, lineterminator="\n")
-    out.writerow(["video", "start", "end", "rank", "label", "score"])
-    for video, start, end, top in predictions:
-        for rank, (label, score) in enumerate(top, 1):
-            out.writerow(
-                [spreadsheet_text(video), start, end, rank, spreadsheet_text(label), score]
+    if name == "-":
+        if sys.stdin.isatty():
+            raise InputError(
+                "- reads a pipe, as in: ffmpeg -i VIDEO -f mpegts - | motion-predict …"
             )
+        # Python cannot exit while a thread waits on a buffered file.
+        return [PipeFeed(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), name)]
+    if not (path := Path(name)).is_dir():
+        return [feed_of(name if "://" in name else path)]
+    from motion.datasets.footage import scan
+
+    if not (found := [each for paths in scan(path).values() for each in paths]):
+        raise InputError(f"{path} holds no videos")
+    return list(map(FileFeed, found))
 
 
-def _as_json(predictions: Iterator[Prediction]) -> None:
-    rows = [
-        p._asdict() | {"top": [{"label": label, "score": score} for label, score in p.top]}
-        for p in predictions
-    ]
-    print(json.dumps(rows, indent=1))
+def _best(scored: "Scored", classes: list[str], most: int) -> Prediction:
+    scores = scored.probabilities
+    best = (-scores).argsort(kind="stable")[:most]
+    return Prediction(*scored[:3], [(classes[n], round(float(scores[n]), 6)) for n in best])
 
 
-WRITERS = {"text": _as_text, "csv": _as_csv, "json": _as_json}
+@contextmanager
+def _log_to_stderr() -> Iterator[None]:
+    class Lines(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            lead = "warning: " if record.levelno == logging.WARNING else ""
+            sys.stderr.write(f"{lead}{record.getMessage()}\n")
+
+    log, handler = logging.getLogger("motion"), Lines()
+    log.addHandler(handler)
+    log.propagate = False
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.propagate = True
+
+
+@contextmanager
+def _ending_in_order(stop: threading.Event, live: bool) -> Iterator[None]:
+    """Let a first Ctrl-C or SIGTERM end live sources, so that their open events are printed."""
+    caught = []
+
+    def end(number: int, _: object) -> None:
+        caught.append(number)
+        signal.signal(number, signal.SIG_DFL)
+        stop.set()
+
+    numbers = (signal.SIGINT, signal.SIGTERM) if live else ()
+    handlers = {number: signal.signal(number, end) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    if caught:
+        sys.exit(128 + caught[0])
 
 
 def _seconds(text: str) -> float:
@@ -109,17 +141,25 @@ def _seconds(text: str) -> float:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="motion-predict", description="Name the action in videos."
+        prog="motion-predict", description="Name the actions in videos, pipes and cameras."
     )
     add = parser.add_argument
     add("model", type=Path, metavar="MODEL", help="the folder of a saved model")
-    add("videos", type=Path, nargs="+", metavar="VIDEO", help="a video, or a folder of them")
-    add("--top", type=count, default=3, metavar="N", help="classes to print (default: 3)")
+    add("videos", nargs="*", metavar="VIDEO", help="a video, a folder of them, or - for a pipe")
+    camera = "an rtsp:// address, or a device such as /dev/video0; repeatable"
+    add("--camera", action="append", default=[], metavar="ADDRESS", help=camera)
+    add("--events", action="store_true", help="join windows into events, with idle and unknown")
+    least = "an event less probable than this is unknown (default: as the study set it)"
+    add("--unknown-below", type=share, metavar="P", help=least)
+    add("--top", type=count, default=3, metavar="N", help="classes of a window (default: 3)")
     add("--format", choices=WRITERS, default="text", help="default: text")
     add(
         "--window", type=_seconds, metavar="SECONDS", help="default: a training clip's usual length"
     )
-    add("--stride", type=_seconds, metavar="SECONDS", help="between windows (default: a window)")
+    stride = "between windows (default: a window, or half of one for events)"
+    add("--stride", type=_seconds, metavar="SECONDS", help=stride)
+    add("--fps", type=float, metavar="RATE", help="of footage that states none")
     add("--labels", action="append", default=[], metavar="A,B", help="other classes to choose from")
     add("--trust", metavar="MODULE:FACTORY", help="allow a model's custom backbone to be imported")
+    add("--upgrade", action="store_true", help="only add the graph that runs MODEL without torch")
     return parser

@@ -1,60 +1,66 @@
-"""Run the saved models that need torch: a network, or a head on frozen encoders."""
+"""Run with torch a saved network, or a head on frozen encoders."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors import SafetensorError
+from torch import Tensor, nn
 
 from models.data import Inputs
-from models.evaluate import probabilities
+from models.evaluate import predicted
 from models.network import Network
-from models.settings import NetworkConfig, TextSpec, saved_values
+from models.settings import NetworkConfig, TextSpec
 from models.text import build_bank, load_encoder
 from models.use.recogniser import Recogniser
 from models.use.settings import RecogniserConfig
 from motion.errors import InputError
+from motion.inference.graph import GraphConfig
+from motion.inference.settings import WEIGHTS, damaged, saved_values
 from motion.scores import LABEL
 
 
-class TorchModel:
-    def __init__(self, folder: Path, trusted_backbone: str | None) -> None:
-        frozen = saved_values(folder).get("kind") == "frozen_features"
-        config = RecogniserConfig.read(folder) if frozen else NetworkConfig.read(folder)
-        parts = (
-            [config]
-            if isinstance(config, NetworkConfig)
-            else [e.network for e in config.extractors]
-        )
-        for backbone in (part.architecture.backbone for part in parts if part.architecture.custom):
-            if backbone != trusted_backbone:
+class TorchModel(nn.Module):
+    def __init__(self, model: Network | Recogniser, config: GraphConfig) -> None:
+        super().__init__()
+        self.model, self.config, self.streams = model, config, config.streams
+        self.eval()
+
+    @classmethod
+    def load(cls, folder: Path, trusted_backbone: str | None) -> "TorchModel":
+        common, frozen = GraphConfig.read(folder), saved_values(folder)["kind"] != "network"
+        parts = [e.network for e in RecogniserConfig.read(folder).extractors] if frozen else []
+        for architecture in (x.architecture for x in parts or [NetworkConfig.read(folder)]):
+            if architecture.custom and (backbone := architecture.backbone) != trusted_backbone:
                 raise InputError(
                     f"this model runs {backbone}. Pass --trust {backbone} to allow that."
                 )
-        if not config.classes:
-            raise InputError(f"{folder} is an attacker: it predicts attributes, not actions")
-        self._model = (Recogniser.load(folder) if frozen else Network.load(folder)).eval()
-        self.streams = list({k: s for part in parts for k, s in part.streams.items()}.values())
+        try:
+            return cls(Recogniser.load(folder) if frozen else Network.load(folder), common)
+        except (SafetensorError, RuntimeError, KeyError):
+            raise damaged(folder / WEIGHTS) from None
 
-    @property
-    def config(self) -> NetworkConfig | RecogniserConfig:
-        return self._model.config
+    def forward(self, *stored: Tensor) -> Tensor:
+        """Return probabilities [1, classes], from one clip's streams [1, ...] as stored."""
+        inputs: Inputs = {
+            s.kind: frames.reshape(1, s.frames, s.channels, *s.size)
+            for s, frames in zip(self.streams, stored, strict=True)
+        }
+        if isinstance(self.model, Network):
+            return predicted(self.model, inputs)[LABEL]
+        return self.model(inputs)
 
     @torch.no_grad()
     def probabilities(self, stored: Sequence[np.ndarray]) -> np.ndarray:
-        inputs: Inputs = {
-            s.kind: torch.from_numpy(frames).reshape(1, s.frames, s.channels, *s.size)
-            for s, frames in zip(self.streams, stored, strict=True)
-        }
-        if isinstance(self._model, Network):
-            return probabilities(self._model, inputs)[LABEL][0]
-        return self._model(inputs)[0].numpy()
+        return self(*map(torch.from_numpy, stored))[0].numpy()
 
-    def use_labels(self, labels: list[str]) -> bool:
-        """Choose among other classes from now on. Return whether this model can."""
-        model = self._model
-        if not (isinstance(model, Network) and (encoder := model.config.text_encoder)):
-            return False
+    def use_labels(self, labels: list[str]) -> None:
+        """Choose among other classes from now on. The threshold was set for the old ones."""
+        model = self.model
+        assert isinstance(model, Network)
+        encoder = model.config.text_encoder
+        assert encoder is not None
         spec = TextSpec(encoder=encoder, templates=model.config.templates, classes=labels)
         model.use_classes(labels, build_bank(spec, load_encoder(encoder)))
-        return True
+        self.config = self.config.model_copy(update={"classes": labels, "unknown_below": None})

@@ -7,10 +7,15 @@ from models.features.extract import load_encoder
 from models.features.files import Features
 from models.features.probe import fit_target, pooled
 from models.network import Network
-from models.settings import UNRECORDED, NetworkConfig
-from models.use.lengths import lengths_of
+from models.settings import NetworkConfig
+from models.use.export import add_graph
+from models.use.facts import facts_of
+from models.use.networks import TorchModel
 from models.use.recogniser import Recogniser
 from models.use.settings import PackSpec, RecogniserConfig
+from motion.errors import InputError
+from motion.inference.graph import GraphConfig
+from motion.inference.settings import GRAPH, UNRECORDED
 from motion.job import Context, run_job
 from motion.scores import LABEL
 
@@ -43,9 +48,14 @@ def main(spec: PackSpec, context: Context) -> None:
         Network.load(spec.trained) if spec.trained and not spec.extractors else _recogniser(spec)
     )
     network = spec.extractors[0].network if isinstance(model, Recogniser) else model.config
-    lengths = lengths_of(spec.clips, next(iter(network.streams.values())))
-    model.config = model.config.model_copy(update=lengths)
+    facts = facts_of(spec.clips, next(iter(network.streams.values())), spec.held_out)
+    model.config = model.config.model_copy(update=facts)
+    (context.output / GRAPH).unlink(missing_ok=True)
     model.save(context.output)
+    try:
+        add_graph(context.output, TorchModel(model, GraphConfig.read(context.output)))
+    except InputError as error:  # as with some custom backbones
+        print(f"warning: {error}. Only `motion-predict` runs it, with torch.")
 
 
 if __name__ == "__main__":

@@ -5,8 +5,8 @@ from typing import Any, Literal, Self
 
 from models.cdtd.settings import CdtdConfig
 from models.features.settings import Extractor, FeatureSource
-from models.settings import ModelConfig
 from motion.clips import Clip
+from motion.inference.settings import ModelConfig
 from motion.settings import Settings
 
 MOST_TIMED_CLIPS = 2000
@@ -26,7 +26,7 @@ class RecogniserConfig(ModelConfig):
 class PackSpec(Settings):
     """A trained network; or `extractors`, with a trained CDTD or with a probe to fit on `source`.
 
-    `clips` are some of the training clips, whose lengths the model keeps.
+    The model keeps the lengths of some training `clips`, and a threshold from `held_out` scores.
     """
 
     trained: Path | None = None
@@ -34,6 +34,7 @@ class PackSpec(Settings):
     source: FeatureSource | None = None
     classes: list[str]
     clips: list[Clip]
+    held_out: list[Path]
 
     @classmethod
     def of(cls, clips: list[Clip], **model: Any) -> Self:

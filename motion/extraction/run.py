@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -74,12 +75,16 @@ def check_failures(skipped: dict[str, str], total: int, max_failed: float, setti
 
 
 def resolve_backend(backend: Backend) -> Backend:
-    """Settle `auto`: torch where CUDA is present, and Numba elsewhere."""
+    """Settle `auto`: torch where it and CUDA are present, and Numba elsewhere."""
+    if backend == "torch" and not find_spec("torch"):
+        raise InputError("--backend torch needs torch, which the light install leaves out")
     if backend != "auto":
         return backend
     try:
         ctypes.CDLL("libcuda.so.1")  # with no driver, spare the seconds that importing torch takes
     except OSError:
+        return "numba"
+    if not find_spec("torch"):
         return "numba"
     from motion.kernels.tensors import best_device
 

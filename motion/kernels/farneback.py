@@ -6,15 +6,13 @@ A row of terms is held in blocks: the five vectors of 16 pixels, then those of t
 """
 
 import math
-import threading
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from motion.kernels import filters
 from motion.kernels.filters import DETERMINANT_FLOOR, Farneback
-from motion.kernels.jit import kernel, step
+from motion.kernels.jit import kernel, step, working_memory
 from motion.kernels.resample import Resampler, as_source, resample, resampler
 from motion.kernels.vectors import (
     LANES,
@@ -326,9 +324,9 @@ def _solve_level(before: Any, after: Any, pairs: Any, level: _Level, coarse: Any
                     store_within(out, (n, axis, y, x), load(level.flow, (axis, y, x)))
 
 
-@lru_cache(maxsize=4)
-def _levels(height: int, width: int, settings: Farneback, thread: int) -> list[_Level]:
-    """Prepare each level, coarsest first. They hold working memory, so each thread has its own."""
+@working_memory
+def _levels(height: int, width: int, settings: Farneback) -> list[_Level]:
+    """Prepare each level, coarsest first."""
     taps, gains = filters.polynomial_filters(settings)
     levels, below = [], (1, 1)
     for scale, h, w in filters.pyramid(height, width, settings):
@@ -373,7 +371,7 @@ def flow(
     before: np.ndarray, after: np.ndarray, pairs: np.ndarray, settings: Farneback
 ) -> np.ndarray:
     """Return float32 [N, 2, H, W]: the flow from `before[i]` to `after[j]` for each (i, j)."""
-    *lower, top = _levels(before.shape[1], before.shape[2], settings, threading.get_ident())
+    *lower, top = _levels(before.shape[1], before.shape[2], settings)
     sources = as_source(before), as_source(after), np.ascontiguousarray(pairs, np.int64)
     coarse = np.zeros((len(pairs), 2, 1, LANES), np.float32)
     for level in [*lower, top]:

@@ -1,10 +1,11 @@
 """Compile kernels with Numba, through a cache that many jobs can share."""
 
 import hashlib
+import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 from filelock import FileLock
@@ -12,6 +13,20 @@ from platformdirs import user_cache_path
 
 # Kernels allocate nothing, so they need no reference counts (`_nrt`).
 _OPTIONS = {"_nrt": False, "nogil": True, "error_model": "numpy"}
+
+Memory = TypeVar("Memory")
+
+
+def working_memory(prepare: Callable[..., Memory]) -> Callable[..., Memory]:
+    """Keep the last few results. Kernels write to them, so each thread has its own."""
+    own = threading.local()
+
+    def prepared(*arguments: Any) -> Memory:
+        if not hasattr(own, "recent"):
+            own.recent = lru_cache(maxsize=6)(prepare)
+        return own.recent(*arguments)
+
+    return prepared
 
 
 @cache

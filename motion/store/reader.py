@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
+from functools import partial
 
 import numpy as np
 
 from motion.errors import InputError
 from motion.flaws import warnings_of
-from motion.recipe import load_recipe
-from motion.settings import difference
+from motion.recipe import RecipeLike, load_recipe
+from motion.settings import difference, suggest
 from motion.store.access import Location, MissingError, StoreFiles
+from motion.store.labelled import ClipRecord, StoreDataset
 from motion.store.manifest import (
     MANIFEST,
     ROOT,
@@ -24,8 +24,6 @@ from motion.store.manifest import (
 )
 from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES, decode_index, decompress, shard_name
 from motion.streams import Kind, Stream
-
-RecipeLike = str | Path | dict[str, Any]
 
 
 class UnknownClipError(InputError, KeyError):
@@ -117,8 +115,50 @@ class Store:
         """Return float32 [N, H, W], from 0 for no recent motion to 1 for motion now."""
         return self._values("mhi", clip_id)
 
+    def clips(self, view: str | None = None) -> list[ClipRecord]:
+        """Return the id, label, splits and attributes of each readable clip, sorted by id.
+
+        Where the store has several views, such as benchmarks, `view` names one.
+        """
+        return self._records(self._table(view))
+
+    def dataset(
+        self, split: str | None = None, *, view: str | None = None, number: int = 1
+    ) -> StoreDataset:
+        """Return the `train`, `val` or `test` clips, or all, for a DataLoader.
+
+        Where a view has several splits, as UCF-101 has three, `number` says which.
+        """
+        clips = self._records(table := self._table(view))
+        if split is not None:
+            count = len(clips[0].splits) if clips else 0
+            if not count:
+                raise InputError(
+                    f"{self._location} has no split. Leave `split` out, for all clips."
+                )
+            if not 1 <= number <= count:
+                raise InputError(f"{self._location} has {count} split(s), and no number {number}")
+            if split not in (parts := sorted({clip.splits[number - 1] for clip in clips})):
+                raise InputError(f"{self._location} has no {split} clips. {suggest(split, parts)}")
+            clips = [clip for clip in clips if clip.splits[number - 1] == split]
+        return StoreDataset(clips, table.classes, {k: partial(self._values, k) for k in self.kinds})
+
     def __repr__(self) -> str:
         return f"<motion store {self._location}: {len(self.ids):,} clips>"
+
+    def _table(self, view: str | None) -> SideTable:
+        if not (views := read_contents(self._location).tables):
+            raise InputError(f"{self._location} has no table of labels")
+        if view is None and len(views) > 1:
+            raise InputError(f"{self._location} has several views. Name one: {', '.join(views)}.")
+        if view is not None and view not in views:
+            raise InputError(f"{self._location} has no view {view!r}. {suggest(view, views)}")
+        return read_side_table(self._location, view or views[0])
+
+    def _records(self, table: SideTable) -> list[ClipRecord]:
+        return [
+            ClipRecord(name, *table.clips[name][:3]) for name in self.ids if name in table.clips
+        ]
 
     def _values(self, kind: Kind, clip_id: str) -> np.ndarray:
         if kind not in self._readers:

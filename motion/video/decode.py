@@ -18,7 +18,7 @@ from motion.video.arrays import ARRAY_SUFFIXES, open_arrays
 from motion.video.event_files import TABLE_SUFFIXES, is_event_table
 from motion.video.events import read_events
 from motion.video.folders import numbered_frames
-from motion.video.picture import TIME_TOLERANCE, Picture, check_limits
+from motion.video.picture import Picture, check_limits
 from motion.video.scaling import in_eight_bits
 from motion.video.stacks import as_frame, chosen_stack, frame_size
 from motion.video.timeline import packets, pictures
@@ -26,6 +26,7 @@ from motion.video.videos import open_video, video_pictures, video_seconds
 
 # Seconds. An end that is rounded up by this, or by a frame, is not worth a warning.
 ROUNDING = 0.1
+_WHOLE = Clip("")
 _NO_RATE = "it states no frame rate, so seconds cannot be placed; give the recipe's `source_fps`"
 
 
@@ -52,11 +53,28 @@ class _Folder(NamedTuple):
 
 def decode(clip: Clip, framing: Framing, flaws: set[Flaw]) -> Iterator[Picture]:
     """Yield a clip's frames in 8 bits, and add to `flaws`. Raise `ClipError` if any fails."""
+    return limited(prepared(_from_before(clip, framing, flaws), framing, flaws, clip))
+
+
+def prepared(
+    found: Iterator[Picture], framing: Framing, flaws: set[Flaw], clip: Clip = _WHOLE
+) -> Iterator[Picture]:
+    """Yield decoded frames in 8 bits, at the recipe's rate."""
     with _as_clip_error():
-        found = in_eight_bits(_segment(_from_before(clip, framing, flaws), clip, flaws), framing)
-        for count, picture in enumerate(_at_rate(found, framing.fps, flaws), 1):
-            check_limits(0, count)
-            yield picture
+        yield from _at_rate(
+            in_eight_bits(_segment(found, clip, flaws), framing), framing.fps, flaws
+        )
+
+
+def limited(found: Iterator[Picture]) -> Iterator[Picture]:
+    for count, picture in enumerate(found, 1):
+        check_limits(0, count)
+        yield picture
+
+
+def file_pictures(path: str, framing: Framing, flaws: set[Flaw]) -> Iterator[Picture]:
+    """Yield all of a file's frames as they are decoded. A video may be of any length."""
+    return _from_before(_WHOLE._replace(path=path), framing, flaws, any_length=True)
 
 
 def duration(clip: Clip, framing: Framing) -> float | None:
@@ -116,11 +134,13 @@ def _rate(framing: Framing) -> float | None:
     return 1 / (framing.events or Events()).dt if framing.sensor == "events" else framing.source_fps
 
 
-def _from_before(clip: Clip, framing: Framing, flaws: set[Flaw]) -> Iterator[Picture]:
+def _from_before(
+    clip: Clip, framing: Framing, flaws: set[Flaw], any_length: bool = False
+) -> Iterator[Picture]:
     """Yield frames from some point that is not after the clip's start, to one past its end."""
     with _counted(clip, framing, flaws) as footage:
         if footage is None:
-            yield from video_pictures(clip, framing, flaws)
+            yield from video_pictures(clip, framing, flaws, any_length)
             return
         start, stop, rate = 0, footage.length, _rate(framing)
         if not rate and (clip.start or clip.end is not None):
@@ -139,9 +159,9 @@ def _segment(found: Iterator[Picture], clip: Clip, flaws: set[Flaw]) -> Iterator
     for picture in found:
         if not picture.duration and (clip.start or clip.end is not None):
             raise ClipError(_NO_RATE)
-        if _surely(picture) >= end:
+        if picture.surely >= end:
             return
-        if _surely(picture) >= start or not start:
+        if picture.surely >= start or not start:
             check_limits(math.prod(picture.shape), 0)
             if picture.concealed:
                 flaws.add(Flaw.CONCEALED)
@@ -149,18 +169,13 @@ def _segment(found: Iterator[Picture], clip: Clip, flaws: set[Flaw]) -> Iterator
     if picture is None:
         return
     length = picture.time + picture.duration
-    if start and _surely(picture) < start:
+    if start and picture.surely < start:
         raise ClipError(
             f"it starts past the end of its video, which lasts {length:.1f} s. Times are seconds, "
             "unless the heading names a unit, as `start_ms` and `start_frame` do"
         )
     if length + max(picture.duration, ROUNDING) < end < math.inf:
         flaws.add(Flaw.PAST_END)
-
-
-def _surely(picture: Picture) -> float:
-    """Return a time by which a frame has begun, though its own was rounded."""
-    return picture.time + min(TIME_TOLERANCE, picture.duration / 2)
 
 
 def _at_rate(found: Iterator[Picture], fps: float | None, flaws: set[Flaw]) -> Iterator[Picture]:
@@ -173,7 +188,7 @@ def _at_rate(found: Iterator[Picture], fps: float | None, flaws: set[Flaw]) -> I
             flaws.add(Flaw.NO_RATE)
         yield from chain([shown], found)
         return
-    origin, tick = _surely(shown), 0
+    origin, tick = shown.surely, 0
     for following in chain(found, [None]):
         until = following.time if following else shown.time + shown.duration
         while origin + tick / fps < until:

@@ -37,6 +37,11 @@ class Picture(NamedTuple):
     scaled: bool = False  # from a sensor's values
 
     @property
+    def surely(self) -> float:
+        """A time by which it has begun, though its own was rounded."""
+        return self.time + min(TIME_TOLERANCE, self.duration / 2)
+
+    @property
     def shape(self) -> tuple[int, int]:
         frame = self.frame
         return frame.shape[:2] if isinstance(frame, np.ndarray) else (frame.height, frame.width)

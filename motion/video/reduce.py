@@ -1,6 +1,5 @@
 """Turn a decoded frame into a small, upright, grey or RGB one."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import av
@@ -9,6 +8,7 @@ from av.sidedata.sidedata import Type as SideData
 from av.video.reformatter import ColorRange
 
 from motion.kernels.filters import area_matrix, cubic_matrix
+from motion.kernels.jit import working_memory
 from motion.kernels.pixels import add_chroma
 from motion.kernels.resample import Resampler, as_source, resample, resampler
 from motion.video.picture import Picture
@@ -102,7 +102,7 @@ def fit_into(source: Planes, fit: str, out: np.ndarray) -> None:
         resample(plane, plan, target, (gain, -black * gain, 0.0, 255.0))
 
 
-@lru_cache(maxsize=16)
+@working_memory
 def _plan(
     shape: tuple[int, int], aspect: float, size: tuple[int, int], fit: str, smooth: bool
 ) -> Resampler:

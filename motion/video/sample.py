@@ -1,14 +1,15 @@
 """Pick the frames that each stream needs, in bounded memory, whatever the header claims."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from motion.clips import Clip
-from motion.errors import ClipError
+from motion.errors import ClipError, NoFramesError
 from motion.flaws import Flaw
 from motion.streams import Stream
 from motion.video.decode import decode
@@ -21,6 +22,9 @@ GROWTH_BYTES = 32 * 2**20
 REPEAT, REPEAT_WITHIN, OFTEN_REPEATED = 0.05, 12, 0.12
 CODEC_STEP = 8  # grey levels that a codec may change a repeated frame by
 _PLANES = {1: grey_planes, 3: rgb_planes}
+
+# Yields footage from its first frame each time that it is called, as `decode` does.
+Decoder = Callable[[set[Flaw]], Iterator[Picture]]
 
 
 class Sample(NamedTuple):
@@ -45,7 +49,7 @@ def frames_needed(times: np.ndarray, stream: Stream) -> np.ndarray:
 
 
 def sample(
-    clip: Clip,
+    clip: Clip | Decoder,
     streams: Sequence[Stream],
     flaws: set[Flaw] | None = None,
     *,
@@ -57,12 +61,13 @@ def sample(
     as they fit in `memory`. A longer clip is counted to its end, and decoded again.
     """
     flaws = set() if flaws is None else flaws
+    decoder = partial(decode, clip, streams[0]) if isinstance(clip, Clip) else clip
     kept: list[np.ndarray] = []
     shapes: list[tuple[int, ...]] = []
     count = room = growth = 0
-    for count, picture in enumerate(decode(clip, streams[0], flaws), 1):
+    for count, picture in enumerate(decoder(flaws), 1):
         if count == 1:
-            shapes = [_frame_shape(stream, picture) for stream in streams]
+            shapes = [frame_shape(stream, picture) for stream in streams]
             each = sum(map(math.prod, shapes))
             room, growth = memory // each, max(min(GROWTH_BYTES // each, 1024), 1)
             kept = [np.empty((min(growth, room), *shape), np.uint8) for shape in shapes]
@@ -70,16 +75,16 @@ def sample(
             if count > len(kept[0]):
                 for n, shape in enumerate(shapes):  # in place, so that memory is not doubled
                     kept[n].resize((min(count + growth, room), *shape), refcheck=False)
-            _reduce(picture, streams, [frames[count - 1] for frames in kept])
+            reduce_into(picture, streams, [frames[count - 1] for frames in kept])
     if count < 2:
-        raise ClipError(f"it has {count} frame{'' if count else 's'}, and motion needs two")
-    if _often_repeats(kept[0][:count, 0], 1 if picture.scaled else CODEC_STEP):
+        raise NoFramesError(f"it has {count} frame{'' if count else 's'}, and motion needs two")
+    if often_repeats(changed_pixels(kept[0][: min(count, 1000), 0], picture.scaled)):
         flaws.add(Flaw.REPEATED)
     times = [sample_times(count, stream) for stream in streams]
     if count <= room:
         return [Sample(frames[:count], at) for frames, at in zip(kept, times, strict=True)]
     del kept
-    return _decode_again(clip, streams, shapes, count, memory)
+    return _decode_again(decoder, streams, shapes, count, memory)
 
 
 def computed(
@@ -87,15 +92,26 @@ def computed(
 ) -> list[np.ndarray]:
     """Return each stream of a clip as it is stored, and add to the footage's `flaws`."""
     flaws = set() if flaws is None else flaws
-    pairs = zip(streams, sample(clip, [stream.source for stream in streams], flaws), strict=True)
+    samples = sample(clip, [stream.source for stream in streams], flaws)
+    return from_samples(streams, samples, flaws, backend)
+
+
+def from_samples(
+    streams: Sequence[Stream], samples: list[Sample], flaws: set[Flaw], backend: str = "numba"
+) -> list[np.ndarray]:
+    pairs = zip(streams, samples, strict=True)
     return [x.from_source(x.source.compute(*sampled, backend), flaws) for x, sampled in pairs]
 
 
-def _often_repeats(frames: np.ndarray, least_step: int) -> bool:
-    """Tell whether the picture often stands still for a moment, in the midst of motion."""
-    some = frames[:1000, :: max(frames.shape[1] // 32, 1)]
+def changed_pixels(frames: np.ndarray, scaled: bool) -> np.ndarray:
+    """Count what changes from each of `frames` [T, H, W] to the next, in some of their rows."""
+    some = frames[:, :: max(frames.shape[1] // 32, 1)]
     steps = np.maximum(some[1:], some[:-1]) - np.minimum(some[1:], some[:-1])
-    changed = (steps > least_step).reshape(len(steps), math.prod(some.shape[1:])).sum(axis=1)
+    return np.count_nonzero(steps > (1 if scaled else CODEC_STEP), axis=(1, 2))
+
+
+def often_repeats(changed: np.ndarray) -> bool:
+    """Tell whether the picture often stands still for a moment, in the midst of motion."""
     if len(changed) < 3:
         return False
     most = sliding_window_view(np.pad(changed, REPEAT_WITHIN), REPEAT_WITHIN).max(axis=1)
@@ -110,7 +126,11 @@ def _often_repeats(frames: np.ndarray, least_step: int) -> bool:
 
 
 def _decode_again(
-    clip: Clip, streams: Sequence[Stream], shapes: list[tuple[int, ...]], count: int, memory: int
+    decoder: Decoder,
+    streams: Sequence[Stream],
+    shapes: list[tuple[int, ...]],
+    count: int,
+    memory: int,
 ) -> list[Sample]:
     times = [sample_times(count, stream) for stream in streams]
     needed = [frames_needed(at, stream) for at, stream in zip(times, streams, strict=True)]
@@ -123,20 +143,20 @@ def _decode_again(
         samples.append(Sample(frames, np.searchsorted(numbers, at)))
         slots.append(dict(zip(numbers.tolist(), frames, strict=True)))
     number = -1
-    for number, picture in enumerate(decode(clip, streams[0], set())):
-        _reduce(picture, streams, [slot.get(number) for slot in slots])
+    for number, picture in enumerate(decoder(set())):
+        reduce_into(picture, streams, [slot.get(number) for slot in slots])
     if number + 1 != count:
         raise ClipError("it changed while it was being read")
     return samples
 
 
-def _frame_shape(stream: Stream, first: Picture) -> tuple[int, int, int]:
+def frame_shape(stream: Stream, first: Picture) -> tuple[int, int, int]:
     zooms = np.divide(stream.size, first.shape)
     zoom = (zooms.max() if stream.fit == "crop" else zooms.min()) if first.scaled else 1
     return (stream.planes, *stream.frame_size(float(zoom)))
 
 
-def _reduce(
+def reduce_into(
     picture: Picture, streams: Sequence[Stream], targets: Sequence[np.ndarray | None]
 ) -> None:
     planes: dict[int, Planes] = {}

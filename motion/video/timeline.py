@@ -94,9 +94,12 @@ def seconds(stream: VideoStream, stamp: int) -> float:
 
 
 def pictures(
-    stream: VideoStream, source: Iterable[av.Packet], source_fps: float | None
+    stream: VideoStream, source: Iterable[av.Packet], source_fps: float | None, live: bool = False
 ) -> Iterator[Picture]:
-    """Decode packets. A frame with no time of its own follows the one before."""
+    """Decode packets. A frame with no time of its own follows the one before.
+
+    A `live` stream cannot be copied again, so it goes on after damage.
+    """
     stated, broadcast = stated_rate(stream), _is_broadcast(stream)
     duration = 1 / rate if (rate := stated or source_fps) else 0.0
     pixel_aspect = float(stream.sample_aspect_ratio or 1)
@@ -107,7 +110,8 @@ def pictures(
         try:
             frames = packet.decode()
         except av.InvalidDataError:
-            if count:
+            concealed = count > 0
+            if count and not live:
                 place = f"{time:.1f} s" if duration else f"{count:,} frames"
                 raise ClipError(f"the video is damaged after {place}") from None
             continue  # a recording may begin between key frames

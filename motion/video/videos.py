@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import av
 from av.stream import Disposition
@@ -36,18 +37,28 @@ def open_video(
             raise ClipError("the file is empty")
         if lost := missing_bytes(file):
             raise ClipError(f"the file is cut off: {lost:,} bytes are missing")
-        # FFmpeg gets our open file and no protocol, so a playlist can lead it nowhere.
-        options = {"protocol_whitelist": "none", "max_pixels": str(2 * limits.MOST_PIXELS)}
-        options["merge_pmt_versions"] = "1"  # a joined recording may number its streams anew
-        with av.open(file, "r", options=options, metadata_errors="ignore") as container:
-            if not container.streams.video or container.format.name == "tty":
-                raise ClipError("the file has no video stream")
-            stream, *others = _candidates(container, framing)
-            if others and flaws is not None:
-                flaws.add(Flaw.OTHER_STREAMS)
-            check_limits(stream.width * stream.height, 0)
-            stream.codec_context.thread_count = 1  # workers share out clips, not frames
-            yield stream
+        with open_container(file) as container:
+            yield video_stream(container, framing, flaws)
+
+
+def open_container(file: Any) -> av.container.InputContainer:
+    """FFmpeg gets our open file and no protocol, so a playlist can lead it nowhere."""
+    options = {"protocol_whitelist": "none", "max_pixels": str(2 * limits.MOST_PIXELS)}
+    options["merge_pmt_versions"] = "1"  # a joined recording may number its streams anew
+    return av.open(file, "r", options=options, metadata_errors="ignore")
+
+
+def video_stream(
+    container: av.container.InputContainer, framing: Framing, flaws: set[Flaw] | None
+) -> VideoStream:
+    if not container.streams.video or container.format.name == "tty":
+        raise ClipError("the file has no video stream")
+    stream, *others = _candidates(container, framing)
+    if others and flaws is not None:
+        flaws.add(Flaw.OTHER_STREAMS)
+    check_limits(stream.width * stream.height, 0)
+    stream.codec_context.thread_count = 1  # workers share out clips, not frames
+    return stream
 
 
 def _candidates(container: av.container.InputContainer, framing: Framing) -> list[VideoStream]:
@@ -79,10 +90,12 @@ def _candidates(container: av.container.InputContainer, framing: Framing) -> lis
     return sorted((s for s in streams if rank(s) == highest), key=lambda s: s is not best)
 
 
-def video_pictures(clip: Clip, framing: Framing, flaws: set[Flaw]) -> Iterator[Picture]:
+def video_pictures(
+    clip: Clip, framing: Framing, flaws: set[Flaw], any_length: bool
+) -> Iterator[Picture]:
     """Yield a video's frames, from some point that is not after the clip's start."""
     with open_video(clip.path, framing, flaws) as stream:
-        if _announced_frames(stream, clip, framing) > limits.MOST_FRAMES:
+        if not any_length and _announced_frames(stream, clip, framing) > limits.MOST_FRAMES:
             _refuse_if_so(clip, framing)
         if not clip.start:
             yield from pictures(stream, _to_the_end(stream, clip, flaws), framing.source_fps)

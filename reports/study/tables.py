@@ -8,6 +8,7 @@ from reports.settings import (
     LINKING,
     OTHER_ACTIONS,
     RECONSTRUCTION,
+    UNKNOWN,
     WITH_ACTION,
     Sensitive,
     Shown,
@@ -17,6 +18,16 @@ from reports.study.summary import Figure, StudySummary
 
 # A row's title, its method less the streams, its setting and its metric.
 Line = tuple[str, str, str, str]
+
+REJECTIONS = {
+    "unknown_below": "Unknown, if no class is as probable as",
+    "false_unknown": "Known actions that are called unknown",
+    "missed_unknown": "Unseen actions that are given a class",
+}
+THRESHOLD = (
+    "The threshold is set to pass 19 in 20 held-out clips. For unseen actions, each fold is "
+    "trained again without some classes, and tested on those."
+)
 
 
 class Panel(NamedTuple):
@@ -34,6 +45,8 @@ def panels(summary: StudySummary) -> Iterator[Panel]:
     yield _panel(
         summary, "The action: clips recognised", lines, _baselines(summary, "action", "top1")
     )
+    lines = [(title, facts.learners[0], UNKNOWN, metric) for metric, title in REJECTIONS.items()]
+    yield _panel(summary, "The model's threshold for unknown motion", lines, [THRESHOLD])
     for column in facts.sensitive:
         yield from _of_column(summary, column)
     if facts.sensitive:
@@ -83,7 +96,9 @@ def _panel(summary: StudySummary, title: str, lines: list[Line], notes: list[str
     for heading, name, *where in lines:
         if any(figures := [summary.figure(name, shown, *where) for shown in inputs]):
             rows.append((heading, figures))
-        elif why := summary.reason(name, summary.stored[0], *where):
+        elif why := next(
+            filter(None, (summary.reason(name, x, *where) for x in summary.stored)), ""
+        ):
             reasons[why].append(heading)
     notes = [*notes, *(f"Unavailable ({'; '.join(x)}): {why}." for why, x in reasons.items())]
     used = [n for n in range(len(inputs)) if any(figures[n] for _, figures in rows)]

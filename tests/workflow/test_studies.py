@@ -80,7 +80,7 @@ def stored_by(jobs):
 def test_by_default_descriptors_make_the_model_from_the_study_recipe_and_the_probe_stays(folder):
     write_lab(folder)
     jobs, table = table_of(default_study())
-    assert jobs["pack"]["lab"].module == "models.descriptors.model"
+    assert jobs["pack"]["lab"].module == "models.descriptors.pack"
     trials = {cell["method"]: len(cell["trials"]) for cell in table["cells"]}
     assert trials["descriptors_rgb"] == trials["descriptors_flow_mhi"] == trials["probe_flow"] == 3
     wanted = load_recipe("study").streams()

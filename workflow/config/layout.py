@@ -28,6 +28,7 @@ TaskName = Literal[
     "adapt",
     "attack",
     "cross_validate",
+    "unseen_classes",
     "audit",
     "reconstruct",
     "episodes",
@@ -97,7 +98,7 @@ class Column(Changes):
     numeric: bool = False  # an audit predicts `attribute` as a number
     shots: PositiveInt = 1
     tested_on: Literal["test", "train"] = "test"
-    gain_over: str | None = None  # an earlier column's `setting`, for the metric `top1_gain`
+    gain_over: str | None = None  # an earlier column's `setting`, for `top1_gain` or unseen classes
     without: list[str] = []
     meanings: dict[str, dict[str, str]] = {}  # of each attribute's values
 

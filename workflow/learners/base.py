@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 from models.audit.settings import Cue, View
-from models.settings import Attack, video_digest
+from models.settings import Attack
 from motion.datasets.selection import Selection
 from motion.errors import InputError, a_few
+from motion.inference.settings import video_digest
 from motion.scores import LABEL
 from motion.streams import streams_title
 from workflow.config.layout import Row, TaskName
@@ -117,8 +118,8 @@ class Learner(ABC):
         """Plan vectors of these clips that need no label. With those, it joins an audit's panel."""
         raise self._cannot("join an audit's panel")
 
-    def save(self, fit: Fit, study: str) -> Path:
-        """Plan the folder that `motion-predict` reads."""
+    def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
+        """Plan the folder that `motion-predict` reads. Its folds' scores are `held_out`."""
         raise self._cannot("be saved")
 
     def zero_shot(self) -> Fit:

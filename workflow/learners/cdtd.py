@@ -80,8 +80,8 @@ class CdtdLearner(OnFeatures):
         problem = self.problem(pool, shots, self.config.cdtd.episodes)
         return fit, self._second_phase(fit, base, problem, shots, pool)
 
-    def save(self, fit: Fit, study: str) -> Path:
-        return self.pack(study, fit.seen[-1], fit.model)
+    def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
+        return self.pack(study, fit.seen[-1], fit.model, held_out)
 
     def layers(self, base: Selection) -> tuple[Fit, Path]:
         fit = self._first_phase(base.benchmark, "nce")

@@ -51,7 +51,7 @@ class DescriptorsLearner(Learner):
             for kind, vocabulary in self._vocabularies(clips.whole or clips).items()
         ]
 
-    def save(self, fit: Fit, study: str) -> Path:
+    def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
         data = fit.data
         assert data is not None
         self._blind(data.targets)
@@ -63,9 +63,10 @@ class DescriptorsLearner(Learner):
             group=data.group,
             streams=list(self.planner.streams(self.streams).values()),
             vocabularies=list(vocabularies.values()),
+            held_out=held_out,
             clips=data.clips.clips[:MOST_TIMED_CLIPS],
         )
-        return self.graph.add("pack", study, f"{PACKAGE}.model", spec)
+        return self.graph.add("pack", study, f"{PACKAGE}.pack", spec)
 
     def _vocabularies(self, train: Selection) -> dict[Kind, Path]:
         """Each stream's is learnt from a seeded sample of the training clips, without labels."""

@@ -96,11 +96,15 @@ class OnFeatures(Learner):
             group=group,
         )
 
-    def pack(self, study: str, clips: Selection, trained: Path | None) -> Path:
+    def pack(
+        self, study: str, clips: Selection, trained: Path | None, held_out: list[Path]
+    ) -> Path:
         if self.encoder.files:
             raise self._cannot("be saved without the encoder of its imported features")
         source, extractors = self.features(clips, LABEL), self._extractors()
-        spec = PackSpec.of(clips.clips, extractors=extractors, source=source, trained=trained)
+        spec = PackSpec.of(
+            clips.clips, extractors=extractors, source=source, trained=trained, held_out=held_out
+        )
         return self.graph.add("pack", study, "models.use.pack", spec)
 
     def _extractors(self) -> list[Extractor]:

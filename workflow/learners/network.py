@@ -7,8 +7,6 @@ from typing import Any
 from pydantic import ValidationError
 
 from models.settings import (
-    MODEL_CONFIG,
-    WEIGHTS,
     Adaptation,
     AdaptSpec,
     Attack,
@@ -26,6 +24,7 @@ from motion.datasets.selection import Selection
 from motion.datasets.table import Table
 from motion.errors import InputError
 from motion.files import digest, fingerprint
+from motion.inference.settings import MODEL_CONFIG, WEIGHTS
 from motion.scores import LABEL
 from motion.streams import streams_title
 from workflow.config.layers import training_of
@@ -93,8 +92,8 @@ class NetworkLearner(Learner):
         about = f"{run}/scores-{test.benchmark}"
         return self.graph.run("evaluate", about, "models.evaluate", spec, gpu=True)
 
-    def save(self, fit: Fit, study: str) -> Path:
-        spec = PackSpec.of(fit.seen[-1].clips, trained=fit.model)
+    def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
+        spec = PackSpec.of(fit.seen[-1].clips, trained=fit.model, held_out=held_out)
         return self.graph.add("pack", study, "models.use.pack", spec)
 
     def zero_shot(self) -> Fit:

@@ -43,9 +43,9 @@ class ProbeLearner(OnFeatures):
         spec = ProbeSpec(problem=problem, pooling=self._pooling(), seed=self.config.seed)
         return fit, self.graph.run("experiment", f"probe-{pool.benchmark}", MODULE, spec)
 
-    def save(self, fit: Fit, study: str) -> Path:
+    def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
         self._blind([LABEL])
-        return self.pack(study, fit.seen[-1], None)
+        return self.pack(study, fit.seen[-1], None, held_out)
 
     def _pooling(self) -> Pooling:
         """CDTD's tables compare with the mean feature."""

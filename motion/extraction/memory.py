@@ -1,0 +1,35 @@
+"""`motion.extract`: one clip's streams, in memory."""
+
+import warnings
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from motion.errors import named_errors
+from motion.flaws import Flaw, warning_of
+from motion.live.sources import feed_of
+from motion.recipe import RecipeLike, load_recipe
+from motion.video.sample import from_samples, sample
+
+
+def extract(
+    video_or_frames: Any, recipe: RecipeLike = "default", *, fps: float | None = None
+) -> tuple[np.ndarray | None, ...]:
+    """Return a clip's flow and MHI, as a store would give them. One that is left out is None.
+
+    The clip is a path, an open binary file, or uint8 frames: [H, W] grey or [H, W, 3] RGB, in an
+    array or any iterable. `recipe` is a preset's name, a YAML file or a dict. `fps` is the rate of
+    footage that states none.
+    """
+    feed, kinds, flaws = feed_of(video_or_frames), load_recipe(recipe).streams(), set[Flaw]()
+    streams, found = list(kinds.values()), {}
+    with named_errors(feed.name):
+        decoder = partial(feed.whole, streams[0].at_source_rate(fps))
+        samples = sample(decoder, [stream.source for stream in streams], flaws)
+    for stream, stored in zip(streams, from_samples(streams, samples, flaws), strict=True):
+        found[stream.kind] = stream.values(stored)
+        flaws |= stream.flaws(stored)
+    for flaw in sorted(flaws):
+        warnings.warn(warning_of(flaw, feed.name), stacklevel=2)
+    return found.get("flow"), found.get("mhi")

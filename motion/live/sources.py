@@ -1,0 +1,274 @@
+"""Where frames come from: a file, a pipe, memory or a camera."""
+
+import io
+import logging
+import os
+import re
+import select
+import stat
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+
+from motion.clips import Clip
+from motion.errors import ClipError, InputError
+from motion.flaws import Flaw
+from motion.framing import Framing
+from motion.video import picture as limits
+from motion.video.containers import missing_bytes
+from motion.video.decode import decode, file_pictures, limited, prepared
+from motion.video.picture import Picture
+from motion.video.stacks import as_frame, frame_size
+from motion.video.timeline import packets, pictures, stated_rate
+from motion.video.videos import open_container, video_stream
+
+USUAL_FPS = 25.0
+# Seconds.
+STALL, OPENING, POLL = 5.0, 15.0, 0.25
+PAUSES = (0.5, 1.0, 2.0, 4.0)  # between attempts to open a camera; the last is repeated
+MOST_LAG = 10.0
+DRIFT = 1e-3  # by which a camera's clock may be slower than ours
+
+log = logging.getLogger("motion")
+Pictures = Iterator[Picture]
+
+
+class Feed(ABC):
+    """A source of frames. `live` ones do not wait for us. Setting `stop` ends it."""
+
+    live = False
+
+    def __init__(self, name: str) -> None:
+        self.name, self.flaws, self.stop = name, set[Flaw](), threading.Event()
+        self.began = time.monotonic()
+        self.clock = 0.0  # the time of its latest frame
+        self.error: Exception | None = None
+
+    def whole(self, framing: Framing, flaws: set[Flaw]) -> Pictures:
+        """Yield all frames, as one clip."""
+        return limited(prepared(self._pictures(framing, flaws), framing, flaws))
+
+    def sessions(self, framing: Framing) -> Iterator[Pictures]:
+        """Yield each unbroken run of frames. A failure ends the last one, and becomes `error`."""
+        self.began = time.monotonic()
+        yield self._timed(framing)
+
+    @abstractmethod
+    def _pictures(self, framing: Framing, flaws: set[Flaw]) -> Pictures: ...
+
+    def _timed(self, framing: Framing) -> Pictures:
+        found, count = self._at_some_rate(self._pictures(framing, self.flaws)), 0
+        try:
+            for picture in prepared(found, framing, self.flaws):
+                if self.stop.is_set():
+                    return
+                self.clock, count = picture.time, count + 1
+                yield picture
+            if count < 2:
+                raise ClipError(f"it has {count} frame{'' if count else 's'}, and motion needs two")
+        except ClipError as error:
+            self.error = None if self.stop.is_set() else error
+
+    def _at_some_rate(self, found: Pictures) -> Pictures:
+        for number, picture in enumerate(found):
+            if not picture.duration:
+                if not number:
+                    text = "%s states no frame rate, so it is taken for %g a second. Give its fps."
+                    log.warning(text, self.name, USUAL_FPS)
+                picture = picture._replace(time=number / USUAL_FPS, duration=1 / USUAL_FPS)
+            yield picture
+
+
+class FileFeed(Feed):
+    """Anything that extraction reads."""
+
+    def whole(self, framing: Framing, flaws: set[Flaw]) -> Pictures:
+        return decode(Clip(self.name, path=self.name), framing, flaws)
+
+    def _pictures(self, framing: Framing, flaws: set[Flaw]) -> Pictures:
+        return file_pictures(self.name, framing, flaws)
+
+
+class MemoryFeed(Feed):
+    def __init__(self, frames: Iterable[Any]) -> None:
+        super().__init__("frames")
+        self._frames, self._used = frames, False
+
+    def _pictures(self, framing: Framing, flaws: set[Flaw]) -> Pictures:
+        if self._used and isinstance(self._frames, Iterator):
+            raise ClipError("it is too long to hold as one clip, and an iterator is read once")
+        self._used, step = True, 1 / framing.source_fps if framing.source_fps else 0.0
+        for number, frame in enumerate(self._frames):
+            values = np.array(frame)  # a copy, since a camera's loop may fill one array again
+            if values.dtype.kind not in "biuf" or not frame_size(values.shape):
+                raise ClipError(
+                    f"frame {number} is {values.dtype} {list(values.shape)}, and no picture. "
+                    "Give [T, H, W] or [T, H, W, 3], or each frame in turn"
+                )
+            yield Picture(as_frame(values), number * step, step)
+
+
+class PipeFeed(Feed):
+    """A video in an open binary file, or in a named pipe. It is live unless it can be rewound."""
+
+    def __init__(self, file: Any, name: str) -> None:
+        super().__init__(name)
+        self._file, self._used = file, False
+        self._start = file.tell() if hasattr(file, "seekable") and file.seekable() else None
+        self.live = self._start is None
+
+    def _pictures(self, framing: Framing, flaws: set[Flaw]) -> Pictures:
+        if framing.sensor == "events":
+            raise ClipError("an event camera's recording must be named as a file")
+        if self._used and self._start is None:
+            raise ClipError("it is too long to hold as one clip, and a pipe is read once")
+        self._used, file = True, self._file
+        with ExitStack() as opened:
+            if isinstance(file, str):
+                file = opened.enter_context(open(file, "rb", 0, opener=_without_waiting))
+            if self._start is None:
+                file = _Arrivals(file, self)
+            else:
+                file.seek(self._start)
+                if lost := missing_bytes(file):
+                    raise ClipError(f"the file is cut off: {lost:,} bytes are missing")
+                file.seek(self._start)
+            try:
+                container = opened.enter_context(open_container(file))
+                stream = video_stream(container, framing, flaws)
+                found = pictures(stream, packets(stream), framing.source_fps, self._start is None)
+                first = next(found)
+            except (av.FFmpegError, StopIteration):
+                raise ClipError(
+                    "no video arrived. Pipe MPEG-TS or Matroska: most MP4 files must be named, "
+                    "as their index comes last"
+                ) from None
+            yield from chain([first], found)
+
+
+def _without_waiting(path: str, flags: int) -> int:
+    """Open a named pipe that has no writer yet, so that the wait for one can be ended."""
+    os.set_blocking(descriptor := os.open(path, flags | os.O_NONBLOCK), True)
+    return descriptor
+
+
+class _Arrivals:
+    """Hands FFmpeg whatever has arrived. A buffered `read` would wait for 32 KB of it."""
+
+    def __init__(self, file: Any, feed: Feed) -> None:
+        self._file, self._feed = file, feed
+        try:
+            self._is_pipe = stat.S_ISFIFO(os.fstat(file.fileno()).st_mode)
+        except (AttributeError, OSError):
+            self._is_pipe = False
+
+    def read(self, size: int) -> bytes:
+        polls, name = 0, self._feed.name
+        while self._is_pipe and not select.select([self._file], [], [], POLL)[0]:
+            if self._feed.stop.is_set():
+                return b""
+            if (polls := polls + 1) == round(STALL / POLL):
+                log.warning("%s has sent nothing for %g s. Waiting for it.", name, STALL)
+        return getattr(self._file, "read1", self._file.read)(size)
+
+
+class CameraFeed(Feed):
+    """A Video4Linux device, or an RTSP address. Its times count from the first attempt to open it.
+
+    One that has never worked is given up after a few attempts, unless it is `patient`.
+    """
+
+    live = True
+
+    def __init__(self, address: str, patient: bool) -> None:
+        super().__init__(without_secrets(address))
+        if not (address.startswith(("rtsp://", "rtsps://", "/dev/"))):
+            raise InputError(
+                f"{self.name} is no camera: name an rtsp:// address, or a device like /dev/video0"
+            )
+        self._address, self._patient = address, patient
+
+    def sessions(self, framing: Framing) -> Iterator[Pictures]:
+        if framing.sensor == "events":
+            raise ClipError("an event camera's recording must be named as a file")
+        self.began, failures, said = time.monotonic(), 0, ""
+        while not self.stop.is_set():
+            before = self.clock
+            yield self._timed(framing)
+            cause, self.error = str(self.error or "its stream ended"), None
+            if self.clock > before:
+                failures, said, self._patient = 0, "", True
+            if failures == len(PAUSES) and not self._patient:
+                raise ClipError(cause)
+            if cause != said and not self.stop.is_set():
+                log.warning("%s: %s. Opening it again.", self.name, said := cause)
+            self.stop.wait(PAUSES[min(failures, len(PAUSES) - 1)])
+            failures += 1
+
+    def _pictures(self, framing: Framing, flaws: set[Flaw]) -> Pictures:
+        options = {"max_pixels": str(2 * limits.MOST_PIXELS)}
+        if is_device := self._address.startswith("/dev/"):
+            options |= {"framerate": f"{framing.source_fps:g}"} if framing.source_fps else {}
+        else:
+            # Over TCP no packet is lost, and the server can name no other place to get them.
+            options |= {"rtsp_transport": "tcp", "protocol_whitelist": "tcp,tls"}
+            options |= {"allowed_media_types": "video", "timeout": str(round(STALL * 1e6))}
+        form, timeout = "v4l2" if is_device else "rtsp", (OPENING, STALL)
+        try:
+            with av.open(
+                self._address, "r", form, options, metadata_errors="ignore", timeout=timeout
+            ) as container:
+                stream = video_stream(container, framing, flaws)
+                found = pictures(stream, packets(stream), framing.source_fps or USUAL_FPS, True)
+                yield from self._by_our_clock(found, timed=bool(stated_rate(stream)))
+        except (av.ExitError, TimeoutError):
+            raise ClipError(f"it has sent nothing for {STALL:g} s") from None
+
+    def _by_our_clock(self, found: Pictures, timed: bool) -> Pictures:
+        """Go on from the time that has passed. If decoding itself falls behind, start afresh."""
+        offset, least = None, float("inf")
+        for picture in found:
+            now = time.monotonic() - self.began
+            if offset is None:
+                offset = max(now, self.clock + picture.duration) - picture.time
+                if self.clock:
+                    log.warning("%s is back, at %.1f s.", self.name, offset + picture.time)
+            least = min(least, lag := now * (1 - DRIFT) - picture.time)
+            if timed and lag - least > MOST_LAG:
+                raise ClipError(f"its frames come {MOST_LAG:g} s late, so those are dropped")
+            yield picture._replace(time=picture.time + offset)
+
+
+def without_secrets(address: str) -> str:
+    """Leave out an address's user and password, and any such value of its path or query."""
+    bare = re.sub(r"//.*@", "//", address)
+    return re.sub(r"(?i)((?:pass\w*|pwd|token|key|secret|auth\w*|sig\w*)=)[^&;]*", r"\1...", bare)
+
+
+def feed_of(source: Any) -> Feed:
+    """Return the feed of a path, an open binary file, or frames. None of those is a camera."""
+    if isinstance(source, io.TextIOBase | bytes):
+        raise InputError("give a video as a path, or as a file that is open in binary mode")
+    if hasattr(source, "readinto"):
+        return PipeFeed(source, "pipe")
+    if not isinstance(source, str | os.PathLike):
+        if not isinstance(source, Iterable):
+            raise InputError(f"a {type(source).__name__} is no path, binary file or frames")
+        return MemoryFeed(source)
+    path = Path(name := os.fspath(source))
+    if "://" in name or path.is_char_device():
+        raise InputError(
+            f"{without_secrets(name)} is no file. A camera is opened only if it is named with "
+            "--camera, or `camera=`."
+        )
+    if not path.exists():
+        raise InputError(f"{path} does not exist")
+    return PipeFeed(name, name) if path.is_fifo() else FileFeed(name)

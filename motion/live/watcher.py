@@ -1,0 +1,216 @@
+"""Score the windows of some sources as they arrive, and say what went wrong on the way."""
+
+import math
+import threading
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from motion.clips import Clip
+from motion.errors import ClipError, NoFramesError
+from motion.flaws import Flaw, warning_of
+from motion.live.backlog import Backlog, Dropped, FeedEnd, Item
+from motion.live.bouts import BoutEnd, Bouts, Piece, Stillness
+from motion.live.joining import IDLE, Event, Joiner, event
+from motion.live.sources import CameraFeed, Feed, FileFeed, MemoryFeed, Pictures, PipeFeed, log
+from motion.live.windows import Cutter, Pace, Window, clip_window, moments_of
+from motion.streams import Stream
+from motion.video.decode import decode, duration
+from motion.video.sample import MEMORY_BYTES
+
+# Seconds.
+WINDOW = 10.0  # for a model that does not know how long its training clips were
+MOST_HELD = 30.0  # of a pipe, until it is known to be longer than one clip
+FASTEST_FPS = 120  # that a file's windows leave room for
+NOTHING_MOVES = "nothing moves in %s, so its scores mean nothing."
+
+
+class Scorer(Protocol):
+    """A model of any kind."""
+
+    @property
+    def config(self) -> Any: ...  # a `ModelConfig` with `classes`
+    @property
+    def streams(self) -> list[Stream]: ...
+    def probabilities(self, stored: Sequence[np.ndarray]) -> np.ndarray: ...
+
+
+def probabilities(scorer: Scorer, window: Window, flaws: set[Flaw]) -> np.ndarray:
+    """Return each class's, and add to the footage's `flaws`."""
+    assert window.stored is not None
+    stored = window.stored()
+    if not window.still:  # that has a warning of its own
+        flaws.update(*(stream.flaws(x) for stream, x in zip(scorer.streams, stored, strict=True)))
+    return scorer.probabilities(stored)
+
+
+class Scored(NamedTuple):
+    """A window's probabilities. One that is a whole video has no `start` and `end`."""
+
+    video: str
+    start: float | None
+    end: float | None
+    probabilities: np.ndarray
+
+
+@dataclass
+class Watcher:
+    """`window` and `stride` are in seconds, and `fps` is the rate of footage that states none.
+
+    A source that fails is left with its `error`, and the others go on. Setting `stop` ends all.
+    """
+
+    scorer: Scorer
+    window: float | None = None
+    stride: float | None = None
+    fps: float | None = None
+    stop: threading.Event = field(default_factory=threading.Event)
+
+    def __post_init__(self) -> None:
+        self._streams = self.scorer.streams
+        self._framing = self._streams[0].at_source_rate(self.fps)
+
+    def windows(self, feeds: Sequence[Feed]) -> Iterator[Scored]:
+        still = set[Feed]()
+        for feed, piece in self._pieces(feeds, self._walked):
+            if isinstance(piece, Window) and piece.stored:
+                if piece.still and feed not in still:
+                    since = "" if piece.whole else f" from {piece.start:.1f} s"
+                    log.warning(NOTHING_MOVES, feed.name + since)
+                (still.add if piece.still else still.discard)(feed)
+                start, end = (None if piece.whole else round(t, 3) for t in piece[:2])
+                yield Scored(feed.name, start, end, probabilities(self.scorer, piece, feed.flaws))
+
+    def events(self, feeds: Sequence[Feed], unknown_below: float | None) -> Iterator[Event]:
+        if unknown_below is None:
+            log.warning("no event will be unknown, as no study set a threshold for this model.")
+        classes, pace = self.scorer.config.classes, self._bout_pace
+        joiners = {feed: Joiner(feed.name, classes, pace, unknown_below or 0) for feed in feeds}
+        for feed, piece in self._pieces(feeds, self._in_bouts):
+            joiner = joiners[feed]
+            if isinstance(piece, Window) and piece.stored:
+                scores = probabilities(self.scorer, piece, feed.flaws)
+                yield from joiner.add(piece.start, piece.end, scores)
+            elif isinstance(piece, Stillness):
+                yield event(feed.name, *piece, IDLE, 1.0)
+            elif isinstance(piece, Dropped):
+                joiner.missed()
+            elif isinstance(piece, BoutEnd | FeedEnd):
+                yield from joiner.close()
+
+    @property
+    def _pace(self) -> Pace:
+        """A video is cut only if it is longer than every training clip."""
+        known = self.scorer.config
+        window = self.window or known.usual_seconds or WINDOW
+        return Pace(window, self.stride or window, self.window or known.longest_seconds or WINDOW)
+
+    @property
+    def _bout_pace(self) -> Pace:
+        window, _, whole = self._pace
+        return Pace(window, self.stride or window / 2, min(whole, 2 * window))
+
+    def _pieces(
+        self, feeds: Sequence[Feed], cut: Callable[[Feed], Iterator[Piece]]
+    ) -> Iterator[Item]:
+        """Files take turns. Every other source is read at the same time as they are."""
+
+        def items(feed: Feed) -> Generator[Item, None, None]:
+            feed.stop = self.stop
+            try:
+                yield from ((feed, piece) for piece in cut(feed))
+            except ClipError as error:
+                feed.error = error
+            yield feed, FeedEnd()
+
+        files = [feed for feed in feeds if isinstance(feed, FileFeed)]
+        lanes = [items(feed) for feed in feeds if not isinstance(feed, FileFeed)]
+        lanes += [(item for feed in files for item in items(feed))] if files else []
+        if any(feed.live for feed in feeds):
+            self._warm_up()
+        elif len(lanes) == 1:
+            return self._reported(lanes[0])
+        return self._reported(Backlog().merged(lanes, self.stop))
+
+    def _reported(self, items: Generator[Item, None, None]) -> Iterator[Item]:
+        said = set[tuple[Feed, Flaw]]()
+        with closing(items):
+            for feed, piece in items:
+                if isinstance(piece, Dropped):
+                    text = "%s outruns us: dropped %d window(s), from %.1f to %.1f s."
+                    log.warning(text, feed.name, *piece)
+                elif isinstance(piece, Window) and not piece.stored:
+                    log.warning("%s has no frames from %.1f to %.1f s.", feed.name, *piece[:2])
+                yield feed, piece
+                if not isinstance(feed, FileFeed):  # it may never end
+                    for flaw in sorted(x for x in feed.flaws.copy() if (feed, x) not in said):
+                        log.warning("%s", warning_of(flaw, feed.name))
+                        said.add((feed, flaw))
+                if isinstance(piece, FeedEnd) and feed.error:
+                    log.error("skipped %s: %s", feed.name, feed.error)
+
+    def _warm_up(self) -> None:
+        """Load or compile all kernels, before a source that cannot wait for that is opened."""
+        frames = np.random.default_rng(0).integers(0, 256, (8, 48, 64), np.uint8)
+        framing = self._framing.model_copy(update={"fps": None})
+        window = clip_window(partial(MemoryFeed(frames).whole, framing), self._streams, set())
+        probabilities(self.scorer, window, set())
+
+    def _in_bouts(self, feed: Feed) -> Iterator[Piece]:
+        for pictures in feed.sessions(self._framing):
+            bouts = Bouts(partial(Cutter, self._streams, self._bout_pace, flaws=feed.flaws))
+            for moment in moments_of(pictures, self._streams):
+                yield from bouts.add(moment)
+            yield from bouts.close()
+
+    def _walked(self, feed: Feed) -> Iterator[Window]:
+        pace, seconds = self._pace, None
+        if isinstance(feed, FileFeed):
+            seconds = duration(clip := Clip(feed.name, path=feed.name), self._framing)
+            if self.window and seconds is None:
+                feed.flaws.add(Flaw.NO_RATE)
+            if seconds is None or seconds <= pace.whole:
+                yield clip_window(partial(feed.whole, self._framing), self._streams, feed.flaws)
+                return
+            if not self._in_one_pass(pace):
+                yield from self._one_by_one(clip, pace.starts(seconds), feed.flaws)
+                return
+        # A pipe may hold one clip, and then gets the answer of its file.
+        held = min(pace.whole, MOST_HELD) if isinstance(feed, PipeFeed) else 0
+        pace = pace._replace(whole=max(held, pace.window))
+        for pictures in feed.sessions(self._framing):
+            yield from self._sliding(feed, pictures, pace, seconds)
+
+    def _in_one_pass(self, pace: Pace) -> bool:
+        """At a fixed rate each window has a clock of its own, and so other frames than the next."""
+        each = sum(x.planes * math.prod(x.source.size) for x in self._streams)
+        fits = pace.window * FASTEST_FPS * each <= MEMORY_BYTES
+        return fits and pace.stride <= pace.window and not self._framing.fps
+
+    def _one_by_one(self, clip: Clip, starts: list[float], flaws: set[Flaw]) -> Iterator[Window]:
+        for start in starts:
+            end = start + self._pace.window
+            decoder = partial(decode, clip._replace(start=start, end=end), self._framing)
+            try:
+                window = clip_window(decoder, self._streams, flaws)
+                yield window._replace(start=start, end=end, whole=False)
+            except NoFramesError:
+                yield Window(start, end, None)
+
+    def _sliding(
+        self, feed: Feed, pictures: Pictures, pace: Pace, seconds: float | None
+    ) -> Iterator[Window]:
+        cutter, end = None, 0.0
+        for moment in moments_of(pictures, self._streams):
+            start = moment.time if isinstance(feed, CameraFeed) else 0
+            cutter = cutter or Cutter(self._streams, pace, start, feed.flaws)
+            cutter.add(moment)
+            yield from cutter.due(min(moment.time, seconds or math.inf))
+            end = moment.time + moment.duration
+        if cutter and not feed.error and not self.stop.is_set():
+            for window in cutter.rest(seconds or end):
+                yield window._replace(whole=False) if isinstance(feed, CameraFeed) else window
