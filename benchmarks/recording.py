@@ -1,5 +1,6 @@
 """Join clips into one recording, with still pauses, and judge the events that are found in it."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -37,9 +38,13 @@ def join(
         count = 0
         for clip in clips:
             with av.open(clip.path) as video:
-                own = [frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)]
+                own: list[np.ndarray] = [
+                    frame.to_ndarray(format="rgb24") for frame in video.decode(video=0)
+                ]
             own = [cv2.resize(x, size, interpolation=cv2.INTER_CUBIC) for x in own] if size else own
-            actions.append(Action((count + held) / FPS, (count + held + len(own)) / FPS, clip.label))
+            actions.append(
+                Action((count + held) / FPS, (count + held + len(own)) / FPS, clip.label)
+            )
             yield from [own[0]] * held + own + [own[-1]] * held
             count += 2 * held + len(own)
 
@@ -72,3 +77,9 @@ def alarms(events: Sequence[Event], actions: Sequence[Action]) -> list[Event]:
     """Return the events of motion that lie mostly in pauses."""
     moving = [event for event in events if event.label != IDLE]
     return [x for x in moving if sum(overlap(x, y) for y in actions) < (x.end - x.start) / 2]
+
+
+def predicting(model: Path, *arguments: object) -> list[str]:
+    """Return the command that prints a model's events, one JSON object a line."""
+    start = [sys.executable, "-c", "from models.use.cli import main; main()", model]
+    return [*map(str, [*start, *arguments]), "--events", "--format", "jsonl"]

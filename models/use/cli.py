@@ -156,7 +156,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--window", type=_seconds, metavar="SECONDS", help="default: a training clip's usual length"
     )
-    stride = "between windows (default: a window, or half of one for events)"
+    stride = "between windows (default: a window, or a third for events)"
     add("--stride", type=_seconds, metavar="SECONDS", help=stride)
     add("--fps", type=float, metavar="RATE", help="of footage that states none")
     add("--labels", action="append", default=[], metavar="A,B", help="other classes to choose from")

@@ -5,8 +5,9 @@ import numpy as np
 from motion.descriptors.fields import shrunk
 
 GRID = 56  # cells along the longer side
-# A cell has changed if its mean grey did by some times the median cell's change, which is noise.
-NOISES, LEAST_CHANGE, MOST_CHANGE = 8.0, 6.0, 32.0
+# A cell has changed if its mean grey did by some times the noise, which nine cells in ten stay
+# under. A median would be too low: codecs leave most blocks as they were, and renew a few.
+NOISES, LEAST_CHANGE, MOST_CHANGE = 4.0, 6.0, 32.0
 LEAST_CELLS = 2
 LEAST_FRAMES = 3  # fewer are a cut, a key frame or a flash
 
@@ -27,7 +28,8 @@ class Activity:
             return False
         # Padding is black, and so is all of a depth frame but the body.
         picture = change[cells.ravel() > 0]
-        noise = np.median(picture) if len(picture) > len(change) / 3 else 0
+        place = len(picture) * 9 // 10
+        noise = np.partition(picture, place)[place] if len(picture) > len(change) / 3 else 0
         if moved := np.count_nonzero(change > min(NOISES * noise, MOST_CHANGE)) >= LEAST_CELLS:
             self._last = cells
         return bool(moved)

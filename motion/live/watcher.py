@@ -112,7 +112,7 @@ class Watcher:
     @property
     def _bout_pace(self) -> Pace:
         window, _, whole = self._pace
-        return Pace(window, self.stride or window / 2, min(whole, 2 * window))
+        return Pace(window, self.stride or window / 3, min(whole, 2 * window))
 
     def _pieces(
         self, feeds: Sequence[Feed], cut: Callable[[Feed], Iterator[Piece]]
