@@ -1,4 +1,6 @@
 import os
+import threading
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -14,3 +16,21 @@ def real_data():
     if not os.environ.get("MOTION_TEST_DATA"):
         pytest.skip("MOTION_TEST_DATA is not set")
     return Path(os.environ["MOTION_TEST_DATA"]).resolve()
+
+
+@pytest.fixture
+def piped(monkeypatch):
+    """Make a pipe of some bytes the standard input, and return its binary end."""
+    with ExitStack() as opened:
+
+        def pipe(data):
+            def write():
+                with suppress(BrokenPipeError), open(writing, "wb") as file:
+                    file.write(data)
+
+            reading, writing = os.pipe()
+            threading.Thread(target=write, daemon=True).start()
+            monkeypatch.setattr("sys.stdin", text := opened.enter_context(open(reading)))
+            return text.buffer
+
+        yield pipe

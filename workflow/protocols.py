@@ -195,7 +195,7 @@ def unseen_classes(learner: Learner, on: Setting) -> Trials:
         raise UnavailableError("leaving a class out needs three or more")
     for clips, test in sides:
         data = TrainingSet("cross_validate", on.column.stage or "study", clips, group=on.group)
-        yield _trial(learner, data, test)
+        yield _trial(learner, data._replace(left_out=frozenset(test.classes)), test)
 
 
 def audit(learner: Learner, on: Setting) -> Trials:

@@ -44,13 +44,14 @@ class Benchmarks:
             return list(self._scan(self._videos(dataset)))
         return [clip.id for clip in self.dataset(dataset).clips if clip.path]
 
-    def classes(self, clips: Selection) -> list[str]:
-        """Return a benchmark's classes, which must all have training clips."""
+    def classes(self, clips: Selection, left_out: frozenset[str] = frozenset()) -> list[str]:
+        """Return a benchmark's classes, which must all have training clips or be `left_out`."""
         table = self.listed(clips.benchmark)
-        if empty := sorted(set(table.classes) - set(clips.classes)):
+        classes = [name for name in table.classes if name not in left_out]
+        if empty := sorted(set(classes) - set(clips.classes)):
             notes = "".join(f" Note: {note}." for note in table.notes)
             raise InputError(f"{clips.benchmark} has no training clips of {a_few(empty)}.{notes}")
-        return table.classes
+        return classes
 
     def apart(self, name: str) -> str | None:
         """Return the attribute whose values a benchmark keeps to one side of each split."""

@@ -10,7 +10,7 @@ from motion.errors import named_errors
 from motion.flaws import Flaw, warning_of
 from motion.live.sources import feed_of
 from motion.recipe import RecipeLike, load_recipe
-from motion.video.sample import from_samples, sample
+from motion.video.sample import computed
 
 
 def extract(
@@ -25,9 +25,8 @@ def extract(
     feed, kinds, flaws = feed_of(video_or_frames), load_recipe(recipe).streams(), set[Flaw]()
     streams, found = list(kinds.values()), {}
     with named_errors(feed.name):
-        decoder = partial(feed.whole, streams[0].at_source_rate(fps))
-        samples = sample(decoder, [stream.source for stream in streams], flaws)
-    for stream, stored in zip(streams, from_samples(streams, samples, flaws), strict=True):
+        each = computed(partial(feed.whole, streams[0].at_source_rate(fps)), streams, flaws=flaws)
+    for stream, stored in zip(streams, each, strict=True):
         found[stream.kind] = stream.values(stored)
         flaws |= stream.flaws(stored)
     for flaw in sorted(flaws):

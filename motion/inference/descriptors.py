@@ -57,7 +57,10 @@ class DescriptorsModel(NamedTuple):
             ridge = Ridge([arrays[f"{kind}.classifier"] for kind in kinds], arrays["bias"])
         except (SafetensorError, KeyError):
             raise damaged(folder / WEIGHTS) from None
-        if ridge.bias.shape != (len(config.classes),) or not all(map(_fits, vocabularies)):
+        classes = len(config.classes)
+        shapes = [*((2, 2 * words.means.size, classes) for words in vocabularies), (classes,)]
+        found = [x.shape for x in (*ridge.weights, ridge.bias)]
+        if found != shapes or not all(map(_fits, vocabularies)):
             raise damaged(folder / WEIGHTS)
         return cls(config, vocabularies, ridge)
 

@@ -29,8 +29,8 @@ class GraphConfig(ModelConfig):
     def read(cls, folder: Path) -> Self:
         values = saved_values(folder)
         if (kind := values.get("kind")) not in ("network", "frozen_features"):
-            why = "reads features, not video" if kind == "cdtd" else "needs a later motionlab"
-            raise InputError(f"{folder} holds a model of kind {kind}, which {why}")
+            why = "It reads features, not video" if kind == "cdtd" else "Upgrade motionlab"
+            raise InputError(f"{folder} holds a model of kind {kind}. {why}.")
         if not values.get("classes"):
             raise InputError(f"{folder} is an attacker: it predicts attributes, not actions")
         try:

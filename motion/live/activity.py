@@ -7,7 +7,8 @@ from motion.descriptors.fields import shrunk
 GRID = 56  # cells along the longer side
 # A cell has changed if its mean grey did by some times the noise, which nine cells in ten stay
 # under. A median would be too low: codecs leave most blocks as they were, and renew a few.
-NOISES, LEAST_CHANGE, MOST_CHANGE = 4.0, 6.0, 32.0
+NOISES, LEAST_CHANGE = 4.0, 6.0
+MOST_CHANGE = 16.0  # that is asked for, since in a pan all cells change
 LEAST_CELLS = 2
 LEAST_FRAMES = 3  # fewer are a cut, a key frame or a flash
 

@@ -88,7 +88,10 @@ def sample(
 
 
 def computed(
-    clip: Clip, streams: Sequence[Stream], backend: str = "numba", flaws: set[Flaw] | None = None
+    clip: Clip | Decoder,
+    streams: Sequence[Stream],
+    backend: str = "numba",
+    flaws: set[Flaw] | None = None,
 ) -> list[np.ndarray]:
     """Return each stream of a clip as it is stored, and add to the footage's `flaws`."""
     flaws = set() if flaws is None else flaws

@@ -102,7 +102,7 @@ def test_its_store_gives_the_same_arrays_and_no_clip_is_decoded_again(lab, monke
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_its_models_predict_the_same_scores(lab, capsys, model):
+def test_its_models_predict_the_same_scores_before_and_after_an_upgrade(lab, capsys, model):
     def scores(text):
         return {(r["video"], x["label"]): x["score"] for r in json.loads(text) for x in r["top"]}
 
@@ -110,6 +110,13 @@ def test_its_models_predict_the_same_scores(lab, capsys, model):
     said = scores((lab / model).with_name("said.json").read_text())
     assert len(said) == 12 * 3
     assert scores(capsys.readouterr().out) == pytest.approx(said, abs=1e-4)
+
+    before = {path: path.read_bytes() for path in (lab / model).iterdir()}
+    predict(["--upgrade", model])
+    assert {path: path.read_bytes() for path in before} == before
+    loaded, videos = motion.load_model(model), {video for video, _ in said}
+    found = {(video, k): x for video in videos for k, x in loaded.predict(video).items()}
+    assert found == pytest.approx(said, abs=2e-3)
 
 
 def test_its_cdtd_model_gives_the_same_logits(lab):

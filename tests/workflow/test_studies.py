@@ -11,6 +11,7 @@ from models import evaluate
 from models.cdtd import evaluate as cdtd
 from models.features import probe
 from models.use.cli import main as predict
+from motion import load_model
 from motion.cli import main as motion
 from motion.files import digest, fingerprint
 from motion.job import Context
@@ -43,6 +44,18 @@ def test_folds_share_no_person_unless_the_person_is_attacked(folder, target, apa
         train, test = ({row[0] for row in split[side]} for side in ("train", "test"))
         assert (len(train | test), train & test) == (12, set())
         assert len({name[-1] for name in train} & {name[-1] for name in test}) == 4 * (not apart)
+
+
+def test_a_network_has_no_output_for_the_classes_that_its_fold_leaves_out(folder):
+    write_lab(folder)
+    jobs, table = table_of(study(learners=["x3d"]))
+    (cell,) = (x for x in table["cells"] if x["setting"] == "unknown motion")
+    for trial, left_out in zip(cell["trials"], ["down", "left"], strict=True):
+        run = spec_of(jobs["train"][trial["runs"][-1].removeprefix("results/runs/")])
+        assert {*run["network"]["classes"], left_out} == set(WAYS) != set(run["network"]["classes"])
+        assert {row[1] for row in table["splits"][trial["split"]]["test"]} == {left_out}
+    held_out = spec_of(jobs["pack"]["lab"])["held_out"]
+    assert held_out == [trial["output"] for trial in cell["against"]] != []
 
 
 def test_a_learner_joins_the_panel_if_it_can_and_else_attacks_in_its_own_rows(folder):
@@ -81,7 +94,7 @@ def test_by_default_descriptors_make_the_model_from_the_study_recipe_and_the_pro
     write_lab(folder)
     jobs, table = table_of(default_study())
     assert jobs["pack"]["lab"].module == "models.descriptors.pack"
-    trials = {cell["method"]: len(cell["trials"]) for cell in table["cells"]}
+    trials = {x["method"]: len(x["trials"]) for x in table["cells"] if x["setting"] == "action"}
     assert trials["descriptors_rgb"] == trials["descriptors_flow_mhi"] == trials["probe_flow"] == 3
     wanted = load_recipe("study").streams()
     assert stored_by(jobs) == {kind: s.model_dump(mode="json") for kind, s in wanted.items()}
@@ -137,10 +150,14 @@ def test_a_vocabulary_is_learnt_from_its_folds_training_clips_without_labels(fol
     made = {
         f"cache/features/{name}.safetensors": spec_of(x) for name, x in jobs["features"].items()
     }
-    assert len(jobs["evaluate"]) == 2 * 4
+    assert len(jobs["evaluate"]) == 2 * 4 + 2
     for spec in map(spec_of, jobs["evaluate"].values()):
         train = {row[0] for row in listed(spec["train"])}
-        assert (len(train), {len(row) for row in listed(spec["test"])}) == (6, {2})
+        tested = {row[0][:-1] for row in listed(spec["test"])}
+        assert {len(row) for row in listed(spec["test"])} == {2}
+        # A class that is left out is in no vocabulary either.
+        assert len(train) == (6 if len(tested) == 3 else 4)
+        assert len(tested) == 3 or not tested & {name[:-1] for name in train}
         for (vectors,) in spec["test"]["sets"]:
             footage = made[made[vectors]["vocabulary"]]["footage"]
             assert {row[0] for row in footage["clips"] or listed(footage["source"])} == train
@@ -219,7 +236,13 @@ def test_a_study_builds_its_summary_report_and_model(project):
         "=&lt;b&gt;_$x$ &amp; 100%" in page,
         "Demo" in page,
     ) == (True, False, True, False)
-    assert (project / "results/studies/lab/model/model.json").exists()
+    threshold = load_model(project / "results/studies/lab/model").unknown_below
+    errors = {
+        key[2]: x for key, x in rows.items() if key[:2] == ("probe_flow_mhi", "unknown motion")
+    }
+    assert errors["unknown_below"] == pytest.approx(100 * threshold, abs=1e-3)
+    assert {"false_unknown", "missed_unknown_high"} <= set(errors)
+    assert "Unseen actions that are given a class" in page
     assert not (project / "cache/frames").exists()
 
 
@@ -252,6 +275,11 @@ def test_predictions_are_the_evaluations_scores(project, tmp_path, monkeypatch, 
     ]
     ours = [[row[label] for label in scores.classes["label"]] for row in found]
     np.testing.assert_allclose(ours, scores.probabilities["label"], atol=2e-3)
+    loaded, paths = load_model(model), sorted(project.glob("data/lab/*.mp4"))
+    ours = [[x[label] for label in scores.classes["label"]] for x in map(loaded.predict, paths)]
+    np.testing.assert_allclose(ours, scores.probabilities["label"], atol=2e-3)
+    held_out = [Scores.load(project / x).probabilities["label"] for x in pack["held_out"]]
+    assert loaded.unknown_below == np.concatenate(held_out).max(axis=1).min()
     if learner == "i3d":
         (row,) = scores_by_predict(
             capsys, model, project / "data/lab/left0.mp4", "--labels", "fly, swim"

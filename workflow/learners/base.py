@@ -31,6 +31,7 @@ class TrainingSet(NamedTuple):
     unlabelled: Selection | None = None
     base: str | None = None
     group: str | None = None  # the attribute to keep apart, in choosing settings on these clips
+    left_out: frozenset[str] = frozenset()  # the benchmark's classes that it lacks on purpose
 
     def check_values(self) -> None:
         if all(len(self.clips.labelled_by(target).classes) < 2 for target in self.targets):

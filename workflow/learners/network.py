@@ -134,7 +134,7 @@ class NetworkLearner(Learner):
     def _supervised(self, data: TrainingSet, start: Fit) -> Fit:
         """Train on labels, and on texts if the model is text-aligned."""
         training = training_of(self.config, self.name, data.stage, Pretraining)
-        classes, bank = self.planner.benchmarks.classes(data.clips), None
+        classes, bank = self.planner.benchmarks.classes(data.clips, data.left_out), None
         if self.architecture.text_aligned:
             described = None if training.text_mode == "label" else data.clips.benchmark
             bank = text_bank(self.planner, classes, described)

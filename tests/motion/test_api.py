@@ -1,0 +1,168 @@
+"""The public Python names, and the page that documents them."""
+
+import io
+import json
+import os
+import pickle
+import re
+import stat
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file, save_file
+
+import motion
+from motion import InputError
+from motion.cli import main
+from motion.clips import Clip
+from motion.files import write_secret
+from motion.store.writer import write_side_table
+from tests.footage import SMALL, saved, sliding, write_video
+from tests.projects import write_lab, write_yaml
+from tests.saved import recording, small_model, write_model
+from tests.servers import Camera
+from workflow.rules.environment import PROJECT
+
+
+@pytest.fixture
+def lab(tmp_path, monkeypatch):
+    monkeypatch.chdir(write_lab(tmp_path))
+    write_yaml(tmp_path / "small.yaml", SMALL)
+    main(["extract", "data/lab/clips.csv", "lab.zarr", "--recipe", "small.yaml", "--workers", "1"])
+    return tmp_path
+
+
+def test_the_docs_examples_run_and_only_the_last_imports_torch(lab):
+    write_model(lab / "out/model")
+    write_video(lab / "clip.mp4", recording("left 1.2"))
+    frames = recording("still 2, right 1.2, still 2", fps=25)
+    write_video(lab / "recording.mp4", frames, fps=25)
+    page = (PROJECT / "docs/python.md").read_text()
+    *light, last = re.findall(r"```python\n(.*?)```", page, re.S)
+    checks = "assert (label, actions, event.label) == ('left', ['right'], 'down')\nimport sys\n"
+    checks += "assert 'torch' not in sys.modules\nimport torch\ntorch.manual_seed(0)\n"
+    with Camera((recording("still 1, down 1.2, still 9"), True), speed=4) as camera:
+        code = "\n".join([*light, checks, last]).replace(
+            "rtsp://127.0.0.1:8554/door", camera.address
+        )
+        ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert ended.returncode == 0, ended.stderr
+    assert ended.stdout.endswith("top-1: 100%\n")
+    assert all(f"motion.{name}" in page for name in motion.__all__)
+
+
+def test_extract_gives_what_a_store_does_from_a_path_a_file_or_frames(lab):
+    store, path = motion.open_store("lab.zarr"), lab / "data/lab/left0.mp4"
+    for given in (path, str(path), io.BytesIO(path.read_bytes())):
+        flow, mhi = motion.extract(given, recipe=SMALL)
+        np.testing.assert_array_equal(flow, store.flow("left0"))
+        np.testing.assert_array_equal(mhi, store.mhi("left0"))
+
+    def in_one_buffer(frames):
+        buffer = np.empty_like(frames[0])
+        for frame in frames:
+            buffer[:] = frame
+            yield buffer
+
+    frames, timed = sliding(), SMALL | {"fps": 5}
+    wanted = motion.extract(saved(lab / "a.npy", frames), timed, fps=10)
+    for given in (frames, list(frames), in_one_buffer(frames)):
+        np.testing.assert_array_equal(motion.extract(given, timed, fps=10)[0], wanted[0])
+    assert np.median(wanted[0][:, 0]) == pytest.approx(2 * 32 / 48, abs=0.15)
+    assert motion.extract(frames, SMALL | {"mhi": None})[1] is None
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        (sliding()[0], r"frames: frame 0 is uint8 \[64, 3\], and no picture"),
+        (sliding()[:1], "frames: it has 1 frame, and motion needs two"),
+        (["a.mp4", "b.mp4"], "no picture"),
+        (3, "no path, binary file or frames"),
+        (io.StringIO("text"), "binary mode"),
+        (io.BytesIO(b"no video" * 99), "pipe: no video arrived"),
+        ("absent.mp4", "absent.mp4 does not exist"),
+        ("rtsp://ann:secret@127.0.0.1:9/a", r"^rtsp://127.0.0.1:9/a is no file.*--camera"),
+        (os.devnull, "is no file"),
+    ],
+)
+def test_what_is_no_clip_is_named(tmp_path, given, message):
+    with pytest.raises(InputError, match=message):
+        small_model(tmp_path).predict(given)
+
+
+def test_a_frozen_picture_gets_a_warning_and_motion_none(tmp_path, recwarn):
+    model = small_model(tmp_path)
+    scores = model.predict(recording("left 1.2"))
+    assert (next(iter(scores)), sum(scores.values())) == ("left", pytest.approx(1))
+    assert not recwarn.list
+    noise = np.random.default_rng(0).normal(0, 3, (12, 48, 64, 1))
+    with pytest.warns(UserWarning, match="nothing moves in frames"):
+        model.predict((recording("still 1.2") + noise).astype(np.uint8))
+
+
+def test_threads_that_share_a_model_get_the_scores_of_one(tmp_path):
+    model = small_model(tmp_path)
+    clips = [sliding(dx=n % 3 + 6, height=240, width=320, seed=n) for n in range(12)]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(model.predict, clips))
+    assert together == [pytest.approx(model.predict(clip), abs=1e-5) for clip in clips]
+
+
+def test_weights_of_another_shape_never_reach_the_kernels(tmp_path):
+    weights = write_model(tmp_path) / "model.safetensors"
+    arrays = load_file(weights)
+    for name in ("flow.means", "flow.classifier"):
+        save_file(arrays | {name: arrays[name][:, :5].copy()}, weights)
+        with pytest.raises(InputError, match="damaged"):
+            motion.load_model(tmp_path)
+
+
+def test_a_model_of_a_later_kind_or_with_a_later_setting_asks_for_an_upgrade(tmp_path):
+    described = write_model(tmp_path) / "model.json"
+    values = json.loads(described.read_text())
+    for change in ({"kind": "transformer"}, {"smoothing": 2}, {"format": 2}):
+        described.write_text(json.dumps(values | change))
+        with pytest.raises(InputError, match="Upgrade motionlab"):
+            motion.load_model(tmp_path)
+
+
+@pytest.mark.parametrize("mask", [0o022, 0o007])
+def test_saved_files_get_the_usual_permissions_and_secrets_do_not(tmp_path, mask):
+    before = os.umask(mask)
+    try:
+        write_secret(write_model(tmp_path) / "key.csv", [["a"]])
+    finally:
+        os.umask(before)
+    modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in tmp_path.iterdir()}
+    usual = 0o666 & ~mask
+    assert modes == {"model.json": usual, "model.safetensors": usual, "key.csv": 0o600}
+
+
+def test_a_store_gives_the_labels_of_its_readable_clips(lab):
+    (lab / "data/lab/down0.mp4").write_bytes(b"")
+    options = ["--recipe", "small.yaml", "--workers", "1", "--max-failed", "1"]
+    main(["extract", "data/lab/clips.csv", "lab.zarr", *options])
+    store = motion.open_store("lab.zarr")
+    assert [clip.id for clip in store.clips()] == store.ids
+    assert store.clips()[0] == ("down1", "down", ("train",), {"person": "p1", "tall": "1"})
+    test = pickle.loads(pickle.dumps(store.dataset("test")))
+    assert [(x["id"], test.classes[x["label"]]) for x in test] == [
+        (f"{way}3", way) for way in ("down", "left", "right")
+    ]
+    np.testing.assert_array_equal(test[-1]["mhi"], store.mhi("right3"))
+    assert (len(store.dataset()), len(store.dataset("train"))) == (11, 8)
+    with pytest.raises(InputError, match=r"no trian clips. Did you mean 'train'"):
+        store.dataset("trian")
+    with pytest.raises(InputError, match="no number 0"):
+        store.dataset("train", number=0)
+
+    other = [Clip("left1", "x", ("train", "test")), Clip("left2", "", ("test", "train"))]
+    write_side_table(lab / "lab.zarr", "other", ["", "x"], other)
+    with pytest.raises(InputError, match=r"several views. Name one: clips, other"):
+        store.clips()
+    assert [x["label"] for x in store.dataset(view="other")] == [0, -1]
+    assert [x["id"] for x in store.dataset("test", view="other", number=2)] == ["left1"]
