@@ -78,7 +78,8 @@ def fingerprint(path: str | Path, between: int = 0) -> str:
 
 def spreadsheet_text(text: str) -> str:
     """Return a CSV cell that a spreadsheet will not run as a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and text != "-"
+    return f"'{text}" if is_formula else text
 
 
 def read_text(path: Path) -> str:

@@ -203,7 +203,7 @@ class CameraFeed(Feed):
         while not self.stop.is_set():
             before = self.clock
             yield self._timed(framing)
-            cause, self.error = str(self.error or "its stream ended"), None
+            cause, self.error = str(self.error or "its stream stalled or ended"), None
             if self.clock > before:
                 failures, said, self._patient = 0, "", True
             if failures == len(PAUSES) and not self._patient:
