@@ -32,7 +32,7 @@ def named_errors(name: str) -> Iterator[None]:
     try:
         yield
     except ClipError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise InputError(f"{name}: {error}") from error.__cause__
 
 
 def a_few(names: Iterable[object], most: int = 3) -> str:

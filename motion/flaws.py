@@ -88,8 +88,9 @@ _TEXTS: dict[str, tuple[str, str]] = {
 }
 
 
-def warning_of(flaw: Flaw, name: str) -> str:
-    return "{} has {}. {}.".format(name, *_TEXTS[flaw])
+def warning_of(flaw: Flaw, name: str, *, advice: bool = False) -> str:
+    """The `advice` is on recipes, which a model's user cannot change."""
+    return f"{name} has {_TEXTS[flaw][0]}." + f" {_TEXTS[flaw][1]}." * advice
 
 
 def warnings_of(flaws: Mapping[str, Iterable[str]], total: int, named: bool = True) -> list[str]:

@@ -74,7 +74,7 @@ class Framing(Reading):
         if fps is None:
             return self
         if not 0 < fps <= 1000:
-            raise InputError(f"fps must be over 0 and at most 1000, not {fps}")
+            raise InputError(f"the frame rate must be over 0 and at most 1000, not {fps}")
         return self.model_copy(update={"source_fps": float(fps)})
 
     def framing(self) -> dict[str, Any]:

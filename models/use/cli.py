@@ -3,6 +3,7 @@
 import argparse
 import logging
 import math
+import os
 import signal
 import sys
 import threading
@@ -54,15 +55,21 @@ def _predict(options: argparse.Namespace) -> None:
     if options.labels and (len(labels := list(dict.fromkeys(filter(None, labels)))) < 2):
         raise InputError("--labels needs at least two classes, with commas between them")
     scorer = scorer_of(options.model, labels, options.trust)
-    watcher, config = Watcher(scorer, options.window, options.stride, options.fps), scorer.config
+    watcher, config = Watcher(scorer, options.window, options.stride, options.rate), scorer.config
     least = config.unknown_below if options.unknown_below is None else options.unknown_below
     rows = (
         watcher.events(feeds, least)
         if options.events
         else (_best(each, config.classes, options.top) for each in watcher.windows(feeds))
     )
-    with _ending_in_order(watcher.stop, any(feed.live for feed in feeds)):
-        WRITERS[options.format](rows, options.events)
+    with _ending_in_order(watcher.stop, options.events or any(feed.live for feed in feeds)):
+        try:
+            WRITERS[options.format](rows, options.events)
+        except BrokenPipeError:  # as into `head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(128 + signal.SIGPIPE)
+        finally:
+            rows.close()
     flaws = {feed.name: feed.flaws for feed in feeds if isinstance(feed, FileFeed)}
     for warning in warnings_of(flaws, len(flaws)):
         print(f"warning: {warning}", file=sys.stderr)
@@ -74,7 +81,7 @@ def _feeds(name: str) -> "list[Feed]":
     from motion.live.sources import FileFeed, PipeFeed, feed_of
 
     if name == "-":
-        if sys.stdin.isatty():
+        if not sys.stdin or sys.stdin.isatty():
             raise InputError(
                 "- reads a pipe, as in: ffmpeg -i VIDEO -f mpegts - | motion-predict …"
             )
@@ -113,8 +120,8 @@ def _log_to_stderr() -> Iterator[None]:
 
 
 @contextmanager
-def _ending_in_order(stop: threading.Event, live: bool) -> Iterator[None]:
-    """Let a first Ctrl-C or SIGTERM end live sources, so that their open events are printed."""
+def _ending_in_order(stop: threading.Event, wanted: bool) -> Iterator[None]:
+    """Let a first Ctrl-C or SIGTERM end the sources, so that their open events are printed."""
     caught = []
 
     def end(number: int, _: object) -> None:
@@ -122,7 +129,7 @@ def _ending_in_order(stop: threading.Event, live: bool) -> Iterator[None]:
         signal.signal(number, signal.SIG_DFL)
         stop.set()
 
-    numbers = (signal.SIGINT, signal.SIGTERM) if live else ()
+    numbers = (signal.SIGINT, signal.SIGTERM) if wanted else ()
     handlers = {number: signal.signal(number, end) for number in numbers}
     try:
         yield
@@ -158,7 +165,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     stride = "between windows (default: a window, or a third for events)"
     add("--stride", type=_seconds, metavar="SECONDS", help=stride)
-    add("--fps", type=float, metavar="RATE", help="of footage that states none")
+    add("--rate", type=float, metavar="FPS", help="the frame rate of footage that states none")
     add("--labels", action="append", default=[], metavar="A,B", help="other classes to choose from")
     add("--trust", metavar="MODULE:FACTORY", help="allow a model's custom backbone to be imported")
     add("--upgrade", action="store_true", help="only add the graph that runs MODEL without torch")

@@ -52,11 +52,13 @@ def _values(row: Any, events: bool) -> dict[str, Any]:
 
 def _as_json(rows: Rows, events: bool) -> None:
     before = "[\n"
-    for row in rows:
-        text = textwrap.indent(json.dumps(_values(row, events), indent=1), " ")
-        print(before, text, sep="", end="", flush=True)
-        before = ",\n"
-    print("[]" if before == "[\n" else "\n]")
+    try:
+        for row in rows:
+            text = textwrap.indent(json.dumps(_values(row, events), indent=1), " ")
+            print(before, text, sep="", end="", flush=True)
+            before = ",\n"
+    finally:
+        print("[]" if before == "[\n" else "\n]")
 
 
 def _as_json_lines(rows: Rows, events: bool) -> None:

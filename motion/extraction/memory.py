@@ -30,5 +30,5 @@ def extract(
         found[stream.kind] = stream.values(stored)
         flaws |= stream.flaws(stored)
     for flaw in sorted(flaws):
-        warnings.warn(warning_of(flaw, feed.name), stacklevel=2)
+        warnings.warn(warning_of(flaw, feed.name, advice=True), stacklevel=2)
     return found.get("flow"), found.get("mhi")

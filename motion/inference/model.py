@@ -44,8 +44,8 @@ class SavedModel:
         with named_errors(feed.name):
             window = clip_window(decoder, streams, flaws)
         scores = probabilities(self._scorer, window, flaws)
-        for text in [NOTHING_MOVES % feed.name] if window.still else []:
-            warnings.warn(text, stacklevel=2)
+        if window.still:
+            warnings.warn(NOTHING_MOVES % feed.name, stacklevel=2)
         for flaw in sorted(flaws):
             warnings.warn(warning_of(flaw, feed.name), stacklevel=2)
         return {self.classes[n]: float(scores[n]) for n in (-scores).argsort(kind="stable")}
@@ -53,7 +53,7 @@ class SavedModel:
     def watch(
         self,
         *sources: Any,
-        camera: str | Iterable[str] = (),
+        camera: str | Iterable[str] | None = None,
         fps: float | None = None,
         window: float | None = None,
         stride: float | None = None,
@@ -70,7 +70,9 @@ class SavedModel:
                 raise InputError(f"{name} must be a number of seconds from 0.05 up, not {value}")
         if unknown_below is not None and not 0 <= unknown_below <= 1:
             raise InputError(f"unknown_below must be from 0 to 1, not {unknown_below}")
-        feeds = feeds_of(map(feed_of, sources), [camera] if isinstance(camera, str) else camera)
+        if isinstance(camera, str) or not isinstance(camera, Iterable):
+            camera = [] if camera is None else [camera]
+        feeds = feeds_of(map(feed_of, sources), camera)
         least = self.unknown_below if unknown_below is None else unknown_below
         return _events(Watcher(self._scorer, window, stride, fps), feeds, least)
 
@@ -84,8 +86,9 @@ def _events(watcher: Watcher, feeds: list[Feed], unknown_below: float | None) ->
     for feed in (feed for feed in feeds if isinstance(feed, FileFeed)):
         for flaw in sorted(feed.flaws):
             log.warning("%s", warning_of(flaw, feed.name))
-    if failed := [f"{feed.name}: {feed.error}" for feed in feeds if feed.error]:
-        raise InputError("; ".join(failed))
+    if failed := [(feed.name, feed.error) for feed in feeds if feed.error]:
+        text = "; ".join(f"{name}: {error}" for name, error in failed)
+        raise InputError(text) from failed[0][1].__cause__
 
 
 def feeds_of(given: Iterable[Feed], addresses: Iterable[str]) -> list[Feed]:

@@ -21,19 +21,29 @@ class Activity:
 
     def moves(self, frame: np.ndarray) -> bool:
         """`frame` is uint8 [planes, H, W]."""
-        cells = shrunk(frame, GRID)
+        cells = shrunk(frame, GRID).ravel()
         if self._last is None:
             self._last = cells
-        change = np.abs(cells - self._last).ravel()
-        if np.count_nonzero(change > LEAST_CHANGE) < LEAST_CELLS:
+        change, least = np.abs(cells - self._last), LEAST_CHANGE
+        if np.count_nonzero(change > least) < LEAST_CELLS:
             return False
         # Padding is black, and so is all of a depth frame but the body.
-        picture = change[cells.ravel() > 0]
-        place = len(picture) * 9 // 10
-        noise = np.partition(picture, place)[place] if len(picture) > len(change) / 3 else 0
-        if moved := np.count_nonzero(change > min(NOISES * noise, MOST_CHANGE)) >= LEAST_CELLS:
+        if np.mean(picture := (cells > 0) | (self._last > 0)) > 1 / 3:
+            change = _beyond_exposure(self._last[picture], cells[picture])
+            noise = np.partition(change, place := len(change) * 9 // 10)[place]
+            least = min(max(NOISES * noise, LEAST_CHANGE), MOST_CHANGE)
+        if moved := np.count_nonzero(change > least) >= LEAST_CELLS:
             self._last = cells
         return bool(moved)
+
+
+def _beyond_exposure(before: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """Return each cell's change, less what one gain and one offset for all of them explain."""
+    centred, level = before - before.mean(), after.mean()
+    gain = np.sum(centred * after) / max(np.sum(centred * centred), 1e-6)
+    # Unlike pictures would be explained by no gain at all.
+    expected = (level + min(max(gain, 2 / 3), 3 / 2) * centred).clip(0, 255)
+    return np.abs(after - expected)
 
 
 def is_still(moves: list[bool]) -> bool:

@@ -5,7 +5,6 @@ import logging
 import os
 import re
 import select
-import stat
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -13,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
+from stat import S_ISFIFO
 from typing import Any
 
 import av
@@ -81,7 +81,7 @@ class Feed(ABC):
         for number, picture in enumerate(found):
             if not picture.duration:
                 if not number:
-                    text = "%s states no frame rate, so it is taken for %g a second. Give its fps."
+                    text = "%s states no frame rate, so it is taken for %g. Give --rate, or `fps=`."
                     log.warning(text, self.name, USUAL_FPS)
                 picture = picture._replace(time=number / USUAL_FPS, duration=1 / USUAL_FPS)
             yield picture
@@ -106,14 +106,27 @@ class MemoryFeed(Feed):
         if self._used and isinstance(self._frames, Iterator):
             raise ClipError("it is too long to hold as one clip, and an iterator is read once")
         self._used, step = True, 1 / framing.source_fps if framing.source_fps else 0.0
-        for number, frame in enumerate(self._frames):
-            values = np.array(frame)  # a copy, since a camera's loop may fill one array again
-            if values.dtype.kind not in "biuf" or not frame_size(values.shape):
-                raise ClipError(
-                    f"frame {number} is {values.dtype} {list(values.shape)}, and no picture. "
-                    "Give [T, H, W] or [T, H, W, 3], or each frame in turn"
-                )
-            yield Picture(as_frame(values), number * step, step)
+        unscaled = framing.framing()["scaling"] == "auto"
+        try:
+            for number, frame in enumerate(self._frames):
+                yield Picture(_values_of(frame, number, unscaled), number * step, step)
+        except ClipError:
+            raise
+        except Exception as error:  # the user's own, which ends this source alone
+            raise ClipError(f"reading them raised {error!r}") from error
+
+
+def _values_of(frame: Any, number: int, unscaled: bool) -> np.ndarray:
+    """Return a copy, since a camera's loop may fill one array again."""
+    if isinstance(frame, str | os.PathLike):
+        raise ClipError("a list must hold frames. Give each path as an argument of its own")
+    values = np.asarray(frame.convert("RGB") if getattr(frame, "palette", None) else frame)
+    found = f"frame {number} is {values.dtype} {list(values.shape)}"
+    if values.dtype.kind not in "biuf" or not frame_size(values.shape):
+        raise ClipError(f"{found}, and no picture. Give [T, H, W] or [T, H, W, 3], or each in turn")
+    if unscaled and values.dtype not in (np.uint8, np.uint16, bool):
+        raise ClipError(f"{found}. A camera's must be uint8, from 0 to 255")
+    return as_frame(values.copy())
 
 
 class PipeFeed(Feed):
@@ -151,7 +164,13 @@ class PipeFeed(Feed):
                     "no video arrived. Pipe MPEG-TS or Matroska: most MP4 files must be named, "
                     "as their index comes last"
                 ) from None
-            yield from chain([first], found)
+            for last in chain([first], found):
+                yield last
+            stated = float((stream.duration or 0) * (stream.time_base or 0))
+            stated = stated or (container.duration or 0) / av.time_base
+            if last.duration and last.time + last.duration < stated - 1 and not self.stop.is_set():
+                text = "%s ended after %.1f s, but its header gives %.1f. It may be cut off."
+                log.warning(text, self.name, last.time + last.duration, stated)
 
 
 def _without_waiting(path: str, flags: int) -> int:
@@ -164,9 +183,10 @@ class _Arrivals:
     """Hands FFmpeg whatever has arrived. A buffered `read` would wait for 32 KB of it."""
 
     def __init__(self, file: Any, feed: Feed) -> None:
-        self._file, self._feed = file, feed
+        self._file, self._feed, self._first = file, feed, True
         try:
-            self._is_pipe = stat.S_ISFIFO(os.fstat(file.fileno()).st_mode)
+            # A socket under a protocol may be silent, with all of a reply read.
+            self._is_pipe = isinstance(file, io.FileIO) or S_ISFIFO(os.fstat(file.fileno()).st_mode)
         except (AttributeError, OSError):
             self._is_pipe = False
 
@@ -177,7 +197,10 @@ class _Arrivals:
                 return b""
             if (polls := polls + 1) == round(STALL / POLL):
                 log.warning("%s has sent nothing for %g s. Waiting for it.", name, STALL)
-        return getattr(self._file, "read1", self._file.read)(size)
+        data = getattr(self._file, "read1", self._file.read)(size)
+        if self._first or polls * POLL >= STALL:  # a recording that is late is still a recording
+            self._first, self._feed.began = False, time.monotonic() - self._feed.clock
+        return data
 
 
 class CameraFeed(Feed):
@@ -189,8 +212,8 @@ class CameraFeed(Feed):
     live = True
 
     def __init__(self, address: str, patient: bool) -> None:
-        super().__init__(without_secrets(address))
-        if not (address.startswith(("rtsp://", "rtsps://", "/dev/"))):
+        super().__init__(without_secrets(address := str(address)))
+        if not address.startswith(("rtsp://", "rtsps://", "/dev/")):
             raise InputError(
                 f"{self.name} is no camera: name an rtsp:// address, or a device like /dev/video0"
             )
@@ -248,20 +271,26 @@ class CameraFeed(Feed):
 
 
 def without_secrets(address: str) -> str:
-    """Leave out an address's user and password, and any such value of its path or query."""
-    bare = re.sub(r"//.*@", "//", address)
-    return re.sub(r"(?i)((?:pass\w*|pwd|token|key|secret|auth\w*|sig\w*)=)[^&;]*", r"\1...", bare)
+    """Leave out an address's user and password, and each KEY=VALUE's value but a small number."""
+    scheme, rest = re.match(r"(?s)(\w+:/+|)(.*)", address).groups()  # type: ignore[union-attr]
+    host = re.split("[/?]", rest)[0]
+    if "@" in host:
+        rest = rest[host.rindex("@") + 1 :]
+    elif not re.fullmatch(r"([^:]*|\[.*\])(:\d+)?", host):  # a password with a slash in it
+        rest = rest.rpartition("@")[2]
+    value = r"(?i)=(?!\d{1,3}(?:[&;_.]|$)).*?(?=[&;]|_[a-z]+=|$)"
+    return scheme + re.sub(value, "=...", rest)
 
 
 def feed_of(source: Any) -> Feed:
     """Return the feed of a path, an open binary file, or frames. None of those is a camera."""
-    if isinstance(source, io.TextIOBase | bytes):
+    if isinstance(source, io.TextIOBase | bytes) or getattr(source, "closed", False):
         raise InputError("give a video as a path, or as a file that is open in binary mode")
     if hasattr(source, "readinto"):
         return PipeFeed(source, "pipe")
     if not isinstance(source, str | os.PathLike):
         if not isinstance(source, Iterable):
-            raise InputError(f"a {type(source).__name__} is no path, binary file or frames")
+            raise InputError(f"{source!r} is no path, binary file or frames")
         return MemoryFeed(source)
     path = Path(name := os.fspath(source))
     if "://" in name or path.is_char_device():

@@ -85,7 +85,9 @@ class Watcher:
                 start, end = (None if piece.whole else round(t, 3) for t in piece[:2])
                 yield Scored(feed.name, start, end, probabilities(self.scorer, piece, feed.flaws))
 
-    def events(self, feeds: Sequence[Feed], unknown_below: float | None) -> Iterator[Event]:
+    def events(
+        self, feeds: Sequence[Feed], unknown_below: float | None
+    ) -> Generator[Event, None, None]:
         if unknown_below is None:
             log.warning("no event will be unknown, as no study set a threshold for this model.")
         classes, pace = self.scorer.config.classes, self._bout_pace
@@ -129,7 +131,9 @@ class Watcher:
 
         files = [feed for feed in feeds if isinstance(feed, FileFeed)]
         lanes = [items(feed) for feed in feeds if not isinstance(feed, FileFeed)]
-        lanes += [(item for feed in files for item in items(feed))] if files else []
+        lanes += (
+            [(item for x in files if not self.stop.is_set() for item in items(x))] if files else []
+        )
         if any(feed.live for feed in feeds):
             self._warm_up()
         elif len(lanes) == 1:
@@ -144,7 +148,7 @@ class Watcher:
                     text = "%s outruns us: dropped %d window(s), from %.1f to %.1f s."
                     log.warning(text, feed.name, *piece)
                 elif isinstance(piece, Window) and not piece.stored:
-                    log.warning("%s has no frames from %.1f to %.1f s.", feed.name, *piece[:2])
+                    log.warning("%s has no frames from %.2f to %.2f s.", feed.name, *piece[:2])
                 yield feed, piece
                 if not isinstance(feed, FileFeed):  # it may never end
                     for flaw in sorted(x for x in feed.flaws.copy() if (feed, x) not in said):

@@ -110,7 +110,7 @@ def _as_clip_error() -> Iterator[None]:
     try:
         yield
     except (av.FFmpegError, OSError) as error:
-        raise ClipError(f"cannot be read: {error.strerror}") from None
+        raise ClipError(f"cannot be read: {error.strerror or error}") from None
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from PIL import Image
 from safetensors.numpy import load_file, save_file
 
 import motion
@@ -71,6 +72,9 @@ def test_extract_gives_what_a_store_does_from_a_path_a_file_or_frames(lab):
     wanted = motion.extract(saved(lab / "a.npy", frames), timed, fps=10)
     for given in (frames, list(frames), in_one_buffer(frames)):
         np.testing.assert_array_equal(motion.extract(given, timed, fps=10)[0], wanted[0])
+    indexed = [Image.fromarray(frame).quantize() for frame in frames]
+    plain = motion.extract([np.asarray(image.convert("RGB")) for image in indexed], SMALL)
+    np.testing.assert_array_equal(motion.extract(indexed, SMALL)[0], plain[0])
     assert np.median(wanted[0][:, 0]) == pytest.approx(2 * 32 / 48, abs=0.15)
     assert motion.extract(frames, SMALL | {"mhi": None})[1] is None
 
@@ -80,7 +84,8 @@ def test_extract_gives_what_a_store_does_from_a_path_a_file_or_frames(lab):
     [
         (sliding()[0], r"frames: frame 0 is uint8 \[64, 3\], and no picture"),
         (sliding()[:1], "frames: it has 1 frame, and motion needs two"),
-        (["a.mp4", "b.mp4"], "no picture"),
+        (["a.mp4", "b.mp4"], "each path as an argument"),
+        (sliding() / 255, "is float64 .* must be uint8"),
         (3, "no path, binary file or frames"),
         (io.StringIO("text"), "binary mode"),
         (io.BytesIO(b"no video" * 99), "pipe: no video arrived"),

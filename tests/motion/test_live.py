@@ -1,5 +1,6 @@
 """Sources that do not wait: pipes, and cameras on loopback."""
 
+import io
 import json
 import os
 import re
@@ -47,11 +48,11 @@ def test_events_are_printed_while_the_pipe_is_open_and_ctrl_c_ends_the_last(tmp_
     video, folder = write_video(tmp_path / "a.ts", frames), tmp_path / "empty"
     folder.mkdir()
     command = [*COMMAND, write_model(tmp_path / "model"), "-", "--events", "--format", "jsonl"]
-    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    ours, theirs = socket.socketpair()  # as some programs give their children for a pipe
+    pipes = {"stdin": theirs, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     environment = os.environ | {"TMPDIR": str(folder)}
-    with subprocess.Popen(command, cwd=folder, env=environment, **pipes) as job:
-        job.stdin.write(video.read_bytes())
-        job.stdin.flush()
+    with theirs, subprocess.Popen(command, cwd=folder, env=environment, **pipes) as job, ours:
+        ours.sendall(video.read_bytes())
         early = [json.loads(job.stdout.readline())["label"] for _ in range(3)]
         assert b"- has sent nothing for 5 s" in job.stderr.readline()
         job.send_signal(signal.SIGINT)
@@ -61,14 +62,50 @@ def test_events_are_printed_while_the_pipe_is_open_and_ctrl_c_ends_the_last(tmp_
     assert not list(folder.iterdir())
 
 
-def test_a_piped_recording_waits_for_a_slow_model(
-    tmp_path, piped, slow_scoring, monkeypatch, caplog
+def test_a_piped_recording_waits_for_a_slow_model_however_late_it_starts(
+    tmp_path, slow_scoring, monkeypatch, caplog
 ):
+    data = write_video(tmp_path / "a.ts", recording("still 2, left 12, down 8")).read_bytes()
+    clock, offset = time.monotonic, [0]
+    monkeypatch.setattr(time, "monotonic", lambda: clock() + offset[0])
     monkeypatch.setattr(backlog, "MOST_PAST", 11)
-    video = write_video(tmp_path / "a.ts", recording("still 2, left 8, down 8"))
-    model = small_model(tmp_path)
-    found = [event.label for event in model.watch(piped(video.read_bytes()), stride=1.2)]
+
+    class Late(io.BytesIO):
+        def seekable(self):
+            return False
+
+        def read1(self, size):
+            offset[0] = 100
+            return super().read1(size)
+
+    found = [event.label for event in small_model(tmp_path).watch(Late(data), stride=1.2)]
     assert (found[:2], found[-1], "dropped" in caplog.text) == (["idle", "left"], "down", False)
+
+
+def test_a_pipe_that_ends_before_its_header_does_is_reported(tmp_path, piped, caplog):
+    data = write_video(tmp_path / "a.mkv", recording("left 6")).read_bytes()
+    for size, reported in ((len(data), False), (len(data) // 2, True)):
+        list(small_model(tmp_path).watch(piped(data[:size])))
+        assert ("its header gives 6.0" in caplog.text) == reported
+
+
+@pytest.mark.parametrize(
+    ("address", "name"),
+    [
+        ("rtsp://ann:p@ss@door:554/a", "rtsp://door:554/a"),
+        ("rtsp://ann:p/ss@door/a", "rtsp://door/a"),
+        ("ann:pass@door:554/a", "door:554/a"),
+        ("rtsp:/ann:pass@door/a", "rtsp:/door/a"),
+        ("rtsp://door/a?pw=p@ss&channel=2&pin=1234", "rtsp://door/a?pw=...&channel=2&pin=..."),
+        (
+            "rtsp://door/user=ann_password=x_stream=0.sdp",
+            "rtsp://door/user=..._password=..._stream=0.sdp",
+        ),
+        ("rtsp://[::1]:554/a@b", "rtsp://[::1]:554/a@b"),
+    ],
+)
+def test_a_cameras_name_has_no_password(address, name):
+    assert sources.without_secrets(address) == name
 
 
 def test_a_pipe_goes_on_after_damage_and_after_its_clock_restarts(tmp_path, piped, caplog):

@@ -86,7 +86,7 @@ def test_a_window_with_no_frames_is_named_and_the_rest_go_on(tmp_path, predict, 
     out, errors = predict(video, "--format", "csv", "--top", "1", "--stride", stride)
     found = [row["label"] for row in csv.DictReader(out.splitlines())]
     assert (found[0], found[-1]) == ("left", "down")
-    assert f"warning: {video} has no frames from {stride} to " in errors
+    assert f"warning: {video} has no frames from {stride}0 to " in errors
 
 
 def test_only_a_clip_in_which_nothing_moves_gets_that_warning(tmp_path, predict):
@@ -122,6 +122,34 @@ def test_cuts_noise_and_dusk_are_idle(tmp_path):
     noise = np.random.default_rng(0).normal(0, 10, (*scenes.shape[:3], 1))
     frames = (scenes * dusk + noise).clip(0, 255).astype(np.uint8)
     assert timeline(small_model(tmp_path).watch(frames, fps=10)) == [("idle", 0, 12)]
+
+
+def test_a_quick_change_of_exposure_is_idle(tmp_path):
+    gains = np.interp(np.arange(60), [20, 28, 40, 48], [1, 0.4, 0.4, 1])[:, None, None, None]
+    frames = (texture(192, 256) * gains).astype(np.uint8)
+    assert labels(small_model(tmp_path).watch(frames, fps=10)) == ["idle"]
+
+
+def test_a_thermal_scale_that_adapts_is_idle(tmp_path):
+    room = texture(96, 128, channels=1)[None].repeat(150, axis=0) * 4.0 + 29_000
+    for number in range(50, 75):
+        room[number, 30:70, 3 * number - 140 : 3 * number - 120] += 2500
+    frames = np.random.default_rng(0).normal(room, 5).astype(np.uint16)
+    model = small_model(tmp_path, framing={"sensor": "thermal", "scaling": "running"})
+    moving = [x for x in model.watch(frames, fps=10) if x.label != "idle"]
+    assert (moving[0].start, moving[-1].end) == pytest.approx((5, 7.5), abs=0.5)
+
+
+def test_frames_that_raise_end_their_own_source_alone(tmp_path):
+    def unplugged():
+        yield from recording("left 1.2")
+        raise ConnectionError("unplugged")
+
+    found, events = [], small_model(tmp_path).watch(unplugged(), recording("down 3"), fps=10)
+    with pytest.raises(InputError, match=r"frames 1: .*ConnectionError\('unplugged'\)") as error:
+        found.extend(events)
+    assert sorted((x.video, x.label) for x in found) == [("frames 1", "left"), ("frames 2", "down")]
+    assert isinstance(error.value.__cause__, ConnectionError)
 
 
 def test_motion_of_no_class_is_unknown_by_the_models_threshold(tmp_path, caplog):
@@ -167,7 +195,7 @@ def test_no_event_covers_a_gap_in_the_frames(tmp_path, caplog):
     video = write_video(tmp_path / "a.mkv", recording("left 6"), times=times)
     found = timeline(small_model(tmp_path).watch(video))
     assert found == [("left", 0.1, 2.9), ("left", 3600, 3602.9)]
-    assert "has no frames from 3.0 to 3600.0 s" in caplog.text
+    assert "has no frames from 3.00 to 3600.00 s" in caplog.text
 
 
 def test_a_stream_may_pass_the_limit_on_a_clips_frames_and_its_memory_stays_flat(
@@ -212,7 +240,7 @@ def test_each_format_has_the_same_events_and_keeps_text_as_text(tmp_path, predic
     monkeypatch.chdir(tmp_path)
     write_video(tmp_path / "=1+1.mp4", recording("still 2, left 1.2"))
     out = {
-        form: predict("=1+1.mp4", "--events", "--format", form).out
+        form: predict("=1+1.mp4", "--events", "--f", form).out
         for form in ("text", "csv", "json", "jsonl")
     }
     idle, left = rows = json.loads(out["json"])
