@@ -125,12 +125,12 @@ def test_cuts_noise_and_dusk_are_idle(tmp_path):
 
 
 def test_a_quick_change_of_exposure_is_idle(tmp_path):
-    gains = np.interp(np.arange(60), [20, 28, 40, 48], [1, 0.4, 0.4, 1])[:, None, None, None]
+    gains = np.interp(np.arange(100), [20, 32, 60, 72], [1, 0.3, 0.3, 1])[:, None, None, None]
     frames = (texture(192, 256) * gains).astype(np.uint8)
-    assert labels(small_model(tmp_path).watch(frames, fps=10)) == ["idle"]
+    assert labels(small_model(tmp_path).watch(frames, fps=25)) == ["idle"]
 
 
-def test_a_thermal_scale_that_adapts_is_idle(tmp_path):
+def test_a_thermal_cameras_noise_and_scale_are_idle(tmp_path):
     room = texture(96, 128, channels=1)[None].repeat(150, axis=0) * 4.0 + 29_000
     for number in range(50, 75):
         room[number, 30:70, 3 * number - 140 : 3 * number - 120] += 2500
