@@ -135,7 +135,7 @@ def main() -> None:
     parser.add_argument("table", type=Path, help="a clip table, or a folder of clips")
     parser.add_argument("--minutes", type=float, default=60, help="of stream, for memory")
     parser.add_argument(
-        "--cameras", type=int, nargs="+", default=[1, 4, 6, 7, 8, 12, 16, 20, 24, 28]
+        "--cameras", type=int, nargs="+", default=[1, 4, 5, 6, 8, 12, 16, 20, 24, 28]
     )
     options = parser.parse_args()
     print(machine())
