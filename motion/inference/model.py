@@ -14,8 +14,9 @@ from motion.flaws import Flaw, warning_of
 from motion.inference.descriptors import DescriptorsModel
 from motion.inference.graph import GraphModel
 from motion.inference.settings import saved_values
+from motion.live.cameras import CameraFeed
 from motion.live.joining import Event
-from motion.live.sources import CameraFeed, Feed, FileFeed, feed_of, log
+from motion.live.sources import Feed, FileFeed, feed_of, log
 from motion.live.watcher import NOTHING_MOVES, Scorer, Watcher, probabilities
 from motion.live.windows import clip_window
 

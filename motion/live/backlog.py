@@ -6,7 +6,8 @@ from collections.abc import Generator, Iterable, Iterator
 from typing import NamedTuple
 
 from motion.live.bouts import Piece
-from motion.live.sources import POLL, CameraFeed, Feed
+from motion.live.cameras import CameraFeed
+from motion.live.sources import POLL, Feed
 from motion.live.windows import Window
 
 # Seconds. A live source's window is dropped once it has waited too long, or the source has gone

@@ -15,8 +15,9 @@ from motion.errors import ClipError, NoFramesError
 from motion.flaws import Flaw, warning_of
 from motion.live.backlog import Backlog, Dropped, FeedEnd, Item
 from motion.live.bouts import BoutEnd, Bouts, Piece, Stillness
+from motion.live.cameras import CameraFeed
 from motion.live.joining import IDLE, Event, Joiner, event
-from motion.live.sources import CameraFeed, Feed, FileFeed, MemoryFeed, Pictures, PipeFeed, log
+from motion.live.sources import Feed, FileFeed, MemoryFeed, Pictures, PipeFeed, log
 from motion.live.windows import Cutter, Pace, Window, clip_window, moments_of
 from motion.streams import Stream
 from motion.video.decode import decode, duration

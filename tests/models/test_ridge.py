@@ -27,7 +27,7 @@ def fitted(streams, labels, folds=None):
 @pytest.mark.parametrize("block", [1024, 32])
 def test_the_fit_is_kernel_ridge_regression_however_many_blocks_it_takes(monkeypatch, block):
     monkeypatch.setattr(ridge, "BLOCK", block)
-    monkeypatch.setattr(ridge, "_COLUMNS", 128)
+    monkeypatch.setattr("motion.descriptors.classifier._COLUMNS", 128)
     (train, labels), (test, _) = (clips(n, even=0.2, odd=0.1, seed=n) for n in (120, 30))
     model, tuning = fitted([train], labels)
 

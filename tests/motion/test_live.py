@@ -18,7 +18,7 @@ import pytest
 from models.use.cli import main
 from motion import InputError
 from motion.inference.descriptors import DescriptorsModel
-from motion.live import backlog, sources
+from motion.live import backlog, cameras, sources
 from tests.footage import write_video
 from tests.saved import recording, small_model, write_model
 from tests.servers import Camera
@@ -28,8 +28,8 @@ COMMAND = [sys.executable, "-c", "from models.use.cli import main; main()"]
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(sources, "STALL", 1.0)
-    monkeypatch.setattr(sources, "PAUSES", (0.05, 0.05))
+    monkeypatch.setattr(cameras, "STALL", 1.0)
+    monkeypatch.setattr(cameras, "PAUSES", (0.05, 0.05))
 
 
 @pytest.fixture
@@ -80,6 +80,16 @@ def test_a_piped_recording_waits_for_a_slow_model_however_late_it_starts(
 
     found = [event.label for event in small_model(tmp_path).watch(Late(data), stride=1.2)]
     assert (found[:2], found[-1], "dropped" in caplog.text) == (["idle", "left"], "down", False)
+
+
+@pytest.mark.parametrize(("sensor", "scaling"), [("thermal", "running"), ("depth", "log")])
+def test_a_sensors_sixteen_bits_can_be_piped(tmp_path, piped, sensor, scaling):
+    frames = recording("still 2, left 2")
+    video = write_video(tmp_path / "a.mkv", frames, codec="ffv1", pixels="gray16le")
+    model = small_model(tmp_path, framing={"sensor": sensor, "scaling": scaling})
+    events = [event[1:] for event in model.watch(piped(video.read_bytes()))]
+    assert events == [event[1:] for event in model.watch(video)]
+    assert [round(event[0]) for event in events] == [0, 2]
 
 
 def test_a_pipe_that_ends_before_its_header_does_is_reported(tmp_path, piped, caplog):
