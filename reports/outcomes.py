@@ -35,6 +35,11 @@ def outcomes(cell: Cell, trials: list[Trial], splits: dict[str, Split]) -> list[
     return found
 
 
+def groups_of(each: list[Outcome], group: str | None) -> dict[str, str]:
+    """Return each test clip's value of `group`, or else its video."""
+    return {c.id: c.attributes.get(group or "", c.video) for _, split in each for c in split.test}
+
+
 def strongest(cell: Cell, splits: dict[str, Split]) -> Cell:
     """Return the cell, with the candidate that has the best macro-F1 in its place."""
     if not cell.candidates or cell.unavailable:

@@ -4,7 +4,7 @@ import numpy as np
 
 from motion.scores import LABEL, unknown_threshold
 from reports import intervals
-from reports.outcomes import Outcome
+from reports.outcomes import Outcome, groups_of
 
 PARTS = 10
 
@@ -28,6 +28,6 @@ def figures(known: list[Outcome], unseen: list[Outcome], group: str | None) -> d
 
 
 def _best(each: list[Outcome], group: str | None) -> tuple[np.ndarray, list[str]]:
-    groups = {c.id: c.attributes.get(group or "", c.video) for _, split in each for c in split.test}
+    groups = groups_of(each, group)
     best = np.concatenate([scores.probabilities[LABEL].max(axis=1) for scores, _ in each])
     return best, [groups[name] for scores, _ in each for name in scores.ids]

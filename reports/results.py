@@ -13,7 +13,7 @@ from motion.files import read_json
 from motion.scores import EpisodeScores
 from reports import intervals, leakage, rejection
 from reports.metrics import UndefinedError, chance, is_yes_or_no, mcc, measure
-from reports.outcomes import Outcome, episode_accuracies, outcomes, strongest
+from reports.outcomes import Outcome, episode_accuracies, groups_of, outcomes, strongest
 from reports.settings import AuditForm, Cell, Split, TableSpec
 
 Splits = dict[str, Split]
@@ -103,9 +103,7 @@ def _values(metric: str, cell: Cell, each: list[Outcome], splits: Splits) -> lis
         ours, theirs = (_values("top1", cell, x, splits) for x in (each, others))
         return np.subtract(ours, theirs).tolist()
     if metric in ("top1_low", "top1_high") or metric.startswith("balanced_top1"):
-        groups = {
-            c.id: c.attributes.get(cell.group or "", c.video) for _, t in each for c in t.test
-        }
+        groups = groups_of(each, cell.group)
         pairs = [pair for outcome in each for pair in outcome.pairs(cell.targets[0])]
         hits = [right == guess for _, right, guess in pairs]
         sizes, balanced = Counter(right for _, right, _ in pairs), metric.startswith("balanced")

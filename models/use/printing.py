@@ -40,8 +40,9 @@ def _as_csv(rows: Rows, events: bool) -> None:
     for row in rows:
         if events:
             write(*row)
-        for rank, (label, score) in enumerate([] if events else row.top, 1):
-            write(*row[:3], rank, label, score)
+        else:
+            for rank, (label, score) in enumerate(row.top, 1):
+                write(*row[:3], rank, label, score)
 
 
 def _values(row: Any, events: bool) -> dict[str, Any]:

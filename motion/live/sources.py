@@ -24,7 +24,7 @@ from motion.flaws import Flaw
 from motion.framing import Framing
 from motion.video.containers import missing_bytes
 from motion.video.decode import decode, file_pictures, limited, prepared
-from motion.video.picture import Picture
+from motion.video.picture import Picture, check_enough
 from motion.video.stacks import as_frame, frame_size
 from motion.video.timeline import packets, pictures
 from motion.video.videos import open_container, video_stream
@@ -68,8 +68,7 @@ class Feed(ABC):
                     return
                 self.clock, count = picture.time, count + 1
                 yield picture
-            if count < 2:
-                raise ClipError(f"it has {count} frame{'' if count else 's'}, and motion needs two")
+            check_enough(count)
         except ClipError as error:
             self.error = None if self.stop.is_set() else error
 

@@ -36,13 +36,13 @@ class Pace(NamedTuple):
     stride: float
     whole: float
 
-    def ends_before(self, number: int, seconds: float) -> bool:
-        return number < (seconds - self.window) / self.stride - 1e-6
+    def ended(self, seconds: float) -> int:
+        """Return how many windows end before a time."""
+        return math.ceil((seconds - self.window) / self.stride - 1e-6)
 
     def starts(self, seconds: float) -> list[float]:
         """Return those of the windows of a video that is longer than `whole`. The last ends it."""
-        count = math.ceil((seconds - self.window) / self.stride - 1e-6)
-        return [*(n * self.stride for n in range(count)), seconds - self.window]
+        return [*(n * self.stride for n in range(self.ended(seconds))), seconds - self.window]
 
 
 class Window(NamedTuple):
@@ -119,7 +119,7 @@ class Cutter:
         (window, stride, whole), seconds = self._pace, until - self.start
         if seconds <= whole:
             return
-        while self._pace.ends_before(self._number, seconds):
+        while self._number < self._pace.ended(seconds):
             start = self.start + self._number * stride
             cut, self._number = self._cut(start, start + window), self._number + 1
             if not cut.stored:  # a gap may last for millions of windows

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from motion.errors import ClipError
+from motion.errors import ClipError, NoFramesError
 
 if TYPE_CHECKING:
     import av
@@ -45,6 +45,11 @@ class Picture(NamedTuple):
     def shape(self) -> tuple[int, int]:
         frame = self.frame
         return frame.shape[:2] if isinstance(frame, np.ndarray) else (frame.height, frame.width)
+
+
+def check_enough(frames: int) -> None:
+    if frames < 2:
+        raise NoFramesError(f"it has {frames} frame{'' if frames else 's'}, and motion needs two")
 
 
 def check_limits(pixels: int, frames: float) -> None:

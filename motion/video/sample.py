@@ -9,11 +9,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from motion.clips import Clip
-from motion.errors import ClipError, NoFramesError
+from motion.errors import ClipError
 from motion.flaws import Flaw
 from motion.streams import Stream
 from motion.video.decode import decode
-from motion.video.picture import Picture
+from motion.video.picture import Picture, check_enough
 from motion.video.reduce import Planes, fit_into, grey_planes, rgb_planes
 
 MEMORY_BYTES = 512 * 2**20
@@ -76,8 +76,7 @@ def sample(
                 for n, shape in enumerate(shapes):  # in place, so that memory is not doubled
                     kept[n].resize((min(count + growth, room), *shape), refcheck=False)
             reduce_into(picture, streams, [frames[count - 1] for frames in kept])
-    if count < 2:
-        raise NoFramesError(f"it has {count} frame{'' if count else 's'}, and motion needs two")
+    check_enough(count)
     if often_repeats(changed_pixels(kept[0][: min(count, 1000), 0], picture.scaled)):
         flaws.add(Flaw.REPEATED)
     times = [sample_times(count, stream) for stream in streams]
