@@ -50,7 +50,7 @@ def describe(name: str, writer: Writer, ask: Ask) -> list[str]:
 
 
 def _endpoint(writer: Writer) -> Ask:
-    """The client retries with back-off, and obeys `Retry-After`."""
+    """The client retries with back-off, and obeys `Retry-After`. Some endpoints refuse a `seed`."""
     import openai
 
     key = os.environ.get(writer.key_variable, "").strip()
@@ -61,10 +61,10 @@ def _endpoint(writer: Writer) -> Ask:
     def hidden(text: str) -> str:
         return text.replace(key, "[key]") if key else text
 
-    def ask(prompt: str, attempt: int) -> str:
+    def ask(prompt: str, _: int) -> str:
         try:
             reply = client.chat.completions.create(
-                model=writer.model, messages=[{"role": "user", "content": prompt}], seed=attempt
+                model=writer.model, messages=[{"role": "user", "content": prompt}]
             )
             choice = reply.choices[0]
             text = hidden(choice.message.content or "")

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from motion.files import digest
+
 TRAIN, VAL, TEST, UNUSED = "train", "val", "test", "unused"
 UNREADABLE = "unreadable"  # the fingerprint of a file that cannot be opened
 
@@ -41,6 +43,11 @@ def segment_id(video: str, start: float | None, end: float | None) -> str:
     if start is None and end is None:
         return video
     return f"{video}@{start or 0:.12g}-{'end' if end is None else format(end, '.12g')}"
+
+
+def video_digest(fingerprint: str) -> str:
+    """Stand for a video's content, whatever its name. Footage that was never read has none."""
+    return "" if fingerprint in ("", UNREADABLE) else digest(fingerprint)
 
 
 def part(clips: list[Clip], split: int, name: str) -> list[Clip]:

@@ -1,6 +1,5 @@
 """What each subcommand of `motion` does. `cli` gives them their arguments."""
 
-import json
 import re
 import signal
 import subprocess
@@ -8,18 +7,22 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from motion.addresses import censored
+from motion.clips import Clip
 from motion.datasets.footage import with_fingerprints
 from motion.datasets.read import read_path
 from motion.datasets.spreadsheet import column_name
 from motion.datasets.table import summary
 from motion.errors import InputError, a_few
 from motion.extraction import run
-from motion.files import read_text, write_text
+from motion.files import read_text, to_json, write_text
 from motion.framing import Sensor
+from motion.interrupts import interrupts_held
 from motion.pictures import write_animation
 from motion.recipe import Backend, load_recipe
 from motion.store import export as exporting
 from motion.store import pull as pulling
+from motion.store.erased import Stretches
 from motion.store.manifest import ROOT
 from motion.store.reader import (
     StreamReader,
@@ -29,9 +32,11 @@ from motion.store.reader import (
     read_side_table,
 )
 from motion.store.repair import set_damaged_aside
+from motion.store.tables import OWN_VIEW, listed_ids, write_side_table
 from motion.store.verify import faults
-from motion.store.writer import seal, write_side_table
+from motion.store.writer import read_state, seal
 from motion.streams import Kind, Stream
+from motion.withdrawal import withdraw
 
 CONFIG = Path(__file__).parents[1] / "config"
 # Each file of a new working folder, and where it lies in `config/`.
@@ -56,12 +61,16 @@ def extract(
     workers: int,
     backend: Backend,
     max_failed: float,
+    add: bool,
 ) -> None:
     streams = list(load_recipe(recipe).of_sensor(sensor).at_strength(strength).streams().values())
     table = read_path(videos, keep)
     for note in table.notes:
         print(f"note: {note}.", file=sys.stderr)
-    clips = with_fingerprints(table.clips)
+    clips, erased = with_fingerprints(table.clips), Stretches.erased_from(store)
+    if back := {clip.id for clip in clips if (clip.id, clip.fingerprint) in erased}:
+        _warning(f"left out {len(back):,} clip(s) that were erased: {a_few(sorted(back))}")
+        clips = [clip for clip in clips if clip.id not in back]
     found = [clip for clip in clips if clip.path]
     if not found:
         names = a_few(clip.id for clip in clips)
@@ -70,12 +79,35 @@ def extract(
         set_damaged_aside(store, stream)
     run.extract(found, store, streams, workers=workers, backend=backend)
     skipped: dict[str, str] = {}
+    others = _others(store, streams, clips, add)
     for stream in streams:
-        skipped |= seal(store, stream, clips)
-    write_side_table(store, "clips", table.classes, clips)
+        skipped |= seal(store, stream, clips, others)
+    write_side_table(store, OWN_VIEW, table.classes, clips, add)
     _warn(store, streams)
-    print(f"{store}: {len(clips) - len(skipped):,} clips, {len(skipped):,} skipped")
+    kept = f", beside {len(others):,} that it had" if others else ""
+    print(f"{store}: {len(clips) - len(skipped):,} clips, {len(skipped):,} skipped{kept}")
     run.check_failures(skipped, len(clips), max_failed, "--max-failed")
+
+
+def _others(store: Path, streams: list[Stream], clips: list[Clip], add: bool) -> set[str]:
+    """Return the store's other clips that are to stay listed, and warn of those that do not."""
+    states, new = [read_state(store, x.name) for x in streams], {c.id: c.fingerprint for c in clips}
+    others = listed_ids(store, states) - set(new)
+    if others and not add:
+        _warning(
+            f"{len(others):,} clip(s) are not among these, so the store no longer lists them: "
+            f"{a_few(sorted(others))}. To have both, extract those again with --add, which decodes "
+            "nothing. To destroy them, use `motion erase --unlisted`."
+        )
+        return set()
+    held = filter(None, (state.occupant(row) for state in states for row in state.rows.values()))
+    if add and (taken := sorted({name for name, old in held if new.get(name, old) != old})):
+        _warning(f"{len(taken):,} clip(s) replace others of the same id: {a_few(taken)}")
+    return others
+
+
+def _warning(text: str) -> None:
+    print(f"warning: {text}", file=sys.stderr)
 
 
 def _warn(store: Path, streams: list[Stream]) -> None:
@@ -85,7 +117,7 @@ def _warn(store: Path, streams: list[Stream]) -> None:
     if any(x.protected for x in streams) and len(held) > 1:
         warnings.append(f"{store} holds other streams too. Export this one alone, with --recipe.")
     for warning in warnings:
-        print(f"warning: {warning}", file=sys.stderr)
+        _warning(warning)
 
 
 def _require_workflow() -> None:
@@ -94,13 +126,22 @@ def _require_workflow() -> None:
 
 
 def study(**options: Any) -> None:
+    _in_workflow("workflow.command", options)
+
+
+def doctor(**options: Any) -> None:
+    _in_workflow("workflow.doctor", options)
+
+
+def _in_workflow(module: str, options: dict[str, Any]) -> None:
     """The workflow runs in a process of its own, which is left to clean up after an interrupt."""
     _require_workflow()
-    child = subprocess.Popen([sys.executable, "-P", "-m", "workflow.command", json.dumps(options)])
-    handlers = {
-        number: signal.signal(number, lambda *_: child.send_signal(signal.SIGINT))
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
+    with interrupts_held():
+        child = subprocess.Popen([sys.executable, "-P", "-m", module, to_json(options)])
+        handlers = {
+            number: signal.signal(number, lambda *_: child.send_signal(signal.SIGINT))
+            for number in (signal.SIGINT, signal.SIGTERM)
+        }
     status = child.wait()
     for number, handler in handlers.items():
         signal.signal(number, handler)
@@ -142,7 +183,7 @@ def verify(store: str) -> None:
         found += 1
     if found:
         raise InputError(f"{store} has {found:,} fault(s). Pull or extract again to repair them.")
-    print(f"{store} is whole")
+    print(f"{censored(store)} is whole")
 
 
 def pull(source: str, target: Path, recipe: str | None) -> None:
@@ -168,7 +209,7 @@ def export(
         raise InputError("--key goes with --replace-ids or --pseudonymise")
     if strength is not None and not protect:
         raise InputError("--strength goes with --protect")
-    ids = {line.strip() for line in read_text(clips).split("\n")} - {""} if clips else None
+    ids = _listed_in(clips) if clips else None
     drop, coded = (
         [column_name(name) for text in texts for name in text.split(",")]
         for texts in (drop, pseudonymise)
@@ -183,7 +224,7 @@ def export(
     if all(stream.protected for stream in streams):
         _warn(target, streams)
     else:
-        print(f"warning: {NOT_ANONYMOUS}", file=sys.stderr)
+        _warning(NOT_ANONYMOUS)
     rows = (row for view in contents.tables for row in read_side_table(target, view).clips.values())
     kept = sorted({column for row in rows for column in row.attributes} - set(coded))
     if (protect or replace_ids or coded) and (kept := ["the ids"] * (not replace_ids) + kept):
@@ -191,6 +232,27 @@ def export(
             f"note: these leave as they are, and may name people: {', '.join(kept)}.",
             file=sys.stderr,
         )
+
+
+def erase(
+    store: Path,
+    ids: list[str],
+    clips: Path | None,
+    where: list[tuple[str, str]],
+    unlisted: bool,
+    workdir: list[Path],
+    dry_run: bool,
+) -> None:
+    names = {*ids, *(_listed_in(clips) if clips else ())}
+    if not (names or where or unlisted or dry_run):
+        raise InputError("name what to erase: a CLIP, --clips, --where or --unlisted")
+    values = [(column_name(column), value) for column, value in where]
+    for line in withdraw(store, names, values, unlisted, workdir, dry_run):
+        print(line)
+
+
+def _listed_in(file: Path) -> set[str]:
+    return {line.strip() for line in read_text(file).split("\n")} - {""}
 
 
 def show(store: str, clip: str, output: Path | None, recipe: str | None) -> None:

@@ -4,9 +4,14 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from motion.addresses import censored
+
 
 class InputError(Exception):
     """Something is wrong with a file or a setting. The message names it, and the fix."""
+
+    def __init__(self, message: object = "") -> None:
+        super().__init__(censored(str(message)))
 
 
 class ClipError(InputError):
@@ -23,7 +28,7 @@ def one_line_errors() -> Iterator[None]:
     try:
         yield
     except (InputError, OSError) as error:
-        sys.exit(f"error: {error}")
+        sys.exit(censored(f"error: {error}"))
 
 
 @contextmanager

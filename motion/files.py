@@ -41,6 +41,12 @@ def atomic(path: Path, *, durable: bool = True, mode: int = 0o666) -> Iterator[P
         partial.unlink(missing_ok=True)
 
 
+def remove_partials(*folders: Path) -> None:
+    """Remove what killed writers left in folders where none is at work."""
+    for path in (path for folder in folders for path in folder.glob("*.partial")):
+        path.unlink()
+
+
 def write_text(path: Path, text: str, *, durable: bool = True) -> None:
     """Write a file atomically, unless it already holds this text."""
     data = text.encode()

@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from motion.addresses import censored
 from motion.arguments import print_any_text
 from motion.clips import TEST, VAL
 from motion.datasets.benchmarks import Benchmarks
@@ -17,6 +18,7 @@ from motion.datasets.read import dataset_at
 from motion.datasets.settings import Dataset
 from motion.errors import InputError, a_few
 from motion.files import read_text, read_yaml, write_text
+from motion.interrupts import RESUMABLE, take_interrupts
 from motion.recipe import RECIPES, load_recipe
 from motion.store.manifest import ROOT
 from reports.extraction import findings
@@ -80,7 +82,7 @@ def _dataset(source: str) -> Dataset:
 
 def _name(source: str) -> str:
     """Name the dataset after its file or its folder, and unlike any that config knows."""
-    path = Path(os.path.abspath(source.partition("?")[0]))
+    path = Path(os.path.abspath(censored(source).partition("?")[0]))
     words = re.findall("[A-Za-z0-9]+", path.parent.name if path.stem == "clips" else path.stem)
     name, known = "_".join(words)[:40] or "footage", load_config({})
     return f"own_{name}" if name in known.datasets or name in known.benchmarks else name
@@ -132,23 +134,17 @@ def _write_options(name: str, dataset: Dataset, settings: dict[str, Any]) -> Tab
     return table
 
 
-def _interrupt(*_: object) -> None:
-    """Ctrl-C comes from the terminal and from `motion`. Let Snakemake clean up in peace."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    raise KeyboardInterrupt
-
-
 def main(options: dict[str, Any]) -> None:
     print_any_text()
-    signal.signal(signal.SIGINT, _interrupt)
     try:
+        take_interrupts()
         study(**options)
     except (InputError, OSError, KeyboardInterrupt) as error:
         if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
             # The user wrote none of these keys.
             said = re.sub(r"^(datasets|studies|benchmarks)\.[\w-]+: ", "", str(error))
-            sys.exit(f"error: {said}")
-        print("interrupted; run the same command to go on", file=sys.stderr)
+            sys.exit(censored(f"error: {said}"))
+        print(RESUMABLE, file=sys.stderr)
         sys.exit(130)
 
 

@@ -16,6 +16,7 @@ from models.loop import CHECKPOINT, Curve
 from models.network import Network
 from models.saving import Portable
 from models.settings import Augmentation, NetworkConfig, RunSpec
+from motion.addresses import censored
 from motion.errors import InputError, a_few
 from motion.files import to_json, write_text
 from motion.job import Context, Spec, run_job
@@ -83,5 +84,6 @@ def save_run(folder: Path, spec: Settings, network: Portable, curve: Curve) -> N
     rows = [list(curve[0]), *([f"{value:.8g}" for value in row.values()] for row in curve)]
     write_text(folder / "curve.csv", "".join(",".join(row) + "\n" for row in rows))
     versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
-    write_text(folder / "run.json", to_json({"versions": versions, "spec": spec}, indent=1))
+    record = to_json({"versions": versions, "spec": spec}, indent=1)
+    write_text(folder / "run.json", censored(record))
     (folder / CHECKPOINT).unlink(missing_ok=True)

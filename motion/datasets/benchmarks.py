@@ -151,7 +151,10 @@ class Benchmarks:
                 views = self.contents(dataset.store).tables
                 choices = [name]
                 if dataset.format not in LAYOUTS:  # another lab may have called it anything
-                    choices += [Path(dataset.store).stem, *(views if len(views) == 1 else [])]
+                    choices += [
+                        Path(dataset.store.partition("?")[0]).stem,
+                        *(views if len(views) == 1 else []),
+                    ]
                 return stored_table(
                     dataset.store, next((x for x in choices if x in views), "clips")
                 )

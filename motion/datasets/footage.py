@@ -4,19 +4,15 @@ import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from stat import S_ISDIR
 from typing import NamedTuple
 
-from motion.clips import UNREADABLE, Clip
+from motion.clips import Clip
 from motion.datasets.contents import holds_footage, is_preview_folder, sort_files
 from motion.errors import InputError
-from motion.files import digest, fingerprint, write_text
-from motion.video.arrays import ARRAY_SUFFIXES
-from motion.video.folders import every_frame
+from motion.files import write_text
+from motion.video.fingerprints import identify
 
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
-# An array's ends may be all background, so pieces from between them count too.
-_ARRAY_PIECES = 254
 
 
 class _Found(NamedTuple):
@@ -53,26 +49,10 @@ def only_path(name: str, paths: list[str]) -> str:
 def with_fingerprints(clips: list[Clip], cache_file: Path | None = None) -> list[Clip]:
     """Identify each clip's footage. Files are read only if the cache has no entry that is fresh."""
     cache = json.loads(cache_file.read_bytes()) if cache_file and cache_file.exists() else {}
-    known = {path: _identify(path, cache) for path in {clip.path for clip in clips if clip.path}}
+    known = {path: identify(path, cache) for path in {clip.path for clip in clips if clip.path}}
     if cache_file:
         write_text(cache_file, json.dumps(cache, sort_keys=True))
     return [clip._replace(fingerprint=known.get(clip.path, "")) for clip in clips]
-
-
-def _identify(path: str, cache: dict[str, list[str]]) -> str:
-    try:
-        status = os.stat(path)
-        if S_ISDIR(status.st_mode):
-            frames = every_frame(Path(path))
-            ends = [fingerprint(frame) for frame in frames[:1] + frames[-1:]]
-            return digest([ends, [(frame.name, frame.stat().st_size) for frame in frames]])
-        stamp = f"{status.st_size}-{status.st_mtime_ns}"
-        if cache.get(path, [""])[0] != stamp:
-            is_array = Path(path).suffix.lower() in ARRAY_SUFFIXES
-            cache[path] = [stamp, fingerprint(path, _ARRAY_PIECES * is_array)]
-        return cache[path][1]
-    except OSError:
-        return UNREADABLE  # extraction skips it, with the reason
 
 
 def _walk(folder: str, prefix: str, above: frozenset[str], left_out: list[str]) -> Iterator[_Found]:

@@ -7,7 +7,7 @@ from motion.files import write_text
 from motion.job import Context, run_job
 from motion.recipe import Backend
 from motion.settings import Settings
-from motion.store.manifest import MANIFEST
+from motion.store.manifest import MANIFEST, UNLISTED
 from motion.streams import Stream
 
 
@@ -22,6 +22,9 @@ class Receipt(Settings):
 
     def is_intact(self, stream_folder: Path, sealed_at: int) -> bool:
         """Tell whether none of its files has been lost, or written to since that time in ns."""
+        unlisted = stream_folder.parent / UNLISTED
+        if unlisted.exists() and unlisted.stat().st_mtime_ns > sealed_at:
+            return False
         return (stream_folder / MANIFEST).exists() and all(
             shard.exists() and shard.stat().st_mtime_ns <= sealed_at
             for shard in map(stream_folder.joinpath, self.shards)
@@ -55,7 +58,8 @@ def main(spec: ExtractionSpec, context: Context) -> None:
     from motion.store.reader import StreamReader, extraction_warnings
     from motion.store.repair import set_damaged_aside
     from motion.store.shards import CLIPS_PER_SHARD, shard_name
-    from motion.store.writer import seal, write_side_table
+    from motion.store.tables import unlist_all_but, write_side_table
+    from motion.store.writer import seal
 
     clips, store, stream = [clip for clip in spec.clips if clip.wanted], spec.store, spec.streams[0]
     if spec.sealing:
@@ -64,6 +68,7 @@ def main(spec: ExtractionSpec, context: Context) -> None:
     if not (sealing := spec.sealing):
         context.output.touch()
         return
+    unlist_all_but(store, {*sealing.others, *(clip.id for clip in clips)})
     skipped = seal(store, stream, clips, set(sealing.others))
     print(f"sealed {stream.name}: {len(clips):,} clips, {len(skipped):,} skipped")
     check_failures(skipped, len(clips), sealing.max_failed, "extraction.max_failed")

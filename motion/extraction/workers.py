@@ -12,6 +12,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from motion.errors import ClipError
+from motion.interrupts import interrupts_held
 
 Result = TypeVar("Result")
 Task = tuple[Any, ...]
@@ -47,7 +48,8 @@ def _until_a_crash(function: Callable[..., Any], tasks: Iterator[Task], workers:
         while True:
             for task in islice(tasks, workers * QUEUED_PER_WORKER - len(futures)):
                 in_hand.append(task)
-                futures.append(pool.submit(_attempt, function, task))
+                with interrupts_held():  # from a worker that this starts
+                    futures.append(pool.submit(_attempt, function, task))
             if not futures:
                 return []
             yield futures.popleft().result()

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Protocol, Self
 
 from pydantic import Field, PositiveFloat, ValidationError
 
-from motion.clips import UNREADABLE
+from motion.clips import video_digest
 from motion.errors import InputError
-from motion.files import digest, read_json
+from motion.files import read_json
 from motion.settings import Recorded, explain, refuse_newer
 from motion.streams import Stream
 
@@ -63,11 +63,6 @@ class DescriptorsConfig(ModelConfig):
     version: Literal[1]
     streams: list[Stream] = Field(min_length=1)
     classes: list[str]
-
-
-def video_digest(fingerprint: str) -> str:
-    """Stand for a video's content, whatever its name. Footage that was never read has none."""
-    return "" if fingerprint in ("", UNREADABLE) else digest(fingerprint)
 
 
 def saved_values(folder: Path) -> dict[str, Any]:

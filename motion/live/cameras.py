@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import av
 
+from motion.addresses import without_secrets
 from motion.errors import ClipError, InputError
 from motion.flaws import Flaw
 from motion.framing import Framing
-from motion.live.sources import STALL, USUAL_FPS, Feed, Pictures, log, without_secrets
+from motion.live.sources import STALL, USUAL_FPS, Feed, Pictures, log
 from motion.video import picture as limits
 from motion.video.timeline import packets, pictures, stated_rate
 from motion.video.videos import video_stream

@@ -3,7 +3,6 @@
 import io
 import logging
 import os
-import re
 import select
 import threading
 import time
@@ -18,6 +17,7 @@ from typing import Any
 import av
 import numpy as np
 
+from motion.addresses import without_secrets
 from motion.clips import Clip
 from motion.errors import ClipError, InputError
 from motion.flaws import Flaw
@@ -196,18 +196,6 @@ class _Arrivals:
         if self._first or polls * POLL >= STALL:  # a recording that is late is still a recording
             self._first, self._feed.began = False, time.monotonic() - self._feed.clock
         return data
-
-
-def without_secrets(address: str) -> str:
-    """Leave out an address's user and password, and each KEY=VALUE's value but a small number."""
-    scheme, rest = re.match(r"(?s)(\w+:/+|)(.*)", address).groups()  # type: ignore[union-attr]
-    host = re.split("[/?]", rest)[0]
-    if "@" in host:
-        rest = rest[host.rindex("@") + 1 :]
-    elif not re.fullmatch(r"([^:]*|\[.*\])(:\d+)?", host):  # a password with a slash in it
-        rest = rest.rpartition("@")[2]
-    value = r"(?i)=(?!\d{1,3}(?:[&;_.]|$)).*?(?=[&;]|_[a-z]+=|$)"
-    return scheme + re.sub(value, "=...", rest)
 
 
 def feed_of(source: Any) -> Feed:

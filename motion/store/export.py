@@ -2,12 +2,16 @@
 
 import secrets
 import shutil
+import signal
+import sys
 import uuid
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from filelock import FileLock
 from tqdm import tqdm
 
 from motion.clips import Clip, segment_id
@@ -18,13 +22,14 @@ from motion.flaws import Flaw
 from motion.recipe import protecting
 from motion.settings import suggest
 from motion.store.access import Location
-from motion.store.manifest import WORK, SideTable
-from motion.store.metadata import lock, publish_table
+from motion.store.manifest import ROOT, WORK, SideTable
+from motion.store.metadata import is_held, lock, publish_table
 from motion.store.reader import StreamReader, chosen_streams, read_contents, read_side_table
 from motion.store.writer import StreamWriter, seal
 from motion.streams import Kind, Stream
 
 Codes = dict[str, dict[str, str]]  # for each column, each value's pseudonym
+_EXPORTING = f"{WORK}/exporting"
 
 
 class Choice(NamedTuple):
@@ -64,20 +69,50 @@ def export(source: Location, target: Path, choice: Choice) -> int:
     ids = _chosen_ids(readers, tables, choice)
     names = _new_ids(ids, tables) if choice.replace_ids else {name: name for name in ids}
     codes = _pseudonyms(tables, choice.pseudonymise)
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
-    try:
+    _warn_of_versions(readers, ids)
+    with _whole_or_not_at_all(target) as partial:
         for reader, stream in zip(readers, written, strict=True):
             _copy(reader, partial, stream, names, choice.replace_ids)
         with lock(partial):
             for view, table in tables.items():
                 publish_table(partial, view, _narrowed(table, names, codes, choice.drop))
-        shutil.rmtree(partial / WORK)
         if choice.key:
             _write_key(choice.key, names, tables, codes)
-        partial.rename(target)
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
     return len(ids & {name for reader in readers for name in reader.rows})
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Remove what killed exports left in a folder."""
+    for root in folder.glob(f".{'[0-9a-f]' * 32}.partial/{ROOT}"):
+        with suppress(OSError):  # it is another user's, or has just been finished
+            if not is_held(root.parent / _EXPORTING):
+                shutil.rmtree(root.parent)
+
+
+@contextmanager
+def _whole_or_not_at_all(target: Path) -> Iterator[Path]:
+    remove_abandoned(target.parent)
+    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
+    # Slurm and `timeout` end a process with this signal, which would skip the clean-up.
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        with FileLock(partial / _EXPORTING):
+            yield partial
+            partial.rename(target)
+        shutil.rmtree(target / WORK)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def _warn_of_versions(readers: list[StreamReader], ids: set[str]) -> None:
+    versions = {name: {x.fingerprint(name) for x in readers if name in x.rows} for name in ids}
+    if stale := sorted(name for name, known in versions.items() if len(known) > 1):
+        print(
+            f"warning: {a_few(stale)}: some streams hold footage that has been replaced since. "
+            "Extract their recipe again, or choose another with --recipe.",
+            file=sys.stderr,
+        )
 
 
 def _protected(flows: list[Stream], strength: float | None) -> Stream:
@@ -95,7 +130,8 @@ def _chosen_ids(
 ) -> set[str]:
     rows = [(name, row) for table in tables.values() for name, row in table.clips.items()]
     stored = {name for reader in readers for name in [*reader.rows, *reader.skipped]}
-    ids = {name for name, _ in rows} | (set() if choice.view else stored)
+    # A stream that was not extracted again still has the clips that have left the table.
+    ids = {name for name, _ in rows} if tables else set(stored)
     for what, asked, known in [
         ("clip", choice.ids or (), ids),
         ("class", choice.labels, {row.label for _, row in rows}),

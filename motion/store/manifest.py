@@ -1,6 +1,7 @@
 """What a store says about itself. It may be a stranger's, so all of it is checked."""
 
 import json
+from collections.abc import Container
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import (
@@ -21,6 +22,7 @@ FORMAT = 1
 ROOT, MANIFEST = "zarr.json", "manifest.json"
 # The lock, journals, receipts and unfinished shards. Readers never look here.
 WORK = ".work"
+UNLISTED = f"{WORK}/unlisted"  # is touched when clips leave all views at once
 
 ViewName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 
@@ -90,6 +92,10 @@ class SideTable(BaseModel):
         if len({len(row.splits) for row in rows}) > 1 or {r.label for r in rows} - {*self.classes}:
             raise ValueError("its rows disagree with its classes, or with one another")
         return self
+
+    def without(self, ids: Container[str]) -> "SideTable":
+        clips = {name: row for name, row in self.clips.items() if name not in ids}
+        return SideTable.model_construct(classes=self.classes, clips=clips)
 
 
 def table_file(view: str) -> str:

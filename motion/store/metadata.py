@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from motion.errors import InputError
 from motion.files import to_json, write_text
@@ -36,14 +36,30 @@ def lock(store: Path, *, rgb: bool = False) -> FileLock:
     return held
 
 
-def spare_manifest(store: Path, stream: Stream) -> Path:
+def is_held(path: Path) -> bool:
+    """Tell whether a living process, on any node, holds a lock."""
+    try:
+        with FileLock(path, timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
+def stream_folders(store: Path) -> list[str]:
+    """Return the name of each stream, sealed or not."""
+    started = [path.parent.name for path in store.glob("[!.]*/c.*")]
+    journals = [path.name for path in store.glob(f"{WORK}/journal/*")]
+    return sorted({*_contents(store).streams, *started, *journals})
+
+
+def spare_manifest(store: Path, name: str) -> Path:
     """A copy, so that losing the manifest does not cost every shard."""
-    return store / WORK / "manifests" / f"{stream.name}.json"
+    return store / WORK / "manifests" / f"{name}.json"
 
 
 def publish_stream(store: Path, stream: Stream, manifest: Manifest) -> None:
     text = manifest.model_dump_json()
-    write_text(spare_manifest(store, stream), text)
+    write_text(spare_manifest(store, stream.name), text)
     write_text(store / stream.name / ROOT, array_metadata(stream, manifest))
     write_text(store / stream.name / MANIFEST, text)
     contents = _contents(store)

@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from motion.errors import InputError
 from motion.store.access import Location, StoreFiles
+from motion.store.erased import Stretches
 from motion.store.manifest import WORK, Manifest, Shard
 from motion.store.metadata import lock, publish_stream, publish_table
 from motion.store.reader import StreamReader, chosen_streams, read_contents, read_side_table
@@ -37,8 +38,11 @@ def pull(source: Location, target: Path, recipe: str | None = None) -> int:
 
 
 def _check_nothing_is_lost(target: Path, stream: Stream, theirs: Manifest) -> None:
-    ours = read_state(target, stream)
+    ours = read_state(target, stream.name)
     known = {clip for shard in theirs.shards.values() for clip in shard.clips}
+    erased = Stretches.erased_from(target)
+    if any(clip in erased for clip in known):
+        raise InputError(f"the source has clips that were erased from {target}. Erase them there.")
     if any(clip not in known for shard in ours.shards.values() for clip in shard.clips):
         raise InputError(f"{target} has clips that the source lacks. Pull into a new folder.")
 

@@ -36,8 +36,11 @@ class StreamReader:
     def __init__(self, store: Location, stream: Stream) -> None:
         self.stream, self._files = stream, StoreFiles(store)
         self._name = f"{self._files.location}/{stream.name}"
+        self._open()
+
+    def _open(self) -> None:
         try:
-            data = self._files.read(f"{stream.name}/{MANIFEST}")
+            data = self._files.read(f"{self.stream.name}/{MANIFEST}")
         except MissingError:
             raise InputError(f"{self._name} is not sealed. Pull or extract again.") from None
         self.manifest = parse_manifest(data, self._name)
@@ -61,8 +64,8 @@ class StreamReader:
         return self._read(clip_id, None)[0]
 
     def _read(self, clip_id: str, out: np.ndarray | None) -> tuple[bytes, np.ndarray]:
-        self.fingerprint(clip_id)
-        number, slot = divmod(self.rows[clip_id], CLIPS_PER_SHARD)
+        footage, row = self.fingerprint(clip_id), self.rows[clip_id]
+        number, slot = divmod(row, CLIPS_PER_SHARD)
         name, size = shard_name(number, self.stream), self.manifest.shards[number].bytes
         try:
             if number not in self._spans:
@@ -73,6 +76,9 @@ class StreamReader:
             chunk = self._range(name, start, start + length, size)
             return chunk, decompress(chunk, self.stream, out)
         except MissingError as error:
+            self._open()  # erasing other clips, or a repair, may have moved this one
+            if self.fingerprint(clip_id) == footage and self.rows[clip_id] != row:
+                return self._read(clip_id, out)
             raise InputError(f"{error}. Pull or extract again.") from None
         except (ValueError, RuntimeError) as error:
             raise InputError(
@@ -144,7 +150,7 @@ class Store:
         return StoreDataset(clips, table.classes, {k: partial(self._values, k) for k in self.kinds})
 
     def __repr__(self) -> str:
-        return f"<motion store {self._location}: {len(self.ids):,} clips>"
+        return f"<motion store {StoreFiles(self._location).location}: {len(self.ids):,} clips>"
 
     def _table(self, view: str | None) -> SideTable:
         if not (views := read_contents(self._location).tables):

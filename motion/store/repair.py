@@ -16,7 +16,7 @@ def set_damaged_aside(store: Path, stream: Stream) -> None:
     """Move shards that fail their checksum out of the array, so their clips count as lacking."""
     held = lock(store, rgb=not stream.is_motion)
     with held:
-        shards = read_state(store, stream).shards
+        shards = read_state(store, stream.name).shards
     for number, shard in shards.items():
         name = f"{stream.name}/{shard_name(number, stream)}"
         with held:

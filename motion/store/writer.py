@@ -18,20 +18,57 @@ from filelock import FileLock
 from motion.clips import Clip
 from motion.errors import InputError, a_few
 from motion.files import write_text
-from motion.store.manifest import (
-    MANIFEST,
-    WORK,
-    ClipRow,
-    Manifest,
-    Shard,
-    SideTable,
-    parse_manifest,
-)
-from motion.store.metadata import lock, publish_stream, publish_table, spare_manifest
+from motion.store.erased import Key, Stretches
+from motion.store.manifest import MANIFEST, WORK, Manifest, Shard, parse_manifest
+from motion.store.metadata import is_held, lock, publish_stream, spare_manifest
 from motion.store.shards import CLIPS_PER_SHARD, encode_index, shard_name
 from motion.streams import Stream
 
 ABANDONED_SECONDS = 24 * 3600
+WRITERS, RETIRED = f"{WORK}/writers", f"{WORK}/retired"
+
+
+class ShardFile:
+    """A shard that is being filled. It is removed at the end of the `with` block, unless moved."""
+
+    def __init__(self, store: Path) -> None:
+        self.path = store / WORK / f"{uuid.uuid4().hex}.partial"
+        self.clips: list[Key] = []
+        self._file: BinaryIO | None = None
+        self._hash = hashlib.sha256()
+        self._lengths: list[int] = []
+        self._flaws: dict[str, list[str]] = {}
+
+    @property
+    def is_sound(self) -> bool:
+        """After a failed write, the file holds part of a chunk that no clip owns."""
+        return not self._file or (not self._file.closed and self._file.tell() == sum(self._lengths))
+
+    def append(self, key: Key, chunk: bytes, flaws: Sequence[str]) -> None:
+        self._write(chunk)
+        if flaws:
+            self._flaws[key[0]] = list(map(str, flaws))
+        self._lengths.append(len(chunk))
+        self.clips.append(key)
+
+    def finish(self) -> Shard:
+        with self._write(encode_index(self._lengths)) as file:
+            file.flush()
+            os.fsync(file.fileno())
+            checksum = self._hash.hexdigest()
+            return Shard(bytes=file.tell(), sha256=checksum, clips=self.clips, flaws=self._flaws)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.path.unlink(missing_ok=True)
+
+    def _write(self, data: bytes) -> BinaryIO:
+        self._file = self._file or self.path.open("xb")
+        self._file.write(data)
+        self._hash.update(data)
+        return self._file
 
 
 class StreamWriter:
@@ -40,22 +77,21 @@ class StreamWriter:
     def __init__(self, store: Path, stream: Stream) -> None:
         self._store, self._stream = store, stream
         with _lock(store, stream):
-            known = read_state(store, stream)
-        self._present = _intact_rows(store, stream, known)
-        self._next_number = max(known.shards, default=-1) + 1
+            self._known = read_state(store, stream.name)
+            self._at_work = FileLock(store / WRITERS / uuid.uuid4().hex, thread_local=False)
+            self._at_work.acquire()
+        self._present = _intact_rows(store, stream, self._known)
+        self._erased = Stretches.erased_from(store)
         self._skipped: dict[str, str] = {}
-        self._start_shard()
+        self._shard = ShardFile(store)
 
     def lacks(self, clip: Clip) -> bool:
-        return (clip.id, clip.fingerprint) not in self._present
+        key = clip.id, clip.fingerprint
+        return key not in self._present and key not in self._erased
 
     def append(self, clip: Clip, chunk: bytes, flaws: Sequence[str] = ()) -> None:
-        self._write(chunk)
-        if flaws:
-            self._flaws[clip.id] = list(map(str, flaws))
-        self._lengths.append(len(chunk))
-        self._clips.append((clip.id, clip.fingerprint))
-        if len(self._clips) == CLIPS_PER_SHARD:
+        self._shard.append((clip.id, clip.fingerprint), chunk, flaws)
+        if len(self._shard.clips) == CLIPS_PER_SHARD:
             self._commit()
 
     def skip(self, clip: Clip, reason: str) -> None:
@@ -66,51 +102,41 @@ class StreamWriter:
 
     def __exit__(self, *_: object) -> None:
         try:
-            # After a failed write, the file holds part of a chunk that no clip owns.
-            if not self._file or self._file.tell() == sum(self._lengths):
-                self._commit()
+            with self._shard:
+                if self._shard.is_sound and (self._shard.clips or self._skipped):
+                    self._commit()
         finally:
-            self._partial.unlink(missing_ok=True)
-
-    def _start_shard(self) -> None:
-        self._partial = self._store / WORK / f"{uuid.uuid4().hex}.partial"
-        self._file: BinaryIO | None = None
-        self._hash = hashlib.sha256()
-        self._lengths: list[int] = []
-        self._clips: list[tuple[str, str]] = []
-        self._flaws: dict[str, list[str]] = {}
-
-    def _write(self, data: bytes) -> None:
-        self._file = self._file or self._partial.open("xb")
-        self._file.write(data)
-        self._hash.update(data)
+            self._at_work.release()
+            Path(self._at_work.lock_file).unlink(missing_ok=True)
 
     def _commit(self) -> None:
-        if not (self._clips or self._skipped):
-            return
-        entry = Manifest(skipped=self._skipped)
-        if self._clips and self._file:
-            self._write(encode_index(self._lengths))
-            self._file.flush()
-            os.fsync(self._file.fileno())
-        folder, journal = self._store / self._stream.name, _journal(self._store, self._stream)
-        with _lock(self._store, self._stream):
-            if self._clips and self._file:
-                folder.mkdir(exist_ok=True)
-                taken = (int(path.name.split(".")[1]) + 1 for path in folder.glob("c.*"))
-                number = max([self._next_number, *taken])
-                entry.shards[number] = Shard(
-                    bytes=self._file.tell(),
-                    sha256=self._hash.hexdigest(),
-                    clips=self._clips,
-                    flaws=self._flaws,
-                )
-                finished, self._skipped = self._partial, {}
-                self._file.close()
-                self._start_shard()
-                finished.rename(folder / shard_name(number, self._stream))
-            last = max((int(path.stem) for path in journal.glob("[0-9]*.json")), default=0)
-            write_text(journal / f"{last + 1:08}.json", entry.model_dump_json())
+        store, name, entry = self._store, self._stream.name, Manifest(skipped=self._skipped)
+        shard = self._shard.finish() if self._shard.clips else None
+        with _lock(store, self._stream):
+            if shard:
+                (store / name).mkdir(exist_ok=True)
+                entry.shards[number := next_number(store, name, self._known)] = shard
+                self._shard.path.rename(store / name / shard_name(number, self._stream))
+                self._shard, self._skipped = ShardFile(store), {}
+            entries = journal(store, name)
+            last = max((int(path.stem) for path in entries.glob("[0-9]*.json")), default=0)
+            write_text(entries / f"{last + 1:08}.json", entry.model_dump_json())
+
+
+def refuse_writers(store: Path) -> None:
+    if any(map(is_held, (store / WRITERS).glob("*"))):
+        raise InputError(f"an extraction is writing to {store}. Let it end, or stop it.")
+
+
+def next_number(store: Path, name: str, known: Manifest) -> int:
+    """Return a number that no shard has had: a reader may still know the old one."""
+    files = [*(store / name).glob("c.*"), *(store / RETIRED / name).glob("c.*")]
+    return max([-1, *known.shards, *(int(path.name.split(".")[1]) for path in files)]) + 1
+
+
+def retire(store: Path, name: str, count: int) -> None:
+    """Keep so many numbers from being used again, though their shards may go."""
+    write_text(store / RETIRED / name / f"c.{count - 1}", "")
 
 
 def seal(
@@ -122,7 +148,7 @@ def seal(
     """
     folder = store / stream.name
     with _lock(store, stream):
-        known = read_state(store, stream)
+        known = read_state(store, stream.name)
         intact = _intact_rows(store, stream, known)
         rows = {name: row for name, row in known.rows.items() if name in others}
         skipped = {name: why for name, why in known.skipped.items() if name in others}
@@ -142,57 +168,56 @@ def seal(
         shards = {number: known.shards[number] for number in sorted(numbers)}
         manifest = Manifest(shards=shards, rows=dict(sorted(rows.items())), skipped=skipped)
         publish_stream(store, stream, manifest)
-        _tidy(store, stream, shards)
+        tidy(store, stream.name, shards)
     return {clip.id: skipped[clip.id] for clip in clips if clip.id in skipped}
 
 
-def write_side_table(store: Path, view: str, classes: list[str], clips: Sequence[Clip]) -> None:
-    rows = {c.id: ClipRow(c.label, c.splits, dict(c.attributes), c.start, c.end) for c in clips}  # type: ignore[arg-type]
-    with lock(store):
-        publish_table(store, view, SideTable.model_construct(classes=classes, clips=rows))
-
-
-def read_state(store: Path, stream: Stream) -> Manifest:
-    """Return the manifest, with all that has been appended since it was sealed."""
-    sealed, spare = store / stream.name / MANIFEST, spare_manifest(store, stream)
+def read_state(store: Path, name: str) -> Manifest:
+    """Return a stream's manifest, with all that has been appended since it was sealed."""
+    sealed, spare = store / name / MANIFEST, spare_manifest(store, name)
     try:
         state = parse_manifest(sealed.read_bytes(), sealed.parent)
     except (FileNotFoundError, InputError):
         # With no spare, no shard is known, and all clips are extracted again.
         state = parse_manifest(spare.read_bytes(), spare.parent) if spare.exists() else Manifest()
-    for path in sorted(_journal(store, stream).glob("[0-9]*.json")):
+    for path in sorted(journal(store, name).glob("[0-9]*.json")):
         entry = parse_manifest(path.read_bytes(), path.parent)
         state.shards |= entry.shards
         state.skipped |= entry.skipped
     return state
 
 
-def _lock(store: Path, stream: Stream) -> FileLock:
-    return lock(store, rgb=not stream.is_motion)
+def journal(store: Path, name: str) -> Path:
+    return store / WORK / "journal" / name
 
 
-def _journal(store: Path, stream: Stream) -> Path:
-    return store / WORK / "journal" / stream.name
-
-
-def _intact_rows(store: Path, stream: Stream, state: Manifest) -> dict[tuple[str, str], int]:
-    """Map id and fingerprint to row, for shards that are on disk at their full size."""
-    rows, folder = dict[tuple[str, str], int](), store / stream.name
-    for number, shard in sorted(state.shards.items()):
-        path = folder / shard_name(number, stream)
-        if path.exists() and path.stat().st_size == shard.bytes:
-            rows |= {key: row for row, key in enumerate(shard.clips, number * CLIPS_PER_SHARD)}
-    return rows
-
-
-def _tidy(store: Path, stream: Stream, listed: Collection[int]) -> None:
-    """Remove the folded journal, and what killed writers left."""
-    for path in _journal(store, stream).glob("*.json"):
+def tidy(store: Path, name: str, listed: Collection[int]) -> None:
+    """Remove a stream's folded journal, and what killed writers left."""
+    for path in journal(store, name).glob("*.json"):
         path.unlink()
     for path in (store / WORK).glob("*.partial"):
         with suppress(FileNotFoundError):  # its writer has just ended
             if time.time() - path.stat().st_mtime > ABANDONED_SECONDS:
                 path.unlink()
-    for path in (store / stream.name).glob("c.*"):
+    for path in (store / name).glob("c.*"):
         if int(path.name.split(".")[1]) not in listed:  # named, but killed before its journal entry
             path.unlink()
+
+
+def _lock(store: Path, stream: Stream) -> FileLock:
+    return lock(store, rgb=not stream.is_motion)
+
+
+def _intact_rows(store: Path, stream: Stream, state: Manifest) -> dict[Key, int]:
+    """Map id and fingerprint to row, for shards that are on disk at their full size.
+
+    A clip that was written twice keeps the row that readers know, or else its first.
+    """
+    rows, folder = dict[Key, int](), store / stream.name
+    for number, shard in sorted(state.shards.items()):
+        path = folder / shard_name(number, stream)
+        if path.exists() and path.stat().st_size == shard.bytes:
+            for row, key in enumerate(shard.clips, number * CLIPS_PER_SHARD):
+                if key not in rows or state.rows.get(key[0]) == row:
+                    rows[key] = row
+    return rows

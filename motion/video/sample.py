@@ -13,6 +13,7 @@ from motion.errors import ClipError
 from motion.flaws import Flaw
 from motion.streams import Stream
 from motion.video.decode import decode
+from motion.video.fingerprints import check_unchanged
 from motion.video.picture import Picture, check_enough
 from motion.video.reduce import Planes, fit_into, grey_planes, rgb_planes
 
@@ -61,7 +62,7 @@ def sample(
     as they fit in `memory`. A longer clip is counted to its end, and decoded again.
     """
     flaws = set() if flaws is None else flaws
-    decoder = partial(decode, clip, streams[0]) if isinstance(clip, Clip) else clip
+    decoder = partial(_checked, clip, streams[0]) if isinstance(clip, Clip) else clip
     kept: list[np.ndarray] = []
     shapes: list[tuple[int, ...]] = []
     count = room = growth = 0
@@ -103,6 +104,12 @@ def from_samples(
 ) -> list[np.ndarray]:
     pairs = zip(streams, samples, strict=True)
     return [x.from_source(x.source.compute(*sampled, backend), flaws) for x, sampled in pairs]
+
+
+def _checked(clip: Clip, stream: Stream, flaws: set[Flaw]) -> Iterator[Picture]:
+    """A job may start days after its clips were identified."""
+    yield from decode(clip, stream, flaws)
+    check_unchanged(clip)
 
 
 def changed_pixels(frames: np.ndarray, scaled: bool) -> np.ndarray:

@@ -23,7 +23,7 @@ def test_numbering_chatter_and_reasoning_are_not_descriptions():
 
 
 def endpoint(replies, asked):
-    """Each reply is a status, or a text."""
+    """Each reply is a status, or a text. It takes no option, such as `seed`, as some do not."""
     application = flask.Flask("llm")
 
     @application.post("/v1/chat/completions")
@@ -31,6 +31,8 @@ def endpoint(replies, asked):
         asked.append(
             (flask.request.headers["Authorization"], flask.request.json["messages"][0]["content"])
         )
+        if set(flask.request.json) != {"model", "messages"}:
+            return {"error": {"message": "unknown field"}}, 400
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
         if isinstance(reply, int):
             return {"error": {"message": f"no, {asked[-1][0]}"}}, reply, {"retry-after-ms": "1"}

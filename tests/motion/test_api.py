@@ -20,7 +20,7 @@ from motion import InputError
 from motion.cli import main
 from motion.clips import Clip
 from motion.files import write_secret
-from motion.store.writer import write_side_table
+from motion.store.tables import write_side_table
 from tests.footage import SMALL, saved, sliding, write_video
 from tests.projects import write_lab, write_yaml
 from tests.saved import recording, small_model, write_model

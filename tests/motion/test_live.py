@@ -17,8 +17,9 @@ import pytest
 
 from models.use.cli import main
 from motion import InputError
+from motion.addresses import without_secrets
 from motion.inference.descriptors import DescriptorsModel
-from motion.live import backlog, cameras, sources
+from motion.live import backlog, cameras
 from tests.footage import write_video
 from tests.saved import recording, small_model, write_model
 from tests.servers import Camera
@@ -115,7 +116,7 @@ def test_a_pipe_that_ends_before_its_header_does_is_reported(tmp_path, piped, ca
     ],
 )
 def test_a_cameras_name_has_no_password(address, name):
-    assert sources.without_secrets(address) == name
+    assert without_secrets(address) == name
 
 
 def test_a_pipe_goes_on_after_damage_and_after_its_clock_restarts(tmp_path, piped, caplog):

@@ -16,67 +16,12 @@ from PIL import Image
 
 import motion
 from motion import InputError
-from motion.cli import main
 from motion.datasets.stored import stored_table
-from motion.store import access, shards, verify
-from tests.footage import FLOW, MHI, SMALL, sliding, write_video
+from motion.store import shards, verify
+from tests.footage import FLOW, MHI, SMALL
 from tests.motion.test_store import clips_named, content, fill
 from tests.servers import serving
-
-ROWS = """path,label,split,start,end,person,age
-ann/a.mp4,walk,train,,,Ann,30
-ann/b.mp4,run,train,0,0.6,Ann,30
-ann/b.mp4,walk,train,0.6,1.2,Ann,30
-bob/c.mp4,run,test,,,Bob,
-"""
-
-
-def run(*arguments):
-    main(list(map(str, arguments)))
-
-
-def extract(folder, *more):
-    run(
-        "extract",
-        folder / "videos",
-        folder / "store",
-        "--recipe",
-        folder / "recipe.yaml",
-        "--workers",
-        1,
-        *more,
-    )
-
-
-@pytest.fixture
-def store(tmp_path, monkeypatch):
-    monkeypatch.setattr(access, "FIRST_PAUSE", 0)
-    for seed, name in enumerate(["ann/a", "ann/b", "bob/c"]):
-        write_video(tmp_path / f"videos/{name}.mp4", sliding(seed=seed))
-    (tmp_path / "videos/clips.csv").write_text(ROWS)
-    (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(SMALL))
-    extract(tmp_path)
-    return tmp_path / "store"
-
-
-def everything(location):
-    store = motion.open_store(location)
-    return {name: (store.flow(name).tobytes(), store.mhi(name).tobytes()) for name in store.ids}
-
-
-def flip_a_byte(path):
-    data = bytearray(path.read_bytes())
-    data[40] ^= 1
-    path.write_bytes(data)
-
-
-HARMS = {
-    "flipped": lambda folder: flip_a_byte(next(folder.glob("c.*"))),
-    "cut": lambda folder: (x := next(folder.glob("c.*"))).write_bytes(x.read_bytes()[:-9]),
-    "missing": lambda folder: next(folder.glob("c.*")).unlink(),
-    "unsealed": lambda folder: (folder / "manifest.json").unlink(),
-    "garbled": lambda folder: (folder / "manifest.json").write_text("{"),
-}
+from tests.stores import HARMS, everything, extract, files_of, run
 
 
 @pytest.mark.parametrize("harm", HARMS)
@@ -115,15 +60,6 @@ def test_verify_notices_bytes_added_to_a_shard_and_wrong_array_metadata(store, c
 def test_a_chunk_that_holds_less_than_a_clip_is_an_error():
     with pytest.raises(ValueError, match="does not hold one clip"):
         shards.decompress(shards.compress(np.zeros(300, np.int8)), FLOW)
-
-
-def files_of(folder, *, ranges=True, hook=lambda: None):
-    application = flask.Flask("store")
-    application.before_request(hook)
-    application.route("/<path:name>")(
-        lambda name: flask.send_from_directory(folder, name, conditional=ranges)
-    )
-    return serving(application)
 
 
 def test_a_store_is_read_and_verified_over_http_even_after_a_fork(store):
@@ -166,6 +102,7 @@ def test_a_store_is_read_and_pulled_from_s3(store, tmp_path, monkeypatch):
         bucket.put(str(store), "lab/store", recursive=True)
         assert everything("s3://lab/store") == everything(store)
         run("pull", "s3://lab/store", tmp_path / "copy")
+        bucket.clear_instance_cache()
     assert everything(tmp_path / "copy") == everything(store)
 
 

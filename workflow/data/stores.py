@@ -6,11 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from motion.clips import Clip
 from motion.datasets.benchmarks import Benchmarks
 from motion.datasets.selection import batches
-from motion.errors import InputError
+from motion.errors import InputError, a_few
 from motion.extraction.job import ExtractionSpec, Receipt, Sealing
 from motion.files import digest
+from motion.store.erased import Stretches
 from motion.store.manifest import WORK
 from motion.store.reader import require_stream
 from motion.streams import Stream
@@ -31,6 +33,15 @@ class _Content(NamedTuple):
     others: list[str]
     footage: str
     everything: str
+
+
+def _refuse_erased(store: Path, clips: list[Clip]) -> None:
+    erased = Stretches.erased_from(store)
+    if back := [clip.id for clip in clips if (clip.id, clip.fingerprint) in erased]:
+        raise InputError(
+            f"{len(back):,} clip(s) were erased from {store}, but the dataset still has them: "
+            f"{a_few(back)}. Remove them from its table or its folder."
+        )
 
 
 class Stores:
@@ -66,6 +77,7 @@ class Stores:
         name, path = self._receipt(benchmark, stream)
         if ("seal", name) not in self._graph.jobs:
             table, others = self._benchmarks.located(benchmark), self._content(benchmark).others
+            _refuse_erased(Path(store), table.clips)
             receipt = self._next_receipt(benchmark, stream, recipe)
             limit = self._config.extraction.max_failed
             spec = ExtractionSpec.model_construct(

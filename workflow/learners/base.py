@@ -7,9 +7,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from models.audit.settings import Cue, View
 from models.settings import Attack
+from motion.clips import video_digest
 from motion.datasets.selection import Selection
 from motion.errors import InputError, a_few
-from motion.inference.settings import video_digest
 from motion.scores import LABEL
 from motion.streams import streams_title
 from workflow.config.layout import Row, TaskName

@@ -1,0 +1,158 @@
+"""Erase clips for good: from every shard, index, table and leftover of a store."""
+
+import shutil
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from tqdm import tqdm
+
+from motion.errors import InputError, a_few
+from motion.files import remove_partials, write_text
+from motion.settings import suggest
+from motion.store.access import StoreFiles
+from motion.store.erased import Key, Stretches, video_of
+from motion.store.export import remove_abandoned
+from motion.store.manifest import WORK, Manifest, Shard
+from motion.store.metadata import publish_stream, publish_table, stream_folders
+from motion.store.reader import read_contents, read_side_table
+from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES, decode_index, shard_name
+from motion.store.verify import is_intact
+from motion.store.writer import (
+    ShardFile,
+    journal,
+    next_number,
+    read_state,
+    refuse_writers,
+    retire,
+    tidy,
+)
+from motion.streams import Stream
+
+
+class Erasure(NamedTuple):
+    """`ids` leave every index and table. `rows` are the stored clips that are destroyed.
+
+    What is `unlisted` may come back, as a renamed video does, so it is not among the `withdrawn`.
+    """
+
+    ids: set[str]
+    withdrawn: set[Key]
+    unlisted: set[Key]
+
+    @property
+    def rows(self) -> set[Key]:
+        return self.withdrawn | self.unlisted
+
+
+def choose(
+    stores: list[Path], names: Collection[str], values: Collection[tuple[str, str]], unlisted: bool
+) -> Erasure:
+    """Find clips by their id or their video's, or by a value in the first store's tables.
+
+    Their earlier versions go with them, and so does the same footage under any other id.
+    """
+    tables = [read_side_table(stores[0], view) for view in read_contents(stores[0]).tables]
+    listed = [pair for table in tables for pair in table.clips.items()]
+    states = [read_state(store, name) for store in stores for name in stream_folders(store)]
+    stored = {key for state in states for shard in state.shards.values() for key in shard.clips}
+    current = {state.occupant(row) for state in states for row in state.rows.values()}
+    in_tables = {name for name, _ in listed}
+    known = in_tables.union((name for name, _ in stored), *(state.skipped for state in states))
+    if unknown := sorted(set(names) - known - set(map(video_of, known))):
+        raise InputError(f"{stores[0]} has no clip {a_few(unknown)}. Nothing was erased.")
+    ids = {name for name in known if name in names or video_of(name) in names}
+    for column, value in values:
+        has = [(name, row.attributes[column]) for name, row in listed if column in row.attributes]
+        if not (found := {name for name, own in has if own == value}):
+            columns = sorted({x for _, row in listed for x in row.attributes})
+            others = sorted({own for _, own in has})
+            hint = f"It has {a_few(others, 8)}." if has else suggest(column, columns or ["none"])
+            raise InputError(f"no clip has the {column} {value!r}. Nothing was erased. {hint}")
+        ids |= found
+    footage = Stretches(key for key in stored if key[0] in ids)
+    withdrawn = {key for key in stored if key[0] in ids or key in footage}
+    ids |= {key[0] for key in withdrawn & current if key}
+    if not unlisted:
+        return Erasure(ids, withdrawn, set())
+    gone = known - in_tables if tables else set()
+    return Erasure(ids | gone, withdrawn, {k for k in stored if k not in current or k[0] in gone})
+
+
+def check_erasable(store: Path, erasure: Erasure) -> None:
+    """Refuse before anything is lost. The caller holds the store's lock."""
+    refuse_writers(store)
+    sealed = read_contents(store).streams
+    for name, stream in sealed.items():
+        for number, shard in _holding(read_state(store, name), erasure).items():
+            file = f"{name}/{shard_name(number, stream)}"
+            if (store / file).exists() and not is_intact(StoreFiles(store), file, shard):
+                raise InputError(
+                    f"{store / file} is damaged, so its other clips cannot be kept. "
+                    "Pull or extract again, or delete that file. Nothing was erased."
+                )
+
+
+def erase(store: Path, erasure: Erasure) -> None:
+    """The caller holds the store's lock. After a kill, the same erasure goes on."""
+    contents, remembered = read_contents(store), Stretches.erased_from(store)
+    remembered.add(erasure.withdrawn)
+    remembered.save(store)
+    for leftovers in ("damaged", "pulling"):
+        if (store / WORK / leftovers).exists():
+            shutil.rmtree(store / WORK / leftovers)
+    remove_partials(store, *store.glob("[!.]*"), store / WORK, *store.glob(f"{WORK}/*/"))
+    remove_abandoned(store.resolve().parent)
+    for name in stream_folders(store):
+        _erase_from_stream(store, name, contents.streams.get(name), erasure)
+    for view in contents.tables:
+        publish_table(store, view, read_side_table(store, view).without(erasure.ids))
+
+
+def _holding(state: Manifest, erasure: Erasure) -> dict[int, Shard]:
+    rows = erasure.rows
+    return {n: shard for n, shard in state.shards.items() if not rows.isdisjoint(shard.clips)}
+
+
+def _erase_from_stream(store: Path, name: str, stream: Stream | None, erasure: Erasure) -> None:
+    """Shards never change, so what else they hold moves to new ones.
+
+    A stream that was never sealed has no reader, and extracts those other clips again.
+    """
+    state, doomed = read_state(store, name), erasure.rows
+    rows = {k: x for k, x in state.rows.items() if k not in erasure.ids}
+    retire(store, name, first := next_number(store, name, state))
+    holding = _holding(state, erasure).items()
+    for new, (number, shard) in enumerate(tqdm(holding, name, unit="shard", disable=None), first):
+        del state.shards[number]
+        slots = [slot for slot, key in enumerate(shard.clips) if key not in doomed]
+        moved = {number * CLIPS_PER_SHARD + slot: n for n, slot in enumerate(slots)}
+        if stream and slots:
+            old, path = (store / name / shard_name(n, stream) for n in (number, new))
+            state.shards[new] = _rewritten(store, old, path, shard, slots)
+        for clip, _ in shard.clips:
+            if rows.get(clip, -1) // CLIPS_PER_SHARD == number and (row := rows.pop(clip)) in moved:
+                rows[clip] = new * CLIPS_PER_SHARD + moved[row]
+    skipped = {k: why for k, why in state.skipped.items() if k not in erasure.ids}
+    manifest = Manifest(shards=state.shards, rows=dict(sorted(rows.items())), skipped=skipped)
+    if stream:
+        publish_stream(store, stream, manifest)
+    tidy(store, name, manifest.shards)
+    if not stream:
+        write_text(journal(store, name) / f"{1:08}.json", manifest.model_dump_json())
+
+
+def _rewritten(store: Path, old: Path, new: Path, shard: Shard, slots: list[int]) -> Shard:
+    """Copy some clips of a shard. If it is lost they stay listed, so reading them is an error."""
+    if not old.exists():
+        return shard.model_copy(update={"clips": [shard.clips[s] for s in slots], "flaws": {}})
+    with old.open("rb") as file, ShardFile(store) as written:
+        file.seek(shard.bytes - INDEX_BYTES)
+        spans = decode_index(file.read())
+        for slot in slots:
+            file.seek(spans[slot][0])
+            key = shard.clips[slot]
+            written.append(key, file.read(spans[slot][1]), shard.flaws.get(key[0], ()))
+        entry = written.finish()
+        written.path.rename(new)
+    return entry
