@@ -203,6 +203,9 @@ compute:
   gpu_partition: null
   gpu_type: null
   qos: null
+  constraint: null
+  sbatch: []
+  gpu_sbatch: []
   max_runtime: 1440  # minutes
   max_mem_mb: 128000
   checkpoint_seconds: 300

@@ -90,7 +90,7 @@ class _Trainer:
 
     def __init__(self, task: Task, training: Training, device: torch.device) -> None:
         if ranks.count() > 1 and device.type == "cuda":
-            nn.SyncBatchNorm.convert_sync_batchnorm(task)
+            ranks.share_statistics(task)
         self.task, self.training, self.device = task.to(device).train(), training, device
         self.forward = DistributedDataParallel(task) if ranks.count() > 1 else task
         self.parameters = [p for p in task.parameters() if p.requires_grad]

@@ -4,7 +4,10 @@ import os
 import sys
 
 import torch
-from torch import Tensor, distributed
+from torch import Tensor, distributed, nn
+from torch.nn.modules.batchnorm import _BatchNorm
+
+from motion.errors import InputError
 
 
 def count() -> int:
@@ -41,6 +44,20 @@ def mean(value: Tensor) -> Tensor:
         value = value.detach() / count()
         distributed.all_reduce(value)
     return value
+
+
+def share_statistics(model: nn.Module) -> None:
+    """Have BatchNorm see the global batch. torch's own conversion drops timm's activations."""
+    from timm.layers import BatchNormAct2d, convert_sync_batchnorm
+
+    known = (_BatchNorm.forward, BatchNormAct2d.forward, nn.SyncBatchNorm.forward)
+    for name, layer in model.named_modules():
+        if isinstance(layer, _BatchNorm) and type(layer).forward not in known:
+            raise InputError(
+                f"{name} is a BatchNorm with a `forward` of its own, which several GPUs would "
+                "lose. Split that layer, or set `compute.gpus` to 1."
+            )
+    convert_sync_batchnorm(model)
 
 
 def _launched() -> bool:

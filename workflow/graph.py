@@ -123,6 +123,9 @@ class Graph:
             )
         return Job(*json.loads(entry))
 
+    def spec(self, rule: str, name: str) -> str:
+        return str(self._kept(self.get(rule, name).spec))
+
     def write_files(self, job: Job) -> None:
         """Put a job's spec and listings where it reads them."""
         for path in (job.spec, *job.listings):

@@ -1,8 +1,10 @@
 """An image model, applied to each frame of RGB, flow or MHI."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import torch
+from huggingface_hub import try_to_load_from_cache
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -11,6 +13,16 @@ from models.settings import Architecture
 from motion.streams import KINDS, Kind
 
 LEAST_FLOW = 0.01  # about one stored step, so that a still field's rounding is not enlarged
+
+
+def on_disk(name: str, config: str) -> str:
+    """Name a hub's model by the folder that its download left, since this node may be offline."""
+    source, _, rest = name.partition(":")
+    repository, _, revision = rest.partition("@")
+    if source not in ("hf-hub", "hf_hub"):
+        return name
+    found = try_to_load_from_cache(repository, config, revision=revision or None)
+    return f"local-dir:{Path(found).parent}" if isinstance(found, str) else name
 
 
 class FrameModel(Backbone):

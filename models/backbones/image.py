@@ -5,7 +5,7 @@ from typing import Any
 import timm
 from torch import Tensor
 
-from models.backbones.frames import FrameModel
+from models.backbones.frames import FrameModel, on_disk
 from models.settings import Architecture
 from motion.errors import InputError
 from motion.streams import Kind
@@ -28,6 +28,7 @@ def _create(architecture: Architecture, pretrained: bool) -> Any:
     name = str(architecture.name)
     if ":" not in name and not timm.is_model(name):
         raise InputError(f"timm has no model {name!r}")
+    name = name if pretrained else on_disk(name, "config.json")
     return timm.create_model(name, pretrained, num_classes=0, **architecture.arguments)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from motion.clips import TEST, TRAIN, UNUSED, VAL, part
+from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, part
 from motion.datasets.footage import scan, with_fingerprints
 from motion.datasets.publishers import LAYOUTS
 from motion.datasets.read import locate, read_lists, videos_folder
@@ -24,6 +24,9 @@ from motion.synthetic.catalogue import catalogue
 class Benchmarks:
     def __init__(self, config: Sources, seed: int, cache_folder: Path) -> None:
         self._config, self._seed, self._cache = config, seed, cache_folder
+        self.footage: dict[
+            str, list[Clip]
+        ] = {}  # some of each dataset whose videos were looked for
         self.listed, self.located = cache(self._listed), cache(self._located)
         self.part, self.contents = cache(self._part), cache(read_contents)
         self.dataset, self._scan = cache(self._dataset), cache(scan)
@@ -142,7 +145,9 @@ class Benchmarks:
         if dataset.store or dataset.synthetic:
             return table
         known = self._cache / "fingerprints" / f"{benchmark.dataset}.json"
-        return replace(table, clips=with_fingerprints(table.clips, known))
+        table = replace(table, clips=with_fingerprints(table.clips, known))
+        self.footage[benchmark.dataset] = table.clips
+        return table
 
     def _dataset(self, name: str) -> Table:
         dataset = self._config.datasets[name]

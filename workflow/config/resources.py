@@ -1,24 +1,17 @@
 """What each rule asks of the machine or the cluster."""
 
-import shutil
-import subprocess
+import shlex
 from typing import Any
 
-from workflow.config.schema import Compute, Config
+from workflow.config.schema import Config
 from workflow.rules.patterns import RULES
 
 GROUP_SIZE = 8  # as `group-components` in the Slurm profile
 
 
-def gpu_count(compute: Compute) -> int:
-    """Settle `auto`: one GPU if Slurm, or else this machine, has any."""
-    if compute.gpus != "auto":
-        return compute.gpus
-    for command, sign in ((["sinfo", "-h", "-o", "%G"], "gpu"), (["nvidia-smi", "-L"], "GPU ")):
-        if shutil.which(command[0]):
-            said = subprocess.run(command, capture_output=True, text=True, check=False)
-            return int(sign in said.stdout)
-    return 0
+def rule_gpus(config: Config, rule: str) -> int:
+    """Return what a job that can use GPUs gets, once their number is settled."""
+    return int(config.compute.gpus) if rule == "train" else min(int(config.compute.gpus), 1)
 
 
 def rule_resources(config: Config, rule: str, gpus: int, attempt: int) -> dict[str, Any]:
@@ -29,7 +22,12 @@ def rule_resources(config: Config, rule: str, gpus: int, attempt: int) -> dict[s
     compute, sizes, more = config.compute, config.resources[rule], 2 ** (attempt - 1)
     # The jobs of a group run one after another, and Snakemake adds their runtimes up.
     longest = max(compute.max_runtime // (GROUP_SIZE if RULES[rule].grouped else 1), 1)
-    return {
+    options = [*compute.sbatch, *(compute.gpu_sbatch if gpus else [])]
+    # Unless config sets these, a profile's own `default-resources` may.
+    optional = {"constraint": compute.constraint} if compute.constraint else {}
+    return optional | {
+        "sbatch": shlex.join(options) or None,
+        "nodes": 1 if gpus > 1 else None,  # torchrun starts all ranks where the job runs
         "mem_mb": min(sizes.mem_mb * max(gpus, 1) * more, compute.max_mem_mb),
         "runtime": min(sizes.runtime * more, longest),
         "gpu": gpus,

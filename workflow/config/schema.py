@@ -1,9 +1,19 @@
 """Every config key, with its type. `docs/config.md` says what each is for."""
 
+import re
+import shlex
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    NonNegativeInt,
+    PlainSerializer,
+    PositiveInt,
+    model_validator,
+)
 
 from models.cdtd.settings import CdtdSettings
 from models.features.settings import FrozenEncoder
@@ -109,6 +119,26 @@ class Extraction(Settings):
     clips_per_job: PositiveInt
 
 
+def _sbatch_options(texts: list[str]) -> list[str]:
+    words = [word for text in texts for word in shlex.split(text)]
+    if words and not words[0].startswith("-"):
+        raise ValueError(f"{words[0]} is no option of sbatch, such as --reservation=lab")
+    if taken := list(filter(_SNAKEMAKES_OWN.match, words)):
+        raise ValueError(f"with {taken[0]}, Snakemake could not start or follow its jobs")
+    return words
+
+
+_SNAKEMAKES_OWN = re.compile(
+    r"-[JoDaWQ]|--(job-name|output|chdir|array|wrap|wait|quiet|test-only|export)(=|$)"
+)
+Options = Annotated[
+    Names,
+    BeforeValidator(lambda value: value or []),
+    AfterValidator(_sbatch_options),
+    PlainSerializer(shlex.join),
+]
+
+
 class Compute(Settings):
     gpus: NonNegativeInt | Literal["auto"]
     account: str | None
@@ -116,6 +146,9 @@ class Compute(Settings):
     gpu_partition: str | None
     gpu_type: str | None
     qos: str | None
+    constraint: str | None
+    sbatch: Options
+    gpu_sbatch: Options  # for jobs with a GPU, after the others
     max_runtime: PositiveInt  # minutes
     max_mem_mb: PositiveInt
     checkpoint_seconds: NonNegativeInt

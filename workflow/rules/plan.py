@@ -1,6 +1,8 @@
 """All that the rules ask of the planner."""
 
 import gc
+import os
+import shutil
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -8,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 from snakemake.io import ancient, report
 
 from motion.errors import one_line_errors
+from workflow.config.gpus import settled
 from workflow.config.layers import load_config
-from workflow.config.resources import gpu_count, rule_resources
+from workflow.config.resources import rule_gpus, rule_resources
+from workflow.config.schema import Config
 from workflow.graph import Graph, Job
 from workflow.rules.patterns import RULES, TARGETS
 from workflow.rules.workarounds import vouch_for_file
@@ -19,6 +23,7 @@ if TYPE_CHECKING:
 
 # A function of a job's wildcards, of which `name` says which job it is.
 Lookup = Callable[..., Any]
+GPUS = "MOTIONLAB_SUBMITTED_GPUS"
 
 
 class Plan:
@@ -77,7 +82,9 @@ class Plan:
     def resources(self, rule: str) -> dict[str, Lookup]:
         def resource(key: str) -> Lookup:
             def lookup(wildcards: Any, attempt: int) -> Any:
-                return rule_resources(self.config, rule, self._gpus(rule, wildcards), attempt)[key]
+                gpus = self._gpus(rule, wildcards)
+                config = self._sited if gpus else self.config
+                return rule_resources(config, rule, gpus, attempt)[key]
 
             return lookup
 
@@ -90,13 +97,20 @@ class Plan:
         return by_partition if RULES[rule].grouped else None
 
     def _gpus(self, rule: str, wildcards: Any) -> int:
-        if not self.job(rule, wildcards.name).gpu:
-            return 0
-        return self._gpu_count if rule == "train" else min(self._gpu_count, 1)
+        return rule_gpus(self._sited, rule) if self.job(rule, wildcards.name).gpu else 0
 
     @cached_property
-    def _gpu_count(self) -> int:
-        return gpu_count(self.config.compute)
+    def _sited(self) -> Config:
+        """A cluster job inherits the number of GPUs that it was submitted for."""
+        compute = self.config.compute
+        if self._in_cluster_job and GPUS in os.environ:
+            compute = compute.model_copy(update={"gpus": int(os.environ[GPUS])})
+        # Only a call that submits has a limit on `nodes`, and its dry run has one too.
+        submits = not self._in_cluster_job and self._workflow.resource_settings.nodes is not None
+        with one_line_errors():
+            compute = settled(compute, submits and bool(shutil.which("sinfo")))
+        os.environ[GPUS] = str(compute.gpus)
+        return self.config.model_copy(update={"compute": compute})
 
     @cached_property
     def _targets(self) -> "Targets":

@@ -1,7 +1,10 @@
 """Where Snakemake 9 must be corrected. Its version is capped, since these reach inside it."""
 
+import os
 import threading
 from collections import defaultdict
+from itertools import count
+from pathlib import Path
 from typing import Any
 
 
@@ -45,6 +48,33 @@ def keep_one_scheduler_timer() -> None:
             threading.Timer(delay, wake).start()
 
     JobScheduler._schedule_reevalutation = wake_later
+
+
+def keep_the_logs_of_failures() -> None:
+    """Snakemake deletes a job's log before a retry. One with no result moves to `.failedN.log`."""
+    from snakemake.jobs import Job
+
+    remove = Job.remove_existing_output
+
+    async def keep_then_remove(job: Any) -> None:
+        for log in map(Path, job.log if not all(map(os.path.exists, job.output)) else []):
+            if log.is_file() and log.stat().st_size:
+                names = (log.with_suffix(f".failed{number}.log") for number in count(1))
+                log.rename(next(name for name in names if not name.exists()))
+        await remove(job)
+
+    Job.remove_existing_output = keep_then_remove
+
+
+def correct_snakemake() -> None:
+    from workflow.rules import slurm_plugin
+
+    let_ancient_inputs_only_order_jobs()
+    keep_one_scheduler_timer()
+    keep_the_logs_of_failures()
+    slurm_plugin.follow_jobs_to_their_end()
+    slurm_plugin.pass_any_option()
+    slurm_plugin.keep_slurms_address()
 
 
 def vouch_for_file(workflow: Any, path: str) -> None:

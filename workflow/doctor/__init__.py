@@ -1,0 +1,1 @@
+"""`motion doctor`: find in a minute what would fail after hours in a queue."""

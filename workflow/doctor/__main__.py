@@ -1,0 +1,85 @@
+"""Read config as Snakemake would in this folder, and run every check."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from motion.arguments import print_any_text
+from motion.errors import InputError, one_line_errors
+from motion.files import read_yaml
+from motion.interrupts import quiet_interrupts, take_interrupts
+from workflow import slurm
+from workflow.config.gpus import settled
+from workflow.config.layers import load_config
+from workflow.config.resources import rule_gpus
+from workflow.config.schema import Config
+from workflow.doctor import cluster, machine, node
+from workflow.doctor.findings import Finding, Findings, show
+from workflow.doctor.inputs import Planned, nearest
+from workflow.doctor.weights import check_weights
+from workflow.graph import CACHE, RESULTS
+from workflow.rules.patterns import RULES
+
+# What the Snakefile reads in a clone, and in the folders of `motion init` and `motion study`.
+USUAL = [Path("config/config.yaml"), Path("config.yaml"), STUDY := Path("study.yaml")]
+
+
+def doctor(targets: list[str], configfile: list[str], config: list[str], submit: bool) -> int:
+    """Return the number of problems."""
+    files = [*filter(Path.exists, USUAL), *map(Path, configfile)]
+    settings = _load(files, config)
+    read = ", ".join(map(str, files)) or "no file, since this is no working folder"
+    show("config", [Finding("ok", f"the {settings.preset} preset, and {read}")])
+    studies = [f"results/studies/{name}/summary.csv" for name in settings.studies if STUDY.exists()]
+    planned = Planned(settings, targets or studies or ["results/report.html"])
+    folders = list({x.stat().st_dev: x for x in map(nearest, (CACHE, RESULTS))}.values())
+    problems = show("locks", machine.check_locks(folders))
+    problems += show("datasets", planned.check_datasets())
+    problems += show("disk", planned.check_disk(folders))
+    problems += show("weights", check_weights(planned))
+    return problems + show("compute", _check_compute(planned, submit, folders))
+
+
+def _check_compute(planned: Planned, submit: bool, folders: list[Path]) -> Findings:
+    site = planned.config.compute
+    on_slurm = submit or any((site.account, site.partition, site.gpu_partition)) or slurm.is_here()
+    compute = settled(site, on_slurm)
+    config, gpus = planned.config.model_copy(update={"compute": compute}), int(compute.gpus)
+    yield from machine.check_torch(gpus, here=not on_slurm)
+    yield from planned.check_batches(gpus)
+    if not on_slurm:
+        yield Finding("ok", "there is no Slurm here, so jobs run on this machine")
+        return
+    kinds = {(rule, job.gpu) for (rule, _), job in planned.graph.jobs.items()}
+    kinds |= {("extract", False), ("train", True)}  # even if no target could be planned
+    jobs = {(rule, gpu * rule_gpus(config, rule)) for rule, gpu in kinds if not RULES[rule].local}
+    yield from cluster.check_cluster(config, jobs)
+    if submit:
+        stores = {x: at for x in planned.datasets if (at := config.datasets[x].store)}
+        spec = node.NodeSpec(gpus=gpus, held=[], footage=planned.footage(), stores=stores)
+        yield from node.check_node(cluster.request(config, "train", gpus, 1), spec, folders)
+
+
+def _load(files: list[Path], pairs: list[str]) -> Config:
+    from snakemake.cli import parse_config
+    from snakemake.utils import update_config
+
+    user: dict[str, Any] = {}
+    for file in files:
+        if not isinstance(values := read_yaml(file) or {}, dict):
+            raise InputError(f"{file} must hold keys and their values")
+        update_config(user, values)
+    try:
+        update_config(user, parse_config(pairs))
+    except ValueError as error:
+        raise InputError(f"--config: {error}") from None
+    return load_config(user)
+
+
+if __name__ == "__main__":
+    print_any_text()
+    with quiet_interrupts("interrupted"), one_line_errors():
+        take_interrupts()
+        if count := doctor(**json.loads(sys.argv[1])):
+            raise InputError(f"{count} problem(s) would stop a run")
