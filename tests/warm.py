@@ -2,6 +2,7 @@
 
 A tiny job spends most of its time importing torch. So a test's jobs find a shell function `python`,
 which has this server fork for them. It holds none of our modules: each job loads its own.
+Compute nodes may be offline, so a job that runs on one is killed if it reaches for the network.
 
     python warm.py SOCKET             serves
     python warm.py SOCKET ARGUMENT... runs `-m MODULE ...` or `-c CODE ...` there
@@ -17,6 +18,20 @@ LIBRARIES = """
     sklearn.metrics timm torch._dynamo transformers.models.auto.modeling_auto
     transformers.models.auto.tokenization_auto transformers.models.bert.modeling_bert zarr
 """
+ON_THE_LOGIN_NODE = {"models.describe", "models.download", "models.text"}
+
+
+def refuse_network(event, arguments):
+    """An audit hook. Libraries would catch an error, and go on from their caches."""
+    if event == "socket.getaddrinfo":
+        host = arguments[0]
+    elif event == "socket.connect" and isinstance(arguments[1], tuple):
+        host = arguments[1][0]
+    else:
+        return
+    if host != "127.0.0.1":
+        print(f"this job is offline, and asked for {host}", file=sys.stderr, flush=True)
+        os._exit(1)
 
 
 def ask(address, arguments):
@@ -61,6 +76,8 @@ def run(client):
     os.environ.update(environment)
     sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
     how, *sys.argv = arguments[arguments[0] == "-P" :]
+    if ON_THE_LOGIN_NODE.isdisjoint(sys.argv):
+        sys.addaudithook(refuse_network)
     try:
         if how == "-m":
             runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)

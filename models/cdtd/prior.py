@@ -42,7 +42,7 @@ class Transition(nn.Module):
             hidden = weight @ (leaky_relu(hidden, SLOPE) if layer else hidden) + bias
         shift, log_scale, corners = hidden[:, 0], hidden[:, 1].clamp(-8, 8), hidden[:, 2:]
         # Half of the bends steepen the map upwards of their corner, and half downwards.
-        sides = values.new_tensor([STEEPNESS, -STEEPNESS]).repeat(BENDS // 2)[:, None]
+        sides = torch.tensor([[STEEPNESS], [-STEEPNESS]] * (BENDS // 2), device=values.device)
         past, heights = sides * (values.mT[:, None] - corners), self.heights.exp()
         bent = values.mT + (heights / sides * softplus(past)).sum(1)
         slope = 1 + (heights * past.sigmoid()).sum(1)

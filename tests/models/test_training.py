@@ -23,6 +23,7 @@ from motion.scores import Scores
 from motion.store.writer import seal
 from tests import runs
 from tests.footage import FLOW
+from tests.stores import files_of
 
 TASKS = {"pretrain": pretrain, "adapt": adapt, "attack": attack}
 every_task = pytest.mark.parametrize("task", TASKS)
@@ -368,3 +369,13 @@ def test_two_ranks_train_the_same_model_as_one(tmp_path):
     assert not same(
         one, attack.AttackTask(spec, Clips(spec.source, spec.network)).network.state_dict()
     )
+
+
+def test_a_runs_record_has_no_token_of_its_store(tmp_path):
+    spec = runs.spec("attack", tmp_path, **ONE_LAYER, epochs=1)
+    with files_of(tmp_path / "store") as address:
+        stores = dict.fromkeys(spec.source.stores, f"{address}?token=secret")
+        source = spec.source.model_copy(update={"stores": stores})
+        train("attack", spec.model_copy(update={"source": source}), tmp_path)
+    recorded = json.loads((tmp_path / "run.json").read_text())["spec"]["source"]["stores"]
+    assert set(recorded.values()) == {f"{address}?token=..."}

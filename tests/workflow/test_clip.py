@@ -2,6 +2,7 @@ import numpy as np
 import open_clip
 import pytest
 import torch
+from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch.nn.functional import normalize
 
@@ -12,7 +13,7 @@ from motion.video.sample import computed
 from tests.footage import clip_of
 from tests.models.test_text import TINY_CLIP
 from tests.models.test_tune import write_clip
-from tests.projects import LAB, TINY, rows_of, snakemake, write_lab, write_yaml
+from tests.projects import LAB, TINY, rows_of, run, snakemake, warm_python, write_lab, write_yaml
 from workflow.config.layers import merged
 from workflow.rules.environment import PROJECT
 
@@ -60,3 +61,34 @@ def test_the_clip_head_and_its_control_are_measured_on_a_tuned_clip(folder):
     assert [row["source"] for row in rows_of(folder / "results/ours.csv")] == ["measured"] * 2
     facts = [Scores.load(path).facts for path in folder.glob("results/experiments/clip-*.npz")]
     assert sorted(each["latent_weight"] > 0 for each in facts) == [False, True]
+
+
+BUILD = """
+import sys
+from models.backbones import build_backbone
+from models.settings import Architecture
+backbone, name, *weights = sys.argv[1:]
+settings = Architecture(backbone=backbone, streams=["rgb"], name=name, weights=[*weights, None][0])
+print(f"{build_backbone(settings, 'rgb').mean.flatten()[0]:.2f}")
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("model", "mean"),
+    [
+        ("clip ViT-B-32-quickgelu openai", "0.48"),
+        ("clip MobileCLIP-S1 datacompdr", "0.00"),  # its tag has a mean of its own
+        ("clip roberta-ViT-B-32 laion2b_s12b_b32k", "0.48"),
+        ("image hf-hub:timm/resnet18.a1_in1k", "0.49"),
+    ],
+)
+def test_a_published_backbone_is_built_offline(folder, model, mean):
+    hf_hub_download("timm/resnet18.a1_in1k", "config.json")
+    assert run(*warm_python(), "-c", BUILD, *model.split(), cwd=folder).split()[-1] == mean
+
+
+@pytest.mark.slow
+def test_the_jobs_of_these_tests_are_offline(folder):
+    with pytest.raises(AssertionError, match="this job is offline"):
+        run(*warm_python(), "-c", "import socket; socket.getaddrinfo('localhost', 1)", cwd=folder)

@@ -21,6 +21,7 @@ from tests.projects import (
     write_yaml,
 )
 from workflow.config.layers import merged
+from workflow.slurm import job_state
 
 pytestmark = [
     pytest.mark.slow,
@@ -49,7 +50,9 @@ def training_job(folder):
     return job
 
 
-def test_a_table_builds_through_a_cancel_and_a_time_limit_as_it_does_locally(tmp_path):
+def test_a_table_builds_through_a_pre_emption_and_a_time_limit_as_it_does_locally(tmp_path):
+    if not slurm("sinfo", "--noheader", "--partition=urgent"):
+        pytest.skip("there is no partition `urgent`, whose jobs pre-empt others")
     folder = write_lab(checkout(tmp_path / "cluster"))
     write_yaml(folder / "tables/leak.yaml", LEAK | {"rows": [{"method": "i3d_flow"}]})
     changes = {"roles": {"pretraining": "none"}, "training": {"attack": {"epochs": 100}}}
@@ -68,8 +71,10 @@ def test_a_table_builds_through_a_cancel_and_a_time_limit_as_it_does_locally(tmp
 
     try:
         wait_for(lambda: list(folder.glob("results/runs/*/checkpoint.pt")))
-        slurm("scancel", training_job(folder))
+        first = training_job(folder)
+        slurm("sbatch", "--partition=urgent", "--exclusive", "--output=/dev/null", "--wrap=true")
         wait_for(lambda: "resuming" in log())
+        assert job_state(first) == "PREEMPTED"
         # Hold the job's processes still, so that its minute runs out however fast the machine is.
         job, started = training_job(folder), time.monotonic()
         slurm("scancel", "--signal=STOP", job)
@@ -83,6 +88,7 @@ def test_a_table_builds_through_a_cancel_and_a_time_limit_as_it_does_locally(tmp
         assert running.wait(300) == 0, (tmp_path / "output").read_text()[-5000:]
     finally:
         running.terminate()
+    assert len(list(folder.glob("results/logs/train/*.failed?.log"))) == 2
     snakemake(local, config, TARGET)
     assert rows_of(folder / TARGET) == rows_of(local / TARGET)
     ours, theirs = (
@@ -101,3 +107,5 @@ def test_a_studys_folder_goes_to_the_cluster_as_it_is(tmp_path):
         path.unlink()
     assert "submitted with SLURM jobid" in run("snakemake", *PROFILE, cwd=out)
     assert rows_of(out / "summary.csv") == rows
+    checked = run("motion", "doctor", "--submit", cwd=out)
+    assert ("they hold between nodes" in checked, ": reads lab" in checked) == (True, True)

@@ -48,6 +48,13 @@ onsuccess:
     for each in threading.enumerate():
         getattr(each, "cancel", int)()
 """
+SECOND_TRY = """
+rule job:
+    output: "out"
+    log: "job.log"
+    shell: "echo >>tries; wc -l <tries >{log}; test $(<{log}) != 1; touch {output}"
+"""
+PLUGIN = "snakemake-executor-plugin-slurm"
 
 
 def snakemake(folder, text, *arguments):
@@ -85,7 +92,17 @@ def test_a_spec_that_a_later_target_writes_is_found(folder):
         assert snakemake(folder, text, *targets).count("rule job:") == 2
 
 
-@pytest.mark.parametrize("library", ["snakemake", "numba"])
+@pytest.mark.slow
+@either_way
+def test_a_retry_keeps_the_log_of_the_failure_before_it(folder, patched):
+    patch = "keep_the_logs_of_failures()\n" * patched
+    for _ in range(2):
+        snakemake(folder, patch + SECOND_TRY, "--retries", "1", "--force")
+    logs = {path.name: path.read_text().strip() for path in folder.glob("*.log")}
+    assert logs == {"job.log": "3"} | ({"job.failed1.log": "1"} if patched else {})
+
+
+@pytest.mark.parametrize("library", ["snakemake", "numba", PLUGIN, f"{PLUGIN}-jobstep"])
 def test_a_patched_library_is_held_to_the_minor_version_that_is_tested(library):
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
     (allowed,) = (

@@ -1,0 +1,23 @@
+"""Stand-ins for Slurm's commands and the NVIDIA driver's."""
+
+import os
+
+PARTITIONS = """cpu*|up|2-00:00:00|256000|64|(null)
+gpu|up|1-00:00:00|512000+|32|gpu:a100-80gb:4(S:0-1),shard:a100-80gb:8
+"""
+NO_ACCOUNTS = "echo 'You are not running a supported accounting_storage plugin' >&2; exit 1"
+SITE = {
+    "sinfo": f"echo '{PARTITIONS}'",
+    "scontrol": "echo 'MinJobAge = 300 sec'",
+    **dict.fromkeys(["sbatch", "squeue", "scancel", "sacct"], "true"),
+    **dict.fromkeys(["sacctmgr", "sshare"], NO_ACCOUNTS),
+}
+
+
+def stand_in(folder, monkeypatch, **scripts):
+    """Put shell scripts first on the path, with a small site's for those that are not given."""
+    (folder / "bin").mkdir(exist_ok=True)
+    for name, script in (SITE | scripts).items():
+        (path := folder / "bin" / name.replace("_", "-")).write_text(f"#!/bin/bash\n{script}\n")
+        path.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}")

@@ -1,0 +1,65 @@
+"""A person leaves a dataset that has several views and recipes."""
+
+from pathlib import Path
+
+import pytest
+
+import motion
+from motion import InputError
+from motion.cli import main
+from motion.extraction import job
+from motion.job import Context
+from tests.projects import LAB, write_lab
+from workflow.config.layers import load_config, merged
+from workflow.graph import Graph
+from workflow.planner import Planner
+
+STORE = "results/stores/lab.zarr"
+CONFIG = merged(LAB, {"benchmarks": {"sides": {"dataset": "lab", "classes": ["left", "right"]}}})
+
+
+def seal(view, delta):
+    """Do as the workflow does for a view's MHI, and return whether there was anything to do."""
+    config = load_config(merged(CONFIG, {"recipe": {"mhi": {"delta": delta}}}))
+    with (graph := Graph()).transaction():
+        stream = config.streams()["mhi"]
+        receipt = Planner(config, graph).stores.sealed(view, stream, [stream])
+        spec = job.ExtractionSpec.model_validate_json(graph.spec("seal", receipt.name))
+    if due := not receipt.exists() or spec.sealing.receipt.version not in receipt.read_text():
+        job.main(spec, Context(receipt))
+    return due
+
+
+@pytest.fixture
+def table(folder):
+    """Return the dataset's table, once a view of it is in the store."""
+    write_lab(folder, people=2)
+    seal("sides", 15)
+    return folder / "data/lab/clips.csv"
+
+
+def without_p0(table):
+    rows = table.read_text().splitlines(keepends=True)
+    table.write_text("".join(row for row in rows if ",p0," not in row))
+    return "".join(rows)
+
+
+def test_a_view_that_was_not_built_again_exports_nobody_who_has_left(table):
+    whole = without_p0(table)
+    assert (seal("lab", 9), seal("lab", 9)) == (True, False)
+    for number, view in enumerate([[], ["--view", "sides"]]):
+        main(["export", STORE, f"out{number}", *view])
+        assert not any("left0" in x.read_text() for x in Path(f"out{number}").rglob("*.json"))
+    table.write_text(whole)
+    assert (seal("sides", 15), seal("sides", 15)) == (True, False)
+    recipe = {"flow": None, "mhi": dict(load_config(CONFIG).recipe.mhi)}
+    assert len(motion.open_store(STORE, recipe=recipe).clips("sides")) == 4
+
+
+def test_erased_clips_stop_a_run_until_they_leave_the_dataset(table):
+    main(["erase", STORE, "--where", "person=p0"])
+    with pytest.raises(InputError, match=r"2 clip\(s\) were erased.*left0, right0"):
+        seal("sides", 15)
+    without_p0(table)
+    assert seal("sides", 15)
+    assert motion.open_store(STORE).ids == ["left1", "right1"]
