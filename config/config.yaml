@@ -7,7 +7,7 @@ preset: demo
 # Where the datasets lie. See docs/datasets.md.
 data_root: data
 
-# On a cluster:
+# On a cluster. `motion doctor` checks these, and docs/cluster.md has the rest.
 # compute:
 #   account: my_lab
 #   partition: cpu

@@ -18,5 +18,5 @@ def without_secrets(address: str) -> str:
 def censored(text: str) -> str:
     """Return a message or a JSON text without the secrets of any web address in it."""
     # A path makes one slash of the two.
-    address = r"""(?i)\bhttps?:/[^\s"]*[^\s"',:)]"""
+    address = r"""(?i)\b(https?:/|\w+://(?=[^\s/]*@))[^\s"]*[^\s"',:)]"""
     return re.sub(address, lambda found: without_secrets(found[0]), text)

@@ -58,6 +58,8 @@ def withdraw(
     yield from (f"  {name}" for name in ids)
     if earlier := sorted(named - erasure.ids):
         yield f"{did} earlier versions of {a_few(earlier)}"
+    if left := erasure.unlisted_left:
+        yield f"{left:,} removed or replaced clip(s) stay, and may show anyone. Add --unlisted."
     yield f"{did} {len(files):,} file(s) of cached features in {', '.join(map(str, workdirs))}"
     videos = {*Stretches.erased_from(store).videos, *(video_digest(x) for _, x in erasure.rows)}
     yield from _models(workdirs, videos)

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import fsspec
 import tenacity
 
-from motion.addresses import without_secrets
+from motion.addresses import censored
 from motion.errors import InputError
 
 Location = str | os.PathLike[str]
@@ -39,7 +39,7 @@ class StoreFiles:
         self.remote, self._web = "://" in address, address.startswith(("http://", "https://"))
         root, mark, query = address.partition("?") if self._web else (address, "", "")
         self._root, self._query = root.rstrip("/"), mark + query
-        self.location = without_secrets(self._root) if self._web else self._root
+        self.location = censored(self._root)
         self._anonymous = False
         self._opened: dict[int, tuple[Any, str]] = {}
 

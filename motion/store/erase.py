@@ -39,6 +39,7 @@ class Erasure(NamedTuple):
     ids: set[str]
     withdrawn: set[Key]
     unlisted: set[Key]
+    unlisted_left: int = 0  # stored clips that stay, of which no table says whom they show
 
     @property
     def rows(self) -> set[Key]:
@@ -73,10 +74,13 @@ def choose(
     footage = Stretches(key for key in stored if key[0] in ids)
     withdrawn = {key for key in stored if key[0] in ids or key in footage}
     ids |= {key[0] for key in withdrawn & current if key}
-    if not unlisted:
-        return Erasure(ids, withdrawn, set())
     gone = known - in_tables if tables else set()
-    return Erasure(ids | gone, withdrawn, {k for k in stored if k not in current or k[0] in gone})
+    old = {key for key in stored - withdrawn if key not in current or key[0] in gone}
+    return (
+        Erasure(ids | gone, withdrawn, old)
+        if unlisted
+        else Erasure(ids, withdrawn, set(), len(old))
+    )
 
 
 def check_erasable(store: Path, erasure: Erasure) -> None:

@@ -132,6 +132,8 @@ def _chosen_ids(
     stored = {name for reader in readers for name in [*reader.rows, *reader.skipped]}
     # A stream that was not extracted again still has the clips that have left the table.
     ids = {name for name, _ in rows} if tables else set(stored)
+    if not choice.view and (unlisted := len(stored - ids)):
+        print(f"note: left out {unlisted:,} clip(s) that no table lists.", file=sys.stderr)
     for what, asked, known in [
         ("clip", choice.ids or (), ids),
         ("class", choice.labels, {row.label for _, row in rows}),

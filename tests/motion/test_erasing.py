@@ -92,9 +92,11 @@ def test_the_same_footage_goes_under_any_name_and_other_segments_stay(store, tmp
     assert motion.open_store(store).ids == ["ann/a", "ann/b@0.6-1.2", "bob/c"]
 
 
-def test_what_left_the_table_earlier_can_be_erased_and_put_back(store, tmp_path):
+def test_what_left_the_table_earlier_can_be_erased_and_put_back(store, tmp_path, capsys):
     bob, whole = chunks_of(store, ["bob/c"]), everything(store)
     without_bob(tmp_path)
+    run("erase", store, "ann/a", "--dry-run")
+    assert "1 removed or replaced clip(s) stay" in capsys.readouterr().out
     run("erase", store, "--unlisted")
     assert not [part for part in (b"bob", *bob) if part in all_bytes(store)]
     (tmp_path / "videos/clips.csv").write_text(ROWS)
