@@ -1,7 +1,6 @@
 # For `snakemake --sdm conda`. The pins are those of requirements.txt, and a test holds them equal.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip

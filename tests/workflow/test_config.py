@@ -85,6 +85,8 @@ def test_the_conda_environment_has_the_pinned_versions():
     pins = yaml.safe_load((PROJECT / "envs/environment.yaml").read_text())["dependencies"][-1][
         "pip"
     ]
+    # conda 26 takes `nodefaults` for a channel, and stops.
+    assert "nodefaults" not in (PROJECT / "envs/environment.yaml").read_text()
     assert set(pins) <= set((PROJECT / "envs/requirements.txt").read_text().split())
 
 

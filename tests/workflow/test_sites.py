@@ -19,6 +19,7 @@ PATCHED = "from workflow.rules.workarounds import correct_snakemake\ncorrect_sna
 # A job's first submission gets the state that it is named after. Any later one succeeds.
 SBATCH = r"""
 [[ $* =~ wildcards_([A-Z_a-z]+) ]]; name=${BASH_REMATCH[1]}
+[[ $* == *--exclude* ]] && exit 1
 exec 9>lock; flock 9
 echo $name >>submitted; id=$(wc -l <submitted); state=COMPLETED
 (( $(grep -cx $name submitted) > 1 )) || state=${name/_by/ by 1000}
@@ -41,7 +42,9 @@ FAILURES = """BOOT_FAIL CANCELLED CANCELLED_by DEADLINE FAILED NODE_FAIL OUT_OF_
 
 @pytest.mark.slow
 def test_every_final_state_ends_a_job_and_pre_emption_uses_up_no_retry(folder, monkeypatch):
-    stand_in(folder, monkeypatch, sbatch=SBATCH, squeue=SQUEUE)
+    stand_in(
+        folder, monkeypatch, sbatch=SBATCH, squeue=SQUEUE, sacct="[[ $1 == -j ]] && echo node1"
+    )
     (folder / "Snakefile").write_text(PATCHED + 'rule job:\n output: "{x}.out"\n shell: "false"\n')
     wanted = dict.fromkeys(FAILURES, 2) | {"PREEMPTED": 3, "forgotten": 1, "requeued": 1}
     options = ["--retries=1", "--latency-wait=0", "--scheduler=greedy"]

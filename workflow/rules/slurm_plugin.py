@@ -14,13 +14,15 @@ from motion.errors import InputError
 from workflow import slurm
 
 _WHERE_SLURM_IS = ("SLURM_CONF", "SLURM_CONF_SERVER")
+_OURS_TO_JUDGE = ("PREEMPTED", "NODE_FAIL")
 _HELD = ("REQUEUE_HOLD", "RESV_DEL_HOLD", "SPECIAL_EXIT")
 
 
 def follow_jobs_to_their_end() -> None:
     """The plugin waits for ever on a job that Slurm has ended for good, or has forgotten.
 
-    It also loses all its jobs when a query fails, and misreads `CANCELLED by 1000`.
+    It also loses all its jobs when a query fails, and misreads `CANCELLED by 1000`. It shuns a
+    node that failed once, though that may be the only one with GPUs.
     """
     query, check = plugin.query_job_status, plugin.Executor.check_active_jobs
     last: dict[str, str] | None = None
@@ -29,10 +31,10 @@ def follow_jobs_to_their_end() -> None:
         nonlocal last
         found, seconds = await query(command, logger)
         last = None if found is None else {k: x.partition(" ")[0] for k, x in found.items()}
-        return last or {}, seconds or 0.0
+        told = {k: "PENDING" if x in _OURS_TO_JUDGE else x for k, x in (last or {}).items()}
+        return told, seconds or 0.0
 
     async def check_jobs(executor: Any, jobs: list[Any]) -> AsyncIterator[Any]:
-        executor._preemption_warning = True  # it would say that Slurm resumes them
         async for job in check(executor, jobs):
             if last is None or not _has_ended(executor, job, last.get(job.external_jobid)):
                 yield job
