@@ -3,12 +3,27 @@
 import argparse
 import io
 import sys
+from pathlib import Path
+from typing import NoReturn
+
+from motion.addresses import censored
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(censored(message))
 
 
 def print_any_text() -> None:
     """Escape what the terminal's encoding lacks, as Python does on stderr."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def local(text: str) -> Path:
+    if "://" in text:
+        raise argparse.ArgumentTypeError(f"{text} is an address, and this must be a folder")
+    return Path(text)
 
 
 def share(text: str) -> float:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from motion import commands
-from motion.arguments import assignment, count, share
+from motion.arguments import Parser, assignment, count, local, share
 from motion.extraction.workers import available_cores
 from motion.framing import Sensor
 from motion.recipe import RECIPES, Backend
@@ -16,7 +16,7 @@ RECIPE = f"a YAML file, or one of: {', '.join(RECIPES)}"
 
 
 def parser() -> argparse.ArgumentParser:
-    whole = argparse.ArgumentParser(prog="motion", description="Motion from video.")
+    whole = Parser(prog="motion", description="Motion from video.")
     subcommands = whole.add_subparsers(required=True, metavar="COMMAND")
 
     def command(function: Callable[..., None], does: str) -> Callable[..., Any]:
@@ -35,7 +35,12 @@ def parser() -> argparse.ArgumentParser:
 
     add = command(commands.study, "measure what motion recognises and reveals, and save a model")
     add("source", metavar="INPUT", help="a clip table, a folder of class folders, or a store")
-    add("folder", metavar="OUT", help="the working folder to make, or to bring up to date")
+    add(
+        "folder",
+        type=local,
+        metavar="OUT",
+        help="the working folder to make, or to bring up to date",
+    )
     repeated = {"action": "append", "default": []}
     add("--sensitive", metavar="COLUMN", help="an attribute to attack; repeatable", **repeated)
     add("--group", metavar="COLUMN", help="never on both sides of a split, such as the person")
@@ -55,7 +60,7 @@ def parser() -> argparse.ArgumentParser:
 
     add = command(commands.extract, "compute flow and MHI into a store")
     add("videos", type=Path, metavar="VIDEOS", help="a folder, or a clip table")
-    add("store", type=Path, metavar="STORE", help="the store to make, or to bring up to date")
+    add("store", type=local, metavar="STORE", help="the store to make, or to bring up to date")
     add("--recipe", default="default", help=RECIPE)
     footage_options(add)
     add("--workers", type=count, default=available_cores(), metavar="N", help="default: all cores")
@@ -84,12 +89,12 @@ def parser() -> argparse.ArgumentParser:
 
     add = command(commands.pull, "copy a store, with resume, retries and checksums")
     add("source", metavar="SOURCE", help=STORE)
-    add("target", type=Path, metavar="TARGET", help="the folder to make, or to bring up to date")
+    add("target", type=local, metavar="TARGET", help="the folder to make, or to bring up to date")
     add("--recipe", help=f"only this recipe: {RECIPE}")
 
     add = command(commands.export, "make a compact copy of a store, to give to others")
     add("store", metavar="STORE", help=STORE)
-    add("target", type=Path, metavar="TARGET", help="the folder to make")
+    add("target", type=local, metavar="TARGET", help="the folder to make")
     add("--recipe", help=f"only this recipe: {RECIPE}")
     add("--flow-only", action="store_true", help="leave out the MHI, which shows outlines")
     add("--protect", action="store_true", help="give only the private stream, made from the flow")
@@ -104,10 +109,10 @@ def parser() -> argparse.ArgumentParser:
     add("--key", type=Path, metavar="FILE", help="save the old ids and values, as CSV")
 
     add = command(commands.erase, "destroy clips in a store and its caches, and list their models")
-    add("store", type=Path, metavar="STORE", help="a folder")
+    add("store", type=local, metavar="STORE", help="a folder")
     add("ids", nargs="*", metavar="CLIP", help="the id of a clip, or of a video with segments")
     add("--clips", type=Path, metavar="FILE", help="the clips whose ids are this file's lines")
-    where = "the clips with this value, as in person=p07; repeatable"
+    where = "the clips with this value, as in person=p07; repeat it to erase more"
     add("--where", type=assignment, metavar="COLUMN=VALUE", help=where, **repeated)
     add("--unlisted", action="store_true", help="the clips that were removed or replaced earlier")
     working = "where caches and models lie; repeatable (default: the store's own, or else here)"
@@ -122,5 +127,5 @@ def parser() -> argparse.ArgumentParser:
     add("--submit", action="store_true", help="also check a compute node, in one short job")
 
     add = command(commands.init, "make a working folder for the workflow")
-    add("folder", type=Path, metavar="DIR")
+    add("folder", type=local, metavar="DIR")
     return whole

@@ -35,7 +35,8 @@ def withdraw(
 ) -> Iterator[str]:
     """Yield the lines that say what went."""
     if not (store / ROOT).is_file():
-        raise InputError(f"{store} is not a motion store in a folder")
+        inner = a_few(sorted(store.glob(f"{STORES[0]}/*.zarr")))
+        raise InputError(f"{store} is not a motion store{f'. It has: {inner}' * bool(inner)}")
     if missing := [folder for folder in workdirs if not folder.is_dir()]:
         raise InputError(f"--workdir: {missing[0]} is no folder")
     stores, caches, workdirs = _made_of(Path(os.path.abspath(store)), workdirs)
@@ -44,7 +45,7 @@ def withdraw(
             held.enter_context(lock(each, rgb=read_contents(each).holds == "rgb"))
         erasure = choose(stores, names, values, unlisted)
         named = erasure.ids | {name for name, _ in erasure.rows}
-        files = [x for cache in caches for x in cache.glob("*.safetensors") if _has_any(x, named)]
+        files = [file for cache in caches for file in _features_of(cache, named)]
         if not dry_run:
             for each in stores:
                 check_erasable(each, erasure)
@@ -55,7 +56,7 @@ def withdraw(
                 erase(each, erasure)
     did, ids = "would erase" if dry_run else "erased", sorted(erasure.ids)
     yield f"{did} {len(ids):,} clip(s) from {' and '.join(map(str, stores))}"
-    yield from (f"  {name}" for name in ids)
+    yield from (f"  {x}{' (it overlaps one of those)' * (x in erasure.overlapping)}" for x in ids)
     if earlier := sorted(named - erasure.ids):
         yield f"{did} earlier versions of {a_few(earlier)}"
     if left := erasure.unlisted_left:
@@ -80,6 +81,12 @@ def _made_of(store: Path, workdirs: list[Path]) -> tuple[list[Path], list[Path],
         return [store], caches, workdirs
     stores = [each for each in twins if (each / ROOT).exists()]
     return stores, list({*caches, home / FEATURES / store.stem}), [home, *workdirs]
+
+
+def _features_of(cache: Path, ids: set[str]) -> list[Path]:
+    """A vocabulary does not record the clips that it was fitted to, so all of them go."""
+    files = [file for file in cache.glob("*.safetensors") if _has_any(file, ids)]
+    return list({*files, *cache.glob("*-vocabulary-*.safetensors")}) if files else []
 
 
 def _has_any(features: Path, ids: set[str]) -> bool:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from models.use.printing import WRITERS, Prediction
-from motion.arguments import count, print_any_text, share
+from motion.arguments import Parser, count, print_any_text, share
 from motion.errors import InputError, one_line_errors
 from motion.flaws import warnings_of
 from motion.interrupts import interrupts_held
@@ -146,7 +146,7 @@ def _seconds(text: str) -> float:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="motion-predict", description="Name the actions in videos, pipes and cameras."
     )
     add = parser.add_argument

@@ -9,11 +9,12 @@ from tqdm import tqdm
 
 from motion.errors import InputError, a_few
 from motion.files import remove_partials, write_text
-from motion.settings import suggest
+from motion.scores import LABEL
+from motion.settings import require
 from motion.store.access import StoreFiles
 from motion.store.erased import Key, Stretches, video_of
 from motion.store.export import remove_abandoned
-from motion.store.manifest import WORK, Manifest, Shard
+from motion.store.manifest import WORK, ClipRow, Manifest, Shard
 from motion.store.metadata import publish_stream, publish_table, stream_folders
 from motion.store.reader import read_contents, read_side_table
 from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES, decode_index, shard_name
@@ -37,8 +38,9 @@ class Erasure(NamedTuple):
     """
 
     ids: set[str]
+    overlapping: set[str]  # those of the ids that nobody asked for
     withdrawn: set[Key]
-    unlisted: set[Key]
+    unlisted: set[Key] = set()
     unlisted_left: int = 0  # stored clips that stay, of which no table says whom they show
 
     @property
@@ -61,26 +63,32 @@ def choose(
     in_tables = {name for name, _ in listed}
     known = in_tables.union((name for name, _ in stored), *(state.skipped for state in states))
     if unknown := sorted(set(names) - known - set(map(video_of, known))):
-        raise InputError(f"{stores[0]} has no clip {a_few(unknown)}. Nothing was erased.")
-    ids = {name for name in known if name in names or video_of(name) in names}
-    for column, value in values:
-        has = [(name, row.attributes[column]) for name, row in listed if column in row.attributes]
-        if not (found := {name for name, own in has if own == value}):
-            columns = sorted({x for _, row in listed for x in row.attributes})
-            others = sorted({own for _, own in has})
-            hint = f"It has {a_few(others, 8)}." if has else suggest(column, columns or ["none"])
-            raise InputError(f"no clip has the {column} {value!r}. Nothing was erased. {hint}")
-        ids |= found
-    footage = Stretches(key for key in stored if key[0] in ids)
-    withdrawn = {key for key in stored if key[0] in ids or key in footage}
-    ids |= {key[0] for key in withdrawn & current if key}
+        raise InputError(
+            f"{stores[0]} has no clip {a_few(unknown)}, or no longer. Nothing was erased. Its ids "
+            f"have no extension: {a_few(sorted(known)) or 'it has none'}."
+        )
+    asked = {name for name in known if name in names or video_of(name) in names}
+    asked.update(*(_having(listed, column, value) for column, value in values))
+    footage = Stretches(key for key in stored if key[0] in asked)
+    withdrawn = {key for key in stored if key[0] in asked or key in footage}
+    ids = asked | {key[0] for key in withdrawn & current if key}
     gone = known - in_tables if tables else set()
     old = {key for key in stored - withdrawn if key not in current or key[0] in gone}
-    return (
-        Erasure(ids | gone, withdrawn, old)
-        if unlisted
-        else Erasure(ids, withdrawn, set(), len(old))
-    )
+    if unlisted:
+        return Erasure(ids | gone, ids - asked, withdrawn, old)
+    return Erasure(ids, ids - asked, withdrawn, unlisted_left=len(old))
+
+
+def _having(listed: list[tuple[str, ClipRow]], column: str, value: str) -> set[str]:
+    rows = [(name, {LABEL: row.label} | row.attributes) for name, row in listed]
+    require(column, sorted({LABEL}.union(*(row for _, row in rows))), "--where", "column")
+    if not (found := {name for name, row in rows if row.get(column) == value}):
+        others = sorted({row[column] for _, row in rows if column in row})
+        raise InputError(
+            f"no listed clip has the {column} {value!r}. Nothing was erased. It has "
+            f"{a_few(others, 8)}. Clips that have left the table go with --unlisted."
+        )
+    return found
 
 
 def check_erasable(store: Path, erasure: Erasure) -> None:

@@ -84,11 +84,12 @@ def test_an_erased_person_is_in_no_byte_and_no_extraction_brings_them_back(
         assert "left out 3 clip(s) that were erased" in capsys.readouterr().err
 
 
-def test_the_same_footage_goes_under_any_name_and_other_segments_stay(store, tmp_path):
+def test_the_same_footage_goes_under_any_name_and_other_segments_stay(store, tmp_path, capsys):
     shutil.copy(tmp_path / "videos/ann/b.mp4", tmp_path / "videos/twin.mp4")
     (tmp_path / "videos/clips.csv").write_text(ROWS + "twin.mp4,run,train,0.2,0.5,,\n")
     extract(tmp_path)
     run("erase", store, "ann/b@0-0.6")
+    assert "  ann/b@0-0.6\n  twin@0.2-0.5 (it overlaps" in capsys.readouterr().out
     assert motion.open_store(store).ids == ["ann/a", "ann/b@0.6-1.2", "bob/c"]
 
 
@@ -109,6 +110,7 @@ def test_what_left_the_table_earlier_can_be_erased_and_put_back(store, tmp_path,
     [
         (["ann/a", "ann/z"], "no clip ann/z"),
         (["--where", "person=ann"], "It has Ann, Bob"),
+        (["--where", "label=fly"], "It has run, walk"),
         (["--where", "persn=Ann"], "Did you mean 'person'"),
         (["ann/a", "--workdir", "nowhere"], "no folder"),
         ([], "name what to erase"),
@@ -171,7 +173,7 @@ def test_a_working_folders_frames_and_features_go_too_and_its_models_are_listed(
     store = fill(tmp_path / "results/stores/lab.zarr", clips)
     frames = fill(tmp_path / "cache/frames/lab.zarr", clips, [RGB])
     keys = {"lab/a": "class/001", "lab/b": "body clip/class/001", "lab/c": "class/002"}
-    for name, key in (keys | {"other/a": "class/001"}).items():
+    for name, key in (keys | {"other/a": "class/001", "lab/rgb-vocabulary-0": "means"}).items():
         (path := tmp_path / f"cache/features/{name}.safetensors").parent.mkdir(0o777, True, True)
         save_file({key: np.ones(1)}, path)
     seen = {"with": [video_digest("1-1")], "without": [video_digest("1-2")], "old": None}

@@ -105,11 +105,14 @@ def test_a_password_and_a_token_reach_the_server_as_written_and_no_message(store
             ["info", address.replace("%2F%40", "")],
             ["info", address.replace("%2F%40", "/#")],
             ["extract", address, tmp_path / "x"],
-            ["erase", address, "bob/c"],
         ):
             with pytest.raises(SystemExit, match="error: ") as error:
                 run(*mistake)
             said.append(str(error.value))
+        for mistake in (["pull", moved], ["extract", moved], ["info", moved], ["erase"]):
+            with pytest.raises(SystemExit, match="2"):
+                run(*mistake, address)
+            said += capsys.readouterr()
     assert not [text for text in said if SECRET in text]
 
 

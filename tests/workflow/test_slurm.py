@@ -108,4 +108,4 @@ def test_a_studys_folder_goes_to_the_cluster_as_it_is(tmp_path):
     assert "submitted with SLURM jobid" in run("snakemake", *PROFILE, cwd=out)
     assert rows_of(out / "summary.csv") == rows
     checked = run("motion", "doctor", "--submit", cwd=out)
-    assert ("they hold between nodes" in checked, ": reads lab" in checked) == (True, True)
+    assert ("file locks hold between this job" in checked, ": reads lab" in checked) == (True, True)

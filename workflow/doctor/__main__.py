@@ -28,6 +28,8 @@ USUAL = [Path("config/config.yaml"), Path("config.yaml"), STUDY := Path("study.y
 def doctor(targets: list[str], configfile: list[str], config: list[str], submit: bool) -> int:
     """Return the number of problems."""
     files = [*filter(Path.exists, USUAL), *map(Path, configfile)]
+    if missing := [file for file in files if not file.is_file()]:
+        raise InputError(f"--configfile: {missing[0]} is no file")
     settings = _load(files, config)
     read = ", ".join(map(str, files)) or "no file, since this is no working folder"
     show("config", [Finding("ok", f"the {settings.preset} preset, and {read}")])
@@ -36,8 +38,9 @@ def doctor(targets: list[str], configfile: list[str], config: list[str], submit:
     folders = list({x.stat().st_dev: x for x in map(nearest, (CACHE, RESULTS))}.values())
     problems = show("locks", machine.check_locks(folders))
     problems += show("datasets", planned.check_datasets())
-    problems += show("disk", planned.check_disk(folders))
-    problems += show("weights", check_weights(planned))
+    if planned.graph.jobs:
+        problems += show("disk", planned.check_disk(folders))
+        problems += show("weights", check_weights(planned))
     return problems + show("compute", _check_compute(planned, submit, folders))
 
 
@@ -54,8 +57,10 @@ def _check_compute(planned: Planned, submit: bool, folders: list[Path]) -> Findi
     kinds = {(rule, job.gpu) for (rule, _), job in planned.graph.jobs.items()}
     kinds |= {("extract", False), ("train", True)}  # even if no target could be planned
     jobs = {(rule, gpu * rule_gpus(config, rule)) for rule, gpu in kinds if not RULES[rule].local}
-    yield from cluster.check_cluster(config, jobs)
-    if submit:
+    yield from (found := list(cluster.check_cluster(config, jobs)))
+    if submit and any(finding.level == "problem" for finding in found):
+        yield Finding("warning", "no job was submitted. Correct the above first.")
+    elif submit:
         stores = {x: at for x in planned.datasets if (at := config.datasets[x].store)}
         spec = node.NodeSpec(gpus=gpus, held=[], footage=planned.footage(), stores=stores)
         yield from node.check_node(cluster.request(config, "train", gpus, 1), spec, folders)
@@ -82,4 +87,4 @@ if __name__ == "__main__":
     with quiet_interrupts("interrupted"), one_line_errors():
         take_interrupts()
         if count := doctor(**json.loads(sys.argv[1])):
-            raise InputError(f"{count} problem(s) would stop a run")
+            raise InputError(f"{count} problem(s) would stop a run, and may hide others")

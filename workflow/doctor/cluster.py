@@ -28,6 +28,7 @@ _OPTIONS = {
     "mem_mb": "mem",
     "threads": "cpus-per-task",
 }
+_UNITS = {"runtime": "minutes", "mem_mb": "MB"}
 _KEYS = {  # a word in sbatch's refusal, and the key to change
     "account": "account",
     "qos": "qos",
@@ -78,22 +79,22 @@ def check_cluster(config: Config, jobs: Iterable[tuple[str, int]]) -> Findings:
 
 
 def _too_large(nodes: list[slurm.Nodes], first: list[Request], last: list[Request]) -> Findings:
-    where = f"{nodes[0].partition}'s nodes"
+    where = f"the partition {nodes[0].partition}"
     if all(limits := [x.minutes or 0 for x in nodes]):
-        yield from _above(max(limits), "runtime", f"minutes in {nodes[0].partition}", first, last)
-    yield from _above(max(x.mem_mb for x in nodes), "mem_mb", f"MB on {where}", first, last)
+        yield from _above(max(limits), "runtime", where, first, last)
+    yield from _above(max(x.mem_mb for x in nodes), "mem_mb", where, first, last)
     cpus = max(x.cpus for x in nodes)
     for asked in (each for each in first if each["threads"] > cpus):
         key, most = f"resources.{asked['rule']}.threads", cpus // max(asked["gpu"], 1)
-        yield Finding("problem", f"{where} have {cpus} CPUs. Set {key} to {most} or less.")
+        yield Finding("problem", f"{where} has {cpus} CPUs a node. Set {key} to {most} or less.")
 
 
-def _above(limit: int, key: str, unit: str, first: list[Request], last: list[Request]) -> Findings:
-    cure = f"Set compute.max_{key} to {limit} or less."
+def _above(limit: int, key: str, whose: str, first: list[Request], last: list[Request]) -> Findings:
+    cure, unit = f"Set compute.max_{key} to {limit} or less.", _UNITS[key]
     for level, who, requests in (("problem", "", first), ("warning", "a retry of ", last)):
         if (most := max(requests, key=lambda asked: asked[key]))[key] > limit:
-            text = f"{who}{most['rule']} asks for {most[key]}, and there are {limit} {unit}. {cure}"
-            yield Finding(level, text)  # type: ignore[arg-type]
+            text = f"{who}{most['rule']} asks for {most[key]} {unit}, but {whose} allows {limit}."
+            yield Finding(level, f"{text} {cure}")  # type: ignore[arg-type]
             return
 
 
@@ -127,7 +128,7 @@ def _past_limits(
     # The first of these that sets a limit decides it.
     rows = [(f"the QOS {x}", by_qos[x]) for x in names if x in by_qos] + [(account, mine[0])]
     for owner, limit in [(x, n) for x, row in rows if (n := slurm.minutes(row[1]))][:1]:
-        yield from _above(limit, "runtime", f"minutes for {owner}", first, last)
+        yield from _above(limit, "runtime", owner, first, last)
     jobs = str((read_yaml(PROFILE) or {}).get("jobs", 0)) if PROFILE.exists() else "0"
     for owner, most in [(x, int(row[2])) for x, row in rows if row[2].isdecimal()][:1]:
         if not jobs.isdecimal() or int(jobs) > most:

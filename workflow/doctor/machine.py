@@ -109,8 +109,8 @@ def locks_hold(stem: Path) -> bool:
 
 def lock_finding(folder: Path, hold: bool, between: str) -> Finding:
     if hold:
-        return Finding("ok", f"they hold between {between} in {folder}")
-    return Finding("problem", f"they do not hold between {between} in {folder}. {_OTHER_PLACE}")
+        return Finding("ok", f"file locks hold between {between} in {folder}")
+    return Finding("problem", f"locks do not hold between {between} in {folder}. {_OTHER_PLACE}")
 
 
 def check_locks(folders: list[Path]) -> Findings:

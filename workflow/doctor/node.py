@@ -57,7 +57,9 @@ def check_node(asked: Request, spec: NodeSpec, folders: list[Path]) -> Findings:
 
 def _inputs(spec: NodeSpec) -> Findings:
     for stem in spec.held:
-        yield machine.lock_finding(stem.parents[1], machine.locks_hold(stem), "nodes")
+        yield machine.lock_finding(
+            stem.parents[1], machine.locks_hold(stem), "this job and the doctor"
+        )
     for name, clips in spec.footage.items():
         if other := [clip.path for clip in clips if identify(clip.path, {}) != clip.fingerprint]:
             yield Finding("problem", f"cannot read {other[0]}. Move {name} to a shared disk.")
