@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable
+from urllib.parse import parse_qsl
 
 import yaml
 
@@ -54,8 +55,12 @@ def _endpoint(writer: Writer) -> Ask:
     import openai
 
     key = os.environ.get(writer.key_variable, "").strip()
+    base, _, query = str(writer.endpoint).partition("?")
     client = openai.OpenAI(
-        base_url=writer.endpoint, api_key=key or "none", max_retries=NETWORK_RETRIES
+        base_url=base,
+        default_query=dict(parse_qsl(query)),
+        api_key=key or "none",
+        max_retries=NETWORK_RETRIES,
     )
 
     def hidden(text: str) -> str:

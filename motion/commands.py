@@ -79,9 +79,9 @@ def extract(
         set_damaged_aside(store, stream)
     run.extract(found, store, streams, workers=workers, backend=backend)
     skipped: dict[str, str] = {}
-    others = _others(store, streams, clips, add)
+    others = _kept_clips(store, streams, clips, add)
     for stream in streams:
-        skipped |= seal(store, stream, clips, others)
+        skipped |= seal(store, stream, clips, None if add else ())
     write_side_table(store, OWN_VIEW, table.classes, clips, add)
     _warn(store, streams)
     kept = f", beside {len(others):,} that it had" if others else ""
@@ -89,7 +89,7 @@ def extract(
     run.check_failures(skipped, len(clips), max_failed, "--max-failed")
 
 
-def _others(store: Path, streams: list[Stream], clips: list[Clip], add: bool) -> set[str]:
+def _kept_clips(store: Path, streams: list[Stream], clips: list[Clip], add: bool) -> set[str]:
     """Return the store's other clips that are to stay listed, and warn of those that do not."""
     states, new = [read_state(store, x.name) for x in streams], {c.id: c.fingerprint for c in clips}
     others = listed_ids(store, states) - set(new)

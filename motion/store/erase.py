@@ -16,7 +16,7 @@ from motion.store.erased import Key, Stretches, video_of
 from motion.store.export import remove_abandoned
 from motion.store.manifest import WORK, ClipRow, Manifest, Shard
 from motion.store.metadata import publish_stream, publish_table, stream_folders
-from motion.store.reader import read_contents, read_side_table
+from motion.store.reader import StreamReader, read_contents, read_side_table
 from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES, decode_index, shard_name
 from motion.store.verify import is_intact
 from motion.store.writer import (
@@ -96,6 +96,7 @@ def check_erasable(store: Path, erasure: Erasure) -> None:
     refuse_writers(store)
     sealed = read_contents(store).streams
     for name, stream in sealed.items():
+        StreamReader(store, stream)  # without its manifest, all its shards would pass for leftovers
         for number, shard in _holding(read_state(store, name), erasure).items():
             file = f"{name}/{shard_name(number, stream)}"
             if (store / file).exists() and not is_intact(StoreFiles(store), file, shard):

@@ -140,16 +140,17 @@ def retire(store: Path, name: str, count: int) -> None:
 
 
 def seal(
-    store: Path, stream: Stream, clips: Sequence[Clip], others: Collection[str] = ()
+    store: Path, stream: Stream, clips: Sequence[Clip], others: Collection[str] | None = ()
 ) -> dict[str, str]:
     """Publish a stream, with these extracted clips in its index. Return those skipped, and why.
 
-    Clips that were in the index stay there only if their ids are among `others`.
+    Clips that were in the index stay there only if their ids are among `others`, or that is None.
     """
     folder = store / stream.name
     with _lock(store, stream):
         known = read_state(store, stream.name)
         intact = _intact_rows(store, stream, known)
+        others = {*known.rows, *known.skipped} if others is None else others
         rows = {name: row for name, row in known.rows.items() if name in others}
         skipped = {name: why for name, why in known.skipped.items() if name in others}
         for clip in clips:

@@ -22,7 +22,7 @@ def identify(path: str, cache: dict[str, list[str]]) -> str:
             frames = every_frame(Path(path))
             ends = [fingerprint(frame) for frame in frames[:1] + frames[-1:]]
             return digest([ends, [(frame.name, frame.stat().st_size) for frame in frames]])
-        stamp = f"{status.st_size}-{status.st_mtime_ns}"
+        stamp = f"{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}"  # `cp -p` keeps two
         if cache.get(path, [""])[0] != stamp:
             is_array = Path(path).suffix.lower() in ARRAY_SUFFIXES
             cache[path] = [stamp, fingerprint(path, _ARRAY_PIECES * is_array)]

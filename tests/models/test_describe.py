@@ -31,6 +31,7 @@ def endpoint(replies, asked):
         asked.append(
             (flask.request.headers["Authorization"], flask.request.json["messages"][0]["content"])
         )
+        assert flask.request.args["token"] == "a"
         if set(flask.request.json) != {"model", "messages"}:
             return {"error": {"message": "unknown field"}}, 400
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
@@ -51,7 +52,7 @@ def write(tmp_path, monkeypatch):
 
     def write(replies, asked, classes=("arm_swing",)):
         with endpoint(replies, asked) as address:
-            writer = Writer(model="some-llm", endpoint=f"{address}/v1", attempts=3)
+            writer = Writer(model="some-llm", endpoint=f"{address}/v1?token=a", attempts=3)
             spec = DescriptionSpec(writer=writer, classes=list(classes), kept=tmp_path / "kept")
             describe.main(spec, Context(tmp_path / "out.yaml"))
         return yaml.safe_load((tmp_path / "out.yaml").read_text())

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -13,9 +14,10 @@ from motion import commands
 from motion.datasets.stored import stored_table
 from motion.store.shards import compress
 from motion.store.writer import StreamWriter, seal
-from tests.footage import FLOW, MHI, sliding, write_video
+from tests.footage import FLOW, MHI, clip_of, sliding, write_video
 from tests.motion.test_store import clips_named, content, fill, shards
 from tests.stores import everything, extract, run
+from workflow.rules.environment import PROJECT
 
 
 def second_table(folder, *more, rows="path,label,split\nd.mp4,sit,test\n"):
@@ -47,6 +49,27 @@ def test_adding_warns_of_a_taken_id_and_of_a_missing_split(store, tmp_path, caps
     assert "2 clip(s) lack a split" in said
     splits = {clip.id: clip.splits for clip in motion.open_store(store).clips()}
     assert (splits["d"], splits["bob/c"]) == (("unused",), ("test",))
+
+
+def test_two_additions_at_once_keep_each_others_clips(store, tmp_path, monkeypatch):
+    def after_the_other(*arguments):
+        monkeypatch.undo()
+        second_table(tmp_path, "--add")
+        return seal(*arguments)
+
+    monkeypatch.setattr(commands, "seal", after_the_other)
+    extract(tmp_path, "--add")
+    assert len(motion.open_store(store).clips()) == 5
+
+
+def test_a_video_of_the_same_size_and_time_is_still_told_from_the_one_before(tmp_path):
+    (video := tmp_path / "a.mp4").write_bytes(b"old")
+    clips, before = [clip_of(video)], video.stat()
+    old = commands.with_fingerprints(clips, tmp_path / "known")
+    time.sleep(0.02)  # a file's times tick with the kernel
+    video.write_bytes(b"new")
+    os.utime(video, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert commands.with_fingerprints(clips, tmp_path / "known") != old
 
 
 def test_a_second_extraction_of_the_same_clips_leaves_the_shards_that_a_reader_has(tmp_path):
@@ -135,7 +158,7 @@ def test_ctrl_c_during_start_up_gives_no_traceback(store, tmp_path, command, pro
     ended = subprocess.run(
         command.split(),
         cwd=tmp_path,
-        env=os.environ | {"PYTHONPATH": str(tmp_path)},
+        env=os.environ | {"PYTHONPATH": f"{tmp_path}:{PROJECT}"},
         start_new_session=True,
         capture_output=True,
         text=True,

@@ -126,6 +126,10 @@ def test_a_mistake_erases_nothing(store, how, said):
 def test_erasing_waits_for_no_writer_and_spoils_no_damaged_shard(store):
     with StreamWriter(store, FLOW), pytest.raises(SystemExit, match="extraction is writing"):
         run("erase", store, "bob/c")
+    manifest = (store / MHI.name / "manifest.json").rename(store / "kept")
+    with pytest.raises(SystemExit, match="not sealed"):
+        run("erase", store, "bob/c")
+    manifest.rename(store / MHI.name / "manifest.json")
     HARMS["flipped"](store / FLOW.name)
     with pytest.raises(SystemExit, match="other clips cannot be kept"):
         run("erase", store, "bob/c")

@@ -73,6 +73,7 @@ def test_a_training_job_asks_for_one_node_of_the_gpu_partition_with_the_sites_op
     config = merged(LAB, {"compute": compute, "roles": {"pretraining": "none"}})
     call = command(folder, config, "results/leak.csv", *PROFILE, "--retries=0")
     plan = run(*call["args"], "--dry-run", cwd=folder)
+    assert "slurm_partition=gpu" in plan
     for receipt in re.findall(r"output: (\S+/\.work/\S+)", plan):
         (folder / receipt).parent.mkdir(parents=True, exist_ok=True)
         (folder / receipt).write_text('{"footage": "", "content": "", "version": "", "after": []}')
@@ -85,6 +86,15 @@ def test_a_training_job_asks_for_one_node_of_the_gpu_partition_with_the_sites_op
     after = {name: words[words.index(name) + 1] for name in ("-p", "-C", "--comment")}
     assert (after["-p"], after["-C"], "it; $(touch run)" in words) == ("gpu", "ib&(a|b)", True)
     assert (folder / "told").read_text().split() == ["/site.conf", "2"]
+
+
+@pytest.mark.slow
+def test_a_jobs_step_is_told_where_slurm_is(folder, monkeypatch):
+    stand_in(folder, monkeypatch, srun='echo "$SLURM_CONF $SLURM_NTASKS" >a.out')
+    (folder / "Snakefile").write_text(PATCHED + 'rule job:\n output: "a.out"\n shell: "false"\n')
+    step = ["snakemake", "--executor=slurm-jobstep", "--jobs=1"]
+    run(*step, cwd=folder, SLURM_CONF="/site.conf", SLURM_NTASKS="2")
+    assert (folder / "a.out").read_text().split() == ["/site.conf"]
 
 
 def compute_of(**values):

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from motion.errors import InputError
 from workflow.doctor.findings import Finding, Findings
 
 LEAST_DRIVER = {12: 525, 13: 580}  # for each major version of CUDA
@@ -24,34 +25,31 @@ def check_torch(gpus: int, here: bool) -> Findings:
     """Jobs are to have so many `gpus`, on this machine or on another."""
     import torch
 
+    from models.device import use_gpu
+
     build, cuda = f"torch {torch.__version__}", torch.version.cuda
+    driver = LEAST_DRIVER.get(int((cuda or "0").partition(".")[0]), 0)
+    flags = torch._C._cuda_getArchFlags() if cuda else ""
+    codes = sorted(map(int, re.findall(r"sm_(\d+)", flags or "")))
     if not gpus:
         yield Finding("ok", f"{build}, and jobs use no GPU")
-        return
-    if not (cuda or torch.version.hip):
+    elif not (cuda or torch.version.hip):
         yield Finding(
             "problem", f"{build} has no GPU code. {_NEWER_BUILD}, or set compute.gpus: 0."
         )
-        return
-    if cuda:
-        driver = LEAST_DRIVER.get(int(cuda.partition(".")[0]), 0)
-        codes = sorted(map(int, re.findall(r"sm_(\d+)", torch._C._cuda_getArchFlags() or "")))
-        if not here:
-            needs = f"driver {driver} and compute capability {codes[0] / 10} or newer"
-            yield Finding("ok", f"{build} needs {needs}. --submit checks a node.")
-            return
-        if faults := list(_unfit_gpus(build, driver, codes)):
-            yield from faults
-            return
-    if here:
-        from models.device import use_gpu
-
-        if (found := torch.cuda.device_count()) < gpus:
-            yield Finding("problem", f"{build} finds {found} GPU(s). Lower compute.gpus, {gpus}.")
-            return
-        for number in range(gpus):
-            use_gpu(torch.device("cuda", number))
-        yield Finding("ok", f"{build} computes on {torch.cuda.get_device_name()}")
+    elif not here:
+        needs = f" needs driver {driver}, and compute capability {codes[0] / 10} up" if cuda else ""
+        yield Finding("ok", f"{build}{needs}. --submit checks a node.")
+    else:
+        try:
+            if (found := torch.cuda.device_count()) < gpus:
+                raise InputError(f"{build} finds {found} GPU(s), not {gpus}. Lower compute.gpus.")
+            for number in range(gpus):
+                use_gpu(torch.device("cuda", number))
+            yield Finding("ok", f"{build} computes on {torch.cuda.get_device_name()}")
+        except InputError as error:
+            causes = list(_unfit_gpus(build, driver, codes)) if cuda else []
+            yield from causes or [Finding("problem", str(error))]
 
 
 def _unfit_gpus(build: str, driver: int, codes: list[int]) -> Findings:

@@ -16,7 +16,7 @@ from workflow.config.resources import rule_gpus, rule_resources
 from workflow.config.schema import Config
 from workflow.graph import Graph, Job
 from workflow.rules.patterns import RULES, TARGETS
-from workflow.rules.workarounds import vouch_for_file
+from workflow.rules.workarounds import submits_jobs, vouch_for_file
 
 if TYPE_CHECKING:
     from workflow.targets import Targets
@@ -105,8 +105,7 @@ class Plan:
         compute = self.config.compute
         if self._in_cluster_job and GPUS in os.environ:
             compute = compute.model_copy(update={"gpus": int(os.environ[GPUS])})
-        # Only a call that submits has a limit on `nodes`, and its dry run has one too.
-        submits = not self._in_cluster_job and self._workflow.resource_settings.nodes is not None
+        submits = not self._in_cluster_job and submits_jobs(self._workflow)
         with one_line_errors():
             compute = settled(compute, submits and bool(shutil.which("sinfo")))
         os.environ[GPUS] = str(compute.gpus)

@@ -77,6 +77,12 @@ def correct_snakemake() -> None:
     slurm_plugin.keep_slurms_address()
 
 
+def submits_jobs(workflow: Any) -> bool:
+    """A dry run hides its executor. One that submits limits `nodes` and forces threads."""
+    settings = workflow.execution_settings
+    return bool(settings and settings.use_threads and workflow.resource_settings.nodes)
+
+
 def vouch_for_file(workflow: Any, path: str) -> None:
     """Have Snakemake count a spec as there, and as old.
 
