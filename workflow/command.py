@@ -149,4 +149,4 @@ def main(options: dict[str, Any]) -> None:
 
 
 if __name__ == "__main__":
-    main(json.loads(sys.argv[1]))
+    main(json.loads(sys.argv.pop()))  # Snakemake logs its arguments, and an address may be secret

@@ -86,6 +86,7 @@ def test_a_corrected_label_refits_and_describes_no_clip_again(done, tmp_path):
     table.write_text(table.read_text().replace("left3.mp4,left", "left3.mp4,down"))
     said = study(folder, TABLE, "out", "--group", "Person", *SMALL)
     log = (folder / "out/results/logs/snakemake.log").read_text()
+    assert "data/lab" not in log.partition("Building DAG")[0]  # an address may hold a token
     # The clip now belongs to the class that is left out, to measure `unknown`.
     rules = {job.split()[0]: count for job, count in jobs_in(log).items()}
     assert (set(rules), rules["evaluate"]) == ({"seal", "evaluate", "pack", "table", "html"}, 1)
