@@ -35,7 +35,9 @@ def check_weights(planned: Planned) -> Findings:
             cure = "Correct its name, set HTTPS_PROXY, or copy the download caches here."
             yield Finding("problem", f"cannot get {name or library}: {cause}. {cure}")
     if found or not wanted:
-        yield Finding("ok", f"within reach: {a_few(dict.fromkeys(found), 9)}" if found else "none is lacking")
+        yield Finding(
+            "ok", f"within reach: {a_few(dict.fromkeys(found), 9)}" if found else "none is lacking"
+        )
 
 
 def _sources(library: str, name: str, weights: str | None) -> Iterator[str]:
