@@ -160,6 +160,7 @@ def test_ctrl_c_during_start_up_gives_no_traceback(store, tmp_path, command, pro
         cwd=tmp_path,
         env=os.environ | {"PYTHONPATH": f"{tmp_path}:{PROJECT}"},
         start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `&` would ignore it
         capture_output=True,
         text=True,
         check=False,

@@ -16,7 +16,7 @@ from workflow.config.resources import rule_gpus
 from workflow.config.schema import Config
 from workflow.doctor import cluster, machine, node
 from workflow.doctor.findings import Finding, Findings, show
-from workflow.doctor.inputs import Planned, nearest
+from workflow.doctor.inputs import PlannedRun, nearest
 from workflow.doctor.weights import check_weights
 from workflow.graph import CACHE, RESULTS
 from workflow.rules.patterns import RULES
@@ -34,7 +34,7 @@ def doctor(targets: list[str], configfile: list[str], config: list[str], submit:
     read = ", ".join(map(str, files)) or "no file, since this is no working folder"
     show("config", [Finding("ok", f"the {settings.preset} preset, and {read}")])
     studies = [f"results/studies/{name}/summary.csv" for name in settings.studies if STUDY.exists()]
-    planned = Planned(settings, targets or studies or ["results/report.html"])
+    planned = PlannedRun(settings, targets or studies or ["results/report.html"])
     folders = list({x.stat().st_dev: x for x in map(nearest, (CACHE, RESULTS))}.values())
     problems = show("locks", machine.check_locks(folders))
     problems += show("datasets", planned.check_datasets())
@@ -44,7 +44,7 @@ def doctor(targets: list[str], configfile: list[str], config: list[str], submit:
     return problems + show("compute", _check_compute(planned, submit, folders))
 
 
-def _check_compute(planned: Planned, submit: bool, folders: list[Path]) -> Findings:
+def _check_compute(planned: PlannedRun, submit: bool, folders: list[Path]) -> Findings:
     site = planned.config.compute
     on_slurm = submit or any((site.account, site.partition, site.gpu_partition)) or slurm.is_here()
     compute = settled(site, on_slurm)

@@ -4,7 +4,6 @@ import json
 import shutil
 from collections import defaultdict
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +24,7 @@ SAMPLE = 3  # clips of each dataset that are decoded
 SPARE_BYTES = 5 * 10**9  # for weights, features and runs
 
 
-class Planned:
+class PlannedRun:
     """The jobs of all targets that can be planned. `datasets` are those that they read."""
 
     def __init__(self, config: Config, targets: list[str]) -> None:
@@ -107,10 +106,8 @@ class Planned:
                 except ClipError as error:
                     causes.append(f"{clip.path}: {error}")
             if causes:
-                level = partial(Finding, "warning" if sizes else "problem")
-                yield level(
-                    f"cannot read {a_few(causes)}. Replace such files, or correct `recipe`."
-                )
+                text = f"cannot read {a_few(causes)}. Replace such files, or correct `recipe`."
+                yield Finding("warning" if sizes else "problem", text)
             self._needed[store] += len(ids) * sum(sizes) / max(len(sizes), 1)
 
 

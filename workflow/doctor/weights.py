@@ -9,12 +9,12 @@ from typing import Any
 
 from motion.errors import InputError, a_few
 from workflow.doctor.findings import Finding, Findings
-from workflow.doctor.inputs import Planned
+from workflow.doctor.inputs import PlannedRun
 
 PATIENCE = 10  # seconds
 
 
-def check_weights(planned: Planned) -> Findings:
+def check_weights(planned: PlannedRun) -> Findings:
     wanted = {
         *((x["backbone"], x["name"], x["weights"]) for x in planned.specs("download", True)),
         *(tuple(x["encoder"].values()) for x in planned.specs("text_bank", True)),

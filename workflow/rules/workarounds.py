@@ -79,7 +79,7 @@ def correct_snakemake() -> None:
 
 def submits_jobs(workflow: Any) -> bool:
     """A dry run hides its executor. One that submits limits `nodes` and forces threads."""
-    settings = workflow.execution_settings
+    settings = workflow and workflow.execution_settings
     return bool(settings and settings.use_threads and workflow.resource_settings.nodes)
 
 
