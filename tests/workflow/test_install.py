@@ -4,9 +4,12 @@ import os
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
+from importlib.metadata import version
 
 import pytest
+from packaging.requirements import Requirement
 
 from motion.files import write_text
 from tests.projects import TINY, rows_of, warm_jobs, write_lab, write_yaml
@@ -102,3 +105,9 @@ def test_the_wheel_builds_table_4_and_a_table_of_a_lab_whose_packages_have_our_n
     assert "jumping" in run(
         "motion-predict", model, video, "--trust", "models.network:tiny", cwd=folder
     )
+
+
+def test_an_install_without_pins_gets_no_av_that_cannot_open_our_videos():
+    needs = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
+    (allowed,) = (x.specifier for x in map(Requirement, needs) if x.name == "av")
+    assert (version("av") in allowed, "19.0" in allowed) == (True, False)
