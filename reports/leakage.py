@@ -106,7 +106,7 @@ def _of_pairs(audit: Audit, scores: np.ndarray) -> Figures:
         found, mistaken = rates(at)
         return 100 * float(np.interp(1, found + mistaken, mistaken))
 
-    ranks = stats.rankdata(-scores, "dense")
+    ranks = stats.rankdata(-scores, "dense").astype(int)
     return _jackknifed("auc", audit, auc, 0, 100) | _jackknifed("eer", audit, eer, 0, 100)
 
 
