@@ -110,7 +110,9 @@ def parser() -> argparse.ArgumentParser:
 
     add = command(commands.erase, "destroy clips in a store and its caches, and list their models")
     add("store", type=local, metavar="STORE", help="a folder")
-    add("ids", nargs="*", metavar="CLIP", help="the id of a clip, or of a video with segments")
+    # With nargs="*", argparse refuses an id that follows an option.
+    named = "the id of a clip, or of a video with segments; optional"
+    add("ids", nargs="+", default=[], metavar="CLIP", help=named).required = False
     add("--clips", type=Path, metavar="FILE", help="the clips whose ids are this file's lines")
     where = "the clips with this value, as in person=p07; repeat it to erase more"
     add("--where", type=assignment, metavar="COLUMN=VALUE", help=where, **repeated)

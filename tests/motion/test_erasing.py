@@ -69,7 +69,7 @@ def test_an_erased_person_is_in_no_byte_and_no_extraction_brings_them_back(
     extract(tmp_path)
     traces, bob = traces + chunks_of(store, ANN), everything(store)["bob/c"]
     opened, before = motion.open_store(store), all_bytes(store)
-    run("erase", store, *how, "--dry-run")
+    run("erase", store, "--dry-run", *how)
     assert ("would erase 3 clip" in capsys.readouterr().out, all_bytes(store)) == (True, before)
 
     run("erase", store, *how)
