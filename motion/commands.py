@@ -22,8 +22,8 @@ from motion.pictures import write_animation
 from motion.recipe import Backend, load_recipe
 from motion.store import export as exporting
 from motion.store import pull as pulling
-from motion.store.erased import Stretches
-from motion.store.manifest import ROOT
+from motion.store.erased import erased_among
+from motion.store.manifest import OWN_VIEW, ROOT
 from motion.store.reader import (
     StreamReader,
     extraction_warnings,
@@ -32,7 +32,7 @@ from motion.store.reader import (
     read_side_table,
 )
 from motion.store.repair import set_damaged_aside
-from motion.store.tables import OWN_VIEW, listed_ids, write_side_table
+from motion.store.tables import listed_ids, write_side_table
 from motion.store.verify import faults
 from motion.store.writer import read_state, seal
 from motion.streams import Kind, Stream
@@ -67,8 +67,8 @@ def extract(
     table = read_path(videos, keep)
     for note in table.notes:
         print(f"note: {note}.", file=sys.stderr)
-    clips, erased = with_fingerprints(table.clips), Stretches.erased_from(store)
-    if back := {clip.id for clip in clips if (clip.id, clip.fingerprint) in erased}:
+    clips = with_fingerprints(table.clips)
+    if back := set(erased_among(store, clips)):
         _warning(f"left out {len(back):,} clip(s) that were erased: {a_few(sorted(back))}")
         clips = [clip for clip in clips if clip.id not in back]
     found = [clip for clip in clips if clip.path]

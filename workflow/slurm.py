@@ -63,10 +63,12 @@ def nodes(hidden: bool = False) -> list[Nodes]:
     found = []
     for name, state, limit, memory, cpus, gres in re.findall(r"\|".join([r"([^|\n]*)"] * 6), said):
         gpus = re.findall(r"(?:^|,)gpu:(?:([^:(,]+):)?(?:no_consume:)?(\d+)(?=[(,]|$)", gres)
-        sizes = (int(text.rstrip("+") or 0) for text in (memory, cpus))
+        mem_mb, cores = (int(text.rstrip("+") or 0) for text in (memory, cpus))
         kinds = [(kind, int(count)) for kind, count in gpus]
         found.append(
-            Nodes(name.rstrip("*"), "*" in name, state == "up", minutes(limit), *sizes, kinds)  # type: ignore[call-arg, arg-type]
+            Nodes(
+                name.rstrip("*"), "*" in name, state == "up", minutes(limit), mem_mb, cores, kinds
+            )
         )
     return found
 

@@ -17,6 +17,7 @@ from motion.datasets.table import Table, check_found, check_split
 from motion.datasets.views import attribute_named, check_apart, make_folds, view
 from motion.errors import InputError, a_few
 from motion.scores import LABEL
+from motion.store.manifest import OWN_VIEW
 from motion.store.reader import read_contents
 from motion.synthetic.catalogue import catalogue
 
@@ -24,9 +25,7 @@ from motion.synthetic.catalogue import catalogue
 class Benchmarks:
     def __init__(self, config: Sources, seed: int, cache_folder: Path) -> None:
         self._config, self._seed, self._cache = config, seed, cache_folder
-        self.footage: dict[
-            str, list[Clip]
-        ] = {}  # some of each dataset whose videos were looked for
+        self.footage: dict[str, list[Clip]] = {}  # by dataset, the last view located
         self.listed, self.located = cache(self._listed), cache(self._located)
         self.part, self.contents = cache(self._part), cache(read_contents)
         self.dataset, self._scan = cache(self._dataset), cache(scan)
@@ -161,7 +160,7 @@ class Benchmarks:
                         *(views if len(views) == 1 else []),
                     ]
                 return stored_table(
-                    dataset.store, next((x for x in choices if x in views), "clips")
+                    dataset.store, next((x for x in choices if x in views), OWN_VIEW)
                 )
             if dataset.synthetic:
                 return catalogue(dataset.synthetic, self._cache / "footage" / name)

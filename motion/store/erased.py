@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from motion.clips import video_digest
+from motion.clips import Clip, video_digest
 from motion.files import read_json, write_text
 from motion.store.manifest import WORK
 
@@ -47,6 +47,12 @@ class Stretches:
             return False
         start, end = _seconds(_ends(clip[0]))
         return any(first < end and start < last for first, last in map(_seconds, known))
+
+
+def erased_among(store: Path, clips: Iterable[Clip]) -> list[str]:
+    """Return the ids of the clips whose footage was erased from a store."""
+    erased = Stretches.erased_from(store)
+    return [clip.id for clip in clips if (clip.id, clip.fingerprint) in erased]
 
 
 def _ends(clip_id: str) -> list[str]:

@@ -23,6 +23,7 @@ ROOT, MANIFEST = "zarr.json", "manifest.json"
 # The lock, journals, receipts and unfinished shards. Readers never look here.
 WORK = ".work"
 UNLISTED = f"{WORK}/unlisted"  # is touched when clips leave all views at once
+OWN_VIEW = "clips"  # the one that `motion extract` writes
 
 ViewName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
 

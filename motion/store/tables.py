@@ -5,12 +5,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from motion.clips import UNUSED, Clip
-from motion.store.manifest import UNLISTED, ClipRow, Manifest, SideTable
+from motion.store.manifest import OWN_VIEW, UNLISTED, ClipRow, Manifest, SideTable
 from motion.store.metadata import lock, publish_stream, publish_table
 from motion.store.reader import read_contents, read_side_table
 from motion.store.writer import read_state
-
-OWN_VIEW = "clips"  # the one that `motion extract` writes
 
 
 def write_side_table(

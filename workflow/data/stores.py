@@ -12,7 +12,7 @@ from motion.datasets.selection import batches
 from motion.errors import InputError, a_few
 from motion.extraction.job import ExtractionSpec, Receipt, Sealing
 from motion.files import digest
-from motion.store.erased import Stretches
+from motion.store.erased import erased_among
 from motion.store.manifest import WORK
 from motion.store.reader import require_stream
 from motion.streams import Stream
@@ -36,8 +36,7 @@ class _Content(NamedTuple):
 
 
 def _refuse_erased(store: Path, clips: list[Clip]) -> None:
-    erased = Stretches.erased_from(store)
-    if back := [clip.id for clip in clips if (clip.id, clip.fingerprint) in erased]:
+    if back := erased_among(store, clips):
         raise InputError(
             f"{len(back):,} clip(s) were erased from {store}, but the dataset still has them: "
             f"{a_few(back)}. Remove them from its table or its folder."

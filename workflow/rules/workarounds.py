@@ -57,8 +57,9 @@ def keep_the_logs_of_failures() -> None:
     remove = Job.remove_existing_output
 
     async def keep_then_remove(job: Any) -> None:
-        for log in map(Path, job.log if not all(map(os.path.exists, job.output)) else []):
-            if log.is_file() and log.stat().st_size:
+        has_result = all(map(os.path.exists, job.output))
+        for log in map(Path, job.log):
+            if not has_result and log.is_file() and log.stat().st_size:
                 names = (log.with_suffix(f".failed{number}.log") for number in count(1))
                 log.rename(next(name for name in names if not name.exists()))
         await remove(job)
