@@ -9,11 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tqdm import tqdm
-
 from motion.clips import Clip
 from motion.errors import ClipError, InputError, a_few
 from motion.extraction.workers import in_order
+from motion.progress import progress
 from motion.recipe import Backend
 from motion.store.writer import StreamWriter
 from motion.streams import Stream
@@ -48,12 +47,10 @@ def extract(
         if not work:
             return
         backend, started = resolve_backend(backend), time.perf_counter()
-        results = _results(work, min(workers, len(work)), backend)
-        pause = 0.2 if sys.stderr.isatty() else 30
-        progress = tqdm(results, total=len(work), unit="clip", mininterval=pause, delay=pause)
-        for chunks, (clip, lacking) in zip(progress, work, strict=True):
+        results = progress(_results(work, min(workers, len(work)), backend), len(work))
+        for chunks, (clip, lacking) in zip(results, work, strict=True):
             if isinstance(chunks, ClipError):
-                progress.write(f"skipped {clip.path}: {chunks}", file=sys.stderr)
+                results.write(f"skipped {clip.path}: {chunks}", file=sys.stderr)
                 for stream in lacking:
                     writers[stream].skip(clip, str(chunks))
             else:
