@@ -16,6 +16,7 @@ from motion.store.manifest import (
     MANIFEST,
     ROOT,
     Contents,
+    Manifest,
     SideTable,
     parse_contents,
     parse_manifest,
@@ -31,7 +32,7 @@ class UnknownClipError(InputError, KeyError):
 
 
 class StreamReader:
-    """One sealed stream, as it is stored."""
+    """One sealed stream, as it is stored. Several threads may read at once."""
 
     def __init__(self, store: Location, stream: Stream) -> None:
         self.stream, self._files = stream, StoreFiles(store)
@@ -49,13 +50,7 @@ class StreamReader:
 
     def fingerprint(self, clip_id: str) -> str:
         """Return that of the footage that a clip was extracted from."""
-        if clip_id not in self.rows:
-            why = f": it was skipped ({self.skipped[clip_id]})" if clip_id in self.skipped else ""
-            raise UnknownClipError(f"{self._name} has no clip {clip_id!r}{why}")
-        occupant = self.manifest.occupant(self.rows[clip_id])
-        if not occupant or occupant[0] != clip_id:
-            raise InputError(f"{self._name}/{MANIFEST} is damaged at {clip_id!r}")
-        return occupant[1]
+        return self._place(self.manifest, clip_id)[1]
 
     def read(self, clip_id: str, out: np.ndarray | None = None) -> np.ndarray:
         return self._read(clip_id, out)[1]
@@ -63,21 +58,32 @@ class StreamReader:
     def checked_chunk(self, clip_id: str) -> bytes:
         return self._read(clip_id, None)[0]
 
+    def _place(self, manifest: Manifest, clip_id: str) -> tuple[int, str]:
+        """Return a clip's row, and the fingerprint of its footage."""
+        if clip_id not in manifest.rows:
+            skipped = manifest.skipped
+            why = f": it was skipped ({skipped[clip_id]})" if clip_id in skipped else ""
+            raise UnknownClipError(f"{self._name} has no clip {clip_id!r}{why}")
+        occupant = manifest.occupant(manifest.rows[clip_id])
+        if not occupant or occupant[0] != clip_id:
+            raise InputError(f"{self._name}/{MANIFEST} is damaged at {clip_id!r}")
+        return manifest.rows[clip_id], occupant[1]
+
     def _read(self, clip_id: str, out: np.ndarray | None) -> tuple[bytes, np.ndarray]:
-        footage, row = self.fingerprint(clip_id), self.rows[clip_id]
+        manifest, spans = self.manifest, self._spans  # another thread may open the stream again
+        row, footage = self._place(manifest, clip_id)
         number, slot = divmod(row, CLIPS_PER_SHARD)
-        name, size = shard_name(number, self.stream), self.manifest.shards[number].bytes
+        name, size = shard_name(number, self.stream), manifest.shards[number].bytes
         try:
-            if number not in self._spans:
-                self._spans[number] = decode_index(
-                    self._range(name, size - INDEX_BYTES, size, size)
-                )
-            start, length = self._spans[number][slot]
+            if number not in spans:
+                spans[number] = decode_index(self._range(name, size - INDEX_BYTES, size, size))
+            start, length = spans[number][slot]
             chunk = self._range(name, start, start + length, size)
             return chunk, decompress(chunk, self.stream, out)
         except MissingError as error:
             self._open()  # erasing other clips, or a repair, may have moved this one
-            if self.fingerprint(clip_id) == footage and self.rows[clip_id] != row:
+            new_row, new_footage = self._place(self.manifest, clip_id)
+            if new_footage == footage and new_row != row:
                 return self._read(clip_id, out)
             raise InputError(f"{error}. Pull or extract again.") from None
         except (ValueError, RuntimeError) as error:
