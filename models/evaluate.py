@@ -11,6 +11,7 @@ from models.examples import scored_moments
 from models.network import Network
 from models.settings import EPOCHS, EvaluationSpec
 from motion.job import Context, run_job
+from motion.progress import progress
 from motion.scores import CLASS_HEAD, LABEL, Scores
 
 
@@ -44,7 +45,7 @@ def main(spec: EvaluationSpec, context: Context) -> None:
         return {name: np.concatenate([part[name] for part in parts]) for name in classes}
 
     epochs = []
-    for epoch in range(1, spec.epochs + 1):
+    for epoch in progress(range(1, spec.epochs + 1), spec.epochs, "epoch"):
         network.load_state_dict(load_file(spec.model.parent / EPOCHS / f"{epoch}.safetensors"))
         epochs.append(score_all())
     scores = {q: np.stack([e[q] for e in epochs]) for q in classes} if epochs else score_all()

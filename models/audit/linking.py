@@ -12,6 +12,7 @@ from models.audit.evidence import Evidence
 from models.audit.kernels import rbf
 from models.audit.panel import TINY, stacked, teams
 from motion.audit import STRONGEST, Audit
+from motion.progress import progress
 
 MOST_PAIRS = 100_000  # on each side of a fold
 
@@ -35,9 +36,9 @@ def linking(evidence: Evidence, donors: np.ndarray, seed: int) -> Audit:
         sameness = (np.equal(*row[pairs]) for row in permuted)
         return pairs, likeness, np.stack([likeness @ x / (x.sum() ** 0.5 + 1e-6) for x in sameness])
 
-    tested, chosen = [], []
+    folds, tested, chosen = design.folds(), [], []
     scores, merits = defaultdict[str, list[np.ndarray]](list), defaultdict[str, float](float)
-    for fold in design.folds():
+    for fold in progress(folds, len(folds), "fold"):
         (_, known, fitness), (pairs, likeness, found) = side(fold.train), side(fold.test)
         products = np.broadcast_to(known @ known.T, (len(donors), len(known), len(known)))
         weights = np.stack([stacked(products, fitness * x) + TINY * x for x in own.values()])

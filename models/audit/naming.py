@@ -8,6 +8,7 @@ from models.audit.design import Fold, numbered, p_value
 from models.audit.evidence import Evidence
 from models.audit.panel import Member, attack, recall
 from motion.audit import ACTION_ONLY, MAJORITY, Audit
+from motion.progress import progress
 
 MOST_SCORES = 2**20  # of one fit, that are held at once
 
@@ -23,7 +24,7 @@ def naming(evidence: Evidence, donors: np.ndarray, numeric: bool, with_action: b
         classes, values = [], np.array(design.column("value"), float)
     values, folds, chosen = values[donors], design.folds(), []
     parts = defaultdict[str, list[np.ndarray]](list)
-    for fold in folds:
+    for fold in progress(folds, len(folds), "fold"):
         members = evidence.members(fold, with_action)
         guesses, winner = _guesses(members, values, len(classes), fold)
         chosen.append(winner)

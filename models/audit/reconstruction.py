@@ -17,6 +17,7 @@ from models.descriptors.footage import read
 from motion.audit import STRONGEST, Audit
 from motion.body import blurred
 from motion.job import Context, run_job
+from motion.progress import progress
 from motion.streams import Stream
 
 SIDE = 56
@@ -70,7 +71,7 @@ def reconstruction(
     none, folds = np.zeros(len(pictures), int), design.folds()
     rows, kernels = Rows(1, none, none, design.codes("held_with")), Kernels.of(wholes, none)
     errors = []
-    for fold in folds:
+    for fold in progress(folds, len(folds), "fold"):
         known = pictures[fold.train]
         guesses = known.mean(axis=0), rebuilt(kernels, maps, known, rows, fold, seed)
         errors.append([np.mean((x - pictures[fold.test]) ** 2, axis=(1, 2)) for x in guesses])

@@ -20,6 +20,7 @@ from models.features.episodes import Episode, draw_episodes, save_episodes
 from models.features.files import Features
 from motion.errors import InputError, a_few
 from motion.job import Context, run_job
+from motion.progress import progress
 from motion.scores import LABEL, Scores, load_arrays
 
 # About how many numbers the episodes of one batch hold. On the CPU, more is no faster.
@@ -89,15 +90,20 @@ class Solver:
         first += len(episode.support) * self.pool[0].numel()
         second += (len(episode.support) + len(episode.queries)) * summary.numel()
         scores: list[list[np.ndarray]] = []
-        # A classifier is small, so the second stage takes many more episodes at once.
-        for batch in self._batches(self.episodes, second):
-            seen = [s for part in self._batches(batch, first) for s in self._represent(part, steps)]
-            if self.spec.head == "linear_u":
-                scores += [[_probed(*pair)] for pair in zip(batch, seen, strict=True)]
-            elif self.spec.head == "clip":
-                scores += [self._corrected(*pair, heads) for pair in zip(batch, seen, strict=True)]
-            else:
-                scores += self._classify(batch, seen, [x["classifier_steps"] for x in heads])
+        with progress(None, len(self.episodes), "episode") as bar:
+            # A classifier is small, so the second stage takes many more episodes at once.
+            for batch in self._batches(self.episodes, second):
+                seen: list[Summaries] = []
+                for part in self._batches(batch, first):
+                    seen += self._represent(part, steps)
+                    bar.update(len(part))
+                pairs = zip(batch, seen, strict=True)
+                if self.spec.head == "linear_u":
+                    scores += [[_probed(*pair)] for pair in pairs]
+                elif self.spec.head == "clip":
+                    scores += [self._corrected(*pair, heads) for pair in pairs]
+                else:
+                    scores += self._classify(batch, seen, [x["classifier_steps"] for x in heads])
         return scores
 
     def noise(self, episode: Episode, steps: int) -> Tensor:

@@ -7,6 +7,7 @@ import numpy as np
 from models.descriptors.settings import Footage
 from motion.errors import ClipError
 from motion.extraction.workers import in_order
+from motion.progress import progress
 from motion.store.reader import StreamReader
 from motion.video.sample import computed
 
@@ -15,14 +16,15 @@ def read(footage: Footage, skipped: dict[str, str]) -> Iterator[tuple[str, np.nd
     """Yield each clip's id and stored stream. Those that cannot be read go into `skipped`."""
     if footage.source:
         reader = StreamReader(footage.source.stores[footage.stream.kind], footage.stream)
-        for name, *_ in footage.source.examples():
+        examples = footage.source.examples()
+        for name, *_ in progress(examples, len(examples)):
             if name in reader.skipped:
                 skipped[name] = reader.skipped[name]
             else:
                 yield name, reader.read(name)
         return
     decoded = in_order(computed, ((clip, [footage.stream]) for clip in footage.clips), 0)
-    for clip, frames in zip(footage.clips, decoded, strict=True):
+    for clip, frames in zip(footage.clips, progress(decoded, len(footage.clips)), strict=True):
         if isinstance(frames, ClipError):
             print(f"skipped {clip.path}: {frames}")
             skipped[clip.id] = str(frames)

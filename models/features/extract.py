@@ -17,6 +17,7 @@ from motion.errors import ClipError
 from motion.extraction.run import check_failures
 from motion.extraction.workers import in_order as in_workers
 from motion.job import Context, run_job
+from motion.progress import progress
 from motion.video.sample import computed
 
 
@@ -44,7 +45,7 @@ def _decoded(
     """Yield batches of RGB frames, which are never written down. Fill in `ids` and `skipped`."""
     (stream,), batch = spec.extractor.network.streams.values(), []
     results = in_workers(computed, ((clip, [stream]) for clip in spec.clips), threads - 1)
-    for clip, frames in zip(spec.clips, results, strict=True):
+    for clip, frames in zip(spec.clips, progress(results, len(spec.clips)), strict=True):
         if isinstance(frames, ClipError):
             print(f"skipped {clip.path}: {frames}")
             skipped[clip.id] = str(frames)

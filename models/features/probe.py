@@ -14,6 +14,7 @@ from models.features.files import Features
 from models.features.settings import Pooling, ProbeSpec
 from motion.errors import InputError
 from motion.job import Context, run_job
+from motion.progress import progress
 from motion.scores import Scores, label_of
 
 
@@ -81,7 +82,10 @@ def main(spec: ProbeSpec, context: Context) -> None:
     with threadpool_limits(context.threads):
         if not problem.queries:
             episodes = draw_episodes(train, problem, spec.seed)
-            fits = [fit_probe(rows[each.support], each.labels) for each in episodes]
+            fits = [
+                fit_probe(rows[each.support], each.labels)
+                for each in progress(episodes, len(episodes), "episode")
+            ]
             scores = [
                 fit.probabilities(rows[each.queries])
                 for fit, each in zip(fits, episodes, strict=True)
