@@ -1,6 +1,7 @@
 """Turn stored 8-bit clips into a model's inputs, a batch at a time, on the model's device.
 
 Every stream of a clip gets the same geometry. Chance comes from torch's CPU generator.
+Clips may come whole, or cropped by the loader.
 """
 
 import torch
@@ -8,7 +9,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from models import ranks
+from models.crops import crop_places, windows
 from models.data import Inputs
+from models.device import host_buffer
 from models.settings import Augmentation, NetworkConfig
 from motion.streams import Stream
 
@@ -21,10 +24,10 @@ def centred(stored: Inputs, config: NetworkConfig) -> Inputs:
     """Return the inputs of a test: [B, C, T, H, W] floats, from [B, T, C, H, W] integers."""
     inputs: Inputs = {}
     for kind, stream in config.streams.items():
-        height, width = crop = config.crops[kind]
-        top, left = (round((side - kept) / 2) for side, kept in zip(stream.size, crop, strict=True))
+        size, (height, width) = stored[kind].shape[-2:], config.crops[kind]
+        top, left = round((size[0] - height) / 2), round((size[1] - width) / 2)
         middle = stored[kind][..., top : top + height, left : left + width]
-        inputs[kind] = _scaled(middle.contiguous(), stream)
+        inputs[kind] = middle.contiguous().transpose(1, 2).float().div_(stream.full_scale)
     return inputs
 
 
@@ -40,16 +43,14 @@ def augmented(
     `mirrored` [C] gives each class's mirror image. Unlabelled clips are not mixed up.
     """
     count = _count(stored)
-    places = ranks.uniform(count, 2) if chances.random_crop else torch.full((count, 2), 0.5)
-    inputs = _cropped(stored, config, places)
-    flipped = (ranks.uniform(count) < chances.flip).nonzero()[:, 0]
+    places = crop_places(count, chances.random_crop)
+    flips = ranks.uniform(count) < chances.flip
     warped = (ranks.uniform(count) < chances.affine).nonzero()[:, 0]
     matrices, shifts = (each[warped] for each in random_affine(count))
     drop_rates = ranks.uniform(count, 1) * chances.drop
+    inputs: Inputs = {}
     for kind, stream in config.streams.items():
-        clips = inputs[kind]
-        if len(flipped):
-            clips[flipped] = stream.mirror(clips[flipped])
+        inputs[kind] = clips = _framed(stored[kind], stream, config.crops[kind], places, flips)
         if len(warped):
             clips[warped] = warp(clips[warped], matrices, shifts, stream)
         if chances.drop:
@@ -58,7 +59,7 @@ def augmented(
     if labels is None:
         return inputs, None
     if mirrored is not None:
-        labels = labels.clone()
+        labels, flipped = labels.clone(), flips.nonzero()[:, 0]
         labels[flipped] = labels[flipped][:, mirrored]
     if torch.rand(()) < chances.mixup:
         share = float(torch.distributions.Beta(MIXUP_ALPHA, MIXUP_ALPHA).sample())
@@ -94,20 +95,20 @@ def _count(stored: Inputs) -> int:
     return len(next(iter(stored.values())))
 
 
-def _cropped(stored: Inputs, config: NetworkConfig, places: Tensor) -> Inputs:
-    """Crop at `places` [B, 2], from 0 to 1, and scale."""
-    inputs: Inputs = {}
-    for kind, stream in config.streams.items():
-        clips, (height, width) = stored[kind], config.crops[kind]
-        corners = (places * (torch.tensor(stream.size) - torch.tensor([height, width]))).round()
-        crops = [
-            clip[..., top : top + height, left : left + width]
-            for clip, (top, left) in zip(clips, corners.long().tolist(), strict=True)
-        ]
-        inputs[kind] = _scaled(torch.stack(crops), stream)
-    return inputs
+def _framed(
+    stored: Tensor, stream: Stream, crop: tuple[int, int], places: Tensor, flips: Tensor
+) -> Tensor:
+    """Crop, mirror where `flips` [B] says, and divide flow by its limit and MHI by tau.
 
-
-def _scaled(clips: Tensor, stream: Stream) -> Tensor:
-    """Put channels before time, and divide flow by its limit and MHI by tau."""
-    return clips.transpose(1, 2).float().div_(stream.full_scale)
+    A clip at a time, and mirrored while it has 8 bits, the floats pass through memory once.
+    """
+    shape = (*stored.shape[:3], *crop)
+    if stored.is_cpu:
+        floats = host_buffer(shape, "float32")
+    else:
+        floats = stored.new_empty(shape, dtype=torch.float32)
+    floats, clips = floats.transpose(1, 2), stored.transpose(1, 2)
+    cuts = windows(places, stored.shape[-2:], crop)
+    for out, clip, cut, flip in zip(floats.split(1), clips.split(1), cuts, flips, strict=True):
+        out.copy_(stream.mirror(clip[cut]) if flip else clip[cut]).div_(stream.full_scale)
+    return floats

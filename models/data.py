@@ -11,11 +11,13 @@ import torch
 from torch import Tensor
 
 from models import ranks
-from models.device import loader
+from models.crops import crop_places, windows
+from models.device import host_buffer, loader
 from models.examples import Source, without_skipped
-from models.settings import NetworkConfig
+from models.settings import Augmentation, NetworkConfig
 from motion.errors import InputError
 from motion.job import Context
+from motion.progress import progress
 from motion.store.reader import StreamReader
 
 Inputs = dict[str, Tensor]
@@ -26,7 +28,9 @@ TEST_BATCH = 16
 class Loadable(Protocol):
     def __len__(self) -> int: ...
 
-    def load(self, numbers: Sequence[int], moments: np.ndarray | None = None) -> Inputs: ...
+    def load(
+        self, numbers: Sequence[int], moments: np.ndarray | None, places: Tensor | None, /
+    ) -> Inputs: ...
 
 
 class Clips:
@@ -34,26 +38,40 @@ class Clips:
 
     def __init__(self, source: Source, config: NetworkConfig, *, needed: bool = True) -> None:
         self._readers = {k: StreamReader(source.stores[k], s) for k, s in config.streams.items()}
+        self._crops = config.crops
         self.skipped = {k: v for r in self._readers.values() for k, v in r.skipped.items()}
         self.examples = without_skipped(source.examples(), self.skipped, needed)
 
     def __len__(self) -> int:
         return len(self.examples)
 
-    def load(self, numbers: Sequence[int], moments: np.ndarray | None = None) -> Inputs:
+    def load(
+        self,
+        numbers: Sequence[int],
+        moments: np.ndarray | None = None,
+        places: Tensor | None = None,
+    ) -> Inputs:
         """Return 8-bit [B, T, C, H, W] for each stream.
 
-        `moments` [B, T], from 0 to 1 along each clip, picks frames.
+        `moments` [B, T], from 0 to 1 along each clip, picks frames. `places` [B, 2] crops them.
         """
-        stored = {}
+        stored, names = {}, [self.examples[number].id for number in numbers]
         for kind, reader in self._readers.items():
-            frames, size = reader.stream.frames, reader.stream.size
-            clips = np.empty((len(numbers), *reader.stream.shape), reader.stream.dtype)
-            for clip, number in zip(clips, numbers, strict=True):
-                reader.read(self.examples[number].id, clip)
-            if moments is not None:
-                clips = clips[np.arange(len(clips))[:, None], (moments * frames).astype(int)]
-            stored[str(kind)] = torch.from_numpy(clips.reshape(*clips.shape[:2], -1, *size))
+            stream = reader.stream
+            size = stream.size if places is None else self._crops[kind]
+            frames = stream.frames if moments is None else moments.shape[1]
+            batch = host_buffer((len(names), frames, stream.channels, *size), stream.dtype)
+            # One buffer for all clips stays in cache from zstd to the crop.
+            whole = np.empty((stream.frames, stream.channels, *stream.size), stream.dtype)
+            cuts = None if places is None else windows(places, stream.size, size)
+            for n, (clip, name) in enumerate(zip(batch.numpy(), names, strict=True)):
+                if cuts is None and moments is None:
+                    reader.read(name, clip)
+                    continue
+                reader.read(name, whole)
+                kept = whole[cuts[n]] if cuts else whole
+                clip[:] = kept if moments is None else kept[(moments[n] * len(kept)).astype(int)]
+            stored[str(kind)] = batch
         return stored
 
 
@@ -66,7 +84,7 @@ class Held:
     def __len__(self) -> int:
         return len(next(iter(self.tensors.values())))
 
-    def load(self, numbers: Sequence[int], moments: np.ndarray | None = None) -> Inputs:
+    def load(self, numbers: Sequence[int], *_: object) -> Inputs:
         index = torch.as_tensor(numbers)
         return {name: rows[index] for name, rows in self.tensors.items()}
 
@@ -80,7 +98,8 @@ class Batch(NamedTuple):
 class Batches:
     """For each step, one batch from each source. An epoch is `draws` passes over the first.
 
-    `size` is global: each rank loads only its own slice.
+    `size` is global: each rank loads only its own slice. Given the `augmentation` that follows,
+    the first source comes cropped, at the places that `augmented` draws first in that step.
     """
 
     sources: Sequence[Loadable]
@@ -88,6 +107,7 @@ class Batches:
     seed: int
     draws: int = 1
     single_frame: bool = False
+    augmentation: Augmentation | None = None
 
     def __post_init__(self) -> None:
         if self.size % ranks.count():
@@ -97,6 +117,9 @@ class Batches:
     def steps_per_epoch(self) -> int:
         return math.ceil(len(self.sources[0]) * self.draws / self.size)
 
+    def seed_of(self, step: int) -> int:
+        return int(np.random.SeedSequence([self.seed, step]).generate_state(1)[0])
+
     def __getitem__(self, step: int) -> list[Batch]:
         batches = []
         for which, clips in enumerate(self.sources):
@@ -104,20 +127,27 @@ class Batches:
             first, start = divmod(step * self.size, len(clips))
             laps = range(first, first + math.ceil((start + self.size) / len(clips)))
             order = np.concatenate([_shuffled(len(clips), self.seed, which, lap) for lap in laps])
-            numbers, moments = ranks.own(torch.tensor(order[start : start + self.size])), None
+            numbers = ranks.own(torch.tensor(order[start : start + self.size]))
+            moments = places = None
             if self.single_frame:
                 drawn = np.random.default_rng([self.seed, which, step, 1]).random((self.size, 1))
                 moments = ranks.own(torch.from_numpy(drawn)).numpy()
-            batches.append(Batch(numbers, clips.load(numbers.tolist(), moments)))
+            if self.augmentation and not which:
+                generator = torch.Generator().manual_seed(self.seed_of(step))
+                places = crop_places(len(numbers), self.augmentation.random_crop, generator)
+            batches.append(Batch(numbers, clips.load(numbers.tolist(), moments, places)))
         return batches
 
 
 def in_order(
     clips: Loadable, device: torch.device, context: Context, moments: np.ndarray | None = None
 ) -> Iterator[Inputs]:
-    """Yield all clips once, in batches on the device. `moments` has a row for each clip."""
+    """Yield all clips' centres once, in batches on the device. `moments` has a row for each."""
     steps = range(math.ceil(len(clips) / TEST_BATCH))
-    return (on_device(x, device) for x in loader(_InOrder(clips, moments), steps, context))
+    with progress(None, len(clips)) as bar:
+        for stored in loader(_InOrder(clips, moments), steps, context):
+            yield on_device(stored, device)
+            bar.update(min(TEST_BATCH, len(clips) - bar.n))
 
 
 def on_device(stored: Inputs, device: torch.device) -> Inputs:
@@ -131,7 +161,8 @@ class _InOrder:
 
     def __getitem__(self, step: int) -> Inputs:
         numbers = range(len(self.clips))[step * TEST_BATCH : (step + 1) * TEST_BATCH]
-        return self.clips.load(numbers, None if self.moments is None else self.moments[numbers])
+        moments = None if self.moments is None else self.moments[numbers]
+        return self.clips.load(numbers, moments, crop_places(len(numbers), random=False))
 
 
 @lru_cache(maxsize=8)

@@ -1,16 +1,25 @@
 """Where a job computes, and how it shares out its threads."""
 
-from typing import Any
+from collections import deque
+from collections.abc import Generator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Protocol, TypeVar
 
+import numpy as np
 import torch
-from torch import distributed
-from torch.utils.data import DataLoader
+from torch import Tensor, distributed
 
 from models import ranks
 from motion.errors import InputError
 from motion.job import Context
 
 DOCTOR = "run `motion doctor --submit`."
+
+Loaded = TypeVar("Loaded", covariant=True)
+
+
+class Steps(Protocol[Loaded]):
+    def __getitem__(self, step: int, /) -> Loaded: ...
 
 
 def claim_device(context: Context) -> torch.device:
@@ -41,18 +50,43 @@ def use_gpu(device: torch.device) -> None:
         raise InputError(f"torch cannot use this GPU: {cause}. To see why, {DOCTOR}") from None
 
 
-def loader(batches: Any, steps: range, context: Context) -> DataLoader[Any]:
-    """Load `batches[step]` in order. Beside a GPU, the job's other threads read ahead."""
+def host_buffer(shape: tuple[int, ...], dtype: str) -> Tensor:
+    """Return unset memory for a batch: pinned if the job has a GPU, which then reads it directly.
+
+    torch reuses pinned memory, once the copies from it have ended. Of other memory, NumPy asks for
+    huge pages, which take a fraction of the time to touch first.
+    """
+    if torch.cuda.is_initialized():
+        return torch.empty(shape, dtype=getattr(torch, dtype), pin_memory=True)
+    return torch.from_numpy(np.empty(shape, dtype))
+
+
+def loader(batches: Steps[Loaded], steps: range, context: Context) -> Generator[Loaded, None, None]:
+    """Yield `batches[step]` in order. Beside a GPU, each other thread keeps one batch ahead.
+
+    Threads will do, since zstd and NumPy release the GIL. Processes would copy each batch twice.
+    """
     workers = _threads(context) - 1 if context.gpus else 0
-    return DataLoader(
-        batches,
-        None,
-        sampler=steps,
-        num_workers=workers,
-        pin_memory=bool(context.gpus),
-        # Python 3.14's own way would pickle `batches`, which hold open files.
-        multiprocessing_context="fork" if workers else None,
-    )
+    if not workers:
+        yield from (batches[step] for step in steps)
+        return
+    ahead: deque[Future[Loaded]] = deque()
+    pool = ThreadPoolExecutor(workers, "loader", _share_gpu)
+    try:
+        for step in steps:
+            ahead.append(pool.submit(batches.__getitem__, step))
+            if len(ahead) > workers:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _share_gpu() -> None:
+    """A new thread's GPU is the first, whichever its process uses."""
+    if torch.cuda.is_initialized():
+        torch.cuda.set_device(ranks.number())
 
 
 def _threads(context: Context) -> int:

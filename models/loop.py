@@ -2,11 +2,12 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
@@ -18,6 +19,7 @@ from models.settings import Training
 from motion.errors import InputError
 from motion.files import atomic
 from motion.job import Context
+from motion.progress import progress
 
 CHECKPOINT = "checkpoint.pt"
 # Not the CPU: there, oneDNN's half-precision 3D convolutions can give gradients of 1e13 and more.
@@ -56,9 +58,9 @@ def train(task: Task, batches: Batches, training: Training, context: Context) ->
     trainer.resume(checkpoint, context.code)
     steps, deadline = batches.steps_per_epoch * training.epochs, time_limit.deadline()
     saved = asked = time.monotonic()
-    for loaded in loader(batches, range(trainer.step, steps), context):
+    for loaded in _watched(batches, range(trainer.step, steps), context):
         given = time.monotonic()
-        _seed([batches.seed, trainer.step], trainer.device)
+        _seed(batches.seed_of(trainer.step), trainer.device)
         trainer.take_step(loaded, steps)
         now = time.monotonic()
         clips = batches.size * len(loaded)
@@ -77,9 +79,24 @@ def train(task: Task, batches: Batches, training: Training, context: Context) ->
     return trainer.curve
 
 
-def _seed(numbers: list[int], device: torch.device) -> None:
+def _watched(batches: Batches, steps: range, context: Context) -> Iterator[list[Batch]]:
+    """Yield each step's batches. The leader shows a bar for each epoch."""
+    with closing(loader(batches, steps, context)) as loaded:
+        if ranks.number():
+            yield from loaded
+            return
+        for _, epoch in groupby(steps, lambda step: step // batches.steps_per_epoch):
+            count = len(list(epoch))
+            with progress(None, count, "step") as bar:
+                for each in islice(loaded, count):
+                    bar.update()
+                    if bar.n == count:
+                        bar.close()  # before this step prints the epoch's line
+                    yield each
+
+
+def _seed(seed: int, device: torch.device) -> None:
     """Augmentation draws on the CPU, alike on all ranks. Dropout on a GPU differs between them."""
-    seed = int(np.random.SeedSequence(numbers).generate_state(1)[0])
     torch.default_generator.manual_seed(seed)
     if device.type == "cuda":
         torch.cuda.manual_seed(seed + ranks.number())

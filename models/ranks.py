@@ -33,9 +33,9 @@ def own(whole: Tensor) -> Tensor:
     return whole.chunk(count())[number()]
 
 
-def uniform(rows: int, *shape: int) -> Tensor:
+def uniform(rows: int, *shape: int, generator: torch.Generator | None = None) -> Tensor:
     """Draw for the global batch, so that a clip's luck does not depend on the number of ranks."""
-    return own(torch.rand(rows * count(), *shape))
+    return own(torch.rand(rows * count(), *shape, generator=generator))
 
 
 def mean(value: Tensor) -> Tensor:

@@ -54,7 +54,7 @@ class Features:
         places = {name: number for number, name in enumerate(classes)}
         return np.array([places[str(example.label)] for example in self.examples])
 
-    def load(self, numbers: Sequence[int], moments: np.ndarray | None = None) -> dict[str, Any]:
+    def load(self, numbers: Sequence[int], *_: object) -> dict[str, Any]:
         """Return a batch for the training loop."""
         import torch  # a probe needs none
 

@@ -46,8 +46,9 @@ class AdaptTask(Task):
 
 def main(spec: AdaptSpec, context: Context) -> None:
     domains = [Clips(spec.source, spec.network), Clips(spec.target, spec.network)]
-    task, batches = AdaptTask(spec, domains[0]), Batches(domains, spec.training.batch, spec.seed)
-    save_run(context.output, spec, task.network, train(task, batches, spec.training, context))
+    task, training = AdaptTask(spec, domains[0]), spec.training
+    batches = Batches(domains, training.batch, spec.seed, augmentation=training.augmentation)
+    save_run(context.output, spec, task.network, train(task, batches, training, context))
 
 
 if __name__ == "__main__":

@@ -59,7 +59,9 @@ class AttackTask(Task):
 def main(spec: AttackSpec, context: Context) -> None:
     clips, training = Clips(spec.source, spec.network), spec.training
     single_frame = bool(spec.network.frame_repeats)
-    batches = Batches([clips], training.batch, spec.seed, training.draws, single_frame)
+    batches = Batches(
+        [clips], training.batch, spec.seed, training.draws, single_frame, training.augmentation
+    )
     task = AttackTask(spec, clips)
     save_run(context.output, spec, task.network, train(task, batches, training, context))
 

@@ -74,7 +74,9 @@ def main(spec: PretrainSpec, context: Context) -> None:
     clips = Clips(spec.source, spec.network)
     task = PretrainTask(spec, clips)
     source: Loadable = backbone_features(task, clips, context) if task.precomputed else clips
-    batches = Batches([source], spec.training.batch, spec.seed)
+    batches = Batches(
+        [source], spec.training.batch, spec.seed, augmentation=spec.training.augmentation
+    )
     save_run(context.output, spec, task.network, train(task, batches, spec.training, context))
 
 

@@ -1,6 +1,5 @@
 """Find faults of devices and types without a GPU: on the `meta` device, and under CPU autocast."""
 
-import multiprocessing
 import sys
 
 import pytest
@@ -15,9 +14,7 @@ from torch.utils._pytree import tree_leaves
 from models import device, evaluate, loop, ranks
 from models.cdtd import classify, dynamics, episodes
 from models.cdtd.settings import ClassifierSpec, DynamicsSpec
-from models.data import Batches
 from models.features import extract, tune
-from models.features.files import Features
 from models.features.settings import Extractor, ExtractorSpec, TuneSpec
 from models.settings import EvaluationSpec, NetworkConfig
 from motion import InputError
@@ -218,12 +215,3 @@ def test_a_batch_norm_that_sharing_would_change_is_refused():
 
     with pytest.raises(InputError, match="0 is a BatchNorm with a `forward` of its own"):
         ranks.share_statistics(nn.Sequential(Rectified(2)))
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_a_gpus_loaders_work_where_python_starts_workers_by_forkserver(tmp_path, monkeypatch):
-    default = multiprocessing.context._default_context
-    monkeypatch.setattr(default, "_actual_context", multiprocessing.get_context("forkserver"))
-    batches = Batches([Features(features_of(tmp_path, "x"))], 4, 0)
-    loaded = list(device.loader(batches, range(2), Context(tmp_path, threads=2, gpus=1)))
-    torch.testing.assert_close(loaded[1][0].stored, batches[1][0].stored)
