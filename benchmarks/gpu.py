@@ -1,22 +1,39 @@
 """Check and time all that uses a GPU: the flow kernels, extraction, and full-size training steps.
 
 The first part needs only torch, NumPy and OpenCV. Without a GPU, it all runs on the CPU.
+Functions import torch themselves, since each decoding worker imports this file as it starts.
 """
 
 import argparse
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 import numpy as np
-import torch
 
 from benchmarks import flow
 from benchmarks.timing import in_turn
 
+if TYPE_CHECKING:
+    import torch
+
 BACKENDS: Final = ("torch", "numba")
 MODELS = ("i3d_flow", "i3d_flow_mhi", "x3d_flow_mhi", "r2plus1d_rgb")
+
+
+def counts() -> None:
+    """Print what the kernels ask of a GPU, at the default recipe's sizes."""
+    from benchmarks.traffic import flow_traffic, history_traffic
+
+    for name, (each, counted) in {
+        "flow, for each pair": flow_traffic(),
+        "MHI, for each clip of 180 frames": history_traffic(),
+    }.items():
+        print(
+            f"{name}: {counted['bytes'] / each / 1e6:.1f} MB moved. For each batch:",
+            ", ".join(f"{counted[x]} {x}" for x in ("launches", "copies", "transfers", "waits")),
+        )
 
 
 def agreement(folder: Path, recipe: str) -> None:
@@ -51,15 +68,16 @@ def pipeline(folder: Path, recipe: str, count: int) -> None:
 
     clips, cores = repeated(clips_in(folder), count), available_cores()
     streams = list(load_recipe(recipe).streams().values())
-    floor = in_turn({"": lambda: list(in_order(decode_alone, (([c],) for c in clips), cores))}, 1)[
-        ""
-    ]
-    print(f"{cores} cores decode {count / floor:.1f} clips/s")
+    tasks = [([clip],) for clip in clips]
+    floor = in_turn({"": lambda: list(in_order(decode_alone, tasks, cores))}, 1)[""]
+    print(f"{cores} core(s) decode {count / floor:.1f} clips/s, with the workers' start")
     for backend in BACKENDS:
         print(f"{backend} extracts {clips_per_second(clips, streams, cores, backend):.1f} clips/s")
 
 
 def training_steps(batch: int, rounds: int) -> None:
+    import torch
+
     from models.data import on_device
     from models.profile import untrained
     from workflow.config.layers import load_config
@@ -78,12 +96,14 @@ def training_steps(batch: int, rounds: int) -> None:
         inputs = on_device({k: torch.cat([x] * batch) for k, x in clip.items()}, device)
         optimiser = torch.optim.AdamW(network.parameters(), fused=True)
         seconds = in_turn({"": partial(_step, network, inputs, optimiser)}, rounds)[""]
-        print(f"{model}: {batch / seconds:.1f} clips/s in training, at batch {batch}")
+        print(f"{model}: {batch / seconds:.2f} clips/s in training, at batch {batch}")
 
 
 def _step(
-    network: torch.nn.Module, inputs: dict[str, torch.Tensor], optimiser: torch.optim.Optimizer
+    network: "torch.nn.Module", inputs: "dict[str, torch.Tensor]", optimiser: "torch.optim.AdamW"
 ) -> float:
+    import torch
+
     with torch.autocast("cuda", torch.bfloat16, enabled=torch.cuda.is_available()):
         loss = network(inputs).float().square().mean()
     optimiser.zero_grad()
@@ -93,6 +113,8 @@ def _step(
 
 
 def main() -> None:
+    import torch
+
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "folder", type=Path, nargs="?", help="of videos; without it, only the kernels"
@@ -103,6 +125,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
     print(f"torch {torch.__version__}")
+    counts()
     flow.compare(options.folder, "torch", rounds=options.rounds)
     if options.folder:
         agreement(options.folder, options.recipe)

@@ -128,7 +128,7 @@ class BaseStream(Framing, Recorded):
         """Return a clip as it is stored, from its `source` stream, and add to its `flaws`."""
         return stored
 
-    def compute_batch(self, frames: Tensor, times: Tensor, starts: Tensor) -> Tensor:
+    def compute_batch(self, frames: Tensor, times: np.ndarray, starts: np.ndarray) -> Tensor:
         """Do as `compute` does on a device, for grey clips [T, H, W] laid end to end.
 
         `starts` is each time's.
@@ -217,7 +217,7 @@ class FlowStream(Flow, BaseStream):
         clipped = 0 if self.protection else np.count_nonzero(sizes == self.full_scale)
         return {Flaw.CLIPPED_FLOW} if clipped > OFTEN * moving else set()
 
-    def compute_batch(self, frames: Tensor, times: Tensor, starts: Tensor) -> Tensor:
+    def compute_batch(self, frames: Tensor, times: np.ndarray, starts: np.ndarray) -> Tensor:
         from motion.kernels.tensors import quantised_flow
 
         return quantised_flow(frames, times, self.farneback, self.limit)
@@ -266,7 +266,7 @@ class MhiStream(Mhi, BaseStream):
         motion_history(flat, times, self.delta, self.tau, out.reshape(len(out), -1))
         return out
 
-    def compute_batch(self, frames: Tensor, times: Tensor, starts: Tensor) -> Tensor:
+    def compute_batch(self, frames: Tensor, times: np.ndarray, starts: np.ndarray) -> Tensor:
         from motion.kernels.tensors import motion_history
 
         return motion_history(frames, times, starts, self.delta, self.tau)

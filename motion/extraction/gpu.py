@@ -3,8 +3,9 @@
 The three overlap, and each hands on through a bounded queue.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -22,6 +23,15 @@ MOST_BATCH_BYTES = 256 * 2**20  # of frames, or of results
 
 Decoded = dict[Stream, SharedFrames | Chunk] | ClipError
 Pending = list[Future[Chunk] | Chunk] | ClipError
+Item = TypeVar("Item")
+
+
+class _Launched(NamedTuple):
+    """A batch, and each stream's results on the host. A GPU has written them by `done`."""
+
+    batch: list[Decoded]
+    results: dict[Stream, Tensor]
+    done: torch.cuda.Event | None
 
 
 def extract_batches(
@@ -29,13 +39,20 @@ def extract_batches(
 ) -> Iterator[list[Chunk] | ClipError]:
     """Yield each clip's compressed chunks, or why it is skipped, in order."""
     device = tensors.best_device()
-    previous: list[Pending] = []
     with ThreadPoolExecutor(workers) as threads:
-        for batch in _batches(work, workers, _batch_bytes(device)):
-            current = _compute(batch, device, threads)
-            yield from map(_finished, previous)
-            previous = current
-        yield from map(_finished, previous)
+        batches = _batches(work, workers, _batch_bytes(device))
+        launched = (_launch(batch, device, threads) for batch in batches)
+        for pending in _one_ahead(_compress(each, threads) for each in _one_ahead(launched)):
+            yield from map(_finished, pending)
+
+
+def _one_ahead(items: Iterable[Item]) -> Iterator[Item]:
+    """Yield each item once the next has been begun."""
+    held: list[Item] = []
+    for item in items:
+        yield from held
+        held = [item]
+    yield from held
 
 
 def _batch_bytes(device: torch.device) -> int:
@@ -65,17 +82,25 @@ def _waiting(clip: dict[Stream, SharedFrames | Chunk]) -> list[tuple[Stream, Sha
     return [(stream, part) for stream, part in clip.items() if isinstance(part, SharedFrames)]
 
 
-def _compute(
-    batch: list[Decoded], device: torch.device, threads: ThreadPoolExecutor
-) -> list[Pending]:
+def _launch(batch: list[Decoded], device: torch.device, threads: ThreadPoolExecutor) -> _Launched:
+    """Give the device its work, and wait for none of it."""
     clips = [dict(_waiting(clip)) for clip in batch if isinstance(clip, dict)]
-    results, pinned = {}, device.type == "cuda"
+    results, on_gpu = {}, device.type == "cuda"
     for stream in dict.fromkeys(stream for clip in clips for stream in clip):
-        stored = _stream(
-            stream, [clip[stream] for clip in clips if stream in clip], device, threads
-        )
-        host = torch.empty(stored.shape, dtype=stored.dtype, pin_memory=pinned).copy_(stored)
-        results[stream] = iter(host.numpy().reshape(-1, *stream.shape))
+        blocks = [clip[stream] for clip in clips if stream in clip]
+        stored = _stream(stream, blocks, device, threads)
+        host = torch.empty(stored.shape, dtype=stored.dtype, pin_memory=on_gpu)
+        results[stream] = host.copy_(stored, non_blocking=True)
+    done = torch.cuda.Event(blocking=True) if on_gpu else None
+    if done:
+        done.record()
+    return _Launched(batch, results, done)
+
+
+def _compress(launched: _Launched, threads: ThreadPoolExecutor) -> list[Pending]:
+    if launched.done:
+        launched.done.synchronize()
+    results = {s: iter(x.numpy().reshape(-1, *s.shape)) for s, x in launched.results.items()}
     return [
         [
             x if isinstance(x, Chunk) else threads.submit(Chunk.of, s, next(results[s]), x.flaws)
@@ -83,7 +108,7 @@ def _compute(
         ]
         if isinstance(clip, dict)
         else clip
-        for clip in batch
+        for clip in launched.batch
     ]
 
 
@@ -98,8 +123,7 @@ def _stream(
     list(threads.map(SharedFrames.move_to, blocks, np.split(host.numpy(), bounds[1:-1])))
     frames, starts = host.to(device, non_blocking=True), bounds[:-1].repeat(stream.frames)
     times = np.concatenate([block.times for block in blocks]) + starts
-    places = (torch.from_numpy(numbers).to(device) for numbers in (times, starts))
-    return stream.compute_batch(frames, *places)
+    return stream.compute_batch(frames, times, starts)
 
 
 def _finished(pending: Pending) -> list[Chunk] | ClipError:

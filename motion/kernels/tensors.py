@@ -2,9 +2,13 @@
 
 Separable filters are matrix products. Those suit a GPU, and stay in full float32 where cuDNN's
 convolutions would round to TF32. This module needs only torch and NumPy.
+
+A GPU spends its time here on moving planes through memory, so steps write in place, and constants
+are folded into the matrices. Each pixel's 2x2 system Ad = b lies in five planes, as Axx, bx, Axy,
+by, Ayy. Then A is `[0::2]`, b is `[1::2]`, and the two equations are `[:3]` and `[2:]`.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,23 +22,31 @@ from motion.kernels.filters import DETERMINANT_FLOOR, Farneback
 # The most float32 planes that one pair has alive at once, with room to spare.
 PLANES_PER_PAIR = 64
 CPU_BATCH_BYTES = 64 * 2**20
+# In pixels. Where nothing moves, OpenCV's flow is zero, and so keeps a pixel of the edge in the
+# frame. `grid_sample` rounds, which must not take it out.
+ROUNDING = 1e-5
+# For each plane of a system: which filter of `_Axis.moments` goes down, and which across.
+PLAIN, LINEAR, SQUARE = range(3)
+TERMS = [(PLAIN, SQUARE), (PLAIN, LINEAR), (LINEAR, LINEAR), (LINEAR, PLAIN), (SQUARE, PLAIN)]
 
 
 class _Axis(NamedTuple):
     """One level's filters along one axis, each a matrix [outputs, inputs]."""
 
-    moments: Tensor  # [3, n, full size]: blur, shrink, then the Gaussian times 1, x and x²
-    enlarge: Tensor  # from the level below
-    window: Tensor
+    moments: Tensor  # [3, n, full size]: blur, shrink, then fit a constant, x or x²
+    enlarge: Tensor  # from the level below, and into this level's pixels
+    window: Tensor  # plays down the border, then averages
 
 
 class _TensorLevel(NamedTuple):
     down: _Axis
     across: _Axis
-    border: Tensor  # [H, W]
-    pixels: Tensor  # [2, H, W]: each pixel's own x and y
-    last: Tensor  # [2, 1, 1]: the last x and y
-    gains: list[float]
+    terms_down: Tensor  # [5, n, full size]: for each of `TERMS`, with its gain
+    border: Tensor | None  # [H, W]: what the windows cannot hold of it, on sides under ten pixels
+    grid: Tensor  # [2, H, W]: each pixel's own x and y, from -1 to 1
+    pixel: Tensor  # [2, 1, 1]: a pixel's size on that grid
+    least: Tensor  # [2, H, W]: the flow from which a pixel stays in the frame
+    most: Tensor  # and that at which it leaves
 
 
 def best_device() -> torch.device:
@@ -53,16 +65,20 @@ def pairs_per_batch(height: int, width: int, device: torch.device) -> int:
     )
 
 
+# Extraction has the device to itself, so it need not ask the driver before each batch.
+_steady_pairs_per_batch = cache(pairs_per_batch)
+
+
 @torch.no_grad()
 def flow(before: Tensor, after: Tensor, settings: Farneback) -> Tensor:
     """Return float32 [N, 2, H, W], x then y, from uint8 frames [N, H, W]."""
     count, height, width = before.shape
     # Centring leaves the fitted terms as they are, and halves their rounding error.
-    frames = torch.cat([before, after]).float() - 128
+    frames = torch.cat([before, after]) - 128.0
     field = frames.new_zeros(count, 2, 1, 1)
     for level in _levels(height, width, settings, before.device):
         first, second = _expand(frames, level).split(count)
-        field = _filter(field / settings.pyr_scale, level.down.enlarge, level.across.enlarge)
+        field = _filter(field, level.down.enlarge, level.across.enlarge)
         for _ in range(settings.iterations):
             equations = _equations(first, second, field, level)
             field = _solve(_filter(equations, level.down.window, level.across.window))
@@ -84,29 +100,54 @@ def quantise(field: Tensor, limit: float) -> Tensor:
     return (field * (127 / limit)).clamp_(-127, 127).round_().to(torch.int8)
 
 
-def quantised_flow(frames: Tensor, times: Tensor, preset: str, limit: float) -> Tensor:
+def quantised_flow(frames: Tensor, times: np.ndarray, preset: str, limit: float) -> Tensor:
     """Return int8 flow into each of `times`. A repeated time's field is computed once."""
-    distinct, slots = times.unique(return_inverse=True)
+    distinct, slots = np.unique(times, return_inverse=True)
+    places = _sent(np.concatenate([distinct - 1, distinct, slots]), frames.device)
+    befores, afters, picks = places.split([len(distinct), len(distinct), len(slots)])
+    size = _steady_pairs_per_batch(frames.shape[1], frames.shape[2], frames.device)
     fields = [
-        quantise(flow(frames[at - 1], frames[at], filters.PRESETS[preset]), limit)
-        for at in distinct.split(pairs_per_batch(frames.shape[1], frames.shape[2], frames.device))
+        quantise(flow(frames[before], frames[after], filters.PRESETS[preset]), limit)
+        for before, after in zip(befores.split(size), afters.split(size), strict=True)
     ]
-    return torch.cat(fields)[slots]
+    joined = torch.cat(fields) if len(fields) > 1 else fields[0]
+    return joined if np.array_equal(distinct, times) else joined[picks]
 
 
-def motion_history(frames: Tensor, times: Tensor, starts: Tensor, delta: int, tau: int) -> Tensor:
-    """Return uint8 [N, H, W]: the motion history (Eq. 2-3) at each of `times`.
+def motion_history(
+    frames: Tensor, times: np.ndarray, starts: np.ndarray, delta: int, tau: int
+) -> Tensor:
+    """Return uint8 [N, H, W]: the motion history (Eq. 2-3) at each of `times`, which ascend.
 
     `frames` [T, H, W] holds many clips end to end, and `starts` [N] says where each time's begins.
-    A pixel's history is tau, less the age of its last change.
+    A pixel's history is tau, less the age of its last change. Each output looks back only as far
+    as the one before it, and takes the rest from earlier outputs, faded.
     """
-    moved = torch.maximum(frames[1:], frames[:-1]) - torch.minimum(frames[1:], frames[:-1]) > delta
+    moved = torch.empty_like(frames, dtype=torch.bool)
+    change = torch.maximum(frames[1:], frames[:-1]).sub_(torch.minimum(frames[1:], frames[:-1]))
+    torch.gt(change, delta, out=moved[1:])
+    moved[0].zero_()  # stands for all that lies before a clip
+    reach = min(int((times - np.maximum(np.r_[0, times[:-1]], starts)).max()), tau)
+    earlier = times - np.arange(reach)[:, None]
+    rows = _sent(earlier * (earlier > starts), frames.device)
     history = frames.new_zeros(len(times), *frames.shape[1:])
-    for age in range(tau):
-        value = ((times - age > starts) * (tau - age)).to(torch.uint8)
-        changed = moved[(times - age - 1).clamp_(min=0)]
-        torch.maximum(history, changed * value[:, None, None], out=history)
+    for age in reversed(range(reach)):
+        history.masked_fill_(moved[rows[age]], tau - age)
+    step = 1
+    while reach < tau and step < len(times):
+        ages = np.where(starts[step:] == starts[:-step], times[step:] - times[:-step], tau)
+        if ages.min() >= tau:
+            break
+        fade = _sent(ages.clip(max=tau).astype(np.uint8), frames.device)[:, None, None]
+        history[step:].clamp_(min=history[:-step].maximum(fade).sub_(fade))
+        step *= 2
     return history
+
+
+def _sent(values: np.ndarray, device: torch.device) -> Tensor:
+    """A copy from memory that is not pinned would wait for all that the device has yet to do."""
+    host = torch.from_numpy(values)
+    return (host.pin_memory() if device.type == "cuda" else host).to(device, non_blocking=True)
 
 
 def _filter(planes: Tensor, down: Tensor, across: Tensor) -> Tensor:
@@ -114,50 +155,40 @@ def _filter(planes: Tensor, down: Tensor, across: Tensor) -> Tensor:
 
 
 def _expand(frames: Tensor, level: _TensorLevel) -> Tensor:
-    """Return [N, 5, H, W]: each pixel's terms in y, x, y², x² and xy."""
-    plain, linear, square = (frames @ matrix.T for matrix in level.across.moments)
-    down_plain, down_linear, down_square = level.down.moments
-    first_order, constant, second_order, cross = level.gains
-    mean = down_plain @ plain * constant
-    terms = [
-        down_linear * first_order @ plain,
-        down_plain * first_order @ linear,
-        mean.add(down_square @ plain, alpha=second_order),
-        mean.add(down_plain @ square, alpha=second_order),
-        down_linear * cross @ linear,
-    ]
-    return torch.stack(terms, dim=1)
+    """Return [N, 5, H, W]: each pixel's terms in x², x, xy, y and y². The middle three are half."""
+    rows = [frames @ matrix.T for matrix in level.across.moments]
+    terms = frames.new_empty(len(frames), len(TERMS), *level.grid.shape[1:])
+    for out, down, (_, across) in zip(terms.unbind(1), level.terms_down, TERMS, strict=True):
+        torch.bmm(down.expand(len(frames), -1, -1), rows[across], out=out)
+    return terms
 
 
 def _equations(first: Tensor, second: Tensor, field: Tensor, level: _TensorLevel) -> Tensor:
     """Return [N, 5, H, W]: each pixel's normal equations for its total flow, AᵀA and Aᵀb."""
-    landed = field + level.pixels
-    inside = ((landed >= 0) & (landed < level.last)).all(dim=1, keepdim=True)
-    grid = (landed * (2 / level.last) - 1).permute(0, 2, 3, 1)
-    warped = grid_sample(second, grid, align_corners=True)
-    half = level.border / 2
-    yy, xx, xy = ((first[:, 2:] + torch.where(inside, warped[:, 2:], first[:, 2:])) * half).unbind(
-        1
-    )
-    by, bx = ((first[:, :2] - warped[:, :2] * inside) * half).unbind(1)
-    (dx, dy), xy = field.unbind(1), xy / 2
-    by, bx = by.addcmul(yy, dy).addcmul_(xy, dx), bx.addcmul(xy, dy).addcmul_(xx, dx)
-    shared = xy * xy
-    products = [
-        shared.addcmul(yy, yy),
-        (yy + xx) * xy,
-        shared.addcmul(xx, xx),
-        (yy * by).addcmul_(xy, bx),
-        (xy * by).addcmul_(xx, bx),
-    ]
-    return torch.stack(products, dim=1)
+    count, _, height, width = field.shape
+    within = field.new_empty(count, 4, height, width, dtype=torch.bool)
+    torch.ge(field, level.least, out=within[:, :2])
+    torch.lt(field, level.most, out=within[:, 2:])
+    share = within.all(dim=1, keepdim=True) * 0.5  # of the second frame; none, outside it
+    grid = field.new_empty(count, height, width, 2)
+    torch.addcmul(level.grid, field, level.pixel, out=grid.permute(0, 3, 1, 2))
+    system = grid_sample(second, grid, align_corners=True)
+    a, b = system[:, 0::2], system[:, 1::2]
+    torch.lerp(first[:, 0::2], a, share, out=a)
+    torch.addcmul(first[:, 1::2], b, share, value=-2, out=b)
+    b.addcmul_(a[:, :2], field[:, :1]).addcmul_(a[:, 1:], field[:, 1:])
+    if level.border is not None:
+        system *= level.border
+    (xx, xy, yy), normal = a.split(1, dim=1), torch.empty_like(system)
+    torch.mul(system[:, :3], xx, out=normal[:, :3]).addcmul_(system[:, 2:], xy)
+    torch.mul(system[:, 1:3], xy, out=normal[:, 3:]).addcmul_(system[:, 3:], yy)
+    return normal
 
 
 def _solve(equations: Tensor) -> Tensor:
-    yy, xy, xx, by, bx = equations.unbind(1)
-    determinant = (yy * xx).addcmul_(xy, xy, value=-1).clamp_(min=0).add_(DETERMINANT_FLOOR)
-    numerators = [(yy * bx).addcmul_(xy, by, value=-1), (xx * by).addcmul_(xy, bx, value=-1)]
-    return torch.stack(numerators, dim=1).div_(determinant[:, None])
+    """Cramer's rule is the two equations' cross product: x and y about minus the determinant."""
+    cross = torch.linalg.cross(equations[:, :3], equations[:, 2:], dim=1)
+    return cross[:, 0::2] / (DETERMINANT_FLOOR - cross[:, 1:2].clamp_(max=0))
 
 
 def _correlation_matrix(size: int, taps: np.ndarray) -> np.ndarray:
@@ -175,20 +206,35 @@ def _levels(
     def tensor(values: object) -> Tensor:
         return torch.tensor(np.array(values), dtype=torch.float32, device=device)
 
-    def axis(full: int, below: int, size: int, scale: float) -> _Axis:
+    def axis(full: int, below: int, size: int, scale: float, zoom: float) -> _Axis:
         shrink = filters.level_matrix(full, size, scale)
+        fits = taps[0], taps[1], constant * taps[0] + second_order * taps[2]
+        box = np.full(settings.winsize, 1 / settings.winsize)
         return _Axis(
-            tensor([_correlation_matrix(size, row) @ shrink for row in taps]),
-            tensor(filters.bilinear_matrix(below, size)),
-            tensor(_correlation_matrix(size, np.full(settings.winsize, 1 / settings.winsize))),
+            tensor([_correlation_matrix(size, row) @ shrink for row in fits]),
+            tensor(filters.bilinear_matrix(below, size) * zoom),
+            tensor(_correlation_matrix(size, box) * _ramp(size) ** 2),
         )
 
-    taps, gains = filters.polynomial_filters(settings)
+    taps, (first_order, constant, second_order, cross) = filters.polynomial_filters(settings)
+    gains = tensor([1, first_order / 2, cross / 2, first_order / 2, 1])[:, None, None]
     levels, below = [], (1, 1)
     for scale, h, w in filters.pyramid(height, width, settings):
-        axes = axis(height, below[0], h, scale), axis(width, below[1], w, scale)
-        pixels, last = np.meshgrid(np.arange(w), np.arange(h)), [[[w - 1]], [[h - 1]]]
-        border = tensor(filters.border_weights(h, w))
-        levels.append(_TensorLevel(*axes, border, tensor(pixels), tensor(last), gains.tolist()))
+        down = axis(height, below[0], h, scale, 1 / settings.pyr_scale)
+        across = axis(width, below[1], w, scale, 1)
+        terms_down = down.moments[[row for row, _ in TERMS]] * gains
+        rest = filters.border_weights(h, w) / np.outer(_ramp(h), _ramp(w))
+        border = None if np.allclose(rest, 1) else tensor(rest)
+        pixels, last = np.indices((h, w))[::-1], np.array([w - 1, h - 1], "f4")[:, None, None]
+        # OpenCV adds the flow to the pixel in float32, where just short of the edge is the edge.
+        edge = (last.astype(float) + np.nextafter(last, 0)) / 2
+        places = map(tensor, (2 * pixels / last - 1, 2 / last, -pixels - ROUNDING, edge - pixels))
+        levels.append(_TensorLevel(down, across, terms_down, border, *places))
         below = (h, w)
     return levels
+
+
+def _ramp(size: int) -> np.ndarray:
+    """Return the border's weights along one axis, far from the other's ends."""
+    middle = len(filters.BORDER_WEIGHTS)
+    return filters.border_weights(size, 2 * middle + 1)[:, middle]

@@ -47,8 +47,8 @@ def test_history_is_exact_on_every_back_end_from_the_needed_frames_alone(
 
     # In a batch, another clip lies just before this one.
     batch = torch.from_numpy(np.concatenate([255 - kept, kept]))
-    starts = torch.full((outputs,), len(kept))
-    batched = tensors.motion_history(batch, torch.from_numpy(places) + starts, starts, delta, tau)
+    starts = np.full(outputs, len(kept))
+    batched = tensors.motion_history(batch, places + starts, starts, delta, tau)
     np.testing.assert_array_equal(batched, expected)
 
 
