@@ -29,7 +29,11 @@ class Loadable(Protocol):
     def __len__(self) -> int: ...
 
     def load(
-        self, numbers: Sequence[int], moments: np.ndarray | None, places: Tensor | None, /
+        self,
+        numbers: Sequence[int],
+        moments: np.ndarray | None = None,
+        places: Tensor | None = None,
+        /,
     ) -> Inputs: ...
 
 

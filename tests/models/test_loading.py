@@ -13,6 +13,7 @@ from models.data import Batches, Clips, in_order
 from models.descriptors.footage import read
 from models.descriptors.settings import Footage
 from models.device import loader
+from models.examples import Source
 from models.settings import Augmentation, EvaluationSpec
 from motion import InputError, progress
 from motion.job import Context
@@ -20,6 +21,7 @@ from motion.store import reader
 from tests import runs
 from tests.footage import FLOW, clip_of, sliding, write_video
 from tests.models.test_training import EVERYTHING, ONE_LAYER, train
+from tests.stores import files_of
 
 NETWORK, CPU = runs.network_config(), torch.device("cpu")
 BESIDE_A_GPU = Context(None, threads=3, gpus=1)
@@ -65,6 +67,14 @@ def test_threads_load_the_same_batches_in_order(clips):
     batches = Batches([clips], 4, 0, augmentation=Augmentation())
     loaded = list(loader(batches, range(3, 12), BESIDE_A_GPU))
     torch.testing.assert_close(loaded, [batches[step] for step in range(3, 12)], atol=0, rtol=0)
+
+
+def test_threads_share_a_store_on_the_web(clips, tmp_path):
+    with files_of(tmp_path) as address:
+        stores = dict.fromkeys(NETWORK.streams, address)
+        listed = runs.listing(Source(stores=stores, listing=tmp_path / "x"), clips.examples)
+        loaded = list(loader(Batches([Clips(listed, NETWORK)], 4, 0), range(4), BESIDE_A_GPU))
+    torch.testing.assert_close(loaded, [Batches([clips], 4, 0)[n] for n in range(4)])
 
 
 def test_each_thread_keeps_one_batch_ahead_and_all_end_on_an_interrupt():
