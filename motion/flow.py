@@ -42,20 +42,24 @@ def quantised_flow(
 
     A repeated time's field is computed once.
     """
-    from motion.kernels.pixels import quantise
-
     distinct, slots = np.unique(times, return_inverse=True)
-    pairs = np.stack([distinct - 1, distinct], axis=1)
-    fields = flow_between(frames, frames, pairs, PRESETS[preset], backend)
-    if (small := fields.shape[2:]) != size:
-        down, across = (
-            bilinear_matrix(*sides).astype("f4") for sides in zip(small, size, strict=True)
-        )
-        zooms = np.divide(size, small, dtype="f4")[::-1, None, None]
-        fields = down @ (fields * zooms) @ across.T
-    out = np.empty(fields.shape, np.int8)
-    quantise(fields.ravel(), 127 / limit, out.ravel())
+    pairs, gain = np.stack([distinct - 1, distinct], axis=1), 127 / limit
+    if backend == "numba" and frames.shape[1:] == size:
+        from motion.kernels.farneback import flow
+
+        out = flow(frames, frames, pairs, PRESETS[preset], gain)
+    else:
+        fields = _enlarged(flow_between(frames, frames, pairs, PRESETS[preset], backend), size)
+        out = np.rint((fields * np.float32(gain)).clip(-127, 127)).astype(np.int8)
     return out if len(out) == len(times) else out[slots]
+
+
+def _enlarged(fields: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    if (small := fields.shape[2:]) == size:
+        return fields
+    down, across = (bilinear_matrix(*x).astype("f4") for x in zip(small, size, strict=True))
+    zooms = np.divide(size, small, dtype="f4")[::-1, None, None]
+    return down @ (fields * zooms) @ across.T
 
 
 def flow_between(

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from motion.descriptors.kernels import add_moments
+from motion.descriptors.kernels import LANES, add_moments
 from motion.descriptors.patches import BINS, PLACES, Patches
 from motion.kernels.vectors import aligned, whole
 
@@ -42,7 +42,7 @@ class Words(NamedTuple):
         constants = np.log(self.weights) - exponents.sum(axis=1, keepdims=True) / 2
         linear = self.means * precisions
         forms = np.block([[x, -precisions / 2, constants] for x in (linear, linear * signs)]).T
-        powers, sums = (aligned(rows, whole(len(forms))) for rows in (_CHUNK, 2 * count))
+        powers, sums = (aligned(rows, whole(len(forms), LANES)) for rows in (_CHUNK, 2 * count))
         powers[:, 2 * width] = 1
         scratch = np.empty(2 * count, np.uint32), aligned(2 * count)
         for start in range(0, len(points), _CHUNK):

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 from motion.kernels.jit import kernel, step
-from motion.kernels.vectors import LANES, load, maximum, minimum, splat, store
+from motion.kernels.vectors import maximum, minimum, of_width, store
 
-DIRECTIONS = LANES // 2
+DIRECTIONS = 8
+LANES = 2 * DIRECTIONS
+load, splat = of_width(LANES)
 # A word whose log-likelihood is this far below the best one's gets no share of a patch.
 FAINTEST = 7.0
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from motion.descriptors.fields import GRID, Fields, block_of, shrunk
-from motion.descriptors.kernels import DIRECTIONS, direction_bins, histograms, integrate
-from motion.kernels.vectors import LANES, aligned
+from motion.descriptors.kernels import DIRECTIONS, LANES, direction_bins, histograms, integrate
+from motion.kernels.vectors import aligned
 
 PATCHES = 3000  # of a clip
 PARTS = 3  # of a patch in time. Each has 2 x 2 cells, and lasts an eighth of the clip

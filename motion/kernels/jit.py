@@ -9,7 +9,12 @@ from typing import Any, TypeVar
 
 import numba
 from filelock import FileLock
+from numba.core.codegen import get_host_cpu_features
 from platformdirs import user_cache_path
+
+# Floats in a vector. Without AVX-512, a kernel's vectors of 16 would not fit in the registers.
+_FEATURES = numba.config.CPU_FEATURES
+LANES = 16 if "+avx512f" in (get_host_cpu_features() if _FEATURES is None else _FEATURES) else 8
 
 # Kernels allocate nothing, so they need no reference counts (`_nrt`).
 _OPTIONS = {"_nrt": False, "nogil": True, "error_model": "numpy"}

@@ -32,14 +32,6 @@ def motion_history(frames: Any, times: Any, delta: int, tau: int, out: Any) -> N
 
 
 @kernel
-def quantise(values: Any, gain: float, out: Any) -> None:
-    """Write `values * gain`, clipped to ±127 and rounded, to the int8 array `out`. Both are 1-D."""
-    for i in range(len(values)):
-        scaled = values[i] * np.float32(gain)
-        out[i] = np.int32(np.rint(min(max(scaled, np.float32(-127)), np.float32(127))))
-
-
-@kernel
 def add_chroma(luma: Any, blue: Any, red: Any, weights: tuple[int, int], out: Any) -> None:
     """Add 4:2:0 chroma, times `weights` / 256, to a luma plane. Planes have an even row length."""
     for y in range(out.shape[0]):

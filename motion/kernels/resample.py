@@ -4,23 +4,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from motion.kernels.jit import kernel, step
+from motion.kernels.jit import LANES, kernel, step
+from motion.kernels.shuffles import transpose
 from motion.kernels.vectors import (
-    LANES,
     aligned,
     load,
     maximum,
     minimum,
     splat,
-    store,
+    store_all,
     store_within,
-    transpose,
     whole,
 )
 
 
 class Band(NamedTuple):
-    """A banded matrix: output i is `weights[i]` times the inputs from `first[i]` on."""
+    """A banded matrix: output i is `weights[:, i]` times the inputs from `first[i]` on."""
 
     first: np.ndarray
     weights: np.ndarray
@@ -45,14 +44,15 @@ def _band(matrix: np.ndarray) -> Band:
     first = np.minimum(first, matrix.shape[1] - taps)
     weights = np.take_along_axis(matrix, first[:, None] + np.arange(taps), axis=1)
     extra = (0, whole(len(matrix)) - len(matrix))
-    return Band(np.pad(first, extra, "edge"), np.pad(weights, (extra, (0, 0))).astype(np.float32))
+    weights = np.ascontiguousarray(np.pad(weights, (extra, (0, 0))).T, np.float32)
+    return Band(np.pad(first, extra, "edge"), weights)
 
 
 def resampler(down: np.ndarray, across: np.ndarray) -> Resampler:
     """Prepare `down @ image @ across.T`."""
     band = _band(across)
-    left, right = int(band.first.min()), int(band.first.max()) + band.weights.shape[1]
-    columns = aligned(right + LANES, LANES)
+    left, right = int(band.first.min()), int(band.first.max()) + len(band.weights)
+    columns = aligned((right + LANES) * LANES)
     return Resampler(_band(down), band, left, right, columns, aligned(LANES, LANES))
 
 
@@ -69,52 +69,45 @@ def as_source(images: np.ndarray) -> np.ndarray:
 
 
 @step
-def _four_rows(tile: Any, row: int) -> Any:
-    first, second = load(tile, (row, 0)), load(tile, (row + 1, 0))
-    return first, second, load(tile, (row + 2, 0)), load(tile, (row + 3, 0))
+def _mix_eight(source: Any, x: int, pitch: int, band: Band, start: int) -> Any:
+    """Return eight outputs of `band`, from `start` on. Input i is `source[x + i * pitch]`."""
+    first, weights = band.first[start:], band.weights
+    a = b = c = d = e = f = g = h = splat(0)
+    for tap in range(len(weights)):
+        at, w = x + tap * pitch, weights[tap, start:]
+        a += load(source, (first[0] * pitch + at,)) * w[0]
+        b += load(source, (first[1] * pitch + at,)) * w[1]
+        c += load(source, (first[2] * pitch + at,)) * w[2]
+        d += load(source, (first[3] * pitch + at,)) * w[3]
+        e += load(source, (first[4] * pitch + at,)) * w[4]
+        f += load(source, (first[5] * pitch + at,)) * w[5]
+        g += load(source, (first[6] * pitch + at,)) * w[6]
+        h += load(source, (first[7] * pitch + at,)) * w[7]
+    return a, b, c, d, e, f, g, h
 
 
 @step
-def _transpose_into(tile: Any, target: Any, row: int) -> None:
-    rows = _four_rows(tile, 0) + _four_rows(tile, 4) + _four_rows(tile, 8) + _four_rows(tile, 12)
-    for column in transpose(rows):
-        store(target, (row, 0), column)
-        row += 1
+def _mix_sixteen(source: Any, x: int, pitch: int, band: Band, start: int) -> Any:
+    return _mix_eight(source, x, pitch, band, start) + _mix_eight(source, x, pitch, band, start + 8)
 
 
-@step
-def _mix_rows(source: Any, x: int, band: Band, start: int, tile: Any) -> None:
-    """Fill `tile` with 16 outputs of `band`, from `start` on, for 16 columns of `source`."""
-    first, weights = band
-    for row in range(0, LANES, 4):
-        i = np.uint64(start + row)
-        a = b = c = d = splat(0)
-        for tap in range(weights.shape[1]):
-            a += load(source, (first[i] + tap, x)) * weights[i, tap]
-            b += load(source, (first[i + 1] + tap, x)) * weights[i + 1, tap]
-            c += load(source, (first[i + 2] + tap, x)) * weights[i + 2, tap]
-            d += load(source, (first[i + 3] + tap, x)) * weights[i + 3, tap]
-        store(tile, (row, 0), a)
-        store(tile, (row + 1, 0), b)
-        store(tile, (row + 2, 0), c)
-        store(tile, (row + 3, 0), d)
+_mix = _mix_eight if LANES == 8 else _mix_sixteen
 
 
 @kernel
 def resample(source: Any, plan: Resampler, out: Any, levels: tuple[float, ...]) -> None:
     """Resample `source` into `out`. `levels` is a gain, an offset, and the bounds of the result.
 
-    Strips of 16 rows are transposed between the two passes, so both mix whole vectors.
+    Strips of rows are transposed between the two passes, so both mix whole vectors.
     """
     gain, offset, lowest, highest = levels
+    flat, pitch = source[0], source.shape[1]
     for y in range(0, out.shape[0], LANES):
         for start in range(plan.left, plan.right, LANES):
-            x = min(start, source.shape[1] - LANES)
-            _mix_rows(source, x, plan.down, y, plan.tile)
-            _transpose_into(plan.tile, plan.columns, x)
+            x = min(start, pitch - LANES)
+            store_all(plan.columns, (x * LANES,), transpose(_mix(flat, x, pitch, plan.down, y)))
         for x in range(0, out.shape[1], LANES):
-            _mix_rows(plan.columns, 0, plan.across, x, plan.tile)
-            _transpose_into(plan.tile, plan.tile, 0)
+            store_all(plan.tile, (0, 0), transpose(_mix(plan.columns, 0, LANES, plan.across, x)))
             for row in range(min(LANES, out.shape[0] - y)):
                 value = load(plan.tile, (row, 0)) * gain + offset
                 store_within(out, (y + row, x), minimum(maximum(value, lowest), highest))

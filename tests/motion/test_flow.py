@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import motion
+from motion.kernels import jit
 from tests.footage import greys, sliding, texture
 
 # The protocol's table, in the order of OpenCV's arguments.
@@ -106,24 +107,34 @@ def test_wrong_frames_are_refused(before, after, message):
 
 
 CHECK = """
-import motion, numpy as np
+import sys
+from motion.kernels import jit
+jit.LANES = int(sys.argv[1])
 from motion.kernels.farneback import _solve_level
 from tests.motion.test_flow import error_against_opencv, swirling
-assert error_against_opencv(*swirling(65, 83), "default", "numba") < 1e-3
+for size in [(112, 112), (65, 83), (131, 270), (7, 40), (2, 2)]:
+    assert error_against_opencv(*swirling(*size), "default", "numba") < 1e-3, size
 print(sum(_solve_level.stats.cache_misses.values()))
 """
 
 
 @pytest.mark.slow
-def test_jobs_that_start_at_once_compile_once_and_for_a_cpu_without_wide_vectors(tmp_path):
+def test_jobs_that_start_at_once_compile_once_and_for_another_cpus_width_of_vector(tmp_path):
+    command = [sys.executable, "-c", CHECK, str({8: 16, 16: 8}[jit.LANES])]
     plain = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
     jobs = [
-        subprocess.Popen(
-            [sys.executable, "-c", CHECK], env=plain, stdout=subprocess.PIPE, text=True
-        )
-        for _ in range(3)
+        subprocess.Popen(command, env=plain, stdout=subprocess.PIPE, text=True) for _ in range(3)
     ]
     assert sorted(job.communicate()[0].strip() for job in jobs) == ["0", "0", "1"]
+
+
+@pytest.mark.parametrize(("features", "lanes"), [("+avx2,+avx512f", 16), ("+avx2,-avx512f", 8)])
+def test_vectors_are_as_wide_as_the_cpu_that_numba_compiles_for(features, lanes):
+    script = f"from motion.kernels.jit import LANES; assert LANES == {lanes}"
+    environment = os.environ | {"NUMBA_CPU_FEATURES": features}
+    assert (
+        subprocess.run([sys.executable, "-c", script], env=environment, check=False).returncode == 0
+    )
 
 
 def test_importing_motion_loads_nothing_heavy_and_the_torch_kernels_need_no_other_library():

@@ -11,8 +11,9 @@ import numpy as np
 import pytest
 
 from models.use.cli import main
-from motion import InputError, flow
+from motion import InputError
 from motion.inference.descriptors import DescriptorsModel
+from motion.kernels import farneback
 from motion.live import windows
 from motion.live.joining import Joiner
 from motion.live.sources import MemoryFeed
@@ -66,7 +67,7 @@ def test_a_pipe_gets_the_answer_of_its_file(tmp_path, predict, piped, script):
 
 
 def test_overlapping_windows_compute_each_pairs_flow_once(tmp_path, predict, monkeypatch):
-    seen, real = [], flow.flow_between
+    seen, real = [], farneback.flow
 
     def counted(before, after, pairs, *rest):
         seen.extend(before[i].tobytes() + after[j].tobytes() for i, j in pairs)
@@ -74,7 +75,7 @@ def test_overlapping_windows_compute_each_pairs_flow_once(tmp_path, predict, mon
 
     video = write_video(tmp_path / "a.mp4", recording("left 3"))
     write_model(tmp_path / "fitted")
-    monkeypatch.setattr(flow, "flow_between", counted)
+    monkeypatch.setattr(farneback, "flow", counted)
     assert len(scores(predict(video, "--stride", "0.1", "--format", "json").out)) == 19 * 3
     assert len(seen) == len(set(seen)) == 29
 

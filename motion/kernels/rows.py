@@ -1,0 +1,85 @@
+"""The rows of the flow kernels, in which each lane holds its own run of neighbouring columns.
+
+With runs of 14, the first vector has columns 0, 14, 28 and so on, and the second 1, 15, 29. So a
+pixel's neighbours lie in the same lane of the neighbouring vectors, and a filter along the row
+needs no shuffle. Planes share a row in blocks: a vector of each, then the next vector of each.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from motion.kernels.jit import LANES, step
+from motion.kernels.shuffles import scatter, slide_down, slide_up
+from motion.kernels.vectors import aligned, load, splat, store, store_all, where_equal, whole
+
+TERMS = 5
+
+
+class Runs(NamedTuple):
+    """Where the columns of a frame lie in a row."""
+
+    width: int
+    columns: np.ndarray  # float32 [P], of each place. Spare places repeat the last column.
+    last: int  # that column's own place
+
+
+def runs_of(width: int) -> Runs:
+    order = np.arange(max(whole(width), 4 * LANES)).reshape(LANES, -1).T.ravel()
+    return Runs(
+        width, np.minimum(order, width - 1).astype("f4"), int(np.argmax(order == width - 1))
+    )
+
+
+def with_margins(count: int, runs: Runs, planes: int, reach: int) -> np.ndarray:
+    """Return `count` rows with room for `extend`. A row's left margin ends the row before it."""
+    margin = planes * reach * LANES
+    pitch = planes * len(runs.columns) + 2 * margin
+    return aligned(margin + count * pitch)[margin:].reshape(count, pitch)
+
+
+@step
+def extend(row: Any, runs: Runs, planes: int, reach: int) -> None:
+    """Continue each run by `reach` columns at both ends. The frame's edges are replicated."""
+    block, end = planes * LANES, planes * len(runs.columns)
+    for first in range(0, block, LANES):
+        left = splat(row[np.uint64(first)])
+        right = splat(row[np.uint64(first + runs.last // LANES * block + runs.last % LANES)])
+        if runs.width < len(runs.columns):
+            for x in range(0, len(runs.columns), LANES):
+                at, column = (first + x * planes,), load(runs.columns, (x,))
+                store(row, at, where_equal(column, runs.width - 1, right, load(row, at)))
+        for k in range(reach):
+            after, before = first + k * block, first - (k + 1) * block
+            store(row, (end + after,), slide_down(load(row, (after,)), right))
+            store(row, (before,), slide_up(left, load(row, (end + before,))))
+
+
+@step
+def put_in_order(row: Any, out: Any) -> None:
+    """Write a row of one plane to `out`, column after column."""
+    run = len(row) // LANES
+    for start in range(0, run, 4):
+        x = min(start, run - 4) * LANES
+        first = load(row, (x,)), load(row, (x + LANES,))
+        last = load(row, (x + 2 * LANES,)), load(row, (x + 3 * LANES,))
+        scatter(out, (x // LANES,), run, first + last)
+
+
+@step
+def load_terms(row: Any, x: int) -> Any:
+    """Return the block at place `x` of a row of five planes."""
+    at = x * TERMS
+    first = load(row, (at,)), load(row, (at + LANES,)), load(row, (at + 2 * LANES,))
+    last = load(row, (at + 3 * LANES,)), load(row, (at + 4 * LANES,))
+    return first + last
+
+
+@step
+def store_term(row: Any, x: int, term: int, value: Any) -> None:
+    store(row, (x * TERMS + term * LANES,), value)
+
+
+@step
+def store_terms(row: Any, x: int, terms: Any) -> None:
+    store_all(row, (x * TERMS,), terms)
