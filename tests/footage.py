@@ -13,7 +13,7 @@ from motion.framing import Framing
 from motion.recipe import load_recipe
 from motion.streams import RgbStream
 from motion.video.decode import decode
-from motion.video.reduce import fit_into, grey_planes
+from motion.video.reduce import reduce_into
 from motion.video.sample import computed
 
 SMALL = {"flow": {"frames": 6, "size": 32}, "mhi": {"frames": 4, "size": 48, "tau": 5}}
@@ -76,7 +76,7 @@ def greys(path, size=(48, 64), *, fit="crop", fps=None, flaws=None, recipe=None,
     framing, flaws = Framing(fps=fps, **recipe or {}), set() if flaws is None else flaws
     for picture in decode(clip_of(path, **fields), framing, flaws):
         frames.append(np.empty((1, *size), np.uint8))
-        fit_into(grey_planes(picture), fit, frames[-1])
+        reduce_into([picture], fit, [frames[-1][None]])
     return np.concatenate(frames)
 
 

@@ -64,4 +64,6 @@ def kernel(function: Callable[..., Any]) -> Any:
             return compile_or_load(signature)
 
     dispatcher.compile = compile_in_turn
+    # Before it loads machine code, Numba would import all that it needs to compile some.
+    dispatcher._cache.load_overload = dispatcher._cache._load_overload
     return dispatcher

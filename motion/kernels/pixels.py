@@ -8,11 +8,29 @@ from motion.kernels.jit import kernel, step
 
 
 @step
+def _change(a: Any, b: Any) -> Any:
+    return np.uint8(max(a, b) - min(a, b))
+
+
+@kernel
+def count_changes(frames: Any, stride: int, delta: int, out: Any) -> None:
+    """Count the pixels that change by more than `delta` after each of `frames` [T, planes, H, W].
+
+    It reads every `stride`-th row of the first plane, and adds to `out` [T - 1].
+    """
+    for t in range(len(out)):
+        for y in range(0, frames.shape[2], stride):
+            before, after, count = frames[t, 0, y], frames[t + 1, 0, y], np.uint16(0)
+            for x in range(len(before)):
+                count = np.uint16(count + (_change(before[x], after[x]) > np.uint8(delta)))
+            out[t] += count
+
+
+@step
 def _update_history(history: Any, previous: Any, current: Any, delta: Any, tau: Any) -> None:
     for i in range(len(history)):
-        change = np.uint8(max(previous[i], current[i]) - min(previous[i], current[i]))
         faded = np.uint8(max(history[i], np.uint8(1)) - np.uint8(1))
-        history[i] = tau if change > delta else faded
+        history[i] = tau if _change(previous[i], current[i]) > delta else faded
 
 
 @kernel

@@ -16,6 +16,7 @@ from motion.flaws import Flaw
 from motion.live.activity import Activity, is_still
 from motion.streams import Stream
 from motion.video.picture import Picture
+from motion.video.reduce import reduce_into
 from motion.video.sample import (
     MEMORY_BYTES,
     Decoder,
@@ -23,7 +24,6 @@ from motion.video.sample import (
     frame_shape,
     from_samples,
     often_repeats,
-    reduce_into,
     sample,
     sample_times,
 )
@@ -83,9 +83,9 @@ def moments_of(pictures: Iterator[Picture], streams: Sequence[Stream]) -> Iterat
     for picture in pictures:
         shapes = shapes or [frame_shape(source, picture) for source in sources]
         frames = {shape: np.empty(shape, np.uint8) for shape in shapes}
-        reduce_into(picture, [sources[shapes.index(x)] for x in frames], list(frames.values()))
+        reduce_into([picture], sources[0].fit, [frame[None] for frame in frames.values()])
         first = frames[shapes[0]]
-        pair = np.stack([first[0] if last is None else last, last := first[0]])
+        pair = np.stack([first if last is None else last, last := first])
         (changed,) = changed_pixels(pair, picture.scaled)
         times = picture.time, picture.duration, picture.surely
         yield Moment(*times, [frames[x] for x in shapes], activity.moves(first), changed)

@@ -1,5 +1,6 @@
 """Turn a decoded frame into a small, upright, grey or RGB one."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import av
@@ -22,6 +23,8 @@ _CONVERTED = {1, 4, 7, 9}
 LUMA = np.array([0.299, 0.587, 0.114])
 # BT.601 luma is BT.709 luma plus these shares of its Cb and Cr.
 _BT709_CHROMA = np.array([0.1016, 0.1961])
+# A gain, an offset and bounds, for luma from 16 to 235, and from 0 to 255.
+_FROM_LIMITED, _FROM_FULL = (255 / 219, -16 * (255 / 219), 0.0, 255.0), (1.0, 0.0, 0.0, 255.0)
 
 
 class Planes(NamedTuple):
@@ -90,16 +93,22 @@ def values_of(picture: Picture, *, colour: bool) -> Picture:
     return picture._replace(frame=frame, pixel_aspect=aspect)
 
 
-def fit_into(source: Planes, fit: str, out: np.ndarray) -> None:
-    """Resize by area averaging to cover `out` (`crop`) or fit inside it (`pad`), centred.
+def reduce_into(pictures: Sequence[Picture], fit: str, targets: Iterable[np.ndarray]) -> None:
+    """Resize by area averaging to cover each target (`crop`) or fit inside it (`pad`), centred.
 
-    `out` is uint8 [planes, H, W], and gets the full range of 0 to 255.
+    A target is uint8 [pictures, planes, H, W], grey or RGB, and gets the full range of 0 to 255.
     """
-    shape = len(source.planes[0]), source.width
-    plan = _plan(shape, source.pixel_aspect, out.shape[1:], fit, source.smooth)
-    gain, black = (255 / 219, 16) if source.limited_range else (1.0, 0)
-    for plane, target in zip(source.planes, out, strict=True):
-        resample(plane, plan, target, (gain, -black * gain, 0.0, 255.0))
+    sources: dict[int, list[Planes]] = {}
+    for target in targets:
+        count, size = target.shape[1], target.shape[2:]
+        if count not in sources:
+            sources[count] = list(map(grey_planes if count == 1 else rgb_planes, pictures))
+        for source, frame in zip(sources[count], target, strict=True):
+            shape = len(source.planes[0]), source.width
+            plan = _plan(shape, source.pixel_aspect, size, fit, source.smooth)
+            levels = _FROM_LIMITED if source.limited_range else _FROM_FULL
+            for number, plane in enumerate(source.planes):
+                resample(plane, plan, frame[number], levels)
 
 
 @working_memory

@@ -11,19 +11,21 @@ from numpy.lib.stride_tricks import sliding_window_view
 from motion.clips import Clip
 from motion.errors import ClipError
 from motion.flaws import Flaw
+from motion.kernels.pixels import count_changes
 from motion.streams import Stream
 from motion.video.decode import decode
 from motion.video.fingerprints import check_unchanged
 from motion.video.picture import Picture, check_enough
-from motion.video.reduce import Planes, fit_into, grey_planes, rgb_planes
+from motion.video.reduce import reduce_into
 
 MEMORY_BYTES = 512 * 2**20
 GROWTH_BYTES = 32 * 2**20
 # A frame repeats if it differs from the last by this share of what those on either side do.
 REPEAT, REPEAT_WITHIN, OFTEN_REPEATED = 0.05, 12, 0.12
 CODEC_STEP = 8  # grey levels that a codec may change a repeated frame by
-_PLANES = {1: grey_planes, 3: rgb_planes}
+BUNCH_FRAMES, BUNCH_PIXELS = 16, 2**20
 
+Shape = tuple[int, int, int]  # of a reduced frame: planes, height and width
 # Yields footage from its first frame each time that it is called, as `decode` does.
 Decoder = Callable[[set[Flaw]], Iterator[Picture]]
 
@@ -63,28 +65,12 @@ def sample(
     """
     flaws = set() if flaws is None else flaws
     decoder = partial(_checked, clip, streams[0]) if isinstance(clip, Clip) else clip
-    kept: list[np.ndarray] = []
-    shapes: list[tuple[int, ...]] = []
-    count = room = growth = 0
-    for count, picture in enumerate(decoder(flaws), 1):
-        if count == 1:
-            shapes = [frame_shape(stream, picture) for stream in streams]
-            each = sum(map(math.prod, shapes))
-            room, growth = memory // each, max(min(GROWTH_BYTES // each, 1024), 1)
-            kept = [np.empty((min(growth, room), *shape), np.uint8) for shape in shapes]
-        if count <= room:
-            if count > len(kept[0]):
-                for n, shape in enumerate(shapes):  # in place, so that memory is not doubled
-                    kept[n].resize((min(count + growth, room), *shape), refcheck=False)
-            reduce_into(picture, streams, [frames[count - 1] for frames in kept])
-    check_enough(count)
-    if often_repeats(changed_pixels(kept[0][: min(count, 1000), 0], picture.scaled)):
-        flaws.add(Flaw.REPEATED)
-    times = [sample_times(count, stream) for stream in streams]
-    if count <= room:
-        return [Sample(frames[:count], at) for frames, at in zip(kept, times, strict=True)]
-    del kept
-    return _decode_again(decoder, streams, shapes, count, memory)
+    kept, count = _decode_all(decoder, streams, flaws, memory)
+    if count > len(kept[0]):
+        shapes = [frames.shape[1:] for frames in kept]
+        del kept
+        return _decode_again(decoder, streams, shapes, count, memory)
+    return [Sample(frames, sample_times(count, x)) for frames, x in zip(kept, streams, strict=True)]
 
 
 def computed(
@@ -112,11 +98,24 @@ def _checked(clip: Clip, stream: Stream, flaws: set[Flaw]) -> Iterator[Picture]:
     check_unchanged(clip)
 
 
+def _bunches(pictures: Iterator[Picture]) -> Iterator[list[Picture]]:
+    """Decoding and reducing are each faster when they go on for a few frames."""
+    bunch, pixels = [], 0
+    for picture in pictures:
+        bunch.append(picture)
+        pixels += math.prod(picture.shape)
+        if len(bunch) == BUNCH_FRAMES or pixels >= BUNCH_PIXELS:
+            yield bunch
+            bunch, pixels = [], 0
+    if bunch:
+        yield bunch
+
+
 def changed_pixels(frames: np.ndarray, scaled: bool) -> np.ndarray:
-    """Count what changes from each of `frames` [T, H, W] to the next, in some of their rows."""
-    some = frames[:, :: max(frames.shape[1] // 32, 1)]
-    steps = np.maximum(some[1:], some[:-1]) - np.minimum(some[1:], some[:-1])
-    return np.count_nonzero(steps > (1 if scaled else CODEC_STEP), axis=(1, 2))
+    """Count what changes from each of `frames` [T, planes, H, W] to the next, in some rows."""
+    counts = np.zeros(max(len(frames) - 1, 0), np.int64)
+    count_changes(frames, max(frames.shape[2] // 32, 1), 1 if scaled else CODEC_STEP, counts)
+    return counts
 
 
 def often_repeats(changed: np.ndarray) -> bool:
@@ -132,6 +131,31 @@ def often_repeats(changed: np.ndarray) -> bool:
     runs = [b - a for a, b in edges if min(changed[a - 1], changed[b]) >= around[a] / 3]
     active = int(np.count_nonzero(amid | (changed >= 16)))
     return len(runs) >= 3 and int(sum(runs)) >= OFTEN_REPEATED * active
+
+
+def _decode_all(
+    decoder: Decoder, streams: Sequence[Stream], flaws: set[Flaw], memory: int
+) -> tuple[list[np.ndarray], int]:
+    """Return each stream's reduced frames, as far as they fit, and the number of all frames."""
+    kept: dict[Shape, np.ndarray] = {}  # streams that need the same frames share them
+    count = 0
+    for pictures in _bunches(decoder(flaws)):
+        if not count:
+            shapes = [frame_shape(stream, pictures[0]) for stream in streams]
+            each = sum(map(math.prod, set(shapes)))
+            room, growth = memory // each, max(min(GROWTH_BYTES // each, 1024), 1)
+            kept = {shape: np.empty((min(growth, room), *shape), np.uint8) for shape in shapes}
+        start, count = count, count + len(pictures)
+        for shape, frames in kept.items():
+            if len(frames) < min(count, room):  # in place, so that memory is not doubled
+                frames.resize((min(count + growth, room), *shape), refcheck=False)
+        if start < room:
+            fitting = pictures[: room - start]
+            reduce_into(fitting, streams[0].fit, [x[start:count] for x in kept.values()])
+    check_enough(count)
+    if often_repeats(changed_pixels(kept[shapes[0]][: min(count, 1000)], pictures[-1].scaled)):
+        flaws.add(Flaw.REPEATED)
+    return [kept[shape][:count] for shape in shapes], count
 
 
 def _decode_again(
@@ -150,27 +174,16 @@ def _decode_again(
     for at, numbers, shape in zip(times, needed, shapes, strict=True):
         frames = np.empty((len(numbers), *shape), np.uint8)
         samples.append(Sample(frames, np.searchsorted(numbers, at)))
-        slots.append(dict(zip(numbers.tolist(), frames, strict=True)))
+        slots.append(dict(zip(numbers.tolist(), frames[:, None], strict=True)))
     number = -1
     for number, picture in enumerate(decoder(set())):
-        reduce_into(picture, streams, [slot.get(number) for slot in slots])
+        reduce_into([picture], streams[0].fit, [slot[number] for slot in slots if number in slot])
     if number + 1 != count:
         raise ClipError("it changed while it was being read")
     return samples
 
 
-def frame_shape(stream: Stream, first: Picture) -> tuple[int, int, int]:
+def frame_shape(stream: Stream, first: Picture) -> Shape:
     zooms = np.divide(stream.size, first.shape)
     zoom = (zooms.max() if stream.fit == "crop" else zooms.min()) if first.scaled else 1
     return (stream.planes, *stream.frame_size(float(zoom)))
-
-
-def reduce_into(
-    picture: Picture, streams: Sequence[Stream], targets: Sequence[np.ndarray | None]
-) -> None:
-    planes: dict[int, Planes] = {}
-    for stream, target in zip(streams, targets, strict=True):
-        if target is not None:
-            if stream.planes not in planes:
-                planes[stream.planes] = _PLANES[stream.planes](picture)
-            fit_into(planes[stream.planes], stream.fit, target)

@@ -103,6 +103,7 @@ def pictures(
     stated, broadcast = stated_rate(stream), _is_broadcast(stream)
     duration = 1 / rate if (rate := stated or source_fps) else 0.0
     pixel_aspect = float(stream.sample_aspect_ratio or 1)
+    tick = float(stream.time_base or 0)
     in_decoding_time = stream.container.format.name in _UNORDERED
     time, last, origin, count, concealed, lost = -duration, None, 0, 0, False, 0
     for packet in source:
@@ -124,7 +125,7 @@ def pictures(
                     origin = (frame.dts or 0) - depth
                 stamp = None if frame.dts is None else frame.dts - depth - origin
             stamped = stated and stamp is not None and stamp != last
-            stated_time = seconds(stream, stamp or 0)
+            stated_time = ((stamp or 0) - (stream.start_time or 0)) * tick
             stamped = stamped and (stated_time > time or not count or not broadcast)
             time = stated_time if stamped else time + duration
             last, count = stamp, count + 1

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import av
-from av.stream import Disposition
+from av.stream import Discard, Disposition
 from av.video.stream import VideoStream
 
 from motion.clips import Clip
@@ -58,6 +58,9 @@ def video_stream(
         flaws.add(Flaw.OTHER_STREAMS)
     check_limits(stream.width * stream.height, 0)
     stream.codec_context.thread_count = 1  # workers share out clips, not frames
+    for other in container.streams:
+        if other is not stream:
+            other.discard = Discard.all
     return stream
 
 
