@@ -1,32 +1,36 @@
-"""Whole extraction against the peer on one core, then with two workers, then loading."""
+"""The whole `motion extract` command on one core, against the peer and against decoding alone.
+
+Each runs as a process of its own, and its CPU time counts, less that of a run on one further clip.
+"""
 
 import argparse
 import contextlib
 import io
+import json
+import resource
+import shutil
+import subprocess
+import sys
 import tempfile
 import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import astuple
 from functools import partial
 from pathlib import Path
-
-import cv2
-import numpy as np
+from typing import Any
 
 from benchmarks import peer
-from benchmarks.peer import timed
 from benchmarks.timing import in_turn, machine
 from motion.clips import Clip
 from motion.datasets.footage import scan
-from motion.extraction.cpu import extract_clip
+from motion.extraction.cpu import Chunk
 from motion.extraction.run import extract
+from motion.kernels.filters import PRESETS
 from motion.recipe import RECIPES, Backend, load_recipe
-from motion.store.reader import StreamReader
-from motion.store.shards import compress, decompress
-from motion.store.writer import seal
 from motion.streams import Stream
 from motion.video.sample import sample
-from motion.video.videos import open_video
 
-ROUNDS = 5
 SECONDS_OF_WORK = 15  # for one worker
 
 
@@ -34,50 +38,81 @@ def clips_in(folder: Path) -> list[Clip]:
     return [Clip(name, path=paths[0]) for name, paths in scan(folder).items()]
 
 
+def repeated(clips: list[Clip], count: int) -> list[Clip]:
+    return [clips[number % len(clips)]._replace(id=str(number)) for number in range(count)]
+
+
 def decode_alone(clips: list[Clip]) -> None:
     for clip in clips:
-        with open_video(clip.path) as stream:
-            for _ in stream.container.decode(stream):  # type: ignore[attr-defined]
-                pass
+        peer.decode(clip.path)
 
 
-def our_stages(clip: Clip, streams: list[Stream], stages: dict[str, float]) -> None:
-    with timed(stages, "decode, grey and resize"):
-        samples = sample(clip, streams)
-    for sampled, stream in zip(samples, streams, strict=True):
-        with timed(stages, stream.kind):
-            stored = stream.compute(*sampled)
-        with timed(stages, "compress"):
-            compress(stored)
+def for_the_peer(recipe: str) -> dict[str, Any]:
+    parsed = load_recipe(recipe)
+    settings: dict[str, Any] = parsed.model_dump(mode="json") | {"fit": parsed.fit}
+    settings["flow"]["farneback"] = [*astuple(PRESETS[settings["flow"]["farneback"]]), 0]
+    return settings
 
 
-def one_core(clips: list[Clip], streams: list[Stream], with_peer: bool) -> float:
-    """Print the times of a clip, and return ours."""
-    stages: dict[str, dict[str, float]] = {"ours": {}, "peer": {}}
-    candidates = {
-        "ours": lambda: [extract_clip(clip, streams, "numba") for clip in clips],
-        "decoding alone": partial(decode_alone, clips),
+def _cpu_of_children() -> float:
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return used.ru_utime + used.ru_stime
+
+
+def _run(before: list[str], videos: Path, after: list[str], out: Path) -> None:
+    shutil.rmtree(out, ignore_errors=True)
+    command = [sys.executable, "-m", *before, str(videos), str(out), *after]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise SystemExit(done.stderr)
+
+
+def commands(clips: list[Clip], recipe: str, rounds: int) -> float:
+    """Print each command's CPU time for a clip, and return ours, in seconds."""
+    ours = ["--recipe", recipe, "--workers", "1", "--backend", "numba", "--max-failed", "0"]
+    arguments = {
+        "peer": (["benchmarks.peer"], [json.dumps(for_the_peer(recipe))]),
+        "decoding alone": (["benchmarks.peer"], []),
+        "ours": (["motion", "extract"], ours),
     }
-    if with_peer:
-        candidates["peer"] = lambda: [peer.extract(clip.path, stages["peer"]) for clip in clips]
-    ms = {name: 1000 * s / len(clips) for name, s in in_turn(candidates, ROUNDS).items()}  # type: ignore[arg-type]
-    for clip in clips * (ROUNDS + 1):
-        our_stages(clip, streams, stages["ours"])
-    for name, total in ms.items():
-        each = (
-            f"{k} {1000 * s / len(clips) / (ROUNDS + 1):.1f}"
-            for k, s in stages.get(name, {}).items()
-        )
-        print(f"  {name}: {total:.1f} ms a clip", *each, sep="; ")
-    against = f"{ms['peer'] / ms['ours']:.1f}x the peer's speed; " if with_peer else ""
-    size = (
-        np.mean([sum(len(x.data) for x in extract_clip(c, streams, "numba")) for c in clips]) / 1e6
-    )
+    with tempfile.TemporaryDirectory() as root:
+        candidates: dict[str, Callable[[], object]] = {}
+        for part, listed in {"start": clips[:1], "all": [clips[0], *clips]}.items():
+            (videos := Path(root, part)).mkdir()
+            for number, path in enumerate(Path(clip.path) for clip in listed):
+                shutil.copy(path, videos / f"{number}{path.suffix}")
+            for name, (before, after) in arguments.items():
+                candidates[f"{name} {part}"] = partial(_run, before, videos, after, Path(root, "o"))
+        seconds = in_turn(candidates, rounds, _cpu_of_children)
+        size = sum(path.stat().st_size for path in Path(root, "o").glob("*/c.*")) / (len(clips) + 1)
+    ms = {x: 1000 * (seconds[f"{x} all"] - seconds[f"{x} start"]) / len(clips) for x in arguments}
+    print("  ms a clip:", "; ".join(f"{name} {each:.1f}" for name, each in ms.items()))
     print(
-        f"  {against}{ms['ours'] / ms['decoding alone']:.1f}x the cost of decoding;",
-        f"{size:.2f} MB a clip",
+        f"  {ms['peer'] / ms['ours']:.2f}x the peer's speed;",
+        f"{ms['ours'] / ms['decoding alone']:.2f}x the cost of decoding;",
+        f"{size / 1e6:.2f} MB a clip; {seconds['ours start']:.2f} s for one clip, with start-up",
     )
     return ms["ours"] / 1000
+
+
+def stages(clips: list[Clip], streams: list[Stream]) -> None:
+    """Print where our time goes, within this process. The first clip loads the kernels."""
+    seconds: Counter[str] = Counter()
+
+    def timed(name: str, function: Callable[..., Any], *arguments: Any) -> Any:
+        started = time.process_time()
+        result = function(*arguments)
+        seconds[name] += time.process_time() - started  # type: ignore[assignment]
+        return result
+
+    for number, clip in enumerate([clips[0], *clips]):
+        if number == 1:
+            seconds.clear()
+        samples = timed("decode, grey and resize", sample, clip, streams)
+        for sampled, stream in zip(samples, streams, strict=True):
+            stored = timed(stream.title, stream.compute, *sampled)
+            timed("check and compress", Chunk.of, stream, stored, set())
+    print("  of ours:", "; ".join(f"{k} {1000 * s / len(clips):.1f}" for k, s in seconds.items()))
 
 
 def clips_per_second(
@@ -88,10 +123,6 @@ def clips_per_second(
         started = time.perf_counter()
         extract(clips, Path(store), streams, workers=workers, backend=backend)
         return len(clips) / (time.perf_counter() - started)
-
-
-def repeated(clips: list[Clip], count: int) -> list[Clip]:
-    return [clips[number % len(clips)]._replace(id=str(number)) for number in range(count)]
 
 
 def scaling(clips: list[Clip], streams: list[Stream], workers: int, count: int) -> None:
@@ -109,42 +140,25 @@ def scaling(clips: list[Clip], streams: list[Stream], workers: int, count: int) 
     )
 
 
-def loading(clips: list[Clip], streams: list[Stream]) -> None:
-    with tempfile.TemporaryDirectory() as store, contextlib.redirect_stderr(io.StringIO()):
-        extract(clips, Path(store), streams)
-        for stream in streams:
-            seal(Path(store), stream, clips)
-        places = [(StreamReader(store, s), clip.id) for s in streams for clip in clips]
-        chunks = [(reader.checked_chunk(name), reader.stream) for reader, name in places]
-        seconds = in_turn(
-            {
-                "load": lambda: [reader.read(name).shape for reader, name in places],
-                "decompress": lambda: [decompress(*chunk).shape for chunk in chunks],
-            },
-            4 * ROUNDS,
-        )
-    ratio = seconds["load"] / seconds["decompress"]
-    print(
-        f"  loading: {1000 * seconds['load'] / len(clips):.1f} ms a clip,",
-        f"{ratio:.2f}x decompression alone",
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+", help="of videos; each is timed apart")
-    parser.add_argument(
-        "--recipe", choices=RECIPES, default="default", help="the peer has only `default`"
-    )
+    with_both = [name for name in RECIPES if load_recipe(name).mhi]
+    parser.add_argument("--recipe", choices=with_both, default="default")
+    chosen = "spread evenly over the folder, and repeated if it has fewer (default: 40)"
+    parser.add_argument("--clips", type=int, default=40, help=chosen)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--workers", type=int, help="also time this many workers against one")
     options = parser.parse_args()
-    cv2.setNumThreads(1)
     streams = list(load_recipe(options.recipe).streams().values())
     print(machine())
     for folder in options.folders:
-        print(f"{folder}: {len(clips := clips_in(folder))} clips")
-        seconds = one_core(clips, streams, options.recipe == "default")
-        loading(clips, streams)
+        if not (found := clips_in(folder)):
+            raise SystemExit(f"error: {folder} holds no videos")
+        clips = [found[n * len(found) // options.clips] for n in range(options.clips)]
+        print(f"{folder}: {len(clips)} clips, of which {len({c.id for c in clips})} differ")
+        seconds = commands(clips, options.recipe, options.rounds)
+        stages(clips, streams)
         if options.workers:
             scaling(clips, streams, options.workers, int(SECONDS_OF_WORK / seconds))
 

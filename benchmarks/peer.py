@@ -1,58 +1,82 @@
-"""The extractor that a careful user would write with OpenCV, for the default recipe."""
+"""The extractor that a careful user would write with OpenCV, and FFmpeg's decoder alone.
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+`python -m benchmarks.peer VIDEOS OUT RECIPE` writes a file for each clip. `RECIPE` is a recipe as
+JSON; without it, the videos are only decoded.
+"""
+
+import json
+import sys
 from itertools import pairwise
+from pathlib import Path
+from typing import Any
 
+import av
 import cv2
 import numpy as np
 from numcodecs import Zstd
 
-FARNEBACK = (0.5, 3, 15, 3, 5, 1.2, 0)
+Settings = dict[str, Any]
 
 
-@contextmanager
-def timed(stages: dict[str, float], name: str) -> Iterator[None]:
-    started = time.perf_counter()
-    yield
-    stages[name] = stages.get(name, 0) + time.perf_counter() - started
-
-
-def _square(grey: np.ndarray, side: int) -> np.ndarray:
-    scale = side / min(grey.shape)
+def fitted(grey: np.ndarray, size: tuple[int, int], fit: str) -> np.ndarray:
+    scale = (max if fit == "crop" else min)(size[0] / grey.shape[0], size[1] / grey.shape[1])
     height, width = (round(length * scale) for length in grey.shape)
     small = cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
-    top, left = (height - side) // 2, (width - side) // 2
-    return small[top : top + side, left : left + side]
+    top, left = abs(height - size[0]) // 2, abs(width - size[1]) // 2
+    if fit == "crop":
+        return small[top : top + size[0], left : left + size[1]]
+    bottom, right = size[0] - height - top, size[1] - width - left
+    return cv2.copyMakeBorder(small, top, bottom, left, right, cv2.BORDER_CONSTANT)
 
 
-def extract(path: str, stages: dict[str, float]) -> list[bytes]:
-    capture = cv2.VideoCapture(path, cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
-    small: list[np.ndarray] = []
-    large: list[np.ndarray] = []
-    while True:
-        with timed(stages, "decode"):
-            found, frame = capture.read()
-        if not found:
-            break
-        with timed(stages, "grey and resize"):
-            grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
-            small.append(_square(grey, 112))
-            large.append(_square(grey, 224))
-    with timed(stages, "flow"):
-        distinct, slots = np.unique(
-            np.linspace(1, len(small) - 1, 128).round(), return_inverse=True
-        )
-        fields = np.empty((len(distinct), 2, 112, 112), np.int8)
-        for field, t in zip(fields, distinct.astype(int), strict=True):
-            flow = cv2.calcOpticalFlowFarneback(small[t - 1], small[t], None, *FARNEBACK)
-            field[:] = np.rint(flow.clip(-20, 20) * (127 / 20)).transpose(2, 0, 1)
-    with timed(stages, "mhi"):
-        histories: list[np.ndarray] = [np.zeros((224, 224), np.uint8)]
-        for before, after in pairwise(large):
-            _, moved = cv2.threshold(cv2.absdiff(before, after), 15, 25, cv2.THRESH_BINARY)
-            histories.append(cv2.max(moved, cv2.subtract(histories[-1], 1)))  # type: ignore[call-overload]
-        mhi = np.stack([histories[round(t)] for t in np.linspace(1, len(large) - 1, 32)])
-    with timed(stages, "compress"):
-        return [Zstd(1).encode(fields[slots]), Zstd(1).encode(mhi)]
+def flow(frames: list[np.ndarray], settings: Settings) -> np.ndarray:
+    times, limit = np.linspace(1, len(frames) - 1, settings["frames"]).round(), settings["limit"]
+    distinct, slots = np.unique(times.astype(int), return_inverse=True)
+    fields = np.empty((len(distinct), 2, *frames[0].shape), np.int8)
+    for field, t in zip(fields, distinct, strict=True):
+        found = cv2.calcOpticalFlowFarneback(frames[t - 1], frames[t], None, *settings["farneback"])
+        field[:] = np.rint(found.clip(-limit, limit) * (127 / limit)).transpose(2, 0, 1)
+    return fields[slots]
+
+
+def history(frames: list[np.ndarray], settings: Settings) -> np.ndarray:
+    histories, delta, tau = [np.zeros_like(frames[0])], settings["delta"], settings["tau"]
+    for before, after in pairwise(frames):
+        _, moved = cv2.threshold(cv2.absdiff(before, after), delta, tau, cv2.THRESH_BINARY)
+        histories.append(cv2.max(moved, cv2.subtract(histories[-1], 1)))  # type: ignore[call-overload]
+    times = np.linspace(1, len(frames) - 1, settings["frames"])
+    return np.stack([histories[round(t)] for t in times])
+
+
+def extract(path: Path, recipe: Settings) -> tuple[np.ndarray, np.ndarray]:
+    """Return a clip's flow and MHI. Streams of one size share their frames."""
+    capture = cv2.VideoCapture(str(path), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+    sizes = [tuple(recipe[kind]["size"]) for kind in ("flow", "mhi")]
+    frames: dict[Any, list[np.ndarray]] = {size: [] for size in sizes}
+    while (frame := capture.read()[1]) is not None:
+        grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
+        for size, kept in frames.items():
+            kept.append(fitted(grey, size, recipe["fit"]))
+    return flow(frames[sizes[0]], recipe["flow"]), history(frames[sizes[1]], recipe["mhi"])
+
+
+def decode(path: str | Path) -> None:
+    with av.open(path, metadata_errors="ignore") as container:
+        container.streams.video[0].codec_context.thread_count = 1
+        for _ in container.decode(video=0):
+            pass
+
+
+def main(videos: str, out: str, recipe: str = "") -> None:
+    cv2.setNumThreads(1)
+    Path(out).mkdir()
+    for path in sorted(Path(videos).iterdir()):
+        if recipe:
+            chunks = map(Zstd(1).encode, extract(path, json.loads(recipe)))
+            Path(out, path.name).write_bytes(b"".join(chunks))
+        else:
+            decode(path)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
