@@ -4,7 +4,6 @@ Its five terms are the coefficients of y, x, y², x² and xy. They are kept halv
 quartered, so that two frames' terms add up to the means that the flow's equations need.
 """
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -107,7 +106,7 @@ def _fit(plan: Expansion, y: int, terms: Any) -> None:
 def expand(frame: Any, plan: Expansion, quadratics: Any) -> None:
     """Shrink a full-size frame to this level, and write its terms to `quadratics` [H, 5P]."""
     # Centring leaves the five terms as they are, and halves their rounding error.
-    resample(frame, plan.shrink, plan.image, (0.5, -64.0, -math.inf, math.inf))
+    resample(frame, plan.shrink, plan.image, 0.5, -64.0)
     height, reach = len(plan.image), len(plan.taps) - 1
     for y in range(height + reach):
         if y < height:

@@ -36,6 +36,8 @@ from motion.kernels.vectors import (
 )
 from motion.kernels.warp import Warp, pack, warp, warp_of
 
+BAND_ROWS = 32
+
 
 class _Level(NamedTuple):
     """The constants and working memory of one pyramid level. P is a row's number of places."""
@@ -137,13 +139,14 @@ def _advance(level: _Level, quadratics: Any, y: int, ring: Any, sums: Any) -> No
 def _iterate(level: _Level, quadratics: Any) -> None:
     """Improve the flow in place.
 
-    Each iteration follows the one before down the frame, so that the rows are still in the cache.
+    Each iteration follows the one before down the frame, a band at a time, so that it finds the
+    rows in the cache.
     """
     radius, iterations = len(level.reach), len(level.rings)
-    for front in range(level.height + radius * iterations):
+    for front in range(0, level.height + radius * iterations, BAND_ROWS):
         for n in range(iterations):
-            y = front - n * radius
-            if 0 <= y < level.height + radius:
+            top = front - n * radius
+            for y in range(max(top, 0), min(top + BAND_ROWS, level.height + radius)):
                 _advance(level, quadratics, y, level.rings[n], level.sums[n])
 
 
@@ -178,8 +181,7 @@ def _solve_level(
         expanded = other.ctypes.data
         pack(level.quadratics[1 - first], level.warp)
         for axis in range(2):
-            growth = (level.growth, 0.0, -math.inf, math.inf)
-            resample(coarse[n, axis], level.enlarge, level.flow[axis], growth)
+            resample(coarse[n, axis], level.enlarge, level.flow[axis], level.growth, 0.0)
         _iterate(level, level.quadratics[first])
         if len(fine):
             _write(level, fine[n], 1, math.inf)

@@ -6,16 +6,11 @@ import numpy as np
 
 from motion.kernels.jit import LANES, kernel, step
 from motion.kernels.shuffles import transpose
-from motion.kernels.vectors import (
-    aligned,
-    load,
-    maximum,
-    minimum,
-    splat,
-    store_all,
-    store_within,
-    whole,
-)
+from motion.kernels.vectors import aligned, load, of_width, splat, store_all, store_within, whole
+
+# Floats become bytes fastest this many at a time, on any CPU.
+_WIDE = 16
+_load_wide, _ = of_width(_WIDE)
 
 
 class Band(NamedTuple):
@@ -33,7 +28,7 @@ class Resampler(NamedTuple):
     left: int
     right: int
     columns: np.ndarray
-    tile: np.ndarray
+    strip: np.ndarray
 
 
 def _band(matrix: np.ndarray) -> Band:
@@ -53,7 +48,9 @@ def resampler(down: np.ndarray, across: np.ndarray) -> Resampler:
     band = _band(across)
     left, right = int(band.first.min()), int(band.first.max()) + len(band.weights)
     columns = aligned((right + LANES) * LANES)
-    return Resampler(_band(down), band, left, right, columns, aligned(LANES, LANES))
+    return Resampler(
+        _band(down), band, left, right, columns, aligned(LANES, whole(len(across), _WIDE))
+    )
 
 
 def as_source(images: np.ndarray) -> np.ndarray:
@@ -71,18 +68,17 @@ def as_source(images: np.ndarray) -> np.ndarray:
 @step
 def _mix_eight(source: Any, x: int, pitch: int, band: Band, start: int) -> Any:
     """Return eight outputs of `band`, from `start` on. Input i is `source[x + i * pitch]`."""
-    first, weights = band.first[start:], band.weights
     a = b = c = d = e = f = g = h = splat(0)
-    for tap in range(len(weights)):
-        at, w = x + tap * pitch, weights[tap, start:]
-        a += load(source, (first[0] * pitch + at,)) * w[0]
-        b += load(source, (first[1] * pitch + at,)) * w[1]
-        c += load(source, (first[2] * pitch + at,)) * w[2]
-        d += load(source, (first[3] * pitch + at,)) * w[3]
-        e += load(source, (first[4] * pitch + at,)) * w[4]
-        f += load(source, (first[5] * pitch + at,)) * w[5]
-        g += load(source, (first[6] * pitch + at,)) * w[6]
-        h += load(source, (first[7] * pitch + at,)) * w[7]
+    for tap in range(len(band.weights)):
+        at, first, weights = x + tap * pitch, band.first, band.weights[tap]
+        a += load(source, (first[start] * pitch + at,)) * weights[start]
+        b += load(source, (first[start + 1] * pitch + at,)) * weights[start + 1]
+        c += load(source, (first[start + 2] * pitch + at,)) * weights[start + 2]
+        d += load(source, (first[start + 3] * pitch + at,)) * weights[start + 3]
+        e += load(source, (first[start + 4] * pitch + at,)) * weights[start + 4]
+        f += load(source, (first[start + 5] * pitch + at,)) * weights[start + 5]
+        g += load(source, (first[start + 6] * pitch + at,)) * weights[start + 6]
+        h += load(source, (first[start + 7] * pitch + at,)) * weights[start + 7]
     return a, b, c, d, e, f, g, h
 
 
@@ -95,19 +91,20 @@ _mix = _mix_eight if LANES == 8 else _mix_sixteen
 
 
 @kernel
-def resample(source: Any, plan: Resampler, out: Any, levels: tuple[float, ...]) -> None:
-    """Resample `source` into `out`. `levels` is a gain, an offset, and the bounds of the result.
+def resample(source: Any, plan: Resampler, out: Any, gain: float, offset: float) -> None:
+    """Resample `source` into `out`, then scale and shift it.
 
     Strips of rows are transposed between the two passes, so both mix whole vectors.
     """
-    gain, offset, lowest, highest = levels
-    flat, pitch = source[0], source.shape[1]
+    flat, pitch, strip = source[0], source.shape[1], plan.strip
     for y in range(0, out.shape[0], LANES):
         for start in range(plan.left, plan.right, LANES):
             x = min(start, pitch - LANES)
-            store_all(plan.columns, (x * LANES,), transpose(_mix(flat, x, pitch, plan.down, y)))
+            columns = transpose(_mix(flat, x, pitch, plan.down, np.uint32(y)))
+            store_all(plan.columns, (x * LANES,), LANES, columns)
         for x in range(0, out.shape[1], LANES):
-            store_all(plan.tile, (0, 0), transpose(_mix(plan.columns, 0, LANES, plan.across, x)))
-            for row in range(min(LANES, out.shape[0] - y)):
-                value = load(plan.tile, (row, 0)) * gain + offset
-                store_within(out, (y + row, x), minimum(maximum(value, lowest), highest))
+            rows = transpose(_mix(plan.columns, 0, LANES, plan.across, np.uint32(x)))
+            store_all(strip, (0, x), strip.shape[1], rows)
+        for row in range(min(LANES, out.shape[0] - y)):
+            for x in range(0, out.shape[1], _WIDE):
+                store_within(out, (y + row, x), _load_wide(strip, (row, x)) * gain + offset)

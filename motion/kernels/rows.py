@@ -82,4 +82,4 @@ def store_term(row: Any, x: int, term: int, value: Any) -> None:
 
 @step
 def store_terms(row: Any, x: int, terms: Any) -> None:
-    store_all(row, (x * TERMS,), terms)
+    store_all(row, (x * TERMS,), LANES, terms)

@@ -59,6 +59,11 @@ def _as_vector(context: Any, builder: Any, value: Any, kind: Any, wanted: _Vecto
     return _repeat(builder, context.cast(builder, value, kind, types.float32), wanted.floats.count)
 
 
+def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+
 def _lanewise(emit: Callable[..., Any]) -> Any:
     """Make a function of two vectors, or a vector and a number, from `emit(builder, a, b)`."""
 
@@ -108,12 +113,8 @@ def where_equal(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 @intrinsic
 def floor(_: Any, value: Any) -> Any:
     """Round each lane down."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind, name = ir.FunctionType(vector.floats, [vector.floats]), f"llvm.floor.v{LANES}f32"
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
-
-    return vector(vector), generate
+    name = f"llvm.floor.v{LANES}f32"
+    return vector(vector), lambda _, builder, __, v: _call(builder, name, vector.floats, *v)
 
 
 class Place:
@@ -143,12 +144,14 @@ class Place:
     def from_floats(self, value: Any) -> Any:
         if self.dtype == types.float32:
             return value
-        integers = ir.VectorType(_INT, self.lanes)
+        builder, integers = self.builder, ir.VectorType(_INT, self.lanes)
+        nearest = _call(builder, f"llvm.lrint.v{self.lanes}i32.v{self.lanes}f32", integers, value)
         if self.dtype.bitwidth == 32:
-            return self.builder.fptosi(value, integers)
-        # Adding this rounds a small number, and leaves it in the lowest bits.
-        shifted = self.builder.fadd(value, value.type([1.5 * 2**23] * self.lanes))
-        return self.builder.trunc(self.builder.bitcast(shifted, integers), self.raw)
+            return nearest
+        for name, bound in {"smin": self.dtype.maxval, "smax": self.dtype.minval}.items():
+            bounds = integers([bound] * self.lanes)
+            nearest = _call(builder, f"llvm.{name}.v{self.lanes}i32", integers, nearest, bounds)
+        return builder.trunc(nearest, self.raw)
 
     def fits(self) -> Any:
         return self.builder.icmp_signed(">=", self.room, _INT(self.lanes))
@@ -180,7 +183,7 @@ load, splat = of_width(LANES)
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
-    """Write a vector. Bytes get the nearest integers, which must fit; int32 takes whole numbers."""
+    """Write a vector. An integer array gets the nearest integers, and bytes saturate."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         place = Place(context, builder, signature, values, value.floats.count)
@@ -190,15 +193,15 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
 
 
 @intrinsic
-def store_all(_: Any, array: Any, index: Any, vectors: Any) -> Any:
-    """Write a tuple of vectors, end to end, to a float32 array."""
+def store_all(_: Any, array: Any, index: Any, pitch: Any, vectors: Any) -> Any:
+    """Write a tuple of vectors to a float32 array, each a `pitch` after the last."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         place = Place(context, builder, signature, values, LANES)
-        for n, value in enumerate(cgutils.unpack_tuple(builder, values[2])):
-            builder.store(value, place.pointer(_INT(n * LANES)), align=1)
+        for n, value in enumerate(cgutils.unpack_tuple(builder, values[3])):
+            builder.store(value, place.pointer(builder.mul(values[2], cgutils.intp_t(n))), align=1)
 
-    return types.void(array, index, vectors), generate
+    return types.void(array, index, types.intp, vectors), generate
 
 
 @intrinsic
@@ -206,7 +209,7 @@ def store_within(_: Any, array: Any, index: Any, value: Any) -> Any:
     """Like `store`, but stop at the end of the row."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        place = Place(context, builder, signature, values, LANES)
+        place = Place(context, builder, signature, values, value.floats.count)
         raw = place.from_floats(values[2])
         with builder.if_else(place.fits(), likely=True) as (fits, overhangs):
             with fits:
@@ -214,4 +217,4 @@ def store_within(_: Any, array: Any, index: Any, value: Any) -> Any:
             with overhangs:
                 place.copy_what_fits(place.pointer(), cgutils.alloca_once_value(builder, raw))
 
-    return types.void(array, index, vector), generate
+    return types.void(array, index, value), generate

@@ -23,8 +23,6 @@ _CONVERTED = {1, 4, 7, 9}
 LUMA = np.array([0.299, 0.587, 0.114])
 # BT.601 luma is BT.709 luma plus these shares of its Cb and Cr.
 _BT709_CHROMA = np.array([0.1016, 0.1961])
-# A gain, an offset and bounds, for luma from 16 to 235, and from 0 to 255.
-_FROM_LIMITED, _FROM_FULL = (255 / 219, -16 * (255 / 219), 0.0, 255.0), (1.0, 0.0, 0.0, 255.0)
 
 
 class Planes(NamedTuple):
@@ -106,9 +104,9 @@ def reduce_into(pictures: Sequence[Picture], fit: str, targets: Iterable[np.ndar
         for source, frame in zip(sources[count], target, strict=True):
             shape = len(source.planes[0]), source.width
             plan = _plan(shape, source.pixel_aspect, size, fit, source.smooth)
-            levels = _FROM_LIMITED if source.limited_range else _FROM_FULL
+            gain, black = (255 / 219, 16) if source.limited_range else (1.0, 0)
             for number, plane in enumerate(source.planes):
-                resample(plane, plan, frame[number], levels)
+                resample(plane, plan, frame[number], gain, -black * gain)
 
 
 @working_memory
