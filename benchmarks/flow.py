@@ -62,6 +62,10 @@ def compare(folder: Path | None, backend: str, size: int = 112, rounds: int = 9)
     cv2.setNumThreads(1)
     before, after = frame_pairs(folder, size)
     print(f"{PAIRS} pairs of {size}x{size} on {machine()}")
+    if backend == "numba":
+        from motion.kernels.jit import LANES
+
+        print(f"vectors of {LANES} floats")
     for preset in PRESETS:
         peer = partial(farneback, before, after, preset=preset, backend="opencv")
         ours: Callable[[], object] = partial(

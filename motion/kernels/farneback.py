@@ -29,7 +29,6 @@ from motion.kernels.vectors import (
     load,
     maximum,
     minimum,
-    splat,
     store,
     store_within,
     whole,
@@ -64,15 +63,16 @@ def _add(a: Any, b: Any, sign: int) -> Any:
 
 
 @step
-def _enter(place: Any, sums: Any, x: int, equations: Any) -> None:
-    """Slide the window down: `equations` take the place in the ring of the row that leaves."""
-    change = _add(equations, load_terms(place, x), -1)
+def _enter(window: Any, x: int, equations: Any) -> None:
+    """Slide a `window` down. It is the row that leaves, the new row's place, and the sums."""
+    leaving, place, sums = window
+    change = _add(equations, load_terms(leaving, x), -1)
     store_terms(place, x, equations)
     store_terms(sums, x, _add(load_terms(sums, x), change, 1))
 
 
 @step
-def _form_equations(level: _Level, y: int, terms: Any, place: Any, sums: Any) -> None:
+def _form_equations(level: _Level, y: int, terms: Any, window: Any) -> None:
     """Enter row `y`'s normal equations for its total flow: AᵀA (3 values) and Aᵀb (2)."""
     warp(level.warp, level.flow, y)
     for x in range(0, len(level.runs.columns), LANES):
@@ -88,13 +88,7 @@ def _form_equations(level: _Level, y: int, terms: Any, place: Any, sums: Any) ->
         wyy, wxx, wxy = yy * weight, xx * weight, xy * weight
         matrix = wyy * yy + wxy * xy, (wyy + wxx) * xy, wxx * xx + wxy * xy
         vector = wyy * by + wxy * bx, wxy * by + wxx * bx
-        _enter(place, sums, x, matrix + vector)
-
-
-@step
-def _repeat_equations(level: _Level, source: Any, place: Any, sums: Any) -> None:
-    for x in range(0, len(level.runs.columns), LANES):
-        _enter(place, sums, x, load_terms(source, x))
+        _enter(window, x, matrix + vector)
 
 
 @step
@@ -119,18 +113,16 @@ def _advance(level: _Level, quadratics: Any, y: int, ring: Any, sums: Any) -> No
     """Take row `y` into an iteration's window, and improve the flow of the window's middle row."""
     radius = len(level.reach)
     size = 2 * radius + 1
+    # The first and last rows also stand for those beyond the frame.
+    window = ring[max(y - size, 0) % size], ring[y % size], sums
+    if y < level.height:
+        _form_equations(level, y, quadratics[y], window)
+    else:
+        for x in range(0, len(level.runs.columns), LANES):
+            _enter(window, x, load_terms(ring[(y - 1) % size], x))
     if y == 0:
         for at in range(0, ring.shape[1], LANES):
-            store(sums, (at,), splat(0))
-            for row in range(size):
-                store(ring, (row, at), splat(0))
-    # The first and last rows also stand for those beyond the frame.
-    if y < level.height:
-        _form_equations(level, y, quadratics[y], ring[y % size], sums)
-    else:
-        _repeat_equations(level, ring[(y - 1) % size], ring[y % size], sums)
-    for above in range(radius if y == 0 else 0):
-        _repeat_equations(level, ring[0], ring[size - 1 - above], sums)
+            store(sums, (at,), load(ring, (0, at)) * size)
     if y >= radius:
         _solve(level, y - radius, sums)
 

@@ -17,13 +17,12 @@ from motion.live.activity import Activity, is_still
 from motion.streams import Stream
 from motion.video.picture import Picture
 from motion.video.reduce import reduce_into
+from motion.video.repeats import changed_pixels, often_repeats
 from motion.video.sample import (
     MEMORY_BYTES,
     Decoder,
-    changed_pixels,
     frame_shape,
     from_samples,
-    often_repeats,
     sample,
     sample_times,
 )

@@ -6,23 +6,20 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from motion.clips import Clip
 from motion.errors import ClipError
 from motion.flaws import Flaw
-from motion.kernels.pixels import count_changes
 from motion.streams import Stream
 from motion.video.decode import decode
 from motion.video.fingerprints import check_unchanged
 from motion.video.picture import Picture, check_enough
 from motion.video.reduce import reduce_into
+from motion.video.repeats import changed_pixels, often_repeats
 
 MEMORY_BYTES = 512 * 2**20
 GROWTH_BYTES = 32 * 2**20
-# A frame repeats if it differs from the last by this share of what those on either side do.
-REPEAT, REPEAT_WITHIN, OFTEN_REPEATED = 0.05, 12, 0.12
-CODEC_STEP = 8  # grey levels that a codec may change a repeated frame by
+HELD_PIXELS = MEMORY_BYTES // 8  # which is the most bytes that a decoded pixel has
 BUNCH_FRAMES, BUNCH_PIXELS = 16, 2**20
 
 Shape = tuple[int, int, int]  # of a reduced frame: planes, height and width
@@ -81,7 +78,10 @@ def computed(
 ) -> list[np.ndarray]:
     """Return each stream of a clip as it is stored, and add to the footage's `flaws`."""
     flaws = set() if flaws is None else flaws
-    samples = sample(clip, [stream.source for stream in streams], flaws)
+    if isinstance(clip, Clip) and not any(stream.is_motion for stream in streams):
+        samples = _few_frames(partial(_checked, clip, streams[0]), streams, flaws)
+    else:
+        samples = sample(clip, [stream.source for stream in streams], flaws)
     return from_samples(streams, samples, flaws, backend)
 
 
@@ -111,28 +111,6 @@ def _bunches(pictures: Iterator[Picture]) -> Iterator[list[Picture]]:
         yield bunch
 
 
-def changed_pixels(frames: np.ndarray, scaled: bool) -> np.ndarray:
-    """Count what changes from each of `frames` [T, planes, H, W] to the next, in some rows."""
-    counts = np.zeros(max(len(frames) - 1, 0), np.int64)
-    count_changes(frames, max(frames.shape[2] // 32, 1), 1 if scaled else CODEC_STEP, counts)
-    return counts
-
-
-def often_repeats(changed: np.ndarray) -> bool:
-    """Tell whether the picture often stands still for a moment, in the midst of motion."""
-    if len(changed) < 3:
-        return False
-    most = sliding_window_view(np.pad(changed, REPEAT_WITHIN), REPEAT_WITHIN).max(axis=1)
-    around = np.minimum(most[: len(changed)], most[REPEAT_WITHIN + 1 :])
-    amid = around >= 16
-    # A movement slows down before it stops. A repeat comes at once, and ends at once.
-    still = amid & (changed <= REPEAT * around)
-    edges = np.flatnonzero(np.diff(still, prepend=False, append=False)).reshape(-1, 2)
-    runs = [b - a for a, b in edges if min(changed[a - 1], changed[b]) >= around[a] / 3]
-    active = int(np.count_nonzero(amid | (changed >= 16)))
-    return len(runs) >= 3 and int(sum(runs)) >= OFTEN_REPEATED * active
-
-
 def _decode_all(
     decoder: Decoder, streams: Sequence[Stream], flaws: set[Flaw], memory: int
 ) -> tuple[list[np.ndarray], int]:
@@ -158,10 +136,25 @@ def _decode_all(
     return [kept[shape][:count] for shape in shapes], count
 
 
+def _few_frames(decoder: Decoder, streams: Sequence[Stream], flaws: set[Flaw]) -> list[Sample]:
+    """Convert only the frames that are stored. The others wait as decoded, as long as they fit."""
+    held, count, pixels = list[Picture](), 0, 0
+    for count, picture in enumerate(decoder(flaws), 1):
+        if count == 1:
+            shapes = [frame_shape(stream, picture) for stream in streams]
+        pixels += math.prod(picture.shape)
+        held.append(picture)
+        if pixels > HELD_PIXELS:
+            held.clear()
+    check_enough(count)
+    again = (lambda _: iter(held)) if held else decoder
+    return _decode_again(again, streams, shapes, count, MEMORY_BYTES)
+
+
 def _decode_again(
     decoder: Decoder,
     streams: Sequence[Stream],
-    shapes: list[tuple[int, ...]],
+    shapes: Sequence[tuple[int, ...]],
     count: int,
     memory: int,
 ) -> list[Sample]:

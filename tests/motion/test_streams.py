@@ -9,11 +9,13 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from motion.kernels import tensors
+from motion.kernels import farneback, tensors
+from motion.kernels.filters import PRESETS
 from motion.streams import FlowStream, MhiStream
+from motion.video import reduce
 from motion.video import sample as sampling
-from motion.video.sample import frames_needed, sample, sample_times
-from tests.footage import FLOW, MHI, RGB, clip_of, sliding, write_video
+from motion.video.sample import computed, frames_needed, sample, sample_times
+from tests.footage import FLOW, MHI, RGB, clip_of, greys, sliding, write_video
 
 
 def history_by_the_equations(frames, delta, tau):
@@ -103,6 +105,34 @@ def test_a_clip_too_long_to_keep_is_decoded_twice_with_the_same_result(
     assert len(calls) == decodes
     for sampled, stream, wanted in zip(samples, [FLOW, MHI], expected, strict=True):
         np.testing.assert_array_equal(stream.compute(*sampled), wanted)
+
+
+@pytest.mark.parametrize(("pixels", "decodes"), [(2**20, 1), (40_000, 2)])
+def test_only_the_rgb_frames_that_are_stored_are_converted(tmp_path, monkeypatch, pixels, decodes):
+    clip = clip_of(write_video(tmp_path / "a.mp4", sliding(60)))
+    expected = RGB.compute(*sample(clip, [RGB])[0])
+    calls, decode, convert = [], sampling.decode, reduce.rgb_planes
+    monkeypatch.setattr(sampling, "HELD_PIXELS", pixels)
+    monkeypatch.setattr(sampling, "decode", lambda *x: calls.append("decode") or decode(*x))
+    monkeypatch.setattr(reduce, "rgb_planes", lambda x: calls.append("convert") or convert(x))
+    np.testing.assert_array_equal(computed(clip, [RGB])[0], expected)
+    assert (calls.count("decode"), calls.count("convert")) == (decodes, RGB.frames)
+
+
+def test_streams_of_one_size_share_their_frames(tmp_path):
+    clip = clip_of(write_video(tmp_path / "a.mp4", sliding(20)))
+    flow, mhi = sample(clip, [FlowStream(size=32), MhiStream(size=32)])
+    assert np.shares_memory(flow.frames, mhi.frames)
+    np.testing.assert_array_equal(mhi.frames[:, 0], greys(tmp_path / "a.mp4", (32, 32)))
+
+
+@pytest.mark.parametrize("gain", [0.5, 127 / 20, 500])
+def test_the_kernel_rounds_and_clips_as_numpy_does(gain):
+    frames, pairs = sliding(3, 40, 53, dx=2, dy=-1, channels=1), np.array([[0, 1], [2, 1]])
+    exact = farneback.flow(frames, frames, pairs, PRESETS["default"])
+    stored = farneback.flow(frames, frames, pairs, PRESETS["default"], gain)
+    assert stored.dtype == np.int8
+    np.testing.assert_array_equal(stored, np.rint((exact * np.float32(gain)).clip(-127, 127)))
 
 
 def test_frames_survive_the_growth_of_their_buffer(tmp_path, monkeypatch):
