@@ -20,19 +20,25 @@ from motion.kernels.one import one
 def twice():
     return 2 * one()
 """
-CALL = "from motion.kernels.two import twice; print(twice(), len(twice.stats.cache_hits))"
+CALL = """
+import sys
+from motion.kernels.two import twice
+print(twice(), len(twice.stats.cache_hits), "numba.np.arraymath" in sys.modules)
+"""
 
 
-def test_an_edit_to_a_step_in_another_file_is_not_hidden_by_the_cache(tmp_path):
+def test_the_cache_spares_loading_the_compiler_and_hides_no_edit_to_a_step_in_another_file(
+    tmp_path,
+):
     def call():
         return run(sys.executable, "-B", "-c", CALL, cwd=tmp_path, NUMBA_CACHE_DIR="cache").split()
 
     kernels = shutil.copytree(PROJECT / "motion", tmp_path / "motion") / "kernels"
     (kernels / "one.py").write_text(STEP)
     (kernels / "two.py").write_text(KERNEL)
-    assert (call(), call()) == (["2", "0"], ["2", "1"])
+    assert (call(), call()) == (["2", "0", "True"], ["2", "1", "False"])
     edit(kernels / "one.py", "return 1", "return 3")
-    assert call() == ["6", "0"]
+    assert call() == ["6", "0", "True"]
 
 
 def first(values):
