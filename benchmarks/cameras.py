@@ -89,7 +89,7 @@ def in_real_time(model: Path, footage: Footage, cameras: int, folder: Path) -> b
     for pipe in pipes:
         os.mkfifo(pipe)
     job = started(predicting(model, *pipes), stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-    assert job.stdout is not None
+    assert job.stdout is not None and job.stderr is not None
     firsts = [n * len(footage.frames) // cameras // (2 * FPS) * 2 * FPS for n in range(cameras)]
     ready, began = threading.Barrier(cameras), {}
 
@@ -104,11 +104,12 @@ def in_real_time(model: Path, footage: Footage, cameras: int, folder: Path) -> b
     def timed(lines: IO[bytes]) -> list[tuple[float, Event]]:
         return [(time.monotonic(), Event(**json.loads(line))) for line in lines]
 
-    with ThreadPoolExecutor(cameras + 1) as pool:
-        events = pool.submit(timed, job.stdout)
+    with ThreadPoolExecutor(cameras + 2) as pool:
+        events, said = pool.submit(timed, job.stdout), pool.submit(job.stderr.read)
         list(pool.map(play, pipes, firsts, [n / cameras for n in range(cameras)]))
         ended, (memory, _, *_) = time.monotonic(), psutil.Process(job.pid).memory_info()
-    behind, said = time.monotonic() - ended, job.communicate()[1].decode()
+    behind = time.monotonic() - ended
+    job.communicate()
     delays = []
     for name, first in zip(map(str, pipes), firsts, strict=True):
         printed = {
@@ -119,7 +120,7 @@ def in_real_time(model: Path, footage: Footage, cameras: int, folder: Path) -> b
             own = found_for(action, list(printed))
             if own and action.start > 5 and abs(own.end - action.end) < 2 < PACED_SECONDS - own.end:
                 delays.append(printed[own] - action.end)
-    dropped = said.count("dropped")
+    dropped = said.result().count(b"dropped")
     spread = f"{statistics.median(delays):.2f} s, at most {max(delays):.2f}" if delays else "none"
     print(
         f"  {cameras} in real time: {dropped} drops, {behind:.1f} s behind at the end,",
