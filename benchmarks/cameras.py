@@ -89,7 +89,8 @@ def in_real_time(model: Path, footage: Footage, cameras: int, folder: Path) -> b
     for pipe in pipes:
         os.mkfifo(pipe)
     job = started(predicting(model, *pipes), stdout=subprocess.PIPE, stderr=subprocess.PIPE)
-    assert job.stdout is not None and job.stderr is not None
+    assert job.stdout is not None
+    assert job.stderr is not None
     firsts = [n * len(footage.frames) // cameras // (2 * FPS) * 2 * FPS for n in range(cameras)]
     ready, began = threading.Barrier(cameras), {}
 
