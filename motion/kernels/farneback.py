@@ -36,6 +36,9 @@ from motion.kernels.vectors import (
 from motion.kernels.warp import Warp, pack, warp, warp_of
 
 BAND_ROWS = 32
+# Adding this and taking it away rounds flow to about 1e-12 px. In flat regions, such as black
+# bars, it would otherwise shrink to subnormal numbers, with which Intel's CPUs are very slow.
+ROUNDER = 2**-16
 
 
 class _Level(NamedTuple):
@@ -104,8 +107,8 @@ def _solve(level: _Level, y: int, sums: Any) -> None:
         yy, xy, xx, by, bx = window = _add(window, load_terms(sums, x + radius * LANES), 1)
         window = _add(window, load_terms(sums, x - radius * LANES), -1)
         inverse = 1 / (maximum(yy * xx - xy * xy, 0) + least)
-        store(level.flow, (0, y, x), (yy * bx - xy * by) * inverse)
-        store(level.flow, (1, y, x), (xx * by - xy * bx) * inverse)
+        store(level.flow, (0, y, x), (yy * bx - xy * by) * inverse + ROUNDER - ROUNDER)
+        store(level.flow, (1, y, x), (xx * by - xy * bx) * inverse + ROUNDER - ROUNDER)
 
 
 @step

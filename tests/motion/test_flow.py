@@ -68,6 +68,13 @@ def test_flow_is_x_then_y_in_pixels(backend):
     assert np.median(field, axis=(1, 2)) == pytest.approx([3, -2], abs=0.05)
 
 
+@every_preset
+def test_flow_in_black_bars_is_zero_or_far_from_subnormal(preset):
+    before, after = np.pad(swirling(48, 112), [(0, 0), (0, 0), (32, 32), (0, 0)])
+    sizes = np.abs(motion.farneback(before, after, preset=preset))
+    assert sizes[sizes > 0].min() > 1e-13
+
+
 def test_pairs_that_share_a_frame_give_the_flow_of_separate_pairs():
     frames = sliding(5, 64, 80, dx=2, channels=1) + np.arange(5, dtype=np.uint8)[:, None, None]
     shared = motion.farneback(frames[:-1], frames[1:])
