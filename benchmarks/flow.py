@@ -4,7 +4,6 @@ With `--backend torch`, this needs only torch, NumPy and OpenCV, and uses a GPU 
 """
 
 import argparse
-import mimetypes
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -13,6 +12,7 @@ import cv2
 import numpy as np
 
 from benchmarks.timing import in_turn, machine
+from motion.datasets.names import VIDEO_SUFFIXES
 from motion.flow import farneback
 from motion.kernels.filters import PRESETS
 
@@ -26,10 +26,8 @@ def frame_pairs(folder: Path | None, size: int) -> tuple[np.ndarray, np.ndarray]
         before = np.stack([cv2.GaussianBlur(image, (0, 0), 1.5) for image in noise])
         return before, np.roll(before, (1, 2), (1, 2))
     pairs = []
-    for path in sorted(folder.rglob("*")):
-        # FFmpeg would play a text file too.
-        if not (mimetypes.guess_type(path)[0] or "").startswith("video/"):
-            continue
+    # FFmpeg would play a text file too.
+    for path in sorted(x for x in folder.rglob("*") if x.suffix.lower() in VIDEO_SUFFIXES):
         capture, frames = cv2.VideoCapture(str(path)), list[np.ndarray]()
         while len(frames) < 2 * PAIRS and (frame := capture.read()[1]) is not None:
             grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
