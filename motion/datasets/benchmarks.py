@@ -7,13 +7,13 @@ from functools import cache
 from pathlib import Path
 
 from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, part
-from motion.datasets.footage import scan, with_fingerprints
-from motion.datasets.publishers import LAYOUTS
-from motion.datasets.read import locate, read_lists, videos_folder
+from motion.datasets.footage import with_fingerprints
+from motion.datasets.layouts import LAYOUTS
+from motion.datasets.read import find_footage, locate, read_lists, videos_folder
 from motion.datasets.selection import Selection
 from motion.datasets.settings import Folds, Sources
 from motion.datasets.stored import locate_in_store, stored_table
-from motion.datasets.table import Table, check_found, check_split
+from motion.datasets.table import Table, as_notes, check_found, check_split
 from motion.datasets.views import attribute_named, check_apart, make_folds, view
 from motion.errors import InputError, a_few
 from motion.scores import LABEL
@@ -28,7 +28,8 @@ class Benchmarks:
         self.footage: dict[str, list[Clip]] = {}  # by dataset, the last view located
         self.listed, self.located = cache(self._listed), cache(self._located)
         self.part, self.contents = cache(self._part), cache(read_contents)
-        self.dataset, self._scan = cache(self._dataset), cache(scan)
+        self.dataset = cache(self._dataset)
+        self._found = cache(self._find_footage)
         self.used, self.folds = cache(self._used), cache(self._folds)
         self.attributes, self.own_split = cache(self._attributes), cache(self._own_split)
 
@@ -43,7 +44,7 @@ class Benchmarks:
         """Return the ids of all clips that the benchmark's dataset has."""
         dataset = self.dataset_of(name)
         if self._config.datasets[dataset].format in LAYOUTS:
-            return list(self._scan(self._videos(dataset)))
+            return list(self._found(dataset))
         return [clip.id for clip in self.dataset(dataset).clips if clip.path]
 
     def classes(self, clips: Selection, left_out: frozenset[str] = frozenset()) -> list[str]:
@@ -51,8 +52,9 @@ class Benchmarks:
         table = self.listed(clips.benchmark)
         classes = [name for name in table.classes if name not in left_out]
         if empty := sorted(set(classes) - set(clips.classes)):
-            notes = "".join(f" Note: {note}." for note in table.notes)
-            raise InputError(f"{clips.benchmark} has no training clips of {a_few(empty)}.{notes}")
+            raise InputError(
+                f"{clips.benchmark} has no training clips of {a_few(empty)}.{as_notes(table.notes)}"
+            )
         return classes
 
     def apart(self, name: str) -> str | None:
@@ -92,9 +94,9 @@ class Benchmarks:
     def _own_split(self, name: str, split: int, group: str | None) -> list[Selection]:
         """Return the training and the test clips. With no test clips, those for validation do."""
         table, used = self.located(name), self.used(name)
-        check_split(table, name, split, TRAIN)
+        check_split(table, name, split, TRAIN, footage=True)
         side = TEST if part(table.clips, split, TEST) or not part(table.clips, split, VAL) else VAL
-        check_split(table, name, split, side)
+        check_split(table, name, split, side, footage=True)
         train, test = (used.of(part(table.clips, split, each)) for each in (TRAIN, side))
         if untrained := sorted(set(test.classes) - set(train.classes)):
             raise InputError(f"{name} has no training clips of {a_few(untrained)}")
@@ -106,7 +108,7 @@ class Benchmarks:
     def _part(self, name: str, split: int, side: str, *, footage: bool = True) -> Selection:
         """Return a split's training or test clips. Without `footage`, none is looked for."""
         table = (self.located if footage else self.listed)(name)
-        check_split(table, name, split, side)
+        check_split(table, name, split, side, footage=footage)
         return Selection(name, self.dataset_of(name), part(table.clips, split, side))
 
     def _listed(self, name: str) -> Table:
@@ -139,7 +141,7 @@ class Benchmarks:
             elif not (dataset.synthetic or videos.is_dir()):
                 raise InputError(f"{videos} is missing. Put the videos there, or correct `videos`.")
             elif published:
-                table = locate(table, self._scan(videos))
+                table = locate(table, self._found(benchmark.dataset), self._root(benchmark.dataset))
             check_found(table, dataset.max_missing)
         if dataset.store or dataset.synthetic:
             return table
@@ -179,6 +181,9 @@ class Benchmarks:
     def _root(self, name: str) -> Path:
         root = Path(self._config.datasets[name].root or name)
         return self._config.data_root.expanduser() / root.expanduser()
+
+    def _find_footage(self, name: str) -> dict[str, list[str]]:
+        return find_footage(self._config.datasets[name], self._root(name))
 
     def _videos(self, name: str) -> Path:
         return videos_folder(self._config.datasets[name], self._root(name))

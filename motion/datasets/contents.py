@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.datasets.names import VIDEO_SUFFIXES
+from motion.datasets.names import ARCHIVE_SUFFIXES, VIDEO_SUFFIXES
 from motion.errors import ClipError
 from motion.video.arrays import ARRAY_SUFFIXES, TIFF_SUFFIXES, open_arrays
 from motion.video.event_files import TABLE_SUFFIXES, is_event_table, recordings
@@ -20,6 +20,7 @@ _KNOWN_SUFFIXES = frozenset(
         *mimetypes.MimeTypes().types_map[True],
         *FRAME_SUFFIXES,
         *ARRAY_SUFFIXES,
+        *ARCHIVE_SUFFIXES,
         ".part",
         ".crdownload",
     ]

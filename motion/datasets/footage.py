@@ -40,6 +40,11 @@ def scan(root: Path, left_out: list[str] | None = None) -> dict[str, list[str]]:
     return found
 
 
+def is_hidden(name: str) -> bool:
+    """Tell whether a file or folder is the system's, and so no part of any dataset."""
+    return name.startswith(".") or name in _SYSTEM_FOLDERS
+
+
 def only_path(name: str, paths: list[str]) -> str:
     if len(paths) > 1:
         raise InputError(f"{' and '.join(paths)} would both be the clip {name}. Move one away.")
@@ -60,7 +65,7 @@ def _walk(folder: str, prefix: str, above: frozenset[str], left_out: list[str]) 
     if real in above:  # a link back to a parent
         return
     with os.scandir(folder) as listing:
-        entries = [e for e in listing if e.name[0] != "." and e.name not in _SYSTEM_FOLDERS]
+        entries = [e for e in listing if not is_hidden(e.name)]
     files = sort_files(Path(folder), sorted(e.name for e in entries if not e.is_dir()))
     found = [
         _Found(prefix + os.path.splitext(_printable(name))[0], os.path.join(folder, name), array)

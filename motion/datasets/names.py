@@ -13,6 +13,7 @@ VIDEO_SUFFIXES = frozenset(
     ".rmvb .tod .ts .vob .webm .wmv .y4m".split()
 )
 CLIP_SUFFIXES = VIDEO_SUFFIXES | ARRAY_SUFFIXES
+ARCHIVE_SUFFIXES = frozenset({".7z", ".gz", ".rar", ".tar", ".tgz", ".zip"})
 
 _TIMES = re.compile(r"_\d{6}_\d{6}$")
 # HMDB's names lose these in most copies, since shells choke on them.
@@ -31,16 +32,17 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _stem(name: str) -> str:
+def file_stem(name: str) -> str:
+    """Return a clip's name without its folders."""
     return name.rpartition("/")[2]
 
 
 def _loose_stem(name: str) -> str:
-    return folded(_stem(name)).translate(_DROPPED)
+    return folded(file_stem(name)).translate(_DROPPED)
 
 
 def _youtube_id(name: str) -> str:
-    return _TIMES.sub("", _stem(name))
+    return _TIMES.sub("", file_stem(name))
 
 
 def match(
@@ -53,7 +55,7 @@ def match(
     """
     keys: list[Callable[[str], str]] = [folded]
     if any_folder:
-        keys += [_stem, _loose_stem, _youtube_id]
+        keys += [file_stem, _loose_stem, _youtube_id]
     pairs = {name: name for name in set(names).intersection(candidates)}
     for key in keys:
         if len(pairs) == min(len(names), len(candidates)):

@@ -5,7 +5,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from motion.clips import TEST, TRAIN, UNUSED, VAL
+from motion.datasets.downloads import lists_advice
+from motion.datasets.layouts import LAYOUTS, find_lists, why_not_found
 from motion.datasets.names import clip_name
+from motion.datasets.repositories import in_repository
 from motion.datasets.settings import Lists
 from motion.datasets.spreadsheet import read_rows
 from motion.datasets.table import Entry, Table, merge
@@ -14,32 +17,12 @@ from motion.files import read_json, read_text
 
 OFFICIAL_SPLITS = (1, 2, 3)
 
-# Where each format's files lie under a dataset's root, unless config says otherwise.
-LAYOUTS: dict[str, dict[str, str]] = {
-    "ucf101": {"lists": "ucfTrainTestlist"},
-    "hmdb51": {"lists": "testTrainMulti_7030_splits"},
-    "kinetics": {"train": "kinetics-400_train.csv", "test": "kinetics-400_val.csv"},
-    "something": {
-        "train": "something-something-v2-train.json",
-        "test": "something-something-v2-validation.json",
-        "labels": "something-something-v2-labels.json",
-    },
-    "tc_clip": {},
-    "trx": {},
-}
-
 Listed = Iterator[tuple[int, str, str]]  # line, name, label
 
 
 def read_published(settings: Lists, root: Path) -> Table:
-    named = settings.model_dump(include={"lists", "labels", TRAIN, VAL, TEST}, exclude_none=True)
-    paths = {key: root / name for key, name in (LAYOUTS[settings.format] | named).items()}
-    # Someone who only tests on Kinetics has no use for its training list.
-    absent = [k for k in (TRAIN, TEST) if k in paths and k not in named and not paths[k].exists()]
-    notes = tuple(f"{paths.pop(key)} is missing" for key in absent if len(absent) == 1)
-    for key, path in paths.items():
-        if not path.exists():
-            raise InputError(f"{path} is missing. Put it there, or say where it is with `{key}`.")
+    """Return the clips that a publisher's lists under `root` name. They have no paths yet."""
+    paths, notes = _list_paths(settings, root)
     if settings.format == "ucf101":
         return _read_ucf(paths["lists"])
     if settings.format == "hmdb51":
@@ -57,6 +40,29 @@ def read_published(settings: Lists, root: Path) -> Table:
             f"no clips are listed. Name the {settings.format} lists in `train` or `test`."
         )
     return Table(clips, classes or sorted({clip.label for clip in clips}), notes)
+
+
+def _list_paths(settings: Lists, root: Path) -> tuple[dict[str, Path], tuple[str, ...]]:
+    """Return the path of each list by its config key, and a note of one that can be spared."""
+    kind = settings.format
+    named = settings.model_dump(include={"lists", "labels", TRAIN, VAL, TEST}, exclude_none=True)
+    paths = {key: in_repository(kind, root / name) for key, name in named.items()}
+    for key, path in paths.items():
+        if not path.exists():
+            raise InputError(f"{path} is missing. Put it there, or say where it is with `{key}`.")
+    unnamed = [key for key in LAYOUTS[kind] if key not in named]
+    found = find_lists(kind, root, unnamed)
+    absent = {key: why_not_found(kind, root, key) for key in unnamed if key not in found}
+    # Someone who only tests on Kinetics has no use for its training list.
+    if absent and list(absent) not in ([TRAIN], [TEST]):
+        keys = " and ".join(f"`{key}`" for key in absent)
+        raise InputError(
+            f"{'; '.join(absent.values())}. Put the lists there, or say where they are with "
+            f"{keys}.{lists_advice(kind, root)}"
+        )
+    # A list that config gives one part does not also play its usual one.
+    found = {key: path for key, path in found.items() if path not in paths.values()}
+    return found | paths, tuple(absent.values())
 
 
 def _single_split_reader(

@@ -1,13 +1,17 @@
 """Read a dataset in any format, and find its footage."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from motion.datasets.downloads import archive_notes, published_format
 from motion.datasets.footage import only_path, scan
-from motion.datasets.names import CLIP_SUFFIXES, match
+from motion.datasets.layouts import LAYOUTS, download_folder, usual_videos
+from motion.datasets.names import CLIP_SUFFIXES, file_stem, match
 from motion.datasets.own import read_folders, read_table
-from motion.datasets.publishers import LAYOUTS, read_published
+from motion.datasets.publishers import read_published
+from motion.datasets.replacements import with_replacements
 from motion.datasets.settings import Dataset, Lists
 from motion.datasets.table import Table
 from motion.errors import InputError
@@ -30,11 +34,32 @@ def read_lists(settings: Lists, root: Path, videos: Path) -> Table:
 
 
 def videos_folder(dataset: Dataset, root: Path) -> Path:
-    return root / (dataset.videos or ("videos" if dataset.format in LAYOUTS else "."))
+    """Return the folder under which a dataset's videos lie."""
+    if dataset.videos:
+        return root / dataset.videos
+    return usual_videos(dataset.format, root) if dataset.format in LAYOUTS else root
 
 
-def locate(table: Table, found: dict[str, list[str]]) -> Table:
-    """Give each clip of a published list its footage, and the id that goes with its path."""
+def find_footage(dataset: Dataset, root: Path) -> dict[str, list[str]]:
+    """Map the id of each clip that a dataset has footage of to its paths."""
+    videos = videos_folder(dataset, root)
+    found = scan(videos)
+    if dataset.format == "kinetics":
+        return with_replacements(found, download_folder(dataset.format, root), videos)
+    return found
+
+
+def locate(table: Table, found: dict[str, list[str]], root: Path) -> Table:
+    """Give each clip of a published list its footage, and the id that goes with its path.
+
+    Args:
+        table: The listed clips.
+        found: What `find_footage` returned.
+        root: The dataset's folder.
+
+    Returns:
+        The table, in the order of its new ids. Its notes gain any plain cause of missing clips.
+    """
     pairs = match([clip.id for clip in table.clips], found)
     clips = [
         clip._replace(id=name, path=only_path(name, found[name]))
@@ -42,7 +67,26 @@ def locate(table: Table, found: dict[str, list[str]]) -> Table:
         else clip
         for clip in table.clips
     ]
-    return replace(table, clips=sorted(clips, key=lambda clip: clip.id))
+    missing = [clip.id for clip in clips if not clip.path]
+    causes = [*_notes_of_copies(missing, found), *archive_notes(root)] if missing else []
+    clips.sort(key=lambda clip: clip.id)
+    return replace(table, clips=clips, notes=(*table.notes, *causes))
+
+
+def _notes_of_copies(missing: list[str], found: dict[str, list[str]]) -> list[str]:
+    """Return a note of the clips that count as missing because several files have their name."""
+    stems = set(map(file_stem, missing))
+    files = defaultdict[str, list[str]](list)
+    for name in found:
+        if file_stem(name) in stems:
+            files[file_stem(name)].append(name)
+    copies = [names for names in files.values() if len(names) > 1]
+    if not copies:
+        return []
+    return [
+        f"{len(copies):,} clip(s) count as missing because several files have their name, such as "
+        f"{' and '.join(copies[0][:2])}: keep one copy, or name its folder in `videos`"
+    ]
 
 
 def dataset_at(path: Path) -> Dataset:
@@ -55,16 +99,16 @@ def dataset_at(path: Path) -> Dataset:
         return Dataset(format="table", root=str(path.parent), lists=path.name)
     if (path / TABLE).is_file():
         return Dataset(format="table", root=str(path))
-    for kind, layout in LAYOUTS.items():
-        if any((path / name).exists() for name in layout.values()):
-            videos = None if (path / "videos").is_dir() else "."
-            return Dataset.model_validate({"format": kind, "root": str(path), "videos": videos})
-    return Dataset(format="folders", root=str(path))
+    return Dataset.model_validate(
+        {"format": published_format(path) or "folders", "root": str(path)}
+    )
 
 
 def read_path(path: Path, keep: Sequence[str] = ()) -> Table:
     """Read the dataset at a path, and find its footage."""
     dataset = dataset_at(path).model_copy(update={"keep": list(keep)})
-    videos = videos_folder(dataset, root := Path(str(dataset.root)))
-    table = read_lists(dataset, root, videos)
-    return locate(table, scan(videos)) if dataset.format in LAYOUTS else table
+    root = Path(str(dataset.root))
+    table = read_lists(dataset, root, videos_folder(dataset, root))
+    if dataset.format not in LAYOUTS:
+        return table
+    return locate(table, find_footage(dataset, root), root)

@@ -1,7 +1,7 @@
 """How config describes a dataset, and a benchmark over it."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
@@ -9,6 +9,9 @@ from motion.settings import Name, Names, Settings, require
 from motion.synthetic.catalogue import Synthetic
 
 _GENERATED = "Demo results, from generated footage ({}). They say nothing of real benchmarks."
+
+# Some of its videos had left YouTube before any copy was made.
+KINETICS_MAX_MISSING = 0.2
 
 Format = Literal[
     "table", "folders", "ucf101", "hmdb51", "kinetics", "something", "tc_clip", "trx", "synthetic"
@@ -39,6 +42,13 @@ class Dataset(Lists):
     store: str | None = None
     max_missing: float = Field(default=0.0, ge=0, le=1)
     synthetic: Synthetic | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _kinetics_is_never_whole(cls, keys: Any) -> Any:
+        if isinstance(keys, dict) and keys.get("format") == "kinetics":
+            return {"max_missing": KINETICS_MAX_MISSING} | keys
+        return keys
 
     @model_validator(mode="after")
     def _generated_or_not(self) -> Self:

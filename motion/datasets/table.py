@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, value_order
+from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, part, value_order
 from motion.errors import InputError, a_few
 
 MOST_ROWS = 2_000_000
@@ -58,6 +58,11 @@ def merge(entries: Iterable[Entry], split_count: int) -> list[Clip]:
     return [Clip(name, label, tuple(parts)) for name, (label, parts) in sorted(rows.items())]
 
 
+def as_notes(notes: Iterable[str]) -> str:
+    """Return notes as sentences, to end an error with."""
+    return "".join(f" Note: {note}." for note in notes)
+
+
 def check_found(table: Table, max_missing: float) -> None:
     """Stop if more than a share of the listed clips have no footage."""
     missing = [clip.id for clip in table.clips if not clip.path]
@@ -65,19 +70,25 @@ def check_found(table: Table, max_missing: float) -> None:
         raise InputError(
             f"{len(missing):,} of {len(table.clips):,} listed clips were not found: "
             f"{a_few(missing)}. Correct `videos`, or raise `max_missing` (now {max_missing:g})."
+            f"{as_notes(table.notes)}"
         )
 
 
-def check_split(table: Table, name: str, split: int, side: str) -> None:
-    """Stop unless a split has clips on this side."""
+def check_split(table: Table, name: str, split: int, side: str, *, footage: bool = False) -> None:
+    """Stop unless a split has clips on this side, and with `footage`, unless one was found."""
     if split > table.split_count:
         raise InputError(
             f"{name} has no split {split}. Give its table a `split` column, or view it through "
             "a benchmark with `folds`."
         )
-    if not any(clip.splits[split - 1] == side for clip in table.clips):
-        notes = "".join(f" Note: {note}." for note in table.notes)
-        raise InputError(f"{name}, split {split}, has no {side} clips.{notes}")
+    clips = part(table.clips, split, side)
+    if not clips:
+        raise InputError(f"{name}, split {split}, has no {side} clips.{as_notes(table.notes)}")
+    if footage and not any(clip.path for clip in clips):
+        raise InputError(
+            f"{name}, split {split}: none of its {len(clips):,} {side} clips was found, such as "
+            f"{clips[0].id}.{as_notes(table.notes)}"
+        )
 
 
 def summary(table: Table) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from motion.clips import TEST, TRAIN, UNUSED, Clip, part
 from motion.datasets.annotations import hmdb_film, read_pa_hmdb51, read_stprivacy
 from motion.datasets.names import match
+from motion.datasets.repositories import in_repository
 from motion.datasets.settings import Annotations, Benchmark, Folds
 from motion.datasets.spreadsheet import column_name
 from motion.datasets.table import Table
@@ -138,7 +139,10 @@ def _relabel(table: Table, classes: dict[str, list[str] | str] | list[str]) -> T
 
 
 def _annotate(table: Table, annotations: Annotations, data_root: Path) -> Table:
-    path = data_root / annotations.path
+    path = in_repository(annotations.format, data_root / annotations.path)
+    if annotations.format == "pa_hmdb51":
+        inner = in_repository(annotations.format, path / "PrivacyAttributes")
+        path = inner if inner.is_dir() else path
     if not path.exists():
         raise InputError(f"{path} is missing. Put it there, or correct `annotations.path`.")
     values = (read_stprivacy if annotations.format == "stprivacy" else read_pa_hmdb51)(path)
