@@ -1,6 +1,8 @@
 """Tell a publisher's download from a lab's class folders, and say what a download lacks."""
 
+import os
 import re
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,12 +31,12 @@ class Publisher(NamedTuple):
 PUBLISHERS = {
     "ucf101": Publisher(
         "UCF-101",
-        re.compile(r"/(UCF-101/[^/]+/v_\w+_g\d\d_c\d\d\.avi|UCF101\.rar|UCF101TrainTest[^/]*)$"),
+        re.compile(r"/(UCF-101/[^/]+/v_\w+_g\d\d_c\d\d[^/]*|UCF101\.rar|UCF101TrainTest[^/]*)$"),
         "UCF101TrainTestSplits-RecognitionTask.zip holds them",
     ),
     "hmdb51": Publisher(
         "HMDB-51",
-        # Most of its classes could be anyone's. Under `videos/` they are read as classes.
+        # It unpacks to bare class folders. A folder `videos/` of them was arranged by its user.
         re.compile(
             r"(/hmdb51_(org|sta)(\.rar)?|/test_train_splits\.rar|(?<!/videos)/flic_flac/"
             r"[^/]+_flic_flac_[a-z]_[cn]m_np[^/]+|/flic_flac\.rar)$"
@@ -45,7 +47,7 @@ PUBLISHERS = {
         "Kinetics",
         re.compile(
             r"/(k400_targz|replacement_for_corrupted_k400(\.tgz)?"
-            r"|(train|val|test)/[\w-]{11}_\d{6}_\d{6}\.mp4)$"
+            r"|(train|val|test)/[\w-]{11}_\d{6}_\d{6}(\.\w+)?)$"
         ),
         "CVDF's k400_downloader.sh fetches them",
     ),
@@ -107,19 +109,23 @@ def _refuse_repository(path: Path) -> None:
 
 
 def _refuse_without_lists(path: Path, levels: list[list[Folder]]) -> None:
-    folders = [folder for level in levels for folder in level]
-    paths = [
-        f"{folder.path.absolute()}/{name}" for folder in folders for name in sorted(folder.names)
-    ]
+    whole = Path(os.path.abspath(path))
+    above = whole.parent
+    # Signs are looked for from the folder's own name down.
+    names = [f"/{whole.name}"]
+    for folder in chain.from_iterable(levels):
+        inner = whole.name / folder.path.relative_to(path)
+        names += [f"/{inner}/{name}" for name in sorted(folder.names)]
     for kind, publisher in PUBLISHERS.items():
-        sign = next(filter(publisher.sign.search, [str(path.absolute()), *paths]), None)
+        sign = next(filter(publisher.sign.search, names), None)
         if sign is None:
             continue
-        above = path.absolute().parent
-        if kind in _formats(survey(above)[:2]):
+        has_own = any((path / listing.usual).exists() for listing in LAYOUTS[kind].values())
+        beside = _formats(survey(above)[:2]).get(kind)
+        if beside and not has_own:
             raise InputError(
-                f"{path} is only a part of {publisher.title}, without its lists. "
-                f"Name the folder that holds both: {above}"
+                f"{path} has files of {publisher.title} and no lists, which are at {beside}. "
+                f"Move them in, or name the folder that holds both: {above}"
             )
         causes = "; ".join(why_not_found(kind, path, key) for key in LAYOUTS[kind])
         raise InputError(

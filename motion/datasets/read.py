@@ -11,7 +11,7 @@ from motion.datasets.layouts import LAYOUTS, download_folder, usual_videos
 from motion.datasets.names import CLIP_SUFFIXES, file_stem, match
 from motion.datasets.own import read_folders, read_table
 from motion.datasets.publishers import read_published
-from motion.datasets.replacements import with_replacements
+from motion.datasets.replacements import replacement_notes, with_replacements
 from motion.datasets.settings import Dataset, Lists
 from motion.datasets.table import Table
 from motion.errors import InputError
@@ -26,11 +26,17 @@ def read_lists(settings: Lists, root: Path, videos: Path) -> Table:
     if settings.format == "table":
         table = root / (settings.lists or TABLE)
         if not table.is_file():
+            kind = None if settings.lists else published_format(root)
             raise InputError(
-                f"{table} is missing. Name the table in `lists`, or set `format: folders`."
+                f"{table} is missing. Name the table in `lists`, or set "
+                f"`format: {kind or 'folders'}`."
             )
         return read_table(table, videos, settings.keep)
-    return read_published(settings, root)
+    listed = read_published(settings, root)
+    if settings.format == "kinetics":
+        notes = replacement_notes(download_folder(settings.format, root))
+        return replace(listed, notes=(*listed.notes, *notes))
+    return listed
 
 
 def videos_folder(dataset: Dataset, root: Path) -> Path:

@@ -38,5 +38,18 @@ def with_replacements(
     return originals | superseded | added
 
 
+def replacement_notes(download: Path) -> list[str]:
+    """Return a note if a folder is CVDF's download of Kinetics-400 without its replacements."""
+    from_cvdf = (download / "annotations").is_dir() and (download / "train").is_dir()
+    if not from_cvdf or (download / REPLACEMENT_FOLDERS[1]).is_dir():
+        return []
+    if any((download / REPLACEMENT_FOLDERS[0]).glob("**/*.mp4")):
+        return []
+    return [
+        f"{download / REPLACEMENT_FOLDERS[0]} has no clips: unpack CVDF's "
+        "replacement_for_corrupted_k400.tgz there, or Kinetics-400's damaged clips are skipped"
+    ]
+
+
 def _is_replacement(name: str) -> bool:
     return any(folder in REPLACEMENT_FOLDERS for folder in name.split("/")[:-1])

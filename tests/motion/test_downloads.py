@@ -130,6 +130,26 @@ def test_another_tools_train_csv_does_not_hide_the_publishers(tmp_path):
     assert len(read_both_ways(tmp_path, "kinetics400", files)) == 4
 
 
+def test_replacements_that_are_still_packed_get_a_note(tmp_path):
+    packed = {"replacement/replacement_for_corrupted_k400.tgz": ""}
+    write(tmp_path, KINETICS_LISTS | KINETICS_VIDEOS | packed)
+    assert "replacement has no clips: unpack" in read_path(tmp_path).notes[0]
+    assert read_path(write(tmp_path, KINETICS_REPLACEMENTS)).notes == ()
+
+
+def test_resized_replacements_under_videos_come_before_the_downloads(tmp_path):
+    resized = under("resized", KINETICS_VIDEOS | {f"{REPLACEMENTS}/{DAMAGED}.mp4": "small"})
+    write(tmp_path / "kinetics400", KINETICS | resized)
+    found = rows(shipped(tmp_path, kinetics400={"videos": "resized"}).located("kinetics400"))
+    assert sorted(text for *_, text in found.values()) == ["restored", "small", "tested", "whole"]
+
+
+def test_a_download_in_config_without_its_format_is_told_which_it_is(tmp_path):
+    write(tmp_path / "kinetics400", KINETICS)
+    with pytest.raises(InputError, match="set `format: kinetics`"):
+        shipped(tmp_path, kinetics400={"format": "table"}).listed("kinetics400")
+
+
 def test_other_lists_of_kinetics_get_the_replacements(tmp_path):
     write(tmp_path / "kinetics400", KINETICS)
     lists = {"trainlist03.txt": f"jog/{DAMAGED}\n", "testlist03.txt": f"run/{ABSENT}\n"}
@@ -239,8 +259,14 @@ def test_a_download_without_its_lists_is_refused_with_the_cause(tmp_path, name, 
     ],
 )
 def test_a_part_of_a_download_points_to_the_whole(tmp_path, files, part):
-    with pytest.raises(InputError, match=f"only a part of .* holds both: {tmp_path}$"):
+    with pytest.raises(InputError, match=f"no lists, which are at .* holds both: {tmp_path}$"):
         read_path(write(tmp_path, files) / part)
+
+
+def test_a_spoilt_list_is_named_though_another_copy_has_lists_nearby(tmp_path):
+    write(tmp_path, KINETICS_LISTS | under("k400", KINETICS_VIDEOS | {"annotations/val.csv": ""}))
+    with pytest.raises(InputError, match=r"k400/annotations/val\.csv is not the publisher's"):
+        read_path(tmp_path / "k400")
 
 
 def test_a_folder_of_datasets_or_a_repository_is_not_one_dataset(tmp_path):
@@ -295,6 +321,10 @@ def test_a_side_without_footage_is_refused_though_few_clips_are_missing(tmp_path
 )
 def test_class_folders_that_resemble_a_download_stay_class_folders(tmp_path, files, classes):
     assert read_path(write(tmp_path / "videos", files)).classes == classes
+
+
+def test_the_folders_above_do_not_make_a_folder_a_download(tmp_path):
+    assert len(read_path(write(tmp_path, UCF_VIDEOS) / "UCF-101/YoYo").clips) == 2
 
 
 def test_the_search_for_lists_does_not_read_a_large_folder_through(tmp_path):
