@@ -2,12 +2,16 @@
 
 import os
 import sys
+import threading
+import time
 
 import torch
 from torch import Tensor, distributed, nn
 from torch.nn.modules.batchnorm import _BatchNorm
 
 from motion.errors import InputError
+
+LAUNCHER = "MOTIONLAB_LAUNCHER"  # the id of torchrun's process
 
 
 def count() -> int:
@@ -20,12 +24,27 @@ def number() -> int:
 
 def launch(ranks: int) -> None:
     """Replace this job with that many copies of it under torchrun, unless it is one of them."""
-    if ranks > 1 and not _launched():
+    if LAUNCHER in os.environ:
+        threading.Thread(target=_end_with, args=[int(os.environ[LAUNCHER])], daemon=True).start()
+    elif ranks > 1 and not _launched():
         job = sys.modules["__main__"].__spec__
         assert job is not None
-        torchrun = ["-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"]
-        command = [*torchrun, f"--nproc-per-node={ranks}", "-m", job.name, *sys.argv[1:]]
-        os.execv(sys.executable, [sys.executable, "-P", *command])
+        # Without `-P`, a `models/` in the working folder would hide ours. torchrun cannot pass it
+        # to a Python of its own choice, so it is given each rank's whole command.
+        python = [sys.executable, "-P", "-u", "-m"]
+        torchrun = [*python, "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
+        each_rank = [*python, job.name, *sys.argv[1:]]
+        os.environ[LAUNCHER] = str(os.getpid())
+        os.execv(
+            sys.executable, [*torchrun, f"--nproc-per-node={ranks}", "--no-python", *each_rank]
+        )
+
+
+def _end_with(parent: int) -> None:
+    """Ranks are outside the job's process group, so they would keep their GPUs after a kill."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
 
 
 def own(whole: Tensor) -> Tensor:
