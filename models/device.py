@@ -10,10 +10,8 @@ import torch
 from torch import Tensor, distributed
 
 from models import ranks
-from motion.errors import InputError
 from motion.job import Context
-
-DOCTOR = "run `motion doctor --submit`."
+from motion.kernels.tensors import require_gpus
 
 Loaded = TypeVar("Loaded", covariant=True)
 
@@ -23,31 +21,22 @@ class Steps(Protocol[Loaded]):
 
 
 def claim_device(context: Context) -> torch.device:
-    """Return the job's device. A job that was meant to have a GPU never runs without one."""
-    if context.gpus > torch.cuda.device_count():
-        raise InputError(
-            f"this job was to use {context.gpus} GPU(s), but torch finds "
-            f"{torch.cuda.device_count() or 'none'}. Correct `compute.gpus`, or {DOCTOR}"
-        )
+    """Return the job's device. A job that was meant to have a GPU never runs without one.
+
+    A job sees only the GPUs that were reserved or allocated for it, and each rank takes one.
+    """
+    if context.gpus:
+        require_gpus(context.gpus, ranks.number())
     torch.set_num_threads(1 if context.gpus else _threads(context))
     torch.backends.cudnn.benchmark = True
+    # Features and scores must not depend on whether the GPU can round float32 to TF32.
+    torch.set_float32_matmul_precision("highest")
+    torch.backends.cudnn.allow_tf32 = False
     device = torch.device(f"cuda:{ranks.number()}" if context.gpus else "cpu")
-    if context.gpus:
-        use_gpu(device)
     if ranks.count() > 1 and not distributed.is_initialized():
         distributed.init_process_group("nccl" if context.gpus else "gloo")
     print(f"running on {torch.cuda.get_device_name() if context.gpus else 'the CPU'}", flush=True)
     return device
-
-
-def use_gpu(device: torch.device) -> None:
-    """torch counts GPUs that it cannot run on, if the driver or the GPU is too old for it."""
-    try:
-        torch.cuda.set_device(device)
-        torch.ones(1, device=device).add(1).item()
-    except RuntimeError as error:
-        cause = str(error).partition("\n")[0].rstrip(".")
-        raise InputError(f"torch cannot use this GPU: {cause}. To see why, {DOCTOR}") from None
 
 
 def host_buffer(shape: tuple[int, ...], dtype: str) -> Tensor:

@@ -1,27 +1,32 @@
 """Farnebäck flow and motion history in PyTorch, batched, on any device.
 
-Separable filters are matrix products. Those suit a GPU, and stay in full float32 where cuDNN's
-convolutions would round to TF32. This module needs only torch and NumPy.
+Separable filters are matrix products. Those suit a GPU, and are held to full float32, whatever
+precision the process has chosen. This module needs only torch and NumPy.
 
 A GPU spends its time here on moving planes through memory, so steps write in place, and constants
 are folded into the matrices. Each pixel's 2x2 system Ad = b lies in five planes, as Axx, bx, Axy,
 by, Ayy. Then A is `[0::2]`, b is `[1::2]`, and the two equations are `[:3]` and `[2:]`.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import grid_sample
 
+from motion.errors import InputError
 from motion.kernels import filters
 from motion.kernels.filters import DETERMINANT_FLOOR, Farneback
 
 # The most float32 planes that one pair has alive at once, with room to spare.
 PLANES_PER_PAIR = 64
 CPU_BATCH_BYTES = 64 * 2**20
+MOST_PAIRS = 2**16 - 1  # cuDNN's `grid_sample` refuses a larger batch
+DOCTOR = "run `motion doctor --submit`."
 # In pixels. Where nothing moves, OpenCV's flow is zero, and so keeps a pixel of the edge in the
 # frame. `grid_sample` rounds, which must not take it out.
 ROUNDING = 1e-5
@@ -53,23 +58,62 @@ def best_device() -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def require_gpus(count: int, number: int = 0) -> None:
+    """Make GPU `number` the current one. Raise `InputError` unless `count` are there, and it works.
+
+    torch counts GPUs that it cannot run on, if the driver or the GPU is too old for it.
+    """
+    found = torch.cuda.device_count()
+    if found < count:
+        raise InputError(
+            f"this job was to use {count} GPU(s), but torch finds {found or 'none'}. "
+            f"Correct `compute.gpus`, or {DOCTOR}"
+        )
+    try:
+        torch.cuda.set_device(number)
+        torch.ones(1, device=f"cuda:{number}").add(1).item()
+    except RuntimeError as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise InputError(f"torch cannot use this GPU: {cause}. To see why, {DOCTOR}") from None
+
+
 def pairs_per_batch(height: int, width: int, device: torch.device) -> int:
-    """Return how many pairs fit in half of the device's free memory."""
+    """Return how many pairs fit in half of the device's free memory, and in a kernel's call."""
     room = CPU_BATCH_BYTES
     if device.type == "cuda":
         cached = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
         room = (torch.cuda.mem_get_info(device)[0] + cached) // 2
+    fitting = max(room // (PLANES_PER_PAIR * 4 * height * width), 1)
     # Past a few thousand pairs a GPU is full, and `grid_sample` nears its 32-bit indices.
-    return min(
-        max(room // (PLANES_PER_PAIR * 4 * height * width), 1), 2**27 // (height * width) + 1
-    )
+    indexable = 2**27 // (height * width) + 1
+    return min(fitting, indexable, MOST_PAIRS)
 
 
 # Extraction has the device to itself, so it need not ask the driver before each batch.
 _steady_pairs_per_batch = cache(pairs_per_batch)
 
 
+@contextmanager
+def _full_float32() -> Iterator[None]:
+    """Keep matrix products from rounding to TF32 or to 16 bits, and then restore the settings.
+
+    A caller may have chosen either, and `TORCH_ALLOW_TF32_CUBLAS_OVERRIDE` chooses TF32 for all.
+    """
+    libraries: list[Any] = [torch.backends.cuda, torch.backends.mkldnn]
+    chosen = [(library.matmul, library.matmul.fp32_precision) for library in libraries]
+    reduced = [(matmul, precision) for matmul, precision in chosen if precision in ("tf32", "bf16")]
+    for matmul, _ in reduced:
+        matmul.fp32_precision = "ieee"
+    try:
+        with torch.autocast(best_device().type, enabled=False):
+            yield
+    finally:
+        for matmul, precision in reduced:
+            matmul.fp32_precision = precision
+
+
 @torch.no_grad()
+@_full_float32()
 def flow(before: Tensor, after: Tensor, settings: Farneback) -> Tensor:
     """Return float32 [N, 2, H, W], x then y, from uint8 frames [N, H, W]."""
     count, height, width = before.shape

@@ -194,6 +194,14 @@ def test_episodes_keep_to_one_device(tmp_path, on_meta, head):
     assert (tmp_path / "scores").exists()
 
 
+def test_a_job_never_rounds_float32_to_tf32(tmp_path):
+    torch.backends.cuda.matmul.allow_tf32 = True
+    torch.backends.cudnn.allow_tf32 = True
+    device.claim_device(Context(tmp_path))
+    assert torch.backends.cuda.matmul.fp32_precision == "ieee"
+    assert torch.backends.cudnn.conv.fp32_precision != "tf32"
+
+
 def test_the_check_of_devices_can_fail():
     with OneDevice(), pytest.raises(AssertionError, match="mm"):
         torch.ones(2, 2, device="meta") @ torch.ones(2, 2)

@@ -5,12 +5,14 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from benchmarks.flow import frame_pairs
 from benchmarks.traffic import Traffic, flow_traffic, history_traffic
 from motion.extraction import gpu
 from motion.extraction.cpu import extract_clip
 from motion.kernels import tensors
+from motion.kernels.filters import PRESETS
 from tests.footage import MHI, clip_of, sliding, write_video
 from tests.motion.test_flow import error_against_opencv
 from tests.motion.test_streams import history_by_the_equations
@@ -62,3 +64,41 @@ def test_batches_that_overlap_come_out_in_order(tmp_path, monkeypatch):
     monkeypatch.setattr(gpu, "MOST_BATCH_BYTES", 8)
     found = list(gpu.extract_batches([(clip, [MHI]) for clip in clips], 1))
     assert found == [extract_clip(clip, [MHI], "numba") for clip in clips]
+
+
+def test_a_large_gpu_gets_no_batch_of_small_frames_that_cudnn_refuses(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "mem_get_info", lambda _: (80 * 2**30, 80 * 2**30))
+    monkeypatch.setattr(torch.cuda, "memory_reserved", lambda _: 0)
+    monkeypatch.setattr(torch.cuda, "memory_allocated", lambda _: 0)
+    assert tensors.pairs_per_batch(32, 32, torch.device("cuda")) == 65_535
+
+
+class Precisions(TorchDispatchMode):
+    """Notes how cuBLAS and oneDNN are set at each matrix product, and the product's type."""
+
+    def __init__(self):
+        super().__init__()
+        self.seen = set()
+
+    def __torch_dispatch__(self, function, types, arguments=(), options=None):
+        result = function(*arguments, **options or {})
+        if function.overloadpacket in (torch.ops.aten.mm, torch.ops.aten.bmm):
+            settings = (
+                x.matmul.fp32_precision for x in (torch.backends.cuda, torch.backends.mkldnn)
+            )
+            self.seen.add((*settings, result.dtype))
+        return result
+
+
+def test_flow_is_in_full_float32_whatever_the_caller_has_chosen():
+    frames = torch.from_numpy(sliding(2, channels=1))
+    expected = tensors.flow(frames[:1], frames[1:], PRESETS["default"])
+    torch.set_float32_matmul_precision("medium")
+    try:
+        with torch.autocast("cpu"), Precisions() as precisions:
+            found = tensors.flow(frames[:1], frames[1:], PRESETS["default"])
+        assert torch.backends.cuda.matmul.allow_tf32
+    finally:
+        torch.set_float32_matmul_precision("highest")
+    assert precisions.seen == {("ieee", "ieee", torch.float32)}
+    assert torch.equal(found, expected)

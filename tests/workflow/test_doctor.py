@@ -147,6 +147,13 @@ def test_the_driver_and_the_gpu_are_held_against_the_torch_build(
     assert (level, said in text) == ("problem", True), text
 
 
+@pytest.mark.parametrize(("version", "count"), [(90701, 0), (91002, 1), (91501, 0), (None, 0)])
+def test_a_cudnn_that_torch_shuns_for_3d_convolutions_is_a_warning(monkeypatch, version, count):
+    monkeypatch.setattr(torch.backends.cudnn, "version", lambda: version)
+    found = [(level, "has cuDNN 9.10," in text) for level, text in machine.check_cudnn()]
+    assert found == [("warning", True)] * count
+
+
 def test_the_command_takes_config_as_snakemake_does_and_fails_on_a_problem(findings):
     findings()
     with pytest.raises(InputError, match="Did you mean 'preset'"):

@@ -50,6 +50,8 @@ def _check_compute(planned: PlannedRun, submit: bool, folders: list[Path]) -> Fi
     compute = settled(site, on_slurm)
     config, gpus = planned.config.model_copy(update={"compute": compute}), int(compute.gpus)
     yield from machine.check_torch(gpus, here=not on_slurm)
+    if gpus:
+        yield from machine.check_cudnn()
     yield from planned.check_batches(gpus)
     if not on_slurm:
         yield Finding("ok", "there is no Slurm here, so jobs run on this machine")

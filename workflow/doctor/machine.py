@@ -15,6 +15,8 @@ from motion.errors import InputError
 from workflow.doctor.findings import Finding, Findings
 
 LEAST_DRIVER = {12: 525, 13: 580}  # for each major version of CUDA
+# cuDNN 9.8 to 9.14 get half-precision 3D convolutions wrong, so torch computes them without it.
+SHUNNED_CUDNN = range(90800, 91500)
 _OLDER_BUILD = "Run once with MOTIONLAB_TORCH=cu126 before envs/run"
 _NEWER_BUILD = "Run once with MOTIONLAB_TORCH=default before envs/run"
 _LOCKS = {"flock": fcntl.flock, "lockf": fcntl.lockf}  # stores use the first, and the plan both
@@ -25,7 +27,7 @@ def check_torch(gpus: int, here: bool) -> Findings:
     """Jobs are to have so many `gpus`, on this machine or on another."""
     import torch
 
-    from models.device import use_gpu
+    from motion.kernels.tensors import require_gpus
 
     build, cuda = f"torch {torch.__version__}", torch.version.cuda
     driver = LEAST_DRIVER.get(int((cuda or "0").partition(".")[0]), 0)
@@ -45,11 +47,29 @@ def check_torch(gpus: int, here: bool) -> Findings:
             if (found := torch.cuda.device_count()) < gpus:
                 raise InputError(f"{build} finds {found} GPU(s), not {gpus}. Lower compute.gpus.")
             for number in range(gpus):
-                use_gpu(torch.device("cuda", number))
+                require_gpus(gpus, number)
             yield Finding("ok", f"{build} computes on {torch.cuda.get_device_name()}")
         except InputError as error:
             causes = list(_unfit_gpus(build, driver, codes)) if cuda else []
             yield from causes or [Finding("problem", str(error))]
+
+
+def check_cudnn() -> Findings:
+    """Warn of a build that is slow at the networks' 3D convolutions under mixed precision."""
+    import torch
+
+    try:
+        version = torch.backends.cudnn.version() or 0
+    except RuntimeError as error:  # it does not fit torch, or this machine's GPU
+        yield Finding("warning", str(error))
+        return
+    if version in SHUNNED_CUDNN:
+        yield Finding(
+            "warning",
+            f"torch {torch.__version__} has cuDNN 9.{version // 100 % 100}, which it does not use "
+            "for 3D convolutions in half precision. Training is then slower, and needs more "
+            f"memory. If driver and GPU allow it: {_NEWER_BUILD}.",
+        )
 
 
 def _unfit_gpus(build: str, driver: int, codes: list[int]) -> Findings:
