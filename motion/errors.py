@@ -22,6 +22,10 @@ class NoFramesError(ClipError):
     """A clip has fewer than the two frames that motion needs."""
 
 
+class MachineError(InputError):
+    """The machine failed, or ran out of something. Work stops, and no clip is skipped for it."""
+
+
 @contextmanager
 def one_line_errors() -> Iterator[None]:
     """End the program with one line, not a traceback, on a user's mistake or a file error."""

@@ -3,6 +3,7 @@
 The three overlap, and each hands on through a bounded queue.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
@@ -12,14 +13,15 @@ import torch
 from torch import Tensor
 
 from motion.clips import Clip
-from motion.errors import ClipError
+from motion.errors import ClipError, MachineError
 from motion.extraction.cpu import Chunk
-from motion.extraction.handover import SharedFrames, decode_to_shared
+from motion.extraction.handover import MemoryFiles, SharedFrames, decode_to_shared
 from motion.extraction.workers import in_order
 from motion.kernels import tensors
 from motion.streams import Stream
 
 MOST_BATCH_BYTES = 256 * 2**20  # of frames, or of results
+MOST_BATCH_CLIPS = 256  # each holds a file open
 
 Decoded = dict[Stream, SharedFrames | Chunk] | ClipError
 Pending = list[Future[Chunk] | Chunk] | ClipError
@@ -37,13 +39,20 @@ class _Launched(NamedTuple):
 def extract_batches(
     work: Sequence[tuple[Clip, list[Stream]]], workers: int
 ) -> Iterator[list[Chunk] | ClipError]:
-    """Yield each clip's compressed chunks, or why it is skipped, in order."""
+    """Yield each clip's compressed chunks, or why it is skipped, in order.
+
+    Raises `MachineError` if the device fails, or runs out of memory.
+    """
     device = tensors.best_device()
-    with ThreadPoolExecutor(workers) as threads:
-        batches = _batches(work, workers, _batch_bytes(device))
-        launched = (_launch(batch, device, threads) for batch in batches)
-        for pending in _one_ahead(_compress(each, threads) for each in _one_ahead(launched)):
-            yield from map(_finished, pending)
+    try:
+        with ThreadPoolExecutor(workers) as threads, MemoryFiles() as files:
+            batches = _batches(work, workers, _batch_bytes(device), files)
+            launched = (_launch(batch, device, threads) for batch in batches)
+            for pending in _one_ahead(_compress(each, threads) for each in _one_ahead(launched)):
+                yield from map(_finished, pending)
+    except (torch.OutOfMemoryError, torch.AcceleratorError) as error:
+        cause = str(error).partition("\n")[0]
+        raise MachineError(f"the GPU failed: {cause}") from None
 
 
 def _one_ahead(items: Iterable[Item]) -> Iterator[Item]:
@@ -62,18 +71,29 @@ def _batch_bytes(device: torch.device) -> int:
 
 
 def _batches(
-    work: Sequence[tuple[Clip, list[Stream]]], workers: int, most_bytes: int
+    work: Sequence[tuple[Clip, list[Stream]]], workers: int, most_bytes: int, files: MemoryFiles
 ) -> Iterator[list[Decoded]]:
+    """Yield batches of decoded clips. Their frames last until the next batch is asked for."""
+    paths: deque[str] = deque()
+
+    def tasks() -> Iterator[tuple[Clip, list[Stream], str]]:
+        for clip, streams in work:
+            paths.append(files.create())
+            yield clip, streams, paths[-1]
+
     batch: list[Decoded] = []
     size = 0
-    for blocks, (_, streams) in zip(in_order(decode_to_shared, work, workers), work, strict=True):
+    results = in_order(decode_to_shared, tasks(), workers)
+    for blocks, (_, streams) in zip(results, work, strict=True):
         if isinstance(blocks, ClipError):
             batch.append(blocks)
-            continue
-        batch.append(decoded := dict(zip(streams, blocks, strict=True)))
-        size += sum(int(max(np.prod(p.shape), np.prod(s.shape))) for s, p in _waiting(decoded))
-        if size >= most_bytes:
+        else:
+            batch.append(decoded := dict(zip(streams, blocks, strict=True)))
+            size += sum(int(max(np.prod(p.shape), np.prod(s.shape))) for s, p in _waiting(decoded))
+        if size >= most_bytes or len(batch) == MOST_BATCH_CLIPS:
             yield batch
+            for _ in batch:
+                files.free(paths.popleft())
             batch, size = [], 0
     yield batch
 
@@ -120,7 +140,7 @@ def _stream(
     host = torch.empty(
         (bounds[-1], *stream.size), dtype=torch.uint8, pin_memory=device.type == "cuda"
     )
-    list(threads.map(SharedFrames.move_to, blocks, np.split(host.numpy(), bounds[1:-1])))
+    list(threads.map(SharedFrames.copy_to, blocks, np.split(host.numpy(), bounds[1:-1])))
     frames, starts = host.to(device, non_blocking=True), bounds[:-1].repeat(stream.frames)
     times = np.concatenate([block.times for block in blocks]) + starts
     return stream.compute_batch(frames, times, starts)

@@ -61,6 +61,10 @@ def main(spec: ExtractionSpec, context: Context) -> None:
     from motion.store.tables import unlist_all_but, write_side_table
     from motion.store.writer import seal
 
+    if context.gpus:
+        from motion.kernels.tensors import require_gpus
+
+        require_gpus(context.gpus)
     clips, store, stream = [clip for clip in spec.clips if clip.wanted], spec.store, spec.streams[0]
     if spec.sealing:
         set_damaged_aside(store, stream)

@@ -57,7 +57,7 @@ def extract(
                 for stream, chunk in zip(lacking, chunks, strict=True):
                     writers[stream].append(clip, *chunk)
     seconds = time.perf_counter() - started
-    rate = f"{len(work) / seconds:.1f} clips/s, {backend} back end"
+    rate = f"{len(work) / seconds:.1f} clips/s, {_described(backend)}"
     print(f"went through {len(work):,} clips in {seconds:.1f} s ({rate})", file=sys.stderr)
 
 
@@ -86,6 +86,14 @@ def resolve_backend(backend: Backend) -> Backend:
     from motion.kernels.tensors import best_device
 
     return "torch" if best_device().type == "cuda" else "numba"
+
+
+def _described(backend: Backend) -> str:
+    if backend != "torch":
+        return f"{backend} back end"
+    from motion.kernels.tensors import best_device
+
+    return f"torch back end on the {'GPU' if best_device().type == 'cuda' else 'CPU'}"
 
 
 def _results(work: Work, workers: int, backend: Backend) -> "Iterator[list[Chunk] | ClipError]":

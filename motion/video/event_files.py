@@ -13,6 +13,7 @@ import numpy as np
 
 from motion.errors import ClipError, a_few
 from motion.video.arrays import ARRAY_SUFFIXES, Array, check_bytes, choose, open_arrays
+from motion.video.faults import raise_if_machine_fault
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".txt"})
 MOST_EVENTS = 50_000_000
@@ -88,7 +89,8 @@ def is_event_table(path: str | Path) -> bool:
     """Tell from its first lines whether a text file lists events."""
     try:
         return _layout(Path(path)).has_polarity
-    except (ClipError, OSError):
+    except (ClipError, OSError) as error:
+        raise_if_machine_fault(error, path)
         return False
 
 

@@ -8,6 +8,7 @@ from motion.clips import UNREADABLE, Clip
 from motion.errors import ClipError
 from motion.files import digest, fingerprint
 from motion.video.arrays import ARRAY_SUFFIXES
+from motion.video.faults import raise_if_machine_fault
 from motion.video.folders import every_frame
 
 # An array's ends may be all background, so pieces from between them count too.
@@ -27,7 +28,8 @@ def identify(path: str, cache: dict[str, list[str]]) -> str:
             is_array = Path(path).suffix.lower() in ARRAY_SUFFIXES
             cache[path] = [stamp, fingerprint(path, _ARRAY_PIECES * is_array)]
         return cache[path][1]
-    except OSError:
+    except OSError as error:
+        raise_if_machine_fault(error, path)
         return UNREADABLE  # extraction skips it, with the reason
 
 

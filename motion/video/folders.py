@@ -11,6 +11,7 @@ from pathlib import Path
 from motion.errors import ClipError, a_few
 from motion.flaws import Flaw
 from motion.video.arrays import open_arrays
+from motion.video.faults import raise_if_machine_fault
 from motion.video.stacks import frame_size
 
 FRAME_SUFFIXES = frozenset(
@@ -103,7 +104,8 @@ def holds_a_frame(path: Path) -> bool:
     try:
         with open_arrays(path) as (array,):
             size = frame_size(array.shape)
-    except (ClipError, OSError):
+    except (ClipError, OSError) as error:
+        raise_if_machine_fault(error, path)
         return False
     return size is not None and array.shape[0] in (1, size[0]) and max(size) <= 4 * min(size)
 

@@ -11,8 +11,6 @@ import yaml
 
 import motion
 from motion.cli import main
-from motion.errors import ClipError
-from motion.extraction.workers import in_order
 from tests.footage import SMALL, sliding, write_video
 
 NAMES = ["walk/plain", "walk/-a #1 & (b); [c]!+", "run/100%d é", "run/deep/v1.2", "run/http:x"]
@@ -155,18 +153,6 @@ def test_a_mistake_gets_one_line(videos, monkeypatch, arguments, message):
         main(["extract", *arguments])
     assert message in str(error.value)
     assert "\n" not in str(error.value)
-
-
-def fragile(number):
-    if number == 3:
-        os.kill(os.getpid(), signal.SIGKILL)
-    return number
-
-
-def test_a_clip_that_kills_its_worker_is_skipped_and_the_rest_go_on():
-    results = list(in_order(fragile, ((n,) for n in range(6)), 1))
-    assert isinstance(results.pop(3), ClipError)
-    assert results == [0, 1, 2, 4, 5]
 
 
 @pytest.mark.slow

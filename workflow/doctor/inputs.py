@@ -12,6 +12,7 @@ from motion.errors import ClipError, InputError, a_few
 from motion.extraction.cpu import extract_clip
 from motion.extraction.job import ExtractionSpec
 from motion.store.reader import StreamReader
+from motion.video.faults import raise_if_machine_fault
 from workflow.config.layout import table_files
 from workflow.config.schema import Config
 from workflow.doctor.findings import Finding, Findings
@@ -104,6 +105,7 @@ class PlannedRun:
                 try:
                     sizes.append(len(extract_clip(clip, [stream], "opencv")[0].data))
                 except ClipError as error:
+                    raise_if_machine_fault(error, clip.path)
                     causes.append(f"{clip.path}: {error}")
             if causes:
                 text = f"cannot read {a_few(causes)}. Replace such files, or correct `recipe`."
