@@ -1,6 +1,7 @@
 """Stand-ins for Slurm's commands and the NVIDIA driver's."""
 
 import os
+import uuid
 
 PARTITIONS = """cpu*|up|2-00:00:00|256000|64|(null)
 gpu|up|1-00:00:00|512000+|32|gpu:a100-80gb:4(S:0-1),shard:a100-80gb:8
@@ -12,6 +13,15 @@ SITE = {
     **dict.fromkeys(["sbatch", "squeue", "scancel", "sacct"], "true"),
     **dict.fromkeys(["sacctmgr", "sshare"], NO_ACCOUNTS),
 }
+
+
+def with_gpus(folder, monkeypatch, count):
+    """Have `nvidia-smi -L` list GPUs that no other test has, and return their UUIDs."""
+    uuids = [f"GPU-{uuid.uuid4()}" for _ in range(count)]
+    lines = [f"GPU {number}: NVIDIA L4 (UUID: {name})" for number, name in enumerate(uuids)]
+    stand_in(folder, monkeypatch, nvidia_smi="echo '" + "\n".join(lines) + "'")
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    return uuids
 
 
 def stand_in(folder, monkeypatch, **scripts):

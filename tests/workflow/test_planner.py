@@ -123,7 +123,12 @@ def test_views_of_one_dataset_decode_a_clip_once(folder):
 
 @pytest.mark.parametrize(
     ("gpus", "backend", "wanted"),
-    [(0, "torch", [0, 0, 0, 0]), (4, "numba", [4, 1, 0, 0]), (4, "torch", [4, 1, 1, 0])],
+    [
+        (0, "torch", [0, 0, 0, 0]),
+        (4, "numba", [4, 1, 0, 0]),
+        (4, "torch", [4, 1, 1, 0]),
+        (4, "auto", [4, 1, 1, 0]),
+    ],
 )
 def test_gpus_are_asked_for_only_where_they_are_used(folder, gpus, backend, wanted):
     plan = Plan({"compute": {"gpus": gpus}, "extraction": {"backend": backend}})

@@ -131,9 +131,13 @@ def test_gpu_jobs_go_where_the_gpus_are(folder, monkeypatch, partitions, values,
         assert (found.gpus, found.gpu_partition) == wanted
 
 
-@pytest.mark.parametrize(("driver", "gpus"), [("echo GPU 0: A100", 1), ("echo broken; exit 9", 0)])
+A100 = "echo 'GPU 0: A100 (UUID: GPU-a1)'"
+
+
+@pytest.mark.parametrize(("driver", "gpus"), [(A100, 1), ("echo broken; exit 9", 0)])
 def test_jobs_that_run_here_get_this_machines_gpu(folder, monkeypatch, capsys, driver, gpus):
     stand_in(folder, monkeypatch, nvidia_smi=driver)
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     assert settled(compute_of(), on_slurm=False).gpus == gpus
     assert ("broken" in capsys.readouterr().err) == (not gpus)
 

@@ -54,6 +54,15 @@ rule job:
     log: "job.log"
     shell: "echo >>tries; wc -l <tries >{log}; test $(<{log}) != 1; touch {output}"
 """
+TWO_COMMANDS = """
+type(RULES["train"]).command = "touch {output} OPTION"
+rule extract:
+    output: "extracted"
+    shell: "touch {output} OPTION"
+rule train:
+    output: "trained"
+    shell: "touch {output} OPTION"
+"""
 PLUGIN = "snakemake-executor-plugin-slurm"
 
 
@@ -100,6 +109,15 @@ def test_a_retry_keeps_the_log_of_the_failure_before_it(folder, patched):
         snakemake(folder, patch + SECOND_TRY, "--retries", "1", "--force")
     logs = {path.name: path.read_text().strip() for path in folder.glob("*.log")}
     assert logs == {"job.log": "3"} | ({"job.failed1.log": "1"} if patched else {})
+
+
+@pytest.mark.slow
+@either_way
+def test_a_new_option_in_its_command_reruns_no_extraction(folder, patched):
+    text = "ignore_the_commands_of_versioned_rules()\n" * patched + TWO_COMMANDS
+    snakemake(folder, text.replace("OPTION", "-a"), "extracted", "trained")
+    said = snakemake(folder, text.replace("OPTION", "-m"), "--dry-run", "extracted", "trained")
+    assert ("rule train:" in said, "rule extract:" in said) == (True, not patched)
 
 
 @pytest.mark.parametrize("library", ["snakemake", "numba", PLUGIN, f"{PLUGIN}-jobstep"])

@@ -1,10 +1,9 @@
 """Settle how many GPUs jobs get, and in which partition."""
 
-import shutil
-import subprocess
 import sys
 
 from motion.errors import InputError, a_few
+from motion.gpus import visible_gpus
 from workflow import slurm
 from workflow.config.schema import Compute
 
@@ -14,7 +13,7 @@ def settled(compute: Compute, on_slurm: bool) -> Compute:
     if compute.gpus == 0 or (compute.gpus != "auto" and (compute.gpu_partition or not on_slurm)):
         return compute
     if not on_slurm:
-        return compute.model_copy(update={"gpus": int(_has_local_gpu())})
+        return compute.model_copy(update={"gpus": min(len(visible_gpus()), 1)})
     try:
         known = slurm.nodes(hidden=bool(compute.gpu_partition))
     except InputError as error:
@@ -50,13 +49,3 @@ def gpu_partition(compute: Compute, count: int, known: list[slurm.Nodes]) -> str
         f"no open partition has a node with {what}. Correct `compute.gpus` or `compute.gpu_type`. "
         f"Nodes have: {a_few(sorted(offered), 8) or 'none'}."
     )
-
-
-def _has_local_gpu() -> bool:
-    if not shutil.which("nvidia-smi"):
-        return False
-    said = subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True, check=False)
-    if said.returncode:
-        cause = (said.stdout + said.stderr).strip().partition("\n")[0]
-        print(f"warning: jobs use no GPU, since nvidia-smi failed: {cause}", file=sys.stderr)
-    return not said.returncode and "GPU " in said.stdout

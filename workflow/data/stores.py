@@ -153,9 +153,8 @@ class Stores:
             spec = ExtractionSpec.model_construct(
                 store=Path(store), streams=streams, clips=batch, backend=backend, rendered=rendered
             )
-            made = self._graph.add(
-                "extract", name, MODULE, spec, gpu=backend == "torch", store=store
-            )
+            can_use_gpu = backend in ("torch", "auto")
+            made = self._graph.add("extract", name, MODULE, spec, gpu=can_use_gpu, store=store)
             for each in streams:
                 planned[store, each] |= dict.fromkeys((clip.id for clip in batch), made)
         return sorted({planned[store, stream][clip.id] for clip in clips})

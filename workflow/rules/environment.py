@@ -28,11 +28,11 @@ def prepare_jobs(in_cluster_job: bool) -> str:
     """
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     paths = os.pathsep.join(filter(None, [str(_packages()), os.environ.get("PYTHONPATH")]))
-    # A job may requeue its own allocation, but never one in which a user started Snakemake.
-    requeue = "yes" if in_cluster_job else ""
-    prefix = (
-        f"set -euo pipefail; export PYTHONPATH={shlex.quote(paths)} MOTIONLAB_REQUEUE={requeue}; "
-    )
+    # A job with an allocation of its own has all of its GPUs, and may requeue it. Neither holds for
+    # an allocation in which a user started Snakemake.
+    allocated = "yes" if in_cluster_job else ""
+    exported = f"PYTHONPATH={shlex.quote(paths)} MOTIONLAB_REQUEUE={allocated}"
+    prefix = f"set -euo pipefail; export {exported} MOTIONLAB_ALLOCATED={allocated}; "
     return prefix.replace("{", "{{").replace("}", "}}")
 
 

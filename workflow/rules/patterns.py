@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-_ON_DEVICE = " --gpus {resources.gpu} --code {params.code}"
+_GPUS = " --gpus {resources.gpu}"
+_ON_DEVICE = _GPUS + " --code {params.code}"
 _MODEL = "/model/model.safetensors /model/model.json"
 
 
@@ -37,13 +38,15 @@ class Pattern(NamedTuple):
         return "/".join(["results/logs", rule, *(f"{{{name}}}" for name in wildcards)]) + ".log"
 
 
-def _source(does: str, stem: str, *, local: bool = False) -> Pattern:
-    return Pattern(does, stem, local=local, by_code=False, orders_only=True)
+def _source(does: str, stem: str, *, options: str = "", local: bool = False) -> Pattern:
+    return Pattern(does, stem, options=options, local=local, by_code=False, orders_only=True)
 
 
 RULES = {
     "render": _source("Write a demo dataset's videos", "cache/footage/{dataset}/{name}.rendered"),
-    "extract": _source("Append a batch of clips to a store", "{store}/.work/extracted/{name}"),
+    "extract": _source(
+        "Append a batch of clips to a store", "{store}/.work/extracted/{name}", options=_GPUS
+    ),
     "seal": _source("Check a stream, and make it readable", "{store}/.work/sealed/{name}"),
     "download": _source("Fetch published weights", "cache/weights/{name}.safetensors", local=True),
     "describe": Pattern(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from snakemake.io import ancient, report
 
 from motion.errors import one_line_errors
+from motion.gpus import visible_gpus
 from workflow.config.gpus import settled
 from workflow.config.layers import load_config
 from workflow.config.resources import rule_gpus, rule_resources
@@ -53,6 +54,8 @@ class Plan:
             job = self.job(rule, wildcards.name)
             if not (self._workflow.dryrun or self._in_cluster_job):
                 self.graph.write_files(job)
+            if job.gpu:
+                self._limit_gpu_jobs()
             vouch_for_file(self._workflow, job.spec)
             return ancient(job.spec)
 
@@ -95,6 +98,20 @@ class Plan:
             return "gpu_evaluations" if self._gpus(rule, wildcards) else "evaluations"
 
         return by_partition if RULES[rule].grouped else None
+
+    def _limit_gpu_jobs(self) -> None:
+        """Have Snakemake start no more jobs on this machine than it has GPUs for.
+
+        More would only wait for a GPU, and keep cores from other jobs. Call this while the DAG is
+        built: before, the executor is unknown, and afterwards the scheduler has read its limits.
+        """
+        limits = self._workflow.global_resources
+        if "gpu" in limits or self._in_cluster_job or submits_jobs(self._workflow):
+            return
+        for_training = int(self._sited.compute.gpus)
+        if for_training:
+            # Snakemake lowers a job's need to the limit. One that lacks GPUs must fail instead.
+            limits["gpu"] = max(len(visible_gpus()), for_training)
 
     def _gpus(self, rule: str, wildcards: Any) -> int:
         return rule_gpus(self._sited, rule) if self.job(rule, wildcards.name).gpu else 0

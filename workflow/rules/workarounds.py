@@ -7,6 +7,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from workflow.rules.patterns import RULES
+
 
 def let_ancient_inputs_only_order_jobs() -> None:
     """Hide `ancient` edges while Snakemake decides what needs to run.
@@ -67,12 +69,30 @@ def keep_the_logs_of_failures() -> None:
     Job.remove_existing_output = keep_then_remove
 
 
+def ignore_the_commands_of_versioned_rules() -> None:
+    """Snakemake reruns a job when its command's text changes, as it may with an upgrade.
+
+    What extraction and its like make is named by settings and versions alone.
+    """
+    from snakemake.persistence import PersistenceBase
+
+    changed = PersistenceBase._code_changed
+
+    def changed_unless_versioned(persistence: Any, job: Any, file: Any = None) -> bool:
+        pattern = RULES.get(job.rule.name)
+        is_versioned = pattern and not pattern.by_code and job.rule.shellcmd == pattern.command
+        return not is_versioned and changed(persistence, job, file)
+
+    PersistenceBase._code_changed = changed_unless_versioned
+
+
 def correct_snakemake() -> None:
     from workflow.rules import slurm_plugin
 
     let_ancient_inputs_only_order_jobs()
     keep_one_scheduler_timer()
     keep_the_logs_of_failures()
+    ignore_the_commands_of_versioned_rules()
     slurm_plugin.follow_jobs_to_their_end()
     slurm_plugin.pass_any_option()
     slurm_plugin.keep_slurms_address()
