@@ -133,6 +133,10 @@ def doctor(**options: Any) -> None:
     _in_workflow("workflow.doctor", options)
 
 
+def rehearse(**options: Any) -> None:
+    _in_workflow("workflow.rehearsal", options)
+
+
 def _in_workflow(module: str, options: dict[str, Any]) -> None:
     """The workflow runs in a process of its own, which is left to clean up after an interrupt."""
     _require_workflow()

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from motion.errors import one_line_errors
 from motion.settings import Settings
+from motion.timings import recorded
 
 Spec = TypeVar("Spec", bound=Settings)
 
@@ -28,5 +29,7 @@ def run_job(kind: type[Spec], function: Callable[[Spec, Context], None]) -> None
     for name, default in Context._field_defaults.items():
         parser.add_argument(f"--{name.replace('_', '-')}", type=type(default), default=default)
     options = vars(parser.parse_args())
-    with one_line_errors():
-        function(kind.model_validate_json(options.pop("spec").read_bytes()), Context(**options))
+    spec = options.pop("spec")
+    context = Context(**options)
+    with one_line_errors(), recorded(spec, context.threads, context.gpus):
+        function(kind.model_validate_json(spec.read_bytes()), context)

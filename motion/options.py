@@ -128,6 +128,18 @@ def parser() -> argparse.ArgumentParser:
     add("--config", metavar="KEY=VALUE", help="as for Snakemake", **many)
     add("--submit", action="store_true", help="also check a compute node, in one short job")
 
+    add = command(
+        commands.rehearse, "run Table 4 on a few clips, and estimate the full run's hours"
+    )
+    add("--profile", metavar="DIR", help="as for Snakemake, such as slurm (default: run here)")
+    add("--configfile", type=Path, metavar="FILE", help="as for Snakemake", **many)
+    add("--config", metavar="KEY=VALUE", help="as for Snakemake", **many)
+    add(
+        "--cores", type=count, metavar="N", help="as for Snakemake (default: the profile's, or all)"
+    )
+    apart = "where it works; each rehearsal there replaces the last (default: rehearsal)"
+    add("--folder", type=local, default="rehearsal", metavar="DIR", help=apart)
+
     add = command(commands.init, "make a working folder for the workflow")
     add("folder", type=local, metavar="DIR")
     return whole

@@ -61,7 +61,7 @@ def study(
         if no_run:
             print(f"made {out}. There, run: snakemake --profile slurm")
             return
-        run_snakemake(cores)
+        run_snakemake("--cores", str(cores))
     assert table.study is not None
     print("", *brief(StudySummary(Path("summary.csv"), table.study)), "", sep="\n", flush=True)
     for found in findings([table]).values():

@@ -20,9 +20,9 @@ from workflow.graph import CACHE, Graph
 
 
 class Planner:
-    def __init__(self, config: Config, graph: Graph) -> None:
+    def __init__(self, config: Config, graph: Graph, benchmarks: Benchmarks | None = None) -> None:
         self.config, self.graph = config, graph
-        self.benchmarks = Benchmarks(config, config.seed, CACHE)
+        self.benchmarks = benchmarks or Benchmarks(config, config.seed, CACHE)
         self.stores, self.listing = Stores(config, self.benchmarks, graph), cache(self._listing)
         self.features = FeatureJobs(config, self.benchmarks, graph)
         self._variants: dict[str, Self] = {}

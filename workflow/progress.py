@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from filelock import FileLock, Timeout
 from tqdm import tqdm
@@ -36,6 +36,21 @@ _STAGE_OF = {rule: stage for stage, rules in STAGES.items() for rule in rules}
 _WIDTH = max(map(len, STAGES))
 
 
+class FailedJob(NamedTuple):
+    """`logs` are the job's own, and then the cluster's if there is one."""
+
+    rule: str
+    logs: list[Path]
+
+
+class RunError(InputError):
+    """Snakemake failed. `failed` is empty if no job was at fault."""
+
+    def __init__(self, message: str, failed: list[FailedJob]) -> None:
+        super().__init__(message)
+        self.failed = failed
+
+
 class Progress(logging.Filter):
     """Watches Snakemake's events. A terminal gets bars, and a file each stage once it is done."""
 
@@ -44,7 +59,8 @@ class Progress(logging.Filter):
         self._screen, self._started = screen, time.monotonic()
         self._left, self._stages = Counter[str](), dict[int, str]()
         self.bars: dict[str, tqdm] = {}
-        self.failed: list[Path] = []  # the logs of those jobs
+        self.failed: list[FailedJob] = []
+        self._group_logs: dict[int, list[str]] = {}  # the cluster's, for each job of a group
 
     def filter(self, record: logging.LogRecord) -> bool:
         event: dict[str, Any] = vars(record)
@@ -55,8 +71,12 @@ class Progress(logging.Filter):
                 self._stages[event["jobid"]] = _STAGE_OF[event["rule_name"]]
             case "job_finished" if event["job_id"] in self._stages:
                 self._advance(self._stages[event["job_id"]])
+            case "group_error":
+                for job in event["job_error_info"]:
+                    self._group_logs[job["jobid"]] = event["aux_logs"]
             case "job_error":
-                self.failed += map(Path, event["log"])
+                logs = [*event["log"], *self._group_logs.get(event["jobid"], [])]
+                self.failed.append(FailedJob(event["rule_name"], list(map(Path, logs))))
         return True
 
     def _begin(self, jobs: dict[str, int]) -> None:
@@ -102,7 +122,8 @@ def claimed() -> Iterator[None]:
         raise InputError(f"another `motion study` is running in {Path.cwd()}") from None
 
 
-def run_snakemake(cores: int) -> None:
+def run_snakemake(*arguments: str) -> None:
+    """Run Snakemake with these arguments. Raise `RunError` if it fails."""
     from snakemake.cli import main
     from snakemake.logging import logger
 
@@ -110,10 +131,11 @@ def run_snakemake(cores: int) -> None:
     with _output_to(LOG) as screen:
         logger.addFilter(progress := Progress(screen))
         try:
-            main(["--cores", str(cores), *OPTIONS])
+            main([*arguments, *OPTIONS])
         except SystemExit as ended:
             if ended.code:
-                raise InputError(_cause(ended.code, [*progress.failed, LOG][0])) from None
+                logs = [log for job in progress.failed for log in job.logs if log.exists()]
+                raise RunError(_cause(ended.code, [*logs, LOG][0]), progress.failed) from None
         finally:
             for bar in progress.bars.values():
                 bar.close()
@@ -121,10 +143,17 @@ def run_snakemake(cores: int) -> None:
         print("Nothing has changed.", file=sys.stderr)
 
 
+def last_error(log: str) -> str | None:
+    """Return the last error message in the text of a log, without its full stop."""
+    said = re.findall(
+        r"^(?:(?:slurmstepd\S*: )?error: |[\w.]*(?:Error|Exception)\b:? *)(.+)", log, re.M
+    )
+    return said[-1].rstrip(".") if said else None
+
+
 def _cause(status: object, log: Path) -> str:
     text = status if isinstance(status, str) else log.read_text("utf-8", "replace")
-    said = re.findall(r"^(?:error: |\w*(?:Error|Exception)\b:? *)(.+)", text, re.M)
-    return f"{(said or ['a job failed'])[-1].rstrip('.')}. The log is {log.absolute()}"
+    return f"{last_error(text) or 'a job failed'}. The log is {log.absolute()}"
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Load config: the protocol's defaults, then a preset, then the user's own values."""
 
 from functools import reduce
+from pathlib import Path
 from typing import Any, TypeVar
 
 from models.settings import Training
@@ -16,6 +17,26 @@ Stage = TypeVar("Stage", bound=Training)
 
 # Mappings that mean nothing when two are mixed, so a later one replaces an earlier one.
 _WHOLE = {"classes", "encoder", "arguments", "pretraining"}
+
+
+def read_user_config(files: list[Path], pairs: list[str]) -> dict[str, Any]:
+    """Return what Snakemake makes of some config files, and of the words after `--config`."""
+    from snakemake.cli import parse_config
+    from snakemake.utils import update_config
+
+    user: dict[str, Any] = {}
+    for file in files:
+        if not file.is_file():
+            raise InputError(f"--configfile: {file} is no file")
+        values = read_yaml(file) or {}
+        if not isinstance(values, dict):
+            raise InputError(f"{file} must hold keys and their values")
+        update_config(user, values)
+    try:
+        update_config(user, parse_config(pairs))
+    except ValueError as error:
+        raise InputError(f"--config: {error}") from None
+    return user
 
 
 def load_config(user: dict[str, Any]) -> Config:
