@@ -57,7 +57,7 @@ def estimate_stages(full: list[Job], rehearsed: list[Job], timings: Path) -> lis
     largest = {job.kind: job for job in sorted(rehearsed, key=lambda job: job.clips) if job.clips}
     rates = {kind: _measured_rate(job, timings) for kind, job in largest.items()}
     stages: dict[str, Stage] = {}
-    for job in sorted(full, key=lambda job: list(RULES).index(job.rule)):
+    for job in sorted(full, key=lambda job: (list(RULES).index(job.rule), job.stage)):
         stage = stages.setdefault(job.stage, Stage(job.stage))
         rate = rates.get(job.kind)
         if rate:

@@ -14,8 +14,8 @@ HEADINGS = ["Stage", "Jobs", "Clips", "Steps", "Clips/s", "GPU-hours", "CPU-hour
 def preamble(choices: list[Choice], size: Size, gpus: int) -> list[str]:
     """Return lines that say which clips are used, and on what they train."""
     lines = [
-        f"{x.benchmark}: {len(x.training)} training and {len(x.test)} test clips; "
-        f"{x.found:,} of {x.listed:,} listed clips were found"
+        f"{x.benchmark}: found {x.found:,} of {x.listed:,} listed clips; "
+        f"training on {len(x.training)}" + (f", testing on {len(x.test)}" if x.test else "")
         for x in choices
     ]
     if gpus:
@@ -49,7 +49,7 @@ def report(stages: list[Stage], stores: dict[Path, float], jobs_run: int, gpus: 
             lines.append("* Timed on a single step, which includes warming up.")
         lines.append(f"The longest job takes {longest.longest_hours:,.1f} hours: {longest.name}.")
     if stores:
-        sizes = ", ".join(f"{store} {size / 1e9:,.1f}" for store, size in stores.items())
+        sizes = ", ".join(f"{store} ({size / 1e9:,.1f})" for store, size in stores.items())
         lines.append(f"The stores take {sum(stores.values()) / 1e9:,.1f} GB: {sizes}.")
     lines += ["", "Not measured:", *(f"- {text}" for text in _unmeasured(stages, gpus))]
     return "".join(f"{_wrapped(line)}\n" for line in lines)
