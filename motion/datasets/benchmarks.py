@@ -27,6 +27,7 @@ class Benchmarks:
         self._config, self._seed, self._cache = config, seed, cache_folder
         self.footage: dict[str, list[Clip]] = {}  # by dataset, the last view located
         self.listed, self.located = cache(self._listed), cache(self._located)
+        self.found = cache(self._with_paths)
         self.part, self.contents = cache(self._part), cache(read_contents)
         self.dataset = cache(self._dataset)
         self._found = cache(self._find_footage)
@@ -130,8 +131,8 @@ class Benchmarks:
             assert table is not None
             return view(table, benchmark, data_root)
 
-    def _located(self, name: str) -> Table:
-        """Return a benchmark whose clips have their footage and fingerprints."""
+    def _with_paths(self, name: str) -> Table:
+        """Return a benchmark whose clips have a path if their footage is there."""
         benchmark, table = self._config.benchmark(name), self.listed(name)
         dataset, videos = self._config.datasets[benchmark.dataset], self._videos(benchmark.dataset)
         published = (benchmark.lists or dataset).format in LAYOUTS
@@ -142,6 +143,13 @@ class Benchmarks:
                 raise InputError(f"{videos} is missing. Put the videos there, or correct `videos`.")
             elif published:
                 table = locate(table, self._found(benchmark.dataset), self._root(benchmark.dataset))
+        return table
+
+    def _located(self, name: str) -> Table:
+        """Return a benchmark whose clips have their footage and fingerprints."""
+        benchmark, table = self._config.benchmark(name), self.found(name)
+        dataset = self._config.datasets[benchmark.dataset]
+        with named(f"datasets.{benchmark.dataset}"):
             check_found(table, dataset.max_missing)
         if dataset.store or dataset.synthetic:
             return table

@@ -80,6 +80,7 @@ class Benchmark(Settings):
 
     A split trains on no clip that shares a value of the attribute `apart` with a test clip.
     With `draws`, the splits are so many choices of `per_class` training clips of the first.
+    `only` names the clips to keep of all these. A class that is left with none is dropped.
     """
 
     dataset: str
@@ -91,6 +92,7 @@ class Benchmark(Settings):
     apart: str | None = None
     per_class: PositiveInt | None = None
     draws: int | None = Field(default=None, ge=1, le=100)
+    only: Names | None = None
     mirror: list[tuple[str, str]] = []
 
     @model_validator(mode="after")

@@ -38,6 +38,8 @@ def view(table: Table, benchmark: Benchmark, data_root: Path) -> Table:
         table = replace(table, clips=clips)
     if benchmark.per_class:
         table = _subset(table, benchmark.per_class, benchmark.draws)
+    if benchmark.only is not None:
+        table = _only(table, benchmark.only)
     for label in (label for pair in benchmark.mirror for label in pair):
         _require_class(table, label)
     return table
@@ -190,6 +192,17 @@ def _subset(table: Table, per_class: int, draws: int | None) -> Table:
             if taken[clip.label] > per_class:
                 dropped.add((clip.id, split))
     return _unused(table, dropped)
+
+
+def _only(table: Table, names: list[str]) -> Table:
+    """Keep the named clips, and their classes. A name may be spelt as the clip's file is."""
+    pairs = match([clip.id for clip in table.clips], names)
+    unknown = sorted(set(names) - set(pairs.values()))
+    if unknown:
+        raise InputError(f"`only` names clips that are not listed: {a_few(unknown)}")
+    clips = [clip for clip in table.clips if clip.id in pairs]
+    labels = {clip.label for clip in clips}
+    return replace(table, clips=clips, classes=[x for x in table.classes if x in labels])
 
 
 def _unused(table: Table, dropped: set[tuple[str, int]]) -> Table:

@@ -53,8 +53,8 @@ def write_downloads(root):
     for side, count in (("train", 100), ("val", 10)):
         rows = [f"{['archery', 'yoga'][n % 2]},{side}{n:03},10,20,{side},0" for n in range(count)]
         heading = "label,youtube_id,time_start,time_end,split,is_cc"
-        write(f"kinetics400/annotations/{side}.csv", [heading, *rows])
-    videos = [f"kinetics400/train/train{n:03}_000010_000020.mp4" for n in range(6)]
+        write(f"kinetics400/k400/annotations/{side}.csv", [heading, *rows])
+    videos = [f"kinetics400/k400/train/train{n:03}_000010_000020.mp4" for n in range(6)]
     ucf = [f"{x}/v_{x}_g0{n}_c01.avi" for x in UCF_CLASSES for n in range(4)]
     hmdb = [f"{x}/film{n}_{x}_f_nm_np1_fr_med_0.avi" for x in HMDB_CLASSES for n in range(4)]
     write("ucf101/ucfTrainTestlist/classInd.txt", [f"{n} {x}" for n, x in enumerate(UCF_CLASSES)])
@@ -66,11 +66,11 @@ def write_downloads(root):
             lines = [f"{name} {1 if n else 2}" for n, name in enumerate(names)]
             write(f"hmdb51/testTrainMulti_7030_splits/{label}_test_split{split}.txt", lines)
     (root / "stprivacy").mkdir()
-    for dataset, names in (("ucf101", ucf), ("hmdb51", hmdb)):
+    for dataset, inner, names in (("ucf101", "UCF-101", ucf), ("hmdb51", ".", hmdb)):
         values = {Path(x).name: np.full(5, n % 2) for n, x in enumerate(names)}
         path = root / f"stprivacy/{dataset}_privacy_attribute_label.pickle"
         path.write_bytes(pickle.dumps(values, protocol=4))
-        videos += [f"{dataset}/videos/{name}" for name in names[:8]]
+        videos += [f"{dataset}/{inner}/{name}" for name in names[:8]]
     for seed, name in enumerate(videos):
         write_video(root / name, sliding(seed=seed))
 
@@ -149,7 +149,7 @@ def test_clips_that_may_be_missing_are_not_counted(downloads):
 
 
 def test_damaged_clips_are_passed_over_until_too_few_are_left(downloads):
-    videos = sorted(downloads.glob("kinetics400/train/*"))
+    videos = sorted(downloads.glob("kinetics400/k400/train/*"))
     for path in videos[:4]:
         path.write_bytes(b"")
     choice = planned(PAPER)[1]["kinetics400"]
@@ -157,6 +157,17 @@ def test_damaged_clips_are_passed_over_until_too_few_are_left(downloads):
     videos[4].write_bytes(b"")
     with pytest.raises(InputError, match=r"needs 2 training clips .* has 1\. .* cannot be read"):
         planned(PAPER)
+
+
+def test_a_benchmark_keeps_only_the_named_clips_and_their_classes(downloads):
+    def kept(*names):
+        config = load_config(PAPER | {"benchmarks": {"ucf12": {"only": names}}})
+        table = FullBenchmarks(config).listed("ucf12")
+        return [clip.id for clip in table.clips], table.classes
+
+    assert kept("v_Biking_g01_c01") == (["Biking/v_Biking_g01_c01"], ["ride_bike"])
+    with pytest.raises(InputError, match="not listed: v_Biking_g99_c01"):
+        kept("v_Biking_g01_c01", "v_Biking_g99_c01")
 
 
 def test_hours_are_the_full_runs_clips_over_the_warm_rate(folder):
