@@ -14,7 +14,7 @@ from motion.datasets.selection import Selection
 from motion.datasets.settings import Folds, Sources
 from motion.datasets.stored import locate_in_store, stored_table
 from motion.datasets.table import Table, as_notes, check_found, check_split
-from motion.datasets.views import attribute_named, check_apart, make_folds, view
+from motion.datasets.views import attribute_named, check_apart, keep_only, make_folds, view
 from motion.errors import InputError, a_few
 from motion.scores import LABEL
 from motion.store.manifest import OWN_VIEW
@@ -120,7 +120,7 @@ class Benchmarks:
             with named(f"datasets.{benchmark.dataset}.store"):
                 views = self.contents(store).tables
                 if name in views and name != benchmark.dataset:
-                    return stored_table(store, name)
+                    return keep_only(stored_table(store, name), benchmark.only)
         table = None if benchmark.lists else self.dataset(benchmark.dataset)
         with named(f"benchmarks.{name}"):
             if benchmark.lists:

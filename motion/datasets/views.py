@@ -38,8 +38,7 @@ def view(table: Table, benchmark: Benchmark, data_root: Path) -> Table:
         table = replace(table, clips=clips)
     if benchmark.per_class:
         table = _subset(table, benchmark.per_class, benchmark.draws)
-    if benchmark.only is not None:
-        table = _only(table, benchmark.only)
+    table = keep_only(table, benchmark.only)
     for label in (label for pair in benchmark.mirror for label in pair):
         _require_class(table, label)
     return table
@@ -194,8 +193,10 @@ def _subset(table: Table, per_class: int, draws: int | None) -> Table:
     return _unused(table, dropped)
 
 
-def _only(table: Table, names: list[str]) -> Table:
-    """Keep the named clips, and their classes. A name may be spelt as the clip's file is."""
+def keep_only(table: Table, names: list[str] | None) -> Table:
+    """Keep the named clips and their classes, or all for None. A name may be that of the file."""
+    if names is None:
+        return table
     pairs = match([clip.id for clip in table.clips], names)
     unknown = sorted(set(names) - set(pairs.values()))
     if unknown:

@@ -121,6 +121,20 @@ def test_a_rehearsal_runs_every_rule_apart_from_the_real_run(folder, downloads):
     assert all(x["setting"].startswith("rehearsal/") for x in rows_of(results / "not-a-result.csv"))
     assert "not a result" in (results / "not-a-result.md").read_text()
 
+    # A store brings its own view of a benchmark, which must be cut as well.
+    store = {"root": "nowhere", "store": str(results / "stores/hmdb51.zarr")}
+    user = PAPER | {"datasets": {"hmdb51": store}}
+    clips = FullBenchmarks(load_config(user)).listed("hmdb12").clips
+    user["benchmarks"] = {"hmdb12": {"only": [clips[0].id]}}
+    assert FullBenchmarks(load_config(user)).listed("hmdb12").clips == clips[:1] != clips
+
+
+def test_the_demo_can_be_rehearsed_too(folder):
+    full, _, cut = planned({"preset": "demo"})
+    rehearsed = plan_jobs(cut, LAYOUT, "table4")
+    assert {job.kind for job in rehearsed if job.clips} == {job.kind for job in full if job.clips}
+    assert {job.clips for job in rehearsed if job.rule == "extract"} == {4, 6}
+
 
 def test_every_kind_of_job_of_the_papers_table_is_rehearsed_at_its_own_size(downloads):
     full, _, cut = planned(PAPER)

@@ -9,6 +9,7 @@ from motion.datasets.benchmarks import Benchmarks
 from motion.datasets.table import Table
 from motion.errors import ClipError, InputError, a_few
 from motion.files import digest
+from motion.video.faults import raise_if_machine_fault
 from motion.video.sample import computed
 from workflow.config.layout import TableLayout
 from workflow.config.schema import Config
@@ -92,6 +93,7 @@ def _choose(
         try:
             computed(clip, [config.streams()["rgb"]])
         except ClipError as error:
+            raise_if_machine_fault(error, clip.path)
             unreadable.append(f"{clip.path} ({error})")
             return False
         return True
