@@ -11,6 +11,7 @@ from motion.datasets.names import ARCHIVE_SUFFIXES, VIDEO_SUFFIXES
 from motion.errors import ClipError
 from motion.video.arrays import ARRAY_SUFFIXES, TIFF_SUFFIXES, open_arrays
 from motion.video.event_files import TABLE_SUFFIXES, is_event_table, recordings
+from motion.video.faults import raise_if_machine_fault
 from motion.video.folders import FRAME_SUFFIXES, holds_a_frame, series_of, without_preview_word
 from motion.video.stacks import stacks
 
@@ -100,7 +101,8 @@ def holds_footage(path: str) -> bool:
             # Four columns with no names may as well be boxes.
             events = [each for each in recordings(arrays) if each.named]
             return bool(stacks(arrays) or events)
-    except (ClipError, OSError):
+    except (ClipError, OSError) as error:
+        raise_if_machine_fault(error, path)
         return False
 
 
@@ -113,7 +115,8 @@ def _has_pages(path: Path) -> bool | None:
     try:
         with open_arrays(path) as arrays:
             return arrays[0].shape[0] > 1
-    except (ClipError, OSError):
+    except (ClipError, OSError) as error:
+        raise_if_machine_fault(error, path)
         return None
 
 
@@ -147,7 +150,8 @@ def _are_previews_of(folder: Path, videos: list[str], frames: list[str]) -> bool
     pixels, count = _measure(folder / others[0])
     try:
         height, width = read_image(folder / frames[0]).shape
-    except (ClipError, OSError):
+    except (ClipError, OSError) as error:
+        raise_if_machine_fault(error, folder / frames[0])
         return False
     return 0 < pixels < height * width and count <= len(frames)
 
@@ -163,6 +167,6 @@ def _measure(path: Path) -> tuple[int, int]:
             with open_video(path) as stream:
                 if stream.frames != 1 and "pipe" not in stream.container.format.name:
                     return stream.width * stream.height, stream.frames
-    except (ClipError, av.FFmpegError, OSError):
-        pass
+    except (ClipError, av.FFmpegError, OSError) as error:
+        raise_if_machine_fault(error, path)
     return 0, 0

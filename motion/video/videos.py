@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from motion.flaws import Flaw
 from motion.framing import Framing
 from motion.video import picture as limits
 from motion.video.containers import missing_bytes
+from motion.video.faults import raise_if_machine_fault
 from motion.video.picture import Picture, check_limits
 from motion.video.timeline import packets, pictures, seconds, stated_rate
 
@@ -131,9 +132,12 @@ def video_rate(path: str) -> float:
     """Return the frames a second that a video's header states."""
     if not os.path.exists(path):
         raise ClipError("it was not found")
-    with suppress(av.FFmpegError, OSError, ClipError), open_video(path) as stream:
-        if rate := stated_rate(stream):
-            return rate
+    try:
+        with open_video(path) as stream:
+            if rate := stated_rate(stream):
+                return rate
+    except (av.FFmpegError, OSError, ClipError) as error:
+        raise_if_machine_fault(error, path)
     raise ClipError("it states none, as arrays and images never do")
 
 

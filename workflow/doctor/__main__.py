@@ -3,17 +3,14 @@
 import json
 import sys
 from pathlib import Path
-from typing import Any
 
 from motion.arguments import print_any_text
 from motion.errors import InputError, one_line_errors
-from motion.files import read_yaml
 from motion.interrupts import quiet_interrupts, take_interrupts
 from workflow import slurm
 from workflow.config.gpus import settled
-from workflow.config.layers import load_config
+from workflow.config.layers import load_config, read_user_config
 from workflow.config.resources import rule_gpus
-from workflow.config.schema import Config
 from workflow.doctor import cluster, machine, node
 from workflow.doctor.findings import Finding, Findings, show
 from workflow.doctor.inputs import PlannedRun, nearest
@@ -30,7 +27,7 @@ def doctor(targets: list[str], configfile: list[str], config: list[str], submit:
     files = [*filter(Path.exists, USUAL), *map(Path, configfile)]
     if missing := [file for file in files if not file.is_file()]:
         raise InputError(f"--configfile: {missing[0]} is no file")
-    settings = _load(files, config)
+    settings = load_config(read_user_config(files, config))
     read = ", ".join(map(str, files)) or "no file, since this is no working folder"
     show("config", [Finding("ok", f"the {settings.preset} preset, and {read}")])
     studies = [f"results/studies/{name}/summary.csv" for name in settings.studies if STUDY.exists()]
@@ -66,22 +63,6 @@ def _check_compute(planned: PlannedRun, submit: bool, folders: list[Path]) -> Fi
         stores = {x: at for x in planned.datasets if (at := config.datasets[x].store)}
         spec = node.NodeSpec(gpus=gpus, held=[], footage=planned.footage(), stores=stores)
         yield from node.check_node(cluster.request(config, "train", gpus, 1), spec, folders)
-
-
-def _load(files: list[Path], pairs: list[str]) -> Config:
-    from snakemake.cli import parse_config
-    from snakemake.utils import update_config
-
-    user: dict[str, Any] = {}
-    for file in files:
-        if not isinstance(values := read_yaml(file) or {}, dict):
-            raise InputError(f"{file} must hold keys and their values")
-        update_config(user, values)
-    try:
-        update_config(user, parse_config(pairs))
-    except ValueError as error:
-        raise InputError(f"--config: {error}") from None
-    return load_config(user)
 
 
 if __name__ == "__main__":
