@@ -13,7 +13,8 @@ crop: {flow: 112, mhi: 224, rgb: 224}
 
 text:
   encoder: {library: open_clip, name: ViT-B-32-quickgelu, weights: openai}
-  templates: ["{}", "a video of {}", "a video of a person {}", "someone is doing {}"]
+  templates: ["{}", "a video of {}", "a video of a person {}", "someone is doing {}",
+              "the action of {}", "a short clip that shows {}", "footage of people {}"]
   descriptions: {ssv2: none}  # its class names describe movement already
   overrides: null
   writer: null
@@ -84,6 +85,7 @@ training:
     adapter: false
     mixing: none
     class_weight: 0
+    batch_norm_momentum: 0.1  # the authors' 0.01 needs more steps than 16 shots give
     mixing_weight: 0.1
   adapt:
     epochs: 40
@@ -116,15 +118,33 @@ training:
     test_frames: 16
     class_balance: 0.999
     keep_epochs: true
-  # A study's networks. They do not flip clips, since a lab's classes may tell left from right.
-  study: {<<: *ablation, epochs: 60, class_weight: 1, augmentation: {affine: 0.25}}
+  # A study's networks have little data. docs/networks.md says how their recipe was chosen.
+  study:
+    <<: &little_data
+      base_steps: 800
+      batch: 16
+      learning_rate: 2.0e-3
+      final_learning_rate: 0
+      muon_rate: 0.02
+      fine_tuning_rate: 5.0e-4
+      warmup_steps: 30
+      weight_decay: 0.05
+      batch_norm_momentum: 0.1
+    # Flips end early, since a lab's classes may tell left from right.
+    augmentation: {flip: 0.5, flip_until: 0.6, affine: 1, full_affine: true, affine_range: 1.5,
+                   time_crop: 0.4}
+    label_smoothing: 0.1
+    predicting_head: class  # a lab's class names, such as wave1 and wave2, may have one meaning
+    text_mode: label
+    adapter: false
+    mixing: none
+    text_weight: 0.2
+    class_weight: 1
+    mixing_weight: 0
+    adapter_weight: 0
   study_attack:
-    epochs: 30
-    batch: 16
-    learning_rate: 5.0e-4
-    final_learning_rate: 1.0e-5
-    warmup_steps: 20
-    weight_decay: 0.05
+    <<: *little_data
+    base_steps: 400
     draws: 4
     repeats: 8
     class_balance: 0.999
@@ -180,8 +200,8 @@ cdtd:
                warmup_steps: 100, weight_decay: 1.0e-4, mixed_precision: false}
 
 studies: {}
-# Dotted keys that are set for a study's learners, networks aside. `recipe` changes the recipe
-# named `study`. A study has too few clips for CDTD to learn under the paper's strong prior.
+# Dotted keys that are set for the learners that read the recipe named `study`, whose own keys go
+# in `recipe`. A study has too few clips for CDTD to learn under the paper's strong prior.
 study_input: {cdtd.dynamics.reconstruction: sum}
 
 audit:
@@ -189,7 +209,7 @@ audit:
   not_in_tables: []
   permutations: 399
 
-report: {tables: null, show_rgb: false}
+report: {tables: null, show_rgb: false, min_fit: 0.5}
 
 extraction:
   backend: numba

@@ -140,3 +140,9 @@
     VL Prompting: [44.9, 58.2]
     CDTD CE: [37.6, 44.0]
     CDTD NCE: [48.5, 63.9]
+# The losses at which the authors' pretraining ended. The report shows them beside your curves.
+- table: pretrain
+  citation: the motion paper's release
+  metric: loss
+  settings: [kinetics400]
+  figures: {i3d_flow_mhi: [3.49], i3d_flow: [4.29], x3d_flow_mhi: [4.92]}

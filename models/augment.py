@@ -1,7 +1,7 @@
 """Turn stored 8-bit clips into a model's inputs, a batch at a time, on the model's device.
 
 Every stream of a clip gets the same geometry. Chance comes from torch's CPU generator.
-Clips may come whole, or cropped by the loader.
+Clips may come whole, or else cropped or preprocessed by the loader.
 """
 
 import torch
@@ -12,18 +12,25 @@ from models import ranks
 from models.crops import crop_places, windows
 from models.data import Inputs
 from models.device import host_buffer
+from models.preprocessing import in_steps, preprocessed
 from models.settings import Augmentation, NetworkConfig
-from motion.streams import Stream
+from motion.streams import Kind, Stream
 
 MIXUP_ALPHA = 0.2
 MOST_TURN, MOST_SHEAR = 10.0, 2.0  # degrees
 MOST_ZOOM, MOST_SHIFT = 0.25, 0.1  # shares of the frame
+# The chance that a warp has a turn, a shear, a zoom and a shift.
+PART_CHANCES = (0.3, 0.1, 0.3, 0.3)
 
 
 def centred(stored: Inputs, config: NetworkConfig) -> Inputs:
     """Return the inputs of a test: [B, C, T, H, W] floats, from [B, T, C, H, W] integers."""
     inputs: Inputs = {}
     for kind, stream in config.streams.items():
+        if config.architecture.preprocessing:
+            clips = _preprocessed(stored[kind], config, kind)
+            inputs[kind] = in_steps(clips, min(clips.shape[2], config.input_frames(kind)))
+            continue
         size, (height, width) = stored[kind].shape[-2:], config.crops[kind]
         top, left = round((size[0] - height) / 2), round((size[1] - width) / 2)
         middle = stored[kind][..., top : top + height, left : left + width]
@@ -46,11 +53,22 @@ def augmented(
     places = crop_places(count, chances.random_crop)
     flips = ranks.uniform(count) < chances.flip
     warped = (ranks.uniform(count) < chances.affine).nonzero()[:, 0]
-    matrices, shifts = (each[warped] for each in random_affine(count))
+    matrices, shifts = (each[warped] for each in random_affine(count, chances))
     drop_rates = ranks.uniform(count, 1) * chances.drop
+    lengths = 1 - ranks.uniform(count) * chances.time_crop
+    starts = ranks.uniform(count) * (1 - lengths)
     inputs: Inputs = {}
     for kind, stream in config.streams.items():
-        inputs[kind] = clips = _framed(stored[kind], stream, config.crops[kind], places, flips)
+        if config.architecture.preprocessing:
+            clips = _preprocessed(stored[kind], config, kind)
+            flipped = flips.to(clips.device).view(-1, 1, 1, 1, 1)
+            clips = torch.where(flipped, stream.mirror(clips), clips)
+        else:
+            clips = _framed(stored[kind], stream, config.crops[kind], places, flips)
+        part = (starts, lengths) if chances.time_crop else (None, None)
+        inputs[kind] = clips = in_steps(
+            clips, min(clips.shape[2], config.input_frames(kind)), *part
+        )
         if len(warped):
             clips[warped] = warp(clips[warped], matrices, shifts, stream)
         if chances.drop:
@@ -68,9 +86,13 @@ def augmented(
     return inputs, labels
 
 
-def random_affine(count: int) -> tuple[Tensor, Tensor]:
+def random_affine(count: int, chances: Augmentation) -> tuple[Tensor, Tensor]:
     """Return matrices [B, 2, 2] that turn, shear and zoom, and shifts [B, 2]; x then y."""
-    turn, shear, zoom, *shift = ranks.uniform(count, 5).T * 2 - 1
+    amounts = (ranks.uniform(count, 5) * 2 - 1) * chances.affine_range
+    if not chances.full_affine:
+        present = ranks.uniform(count, 4) < torch.tensor(PART_CHANCES)
+        amounts *= present[:, [0, 1, 2, 3, 3]]  # a shift has two amounts
+    turn, shear, zoom, *shift = amounts.T
     turn, slant = torch.deg2rad(turn * MOST_TURN), torch.deg2rad(shear * MOST_SHEAR).tan()
     cos, sin = turn.cos(), turn.sin()
     matrices = torch.stack([cos, cos * slant - sin, sin, sin * slant + cos], dim=1).view(-1, 2, 2)
@@ -93,6 +115,15 @@ def warp(clips: Tensor, matrices: Tensor, shifts: Tensor, stream: Stream) -> Ten
 
 def _count(stored: Inputs) -> int:
     return len(next(iter(stored.values())))
+
+
+def _preprocessed(clips: Tensor, config: NetworkConfig, kind: Kind) -> Tensor:
+    """Return [B, C, T, H, W]. Clips that the loader has preprocessed come as floats."""
+    settings = config.architecture.preprocessing
+    assert settings is not None
+    if not clips.is_floating_point():
+        clips = preprocessed(clips, config.streams[kind], settings)
+    return clips.transpose(1, 2)
 
 
 def _framed(

@@ -1,10 +1,11 @@
 """Batches of stored clips. Each is a function of the seed and the step, and of nothing else."""
 
+import copy
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 import torch
@@ -14,15 +15,18 @@ from models import ranks
 from models.crops import crop_places, windows
 from models.device import host_buffer, loader
 from models.examples import Source, without_skipped
+from models.preprocessing import preprocessed
 from models.settings import Augmentation, NetworkConfig
 from motion.errors import InputError
 from motion.job import Context
 from motion.progress import progress
 from motion.store.reader import StreamReader
+from motion.streams import Kind
 
 Inputs = dict[str, Tensor]
 
 TEST_BATCH = 16
+MOST_KEPT_BYTES = 2**29  # of each stream's preprocessed clips
 
 
 class Loadable(Protocol):
@@ -43,11 +47,21 @@ class Clips:
     def __init__(self, source: Source, config: NetworkConfig, *, needed: bool = True) -> None:
         self._readers = {k: StreamReader(source.stores[k], s) for k, s in config.streams.items()}
         self._crops = config.crops
+        self._preprocessing = config.architecture.preprocessing
+        self._frame_by_frame = bool(config.frame_repeats)
+        self._kept: dict[Kind, dict[str, Tensor]] = {kind: {} for kind in config.streams}
         self.skipped = {k: v for r in self._readers.values() for k, v in r.skipped.items()}
         self.examples = without_skipped(source.examples(), self.skipped, needed)
 
     def __len__(self) -> int:
         return len(self.examples)
+
+    def sample(self, most: int, seed: int) -> Self:
+        """Return at most so many of these clips, drawn by the seed."""
+        drawn = np.sort(_shuffled(len(self), seed)[:most])
+        sample = copy.copy(self)
+        sample.examples = [self.examples[number] for number in drawn]
+        return sample
 
     def load(
         self,
@@ -58,8 +72,12 @@ class Clips:
         """Return 8-bit [B, T, C, H, W] for each stream.
 
         `moments` [B, T], from 0 to 1 along each clip, picks frames. `places` [B, 2] crops them.
+        A network that has `preprocessing` gets the floats that it makes, and no crop.
         """
-        stored, names = {}, [self.examples[number].id for number in numbers]
+        names = [self.examples[number].id for number in numbers]
+        if self._preprocessing:
+            return {kind: self._preprocessed_batch(kind, names, moments) for kind in self._readers}
+        stored = {}
         for kind, reader in self._readers.items():
             stream = reader.stream
             size = stream.size if places is None else self._crops[kind]
@@ -77,6 +95,31 @@ class Clips:
                 clip[:] = kept if moments is None else kept[(moments[n] * len(kept)).astype(int)]
             stored[str(kind)] = batch
         return stored
+
+    def _preprocessed_batch(
+        self, kind: Kind, names: list[str], moments: np.ndarray | None
+    ) -> Tensor:
+        clips = torch.stack([self._preprocessed(kind, name) for name in names])
+        if moments is None:
+            return clips
+        frames = torch.from_numpy(moments * clips.shape[1]).long()
+        return clips[torch.arange(len(clips))[:, None], frames]
+
+    def _preprocessed(self, kind: Kind, name: str) -> Tensor:
+        """Return [T, C, H, W]. It is small and costly, so it is kept while there is room."""
+        kept, reader = self._kept[kind], self._readers[kind]
+        if name in kept:
+            return kept[name]
+        stream = reader.stream
+        stored = np.empty((stream.frames, stream.channels, *stream.size), stream.dtype)
+        reader.read(name, stored)
+        # An attacker that is shown one frame must learn nothing from that frame's neighbours.
+        clips = torch.from_numpy(stored).unsqueeze(1 if self._frame_by_frame else 0)
+        assert self._preprocessing is not None
+        clip = preprocessed(clips, stream, self._preprocessing).flatten(0, 1)
+        if (len(kept) + 1) * clip.nbytes <= MOST_KEPT_BYTES:
+            kept[name] = clip
+        return clip
 
 
 @dataclass(frozen=True)

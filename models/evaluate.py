@@ -10,6 +10,7 @@ from models.device import claim_device
 from models.examples import scored_moments
 from models.network import Network
 from models.settings import EPOCHS, EvaluationSpec
+from motion.errors import InputError
 from motion.job import Context, run_job
 from motion.progress import progress
 from motion.scores import CLASS_HEAD, LABEL, Scores
@@ -29,24 +30,40 @@ def probabilities(network: Network, stored: Inputs) -> dict[str, np.ndarray]:
     return {name: x.cpu().numpy() for name, x in predicted(network, stored).items()}
 
 
+def scores_of(
+    network: Network, clips: Clips, device: torch.device, context: Context, frames: int, seed: int
+) -> dict[str, np.ndarray]:
+    """Return each head's probabilities, [clips, classes], from a network that is on the device.
+
+    A single-frame model sees so many `frames` of each clip. The `seed` chooses a lone one.
+    """
+    moments = None
+    if network.config.frame_repeats:
+        moments = scored_moments(clips.examples, frames, seed)
+    parts = [probabilities(network, x) for x in in_order(clips, device, context, moments)]
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
 def main(spec: EvaluationSpec, context: Context) -> None:
     device, network = claim_device(context), Network.load(spec.model)
     if spec.text_bank:
         network.use_classes(spec.classes, load_file(spec.text_bank))
     network.to(device).eval()
-    clips, moments = Clips(spec.source, network.config), None
-    if network.config.frame_repeats:
-        moments = scored_moments(clips.examples, spec.frames, spec.seed)
+    clips = Clips(spec.source, network.config)
     heads = [LABEL] if spec.text_bank else [LABEL, CLASS_HEAD]  # that knows no other classes
     classes = network.config.attributes or dict.fromkeys(heads, network.config.classes)
 
     def score_all() -> dict[str, np.ndarray]:
-        parts = [probabilities(network, x) for x in in_order(clips, device, context, moments)]
-        return {name: np.concatenate([part[name] for part in parts]) for name in classes}
+        scores = scores_of(network, clips, device, context, spec.frames, spec.seed)
+        return {name: scores[name] for name in classes}
 
+    kept = (spec.model.parent / EPOCHS).glob("[0-9]*.safetensors") if spec.each_epoch else []
+    files = sorted(kept, key=lambda file: int(file.stem))
+    if spec.each_epoch and not files:
+        raise InputError(f"{spec.model.parent / EPOCHS} is gone. Delete that run, to train again.")
     epochs = []
-    for epoch in progress(range(1, spec.epochs + 1), spec.epochs, "epoch"):
-        network.load_state_dict(load_file(spec.model.parent / EPOCHS / f"{epoch}.safetensors"))
+    for file in progress(files, len(files), "epoch"):
+        network.load_state_dict(load_file(file))
         epochs.append(score_all())
     scores = {q: np.stack([e[q] for e in epochs]) for q in classes} if epochs else score_all()
     Scores([example.id for example in clips.examples], classes, scores).save(context.output)

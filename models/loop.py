@@ -10,11 +10,13 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.modules.batchnorm import _BatchNorm
 from torch.nn.parallel import DistributedDataParallel
 
 from models import ranks, time_limit
 from models.data import Batch, Batches, on_device
 from models.device import claim_device, loader
+from models.optimisers import learning_rate, optimisers_of, set_learning_rate
 from models.settings import Training
 from motion.errors import InputError
 from motion.files import atomic
@@ -24,6 +26,8 @@ from motion.progress import progress
 CHECKPOINT = "checkpoint.pt"
 # Not the CPU: there, oneDNN's half-precision 3D convolutions can give gradients of 1e13 and more.
 HALF_PRECISION = {"cuda"}
+# Beside its losses, a step may count the clips that it got right, and all that it counted.
+HITS, COUNTED = "hits", "counted"
 
 Curve = list[dict[str, float]]
 
@@ -34,38 +38,47 @@ class Task(nn.Module):
     loss_weights: Mapping[str, float] = {}
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
-        """Return the losses of one step. `progress` runs from 0 to 1 over the training."""
+        """Return the losses of one step, and its `HITS` and `COUNTED` if it has labels.
+
+        `progress` runs from 0 to 1 over the training.
+        """
         raise NotImplementedError
 
     def after_epoch(self, epoch: int, folder: Path) -> None:
         """Keep anything of this epoch in the run's folder. Epochs count from 1."""
 
 
-def learning_rate(step: int, steps: int, training: Training) -> float:
-    if step < training.warmup_steps:
-        return training.learning_rate * (step + 1) / training.warmup_steps
-    progress = (step - training.warmup_steps) / max(steps - 1 - training.warmup_steps, 1)
-    span = training.learning_rate - training.final_learning_rate
-    return training.final_learning_rate + span * (1 + math.cos(math.pi * progress)) / 2
+def batch_hits(guesses: Tensor, labels: Tensor, weights: Tensor | None = None) -> dict[str, Tensor]:
+    """Return what one step adds to its epoch's accuracy.
+
+    `guesses` and `labels` are class numbers. `weights` say how much each of them counts.
+    """
+    hits = (guesses == labels).float()
+    weights = torch.ones_like(hits) if weights is None else weights
+    return {HITS: (hits * weights).sum(), COUNTED: weights.sum()}
 
 
 def train(task: Task, batches: Batches, training: Training, context: Context) -> Curve:
     """Train to the last epoch, from the checkpoint in `context.output` if this code wrote one."""
     warmup = training.warmup_steps + training.warmup_epochs * batches.steps_per_epoch
-    training = training.model_copy(update={"warmup_steps": warmup})
+    epochs = training.epochs_for(len(batches.sources[0]), batches.steps_per_epoch)
+    training = training.model_copy(update={"warmup_steps": warmup, "epochs": epochs})
     trainer, leads = _Trainer(task, training, claim_device(context)), ranks.number() == 0
     checkpoint = context.output / CHECKPOINT
     trainer.resume(checkpoint, context.code)
-    steps, deadline = batches.steps_per_epoch * training.epochs, time_limit.deadline()
+    steps, deadline = batches.steps_per_epoch * epochs, time_limit.deadline()
     saved = asked = time.monotonic()
     for loaded in _watched(batches, range(trainer.step, steps), context):
         given = time.monotonic()
         _seed(batches.seed_of(trainer.step), trainer.device)
         trainer.take_step(loaded, steps)
+        ends_epoch = trainer.step % batches.steps_per_epoch == 0
+        if ends_epoch and trainer.device.type == "cuda":
+            torch.cuda.synchronize()  # or the epoch's time would miss what is still queued
         now = time.monotonic()
         clips = batches.size * len(loaded)
         trainer.add({"steps": 1, "clips": clips, "seconds": now - asked, "waited": given - asked})
-        if trainer.step % batches.steps_per_epoch == 0:
+        if ends_epoch:
             trainer.end_epoch()
             if leads:
                 task.after_epoch(len(trainer.curve), context.output)
@@ -102,48 +115,59 @@ def _seed(seed: int, device: torch.device) -> None:
         torch.cuda.manual_seed(seed + ranks.number())
 
 
+def _lacks_bfloat16(device: torch.device) -> bool:
+    return device.type == "cuda" and not torch.cuda.is_bf16_supported(including_emulation=False)
+
+
+def _set_momentum(model: nn.Module, momentum: float) -> None:
+    for layer in model.modules():
+        if isinstance(layer, _BatchNorm):
+            layer.momentum = momentum
+
+
 class _Trainer:
     """All the state of a training run."""
 
     def __init__(self, task: Task, training: Training, device: torch.device) -> None:
         if ranks.count() > 1 and device.type == "cuda":
             ranks.share_statistics(task)
+        if training.batch_norm_momentum:
+            _set_momentum(task, training.batch_norm_momentum)
         self.task, self.training, self.device = task.to(device).train(), training, device
         self.forward = DistributedDataParallel(task) if ranks.count() > 1 else task
         self.parameters = [p for p in task.parameters() if p.requires_grad]
-        groups: list[dict[str, Any]] = [
-            {"params": [p for p in self.parameters if p.ndim]},
-            # The logit scale and the adapter's gain have no reason to shrink.
-            {"params": [p for p in self.parameters if not p.ndim], "weight_decay": 0.0},
-        ]
-        self.optimiser = torch.optim.AdamW(groups, weight_decay=training.weight_decay, fused=True)
-        old_gpu = device.type == "cuda" and not torch.cuda.is_bf16_supported(False)
-        self.half = torch.float16 if old_gpu else torch.bfloat16
-        self.scaler = torch.GradScaler(device.type, enabled=old_gpu and training.mixed_precision)
+        self.optimisers = optimisers_of(task, training)
+        self.half = getattr(torch, training.half_precision)
+        self.mixed = training.mixed_precision and device.type in HALF_PRECISION
+        if self.mixed and self.half == torch.bfloat16 and _lacks_bfloat16(device):
+            raise InputError("this GPU has no bfloat16. Set `half_precision: float16`.")
+        scaled = self.mixed and self.half == torch.float16
+        self.scaler = torch.GradScaler(device.type, enabled=scaled)
         self.step = 0
         self.curve: Curve = []
         self.sums: dict[str, Any] = {}  # over this epoch; losses stay on the device
 
     def take_step(self, loaded: list[Batch], steps: int) -> None:
-        for group in self.optimiser.param_groups:
-            group["lr"] = learning_rate(self.step, steps, self.training)
+        set_learning_rate(self.optimisers, learning_rate(self.step, steps, self.training))
         batches = [
             Batch(b.numbers.to(self.device), on_device(b.stored, self.device)) for b in loaded
         ]
-        mixed = self.training.mixed_precision and self.device.type in HALF_PRECISION
-        with torch.autocast(self.device.type, self.half, enabled=mixed):
-            losses = self.forward(batches, self.step / steps)
+        with torch.autocast(self.device.type, self.half, enabled=self.mixed):
+            measured = self.forward(batches, self.step / steps)
+        losses = {name: x for name, x in measured.items() if name not in (HITS, COUNTED)}
         weights = self.task.loss_weights
         total = torch.stack([weights.get(k, 1) * loss.float() for k, loss in losses.items()]).sum()
-        self.optimiser.zero_grad()
+        self.task.zero_grad()
         self.scaler.scale(total).backward()
         if self.training.gradient_clip:
-            self.scaler.unscale_(self.optimiser)
+            for optimiser in self.optimisers.values():
+                self.scaler.unscale_(optimiser)
             nn.utils.clip_grad_norm_(self.parameters, self.training.gradient_clip)
-        self.scaler.step(self.optimiser)
+        for optimiser in self.optimisers.values():
+            self.scaler.step(optimiser)
         self.scaler.update()
-        means = ranks.mean(torch.stack([total, *losses.values()]).detach())
-        self.add(dict(zip(["loss", *losses], means, strict=True)))
+        means = ranks.mean(torch.stack([total, *measured.values()]).detach())
+        self.add(dict(zip(["loss", *measured], means, strict=True)))
         self.step += 1
 
     def add(self, amounts: dict[str, Any]) -> None:
@@ -153,21 +177,25 @@ class _Trainer:
     def end_epoch(self) -> None:
         sums, self.sums = {name: float(total) for name, total in self.sums.items()}, {}
         steps, clips, seconds, waited = map(sums.pop, ["steps", "clips", "seconds", "waited"])
+        accuracy = {}
+        if HITS in sums:
+            accuracy["accuracy"] = 100 * sums.pop(HITS) / sums.pop(COUNTED)
         losses = {name: total / steps for name, total in sums.items()}
         epoch = len(self.curve) + 1
         if not math.isfinite(losses["loss"]):
             raise InputError(f"the loss is not finite in epoch {epoch}. Lower the learning rate.")
-        rate = self.optimiser.param_groups[0]["lr"]
+        rate = self.optimisers["adamw"].param_groups[0]["lr"]
         speed = {"clips_per_second": clips / seconds, "waiting_share": waited / seconds}
         self.curve.append(
-            {"epoch": epoch, "step": self.step, "learning_rate": rate} | losses | speed
+            {"epoch": epoch, "step": self.step, "learning_rate": rate} | losses | accuracy | speed
         )
         if ranks.number():
             return
         print(
             f"epoch {epoch}/{self.training.epochs}:",
             ", ".join(f"{name} {value:.4f}" for name, value in losses.items()) + ";",
-            f"{clips / seconds:.0f} clips/s, {waited / seconds:.0%} of the time waiting for data",
+            *(f"{value:.1f}% right;" for value in accuracy.values()),
+            f"{clips / seconds:.1f} clips/s, {waited / seconds:.0%} of the time waiting for data",
             flush=True,
         )
 
@@ -191,4 +219,4 @@ class _Trainer:
         print(f"resuming from step {self.step}")
 
     def _parts(self) -> dict[str, Any]:
-        return {"task": self.task, "optimiser": self.optimiser, "scaler": self.scaler}
+        return {"task": self.task, "scaler": self.scaler, **self.optimisers}

@@ -19,6 +19,14 @@ from motion.scores import CLASS_HEAD, LABEL
 MOST_LOGIT_SCALE = 100
 
 
+def start_small(*modules: nn.Module) -> None:
+    """Give all linear layers in these the authors' first weights: N(0, 0.02), and no bias."""
+    for layer in (each for module in modules for each in module.modules()):
+        if isinstance(layer, nn.Linear):
+            nn.init.normal_(layer.weight, std=0.02)
+            nn.init.zeros_(layer.bias)
+
+
 def two_layers(inputs: int, outputs: int) -> nn.Sequential:
     """The shape of the domain and attribute heads: 512 -> 256 -> outputs at full size."""
     hidden = min(inputs, 256)
@@ -41,17 +49,17 @@ class Encoder(nn.Module):
             }
         )
         self.fusion = nn.Linear(width, width) if fused else nn.Identity()
+        self._halved = fused and architecture.absent_stream == "zeros" and len(backbones) == 1
         self._frozen = False
+        start_small(self.projections, self.fusion)
 
     def forward(self, inputs: Inputs) -> Tensor:
-        return self.fuse(self.pooled(inputs))
-
-    def pooled(self, inputs: Inputs) -> Inputs:
-        return {kind: self._backbone(kind).pooled(clips) for kind, clips in inputs.items()}
+        return self.fuse({kind: self._backbone(kind).pooled(x) for kind, x in inputs.items()})
 
     def fuse(self, features: Inputs) -> Tensor:
         streams = [self.projections[kind](x) for kind, x in features.items()]
-        return self.fusion(torch.stack(streams).mean(0))
+        mean = torch.stack(streams).mean(0)
+        return self.fusion(mean / 2 if self._halved else mean)
 
     def steps(self, inputs: Inputs) -> Tensor:
         """Return v for each step, [B, steps, features]. A shorter stream is stretched in time."""
@@ -63,15 +71,13 @@ class Encoder(nn.Module):
         for backbone in self.backbones.values():
             backbone.get_submodule("model").load_state_dict(load_file(weights))
 
-    def freeze_backbones(self) -> None:
-        """Fix their weights, and their BatchNorm statistics."""
+    def freeze(self) -> None:
+        """Fix all weights, and the BatchNorm statistics."""
         self._frozen = True
-        self.backbones.requires_grad_(False).eval()
+        self.requires_grad_(False).eval()
 
     def train(self, mode: bool = True) -> Self:
-        super().train(mode)
-        self.backbones.train(mode and not self._frozen)
-        return self
+        return super().train(mode and not self._frozen)
 
     def _backbone(self, kind: str) -> Backbone:
         return cast(Backbone, self.backbones[kind])
@@ -83,12 +89,12 @@ class Adapter(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.gain = nn.Parameter(torch.tensor(1e-3))
-        self.shift = nn.Sequential(
-            nn.LayerNorm(width),
-            nn.Linear(width, width // 2),
-            nn.GELU(),
-            nn.Linear(width // 2, width),
-        )
+        narrow = nn.Linear(width, width // 2)
+        widen = nn.Linear(width // 2, width)
+        for layer, gain in ((narrow, 0.5), (widen, 0.02)):
+            nn.init.xavier_uniform_(layer.weight, gain)
+            nn.init.zeros_(layer.bias)
+        self.shift = nn.Sequential(nn.LayerNorm(width), narrow, nn.GELU(), widen)
 
     def forward(self, vectors: Tensor) -> Tensor:
         return normalize(vectors + self.gain * self.shift(vectors), dim=-1)
@@ -104,6 +110,7 @@ class TextHead(nn.Module):
         super().__init__()
         self.width = bank["vectors"].shape[1]
         self.project = nn.Sequential(nn.LayerNorm(features), nn.Linear(features, self.width))
+        start_small(self.project)
         self.adapter = Adapter(self.width) if adapter else nn.Identity()
         self.log_scale = nn.Parameter(torch.tensor(math.log(1 / 0.07)))
         self.register_buffer("vectors", bank["vectors"])
@@ -138,6 +145,7 @@ class Network(Portable):
         if config.classes:
             linear = nn.Linear(features, len(config.classes))
             self.class_head = nn.Sequential(nn.Dropout(0.5), linear)
+            start_small(self.class_head)
         self._sizes = [1 if is_binary(v) else len(v) for v in config.attributes.values()]
         if config.attributes:
             self.attribute_head = two_layers(features, sum(self._sizes))
@@ -160,25 +168,28 @@ class Network(Portable):
             for (name, values), logits in zip(self.config.attributes.items(), parts, strict=True)
         }
 
-    def predict(self, inputs: Inputs) -> dict[str, Tensor]:
-        """Return the probabilities of each attribute's values, or of the classes.
+    def action_logits(self, embedding: Tensor) -> dict[str, Tensor]:
+        """Return [B, classes] of the head that predicts, and of the class head beside it.
 
-        The text head predicts where there is one (Eq. 9), and the class head is given beside it.
+        The text head takes the nearest prototype (Eq. 9).
         """
-        embedding, head = self(inputs), self.text_head
-        if self.config.attributes:
-            logits = self.attribute_logits(embedding)
-        else:
-            logits = dict.fromkeys([LABEL, CLASS_HEAD], self.class_head(embedding))
-            if head:
-                logits[LABEL] = head.logits(head.project(embedding), head.prototypes())
+        logits = dict.fromkeys([LABEL, CLASS_HEAD], self.class_head(embedding))
+        head = self.text_head
+        if head and self.config.predicting_head == "text":
+            logits[LABEL] = head.logits(head.project(embedding), head.prototypes())
+        return logits
+
+    def predict(self, inputs: Inputs) -> dict[str, Tensor]:
+        """Return the probabilities of each attribute's values, or of the classes."""
+        heads = self.attribute_logits if self.config.attributes else self.action_logits
+        logits = heads(self(inputs))
         return {target: values.float().softmax(1) for target, values in logits.items()}
 
     def use_classes(self, classes: list[str], bank: dict[str, Tensor]) -> None:
         """Have the text head predict other classes than those that it was trained on."""
         assert self.text_head is not None
         self.text_head.vectors, self.text_head.shares = bank["vectors"], bank["shares"]
-        self.config = self.config.model_copy(update={"classes": classes})
+        self.config = self.config.model_copy(update={"classes": classes, "predicting_head": "text"})
 
     def start_from(self, pretrained: "Network") -> None:
         """Take a pretrained encoder, text projection and adapter. The other heads stay fresh."""

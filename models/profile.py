@@ -23,7 +23,7 @@ def untrained(config: NetworkConfig) -> tuple[Network, Inputs]:
     classes, width = len(config.classes), config.architecture.embedding
     bank = {"vectors": torch.randn(classes, width), "shares": torch.eye(classes)}
     inputs: Inputs = {
-        kind: torch.rand(1, stream.channels, stream.frames, *config.crops[kind])
+        kind: torch.rand(1, stream.channels, config.input_frames(kind), *config.input_size(kind))
         for kind, stream in config.streams.items()
     }
     return Network(config, bank if config.text_encoder else None).eval(), inputs

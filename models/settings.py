@@ -1,5 +1,6 @@
 """The settings of models and of training. This module imports no torch, so the planner can."""
 
+import math
 import re
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -18,12 +19,25 @@ from models.examples import Example, Source
 from motion.framing import Sensor
 from motion.inference.settings import ModelConfig
 from motion.settings import Recorded, Settings, difference, suggest
-from motion.streams import KINDS, Kind, Size, Stream, streams_title
+from motion.streams import KINDS, Count, Kind, Side, Size, Stream, streams_title
 
 EPOCHS = "epochs"  # beside a run's model, where each epoch's weights are kept
 BACKBONES = ("i3d", "x3d", "r2plus1d", "image", "clip")
+BASE_CLIPS = 100
 
+Head = Literal["text", "class"]
 Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Preprocessing(Settings):
+    """What a network sees in place of a crop: so many `frames` of a square around the motion.
+
+    `models/preprocessing.py` has the steps. Raise `version` whenever their result changes.
+    """
+
+    size: Side = 32
+    frames: Count = 8
+    version: Literal[1] = 1
 
 
 class Architecture(Recorded):
@@ -31,6 +45,7 @@ class Architecture(Recorded):
 
     `image` is the timm model `name`, and `clip` the open_clip one, applied to each frame.
     With `unit_flow`, those see each flow field divided by its own root mean square.
+    A `compact` I3D or X3D has a small stem, and ends early. It is for small pictures.
     """
 
     format_1 = (
@@ -50,6 +65,11 @@ class Architecture(Recorded):
     image_size: PositiveInt | None = None
     pretrained: bool = False
     unit_flow: bool = False
+    compact: bool = False
+    preprocessing: Preprocessing | None = None
+    # These defaults are those of models that were saved without the key. Config has the authors'.
+    padding: Literal["symmetric", "same"] = "symmetric"  # of I3D; "same" is TensorFlow's
+    absent_stream: Literal["ignored", "zeros"] = "ignored"  # in the mean of a one-stream model
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -62,6 +82,10 @@ class Architecture(Recorded):
             raise ValueError("r2plus1d reads rgb alone")
         if not self.text_aligned and len(self.streams) > 1:
             raise ValueError(f"the {self.backbone} backbone reads one stream")
+        if self.compact and self.backbone not in ("i3d", "x3d"):
+            raise ValueError("only i3d and x3d can be `compact`")
+        if self.preprocessing and (self.pretrained or self.per_frame):
+            raise ValueError("`preprocessing` is for video backbones with no published weights")
         if self.pretrained and (self.text_aligned or self.width != 1 or self._resized):
             raise ValueError("no published weights fit these settings; set `pretrained: false`")
         return self
@@ -91,7 +115,8 @@ class Architecture(Recorded):
 
     def title(self, *remarks: str, sensor: Sensor = "camera") -> str:
         known = {"i3d": "I3D", "x3d": "X3D", "r2plus1d": "R(2+1)D-18"}
-        changes = [
+        changes = ["compact"] if self.compact else []
+        changes += [
             f"{key} {getattr(self, key):g}" for key in ("width", "depth") if getattr(self, key) != 1
         ]
         changes += ["custom size"] if self._resized and self.per_frame else []
@@ -117,32 +142,76 @@ class TextEncoder(Recorded):
 
 
 class Augmentation(Settings):
-    """The chance of each change to a clip. Temporal drop's is drawn from 0 to `drop`."""
+    """The chance of each change to a clip. Temporal drop's is drawn from 0 to `drop`.
+
+    Flips end at the share `flip_until` of the training, so that left and right can still be learnt.
+    A `full_affine` warp always has all four of its parts, and `affine_range` widens each of them.
+    `time_crop` is the largest share of a clip's duration that is cut away.
+    """
 
     flip: Share = 0
+    flip_until: Share = 1
     affine: Share = 0
+    full_affine: bool = False
+    affine_range: Annotated[float, Field(gt=0, le=3)] = 1
+    time_crop: Annotated[float, Field(ge=0, lt=1)] = 0
     drop: Share = 0
     mixup: Share = 0
     random_crop: bool = True
 
     @property
     def changes_nothing(self) -> bool:
-        return not any(dict(self).values())
+        chances = (self.flip, self.affine, self.time_crop, self.drop, self.mixup)
+        return not (any(chances) or self.random_crop)
+
+    def at(self, progress: float) -> Self:
+        """Return the chances at this share of the training."""
+        return self if progress < self.flip_until else self.model_copy(update={"flip": 0})
 
 
 class Training(Settings):
-    """AdamW, with linear warm-up and cosine decay."""
+    """AdamW, with linear warm-up and cosine decay.
 
-    epochs: PositiveInt
+    With no `epochs`, 100 training clips get `base_steps`, and four times as many get twice that.
+    With a `muon_rate`, Muon trains the convolutions' kernels, on a schedule of the same shape.
+    A `fine_tuning_rate` takes the place of both rates where weights are published or saved ones.
+    """
+
+    epochs: PositiveInt | None = None
+    base_steps: PositiveInt | None = None
     batch: int = Field(ge=2)
     learning_rate: PositiveFloat
     final_learning_rate: NonNegativeFloat
+    muon_rate: PositiveFloat | None = None
+    fine_tuning_rate: PositiveFloat | None = None
     warmup_steps: NonNegativeInt = 0
     warmup_epochs: NonNegativeInt = 0  # on top of `warmup_steps`
     weight_decay: NonNegativeFloat
     gradient_clip: PositiveFloat | None = None
     mixed_precision: bool = True
+    half_precision: Literal["float16", "bfloat16"] = "float16"
+    batch_norm_momentum: Annotated[float, Field(gt=0, le=1)] | None = None  # default: the model's
     augmentation: Augmentation = Augmentation()
+
+    @model_validator(mode="after")
+    def _has_a_length(self) -> Self:
+        if not (self.epochs or self.base_steps):
+            raise ValueError("training needs `epochs` or `base_steps`")
+        return self
+
+    def for_fine_tuning(self) -> Self:
+        """Return the settings for weights that hold more than these clips could teach again."""
+        if not self.fine_tuning_rate:
+            return self
+        return self.model_copy(update={"learning_rate": self.fine_tuning_rate, "muon_rate": None})
+
+    def epochs_for(self, clips: int, steps_per_epoch: int) -> int:
+        """Return the number of epochs for so many training clips."""
+        if self.epochs:
+            return self.epochs
+        assert self.base_steps is not None
+        steps = self.base_steps * math.sqrt(clips / BASE_CLIPS)
+        return math.ceil(steps / steps_per_epoch)
 
 
 class Pretraining(Training):
@@ -154,7 +223,8 @@ class Pretraining(Training):
     mixing_weight: NonNegativeFloat
     adapter_weight: NonNegativeFloat
     label_smoothing: Share = 0
-    frozen: bool = False  # the backbones, and their BatchNorm statistics
+    frozen: bool = False  # all but the heads, with the BatchNorm statistics
+    predicting_head: Head = "text"
 
 
 class Adaptation(Training):
@@ -190,13 +260,28 @@ class NetworkConfig(ModelConfig):
     text_encoder: TextEncoder | None = None
     templates: list[str] = []
     adapter: bool = False
+    predicting_head: Head = "text"  # where there are both
     attributes: dict[str, list[str]] = {}
     frame_repeats: PositiveInt | None = None  # if set, the model sees one frame, so many times
 
+    def input_size(self, kind: Kind) -> tuple[int, int]:
+        """Return the height and width at which the backbone sees a stream."""
+        preprocessing = self.architecture.preprocessing
+        return (preprocessing.size, preprocessing.size) if preprocessing else self.crops[kind]
+
+    def input_frames(self, kind: Kind) -> int:
+        """Return the number of frames in which the backbone sees a whole clip of a stream."""
+        stored, preprocessing = self.streams[kind].frames, self.architecture.preprocessing
+        return min(stored, preprocessing.frames) if preprocessing else stored
+
     def mismatches(self, wanted: "NetworkConfig") -> list[str]:
-        """Say why this model cannot be where the training of another starts."""
+        """Say why this model cannot be where the training of another starts.
+
+        It brings its own architecture, so only the backbone and the streams must agree.
+        """
+        kind = wanted.architecture.model_dump(include={"backbone", "streams"})
         pairs: list[tuple[str, Settings | None, Settings | None]] = [
-            ("architecture", self.architecture, wanted.architecture),
+            ("architecture", self.architecture, self.architecture.model_copy(update=kind)),
             ("text encoder", self.text_encoder, wanted.text_encoder),
             *((kind, self.streams.get(kind), stream) for kind, stream in wanted.streams.items()),
         ]
@@ -251,7 +336,7 @@ class EvaluationSpec(Settings):
     source: Source
     seed: NonNegativeInt
     frames: PositiveInt = 1  # that a single-frame model sees of each clip
-    epochs: NonNegativeInt = 0  # if not 0, each of so many kept epochs is scored
+    each_epoch: bool = False  # that the run kept is scored
     classes: list[str] = []  # with `text_bank`, for zero-shot
     text_bank: Path | None = None
 

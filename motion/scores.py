@@ -1,7 +1,8 @@
 """All that evaluation saves, and all that tables are computed from."""
 
 import json
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -29,6 +30,33 @@ class HasLabels(Protocol):
 def label_of(clip: HasLabels, target: str) -> str | None:
     """Return a clip's label or attribute, or None where it is unknown."""
     return clip.label if target == LABEL else clip.attributes.get(target)
+
+
+class TrainingAccuracy(NamedTuple):
+    """How a trained model does on its own training clips, in percent. All classes count alike."""
+
+    balanced_top1: float
+    chance: float
+
+    @classmethod
+    def of(cls, guesses: Sequence[Hashable], truths: Sequence[Hashable]) -> Self:
+        """Compare a guess for each clip with its true class, wherever that is not None."""
+        hits = defaultdict[Hashable, list[bool]](list)
+        for guess, truth in zip(guesses, truths, strict=True):
+            if truth is not None:
+                hits[truth].append(guess == truth)
+        recalls = [np.mean(each) for each in hits.values()]
+        return cls(100 * float(np.mean(recalls)), 100 / len(recalls))
+
+    @property
+    def fit(self) -> float:
+        """The share of the way from chance to 100%. Always giving one answer scores 0."""
+        if self.chance == 100:
+            return 1.0
+        return (self.balanced_top1 - self.chance) / (100 - self.chance)
+
+    def describe(self) -> str:
+        return f"{self.balanced_top1:.0f}% right on its training clips, chance {self.chance:.0f}%"
 
 
 class Scores(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from reports.results import Result
-from reports.settings import TableSpec
+from reports.settings import MARK, TableSpec
 
 PERCENT = {
     "top1": "Top-1",
@@ -81,7 +81,10 @@ def grid(spec: TableSpec, results: list[Result]) -> Grid:
     }
     shown = [result for result in results if not result.metric.endswith("_high")]
     cells = pd.DataFrame(shown, columns=Result._fields)
-    cells["text"] = [_text(r, highs.get((r.method, r.setting, r.metric))) for r in shown]
+    cells["text"] = [
+        _text(r, highs.get((r.method, r.setting, r.metric))) + (MARK if r.underfit else "")
+        for r in shown
+    ]
     # Rows and headings keep the order in which they come, and metrics that of `NAMES`.
     cells["row"] = cells.groupby(["method", "title"], sort=False).ngroup()
     cells["heading"] = pd.Categorical(cells["heading"], cells["heading"].unique())
@@ -103,6 +106,16 @@ def _text(result: Result, high: float | None) -> str:
     return f"{result.value:z,.{decimals}f}{spread}"
 
 
+def _underfit_notes(results: list[Result]) -> list[str]:
+    marked = {f"{r.title}, {r.heading}: {r.underfit.describe()}": 0 for r in results if r.underfit}
+    if not marked:
+        return []
+    notes = [f"{MARK} The network did not fit its training clips. {'. '.join(marked)}."]
+    if any(r.underfit and r.value is None for r in results):
+        notes.append("Such an attacker gets no figure, since a low one would read as privacy.")
+    return notes
+
+
 def _notes(results: list[Result]) -> list[str]:
     notes = []
     if counts := sorted({r.n for r in results if r.n and r.metric in PERCENT}):
@@ -112,8 +125,10 @@ def _notes(results: list[Result]) -> list[str]:
         }
         missing = f"Missing test clips: {'; '.join(lost)}." if lost else "No test clip was missing."
         notes.append(f"In percent; {'one split' if counts == [1] else spread}. {missing}")
-    if reasons := {r.source.removeprefix("unavailable: "): 0 for r in results if r.value is None}:
+    unavailable = [r for r in results if r.value is None and not r.underfit]
+    if reasons := {r.source.removeprefix("unavailable: "): 0 for r in unavailable}:
         notes.append(f"n/a: {'; '.join(reasons)}.")
+    notes += _underfit_notes(results)
     if winners := {f"{r.heading}, {r.title}: {r.winner}": 0 for r in results if r.winner}:
         learners = {winner.split(": ")[-1].rpartition(", ")[0] for winner in winners}
         notes.append(f"Attackers: {'; '.join(winners if len(learners) > 1 else learners)}.")

@@ -1,7 +1,6 @@
 """The job that writes a report: one HTML file that needs no other, and runs no script."""
 
 import base64
-import csv
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,8 +8,9 @@ from typing import Any, NamedTuple
 import jinja2
 import yaml
 
-from motion.files import read_json, write_text
+from motion.files import write_text
 from motion.job import Context, run_job
+from reports.curves import read_run
 from reports.extraction import findings
 from reports.grid import grid
 from reports.outcomes import strongest
@@ -30,18 +30,6 @@ class Confusion(NamedTuple):
     commonest: list[tuple[tuple[str, str], int]]
 
 
-class Run(NamedTuple):
-    """`points` is its loss by epoch, as an SVG polyline in a box of 200 by 60."""
-
-    name: str
-    points: str
-    first: float
-    last: float
-    epochs: int
-    versions: dict[str, str]
-    settings: str
-
-
 def confusion(cell: Cell, table: TableSpec) -> Confusion:
     counts = guesses(cell, table)
     classes = sorted({name for pair in counts for name in pair})
@@ -49,42 +37,6 @@ def confusion(cell: Cell, table: TableSpec) -> Confusion:
     shown = classes if len(classes) <= MOST_CLASSES else []
     matrix = [[counts[right, guess] for guess in shown] for right in shown]
     return Confusion(f"{cell.title}: {cell.heading}", shown, matrix, wrong)
-
-
-def run(folder: Path) -> Run:
-    with (folder / "curve.csv").open() as file:
-        losses = [float(row["loss"]) for row in csv.DictReader(file)]
-    low, span = min(losses), max(losses) - min(losses) or 1
-    points = " ".join(
-        f"{200 * n / max(len(losses) - 1, 1):.0f},{58 - 56 * (loss - low) / span:.1f}"
-        for n, loss in enumerate(losses)
-    )
-    record = read_json(folder / "run.json")
-    return Run(
-        folder.name,
-        points,
-        losses[0],
-        losses[-1],
-        len(losses),
-        record["versions"],
-        _yaml(record["spec"]),
-    )
-
-
-def _yaml(settings: Any) -> str:
-    """Leave out what is unset, and where files lie: a report may be passed on."""
-
-    def pruned(value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        kept = {
-            k: pruned(v)
-            for k, v in value.items()
-            if k not in ("stores", "sealed", "sets", "start", "model", "weights", "clips")
-        }
-        return {key: x for key, x in kept.items() if x not in (None, [], {})}
-
-    return yaml.safe_dump(pruned(settings), default_flow_style=None, allow_unicode=True, width=100)
 
 
 def _section(section: Section, table: TableSpec) -> dict[str, Any]:
@@ -111,7 +63,9 @@ def render(
     template: str, output: Path, tables: list[TableSpec], settings: Any, **values: Any
 ) -> None:
     """Write a page, which ends with the tables' training runs, the settings and the versions."""
-    trials = (trial for table in tables for cell in table.cells for trial in cell.every_trial())
+    cells = [cell for table in tables for cell in table.cells]
+    folders = {folder for cell in cells for trial in cell.every_trial() for folder in trial.runs}
+    published = [entry for table in tables for entry in table.published]
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("reports", "."),
         autoescape=True,
@@ -119,7 +73,8 @@ def render(
         undefined=jinja2.StrictUndefined,
     )
     page = pages.get_template(template).render(
-        runs=[run(Path(folder)) for folder in sorted({x for trial in trials for x in trial.runs})],
+        runs=[read_run(Path(folder), published) for folder in sorted(folders)],
+        min_fit=max((cell.min_fit for cell in cells), default=0),
         most_skipped=MOST_SKIPPED,
         settings=yaml.safe_dump(
             settings, default_flow_style=None, allow_unicode=True, sort_keys=False

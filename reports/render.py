@@ -17,6 +17,7 @@ _LATEX = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"}
     | {"*": "{*}", "Δ": r"$\Delta$", "→": r"$\rightarrow$", "±": r"$\pm$", "\n": " "}
+    | {"†": r"$^\dagger$"}
 )
 
 

@@ -10,11 +10,12 @@ import numpy as np
 
 from motion.clips import value_order
 from motion.files import read_json
-from motion.scores import EpisodeScores
+from motion.scores import EpisodeScores, TrainingAccuracy
 from reports import intervals, leakage, rejection
+from reports.fits import could_read_as_privacy, underfit
 from reports.metrics import UndefinedError, chance, is_yes_or_no, mcc, measure
 from reports.outcomes import Outcome, episode_accuracies, groups_of, outcomes, strongest
-from reports.settings import AuditForm, Cell, Split, TableSpec
+from reports.settings import UNDERFIT, UNDERFIT_ATTACKER, AuditForm, Cell, Split, TableSpec
 
 Splits = dict[str, Split]
 
@@ -35,6 +36,7 @@ class Result(NamedTuple):
     missing: int = 0  # test clips, summed over the splits
     listed: int = 0
     winner: str | None = None
+    underfit: TrainingAccuracy | None = None  # of a network that has not learnt
 
 
 def compute_results(spec: TableSpec) -> list[Result]:
@@ -59,7 +61,25 @@ def compute_results(spec: TableSpec) -> list[Result]:
 def cell_results(cell: Cell, splits: Splits) -> list[Result]:
     if cell.unavailable:
         return [_result(cell, metric, cell.unavailable) for metric in cell.metrics]
-    return list(_FORMS[cell.form](strongest(cell, splits), splits))
+    results = list(_FORMS[cell.form](strongest(cell, splits), splits))
+    accuracy = underfit(cell)
+    if accuracy is None:
+        return results
+    mark = _withheld if could_read_as_privacy(cell) else _marked
+    return [result if result.value is None else mark(result, accuracy) for result in results]
+
+
+def _marked(result: Result, accuracy: TrainingAccuracy) -> Result:
+    return result._replace(source=f"{UNDERFIT} ({accuracy.describe()})", underfit=accuracy)
+
+
+def _withheld(result: Result, accuracy: TrainingAccuracy) -> Result:
+    """The source keeps the score, since even a weak attacker's high score shows a leak."""
+    source = (
+        f"{UNDERFIT_ATTACKER} ({accuracy.describe()}), "
+        f"so its score of {result.value:z.1f} is no evidence of privacy"
+    )
+    return result._replace(value=None, std=None, n=None, source=source, underfit=accuracy)
 
 
 def _result(

@@ -74,6 +74,9 @@ Metric = Literal[
 SAME_RECORDING, WITH_ACTION = "same recording", "with action"
 OTHER_ACTIONS, LINKING = "other actions", "linking"
 RECONSTRUCTION, UNKNOWN = "reconstruction", "unknown motion"
+# How a result's source starts, and how its figure is marked, if its network has not learnt.
+UNDERFIT, MARK = "measured, but the network did not fit", "†"
+UNDERFIT_ATTACKER = "unavailable: the attacker did not fit"
 # What a cell's figures are computed from.
 AuditForm = Literal["guesses", "pairs", "pictures"]
 Form = Literal["scores", "rejections", "episodes", "counts", "measurements", "latents"] | AuditForm
@@ -134,6 +137,8 @@ class Cell(Settings):
     meanings: dict[str, str] = {}
     winner: str | None = None  # the title of the strongest candidate, once it is known
     unavailable: str | None = None
+    min_fit: float = 0  # as `report.min_fit`
+    shuffled: bool = False  # a control, whose attacker has nothing to learn
 
     def every_trial(self) -> list[Trial]:
         return [
@@ -146,12 +151,13 @@ class Cell(Settings):
 class Published(Settings):
     """Figures from a paper: for each method's name, one for each of `settings`.
 
-    Each is shown only in a table that has measured the same setting.
+    Each is shown only in a table that has measured the same setting. A `loss` is the one at which
+    training ended. Its `table` is the stage, and it is shown beside that stage's curves.
     """
 
     table: str
     citation: str
-    metric: Metric = "top1"
+    metric: Metric | Literal["loss"] = "top1"
     settings: list[str]
     figures: dict[str, list[float | None]]
 

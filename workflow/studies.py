@@ -105,7 +105,8 @@ class _Outline:
         self.columns = SensitiveColumns(self.used, self.sides, aim)
         self.sensitive = [each for name in names for each in self.columns.attacks_on(name)]
         self.inputs = {
-            x: study_input(planner, study, self.kinds[x].own_recipe) for x in self.learners
+            x: study_input(planner, study, self.kinds[x].reads_presets_recipe(x, planner.config))
+            for x in self.learners
         }
         self.first, self.attacked = (
             self.inputs[self.learners[0]],
@@ -218,7 +219,7 @@ class _Outline:
     ) -> Row:
         method, changes = f"{learner}_{streams}", (read or self.inputs[learner]).changes
         saved = self.planner.config.roles.pretraining
-        if self.kinds[learner].own_recipe and not (isinstance(saved, dict) and method in saved):
+        if self.kinds[learner].is_network and not (isinstance(saved, dict) and method in saved):
             changes = {"roles.pretraining": "none"} | changes
         reads = STREAM_SETS[streams]
         return Row(

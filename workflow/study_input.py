@@ -50,8 +50,8 @@ class StudyInput(NamedTuple):
         )
 
 
-def study_input(planner: Planner, study: Study, own_recipe: bool) -> StudyInput:
-    """Return the study's recipe, or the preset's for a learner that has its `own_recipe`.
+def study_input(planner: Planner, study: Study, presets_recipe: bool) -> StudyInput:
+    """Return the study's recipe, or else the `presets_recipe` for a learner that needs it.
 
     A ready store is read by the first recipe that it holds: one of those, or else its only one.
     A study that names a recipe or a size gets no other.
@@ -68,7 +68,7 @@ def study_input(planner: Planner, study: Study, own_recipe: bool) -> StudyInput:
     usual = [_by_study(planner.config, study)]
     if not named:
         usual.insert(
-            0 if own_recipe else 1, {"recipe.sensor": study.sensor} if study.sensor else {}
+            0 if presets_recipe else 1, {"recipe.sensor": study.sensor} if study.sensor else {}
         )
     if not store:
         return tried(usual[0])

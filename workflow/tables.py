@@ -58,13 +58,14 @@ class TablePlanner:
                 if (cell := self._cell(row, setting)) not in self._cells:
                     self._cells.append(cell)
         used = sorted({x for cell in self._cells for x in cell.data if x in config.datasets})
+        published = [*published_figures(), *config.published]
         spec = TableSpec.model_construct(
             title=self._layout.title,
             demo=config.demo_warning(used),
             notes=list(self._notes),
             cells=self._cells,
             splits=self._splits,
-            published=[p for p in [*published_figures(), *config.published] if p.table == name],
+            published=[x for x in published if x.table == name or x.metric == "loss"],
             stores={d: config.datasets[d].store or str(RESULTS / f"stores/{d}.zarr") for d in used},
             streams=list(self._streams),
             model=model,
@@ -158,6 +159,8 @@ class TablePlanner:
             group=on.group,
             meanings=column.meanings.get(on.predicted[0], {}),
             unavailable=None if found else reasons[0],
+            min_fit=planner.config.report.min_fit,
+            shuffled=row.shuffled,
         )
 
     def _trials(self, planned: list[Planned], on: Setting) -> list[Trial]:

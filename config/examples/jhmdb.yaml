@@ -58,26 +58,38 @@ recipe:
 frames: {frames: 8, size: [96, 128]}
 crop: {flow: 96, mhi: 96, rgb: 96}
 
+# I3D and X3D are the demo's. Published weights are tuned by AdamW alone, which spoils them less.
 models:
+  r2plus1d_rgb: {preprocessing: {size: 32, frames: 8}, training: {pretrain: {batch: 16}}}
   frame_rgb: &resnet
     name: resnet18.a1_in1k
     arguments: {}
-    image_size: 96
+    image_size: 64
     pretrained: true
-    training: {attack: {epochs: 2, learning_rate: 1.0e-3}}
-  frame_flow: *resnet
-  frame_mhi: *resnet
+    training: {attack: {base_steps: 120, learning_rate: 1.0e-3, muon_rate: null}}
+  frame_flow:
+    <<: *resnet
+    training: {attack: {base_steps: 500, learning_rate: 1.0e-3, muon_rate: null}}
+  frame_mhi:
+    <<: *resnet
+    training: {attack: {base_steps: 250, learning_rate: 1.0e-3, muon_rate: null}}
   vit_rgb: &deit
     name: deit_small_patch16_224.fb_in1k
     arguments: {dynamic_img_size: true}
     image_size: 96
     pretrained: true
-    training: {graded_attack: {epochs: 4, draws: 3, learning_rate: 1.0e-4}}
+    training: {graded_attack: {base_steps: 400, learning_rate: 1.0e-4, muon_rate: null}}
   vit_flow: *deit
   vit_mhi: *deit
 
 training:
-  few_shot: {epochs: 300}
-  graded_attack: {jointly: true, test_frames: 2}
+  # As a study's networks train.
+  pretrain:
+    base_steps: 800
+    label_smoothing: 0.1
+    augmentation: &warps {flip: 0.5, affine: 1, full_affine: true, affine_range: 1.5, time_crop: 0.4}
+  # The paper freezes what Kinetics taught. Eleven actions teach too little to be worth freezing.
+  few_shot: {frozen: false, base_steps: 400, learning_rate: 2.0e-3, augmentation: *warps}
+  graded_attack: {base_steps: 500, jointly: true, test_frames: 2}
 
 audit: {not_in_tables: []}

@@ -31,19 +31,13 @@ roles:
 
 splits: 3
 
-# People walk from edge to edge, so the crops keep most of the width.
+# People walk from edge to edge, so the crops of the frame models keep most of the width.
 recipe:
   flow: {size: [52, 68]}
   mhi: {size: [52, 68], tau: 15}
 frames: {size: [52, 68]}
 crop: {flow: [48, 64], mhi: [48, 64], rgb: [48, 64]}
 
-# An epoch is only a few steps here.
-models:
-  r2plus1d_rgb: {training: {adapt: {epochs: 30}}}
-  frame_rgb: &frame {training: {attack: {epochs: 40}}}
-  frame_flow: *frame
-  frame_mhi: *frame
+# With no pretraining, adaptation starts from scratch, and so takes more steps.
 training:
-  adapt: {epochs: 30, learning_rate: 2.0e-3, augmentation: {flip: 0.5}}
-  attack: {epochs: 25}
+  adapt: {base_steps: 400, muon_rate: 0.02, augmentation: {flip: 0.5, affine: 1, full_affine: true}}

@@ -61,51 +61,66 @@ text:
   encoder: {library: transformers, name: sentence-transformers/all-MiniLM-L6-v2}
 
 models:
-  i3d_flow: {width: 0.125, embedding: 128}
-  i3d_flow_mhi: {width: 0.125, embedding: 128}
-  x3d_flow_mhi: {width: 0.5, depth: 0.1, embedding: 128}
+  i3d_flow_mhi: &i3d
+    compact: true
+    preprocessing: {size: 32, frames: 8}
+    width: 0.25
+    embedding: 128
+  # One field of flow tells so little that an attacker needs more steps to fit it.
+  i3d_flow: {<<: *i3d, training: &longer {attack: {base_steps: 700}}}
+  x3d_flow_mhi: {<<: *i3d, width: 2, depth: 0.1}
   r2plus1d_rgb:
     width: 0.125
     pretrained: false
-    training: {pretrain: {batch: 8}, adapt: {epochs: 20, learning_rate: 3.0e-3}}
+    training: {pretrain: {batch: 8}, adapt: {learning_rate: 2.0e-3}}
   frame_rgb: &frame
     name: resnet10t
     arguments: {channels: [16, 32, 64, 128], stem_width: 16}
-    image_size: 48
+    image_size: 32
     pretrained: false
-    training: {attack: {epochs: 12, batch: 32}}
-  frame_flow: *frame
-  frame_mhi: *frame
+  frame_flow: {<<: *frame, unit_flow: true, training: *longer}
+  frame_mhi: {<<: *frame, image_size: 48}
   vit_rgb: &vit
     name: deit_tiny_patch16_224
     arguments: {img_size: 32, patch_size: 8, embed_dim: 48, depth: 2}
     image_size: 32
     pretrained: false
-    training: {graded_attack: {epochs: 6, learning_rate: 1.0e-3}}
+    training: {graded_attack: {epochs: null, learning_rate: 1.0e-3}}
   vit_flow: *vit
   vit_mhi: *vit
 
+# The recipe for little data, as in a study: see docs/networks.md.
 training:
-  pretrain: {epochs: 20, learning_rate: 3.0e-3, warmup_steps: 30, mixed_precision: false}
+  pretrain:
+    <<: &little_data
+      epochs: null
+      base_steps: 200
+      learning_rate: 2.0e-3
+      muon_rate: 0.02
+      warmup_steps: 20
+      warmup_epochs: 0
+      weight_decay: 0.05
+      batch_norm_momentum: 0.1
+      mixed_precision: false
+    augmentation: {flip: 0.5, affine: 0.5, full_affine: true, time_crop: 0.2}
   few_shot:
-    epochs: 20
-    learning_rate: 2.0e-3
-    warmup_steps: 10
-    mixed_precision: false
+    <<: *little_data
+    base_steps: 600
+    learning_rate: 5.0e-3
     augmentation: {flip: 0, affine: 0, drop: 0, mixup: 0, random_crop: false}
-  ablation: {epochs: 6, batch: 8, learning_rate: 3.0e-3, warmup_steps: 10, mixed_precision: false}
-  adapt: {epochs: 6, learning_rate: 1.0e-3, warmup_steps: 15, mixed_precision: false}
+  ablation: {<<: *little_data, base_steps: 100, batch: 8}
+  adapt: {<<: *little_data, base_steps: 100, muon_rate: 0.01}
   attack: &attack
-    epochs: 6
+    <<: *little_data
+    base_steps: 400
     batch: 32
-    learning_rate: 4.0e-3
-    warmup_steps: 15
-    mixed_precision: false
-    augmentation: {flip: 0.5}
+    weight_decay: 0
+    augmentation: {random_crop: false}
+    class_balance: 0.999
     repeats: 1
-  graded_attack: {<<: *attack, epochs: 3, warmup_epochs: 0, draws: 4, test_frames: 4}
-  study: {epochs: 40, batch: 8, learning_rate: 3.0e-3, mixed_precision: false}
-  study_attack: {epochs: 20, learning_rate: 3.0e-3, repeats: 1, mixed_precision: false}
+  graded_attack: {<<: *attack, base_steps: 150, draws: 4, test_frames: 4}
+  study: {mixed_precision: false}
+  study_attack: {repeats: 1, mixed_precision: false}
 
 ablation: {shots: 6, seeds: 2}
 

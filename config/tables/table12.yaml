@@ -11,6 +11,8 @@ rows:
     method: i3d_flow
     variant: as_published
     set:
+      model.compact: false
+      model.preprocessing: null
       model.width: 1
       model.depth: 1
       model.embedding: 512

@@ -1,5 +1,6 @@
-title: "Table 2: few-shot accuracy, with a frozen backbone"
+title: "Table 2: few-shot accuracy"
 notes:
+  - Only a network's heads train on the shots, unless its row says that it is not frozen.
   - Only the first validation list is scored, since TC-CLIP's other two hold its training clips.
   - Top-1 is the text head's, where a model has one.
 

@@ -9,6 +9,7 @@ rows:
   - &shape
     method: i3d_flow_mhi
     variant: "shape={crop.mhi}-{recipe.mhi.frames}-{recipe.flow.frames}-{crop.flow}"
+    set: {model.preprocessing: null}  # which would bring every shape to one
   - {<<: *shape, scale: {recipe.flow.frames: 0.5}}
   - <<: *shape
     scale: &large {recipe.mhi.frames: 2, recipe.flow.frames: 0.5, recipe.flow.size: 2, crop.flow: 2}

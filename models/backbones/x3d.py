@@ -6,10 +6,12 @@ import torch
 from torch import Tensor, nn
 
 from models.backbones import Backbone, narrowed
+from models.backbones.compact import CompactStem
 from models.settings import Architecture
 from motion.streams import KINDS, Kind
 
 STAGES = [(3, 16), (5, 24), (11, 48), (7, 96)]  # blocks, channels
+COMPACT_STAGES = STAGES[:2]
 EXPANSION = 2.25
 
 
@@ -30,11 +32,12 @@ class _SqueezeExcitation(nn.Module):
 
 
 class _Block(nn.Module):
-    """`number` counts from 1 within a stage."""
+    """`number` counts from 1 within a stage. Only the first block takes the stage's stride."""
 
-    def __init__(self, inputs: int, outputs: int, number: int) -> None:
+    def __init__(self, inputs: int, outputs: int, number: int, stage_stride: int) -> None:
         super().__init__()
-        inner, stride = round(outputs * EXPANSION), 2 if number == 1 else 1
+        inner = round(outputs * EXPANSION)
+        stride = stage_stride if number == 1 else 1
         self.shortcut = nn.Sequential(*(_pointwise(inputs, outputs, stride) if number == 1 else []))
         self.branch = nn.Sequential(
             *_pointwise(inputs, inner),
@@ -53,26 +56,22 @@ class _Block(nn.Module):
 class X3D(Backbone):
     """`depth` scales the number of blocks in each stage."""
 
-    def __init__(self, channels: int, width: float = 1, depth: float = 1) -> None:
+    def __init__(self, architecture: Architecture, kind: Kind) -> None:
         super().__init__()
-        inputs, self.features = narrowed(16, width), narrowed(1024, width)
-        layers: list[nn.Module] = [
-            nn.Conv3d(channels, inputs, (1, 3, 3), (1, 2, 2), (0, 1, 1), bias=False),
-            nn.Conv3d(inputs, inputs, (5, 1, 1), padding=(2, 0, 0), groups=inputs, bias=False),
-            nn.BatchNorm3d(inputs),
-            nn.ReLU(inplace=True),
-        ]
-        for blocks, outputs in STAGES:
-            for number in range(1, math.ceil(blocks * depth) + 1):
-                layers.append(_Block(inputs, narrowed(outputs, width), number))
-                inputs = narrowed(outputs, width)
+        width, compact = architecture.width, architecture.compact
+        inputs = narrowed(16, width)
+        layers: list[nn.Module]
+        layers = [CompactStem(kind, inputs)] if compact else _stem(KINDS[kind].channels, inputs)
+        for stage, (blocks, channels) in enumerate(COMPACT_STAGES if compact else STAGES):
+            stride = 1 if compact and stage == 0 else 2  # the compact stem has pooled already
+            for number in range(1, math.ceil(blocks * architecture.depth) + 1):
+                layers.append(_Block(inputs, narrowed(channels, width), number, stride))
+                inputs = narrowed(channels, width)
         pooled = round(inputs * EXPANSION)
         self.layers = nn.Sequential(*layers, *_pointwise(inputs, pooled), nn.ReLU(inplace=True))
-        self.head = nn.Sequential(
-            nn.Linear(pooled, self.features, bias=False),
-            nn.ReLU(inplace=True),
-            nn.Linear(self.features, self.features),
-        )
+        self.frame_stride = 1 if compact else 2
+        self.features = pooled if compact else narrowed(1024, width)
+        self.head = nn.Identity() if compact else _head(pooled, self.features)
 
     def forward(self, clip: Tensor) -> Tensor:
         return self.head(self._steps(clip))
@@ -82,9 +81,24 @@ class X3D(Backbone):
         return self.head(self._steps(clip).mean(1))
 
     def _steps(self, clip: Tensor) -> Tensor:
-        maps = self.layers(clip[:, :, ::2].contiguous(memory_format=torch.channels_last_3d))
+        frames = clip[:, :, :: self.frame_stride]
+        maps = self.layers(frames.contiguous(memory_format=torch.channels_last_3d))
         return maps.mean((3, 4)).transpose(1, 2)
 
 
-def build(architecture: Architecture, kind: Kind) -> X3D:
-    return X3D(KINDS[kind].channels, architecture.width, architecture.depth)
+def _stem(channels: int, outputs: int) -> list[nn.Module]:
+    return [
+        nn.Conv3d(channels, outputs, (1, 3, 3), (1, 2, 2), (0, 1, 1), bias=False),
+        nn.Conv3d(outputs, outputs, (5, 1, 1), padding=(2, 0, 0), groups=outputs, bias=False),
+        nn.BatchNorm3d(outputs),
+        nn.ReLU(inplace=True),
+    ]
+
+
+def _head(inputs: int, outputs: int) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Linear(inputs, outputs, bias=False), nn.ReLU(inplace=True), nn.Linear(outputs, outputs)
+    )
+
+
+build = X3D

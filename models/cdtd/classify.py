@@ -7,11 +7,12 @@ from torch.nn.functional import cross_entropy
 
 from models.cdtd.model import Cdtd
 from models.cdtd.settings import ClassifierSpec
-from models.data import Batch, Batches
+from models.data import Batch, Batches, in_order
 from models.features.files import Features
-from models.loop import Task, train
+from models.loop import Task, batch_hits, train
 from models.tasks.common import run_training, save_run
 from motion.job import Context
+from motion.scores import LABEL, TrainingAccuracy
 
 
 class Classify(Task):
@@ -34,13 +35,23 @@ class Classify(Task):
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
         numbers, stored = batches[0]
         logits = self.model(stored["features"], self.texts)
-        return {"class": cross_entropy(logits, self.labels[numbers])}
+        labels = self.labels[numbers]
+        return {"class": cross_entropy(logits, labels)} | batch_hits(logits.argmax(1), labels)
+
+    @torch.no_grad()
+    def accuracy_on(self, clips: Features, context: Context) -> TrainingAccuracy:
+        """Score the trained classifier on its training clips."""
+        self.eval()
+        batches = in_order(clips, self.labels.device, context)
+        logits = torch.cat([self.model(batch["features"], self.texts) for batch in batches])
+        return TrainingAccuracy.of(logits.argmax(1).tolist(), self.labels.tolist())
 
 
 def main(spec: ClassifierSpec, context: Context) -> None:
     clips = Features(spec.source)
     task, batches = Classify(spec, clips), Batches([clips], spec.training.batch, spec.seed)
-    save_run(context.output, spec, task.model, train(task, batches, spec.training, context))
+    curve = train(task, batches, spec.training, context)
+    save_run(context.output, spec, task.model, curve, {LABEL: task.accuracy_on(clips, context)})
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from torch.nn.functional import cross_entropy, normalize
 from models.data import Batch, Batches, Clips
 from models.features.nearest_text import LOGIT_SCALE
 from models.features.settings import TuneSpec
-from models.loop import Task, train
+from models.loop import Task, batch_hits, train
 from models.tasks.common import Labelled, initial_network, run_training, save_run
 from motion.errors import InputError
 from motion.job import Context
@@ -51,11 +51,12 @@ class Tune(Task):
         (numbers, stored), settings = batches[0], self.spec.training
         self.network.encoder.train(not settings.blocks)  # frozen blocks keep their statistics
         some = {k: x[:, torch.randperm(x.shape[1])[: settings.frames]] for k, x in stored.items()}
-        inputs, labels = self.labelled(Batch(numbers, some))
+        inputs, labels = self.labelled(Batch(numbers, some), progress)
         features, head = self.network(inputs).float(), self.network.class_head[1]
         with torch.autocast(features.device.type, enabled=False):
             logits = LOGIT_SCALE * head(normalize(features) if self.spec.texts else features)
-        return {"class": cross_entropy(logits, labels)}
+        hits = batch_hits(logits.argmax(1), labels.argmax(1))
+        return {"class": cross_entropy(logits, labels)} | hits
 
 
 def main(spec: TuneSpec, context: Context) -> None:

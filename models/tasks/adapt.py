@@ -7,10 +7,10 @@ from torch.nn.functional import cross_entropy
 from models import losses
 from models.augment import augmented
 from models.data import Batch, Batches, Clips
-from models.loop import Task, train
+from models.loop import Task, batch_hits, train
 from models.network import two_layers
 from models.settings import AdaptSpec
-from models.tasks.common import Labelled, initial_network, run_training, save_run
+from models.tasks.common import Labelled, finish_run, initial_network, run_training
 from motion.job import Context
 
 
@@ -27,8 +27,8 @@ class AdaptTask(Task):
         }
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
-        source, labels = self.labelled(batches[0])
-        target, _ = augmented(batches[1].stored, self.network.config, self.chances)
+        source, labels = self.labelled(batches[0], progress)
+        target, _ = augmented(batches[1].stored, self.network.config, self.chances.at(progress))
         # One pass over both, so that BatchNorm's statistics are those that it keeps for testing.
         features = self.network({kind: torch.cat([source[kind], target[kind]]) for kind in source})
         count, logits = len(labels), self.network.class_head(features)
@@ -41,14 +41,15 @@ class AdaptTask(Task):
         is_target = torch.arange(len(features), device=features.device) >= count
         terms["domain"] = cross_entropy(self.discriminator(reversed_), is_target.long())
         terms["entropy"] = losses.entropy(logits[count:].float())
-        return terms
+        return terms | batch_hits(logits[:count].argmax(1), labels.argmax(1))
 
 
 def main(spec: AdaptSpec, context: Context) -> None:
     domains = [Clips(spec.source, spec.network), Clips(spec.target, spec.network)]
     task, training = AdaptTask(spec, domains[0]), spec.training
     batches = Batches(domains, training.batch, spec.seed, augmentation=training.augmentation)
-    save_run(context.output, spec, task.network, train(task, batches, training, context))
+    curve = train(task, batches, training, context)
+    finish_run(spec, task.network, domains[0], curve, context)
 
 
 if __name__ == "__main__":

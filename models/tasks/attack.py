@@ -9,10 +9,10 @@ from torch.nn.functional import cross_entropy
 from models import losses, ranks
 from models.augment import augmented
 from models.data import Batch, Batches, Clips
-from models.loop import Task, train
+from models.loop import Task, batch_hits, train
 from models.saving import save_weights
 from models.settings import EPOCHS, AttackSpec
-from models.tasks.common import initial_network, run_training, save_run
+from models.tasks.common import finish_run, initial_network, run_training
 from motion.job import Context
 
 UNKNOWN = -100  # what cross_entropy ignores
@@ -20,7 +20,8 @@ UNKNOWN = -100  # what cross_entropy ignores
 
 class AttackTask(Task):
     labels: Tensor
-    weights: Tensor
+    weights: Tensor  # of each attribute of each clip, in the loss
+    balance: Tensor  # and in the accuracy, where all values count alike
 
     def __init__(self, spec: AttackSpec, clips: Clips) -> None:
         super().__init__()
@@ -35,21 +36,28 @@ class AttackTask(Task):
             ]
         )
         weights = torch.zeros(labels.shape)
-        for row, column in zip(weights, labels, strict=True):
+        balance = torch.zeros(labels.shape)
+        for number, column in enumerate(labels):
             known = column != UNKNOWN
             counts = column[known].bincount()[column[known]]
-            row[known] = losses.class_weights(counts, spec.training.class_balance)
+            weights[number, known] = losses.class_weights(counts, spec.training.class_balance)
+            balance[number, known] = 1 / (counts * len(column[known].unique()))
         self.register_buffer("labels", labels, persistent=False)
         self.register_buffer("weights", weights, persistent=False)
+        self.register_buffer("balance", balance, persistent=False)
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
         numbers, stored = batches[0]
-        inputs, _ = augmented(stored, self.network.config, self.settings.augmentation)
+        chances = self.settings.augmentation.at(progress)
+        inputs, _ = augmented(stored, self.network.config, chances)
         logits = self.network.attribute_logits(self.network(inputs)).values()
-        pairs = zip(logits, self.labels[:, numbers], strict=True)
+        labels = self.labels[:, numbers]
+        pairs = zip(logits, labels, strict=True)
         each = torch.stack([cross_entropy(x, y, reduction="none") for x, y in pairs])
         weights = self.weights[:, numbers]
-        return {"attributes": (each * weights).sum() / ranks.mean(weights.sum())}
+        loss = (each * weights).sum() / ranks.mean(weights.sum())
+        guesses = torch.stack([x.argmax(1) for x in logits])
+        return {"attributes": loss} | batch_hits(guesses, labels, self.balance[:, numbers])
 
     def after_epoch(self, epoch: int, folder: Path) -> None:
         if self.settings.keep_epochs:
@@ -63,7 +71,8 @@ def main(spec: AttackSpec, context: Context) -> None:
         [clips], training.batch, spec.seed, training.draws, single_frame, training.augmentation
     )
     task = AttackTask(spec, clips)
-    save_run(context.output, spec, task.network, train(task, batches, training, context))
+    curve = train(task, batches, training, context)
+    finish_run(spec, task.network, clips, curve, context)
 
 
 if __name__ == "__main__":

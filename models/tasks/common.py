@@ -1,7 +1,7 @@
 """What every task does before and after the loop."""
 
 import platform
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from models import ranks
+from models.accuracy import training_accuracies
 from models.augment import augmented
 from models.data import Batch, Clips, Inputs
 from models.loop import CHECKPOINT, Curve
@@ -20,6 +21,7 @@ from motion.addresses import censored
 from motion.errors import InputError, a_few
 from motion.files import to_json, write_text
 from motion.job import Context, Spec, run_job
+from motion.scores import TrainingAccuracy
 from motion.settings import Settings
 
 PACKAGES = ("torch", "torchvision", "timm", "numpy")
@@ -71,19 +73,40 @@ class Labelled(nn.Module):
     def one_hot(self, batch: Batch) -> Tensor:
         return nn.functional.one_hot(self.numbers[batch.numbers], len(self.mirrored)).float()
 
-    def forward(self, batch: Batch) -> tuple[Inputs, Tensor | None]:
+    def forward(self, batch: Batch, progress: float) -> tuple[Inputs, Tensor | None]:
         labels = self.one_hot(batch)
-        return augmented(batch.stored, self.config, self.chances, labels, self.mirrored)
+        return augmented(
+            batch.stored, self.config, self.chances.at(progress), labels, self.mirrored
+        )
 
 
-def save_run(folder: Path, spec: Settings, network: Portable, curve: Curve) -> None:
-    """Keep the model, its curve, and all that it came from."""
+def finish_run(
+    spec: RunSpec, network: Network, clips: Clips, curve: Curve, context: Context
+) -> None:
+    """Score a trained network on its training `clips`, and save the run."""
+    if not ranks.number():
+        accuracies = training_accuracies(network, clips, spec.seed, context)
+        save_run(context.output, spec, network, curve, accuracies)
+
+
+def save_run(
+    folder: Path,
+    spec: Settings,
+    network: Portable,
+    curve: Curve,
+    accuracies: Mapping[str, TrainingAccuracy] | None = None,
+) -> None:
+    """Keep the model, its curve, its `accuracies` on its training clips, and what it came from."""
     if ranks.number():
         return
+    accuracies = accuracies or {}
+    for target, accuracy in accuracies.items():
+        print(f"{target}: {accuracy.describe()}")
     network.save(folder / "model")
     rows = [list(curve[0]), *([f"{value:.8g}" for value in row.values()] for row in curve)]
     write_text(folder / "curve.csv", "".join(",".join(row) + "\n" for row in rows))
     versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
-    record = to_json({"versions": versions, "spec": spec}, indent=1)
+    learnt = {target: accuracy._asdict() for target, accuracy in accuracies.items()}
+    record = to_json({"versions": versions, "spec": spec, "training_accuracy": learnt}, indent=1)
     write_text(folder / "run.json", censored(record))
     (folder / CHECKPOINT).unlink(missing_ok=True)

@@ -8,11 +8,12 @@ from models import losses
 from models.augment import centred
 from models.data import Batch, Batches, Clips, Held, Loadable, in_order
 from models.device import claim_device
-from models.loop import Task, train
+from models.loop import Task, batch_hits, train
 from models.network import TextHead
 from models.settings import PretrainSpec
-from models.tasks.common import Labelled, initial_network, run_training, save_run
+from models.tasks.common import Labelled, finish_run, initial_network, run_training
 from motion.job import Context
+from motion.scores import LABEL
 
 
 class PretrainTask(Task):
@@ -20,10 +21,10 @@ class PretrainTask(Task):
         super().__init__()
         self.settings, self.network = spec.training, initial_network(spec)
         self.labelled = Labelled(spec, clips, spec.training.augmentation)
-        # Nothing changes a frozen backbone's features of a clip, so they are computed once.
+        # Nothing changes a frozen encoder's embedding of a clip, so it is computed once.
         self.precomputed = spec.training.frozen and spec.training.augmentation.changes_nothing
         if spec.training.frozen:
-            self.network.encoder.freeze_backbones()
+            self.network.encoder.freeze()
         elif self.network.text_head:
             self.network.text_head.log_scale.requires_grad_(False)
         terms = ("text", "class", "mixing", "adapter")
@@ -31,16 +32,19 @@ class PretrainTask(Task):
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
         if self.precomputed:
-            embedding = self.network.encoder.fuse(batches[0].stored)
+            embedding = batches[0].stored["embeddings"]
             labels = self.labelled.one_hot(batches[0])
         else:
-            inputs, labels = self.labelled(batches[0])
+            inputs, labels = self.labelled(batches[0], progress)
             embedding = self.network(inputs)
         smoothing = self.settings.label_smoothing
         soft = labels * (1 - smoothing) + smoothing / labels.shape[1]
         terms = {"class": cross_entropy(self.network.class_head(embedding), soft)}
-        head = self.network.text_head
-        return terms | (self._text_terms(head, embedding, labels, soft) if head else {})
+        if self.network.text_head:
+            terms |= self._text_terms(self.network.text_head, embedding, labels, soft)
+        with torch.no_grad():
+            guesses = self.network.action_logits(embedding)[LABEL].argmax(1)
+        return terms | batch_hits(guesses, labels.argmax(1))
 
     def _text_terms(
         self, head: TextHead, embedding: Tensor, labels: Tensor, soft: Tensor
@@ -63,21 +67,22 @@ class PretrainTask(Task):
 
 
 @torch.no_grad()
-def backbone_features(task: PretrainTask, clips: Clips, context: Context) -> Held:
+def embeddings(task: PretrainTask, clips: Clips, context: Context) -> Held:
     device = claim_device(context)
     encoder, config = task.network.encoder.to(device), task.network.config
-    parts = [encoder.pooled(centred(x, config)) for x in in_order(clips, device, context)]
-    return Held({kind: torch.cat([part[kind] for part in parts]).cpu() for kind in parts[0]})
+    parts = [encoder(centred(x, config)) for x in in_order(clips, device, context)]
+    return Held({"embeddings": torch.cat(parts).cpu()})
 
 
 def main(spec: PretrainSpec, context: Context) -> None:
     clips = Clips(spec.source, spec.network)
     task = PretrainTask(spec, clips)
-    source: Loadable = backbone_features(task, clips, context) if task.precomputed else clips
+    source: Loadable = embeddings(task, clips, context) if task.precomputed else clips
     batches = Batches(
         [source], spec.training.batch, spec.seed, augmentation=spec.training.augmentation
     )
-    save_run(context.output, spec, task.network, train(task, batches, spec.training, context))
+    curve = train(task, batches, spec.training, context)
+    finish_run(spec, task.network, clips, curve, context)
 
 
 if __name__ == "__main__":

@@ -29,6 +29,6 @@ def brief(summary: StudySummary) -> list[str]:
 def _text(figure: Figure | None) -> str:
     if not figure:
         return "n/a"
-    return f"{figure.value:.1f}" + f" ({figure.interval.replace(' to ', '-')})" * bool(
+    return f"{figure.value:.1f}{figure.mark}" + f" ({figure.interval.replace(' to ', '-')})" * bool(
         figure.interval
     )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from motion.audit import COMBINED
 from reports.settings import (
     LINKING,
+    MARK,
     OTHER_ACTIONS,
     RECONSTRUCTION,
     WITH_ACTION,
@@ -37,11 +38,12 @@ class Point(NamedTuple):
 
 
 def conclusion(summary: StudySummary) -> list[Point]:
+    action = [*_recognised(summary), *_not_learnt(summary)]
     if not summary.facts.sensitive:
         text = "No column was named as sensitive. Flow and MHI are not anonymous."
-        return [*_recognised(summary), Point("Privacy was not measured.", text, True)]
+        return [*action, Point("Privacy was not measured.", text, True)]
     leaks = [_leak(summary, column) for column in summary.facts.sensitive]
-    return [*_recognised(summary), *leaks, *_rebuilt(summary), _protection(summary)]
+    return [*action, *leaks, *_rebuilt(summary), _protection(summary)]
 
 
 def capital(text: str) -> str:
@@ -57,6 +59,16 @@ def _recognised(summary: StudySummary) -> Iterator[Point]:
             f"The action is recognised in {figure.text} of clips",
             f"from {shown.title}, for a new {apart} (interval {figure.interval}; "
             f"chance {chance.text}).",
+        )
+
+
+def _not_learnt(summary: StudySummary) -> Iterator[Point]:
+    if networks := summary.underfit():
+        yield Point(
+            "Some networks did not fit their training clips.",
+            f"They are: {', '.join(networks)}. Their accuracies are marked {MARK}, and say little "
+            "about the footage. As attackers they get no figure. Train them for more steps.",
+            True,
         )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from motion.files import spreadsheet_text
-from reports.settings import Sensitive, Shown, StudyFacts
+from reports.settings import MARK, UNDERFIT, UNDERFIT_ATTACKER, Sensitive, Shown, StudyFacts
 
 SIGNIFICANT = 0.05
 
@@ -18,6 +18,7 @@ class Figure(NamedTuple):
     low: float | None
     high: float | None
     p: float | None
+    underfit: bool = False  # its network did not fit its training clips
 
     @property
     def significant(self) -> bool:
@@ -38,7 +39,11 @@ class Figure(NamedTuple):
 
     @property
     def text(self) -> str:
-        return self.number(self.value) + ("" if self.in_units else "%")
+        return self.number(self.value) + ("" if self.in_units else "%") + self.mark
+
+    @property
+    def mark(self) -> str:
+        return MARK if self.underfit else ""
 
     @property
     def interval(self) -> str:
@@ -62,12 +67,21 @@ class StudySummary:
     def figure(self, name: str, shown: Shown | None, setting: str, metric: str) -> Figure | None:
         """`name` is a method, less its streams. A baseline is `shown` nothing."""
         values = [self._row(name, shown, setting, x).get("value") for x in _rows_of(metric)]
-        value, *rest = (float(x) if x else None for x in values)
-        return None if value is None else Figure(metric, value, *rest)
+        value, low, high, p = (float(x) if x else None for x in values)
+        if value is None:
+            return None
+        source = self._row(name, shown, setting, metric)["source"]
+        return Figure(metric, value, low, high, p, source.startswith(UNDERFIT))
+
+    def underfit(self) -> list[str]:
+        """Return each method and setting in which a network did not fit its training clips."""
+        starts = (UNDERFIT, UNDERFIT_ATTACKER)
+        rows = (x for x in self._rows.values() if x["source"].startswith(starts))
+        return list(dict.fromkeys(f"{row['method']} ({row['setting']})" for row in rows))
 
     def reason(self, name: str, shown: Shown | None, setting: str, metric: str) -> str:
         source = self._row(name, shown, setting, metric).get("source", "")
-        return source.removeprefix("unavailable: ") if source != "measured" else ""
+        return "" if source.startswith("measured") else source.removeprefix("unavailable: ")
 
     def accuracy(self, shown: Shown) -> Figure | None:
         return self.figure(self.facts.learners[0], shown, "action", "top1")

@@ -68,12 +68,41 @@ def test_a_warp_is_opencvs_and_warped_flow_is_the_flow_of_the_warped_video():
 
 def test_random_warps_span_the_protocols_ranges():
     torch.manual_seed(0)
-    matrices, shifts = random_affine(5000)
+    matrices, shifts = random_affine(5000, Augmentation(full_affine=True))
     turns = torch.rad2deg(torch.atan2(matrices[:, 1, 0], matrices[:, 0, 0]))
     spans = [
         x.item() for values in (turns, matrices.det().sqrt(), shifts) for x in values.aminmax()
     ]
     assert spans == pytest.approx([-10, 10, 0.75, 1.25, -0.1, 0.1], rel=0.01)
+
+
+def test_each_part_of_a_warp_applies_with_the_authors_chance():
+    torch.manual_seed(0)
+    matrices, shifts = random_affine(20000, Augmentation())
+    first, second = matrices.unbind(2)
+    turned = matrices[:, 1, 0] != 0
+    sheared = (first * second).sum(1).abs() > 1e-6
+    zoomed = (matrices.det() - 1).abs() > 1e-5
+    shares = [x.float().mean().item() for x in (turned, sheared, zoomed, shifts.all(1))]
+    assert shares == pytest.approx([0.3, 0.1, 0.3, 0.3], abs=0.015)
+
+
+def test_flips_end_when_they_are_told_to():
+    chances = Augmentation(flip=0.5, flip_until=0.6)
+    assert [chances.at(progress).flip for progress in (0, 0.59, 0.6, 0.99)] == [0.5, 0.5, 0, 0]
+
+
+def test_a_crop_in_time_keeps_the_same_span_of_both_streams():
+    clips = {
+        "flow": torch.arange(6).to(torch.int8).view(1, 6, 1, 1, 1).expand(64, 6, 2, 32, 32),
+        "mhi": torch.arange(4).to(torch.uint8).view(1, 4, 1, 1, 1).expand(64, 4, 1, 48, 48),
+    }
+    torch.manual_seed(0)
+    inputs, _ = augmented(clips, NETWORK, Augmentation(time_crop=0.5))
+    flow = (inputs["flow"].mean((1, 2, 3, 4)) * 127 + 0.5) / 6
+    mhi = (inputs["mhi"].mean((1, 2, 3, 4)) * 5 + 0.5) / 4
+    assert 0.25 <= flow.min() < 0.4 < 0.6 < flow.max() <= 0.75
+    torch.testing.assert_close(flow, mhi, atol=0.04, rtol=0)
 
 
 def test_temporal_drop_zeroes_whole_frames_at_half_its_most_on_average():

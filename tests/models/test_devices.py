@@ -16,7 +16,7 @@ from models.cdtd import classify, dynamics, episodes
 from models.cdtd.settings import ClassifierSpec, DynamicsSpec
 from models.features import extract, tune
 from models.features.settings import Extractor, ExtractorSpec, TuneSpec
-from models.settings import EvaluationSpec, NetworkConfig
+from models.settings import EvaluationSpec, NetworkConfig, Preprocessing
 from motion import InputError
 from motion.job import Context
 from motion.scores import Scores
@@ -113,9 +113,14 @@ def job(folder, task, variant):
         "label": {"text_mode": "label", "mixing": "plain"},
     }.get(variant, {})
     backbone = "tests.own_backbone:tiny" if changes else variant
+    architecture = {"depth": 0.1}
+    if variant == "compact":
+        backbone = "i3d"
+        architecture = {"compact": True, "preprocessing": Preprocessing(size=8, frames=2)}
+        changes = {"muon_rate": 0.02, "augmentation": ALWAYS | {"time_crop": 0.5}}
     training = ONE_STEP | {"augmentation": ALWAYS} | changes
     spec = runs.spec(task, folder, backbone, **training)
-    shallow = spec.network.architecture.model_copy(update={"depth": 0.1})
+    shallow = spec.network.architecture.model_copy(update=architecture)
     network = spec.network.model_copy(update={"architecture": shallow})
     return TASKS[task].main, spec.model_copy(update={"network": network})
 
@@ -123,7 +128,7 @@ def job(folder, task, variant):
 every_task = pytest.mark.parametrize(
     ("task", "variant"),
     [
-        *(("pretrain", variant) for variant in ("i3d", "frozen", "label")),
+        *(("pretrain", variant) for variant in ("i3d", "compact", "frozen", "label")),
         ("adapt", "tests.own_backbone:tiny"),
         ("attack", "x3d"),
         *(("tune", backbone) for backbone in ("image", "clip")),
@@ -170,7 +175,7 @@ def test_a_step_takes_half_precision(tmp_path, monkeypatch, stepped, task, varia
         lambda module, _, output: types.add(getattr(output, "dtype", None))
     ):
         main(spec, Context(tmp_path / "run"))
-    assert (torch.bfloat16 in types, stepped[-1]) == (True, ({"cpu"}, []))
+    assert (torch.float16 in types, stepped[-1]) == (True, ({"cpu"}, []))
 
 
 @pytest.mark.parametrize("task", ["pretrain", "attack"])

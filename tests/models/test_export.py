@@ -40,6 +40,11 @@ def upgraded(tmp_path_factory):
     ("kind", "architecture"),
     [
         ("mhi", {"backbone": "x3d", "width": 0.25, "depth": 0.2}),
+        (
+            "flow",
+            {"backbone": "i3d", "width": 0.1, "compact": True, "preprocessing": {"frames": 2}},
+        ),
+        ("rgb", {"backbone": "x3d", "depth": 0.1, "compact": True, "preprocessing": {"frames": 2}}),
         ("rgb", {"backbone": "r2plus1d", "width": 0.1}),
         (
             "flow",

@@ -58,12 +58,12 @@ def test_each_task_trains_in_mixed_precision_and_is_scored(tmp_path, task, backb
     assert_same_scores(evaluate.main, test, tmp_path)
 
 
-@pytest.mark.parametrize("bfloat16", [True, False])
-def test_a_run_resumes_with_either_half_type(tmp_path, monkeypatch, capsys, bfloat16):
-    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda *_: bfloat16)
-    spec = runs.spec(
-        "pretrain", tmp_path, "tests.own_backbone:tiny", mixed_precision=True, gradient_clip=1
-    )
+@pytest.mark.parametrize("half", ["float16", "bfloat16"])
+def test_a_run_resumes_with_either_half_type(tmp_path, monkeypatch, capsys, half):
+    if half == "bfloat16" and not torch.cuda.is_bf16_supported(including_emulation=False):
+        pytest.skip("this GPU has no bfloat16")
+    training = {"mixed_precision": True, "half_precision": half, "gradient_clip": 1}
+    spec = runs.spec("pretrain", tmp_path, "tests.own_backbone:tiny", **training)
     unbroken = train("pretrain", spec, tmp_path / "unbroken", **GPU)
     interrupted("pretrain", spec, tmp_path / "broken", monkeypatch, **GPU)
     resumed = train("pretrain", spec, tmp_path / "broken", **GPU)

@@ -131,7 +131,7 @@ def finished_bars(monkeypatch, capsys):
 def test_training_shows_each_epochs_steps_and_evaluation_its_clips(tmp_path, finished_bars):
     spec = runs.spec("attack", tmp_path, **ONE_LAYER)
     train("attack", spec, tmp_path)
-    assert finished_bars() == ["3/3", "3/3"]
+    assert finished_bars() == ["3/3", "3/3", "18/18"]  # the last scores the training clips
     test = EvaluationSpec(model=tmp_path / "model", source=spec.source, seed=0)
     evaluate.main(test, Context(tmp_path / "scores"))
     assert finished_bars()[-1] == "18/18"

@@ -1,3 +1,4 @@
+import copy
 import json
 
 import pytest
@@ -9,7 +10,7 @@ from torch.utils.flop_counter import FlopCounterMode
 from models.backbones.i3d import I3D
 from models.backbones.image import ImageModel
 from models.backbones.r2plus1d import R2Plus1D
-from models.network import Network
+from models.network import Encoder, Network
 from models.settings import Architecture, NetworkConfig
 from motion import InputError
 from tests.runs import CLASSES, ENCODER, network_config, text_bank
@@ -30,7 +31,10 @@ INPUTS = {"flow": torch.rand(2, 2, 6, 24, 24), "mhi": torch.rand(2, 1, 4, 36, 36
 )
 def test_full_size_models_have_the_papers_parameters_and_cost(architecture, millions, gmacs):
     plan = NetworkConfig(
-        architecture=architecture, streams={}, crops={}, classes=list(map(str, range(400)))
+        architecture=architecture | {"padding": "same"},
+        streams={},
+        crops={},
+        classes=list(map(str, range(400))),
     )
     with torch.device("meta"), FlopCounterMode(display=False) as counter:
         bank = {"vectors": torch.empty(400, 512), "shares": torch.empty(400, 400)}
@@ -112,10 +116,72 @@ def test_a_saved_model_gives_the_same_scores(tmp_path, heads):
         Network.load(tmp_path / "model")
 
 
-@pytest.mark.parametrize("frames", [5, 6, 7])
-def test_the_stems_gradient_is_right_for_clips_shorter_than_its_kernel(frames):
-    stem, clips = I3D(2, 0.125).layers[0][0], torch.randn(3, 2, frames, 24, 24)
-    weight = stem.weight.detach().double().requires_grad_()
+def i3d(**settings):
+    return I3D(
+        Architecture(backbone="i3d", streams=["flow"], **{"width": 0.125} | settings), "flow"
+    )
+
+
+@pytest.mark.parametrize("frames", range(1, 10))
+@pytest.mark.parametrize("settings", [{}, {"padding": "same"}, {"compact": True}])
+def test_the_stems_gradient_is_right_for_clips_shorter_than_its_kernel(frames, settings):
+    stem = i3d(**settings).layers[0][0]
+    exact = copy.deepcopy(stem).double()  # oneDNN leaves float64 to torch's own kernels
+    clips = torch.randn(3, stem.in_channels, frames, 24, 24)
+    clips = clips.contiguous(memory_format=torch.channels_last_3d)
     stem(clips).square().sum().backward()
-    torch.nn.functional.conv3d(clips.double(), weight, None, 2, 3).square().sum().backward()
-    torch.testing.assert_close(stem.weight.grad.double(), weight.grad, atol=1e-2, rtol=1e-3)
+    exact(clips.double()).square().sum().backward()
+    torch.testing.assert_close(stem.weight.grad.double(), exact.weight.grad, atol=1e-2, rtol=1e-3)
+
+
+def test_same_padding_puts_the_odd_one_after_in_the_stem_and_the_strided_pools():
+    layers = i3d(padding="same").layers
+    clips, stem = torch.randn(1, 2, 8, 16, 16), layers[0][0]
+    padded = torch.nn.functional.pad(clips, (2, 3, 2, 3, 2, 3))
+    torch.testing.assert_close(stem(clips), torch.conv3d(padded, stem.weight, stride=2))
+    # A window of three starts at each even pixel, so the last of those wins on a rising ramp.
+    for pool in (layers[1], layers[4], layers[7]):
+        for width, wanted in ((8, [2, 4, 6, 7]), (7, [2, 4, 6, 6])):
+            ramp = torch.arange(float(width)).expand(1, 1, 2, 2, width)
+            assert pool(ramp)[0, 0, 0, 0].tolist() == wanted
+
+
+def test_first_weights_and_batch_norm_are_the_authors():
+    torch.manual_seed(0)
+    config = NetworkConfig(
+        architecture={"backbone": "i3d", "streams": ["flow"], "width": 0.5},
+        streams={},
+        crops={},
+        classes=list(map(str, range(40))),
+        adapter=True,
+    )
+    network = Network(config, {"vectors": torch.eye(40, 512), "shares": torch.eye(40)})
+    convolution, norm, _ = network.encoder.backbones["flow"].layers[3]
+    assert convolution.weight.std().item() == pytest.approx((2 / (96 * 27)) ** 0.5, rel=0.02)
+    assert (norm.momentum, norm.eps) == (0.01, 0.001)
+    encoder, text = network.encoder, network.text_head
+    linear = (encoder.projections["flow"], encoder.fusion, text.project[1], network.class_head[1])
+    assert [x.weight.std().item() for x in linear] == pytest.approx([0.02] * 4, rel=0.03)
+    adapter = (text.adapter.shift[1], text.adapter.shift[3])
+    bounds = [gain * (6 / (512 + 256)) ** 0.5 for gain in (0.5, 0.02)]
+    assert [x.weight.abs().max().item() for x in adapter] == pytest.approx(bounds, rel=0.01)
+    assert not any(x.bias.any() for x in (*linear, *adapter))
+
+
+@pytest.mark.parametrize(("absent", "share"), [("zeros", 0.5), ("ignored", 1)])
+def test_an_absent_stream_counts_as_zeros_in_the_mean_unless_a_model_says_otherwise(absent, share):
+    architecture = Architecture(backbone="i3d", streams=["flow"], width=0.1, absent_stream=absent)
+    encoder = Encoder(architecture)
+    features = torch.rand(2, encoder.backbones["flow"].features)
+    wanted = encoder.fusion(share * encoder.projections["flow"](features))
+    torch.testing.assert_close(encoder.fuse({"flow": features}), wanted)
+
+
+def test_the_class_head_can_predict_and_other_classes_still_go_by_their_texts(tmp_path):
+    bank = load_file(text_bank(tmp_path / "bank"))
+    config = network_config(classes=CLASSES, text_encoder=ENCODER, predicting_head="class")
+    network = Network(config, bank).eval()
+    scores = network.predict(INPUTS)
+    assert torch.equal(scores["label"], scores["class head"])
+    network.use_classes(CLASSES[:2], bank | {"shares": bank["shares"][:2]})
+    assert network.predict(INPUTS)["label"].shape == (2, 2)

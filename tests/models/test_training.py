@@ -9,7 +9,8 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from models import evaluate, loop
+from models import evaluate, loop, optimisers
+from models.accuracy import training_accuracies
 from models.data import Batches, Clips
 from models.examples import Example
 from models.network import Network
@@ -30,6 +31,7 @@ every_task = pytest.mark.parametrize("task", TASKS)
 EVERYTHING = {"flip": 0.5, "affine": 0.5, "drop": 0.2, "mixup": 0.5}
 # Whether I3D learns an attack from 18 clips turns on rounding, and so on the CPU.
 ONE_LAYER = {"backbone": "tests.own_backbone:tiny", "learning_rate": 3e-2}
+CLIPPED = {"gradient_clip": 1}  # as in the paper. The first gradients of the text loss are huge
 
 
 def train(task, spec, folder, **context):
@@ -50,8 +52,42 @@ def test_the_learning_rate_rises_linearly_and_falls_by_a_cosine():
     training = Training(
         **runs.SCHEDULE | {"learning_rate": 1, "final_learning_rate": 0.2, "warmup_steps": 4}
     )
-    rates = [loop.learning_rate(step, 8, training) for step in range(8)]
+    rates = [optimisers.learning_rate(step, 8, training) for step in range(8)]
     assert rates == pytest.approx([0.25, 0.5, 0.75, 1, 1, 0.8, 0.4, 0.2])
+
+
+@pytest.mark.parametrize(("clips", "steps"), [(25, 100), (100, 200), (1600, 800)])
+def test_steps_grow_with_the_root_of_the_clips_unless_epochs_are_given(clips, steps):
+    scaled = Training(**runs.SCHEDULE | {"epochs": None, "base_steps": 200})
+    assert scaled.epochs_for(clips, steps_per_epoch=5) * 5 == steps
+    assert Training(**runs.SCHEDULE, base_steps=200).epochs_for(clips, 5) == 2
+    with pytest.raises(InputError, match="needs `epochs` or `base_steps`"):
+        Training.parse(runs.SCHEDULE | {"epochs": None}, "config")
+
+
+@pytest.mark.parametrize("shape", [(4, 30), (30, 4)])
+def test_muons_update_keeps_a_gradients_directions_and_evens_their_sizes(shape):
+    noise = torch.randn(shape, generator=torch.Generator().manual_seed(0))
+    left, _, right = torch.linalg.svd(noise, full_matrices=False)
+    update = optimisers.orthogonalised(left @ torch.diag(torch.tensor([20.0, 5, 2, 1])) @ right)
+    sizes = left.T @ update @ right.T
+    torch.testing.assert_close(sizes, torch.diag(sizes.diag()), atol=1e-4, rtol=0)
+    assert all(0.6 < size < 1.25 for size in sizes.diag())
+
+
+def test_an_attacker_that_repeats_the_majority_scores_chance_on_its_training_clips(tmp_path):
+    spec = runs.spec("attack", tmp_path)
+    examples = [
+        e._replace(attributes={"tall": str(int(n == 0))})
+        for n, e in enumerate(spec.source.examples())
+    ]
+    clips = Clips(runs.listing(spec.source, examples), spec.network)
+    task = attack.AttackTask(spec, clips)
+    task.network.attribute_head[2].bias.data[0] = -100
+    step = task(Batches([clips], 18, 0, single_frame=True)[0], 0)
+    assert (step[loop.HITS] / step[loop.COUNTED]).item() == pytest.approx(0.5)
+    learnt = training_accuracies(task.network, clips, 0, Context(tmp_path))
+    assert (learnt, learnt["tall"].fit) == ({"tall": (50, 50)}, 0)
 
 
 def test_each_pass_draws_every_clip_once_in_an_order_set_by_the_seed(tmp_path):
@@ -85,12 +121,18 @@ def test_a_skipped_clip_is_left_out_and_one_that_is_just_absent_is_an_error(tmp_
     ("task", "network"),
     [
         *((task, ONE_LAYER) for task in TASKS),
-        *(pytest.param(task, {}, marks=pytest.mark.slow) for task in ("pretrain", "adapt")),
+        *(pytest.param(task, CLIPPED, marks=pytest.mark.slow) for task in ("pretrain", "adapt")),
     ],
 )
 def test_each_task_learns_and_evaluation_saves_its_scores(tmp_path, task, network):
     flips = {"flip": 0 if task == "attack" else 0.5}
-    spec = runs.spec(task, tmp_path, epochs=30, augmentation=flips, **network)
+    spec = runs.spec(
+        task, tmp_path, epochs=30, augmentation=flips, batch_norm_momentum=0.1, **network
+    )
+    # Through layers of 16, the authors' small first weights pass next to nothing.
+    wider = spec.network.architecture.model_copy(update={"embedding": 128, "padding": "same"})
+    config = spec.network.model_copy(update={"architecture": wider})
+    spec = spec.model_copy(update={"network": config})
     train(task, spec, tmp_path / "run")
     evaluate.main(
         EvaluationSpec(model=tmp_path / "run/model", source=spec.source, seed=0),
@@ -104,7 +146,13 @@ def test_each_task_learns_and_evaluation_saves_its_scores(tmp_path, task, networ
             example.attributes.get(target, example.label) for example in spec.source.examples()
         ]
         assert np.mean(np.array(classes)[scores.probabilities[target].argmax(1)] == right) > 0.9
-    assert len(curve_of(tmp_path / "run")) == 30
+    curve = curve_of(tmp_path / "run")
+    assert len(curve) == 30
+    assert curve[0]["accuracy"] < 90 < max(row["accuracy"] for row in curve) <= 100
+    learnt = json.loads((tmp_path / "run/run.json").read_text())["training_accuracy"]
+    chances = {"tall": 50, "way": 100 / 3} if task == "attack" else {"label": 100 / 3}
+    assert {target: each["chance"] for target, each in learnt.items()} == pytest.approx(chances)
+    assert min(each["balanced_top1"] for each in learnt.values()) > 90
     assert (
         json.loads((tmp_path / "run/run.json").read_text())["versions"]["torch"]
         in torch.__version__
@@ -145,7 +193,7 @@ def interrupted(task, spec, folder, monkeypatch, **context):
 
 @every_task
 def test_a_resumed_run_is_the_same_run_bit_for_bit(tmp_path, monkeypatch, capsys, task):
-    spec = runs.spec(task, tmp_path, augmentation=EVERYTHING, gradient_clip=1)
+    spec = runs.spec(task, tmp_path, augmentation=EVERYTHING, gradient_clip=1, muon_rate=0.02)
     unbroken = train(task, spec, tmp_path / "unbroken")
     interrupted(task, spec, tmp_path / "broken", monkeypatch)
     assert same(train(task, spec, tmp_path / "broken"), unbroken)
@@ -173,6 +221,7 @@ def test_mixed_precision_gives_nearly_the_same_first_loss(tmp_path, monkeypatch,
             epochs=1,
             batch=18,
             mixed_precision=mixed,
+            half_precision="bfloat16",
             augmentation=EVERYTHING,
         )
         train(task, spec, tmp_path / str(mixed))
@@ -226,7 +275,7 @@ def test_entropy_is_of_the_target_and_the_class_loss_of_the_source(dann):
     usual = task([source, target], 0.5)
 
     def changed(*batches):
-        return {name for name, loss in task(batches, 0.5).items() if loss != usual[name]}
+        return {name for name, x in task(batches, 0.5).items() if x != usual[name]} - {loop.HITS}
 
     assert changed(other, target) == {"class", "text", "domain"}
     assert changed(source, other) == {"entropy", "domain"}
@@ -280,17 +329,15 @@ def test_a_job_that_was_meant_to_have_a_gpu_does_not_run_without_one(tmp_path, m
 
 
 @pytest.mark.parametrize("augmentation", [EVERYTHING, {"random_crop": False}])
-def test_few_shot_training_leaves_a_frozen_backbone_and_its_statistics_alone(
-    tmp_path, augmentation
-):
+def test_few_shot_training_changes_the_two_heads_and_nothing_else(tmp_path, augmentation):
     before = train("pretrain", runs.spec("pretrain", tmp_path), tmp_path / "run")
     spec = runs.spec("pretrain", tmp_path / "next", frozen=True, augmentation=augmentation)
     after = train(
         "pretrain", spec.model_copy(update={"start": tmp_path / "run/model"}), tmp_path / "few"
     )
     changed = {name for name in before if not torch.equal(before[name], after[name])}
-    assert {"encoder.fusion.weight", "text_head.log_scale", "text_head.adapter.gain"} <= changed
-    assert not [name for name in changed if "backbones" in name]
+    assert {"text_head.project.1.weight", "text_head.log_scale", "class_head.1.weight"} <= changed
+    assert not [name for name in changed if name.startswith("encoder")]
 
 
 def test_unaugmented_features_of_a_frozen_backbone_are_computed_once(tmp_path, monkeypatch):
@@ -304,12 +351,12 @@ def test_unaugmented_features_of_a_frozen_backbone_are_computed_once(tmp_path, m
         "pretrain", tmp_path, frozen=True, epochs=4, augmentation={"random_crop": False}
     )
     train("pretrain", spec, tmp_path / "run")
-    assert loaded == list(range(18))
+    assert loaded == list(range(18)) * 2  # and once more, for the training accuracy
     # They are the features that each step would have computed.
     clips = Clips(spec.source, spec.network)
     task = pretrain.PretrainTask(spec, Clips(spec.source, spec.network)).eval()
     losses = []
-    for source in (pretrain.backbone_features(task, clips, Context(tmp_path)), clips):
+    for source in (pretrain.embeddings(task, clips, Context(tmp_path)), clips):
         task.precomputed = source is not clips
         losses.append(task(Batches([source], 6, 0)[0], 0)["text"])
     torch.testing.assert_close(*losses)
@@ -326,8 +373,8 @@ def test_every_kept_epoch_is_scored_on_the_mean_of_several_frames(tmp_path):
     spec = runs.spec("attack", tmp_path, epochs=3, keep_epochs=True)
     train("attack", spec, tmp_path / "run")
     common = {"model": tmp_path / "run/model", "source": spec.source, "seed": 0, "frames": 2}
-    for name, epochs in (("all", 3), ("last", 0)):
-        evaluate.main(EvaluationSpec(**common, epochs=epochs), Context(tmp_path / name))
+    for name, each_epoch in (("all", True), ("last", False)):
+        evaluate.main(EvaluationSpec(**common, each_epoch=each_epoch), Context(tmp_path / name))
     every, last = (Scores.load(tmp_path / name).probabilities["way"] for name in ("all", "last"))
     np.testing.assert_array_equal(every[2], last)
     assert not np.allclose(every[0], last)

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from reports.settings import Sensitive, Shown, StudyFacts
+from reports.settings import UNDERFIT, UNDERFIT_ATTACKER, Sensitive, Shown, StudyFacts
 from reports.study.conclusion import conclusion
 from reports.study.summary import StudySummary
 
@@ -76,3 +76,19 @@ def test_a_leak_within_recordings_alone_is_an_alarm(tmp_path):
 def test_protection_is_credited_only_with_what_was_shown(tmp_path, bare, protected, said):
     figures = {"whole_clip": bare, "body": bare, "whole_clip@strength 1/person": protected}
     assert said in points(tmp_path, figures)[-1].text
+
+
+def test_a_network_that_did_not_fit_is_marked_and_raises_an_alarm(tmp_path):
+    (tmp_path / "summary.csv").write_text(
+        "method,setting,metric,value,source\n"
+        "chance,action,top1,10,measured\n"
+        f'i3d_flow,action,top1,12,"{UNDERFIT} (15% right)"\n'
+        f"i3d_flow,person,top1,,{UNDERFIT_ATTACKER}\n"
+    )
+    facts = StudyFacts.model_construct(
+        group="person", learners=["i3d"], inputs=[FLOW], sensitive=[]
+    )
+    action, fit, _ = conclusion(StudySummary(tmp_path / "summary.csv", facts))
+    assert action.lead == "The action is recognised in 12%† of clips"
+    assert fit.alarm
+    assert "i3d_flow (action), i3d_flow (person)" in fit.text

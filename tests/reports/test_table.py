@@ -1,4 +1,5 @@
 import csv
+import json
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from motion.clips import Clip
 from motion.datasets.selection import Selection
 from motion.job import Context
 from motion.scores import EpisodeScores, Scores
-from reports import intervals, results, table
+from reports import curves, intervals, results, table
 from reports.outcomes import Outcome
 from reports.settings import Candidate, Cell, Published, Split, TableSpec, Trial, split_of
 
@@ -142,3 +143,66 @@ def test_users_text_stays_text(build):
     assert rows[1][1] == "'=1+1"
     assert r"| \<b\>a\|b\</b\> \*c\* \\input{x} 5%\_# |" in markdown
     assert r"\textbackslash{}input\{x\} 5\%\_\#" in latex
+
+
+def trained(folder, name, output, **accuracies):
+    """A trial whose run got so much of each target's training clips right, where chance is 50."""
+    (folder / name).mkdir()
+    learnt = {k: {"balanced_top1": x, "chance": 50} for k, x in accuracies.items()}
+    record = {"training_accuracy": learnt, "versions": {}, "spec": {}}
+    (folder / name / "run.json").write_text(json.dumps(record))
+    return Trial(split="t", output=str(folder / output), runs=[str(folder / name)])
+
+
+def test_a_figure_is_marked_if_any_of_its_networks_did_not_fit(build, tmp_path):
+    good, poor = (trained(tmp_path, str(x), "1", label=x) for x in (75, 74))
+    rows, markdown, _ = build(trials=[good, good], min_fit=0.5)
+    assert (rows[1][-1], "†" in markdown) == ("measured", False)
+    rows, markdown, latex = build(trials=[good, poor], min_fit=0.5)
+    assert rows[1][3] == "100.0000"
+    assert rows[1][-1] == (
+        "measured, but the network did not fit (74% right on its training clips, chance 50%)"
+    )
+    assert "| 100.0 ± 0.0† |" in markdown
+    assert "† The network did not fit its training clips. Net, p → q: 74% right" in markdown
+    assert "†" not in latex
+
+
+def test_an_attacker_that_did_not_fit_gets_no_figure(build, tmp_path):
+    Scores(list("0123"), {"who": ["x", "y"]}, {"who": np.eye(2)[[0] * 4]}).save(tmp_path / "who")
+    weak = trained(tmp_path, "weak", "who", who=50, other=100)
+    attack = {"targets": ["who"], "metrics": ["macro_f1"], "min_fit": 0.5}
+    rows, markdown, _ = build(trials=[weak], **attack)
+    assert rows[1][3:6] == ["", "", ""]
+    assert rows[1][-1].startswith("unavailable: the attacker did not fit (50% right")
+    assert rows[1][-1].endswith("its score of 33.3 is no evidence of privacy")
+    assert "| n/a† |" in markdown
+    assert "33.3" not in markdown
+    # A control has nothing to learn, and the strongest of several needs only one that fits.
+    assert build(trials=[weak], shuffled=True, **attack)[0][1][3] == "33.3333"
+    able = trained(tmp_path, "able", "who", who=99)
+    for trials, value in (([weak, weak], ""), ([weak, able], "33.3333")):
+        candidates = [Candidate(title="A, flow", trials=[trial]) for trial in trials]
+        assert build(trials=[], candidates=candidates, **attack)[0][1][3] == value
+
+
+@pytest.mark.parametrize(
+    ("run", "loss", "height"),
+    [
+        ("pretrain-i3d_flow-kinetics400-0a", 4.0, 58),
+        ("pretrain-i3d_flow-own-0a", 4.0, None),
+        ("pretrain-i3d_flow_mhi-kinetics400-0a", 6.0, 44),
+        ("attack-i3d_flow-kinetics400-0a", None, None),
+    ],
+)
+def test_a_published_loss_stands_beside_its_models_curve(tmp_path, run, loss, height):
+    trained(tmp_path, run, "", label=90)
+    (tmp_path / run / "curve.csv").write_text("step,loss,accuracy\n10,9,0\n20,5,50\n")
+    figures = {"i3d_flow": [4], "i3d_flow_mhi": [6]}
+    entry = Published(
+        table="pretrain", citation="X", metric="loss", settings=["kinetics400"], figures=figures
+    )
+    shown = curves.read_run(tmp_path / run, [entry])
+    assert shown.accuracy.points == "0.0,58.0 200.0,30.0"
+    published = shown.published
+    assert ((published.value, published.y) if published else (None, None)) == (loss, height)

@@ -32,7 +32,7 @@ def copy(tmp_path_factory):
         ("models/settings.py", '"custom size"', '"own size"', ""),
         ("models/loop.py", "The one training loop.", "The loop.", ""),
         ("models/loop.py", "import math", "import math, os", ""),
-        ("models/loop.py", "math.cos", "math.sin", "i3d x3d"),
+        ("models/optimisers.py", "math.cos", "math.sin", "i3d x3d"),
         ("models/loop.py", "import math", "import cmath as math", "i3d x3d"),
         ("models/backbones/x3d.py", "architecture.depth", "2", "x3d"),
         (
@@ -44,7 +44,7 @@ def copy(tmp_path_factory):
         ("models/losses.py", "def class_weights(", "def class_weights(_, ", "i3d x3d"),
         ("motion/descriptors/kernels.py", "FAINTEST = 7", "FAINTEST = 8", "vectors"),
         ("motion/descriptors/fields.py", "CAMERA_SHARE = 0.4", "CAMERA_SHARE = 0.5", "vectors"),
-        ("models/examples.py", "16**12", "16**13", "probe"),
+        ("models/examples.py", "16**12", "16**13", "i3d x3d probe"),
         ("models/settings.py", 'in ("i3d", "x3d")', 'in ("i3d",)', "i3d x3d"),
         ("motion/streams.py", "mirrored[:, 0].neg_()", "mirrored[:, 1].neg_()", "i3d x3d"),
         ("motion/streams.py", "transpose(0, 2, 3, 1)", "transpose(0, 3, 2, 1)", "figure"),

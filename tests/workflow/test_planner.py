@@ -103,6 +103,8 @@ def test_tables_share_the_runs_and_streams_that_they_can(folder):
     jobs = planned({"ablation": {"seeds": 3}}, "table8", "table9", "table10", "table11")
     # Nine recipes, four more shapes, and five ways to train for twice as long.
     assert len(jobs["train"]) == (9 + 4 + 5) * 3
+    lengths = sorted(spec_of(job)["training"]["base_steps"] for job in jobs["train"].values())
+    assert lengths == [100] * (9 + 4) * 3 + [200] * 5 * 3
     extracted = [
         (s["store"], json.dumps(x))
         for s in map(spec_of, jobs["extract"].values())
@@ -263,7 +265,9 @@ def test_a_dry_run_of_the_paper_preset_plans_every_table_and_needs_no_language_m
     assert not [cell for spec in specs for cell in spec["cells"] if cell["unavailable"]]
     for spec in specs:
         settings = {cell["setting"] for cell in spec["cells"]}
-        assert all(set(entry["settings"]) <= settings for entry in spec["published"])
+        assert all(
+            set(x["settings"]) <= settings for x in spec["published"] if x["metric"] != "loss"
+        )
 
 
 def test_the_shipped_benchmarks_read_the_real_lists(folder, real_data):

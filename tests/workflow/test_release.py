@@ -12,6 +12,7 @@ from models.cdtd.model import Cdtd
 from models.use.cli import main as predict
 from motion.cli import main
 from motion.extraction import cpu
+from reports.settings import UNDERFIT_ATTACKER
 from tests.projects import (
     jobs_in,
     rows_of,
@@ -27,7 +28,7 @@ from workflow.rules.environment import PROJECT
 
 pytestmark = pytest.mark.slow
 
-RELEASES = ["4a15292"]
+RELEASES = ["4a15292", "5793ffb"]
 LEARNERS = ["probe", "cdtd", "i3d"]
 MODELS = [f"results/studies/{learner}/model" for learner in LEARNERS]
 SNAKEMAKE = ["snakemake", "--cores", "2", "--nocolor", "--show-failed-logs"]
@@ -63,7 +64,7 @@ def released(request, tmp_path_factory):
 
     python("-m", "motion", "init", ".")
     config = merged(study(), {"roles": {"pretraining": "none"}})
-    del config["audit"]  # a later key
+    del config["audit"], config["report"]  # later keys
     config["studies"] = {x: config["studies"]["lab"] | {"learners": [x]} for x in LEARNERS}
     write_yaml(write_lab(folder) / "config.yaml", config)
     python("-m", "motion", *EXTRACT)
@@ -147,12 +148,19 @@ def test_its_folder_plans_and_builds_the_same_table_from_the_stores_that_it_has(
     (lab / "results/leak.csv").unlink()
     jobs = jobs_in(run(*SNAKEMAKE, "results/leak.csv", cwd=lab, **warm_jobs()))
     assert not [job for job in jobs if job.startswith("extract")]
-    assert (rows_of(lab / "results/leak.csv"), shards(lab)) == (rows, stored)
+    assert shards(lab) == stored
+    again = rows_of(lab / "results/leak.csv")
+    assert [(x["method"], x["metric"]) for x in again] == [(x["method"], x["metric"]) for x in rows]
+    assert again[:2] == rows[:2]  # the baseline's
+    # One epoch fits nothing, and the release gave such an attacker a figure all the same.
+    assert all(row["value"] for row in rows)
+    assert all(row["source"].startswith(UNDERFIT_ATTACKER) for row in again[2:])
 
 
 def test_its_network_stands_in_for_pretraining(lab):
     shutil.copytree("results/studies/i3d/model", "saved")
-    write_yaml(lab / "saved.yaml", {"roles": {"pretraining": {"i3d_flow_mhi": "saved"}}})
+    roles = {"pretraining": {"i3d_flow_mhi": "saved"}}
+    write_yaml(lab / "saved.yaml", {"roles": roles, "report": {"min_fit": 0}})
     options = ["--configfile", "saved.yaml"]
     run(*SNAKEMAKE, "results/leak.csv", *options, cwd=lab, **warm_jobs())
     row = rows_of(lab / "results/leak.csv")[-1]

@@ -10,6 +10,8 @@ import pytest
 from models import evaluate
 from models.cdtd import evaluate as cdtd
 from models.features import probe
+from models.network import Network
+from models.settings import NetworkConfig
 from models.use.cli import main as predict
 from motion import load_model
 from motion.cli import main as motion
@@ -29,6 +31,7 @@ from tests.projects import (
     write_lab,
     write_yaml,
 )
+from workflow.config.layers import load_config
 from workflow.graph import Graph
 
 EVIL = "=<b>_$x$ & 100%"
@@ -133,7 +136,34 @@ def test_one_key_sets_the_size_of_all_that_a_study_reads(folder):
         for job in jobs[rule].values()
         if rule != "download"
     ]
-    assert set(re.findall(r'"(?:size|flow|mhi|rgb|image_size)":\[?(\d+)', "".join(texts))) == {"40"}
+    read = re.sub(r'"preprocessing":\{.*?\}', "", "".join(texts))  # that comes after reading
+    assert set(re.findall(r'"(?:size|flow|mhi|rgb|image_size)":\[?(\d+)', read)) == {"40"}
+
+
+@pytest.mark.parametrize(("preprocessing", "size"), [({}, [224, 224]), (None, [36, 48])])
+def test_a_network_reads_the_studys_recipe_if_it_preprocesses(folder, preprocessing, size):
+    write_lab(folder)
+    models = {name: {"preprocessing": preprocessing} for name in ("i3d_flow", "i3d_flow_mhi")}
+    jobs, _ = table_of(default_study(learners=["i3d"]) | {"models": models})
+    assert stored_by(jobs)["flow"]["size"] == size
+
+
+def test_a_saved_model_keeps_its_architecture_and_recipe_and_is_tuned_gently(folder):
+    write_lab(folder)
+    config = load_config({})
+    architecture = {"backbone": "i3d", "streams": ["flow"], "width": 0.1}
+    streams = {"flow": config.streams()["flow"]}
+    saved = NetworkConfig(architecture=architecture, streams=streams, crops=config.crop)
+    Network(saved).save(folder / "saved")
+    roles = {"roles": {"pretraining": {"i3d_flow": "saved"}}}
+    jobs, _ = table_of(default_study(learners=["i3d"]) | roles)
+    specs = [spec_of(job) for job in jobs["train"].values()]
+    assert {spec["start"] for spec in specs} == {"saved", None}
+    for spec in specs:
+        rates = (spec["training"]["learning_rate"], spec["training"]["muon_rate"])
+        assert rates == ((5e-4, None) if spec["start"] else (2e-3, 0.02))
+        built = NetworkConfig(**spec["network"]).architecture
+        assert built == saved.architecture if spec["start"] else built.padding == "same"
 
 
 def test_dotted_keys_change_the_study_recipe_and_the_frames(folder):

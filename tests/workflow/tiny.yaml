@@ -46,6 +46,7 @@ training:
   study: *once
   study_attack: *once
 audit: {attackers: [background, body], permutations: 39}
+report: {min_fit: 0}  # one epoch fits nothing
 ablation: {shots: 2, seeds: 1}
 features:
   vit: &features {library: timm, name: resnet18.a1_in1k, frames: 4, size: 32}

@@ -71,6 +71,8 @@ def varied(config: Config, values: dict[str, Any], factors: dict[str, float], wh
         *path, last = key.split(".")
         try:
             holder = reduce(dict.__getitem__, path, settings)
+            if key not in values and last == "epochs" and holder[last] is None:
+                last = "base_steps"  # which is then the stage's length
             holder[last] = values[key] if key in values else _scaled(holder[last], factors[key])
         except (KeyError, TypeError):
             raise InputError(f"{where}: config has no {key} to change") from None

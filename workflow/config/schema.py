@@ -55,6 +55,8 @@ class Roles(Settings):
 class Model(Architecture):
     """`training` holds the settings in which this model differs from a stage's."""
 
+    padding: Literal["symmetric", "same"] = "same"
+    absent_stream: Literal["ignored", "zeros"] = "zeros"
     training: dict[StageName, dict[str, Any]] = {}
 
     @property
@@ -81,7 +83,7 @@ class Ablation(Settings):
 class Study(Settings):
     """`learners` are names from `workflow/learners/`, or keys of `models`.
 
-    `recipe` is a name, a file or a recipe's keys. `size` is the side of all that learners see.
+    `recipe` is a name, a file or a recipe's keys. `size` is the side of all that learners read.
     """
 
     dataset: str
@@ -109,8 +111,11 @@ class Auditing(Settings):
 
 
 class Report(Settings):
+    """`min_fit` is the share of the way from chance to 100% that a network must go."""
+
     tables: Names | None
     show_rgb: bool
+    min_fit: Share
 
 
 class Extraction(Settings):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 from models.audit.settings import Cue, View
-from models.settings import Attack
+from models.settings import Architecture, Attack, NetworkConfig
 from motion.clips import video_digest
 from motion.datasets.selection import Selection
 from motion.errors import InputError, a_few
@@ -51,6 +51,7 @@ class Fit(NamedTuple):
     saved: str = ""  # the digest of the saved model that it comes from
     saved_videos: frozenset[str] = frozenset()
     saved_classes: tuple[str, ...] = ()
+    saved_architecture: Architecture | None = None
 
     @property
     def model(self) -> Path | None:
@@ -60,6 +61,11 @@ class Fit(NamedTuple):
         """Return this fit once it has seen more clips, and perhaps made other models."""
         runs = (*self.runs, *(model.parent for model in models))
         return self._replace(models=models or self.models, seen=(*self.seen, *seen), runs=runs)
+
+    def continued_as(self, network: NetworkConfig) -> NetworkConfig:
+        """Return a network that goes on from this fit. A saved model keeps its architecture."""
+        architecture = self.saved_architecture or network.architecture
+        return network.model_copy(update={"architecture": architecture})
 
     def check_unseen(self, test: Selection) -> None:
         leaks = {
@@ -91,7 +97,7 @@ class Learner(ABC):
     reads_one_frame: ClassVar[bool] = True  # as an attacker, where the protocol shows no more
     takes_action: ClassVar[bool] = False  # as an attacker, in a row `with_action`
     on_features: ClassVar[bool] = False
-    own_recipe: ClassVar[bool] = False  # in a study it reads the preset's recipe, by default
+    is_network: ClassVar[bool] = False  # in a study, it starts from scratch or a saved model
 
     def __init__(self, planner: Planner, row: Row) -> None:
         self.planner, self.config, self.graph = planner, planner.config, planner.graph
@@ -101,6 +107,11 @@ class Learner(ABC):
     def prepare(cls, row: Row, config: Config) -> Row:
         """Return the row, with any changes to config that this learner needs."""
         return row
+
+    @classmethod
+    def reads_presets_recipe(cls, name: str, config: Config) -> bool:
+        """Return whether, in a study, it reads the preset's recipe rather than the study's."""
+        return False
 
     def title(self, fit: Fit | None) -> str:
         """Name what really ran."""

@@ -37,7 +37,7 @@ class OnFeatures(Learner):
     def title(self, fit: Fit | None) -> str:
         features = f"{self.key} (imported)"
         if self.network:
-            features = self.network.architecture.title()
+            features = ((fit and fit.saved_architecture) or self.network.architecture).title()
         elif self.encoder.library:
             features = (
                 f"{self.encoder.name}, {streams_title(self.streams, self.config.recipe.sensor)}"
@@ -109,7 +109,9 @@ class OnFeatures(Learner):
 
     def _extractors(self) -> list[Extractor]:
         if self.network:
-            return [Extractor(network=self.network.network(), start=self.start().model)]
+            start = self.start()
+            network = start.continued_as(self.network.network())
+            return [Extractor(network=network, start=start.model)]
         return [
             image_extractor(self.planner, self.encoder, kind, self._tuned.get(kind))
             for kind in self.streams

@@ -26,7 +26,7 @@ from motion.errors import InputError
 from motion.files import digest, fingerprint
 from motion.inference.settings import MODEL_CONFIG, WEIGHTS
 from motion.scores import LABEL
-from motion.streams import streams_title
+from motion.streams import STREAM_SETS, streams_title
 from workflow.config.layers import training_of
 from workflow.config.layout import Row
 from workflow.config.schema import Config, Model
@@ -41,7 +41,7 @@ KINETICS_CLASSES = 400  # the head that costs are measured with
 
 class NetworkLearner(Learner):
     names = {"i3d": "I3D", "x3d": "X3D"}
-    own_recipe = True
+    is_network = True
 
     def __init__(self, planner: Planner, row: Row) -> None:
         super().__init__(planner, row)
@@ -63,10 +63,28 @@ class NetworkLearner(Learner):
         changes = {f"models.{name}": model.model_dump()} | row.set
         return row.model_copy(update={"model": name, "set": changes})
 
+    @classmethod
+    def reads_presets_recipe(cls, name: str, config: Config) -> bool:
+        """The study's large frames suit only a network that preprocesses them.
+
+        A saved model that was trained on the preset's streams keeps them.
+        """
+        saved = config.roles.pretraining if isinstance(config.roles.pretraining, dict) else {}
+        methods = [f"{name}_{ending}" for ending in STREAM_SETS]
+        for folder in (saved[method] for method in methods if method in saved):
+            streams = NetworkConfig.read(folder.expanduser()).streams
+            return all(stream == config.streams().get(kind) for kind, stream in streams.items())
+        model = config.models.get(name) or config.models[f"{name}_flow_mhi"]
+        return not model.preprocessing
+
     def title(self, fit: Fit | None) -> str:
         alone = fit and fit.data and len(fit.runs) == 1 and not fit.saved
         remarks = ["from scratch"] if alone and not self.architecture.pretrained else []
-        return self.row.title or self.architecture.title(*remarks, sensor=self.config.recipe.sensor)
+        if fit and fit.data and fit.data.stage == "few_shot" and not alone:
+            frozen = training_of(self.config, self.name, "few_shot", Pretraining).frozen
+            remarks += [] if frozen else ["not frozen"]
+        architecture = (fit and fit.saved_architecture) or self.architecture
+        return self.row.title or architecture.title(*remarks, sensor=self.config.recipe.sensor)
 
     def fit(self, data: TrainingSet) -> Fit:
         # Only the paper's models are pretrained for every task. The ablations start from scratch.
@@ -85,7 +103,7 @@ class NetworkLearner(Learner):
             options = {"classes": classes, "text_bank": bank}
         elif list(fit.data.targets) != [LABEL]:
             attack = training_of(self.config, self.name, fit.data.stage, Attack)
-            options = {"frames": attack.test_frames, "epochs": attack.epochs * attack.keep_epochs}
+            options = {"frames": attack.test_frames, "each_epoch": attack.keep_epochs}
         source = self.planner.source(self.streams, test)
         spec = EvaluationSpec(model=fit.models[0], source=source, seed=self.config.seed, **options)
         run = fit.runs[-1].name if fit.runs else f"saved-{self.name}-{fit.saved}"
@@ -128,8 +146,13 @@ class NetworkLearner(Learner):
             raise InputError(f"{folder} does not fit this config: {'; '.join(mismatches)}")
         content = digest([fingerprint(folder / name) for name in (MODEL_CONFIG, WEIGHTS)])
         self.graph.outside(folder, content, self.architecture.code)
-        videos, classes = frozenset(saved.training_videos), tuple(saved.classes)
-        return Fit(models=(folder,), saved=content, saved_videos=videos, saved_classes=classes)
+        return Fit(
+            models=(folder,),
+            saved=content,
+            saved_videos=frozenset(saved.training_videos),
+            saved_classes=tuple(saved.classes),
+            saved_architecture=saved.architecture,
+        )
 
     def _supervised(self, data: TrainingSet, start: Fit) -> Fit:
         """Train on labels, and on texts if the model is text-aligned."""
@@ -138,7 +161,11 @@ class NetworkLearner(Learner):
         if self.architecture.text_aligned:
             described = None if training.text_mode == "label" else data.clips.benchmark
             bank = text_bank(self.planner, classes, described)
-        network = self.network(classes=classes, adapter=training.adapter and bool(bank))
+        network = self.network(
+            classes=classes,
+            adapter=training.adapter and bool(bank),
+            predicting_head=training.predicting_head,
+        )
         return self._train(PretrainSpec, data, start, network, training=training, text_bank=bank)
 
     def _adapt(self, data: TrainingSet, start: Fit) -> Fit:
@@ -176,8 +203,10 @@ class NetworkLearner(Learner):
         self, kind: type[RunSpec], data: TrainingSet, start: Fit, network: NetworkConfig, **own: Any
     ) -> Fit:
         seen = [data.clips, *([data.unlabelled] if data.unlabelled else [])]
+        if start.saved or self.architecture.pretrained:
+            own["training"] = own["training"].for_fine_tuning()
         spec = kind(
-            network=network,
+            network=start.continued_as(network),
             source=self.planner.source(self.streams, data.clips, *data.targets),
             mirror=self.config.benchmark(data.clips.benchmark).mirror if network.classes else [],
             seed=self.config.seed,

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from models.settings import Training
 from motion.datasets.benchmarks import Benchmarks
 from motion.extraction.job import ExtractionSpec
 from workflow.config.layout import TableLayout
@@ -59,11 +60,22 @@ def _counted(graph: Graph, config: Config, rule: str, name: str) -> Job:
     words = [word for word in run if word not in (*config.benchmarks, *config.datasets, "to")]
     job = job._replace(stage=" ".join([rule, *words]))
     if rule == "evaluate":
-        return job._replace(clips=clips * (spec.get("epochs") or 1))
-    training = spec["training"]
-    steps = math.ceil(clips * training.get("draws", 1) / training["batch"]) * training["epochs"]
+        if spec.get("each_epoch"):
+            trained = graph.spec("train", Path(spec["model"]).parent.name)
+            clips *= _epochs_and_steps(graph, json.loads(trained))[0]
+        return job._replace(clips=clips)
+    _, steps = _epochs_and_steps(graph, spec)
     domains = 2 if "target" in spec else 1
-    return job._replace(clips=steps * training["batch"] * domains, steps=steps)
+    return job._replace(clips=steps * spec["training"]["batch"] * domains, steps=steps)
+
+
+def _epochs_and_steps(graph: Graph, spec: dict[str, Any]) -> tuple[int, int]:
+    """Return the length of a training job."""
+    settings, clips = spec["training"], _clips_in(graph, spec)
+    training = Training.model_validate({key: settings[key] for key in Training.model_fields})
+    steps_per_epoch = math.ceil(clips * settings.get("draws", 1) / training.batch)
+    epochs = training.epochs_for(clips, steps_per_epoch)
+    return epochs, epochs * steps_per_epoch
 
 
 def _clips_in(graph: Graph, spec: dict[str, Any]) -> int:

@@ -1,0 +1,79 @@
+"""The networks and the recipes that config ships learn from a few dozen generated videos."""
+
+import json
+
+import numpy as np
+import pytest
+
+import motion
+from models import evaluate
+from models.examples import Example, Source
+from models.settings import AttackSpec, EvaluationSpec, NetworkConfig, PretrainSpec, Training
+from models.tasks import attack, pretrain
+from motion.cli import main
+from motion.job import Context
+from motion.scores import Scores
+from motion.synthetic.catalogue import Synthetic, catalogue
+from motion.synthetic.render import write_video
+from tests import runs
+from workflow.config.layers import load_config, training_of
+
+# Two of them are each other's mirror image, and two each other's reverse.
+ACTIONS = ["running", "sitting down", "standing up", "walking left", "walking right", "waving"]
+# I3D trains exactly as in a study. X3D is slower, so it gets one stream and fewer steps.
+SHORTER = {"streams": ["flow"], "training": {"study": {"base_steps": 250}}}
+CONFIG = load_config({"models": {"x3d_flow_mhi": SHORTER}})
+
+
+@pytest.fixture(scope="module")
+def footage(tmp_path_factory):
+    """Return the training and the test clips."""
+    folder = tmp_path_factory.mktemp("footage")
+    synthetic = Synthetic(domain="outdoors", actions=ACTIONS, per_class=9)
+    sides = {"train": [], "test": []}
+    for clip in catalogue(synthetic, folder / "videos").clips:
+        write_video(clip, "outdoors")
+        name = f"{clip.id}-{clip.fingerprint}"
+        sides[clip.splits[0]].append(Example(name, "", clip.label, clip.attributes))
+    store = folder / "store"
+    main(["extract", str(folder / "videos"), str(store), "--recipe", "demo", "--workers", "1"])
+    assert len(motion.open_store(store).ids) == 54
+    source = Source(stores=dict.fromkeys(["flow", "mhi"], str(store)), listing=folder / "x")
+    return [runs.listing(source, examples) for examples in sides.values()]
+
+
+def network_of(model, **heads):
+    architecture = CONFIG.models[model].architecture
+    streams = {kind: CONFIG.streams()[kind] for kind in architecture.streams}
+    return NetworkConfig(architecture=architecture, streams=streams, crops=CONFIG.crop, **heads)
+
+
+def training_accuracies(folder):
+    learnt = json.loads((folder / "run.json").read_text())["training_accuracy"]
+    return [each["balanced_top1"] for each in learnt.values()]
+
+
+@pytest.mark.parametrize(("model", "least"), [("i3d_flow", 85), ("x3d_flow_mhi", 65)])
+def test_a_studys_network_fits_its_clips_and_recognises_new_ones(tmp_path, footage, model, least):
+    """With left and right confused, a network would get about 83%. Chance is 17%."""
+    train, test = footage
+    training = training_of(CONFIG, model, "study", Training)
+    network = network_of(model, classes=ACTIONS)
+    spec = PretrainSpec(network=network, source=train, training=training, seed=0)
+    pretrain.main(spec, Context(tmp_path))
+    assert training_accuracies(tmp_path)[0] >= least + 10
+    scoring = EvaluationSpec(model=tmp_path / "model", source=test, seed=0)
+    evaluate.main(scoring, Context(tmp_path / "scores.npz"))
+    guesses = Scores.load(tmp_path / "scores.npz").guesses("label")
+    hits = np.array(guesses) == [example.label for example in test.examples()]
+    assert 100 * hits.mean() >= least
+
+
+def test_an_attacker_fits_its_clips_from_single_frames_of_flow(tmp_path, footage):
+    attributes = {name: ["0", "1"] for name in ("face", "gender", "relationship")}
+    network = network_of("i3d_flow", attributes=attributes, frame_repeats=1)
+    training = training_of(CONFIG, "i3d_flow", "attack", Training)
+    training = training.model_copy(update={"base_steps": training.base_steps // 2})
+    spec = AttackSpec(network=network, source=footage[0], training=training, seed=0)
+    attack.main(spec, Context(tmp_path))
+    assert np.mean(training_accuracies(tmp_path)) >= 80
