@@ -101,10 +101,10 @@ def test_a_clip_that_pretraining_saw_is_never_scored(folder):
 def test_tables_share_the_runs_and_streams_that_they_can(folder):
     assert set(planned({}, "table4")["train"]) < set(planned({}, "table3")["train"])
     jobs = planned({"ablation": {"seeds": 3}}, "table8", "table9", "table10", "table11")
-    # Nine recipes, four more shapes, and five ways to train for twice as long.
-    assert len(jobs["train"]) == (9 + 4 + 5) * 3
+    # Nine recipes, five shapes with no preprocessing, and five ways to train for twice as long.
+    assert len(jobs["train"]) == (9 + 5 + 5) * 3
     lengths = sorted(spec_of(job)["training"]["base_steps"] for job in jobs["train"].values())
-    assert lengths == [100] * (9 + 4) * 3 + [200] * 5 * 3
+    assert lengths == [100] * (9 + 5) * 3 + [200] * 5 * 3
     extracted = [
         (s["store"], json.dumps(x))
         for s in map(spec_of, jobs["extract"].values())
