@@ -22,7 +22,7 @@ from workflow.rehearsal import cuts, folders, printing
 from workflow.rehearsal.__main__ import _failures, rehearse
 from workflow.rehearsal.clips import FullBenchmarks, choose_clips
 from workflow.rehearsal.estimate import estimate_stages, estimate_stores, pass_rate
-from workflow.rehearsal.jobs import Job, plan_jobs
+from workflow.rehearsal.jobs import CountedJob, plan_jobs
 
 PAPER = {"preset": "paper"}
 DEMO = read_yaml(CONFIG / "presets/demo.yaml")
@@ -186,7 +186,7 @@ def test_a_benchmark_keeps_only_the_named_clips_and_their_classes(downloads):
 
 def test_hours_are_the_full_runs_clips_over_the_warm_rate(folder):
     def job(rule, name, clips, **more):
-        return Job(rule, name, kind=rule, stage=rule, spec=Path(name), clips=clips, **more)
+        return CountedJob(rule, name, kind=rule, stage=rule, spec=Path(name), clips=clips, **more)
 
     stream = folder / "k.zarr/flow"
     stream.mkdir(parents=True)

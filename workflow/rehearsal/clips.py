@@ -29,7 +29,7 @@ class Size(NamedTuple):
     batch: int | None  # None keeps each stage's own
 
 
-class Choice(NamedTuple):
+class ChosenClips(NamedTuple):
     """A benchmark's clips in the rehearsal, and how many of those that it lists were found."""
 
     benchmark: str
@@ -67,7 +67,7 @@ class FullBenchmarks(Benchmarks):
 
 def choose_clips(
     config: Config, layout: TableLayout, benchmarks: FullBenchmarks, size: Size
-) -> list[Choice]:
+) -> list[ChosenClips]:
     """Choose from the first split of each benchmark that the full plan has asked `benchmarks` for.
 
     Raise `InputError` if too few of a benchmark's videos are there.
@@ -78,7 +78,7 @@ def choose_clips(
 
 def _choose(
     config: Config, benchmarks: FullBenchmarks, name: str, size: Size, tested: bool
-) -> Choice:
+) -> ChosenClips:
     listed = benchmarks.found(name).clips
     found = sorted((c for c in listed if c.path), key=lambda clip: digest([config.seed, clip.id]))
     dataset = config.datasets[benchmarks.dataset_of(name)]
@@ -115,7 +115,7 @@ def _choose(
             "correct `data_root`."
         )
     complete = benchmarks.complete[name]
-    return Choice(name, training, test, len(listed), len(found), complete, unreadable)
+    return ChosenClips(name, training, test, len(listed), len(found), complete, unreadable)
 
 
 def _varied(clips: list[Clip], count: int, is_readable: Callable[[Clip], bool]) -> list[Clip]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from workflow.config.layout import TableLayout
 from workflow.config.schema import Config
-from workflow.rehearsal.clips import Choice, Size
+from workflow.rehearsal.clips import ChosenClips, Size
 
 # Epochs are long enough for a GPU to catch up with its loader. Tests are three full batches.
 ON_GPUS = Size(pretraining=256, training=64, test=48, epochs=4, batch=None)
@@ -15,7 +15,7 @@ CLIPS_PER_WORKER = 4  # so that a pass's first quarter, which is not timed, star
 TRAINING_MINUTES = 60  # a job that asks for a day may wait as long in the queue
 
 
-def cut_config(config: Config, choices: list[Choice], size: Size) -> dict[str, Any]:
+def cut_config(config: Config, choices: list[ChosenClips], size: Size) -> dict[str, Any]:
     """Return the changes to the user's config that make a rehearsal of it."""
     benchmarks = {
         choice.benchmark: {

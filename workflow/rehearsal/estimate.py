@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from motion.timings import Step, Timings, timings_file
-from workflow.rehearsal.jobs import Job
+from workflow.rehearsal.jobs import CountedJob
 from workflow.rules.patterns import RULES
 
 
@@ -23,7 +23,7 @@ class Rate(NamedTuple):
 
 
 @dataclass
-class Stage:
+class StageCost:
     """Some jobs of the full run. The clips, steps and hours are those of the `measured` ones."""
 
     name: str
@@ -37,7 +37,7 @@ class Stage:
     cpu_hours: float = 0
     cold: bool = False
 
-    def add(self, job: Job, rate: Rate) -> None:
+    def add(self, job: CountedJob, rate: Rate) -> None:
         hours = job.clips / rate.clips_per_second / 3600
         self.measured += 1
         self.clips += job.clips
@@ -49,16 +49,18 @@ class Stage:
         self.cold |= rate.cold
 
 
-def estimate_stages(full: list[Job], rehearsed: list[Job], timings: Path) -> list[Stage]:
+def estimate_stages(
+    full: list[CountedJob], rehearsed: list[CountedJob], timings: Path
+) -> list[StageCost]:
     """Give each job of the `full` run the rate of the largest `rehearsed` job of its kind.
 
     `timings` is the folder of the rehearsed jobs' records. Stages come in the order of the rules.
     """
     largest = {job.kind: job for job in sorted(rehearsed, key=lambda job: job.clips) if job.clips}
     rates = {kind: _measured_rate(job, timings) for kind, job in largest.items()}
-    stages: dict[str, Stage] = {}
+    stages: dict[str, StageCost] = {}
     for job in sorted(full, key=lambda job: (list(RULES).index(job.rule), job.stage)):
-        stage = stages.setdefault(job.stage, Stage(job.stage))
+        stage = stages.setdefault(job.stage, StageCost(job.stage))
         rate = rates.get(job.kind)
         if rate:
             stage.add(job, rate)
@@ -67,7 +69,7 @@ def estimate_stages(full: list[Job], rehearsed: list[Job], timings: Path) -> lis
     return list(stages.values())
 
 
-def _measured_rate(job: Job, folder: Path) -> Rate | None:
+def _measured_rate(job: CountedJob, folder: Path) -> Rate | None:
     record = timings_file(folder, job.spec)
     if not record.exists():  # a site may keep the environment from its jobs
         return None
@@ -96,7 +98,7 @@ def pass_rate(steps: list[Step]) -> float:
     return sum(step.clips for step in warm) / sum(step.seconds for step in warm)
 
 
-def estimate_stores(full: list[Job], rehearsed: list[Job]) -> dict[Path, float]:
+def estimate_stores(full: list[CountedJob], rehearsed: list[CountedJob]) -> dict[Path, float]:
     """Return the bytes of each store of the full run, from those of the rehearsal's clips."""
     rehearsed_clips = _clips_by_stream(rehearsed)
     sizes: dict[Path, float] = defaultdict(float)
@@ -107,7 +109,7 @@ def estimate_stores(full: list[Job], rehearsed: list[Job]) -> dict[Path, float]:
     return sizes
 
 
-def _clips_by_stream(jobs: list[Job]) -> Counter[Path]:
+def _clips_by_stream(jobs: list[CountedJob]) -> Counter[Path]:
     clips = Counter[Path]()
     for job in jobs:
         clips.update(dict.fromkeys(job.streams, job.clips))

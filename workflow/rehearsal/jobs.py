@@ -18,7 +18,7 @@ from workflow.tables import TablePlanner
 _DIGEST = re.compile(r"[-.][0-9a-f]{12,16}\b")
 
 
-class Job(NamedTuple):
+class CountedJob(NamedTuple):
     """A planned job. Those of one `kind` do the same to each clip, whichever clips they have."""
 
     rule: str
@@ -33,7 +33,7 @@ class Job(NamedTuple):
 
 def plan_jobs(
     config: Config, layout: TableLayout, table: str, benchmarks: Benchmarks | None = None
-) -> list[Job]:
+) -> list[CountedJob]:
     """Plan a table in the current folder, and return all its jobs in the order of planning."""
     graph = Graph()
     with graph.transaction():
@@ -41,10 +41,10 @@ def plan_jobs(
         return [_counted(graph, config, rule, name) for rule, name in graph.jobs]
 
 
-def _counted(graph: Graph, config: Config, rule: str, name: str) -> Job:
+def _counted(graph: Graph, config: Config, rule: str, name: str) -> CountedJob:
     planned = graph.get(rule, name)
     about = _DIGEST.sub("", name)
-    job = Job(rule, name, kind=f"{rule} {about}", stage=rule, spec=Path(planned.spec))
+    job = CountedJob(rule, name, kind=f"{rule} {about}", stage=rule, spec=Path(planned.spec))
     if rule == "extract":
         extraction = ExtractionSpec.model_validate_json(graph.spec(rule, name))
         streams = tuple(extraction.store / stream.name for stream in extraction.streams)

@@ -4,14 +4,14 @@ import textwrap
 from pathlib import Path
 
 from motion.errors import a_few
-from workflow.rehearsal.clips import Choice, Size
-from workflow.rehearsal.estimate import Stage
+from workflow.rehearsal.clips import ChosenClips, Size
+from workflow.rehearsal.estimate import StageCost
 
 WIDTH = 100
 HEADINGS = ["Stage", "Jobs", "Clips", "Steps", "Clips/s", "GPU-hours", "CPU-hours"]
 
 
-def preamble(choices: list[Choice], size: Size, gpus: int) -> list[str]:
+def preamble(choices: list[ChosenClips], size: Size, gpus: int) -> list[str]:
     """Return lines that say which clips are used, and on what they train."""
     lines = [
         f"{x.benchmark}: found {x.found:,} of {x.listed:,} listed clips; "
@@ -37,7 +37,7 @@ def preamble(choices: list[Choice], size: Size, gpus: int) -> list[str]:
     return list(map(_wrapped, lines))
 
 
-def report(stages: list[Stage], stores: dict[Path, float], jobs_run: int, gpus: int) -> str:
+def report(stages: list[StageCost], stores: dict[Path, float], jobs_run: int, gpus: int) -> str:
     """Return the estimate as text. `stores` holds each store's bytes in the full run."""
     measured = [stage for stage in stages if stage.measured]
     lines = [f"The rehearsal passed: all {jobs_run} jobs ran."]
@@ -55,7 +55,7 @@ def report(stages: list[Stage], stores: dict[Path, float], jobs_run: int, gpus: 
     return "".join(f"{_wrapped(line)}\n" for line in lines)
 
 
-def _unmeasured(stages: list[Stage], gpus: int) -> list[str]:
+def _unmeasured(stages: list[StageCost], gpus: int) -> list[str]:
     jobs = ", ".join(f"{stage.name} ({stage.unmeasured:,})" for stage in stages if stage.unmeasured)
     gaps = [
         f"These jobs have no rate by the clip, and are not in the total: {jobs}.",
@@ -67,7 +67,7 @@ def _unmeasured(stages: list[Stage], gpus: int) -> list[str]:
     return gaps
 
 
-def _table(stages: list[Stage]) -> list[str]:
+def _table(stages: list[StageCost]) -> list[str]:
     rows = [HEADINGS]
     for stage in stages:
         rate = stage.clips / stage.hours / 3600
