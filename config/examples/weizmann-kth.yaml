@@ -1,8 +1,8 @@
 # Tables 3 and 4 on real footage: the three actions that Weizmann (Blank et al. 2005) and KTH
 # (Schüldt et al. 2004) share. Each needs a clips.csv of path,label,person under `data_root`.
 #
-#   envs/run snakemake --cores all --configfile config/examples/weizmann-kth.yaml \
-#       --config data_root=/path/to/data
+#   envs/run snakemake --cores all results/table3.csv results/table4.csv \
+#       --configfile config/examples/weizmann-kth.yaml --config data_root=/path/to/data
 #
 # With a few dozen clips the figures are noisy. KTH's clips are cut from longer recordings, so
 # an attacker may know a person by the recording's background.
