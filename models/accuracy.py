@@ -6,7 +6,7 @@ from models.data import Clips
 from models.evaluate import scores_of
 from models.network import Network
 from motion.job import Context
-from motion.scores import LABEL, TrainingAccuracy
+from motion.scores import LABEL, TrainingAccuracy, label_of
 
 MOST_CLIPS = 2000  # that a finished network is scored on
 
@@ -26,7 +26,7 @@ def training_accuracies(
     accuracies = {}
     for target, classes in (network.config.attributes or {LABEL: network.config.classes}).items():
         guesses = np.array(classes)[scores[target].argmax(1)]
-        truths = [x.label if target == LABEL else x.attributes.get(target) for x in sample.examples]
+        truths = [label_of(example, target) for example in sample.examples]
         if any(truth is not None for truth in truths):
             accuracies[target] = TrainingAccuracy.of(guesses.tolist(), truths)
     return accuracies
