@@ -7,6 +7,7 @@ from motion.files import digest
 
 TRAIN, VAL, TEST, UNUSED = "train", "val", "test", "unused"
 UNREADABLE = "unreadable"  # the fingerprint of a file that cannot be opened
+STORED = "(stored)"  # the path of a clip whose video is gone, and whose motion is in its store
 
 
 class Clip(NamedTuple):
@@ -25,6 +26,11 @@ class Clip(NamedTuple):
     def wanted(self) -> bool:
         """Whether its footage was found, and some split uses it."""
         return bool(self.path) and set(self.splits) != {UNUSED}
+
+    @property
+    def has_video(self) -> bool:
+        """Whether its footage can be decoded. If it is `STORED`, only its motion is left."""
+        return self.path not in ("", STORED)
 
     @property
     def video(self) -> str:

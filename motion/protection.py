@@ -22,13 +22,14 @@ THRESHOLD, TRIM, ZOOM, SHIFT, SHEAR = 0.15, 0.15, 0.2, 0.5, 0.08
 
 
 def protect(
-    stored: np.ndarray, strength: float, shape: tuple[int, ...], flaws: set[Flaw]
+    stored: np.ndarray, strength: float, shape: tuple[int, ...], flaws: set[Flaw], secret: bytes
 ) -> np.ndarray:
     """Return int8 `shape` from stored flow [T, 2, H, W]. Add the assumptions that it breaks.
 
-    The random draws are seeded by the flow itself, which a recipient does not have.
+    The random draws are seeded by the `secret` and the flow. So a clip has one version, and
+    whoever holds its video but not the secret cannot compute it.
     """
-    rng = np.random.default_rng(list(hashlib.sha256(stored.tobytes()).digest()))
+    rng = np.random.default_rng(list(hashlib.sha256(secret + stored.tobytes()).digest()))
     flow = shrunk(stored, DETAIL)
     if _camera_moves(_speed(flow)):
         flaws.add(Flaw.MOVING_CAMERA)

@@ -124,8 +124,11 @@ class BaseStream(Framing, Recorded):
     def compute(self, frames: np.ndarray, times: np.ndarray, backend: str = "numba") -> np.ndarray:
         """Return a clip as it is stored, from `frames` [T, planes, H, W], at these `times`."""
 
-    def from_source(self, stored: np.ndarray, flaws: set[Flaw]) -> np.ndarray:
-        """Return a clip as it is stored, from its `source` stream, and add to its `flaws`."""
+    def from_source(self, stored: np.ndarray, flaws: set[Flaw], secret: bytes = b"") -> np.ndarray:
+        """Return a clip as it is stored, from its `source` stream, and add to its `flaws`.
+
+        `secret` keys the random draws of protection. What goes into no store needs none.
+        """
         return stored
 
     def compute_batch(self, frames: Tensor, times: np.ndarray, starts: np.ndarray) -> Tensor:
@@ -181,13 +184,13 @@ class FlowStream(Flow, BaseStream):
         raw = {"frames": self.protection.frames, "size": self.protection.size, "protection": None}
         return self.model_copy(update=raw)
 
-    def from_source(self, stored: np.ndarray, flaws: set[Flaw]) -> np.ndarray:
+    def from_source(self, stored: np.ndarray, flaws: set[Flaw], secret: bytes = b"") -> np.ndarray:
         if not self.protection:
             return stored
         from motion.protection import protect
 
         flaws |= self.source.flaws(stored)
-        return protect(stored, self.protection.strength, self.shape, flaws)
+        return protect(stored, self.protection.strength, self.shape, flaws, secret)
 
     @property
     def reach(self) -> int:

@@ -19,7 +19,6 @@ from motion.datasets.settings import Dataset
 from motion.errors import InputError, a_few
 from motion.files import read_text, read_yaml, write_text
 from motion.interrupts import RESUMABLE, take_interrupts
-from motion.recipe import RECIPES, load_recipe
 from motion.store.manifest import ROOT
 from reports.extraction import findings
 from reports.settings import TableSpec
@@ -30,6 +29,7 @@ from workflow.graph import CACHE, RESULTS, Graph
 from workflow.planner import Planner
 from workflow.progress import claimed, run_snakemake
 from workflow.studies import check_studies
+from workflow.study_input import recipe_in_config
 from workflow.targets import Targets
 
 OPTIONS = "study.yaml"
@@ -90,8 +90,7 @@ def _name(source: str) -> str:
 
 def _settings(recipe: str | None, learner: list[str], **settings: Any) -> dict[str, Any]:
     """Return the study's config keys. A recipe's file is copied in, for the cluster's sake."""
-    own = load_recipe(recipe).model_dump(mode="json") if recipe and recipe not in RECIPES else None
-    settings |= {"recipe": own or recipe, "learners": learner}
+    settings |= {"recipe": recipe and recipe_in_config(recipe), "learners": learner}
     return {key: value for key, value in settings.items() if value or value == 0}
 
 

@@ -50,6 +50,11 @@ class StudyInput(NamedTuple):
         )
 
 
+def recipe_in_config(recipe: str) -> str | dict[str, Any]:
+    """Return what config holds for `--recipe`: a preset's name, or a file's keys."""
+    return recipe if recipe in RECIPES else load_recipe(recipe).model_dump(mode="json")
+
+
 def study_input(planner: Planner, study: Study, presets_recipe: bool) -> StudyInput:
     """Return the study's recipe, or else the `presets_recipe` for a learner that needs it.
 

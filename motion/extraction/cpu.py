@@ -23,7 +23,9 @@ class Chunk(NamedTuple):
         return cls(compress(stored), sorted(flaws | stream.flaws(stored)))
 
 
-def extract_clip(clip: Clip, streams: Sequence[Stream], backend: str) -> list[Chunk]:
+def extract_clip(
+    clip: Clip, streams: Sequence[Stream], backend: str, secret: bytes = b""
+) -> list[Chunk]:
     flaws: set[Flaw] = set()
-    pairs = zip(streams, computed(clip, streams, backend, flaws), strict=True)
+    pairs = zip(streams, computed(clip, streams, backend, flaws, secret), strict=True)
     return [Chunk.of(stream, stored, flaws) for stream, stored in pairs]

@@ -37,7 +37,7 @@ class _Launched(NamedTuple):
 
 
 def extract_batches(
-    work: Sequence[tuple[Clip, list[Stream]]], workers: int
+    work: Sequence[tuple[Clip, list[Stream]]], workers: int, secret: bytes = b""
 ) -> Iterator[list[Chunk] | ClipError]:
     """Yield each clip's compressed chunks, or why it is skipped, in order.
 
@@ -46,7 +46,7 @@ def extract_batches(
     device = tensors.best_device()
     try:
         with ThreadPoolExecutor(workers) as threads, MemoryFiles() as files:
-            batches = _batches(work, workers, _batch_bytes(device), files)
+            batches = _batches(work, workers, _batch_bytes(device), files, secret)
             launched = (_launch(batch, device, threads) for batch in batches)
             for pending in _one_ahead(_compress(each, threads) for each in _one_ahead(launched)):
                 yield from map(_finished, pending)
@@ -71,15 +71,19 @@ def _batch_bytes(device: torch.device) -> int:
 
 
 def _batches(
-    work: Sequence[tuple[Clip, list[Stream]]], workers: int, most_bytes: int, files: MemoryFiles
+    work: Sequence[tuple[Clip, list[Stream]]],
+    workers: int,
+    most_bytes: int,
+    files: MemoryFiles,
+    secret: bytes,
 ) -> Iterator[list[Decoded]]:
     """Yield batches of decoded clips. Their frames last until the next batch is asked for."""
     paths: deque[str] = deque()
 
-    def tasks() -> Iterator[tuple[Clip, list[Stream], str]]:
+    def tasks() -> Iterator[tuple[Clip, list[Stream], str, bytes]]:
         for clip, streams in work:
             paths.append(files.create())
-            yield clip, streams, paths[-1]
+            yield clip, streams, paths[-1], secret
 
     batch: list[Decoded] = []
     size = 0

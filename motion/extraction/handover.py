@@ -62,7 +62,7 @@ class SharedFrames(NamedTuple):
 
 
 def decode_to_shared(
-    clip: Clip, streams: Sequence[Stream], file: str
+    clip: Clip, streams: Sequence[Stream], file: str, secret: bytes
 ) -> list[SharedFrames | Chunk]:
     """Write the frames that each stream needs to `file`, and return where they lie.
 
@@ -73,7 +73,7 @@ def decode_to_shared(
     with open(file, "wb") as shared:
         for (frames, times), stream in zip(samples, streams, strict=True):
             if stream.protected or frames.shape[2:] != stream.size:
-                stored = stream.from_source(stream.source.compute(frames, times), flaws)
+                stored = stream.from_source(stream.source.compute(frames, times), flaws, secret)
                 blocks.append(Chunk.of(stream, stored, flaws))
                 continue
             needed = frames_needed(times, stream)

@@ -14,6 +14,7 @@ from motion.errors import ClipError, InputError, a_few
 from motion.extraction.workers import in_order
 from motion.progress import progress
 from motion.recipe import Backend
+from motion.store.secret import store_secret
 from motion.store.writer import StreamWriter
 from motion.streams import Stream
 
@@ -47,7 +48,8 @@ def extract(
         if not work:
             return
         backend, started = resolve_backend(backend), time.perf_counter()
-        results = progress(_results(work, min(workers, len(work)), backend), len(work))
+        secret = store_secret(store) if any(stream.protected for stream in streams) else b""
+        results = progress(_results(work, min(workers, len(work)), backend, secret), len(work))
         for chunks, (clip, lacking) in zip(results, work, strict=True):
             if isinstance(chunks, ClipError):
                 results.write(f"skipped {clip.path}: {chunks}", file=sys.stderr)
@@ -96,12 +98,14 @@ def _described(backend: Backend) -> str:
     return f"torch back end on the {'GPU' if best_device().type == 'cuda' else 'CPU'}"
 
 
-def _results(work: Work, workers: int, backend: Backend) -> "Iterator[list[Chunk] | ClipError]":
+def _results(
+    work: Work, workers: int, backend: Backend, secret: bytes
+) -> "Iterator[list[Chunk] | ClipError]":
     if backend == "torch":
         from motion.extraction.gpu import extract_batches
 
-        return extract_batches(work, workers)
+        return extract_batches(work, workers, secret)
     from motion.extraction.cpu import extract_clip
 
-    tasks = ((clip, streams, backend) for clip, streams in work)
+    tasks = ((clip, streams, backend, secret) for clip, streams in work)
     return in_order(extract_clip, tasks, workers if workers > 1 else 0)

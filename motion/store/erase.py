@@ -166,6 +166,6 @@ def _rewritten(store: Path, old: Path, new: Path, shard: Shard, slots: list[int]
             file.seek(spans[slot][0])
             key = shard.clips[slot]
             written.append(key, file.read(spans[slot][1]), shard.flaws.get(key[0], ()))
-        entry = written.finish()
+        entry = written.finish(shard.keyed)
         written.path.rename(new)
     return entry

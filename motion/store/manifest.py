@@ -44,12 +44,16 @@ class Contents(BaseModel):
 
 
 class Shard(BaseModel):
-    """A shard file, the id and fingerprint of each clip in it, and the flaws of some, by id."""
+    """A shard file, the id and fingerprint of each clip in it, and the flaws of some, by id.
+
+    Protected flow is `keyed` if a secret seeded its draws, and not the footage alone.
+    """
 
     bytes: int = Field(gt=INDEX_BYTES)
     sha256: str
     clips: list[tuple[str, str]] = Field(max_length=CLIPS_PER_SHARD)
     flaws: dict[str, list[str]] = Field(default={}, exclude_if=lambda flaws: not flaws)
+    keyed: bool = Field(default=False, exclude_if=lambda keyed: not keyed)
 
 
 class Manifest(BaseModel):
@@ -64,6 +68,11 @@ class Manifest(BaseModel):
         number, slot = divmod(row, CLIPS_PER_SHARD)
         clips = self.shards[number].clips if number in self.shards else []
         return clips[slot] if slot < len(clips) else None
+
+    def is_keyed(self, clip_id: str) -> bool:
+        """Tell whether a current clip is protected flow whose draws a secret seeded."""
+        shard = self.shards.get(self.rows[clip_id] // CLIPS_PER_SHARD)
+        return bool(shard and shard.keyed)
 
     def flaws(self, clip_id: str) -> list[str]:
         """Return what extraction found wrong with a current clip."""

@@ -51,12 +51,17 @@ class ShardFile:
         self._lengths.append(len(chunk))
         self.clips.append(key)
 
-    def finish(self) -> Shard:
+    def finish(self, keyed: bool) -> Shard:
         with self._write(encode_index(self._lengths)) as file:
             file.flush()
             os.fsync(file.fileno())
-            checksum = self._hash.hexdigest()
-            return Shard(bytes=file.tell(), sha256=checksum, clips=self.clips, flaws=self._flaws)
+            return Shard(
+                bytes=file.tell(),
+                sha256=self._hash.hexdigest(),
+                clips=self.clips,
+                flaws=self._flaws,
+                keyed=keyed,
+            )
 
     def __enter__(self) -> Self:
         return self
@@ -72,9 +77,13 @@ class ShardFile:
 
 
 class StreamWriter:
-    """Appends clips to one stream. Leaving the `with` block keeps all that was appended."""
+    """Appends clips to one stream. Leaving the `with` block keeps all that was appended.
 
-    def __init__(self, store: Path, stream: Stream) -> None:
+    `keyed` says of a protected stream whether a secret seeded the draws of the new clips.
+    """
+
+    def __init__(self, store: Path, stream: Stream, *, keyed: bool = True) -> None:
+        self._keyed = keyed and stream.protected
         self._store, self._stream = store, stream
         with _lock(store, stream):
             self._known = read_state(store, stream.name)
@@ -111,7 +120,7 @@ class StreamWriter:
 
     def _commit(self) -> None:
         store, name, entry = self._store, self._stream.name, Manifest(skipped=self._skipped)
-        shard = self._shard.finish() if self._shard.clips else None
+        shard = self._shard.finish(self._keyed) if self._shard.clips else None
         with _lock(store, self._stream):
             if shard:
                 (store / name).mkdir(exist_ok=True)

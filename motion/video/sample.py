@@ -75,6 +75,7 @@ def computed(
     streams: Sequence[Stream],
     backend: str = "numba",
     flaws: set[Flaw] | None = None,
+    secret: bytes = b"",
 ) -> list[np.ndarray]:
     """Return each stream of a clip as it is stored, and add to the footage's `flaws`."""
     flaws = set() if flaws is None else flaws
@@ -82,14 +83,20 @@ def computed(
         samples = _few_frames(partial(_checked, clip, streams[0]), streams, flaws)
     else:
         samples = sample(clip, [stream.source for stream in streams], flaws)
-    return from_samples(streams, samples, flaws, backend)
+    return from_samples(streams, samples, flaws, backend, secret)
 
 
 def from_samples(
-    streams: Sequence[Stream], samples: list[Sample], flaws: set[Flaw], backend: str = "numba"
+    streams: Sequence[Stream],
+    samples: list[Sample],
+    flaws: set[Flaw],
+    backend: str = "numba",
+    secret: bytes = b"",
 ) -> list[np.ndarray]:
-    pairs = zip(streams, samples, strict=True)
-    return [x.from_source(x.source.compute(*sampled, backend), flaws) for x, sampled in pairs]
+    return [
+        stream.from_source(stream.source.compute(*sampled, backend), flaws, secret)
+        for stream, sampled in zip(streams, samples, strict=True)
+    ]
 
 
 def _checked(clip: Clip, stream: Stream, flaws: set[Flaw]) -> Iterator[Picture]:

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import motion
-from motion import commands
+from motion.commands import extract as commands
 from motion.datasets.stored import stored_table
 from motion.store.shards import compress
 from motion.store.writer import StreamWriter, seal

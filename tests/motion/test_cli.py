@@ -205,6 +205,7 @@ def test_an_invisible_character_in_a_label_and_an_empty_recipe_are_refused(video
     (videos / "clips.csv").write_text("path,label\nwalk/plain.mp4,walk\0\n")
     with pytest.raises(SystemExit, match=r"line 2: the label .* control character"):
         extract(videos)
+    (videos / "clips.csv").unlink()
     (tmp_path / "recipe.yaml").write_text("")
     with pytest.raises(SystemExit, match=r"recipe.yaml is empty"):
         extract(videos)

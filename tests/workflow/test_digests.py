@@ -26,7 +26,7 @@ def copy(tmp_path_factory):
     [
         ("motion/datasets/spreadsheet.py", "def column_name(", "def column_name(_, ", ""),
         ("motion/datasets/names.py", '"()&;"', '"()&"', ""),
-        ("motion/options.py", "describe a store", "tell of a store", ""),
+        ("motion/commands/stores.py", "describe a store", "tell of a store", ""),
         ("motion/recipe.py", '"frames": 16', '"frames": 15', ""),
         ("models/settings.py", "attempts: PositiveInt = 8", "attempts: PositiveInt = 9", ""),
         ("models/settings.py", '"custom size"', '"own size"', ""),

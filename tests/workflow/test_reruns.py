@@ -103,7 +103,7 @@ def test_code_that_no_job_runs_reruns_nothing(project):
         "def read_table(",
         "UNUSED_ROWS = 0\n\n\ndef read_table(",
     )
-    edit(project / "motion/options.py", "describe a store", "tell of a store")
+    edit(project / "motion/commands/stores.py", "describe a store", "tell of a store")
     edit(project / "models/use/command.py", "classes of a window", "best classes")
     edit(project / "models/backbones/x3d.py", "architecture.depth", "architecture.depth * 1")
     assert reruns(project) == set()

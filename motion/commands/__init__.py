@@ -1,0 +1,1 @@
+"""The subcommands of `motion`. Each has its arguments beside what it does."""
