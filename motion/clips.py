@@ -38,6 +38,10 @@ class Clip(NamedTuple):
         whole = self.start is None and self.end is None
         return self.id if whole else self.id.rpartition("@")[0]
 
+    def unlabelled(self) -> "Clip":
+        """Return what a job needs to read the clip: it has no label and no attribute."""
+        return self._replace(label="", attributes={})
+
     def only(self, attributes: Iterable[str]) -> "Clip":
         """Return the clip without any other attribute."""
         kept = {name: self.attributes[name] for name in attributes if name in self.attributes}

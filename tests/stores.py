@@ -1,9 +1,11 @@
 """Extract a small lab's store, read it, harm it and serve it."""
 
 import flask
+import numpy as np
 
 import motion
 from motion.cli import main
+from tests.footage import sliding, write_video
 from tests.servers import serving
 
 ROWS = """path,label,split,start,end,person,age
@@ -29,6 +31,19 @@ def extract(folder, *more):
         1,
         *more,
     )
+
+
+def faded(seed):
+    """Return frames whose first and last 64 KB are black when they are not compressed."""
+    black = np.zeros((10, 48, 64, 3), np.uint8)
+    middle = sliding(6, seed=seed)
+    middle[:, :, 8 + seed % 56 :] = 0
+    return np.concatenate([black, middle, black])
+
+
+def write_raw(path, seed):
+    """Write a video that differs from those of other seeds only in its middle."""
+    return write_video(path, faded(seed), codec="rawvideo", pixels="bgr24")
 
 
 def everything(location):

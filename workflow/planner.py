@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from models.examples import Source
 from motion.datasets.benchmarks import Benchmarks
+from motion.datasets.identity import cached_checksum
 from motion.datasets.selection import Selection
 from motion.files import to_json
 from motion.scores import LABEL
@@ -49,6 +50,10 @@ class Planner:
             sealed=list(filter(None, sealed)),
             listing=self.listing(clips, *targets),
         )
+
+    def checksum(self, path: Path) -> str:
+        """Return what stands for all of a user's file, such as features or weights."""
+        return cached_checksum(path, CACHE / "fingerprints" / ".files.json")
 
     def _listing(self, clips: Selection, *targets: str) -> Path:
         if not targets:

@@ -24,7 +24,7 @@ from motion.store.reader import (
     read_contents,
     read_side_table,
 )
-from motion.store.verify import faults
+from motion.store.verify import faults, unsealed_streams
 
 
 def register_info(subcommands: Any) -> None:
@@ -71,6 +71,8 @@ def verify(store: str) -> None:
         found += 1
     if found:
         raise InputError(f"{store} has {found:,} fault(s). Pull or extract again to repair them.")
+    if "://" not in store and unsealed_streams(Path(store).expanduser()):
+        print("note: an extraction has not finished. Its clips are no part of the store yet.")
     print(f"{censored(store)} is whole")
 
 

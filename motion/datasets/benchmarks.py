@@ -7,9 +7,11 @@ from functools import cache
 from pathlib import Path
 
 from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, part
-from motion.datasets.footage import with_fingerprints
+from motion.datasets.deleted import deletion_notes, with_stored_motion
+from motion.datasets.identity import with_fingerprints
 from motion.datasets.layouts import LAYOUTS
-from motion.datasets.read import find_footage, locate, read_lists, videos_folder
+from motion.datasets.names import match
+from motion.datasets.read import find_footage, locate, read_lists, source_of, videos_folder
 from motion.datasets.selection import Selection
 from motion.datasets.settings import Folds, Sources
 from motion.datasets.stored import locate_in_store, stored_table
@@ -17,19 +19,27 @@ from motion.datasets.table import Table, as_notes, check_found, check_split
 from motion.datasets.views import attribute_named, check_apart, keep_only, make_folds, view
 from motion.errors import InputError, a_few
 from motion.scores import LABEL
+from motion.store.holdings import Holdings
 from motion.store.manifest import OWN_VIEW
 from motion.store.reader import read_contents
+from motion.store.sources import Place
+from motion.store.sources import Sources as SourceRecords
 from motion.synthetic.catalogue import catalogue
+
+# Where a working folder keeps each dataset's motion. RGB frames show people, and lie in its cache.
+STORES, FRAMES = "results/stores", "frames"
 
 
 class Benchmarks:
     def __init__(self, config: Sources, seed: int, cache_folder: Path) -> None:
+        """`cache_folder` lies in the working folder."""
         self._config, self._seed, self._cache = config, seed, cache_folder
         self.footage: dict[str, list[Clip]] = {}  # by dataset, the last view located
         self.listed, self.located = cache(self._listed), cache(self._located)
         self.found = cache(self._with_paths)
         self.part, self.contents = cache(self._part), cache(read_contents)
         self.dataset = cache(self._dataset)
+        self.held = cache(lambda dataset: Holdings(self.own_store(dataset)))
         self._found = cache(self._find_footage)
         self.used, self.folds = cache(self._used), cache(self._folds)
         self.attributes, self.own_split = cache(self._attributes), cache(self._own_split)
@@ -41,12 +51,25 @@ class Benchmarks:
         """Return the store that config names in place of a benchmark's videos."""
         return self._config.datasets[self.dataset_of(name)].store
 
+    def own_store(self, dataset: str, *, rgb: bool = False) -> Path:
+        """Return the store into which the workflow extracts a dataset's motion, or its frames."""
+        return (self._cache / FRAMES if rgb else self._cache.parent / STORES) / f"{dataset}.zarr"
+
+    def source(self, dataset: str) -> Path:
+        """Return a dataset's table, or else its folder."""
+        return source_of(self._config.datasets[dataset], self._root(dataset))
+
     def footage_ids(self, name: str) -> list[str]:
-        """Return the ids of all clips that the benchmark's dataset has."""
+        """Return the ids of all clips of the benchmark's dataset that have a video, or had one."""
         dataset = self.dataset_of(name)
-        if self._config.datasets[dataset].format in LAYOUTS:
-            return list(self._found(dataset))
-        return [clip.id for clip in self.dataset(dataset).clips if clip.path]
+        held = self.held(dataset)
+        if self._config.datasets[dataset].format not in LAYOUTS:
+            table = with_stored_motion(self.dataset(dataset), held, any_folder=False)
+            return [clip.id for clip in table.clips if clip.path]
+        found = self._found(dataset)
+        gone = held.current.keys() - found.keys()
+        moved = match(gone, found.keys() - held.current.keys())
+        return [*found, *(gone - moved.keys())]
 
     def classes(self, clips: Selection, left_out: frozenset[str] = frozenset()) -> list[str]:
         """Return a benchmark's classes, which must all have training clips or be `left_out`."""
@@ -125,9 +148,9 @@ class Benchmarks:
         with named(f"benchmarks.{name}"):
             if benchmark.lists:
                 root = benchmark.lists.root or self._root(benchmark.dataset).absolute()
-                table = read_lists(
-                    benchmark.lists, data_root / root, self._videos(benchmark.dataset)
-                )
+                videos = self._videos(benchmark.dataset)
+                held = None if store else self.held(benchmark.dataset)
+                table = read_lists(benchmark.lists, data_root / root, videos, held)
             assert table is not None
             return view(table, benchmark, data_root)
 
@@ -138,12 +161,15 @@ class Benchmarks:
         published = (benchmark.lists or dataset).format in LAYOUTS
         with named(f"datasets.{benchmark.dataset}"):
             if dataset.store:
-                table = locate_in_store(table, dataset.store, any_folder=published)
-            elif not (dataset.synthetic or videos.is_dir()):
+                return locate_in_store(table, dataset.store, any_folder=published)
+            if dataset.synthetic:
+                return table
+            held = self.held(benchmark.dataset)
+            if not (videos.is_dir() or held.current):
                 raise InputError(f"{videos} is missing. Put the videos there, or correct `videos`.")
-            elif published:
+            if published:
                 table = locate(table, self._found(benchmark.dataset), self._root(benchmark.dataset))
-        return table
+            return with_stored_motion(table, held, any_folder=published)
 
     def _located(self, name: str) -> Table:
         """Return a benchmark whose clips have their footage and fingerprints."""
@@ -154,9 +180,27 @@ class Benchmarks:
         if dataset.store or dataset.synthetic:
             return table
         known = self._cache / "fingerprints" / f"{benchmark.dataset}.json"
-        table = replace(table, clips=with_fingerprints(table.clips, known))
-        self.footage[benchmark.dataset] = table.clips
-        return table
+        frames = Holdings(self.own_store(benchmark.dataset, rgb=True))
+        clips = with_fingerprints(table.clips, [self.held(benchmark.dataset), frames], known)
+        if dataset.format not in LAYOUTS:
+            self._refuse_another_dataset(benchmark.dataset, clips)
+        self.footage[benchmark.dataset] = [clip for clip in clips if clip.has_video]
+        return replace(table, clips=clips, notes=(*table.notes, *deletion_notes(clips)))
+
+    def _refuse_another_dataset(self, dataset: str, clips: list[Clip]) -> None:
+        """Stop if footage from another place would take over the store of the same name."""
+        held, source = self.held(dataset), self.source(dataset)
+        if not SourceRecords.read(held.store).are_all_elsewhere(Place.of(source, held.store)):
+            return
+        # A folder does not list its deleted videos, so they say nothing of which folder it is.
+        has_rows = self._config.datasets[dataset].format == "table"
+        listed = [clip for clip in clips if clip.has_video or (has_rows and clip.path)]
+        same = [clip for clip in listed if held.current.get(clip.id) == clip.fingerprint]
+        if held.current and listed and not same:
+            raise InputError(
+                f"{held.store} was extracted from another place than {source}, and has none of its "
+                "footage. Give this dataset another name, or its study another folder."
+            )
 
     def _dataset(self, name: str) -> Table:
         dataset = self._config.datasets[name]
@@ -174,12 +218,14 @@ class Benchmarks:
                 )
             if dataset.synthetic:
                 return catalogue(dataset.synthetic, self._cache / "footage" / name)
-            if not self._has_lists(name):
+            has_motion = dataset.format == "folders" and self.held(name).is_sealed
+            if not (self._has_lists(name) or has_motion):
                 raise InputError(
                     f"{self._root(name)} is missing. Put the dataset there (docs/datasets.md says "
                     "how), or correct `data_root` or the dataset's `root`."
                 )
-            return read_lists(dataset, self._root(name), self._videos(name))
+            held = None if dataset.store else self.held(name)
+            return read_lists(dataset, self._root(name), self._videos(name), held)
 
     def _has_lists(self, name: str) -> bool:
         dataset = self._config.datasets[name]

@@ -1,16 +1,12 @@
-"""Find the footage under a folder, and identify it."""
+"""Find the footage under a folder."""
 
-import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.clips import Clip
 from motion.datasets.contents import holds_footage, is_preview_folder, sort_files
 from motion.errors import InputError
-from motion.files import write_text
-from motion.video.fingerprints import identify
 
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
 
@@ -49,15 +45,6 @@ def only_path(name: str, paths: list[str]) -> str:
     if len(paths) > 1:
         raise InputError(f"{' and '.join(paths)} would both be the clip {name}. Move one away.")
     return paths[0]
-
-
-def with_fingerprints(clips: list[Clip], cache_file: Path | None = None) -> list[Clip]:
-    """Identify each clip's footage. Files are read only if the cache has no entry that is fresh."""
-    cache = json.loads(cache_file.read_bytes()) if cache_file and cache_file.exists() else {}
-    known = {path: identify(path, cache) for path in {clip.path for clip in clips if clip.path}}
-    if cache_file:
-        write_text(cache_file, json.dumps(cache, sort_keys=True))
-    return [clip._replace(fingerprint=known.get(clip.path, "")) for clip in clips]
 
 
 def _walk(folder: str, prefix: str, above: frozenset[str], left_out: list[str]) -> Iterator[_Found]:

@@ -4,10 +4,12 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
 from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, segment_id
+from motion.datasets.deleted import deleted_videos
 from motion.datasets.footage import only_path, scan
 from motion.datasets.names import clip_name, match
 from motion.datasets.spreadsheet import column_name, read_rows
@@ -15,6 +17,8 @@ from motion.datasets.table import Table
 from motion.datasets.times import TimeColumns
 from motion.datasets.values import AttributeValues
 from motion.errors import ClipError, InputError, a_few
+from motion.store.holdings import Holdings
+from motion.store.sources import Sources
 
 _COLUMNS = ("path", "label", "split")
 _PARTS = {
@@ -25,9 +29,14 @@ _PARTS = {
 }
 
 
-def read_folders(root: Path) -> Table:
-    """Read `root/label/clip`, or `root/train/label/clip` and `root/test/label/clip`."""
-    found = scan(root, left_out := list[str]())
+def read_folders(root: Path, held: Holdings | None = None) -> Table:
+    """Read `root/label/clip`, or `root/train/label/clip` and `root/test/label/clip`.
+
+    The clips that a store has `held` stay clips of the folder when their videos are deleted.
+    """
+    left_out: list[str] = []
+    found = scan(root, left_out) if root.is_dir() or not held else {}
+    found |= {name: [""] for name in (deleted_videos(found, held) if held else [])}
     if not found:
         raise InputError(f"{root} holds no videos")
     by_split = all(name.split("/")[0].lower() in _PARTS and "/" in name for name in found)
@@ -37,14 +46,19 @@ def read_folders(root: Path) -> Table:
         splits = (_PARTS[folders.pop(0).lower()],) if by_split else ()
         label = unicodedata.normalize("NFC", folders[0]) if folders else ""
         clips.append(Clip(name, label, splits, path=only_path(name, paths)))
-        spellings.add("label", label, paths[0])
+        spellings.add("label", label, paths[0] or name)
     names = a_few(os.path.relpath(path, root) for path in left_out)
     note = f"{len(left_out):,} file(s) were taken for previews or annotations, not clips: {names}"
     return _table(clips, [note] if left_out else [])
 
 
-def read_table(table: Path, root: Path, keep: Collection[str] = ()) -> Table:
-    """Read a `clips.csv` whose paths are under `root`. Values in `keep` stay as written."""
+def read_table(
+    table: Path, root: Path, keep: Collection[str] = (), held: Holdings | None = None
+) -> Table:
+    """Read a `clips.csv` whose paths are under `root`. Values in `keep` stay as written.
+
+    A store that has `held` the clips knows the frame rates of videos that have been deleted.
+    """
     rows = list(read_rows(table, ["path", "label"]))
     if not rows:
         raise InputError(f"{table} lists no clips")
@@ -52,13 +66,13 @@ def read_table(table: Path, root: Path, keep: Collection[str] = ()) -> Table:
     clips: dict[str, tuple[int, Clip]] = {}
     videos: dict[str, tuple[int, str]] = {}
     sides: dict[str, tuple[int, str]] = {}
-    spellings, values, rate_of = _Spellings(), AttributeValues(keep), cache(_frame_rate)
+    spellings, values, rates = _Spellings(), AttributeValues(keep), _Rates(held)
     times = TimeColumns([row for _, row in rows])
     hint = "" if times.headings else ". For segments, head their times `start` and `end`"
     for line, row in rows:
         try:
             video, path = located[row["path"]]
-            clip = _clip(row, video, path, times, values, partial(rate_of, path))
+            clip = _clip(row, video, path, times, values, partial(rates.of, video, path))
             first, other = videos.setdefault(video, (line, path))
             if other != path:
                 raise ValueError(f"this file and line {first}'s would both be the clip {video}")
@@ -77,7 +91,8 @@ def read_table(table: Path, root: Path, keep: Collection[str] = ()) -> Table:
             raise InputError(f"{table}, line {line}: {error}") from None
         for column, value in [("label", clip.label), *clip.attributes.items()]:
             spellings.add(column, value, f"{table}, line {line}")
-    return _table([clip for _, clip in clips.values()], [*times.notes, *values.notes()])
+    listed = _table([clip for _, clip in clips.values()], [*times.notes, *values.notes()])
+    return replace(listed, rates=rates.known)
 
 
 class _Spellings:
@@ -124,7 +139,21 @@ def _clip(
     return Clip(segment_id(video, start, end), cells["label"], splits, attributes, path, start, end)
 
 
-def _frame_rate(path: str) -> float:
+class _Rates:
+    """The frame rates of videos: what each one states, or else what it stated when extracted."""
+
+    def __init__(self, held: Holdings | None) -> None:
+        self.known: dict[str, float] = {}
+        self._recorded = cache(lambda: Sources.read(held.store) if held else Sources())
+
+    def of(self, video: str, path: str) -> float:
+        if video not in self.known:
+            recorded = None if path else self._recorded().rate_of(video)
+            self.known[video] = recorded or _stated_rate(path)
+        return self.known[video]
+
+
+def _stated_rate(path: str) -> float:
     from motion.video.videos import video_rate
 
     try:

@@ -15,23 +15,27 @@ from motion.datasets.replacements import replacement_notes, with_replacements
 from motion.datasets.settings import Dataset, Lists
 from motion.datasets.table import Table
 from motion.errors import InputError
+from motion.store.holdings import Holdings
 
 TABLE = "clips.csv"
 
 
-def read_lists(settings: Lists, root: Path, videos: Path) -> Table:
-    """Return the clips that are listed. Those of a published list have no paths yet."""
+def read_lists(settings: Lists, root: Path, videos: Path, held: Holdings | None = None) -> Table:
+    """Return the clips that are listed. Those of a published list have no paths yet.
+
+    `held` is the store that was extracted from them, which stands in for deleted videos.
+    """
     if settings.format == "folders":
-        return read_folders(videos)
+        return read_folders(videos, held)
     if settings.format == "table":
-        table = root / (settings.lists or TABLE)
+        table = source_of(settings, root)
         if not table.is_file():
             kind = None if settings.lists else published_format(root)
             raise InputError(
                 f"{table} is missing. Name the table in `lists`, or set "
                 f"`format: {kind or 'folders'}`."
             )
-        return read_table(table, videos, settings.keep)
+        return read_table(table, videos, settings.keep, held)
     listed = read_published(settings, root)
     if settings.format == "kinetics":
         notes = replacement_notes(download_folder(settings.format, root))
@@ -49,7 +53,7 @@ def videos_folder(dataset: Dataset, root: Path) -> Path:
 def find_footage(dataset: Dataset, root: Path) -> dict[str, list[str]]:
     """Map the id of each clip that a dataset has footage of to its paths."""
     videos = videos_folder(dataset, root)
-    found = scan(videos)
+    found = scan(videos) if videos.is_dir() else {}
     if dataset.format == "kinetics":
         return with_replacements(found, download_folder(dataset.format, root), videos)
     return found
@@ -110,11 +114,16 @@ def dataset_at(path: Path) -> Dataset:
     )
 
 
-def read_path(path: Path, keep: Sequence[str] = ()) -> Table:
-    """Read the dataset at a path, and find its footage."""
+def source_of(settings: Lists, root: Path) -> Path:
+    """Return what says which clips a dataset has: its table, or else its folder."""
+    return root / (settings.lists or TABLE) if settings.format == "table" else root
+
+
+def read_path(path: Path, keep: Sequence[str] = (), held: Holdings | None = None) -> Table:
+    """Read the dataset at a path, and find its footage. `held` is as for `read_lists`."""
     dataset = dataset_at(path).model_copy(update={"keep": list(keep)})
     root = Path(str(dataset.root))
-    table = read_lists(dataset, root, videos_folder(dataset, root))
+    table = read_lists(dataset, root, videos_folder(dataset, root), held)
     if dataset.format not in LAYOUTS:
         return table
     return locate(table, find_footage(dataset, root), root)

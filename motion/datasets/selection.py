@@ -41,6 +41,10 @@ class Selection:
     def classes(self) -> list[str]:
         return sorted({clip.label for clip in self.clips})
 
+    def unlabelled(self) -> list[Clip]:
+        """Return the clips for a job that only reads their footage."""
+        return [clip.unlabelled() for clip in self.clips]
+
     def of(self, clips: Iterable[Clip]) -> Self:
         return type(self)(self.benchmark, self.dataset, list(clips), self.whole or self)
 

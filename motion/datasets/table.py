@@ -1,8 +1,8 @@
 """A dataset's or a benchmark's clips, and the checks that come before any training."""
 
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, part, value_order
@@ -13,11 +13,15 @@ MOST_ROWS = 2_000_000
 
 @dataclass(frozen=True)
 class Table:
-    """`notes` tell of anything left out in reading, for summaries and error messages."""
+    """`notes` tell of anything left out in reading, for summaries and error messages.
+
+    `rates` are the frame rates of the videos whose times were given in frames.
+    """
 
     clips: list[Clip]
     classes: list[str]
     notes: tuple[str, ...] = ()
+    rates: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def split_count(self) -> int:

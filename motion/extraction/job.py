@@ -32,11 +32,16 @@ class Receipt(Settings):
 
 
 class Sealing(Settings):
-    """`others` are the ids of the dataset's clips outside the `view`, which stay in the index."""
+    """`others` are the ids of the dataset's clips outside the `view`, which stay in the index.
+
+    `source` is the dataset's table or folder, and `rates` are those of its `Table`.
+    """
 
     view: str
     classes: list[str]
     others: list[str]
+    source: Path
+    rates: dict[str, float]
     max_failed: float
     receipt: Receipt
 
@@ -54,12 +59,10 @@ class ExtractionSpec(Settings):
 
 def main(spec: ExtractionSpec, context: Context) -> None:
     """Append what the store lacks. A sealing job does so too, in case a shard has been lost."""
-    from motion.extraction.run import check_failures, extract
+    from motion.extraction.run import extract
     from motion.store.reader import StreamReader, extraction_warnings
     from motion.store.repair import set_damaged_aside
     from motion.store.shards import CLIPS_PER_SHARD, shard_name
-    from motion.store.tables import unlist_all_but, write_side_table
-    from motion.store.writer import seal
 
     if context.gpus:
         from motion.kernels.tensors import require_gpus
@@ -72,12 +75,7 @@ def main(spec: ExtractionSpec, context: Context) -> None:
     if not (sealing := spec.sealing):
         context.output.touch()
         return
-    unlist_all_but(store, {*sealing.others, *(clip.id for clip in clips)})
-    skipped = seal(store, stream, clips, set(sealing.others))
-    print(f"sealed {stream.name}: {len(clips):,} clips, {len(skipped):,} skipped")
-    check_failures(skipped, len(clips), sealing.max_failed, "extraction.max_failed")
-    if stream.is_motion:
-        write_side_table(store, sealing.view, sealing.classes, spec.clips)
+    _seal(spec, sealing, clips)
     rows = (reader := StreamReader(store, stream)).rows
     for warning in extraction_warnings([reader]):
         print(f"warning: {warning}")
@@ -86,6 +84,29 @@ def main(spec: ExtractionSpec, context: Context) -> None:
     write_text(
         context.output, sealing.receipt.model_copy(update={"shards": shards}).model_dump_json()
     )
+
+
+def _seal(spec: ExtractionSpec, sealing: Sealing, clips: list[Clip]) -> None:
+    """Publish the `clips` that were extracted. If too many were skipped, nothing changes."""
+    from motion.extraction.run import check_failures
+    from motion.store.metadata import lock
+    from motion.store.sealing import Update
+    from motion.store.sources import SOURCES, Place, Sources
+    from motion.store.tables import side_table
+
+    store, stream = spec.store, spec.streams[0]
+    with lock(store, rgb=not stream.is_motion):
+        update = Update(store, [stream], clips, set(sealing.others))
+        check_failures(update.skipped, len(clips), sealing.max_failed, "extraction.max_failed")
+        if stream.is_motion:
+            ids = [*sealing.others, *(clip.id for clip in clips)]
+            place = Place.of(sealing.source, store)
+            sources = Sources.read(store).with_source(place, ids, sealing.rates)
+            table = side_table(sealing.classes, spec.clips)
+            update.commit({sealing.view: table}, {SOURCES: sources})
+        else:
+            update.commit({}, {})
+    print(f"sealed {stream.name}: {len(clips):,} clips, {len(update.skipped):,} skipped")
 
 
 if __name__ == "__main__":

@@ -9,14 +9,18 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tqdm import tqdm
+
 from motion.clips import Clip
 from motion.errors import ClipError, InputError, a_few
 from motion.extraction.workers import in_order
 from motion.progress import progress
 from motion.recipe import Backend
+from motion.store.checksums import record_checksums
 from motion.store.secret import store_secret
 from motion.store.writer import StreamWriter
 from motion.streams import Stream
+from motion.video.fingerprints import CHANGED
 
 if TYPE_CHECKING:
     from motion.extraction.cpu import Chunk
@@ -34,8 +38,10 @@ def extract(
 ) -> None:
     """Append what the store lacks of these clips. They can be read once it is sealed.
 
-    Clips that were skipped before are tried again, since the cause may have passed.
+    Clips that were skipped before are tried again, since the cause may have passed. Those that have
+    no video are passed over.
     """
+    clips = [clip for clip in clips if clip.has_video]
     with ExitStack() as stack:
         writers = {stream: stack.enter_context(StreamWriter(store, stream)) for stream in streams}
         work = [
@@ -45,16 +51,20 @@ def extract(
         ]
         if len(work) < len(clips):
             print(f"{len(clips) - len(work):,} clips are already in {store}", file=sys.stderr)
+        started = time.perf_counter()
+        changed = record_checksums(store, [clip for clip, _ in work], workers) if work else set()
+        for clip, lacking in work:
+            if clip.video in changed:
+                _skip(clip, CHANGED, [writers[stream] for stream in lacking])
+        work = [(clip, lacking) for clip, lacking in work if clip.video not in changed]
         if not work:
             return
-        backend, started = resolve_backend(backend), time.perf_counter()
+        backend = resolve_backend(backend)
         secret = store_secret(store) if any(stream.protected for stream in streams) else b""
         results = progress(_results(work, min(workers, len(work)), backend, secret), len(work))
         for chunks, (clip, lacking) in zip(results, work, strict=True):
             if isinstance(chunks, ClipError):
-                results.write(f"skipped {clip.path}: {chunks}", file=sys.stderr)
-                for stream in lacking:
-                    writers[stream].skip(clip, str(chunks))
+                _skip(clip, str(chunks), [writers[stream] for stream in lacking])
             else:
                 for stream, chunk in zip(lacking, chunks, strict=True):
                     writers[stream].append(clip, *chunk)
@@ -63,13 +73,19 @@ def extract(
     print(f"went through {len(work):,} clips in {seconds:.1f} s ({rate})", file=sys.stderr)
 
 
+def _skip(clip: Clip, reason: str, writers: list[StreamWriter]) -> None:
+    tqdm.write(f"skipped {clip.path}: {reason}", file=sys.stderr)
+    for writer in writers:
+        writer.skip(clip, reason)
+
+
 def check_failures(skipped: dict[str, str], total: int, max_failed: float, setting: str) -> None:
     """Fail if more than a share of the clips were skipped. `setting` is where the share is set."""
     if len(skipped) > max_failed * total:
         examples = a_few(f"{name} ({reason})" for name, reason in skipped.items())
         raise InputError(
             f"{len(skipped):,} of {total:,} clips were skipped, more than {setting} allows "
-            f"({max_failed:g}): {examples}. The others are kept."
+            f"({max_failed:g}): {examples}. The work on the others is kept."
         )
 
 

@@ -1,6 +1,7 @@
 """Erase clips for good: from every shard, index, table and leftover of a store."""
 
 import shutil
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
@@ -12,8 +13,10 @@ from motion.files import remove_partials, write_text
 from motion.scores import LABEL
 from motion.settings import require
 from motion.store.access import StoreFiles
-from motion.store.erased import Key, Stretches, video_of
+from motion.store.checksums import CHECKSUMS, Versions
+from motion.store.erased import Key, Stretches, span_of, video_of
 from motion.store.export import remove_abandoned
+from motion.store.holdings import listed_keys
 from motion.store.manifest import WORK, ClipRow, Manifest, Shard
 from motion.store.metadata import publish_stream, publish_table, stream_folders
 from motion.store.reader import StreamReader, read_contents, read_side_table
@@ -29,12 +32,14 @@ from motion.store.writer import (
     tidy,
 )
 from motion.streams import Stream
+from motion.video.fingerprints import covers_every_byte
 
 
 class Erasure(NamedTuple):
     """`ids` leave every index and table. `rows` are the stored clips that are destroyed.
 
     What is `unlisted` may come back, as a renamed video does, so it is not among the `withdrawn`.
+    `lookalikes` have the fingerprint of a withdrawn clip, but may be other footage, and stay.
     """
 
     ids: set[str]
@@ -42,6 +47,8 @@ class Erasure(NamedTuple):
     withdrawn: set[Key]
     unlisted: set[Key] = set()
     unlisted_left: int = 0  # stored clips that stay, of which no table says whom they show
+    lookalikes: set[Key] = set()
+    disputed: set[str] = set()  # clips that two streams hold different footage of
 
     @property
     def rows(self) -> set[Key]:
@@ -57,9 +64,13 @@ def choose(
     """
     tables = [read_side_table(stores[0], view) for view in read_contents(stores[0]).tables]
     listed = [pair for table in tables for pair in table.clips.items()]
-    states = [read_state(store, name) for store in stores for name in stream_folders(store)]
+    by_store = [[read_state(store, name) for name in stream_folders(store)] for store in stores]
+    states = [state for each in by_store for state in each]
     stored = {key for state in states for shard in state.shards.values() for key in shard.clips}
-    current = {state.occupant(row) for state in states for row in state.rows.values()}
+    current = set(listed_keys(by_store[0]))
+    # A cache of frames may have been left behind by the motion that it goes with.
+    in_first = {name for name, _ in current}
+    current.update(key for key in listed_keys(states) if key[0] not in in_first)
     in_tables = {name for name, _ in listed}
     known = in_tables.union((name for name, _ in stored), *(state.skipped for state in states))
     if unknown := sorted(set(names) - known - set(map(video_of, known))):
@@ -69,14 +80,61 @@ def choose(
         )
     asked = {name for name in known if name in names or video_of(name) in names}
     asked.update(*(_having(listed, column, value) for column, value in values))
-    footage = Stretches(key for key in stored if key[0] in asked)
-    withdrawn = {key for key in stored if key[0] in asked or key in footage}
-    ids = asked | {key[0] for key in withdrawn & current if key}
+    named = {key for key in stored if key[0] in asked}
+    footage = Stretches(named)
+    alike = {key for key in stored - named if key in footage}
+    withdrawn = named | _surely_the_same(stores[0], alike, named)
+    ids = asked | {name for name, _ in withdrawn & current}
     gone = known - in_tables if tables else set()
     old = {key for key in stored - withdrawn if key not in current or key[0] in gone}
+    versions = Counter(name for name, _ in current)
+    erasure = Erasure(
+        ids,
+        ids - asked,
+        withdrawn,
+        lookalikes=alike - withdrawn,
+        disputed={name for name, count in versions.items() if count > 1} - ids - gone,
+    )
     if unlisted:
-        return Erasure(ids | gone, ids - asked, withdrawn, old)
-    return Erasure(ids, ids - asked, withdrawn, unlisted_left=len(old))
+        return erasure._replace(ids=ids | gone, unlisted=old)
+    return erasure._replace(unlisted_left=len(old))
+
+
+def _surely_the_same(store: Path, alike: set[Key], named: set[Key]) -> set[Key]:
+    """Return those of the `alike` clips whose video is that of a `named` one.
+
+    They share a fingerprint already. But a store of an earlier release gave one fingerprint to any
+    videos of one size that begin and end alike.
+    """
+    if not alike:
+        return set()
+    versions = Versions.read(store / CHECKSUMS)
+    readers = [StreamReader(store, stream) for stream in read_contents(store).streams.values()]
+
+    def checksum(clip: Key) -> str | None:
+        version = versions.of(video_of(clip[0])).get(clip[1])
+        return version.checksum if version else None
+
+    def have_same_motion(*clips: Key) -> bool:
+        holding = [x for x in readers if all(_is_current(x, clip) for clip in clips)]
+        chunks = [{x.checked_chunk(name) for name, _ in clips} for x in holding]
+        return bool(chunks) and all(len(each) == 1 for each in chunks)
+
+    def is_copy(clip: Key, original: Key) -> bool:
+        if video_of(clip[0]) == video_of(original[0]) or covers_every_byte(clip[1]):
+            return True
+        if checksum(clip) and checksum(original):
+            return checksum(clip) == checksum(original)
+        return span_of(clip[0]) == span_of(original[0]) and have_same_motion(clip, original)
+
+    originals = defaultdict[str, list[Key]](list)
+    for clip in named:
+        originals[clip[1]].append(clip)
+    return {clip for clip in alike if any(is_copy(clip, x) for x in originals[clip[1]])}
+
+
+def _is_current(reader: StreamReader, clip: Key) -> bool:
+    return clip[0] in reader.rows and reader.fingerprint(clip[0]) == clip[1]
 
 
 def _having(listed: list[tuple[str, ClipRow]], column: str, value: str) -> set[str]:
@@ -108,9 +166,8 @@ def check_erasable(store: Path, erasure: Erasure) -> None:
 
 def erase(store: Path, erasure: Erasure) -> None:
     """The caller holds the store's lock. After a kill, the same erasure goes on."""
-    contents, remembered = read_contents(store), Stretches.erased_from(store)
-    remembered.add(erasure.withdrawn)
-    remembered.save(store)
+    contents = read_contents(store)
+    _remember(store, erasure)
     for leftovers in ("damaged", "pulling"):
         if (store / WORK / leftovers).exists():
             shutil.rmtree(store / WORK / leftovers)
@@ -120,6 +177,19 @@ def erase(store: Path, erasure: Erasure) -> None:
         _erase_from_stream(store, name, contents.streams.get(name), erasure)
     for view in contents.tables:
         publish_table(store, view, read_side_table(store, view).without(erasure.ids))
+
+
+def _remember(store: Path, erasure: Erasure) -> None:
+    """Note the withdrawn clips, so that no extraction brings them back."""
+    remembered, versions = Stretches.erased_from(store), Versions.read(store / CHECKSUMS)
+    shared = {fingerprint for _, fingerprint in erasure.lookalikes}
+    for name, fingerprint in erasure.withdrawn:
+        if fingerprint not in shared:
+            remembered.add([(name, fingerprint)])
+        if fingerprint in shared or fingerprint not in versions.of(video_of(name)):
+            remembered.add([(name, fingerprint)], under_any_id=False)
+        remembered.add([(name, "")], under_any_id=False)  # its row may outlast its video
+    remembered.save(store)
 
 
 def _holding(state: Manifest, erasure: Erasure) -> dict[int, Shard]:

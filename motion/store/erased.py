@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from motion.clips import Clip, video_digest
-from motion.files import read_json, write_text
+from motion.files import digest, read_json, write_text
 from motion.store.manifest import WORK
+from motion.video.fingerprints import samples_in
 
 Key = tuple[str, str]  # a clip's id and fingerprint
 ERASED = f"{WORK}/erased.json"
@@ -21,7 +22,7 @@ def video_of(clip_id: str) -> str:
 
 
 class Stretches:
-    """Parts of videos, by their digests. A clip is `in` them if it overlaps one, under any id."""
+    """Parts of videos, by digests. A clip is `in` them if it overlaps one, under any id."""
 
     def __init__(self, clips: Iterable[Key] = ()) -> None:
         self.videos = defaultdict[str, list[list[str]]](list)
@@ -34,25 +35,42 @@ class Stretches:
             known.videos.update(read_json(store / ERASED))
         return known
 
-    def add(self, clips: Iterable[Key]) -> None:
+    def add(self, clips: Iterable[Key], *, under_any_id: bool = True) -> None:
+        """Add some clips' footage. Unless `under_any_id`, it counts only under its own."""
         for name, fingerprint in clips:
-            if (video := video_digest(fingerprint)) and _ends(name) not in self.videos[video]:
+            video = video_digest(fingerprint) if under_any_id else _named(name, fingerprint)
+            if video and _ends(name) not in self.videos[video]:
                 self.videos[video].append(_ends(name))
 
     def save(self, store: Path) -> None:
         write_text(store / ERASED, json.dumps(self.videos, sort_keys=True))
 
     def __contains__(self, clip: Key) -> bool:
-        if not (self.videos and (known := self.videos.get(video_digest(clip[1])))):
+        if not self.videos:
             return False
-        start, end = _seconds(_ends(clip[0]))
-        return any(first < end and start < last for first, last in map(_seconds, known))
+        name, fingerprint = clip
+        videos = video_digest(fingerprint), _named(name, fingerprint)
+        known = [_seconds(ends) for video in videos for ends in self.videos.get(video, [])]
+        start, end = _seconds(_ends(name))
+        return any(first < end and start < last for first, last in known)
 
 
 def erased_among(store: Path, clips: Iterable[Clip]) -> list[str]:
-    """Return the ids of the clips whose footage was erased from a store."""
+    """Return the ids of the clips that were erased from a store.
+
+    A clip whose video is there is known by its footage, and any other by its id.
+    """
     erased = Stretches.erased_from(store)
     return [clip.id for clip in clips if (clip.id, clip.fingerprint) in erased]
+
+
+def span_of(clip_id: str) -> str:
+    """Return the part of an id that says which stretch of its video it is."""
+    return clip_id.removeprefix(video_of(clip_id))
+
+
+def _named(clip_id: str, fingerprint: str) -> str:
+    return digest([video_of(clip_id), samples_in(fingerprint)])
 
 
 def _ends(clip_id: str) -> list[str]:

@@ -1,5 +1,7 @@
 """Write the files that describe a store. Callers hold its lock."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -18,22 +20,26 @@ from motion.store.manifest import (
     table_file,
 )
 from motion.store.shards import CLIPS_PER_SHARD, ZSTD_LEVEL
+from motion.store.staging import all_at_once, finish_or_discard
 from motion.streams import Stream
 
 
-def lock(store: Path, *, rgb: bool = False) -> FileLock:
-    """Return the store's lock, after making the store if it is new."""
+@contextmanager
+def lock(store: Path, *, rgb: bool | None = False) -> Iterator[None]:
+    """Hold the store's lock, after making the store if it is new.
+
+    `rgb` says whether the store is to hold RGB frames, or is None if either kind will do.
+    """
     root, holds = store / ROOT, "rgb" if rgb else "motion"
     if store.is_file() or (any(store.glob("[!.]*")) and not root.exists()):
         raise InputError(f"{store} is not a motion store. Name a new or empty folder.")
-    if root.exists() and _contents(store).holds != holds:
+    if root.exists() and _contents(store).holds != holds and rgb is not None:
         raise InputError(f"{store} cannot take {holds}: RGB and motion are never mixed")
-    held = FileLock(store / WORK / "lock")
-    if not root.exists():
-        with held:
-            if not root.exists():
-                _write_contents(store, Contents.model_validate({"holds": holds}))
-    return held
+    with FileLock(store / WORK / "lock"):
+        if not root.exists():
+            write_text(root, _root_text(Contents.model_validate({"holds": holds})))
+        finish_or_discard(store)
+        yield
 
 
 def is_held(path: Path) -> bool:
@@ -52,26 +58,39 @@ def stream_folders(store: Path) -> list[str]:
     return sorted({*_contents(store).streams, *started, *journals})
 
 
-def spare_manifest(store: Path, name: str) -> Path:
-    """A copy, so that losing the manifest does not cost every shard."""
-    return store / WORK / "manifests" / f"{name}.json"
+def spare_manifest(name: str) -> str:
+    """Return where a copy lies, so that losing the manifest does not cost every shard."""
+    return f"{WORK}/manifests/{name}.json"
+
+
+def publish(
+    store: Path,
+    manifests: Mapping[Stream, Manifest],
+    tables: Mapping[str, SideTable],
+    others: Mapping[str, str] | None = None,
+) -> None:
+    """Write some streams' manifests, some views' tables, and `others` by their paths, as one."""
+    contents = _contents(store)
+    with all_at_once(store) as files:
+        for stream, manifest in manifests.items():
+            text = manifest.model_dump_json()
+            files[spare_manifest(stream.name)] = text
+            files[f"{stream.name}/{MANIFEST}"] = text
+            files[f"{stream.name}/{ROOT}"] = array_metadata(stream, manifest)
+            contents.streams[stream.name] = stream
+        for view, table in tables.items():
+            files[table_file(view)] = table.model_dump_json()
+        contents.tables = sorted({*contents.tables, *tables})
+        files[ROOT] = _root_text(contents)
+        files |= others or {}
 
 
 def publish_stream(store: Path, stream: Stream, manifest: Manifest) -> None:
-    text = manifest.model_dump_json()
-    write_text(spare_manifest(store, stream.name), text)
-    write_text(store / stream.name / ROOT, array_metadata(stream, manifest))
-    write_text(store / stream.name / MANIFEST, text)
-    contents = _contents(store)
-    contents.streams[stream.name] = stream
-    _write_contents(store, contents)
+    publish(store, {stream: manifest}, {})
 
 
 def publish_table(store: Path, view: str, table: SideTable) -> None:
-    write_text(store / table_file(view), table.model_dump_json())
-    contents = _contents(store)
-    contents.tables = sorted({*contents.tables, view})
-    _write_contents(store, contents)
+    publish(store, {}, {view: table})
 
 
 def array_metadata(stream: Stream, manifest: Manifest) -> str:
@@ -98,6 +117,6 @@ def _contents(store: Path) -> Contents:
     return parse_contents((store / ROOT).read_bytes(), store)
 
 
-def _write_contents(store: Path, contents: Contents) -> None:
+def _root_text(contents: Contents) -> str:
     group = {"zarr_format": 3, "node_type": "group", "attributes": {"motionlab": contents}}
-    write_text(store / ROOT, to_json(group, indent=2))
+    return to_json(group, indent=2)

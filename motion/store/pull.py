@@ -10,9 +10,11 @@ from tqdm import tqdm
 from motion.errors import InputError
 from motion.store.access import Location, StoreFiles
 from motion.store.erased import Stretches
+from motion.store.holdings import Holdings, listed_keys
 from motion.store.manifest import WORK, Manifest, Shard
-from motion.store.metadata import lock, publish_stream, publish_table
+from motion.store.metadata import lock, publish
 from motion.store.reader import StreamReader, chosen_streams, read_contents, read_side_table
+from motion.store.sealing import following
 from motion.store.shards import shard_name
 from motion.store.verify import is_intact, pieces
 from motion.store.writer import read_state
@@ -26,25 +28,41 @@ def pull(source: Location, target: Path, recipe: str | None = None) -> int:
     contents, fetched = read_contents(source), 0
     streams = chosen_streams(source, contents, recipe)
     manifests = {stream: StreamReader(source, stream).manifest for stream in streams}
+    tables = {view: read_side_table(source, view) for view in contents.tables}
     with lock(target):
-        for stream, manifest in manifests.items():
-            _check_nothing_is_lost(target, stream, manifest)
+        _check_nothing_is_lost(target, manifests)
         for stream, manifest in manifests.items():
             fetched += _pull_stream(StoreFiles(source), target, stream, manifest)
-            publish_stream(target, stream, manifest)
-        for view in contents.tables:
-            publish_table(target, view, read_side_table(source, view))
+        publish(target, manifests | _older_streams(target, manifests), tables)
     return fetched
 
 
-def _check_nothing_is_lost(target: Path, stream: Stream, theirs: Manifest) -> None:
-    ours = read_state(target, stream.name)
-    known = {clip for shard in theirs.shards.values() for clip in shard.clips}
-    erased = Stretches.erased_from(target)
-    if any(clip in erased for clip in known):
-        raise InputError(f"the source has clips that were erased from {target}. Erase them there.")
-    if any(clip not in known for shard in ours.shards.values() for clip in shard.clips):
-        raise InputError(f"{target} has clips that the source lacks. Pull into a new folder.")
+def _check_nothing_is_lost(target: Path, theirs: dict[Stream, Manifest]) -> None:
+    erased, ids = Stretches.erased_from(target), set[str]()
+    refusal = f"{target} has clips that the source lacks. Pull into a new folder."
+    for stream, manifest in theirs.items():
+        known = {clip for shard in manifest.shards.values() for clip in shard.clips}
+        if any(clip in erased for clip in known):
+            raise InputError(
+                f"the source has clips that were erased from {target}. Erase them there."
+            )
+        ours = read_state(target, stream.name).shards.values()
+        if any(clip not in known for shard in ours for clip in shard.clips):
+            raise InputError(refusal)
+        ids.update(name for name, _ in known)
+    # The source's tables replace the target's, which list the clips of its other streams too.
+    held = Holdings(target).current
+    if held and ids.isdisjoint(held):
+        raise InputError(refusal)
+
+
+def _older_streams(target: Path, pulled: dict[Stream, Manifest]) -> dict[Stream, Manifest]:
+    """Return the manifests of the target's other streams, less the footage that was replaced."""
+    footage, older = dict(listed_keys(pulled.values())), {}
+    for name, stream in read_contents(target).streams.items():
+        if stream not in pulled:
+            older[stream] = following(target, stream, read_state(target, name), footage, ())
+    return {stream: manifest for stream, manifest in older.items() if manifest}
 
 
 def _pull_stream(files: StoreFiles, target: Path, stream: Stream, manifest: Manifest) -> int:

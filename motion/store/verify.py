@@ -54,11 +54,13 @@ def faults(location: Location) -> Iterator[str]:
             read_side_table(location, view)
         except InputError as error:
             yield str(error)
-    if not files.remote:
-        started = {path.parent.name for path in Path(location).glob("[!.]*/c.*")}
-        appended = {path.parent.name for path in Path(location).glob(f"{WORK}/journal/*/*.json")}
-        for name in sorted(started - set(contents.streams) | appended):
-            yield f"{files.location}/{name} has clips that are not sealed"
+
+
+def unsealed_streams(store: Path) -> list[str]:
+    """Return the streams to which a run has appended clips that it did not get to seal."""
+    started = {path.parent.name for path in store.glob("[!.]*/c.*")}
+    appended = {path.parent.name for path in store.glob(f"{WORK}/journal/*/*.json")}
+    return sorted(started - set(read_contents(store).streams) | appended)
 
 
 def _stream_faults(files: StoreFiles, stream: Stream, manifest: Manifest) -> Iterator[str]:

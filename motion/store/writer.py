@@ -8,14 +8,14 @@ import hashlib
 import os
 import time
 import uuid
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import BinaryIO, Self
 
 from filelock import FileLock
 
-from motion.clips import Clip
+from motion.clips import STORED, Clip
 from motion.errors import InputError, a_few
 from motion.files import write_text
 from motion.store.erased import Key, Stretches
@@ -89,7 +89,7 @@ class StreamWriter:
             self._known = read_state(store, stream.name)
             self._at_work = FileLock(store / WRITERS / uuid.uuid4().hex, thread_local=False)
             self._at_work.acquire()
-        self._present = _intact_rows(store, stream, self._known)
+        self._present = intact_rows(store, stream, self._known)
         self._erased = Stretches.erased_from(store)
         self._skipped: dict[str, str] = {}
         self._shard = ShardFile(store)
@@ -149,52 +149,67 @@ def retire(store: Path, name: str, count: int) -> None:
 
 
 def seal(
-    store: Path, stream: Stream, clips: Sequence[Clip], others: Collection[str] | None = ()
+    store: Path, stream: Stream, clips: Sequence[Clip], others: Collection[str] = ()
 ) -> dict[str, str]:
-    """Publish a stream, with these extracted clips in its index. Return those skipped, and why.
+    """Publish one stream, with these extracted clips in its index. Return those skipped, and why.
 
-    Clips that were in the index stay there only if their ids are among `others`, or that is None.
+    Clips that were in the index stay there only if their ids are among `others`.
     """
-    folder = store / stream.name
     with _lock(store, stream):
-        known = read_state(store, stream.name)
-        intact = _intact_rows(store, stream, known)
-        others = {*known.rows, *known.skipped} if others is None else others
-        rows = {name: row for name, row in known.rows.items() if name in others}
-        skipped = {name: why for name, why in known.skipped.items() if name in others}
-        for clip in clips:
-            rows.pop(clip.id, None)
-            skipped.pop(clip.id, None)
-            if (clip.id, clip.fingerprint) in intact:
-                rows[clip.id] = intact[clip.id, clip.fingerprint]
-            elif not clip.path:
-                skipped[clip.id] = "its file was not found"
-            elif clip.id in known.skipped:
-                skipped[clip.id] = known.skipped[clip.id]
-        if lacking := [c.id for c in clips if c.id not in rows and c.id not in skipped]:
-            raise InputError(f"{folder} lacks {a_few(lacking)}. Extract again.")
-        # A lost shard that other clips need stays listed, so that reading them is an error.
-        numbers = {row // CLIPS_PER_SHARD for row in [*intact.values(), *rows.values()]}
-        shards = {number: known.shards[number] for number in sorted(numbers)}
-        manifest = Manifest(shards=shards, rows=dict(sorted(rows.items())), skipped=skipped)
+        manifest = next_manifest(store, stream, clips, others)
         publish_stream(store, stream, manifest)
-        tidy(store, stream.name, shards)
-    return {clip.id: skipped[clip.id] for clip in clips if clip.id in skipped}
+        tidy(store, stream.name, manifest.shards)
+    return {clip.id: manifest.skipped[clip.id] for clip in clips if clip.id in manifest.skipped}
+
+
+def next_manifest(
+    store: Path, stream: Stream, clips: Sequence[Clip], others: Collection[str]
+) -> Manifest:
+    """Return the manifest that `seal` would publish. The caller holds the store's lock."""
+    known = read_state(store, stream.name)
+    intact = intact_rows(store, stream, known)
+    reasons = dict(known.skipped)
+    for entry in _journal_entries(store, stream.name):
+        reasons |= entry.skipped
+    rows = {name: row for name, row in known.rows.items() if name in others}
+    skipped = {name: why for name, why in known.skipped.items() if name in others}
+    for clip in clips:
+        rows.pop(clip.id, None)
+        skipped.pop(clip.id, None)
+        key = clip.id, clip.fingerprint
+        if clip.path == STORED and clip.id in known.rows:  # with no video, any version is the one
+            key = known.occupant(known.rows[clip.id]) or key
+        if key in intact:
+            rows[clip.id] = intact[key]
+        elif not clip.has_video:
+            skipped[clip.id] = "its file was not found"
+        elif clip.id in reasons:
+            skipped[clip.id] = reasons[clip.id]
+    if lacking := [c.id for c in clips if c.id not in rows and c.id not in skipped]:
+        raise InputError(f"{store / stream.name} lacks {a_few(lacking)}. Extract again.")
+    # A lost shard that other clips need stays listed, so that reading them is an error.
+    numbers = {row // CLIPS_PER_SHARD for row in [*intact.values(), *rows.values()]}
+    shards = {number: known.shards[number] for number in sorted(numbers)}
+    return Manifest(shards=shards, rows=dict(sorted(rows.items())), skipped=skipped)
 
 
 def read_state(store: Path, name: str) -> Manifest:
-    """Return a stream's manifest, with all that has been appended since it was sealed."""
-    sealed, spare = store / name / MANIFEST, spare_manifest(store, name)
+    """Return a stream's manifest, with all the shards that were appended since it was sealed."""
+    sealed, spare = store / name / MANIFEST, store / spare_manifest(name)
     try:
         state = parse_manifest(sealed.read_bytes(), sealed.parent)
     except (FileNotFoundError, InputError):
         # With no spare, no shard is known, and all clips are extracted again.
         state = parse_manifest(spare.read_bytes(), spare.parent) if spare.exists() else Manifest()
-    for path in sorted(journal(store, name).glob("[0-9]*.json")):
-        entry = parse_manifest(path.read_bytes(), path.parent)
+    for entry in _journal_entries(store, name):
         state.shards |= entry.shards
-        state.skipped |= entry.skipped
     return state
+
+
+def _journal_entries(store: Path, name: str) -> Iterator[Manifest]:
+    for path in sorted(journal(store, name).glob("[0-9]*.json")):
+        with suppress(FileNotFoundError):  # a reader without the lock has met a sealing
+            yield parse_manifest(path.read_bytes(), path.parent)
 
 
 def journal(store: Path, name: str) -> Path:
@@ -214,11 +229,11 @@ def tidy(store: Path, name: str, listed: Collection[int]) -> None:
             path.unlink()
 
 
-def _lock(store: Path, stream: Stream) -> FileLock:
+def _lock(store: Path, stream: Stream) -> AbstractContextManager[None]:
     return lock(store, rgb=not stream.is_motion)
 
 
-def _intact_rows(store: Path, stream: Stream, state: Manifest) -> dict[Key, int]:
+def intact_rows(store: Path, stream: Stream, state: Manifest) -> dict[Key, int]:
     """Map id and fingerprint to row, for shards that are on disk at their full size.
 
     A clip that was written twice keeps the row that readers know, or else its first.

@@ -20,7 +20,8 @@ from motion import InputError
 from motion.cli import main
 from motion.clips import Clip
 from motion.files import write_secret
-from motion.store.tables import write_side_table
+from motion.store.metadata import publish_table
+from motion.store.tables import side_table
 from tests.footage import SMALL, saved, sliding, write_video
 from tests.projects import write_lab, write_yaml
 from tests.saved import recording, small_model, write_model
@@ -166,7 +167,7 @@ def test_a_store_gives_the_labels_of_its_readable_clips(lab):
         store.dataset("train", number=0)
 
     other = [Clip("left1", "x", ("train", "test")), Clip("left2", "", ("test", "train"))]
-    write_side_table(lab / "lab.zarr", "other", ["", "x"], other)
+    publish_table(lab / "lab.zarr", "other", side_table(["", "x"], other))
     with pytest.raises(InputError, match=r"several views. Name one: clips, other"):
         store.clips()
     assert [x["label"] for x in store.dataset(view="other")] == [0, -1]

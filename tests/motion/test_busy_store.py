@@ -4,17 +4,16 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
 
 import motion
-from motion.commands import extract as commands
 from motion.datasets.stored import stored_table
+from motion.extraction import update
 from motion.store.shards import compress
 from motion.store.writer import StreamWriter, seal
-from tests.footage import FLOW, MHI, clip_of, sliding, write_video
+from tests.footage import FLOW, MHI, sliding, write_video
 from tests.motion.test_store import clips_named, content, fill, shards
 from tests.stores import everything, extract, run
 from workflow.rules.environment import PROJECT
@@ -27,26 +26,18 @@ def second_table(folder, *more, rows="path,label,split\nd.mp4,sit,test\n"):
     run("extract", folder / "more", folder / "store", *recipe, *more)
 
 
-def test_a_second_table_says_how_many_clips_go_and_add_brings_them_back(store, tmp_path, capsys):
+def test_a_second_table_adds_its_clips_and_classes(store, tmp_path):
     first, table = everything(store), stored_table(str(store), "clips")
     second_table(tmp_path)
-    said = capsys.readouterr().err
-    assert ("warning: 4 clip(s)" in said, "--add" in said) == (True, True)
-    assert motion.open_store(store).ids == ["d"]
-    extract(tmp_path, "--add")
-    said = capsys.readouterr().err
-    assert ("went through" in said, "warning: 1 clip" in said) == (False, False)
-    assert list(everything(store)) == [*first, "d"]
+    extract(tmp_path)
+    assert everything(store).items() > first.items()
     joined = stored_table(str(store), "clips")
     assert (joined.clips[:4], sorted(joined.classes)) == (table.clips, ["run", "sit", "walk"])
 
 
-def test_adding_warns_of_a_taken_id_and_of_a_missing_split(store, tmp_path, capsys):
-    write_video(tmp_path / "more/ann/a.mp4", sliding(seed=8))
-    second_table(tmp_path, "--add", rows="path,label\nd.mp4,sit\nann/a.mp4,sit\n")
-    said = capsys.readouterr().err
-    assert "1 clip(s) replace others of the same id: ann/a" in said
-    assert "2 clip(s) lack a split" in said
+def test_a_second_table_with_no_split_is_unused_in_the_first_ones(store, tmp_path, capsys):
+    second_table(tmp_path, rows="path,label\nd.mp4,sit\n")
+    assert "1 clip(s) lack a split" in capsys.readouterr().err
     splits = {clip.id: clip.splits for clip in motion.open_store(store).clips()}
     assert (splits["d"], splits["bob/c"]) == (("unused",), ("test",))
 
@@ -54,22 +45,13 @@ def test_adding_warns_of_a_taken_id_and_of_a_missing_split(store, tmp_path, caps
 def test_two_additions_at_once_keep_each_others_clips(store, tmp_path, monkeypatch):
     def after_the_other(*arguments):
         monkeypatch.undo()
-        second_table(tmp_path, "--add")
-        return seal(*arguments)
+        second_table(tmp_path)
+        return seal_source(*arguments)
 
-    monkeypatch.setattr(commands, "seal", after_the_other)
-    extract(tmp_path, "--add")
+    seal_source = update.SourceUpdate.seal
+    monkeypatch.setattr(update.SourceUpdate, "seal", after_the_other)
+    extract(tmp_path)
     assert len(motion.open_store(store).clips()) == 5
-
-
-def test_a_video_of_the_same_size_and_time_is_still_told_from_the_one_before(tmp_path):
-    (video := tmp_path / "a.mp4").write_bytes(b"old")
-    clips, before = [clip_of(video)], video.stat()
-    old = commands.with_fingerprints(clips, tmp_path / "known")
-    time.sleep(0.02)  # a file's times tick with the kernel
-    video.write_bytes(b"new")
-    os.utime(video, ns=(before.st_atime_ns, before.st_mtime_ns))
-    assert commands.with_fingerprints(clips, tmp_path / "known") != old
 
 
 def test_a_second_extraction_of_the_same_clips_leaves_the_shards_that_a_reader_has(tmp_path):
@@ -87,21 +69,22 @@ def test_a_second_extraction_of_the_same_clips_leaves_the_shards_that_a_reader_h
 def test_a_video_that_is_replaced_during_a_run_is_not_stored_as_the_old_one(
     store, tmp_path, monkeypatch, backend
 ):
-    video, identify = tmp_path / "videos/bob/c.mp4", commands.with_fingerprints
+    video, identify = tmp_path / "videos/new.mp4", update.with_fingerprints
     old = write_video(video, sliding(seed=5)).read_bytes()
+    (tmp_path / "videos/clips.csv").write_text("path,label\nnew.mp4,walk\n")
 
-    def then_replace(clips):
-        clips = identify(clips)
+    def then_replace(*arguments):
+        clips = identify(*arguments)
         write_video(video, sliding(dx=-2))
         return clips
 
     with monkeypatch.context() as patch:
-        patch.setattr(commands, "with_fingerprints", then_replace)
+        patch.setattr(update, "with_fingerprints", then_replace)
         extract(tmp_path, "--max-failed", "1", "--backend", backend)
-    assert "changed during the run" in motion.open_store(store).skipped["bob/c"]
+    assert "changed during the run" in motion.open_store(store).skipped["new"]
     video.write_bytes(old)
     extract(tmp_path)
-    assert np.median(motion.open_store(store).flow("bob/c")[:, 0]) > 0
+    assert np.median(motion.open_store(store).flow("new")[:, 0]) > 0
 
 
 STOPPED_EXPORT = """

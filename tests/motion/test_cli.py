@@ -87,7 +87,7 @@ def test_only_new_and_replaced_clips_are_decoded(videos, capsys):
     store = extract(videos)
     assert "went through 2 clips" in capsys.readouterr().err
     assert np.median(store.flow("walk/plain")[:, 0]) < 0
-    assert "run/http:x" not in store.ids
+    assert "run/http:x" in store.ids
 
 
 def test_too_many_bad_clips_fail_the_command_which_keeps_its_work(videos, tmp_path, capsys):

@@ -48,11 +48,14 @@ def test_a_clip_that_left_the_table_leaves_in_no_export(store, tmp_path, monkeyp
     assert len(motion.open_store("out", recipe=SMALL).ids) == 3
 
 
-def test_an_export_warns_of_footage_that_an_older_stream_still_has(store, tmp_path, capsys):
+def test_an_older_recipe_loses_a_replaced_clip_and_erasing_destroys_it(store, tmp_path):
+    old = chunks_of(store, ["ann/a"])
     write_video(tmp_path / "videos/ann/a.mp4", sliding(seed=9))
     without_bob(tmp_path)
-    run("export", store, tmp_path / "out")
-    assert "ann/a: some streams hold footage that has been replaced" in capsys.readouterr().err
+    assert list(StreamReader(store, MHI).rows) == ANN[1:]
+    run("erase", store, "--unlisted")
+    assert not [chunk for chunk in old if chunk in all_bytes(store)]
+    assert "ann/a" in StreamReader(store, FLOW).rows
 
 
 @pytest.mark.parametrize(

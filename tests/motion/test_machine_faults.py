@@ -13,6 +13,7 @@ import pytest
 import torch
 
 import motion
+from motion.datasets.identity import with_fingerprints
 from motion.errors import ClipError, MachineError
 from motion.extraction import gpu, job, run
 from motion.extraction.cpu import extract_clip
@@ -123,7 +124,7 @@ def test_a_fault_does_not_pass_for_a_changed_file_or_one_of_another_kind(tmp_pat
     monkeypatch.setattr(event_files, "_layout", fail)
     monkeypatch.setitem(arrays._READERS, ".npy", fail)
     with pytest.raises(MachineError, match="Too many open files"):
-        fingerprints.identify(str(path), {})
+        with_fingerprints([clip_of(path)])
     for asks_its_kind in (folders.holds_a_frame, event_files.is_event_table):
         with pytest.raises(MachineError, match="Too many open files"):
             asks_its_kind(path)

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from motion import InputError
 from motion.datasets import spreadsheet
-from motion.datasets.footage import scan, with_fingerprints
+from motion.datasets.footage import scan
+from motion.datasets.identity import with_fingerprints
 from motion.datasets.read import read_path
 from tests.footage import sliding, write_video
 
@@ -208,7 +209,7 @@ def test_a_file_name_that_is_not_utf8_still_gets_an_id(tmp_path):
 
 def test_a_video_is_known_by_its_content_and_not_by_its_time_or_place(tmp_path):
     def fingerprint(root):
-        return with_fingerprints(read_path(root).clips, tmp_path / "known.json")[0].fingerprint
+        return with_fingerprints(read_path(root).clips, (), tmp_path / "known.json")[0].fingerprint
 
     touch(tmp_path, "here/a.mp4")
     first = fingerprint(tmp_path / "here")

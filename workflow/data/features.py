@@ -8,7 +8,7 @@ from models.features.settings import Extractor, ExtractorSpec, FrozenEncoder, Tu
 from models.settings import Architecture, NetworkConfig
 from motion.datasets.selection import Selection
 from motion.errors import InputError
-from motion.files import digest, fingerprint
+from motion.files import digest
 from motion.scores import LABEL
 from motion.streams import Kind
 from workflow.data.stores import UnavailableError
@@ -73,15 +73,15 @@ def tuned_model(planner: Planner, encoder: FrozenEncoder, kind: Kind, base: Sele
 def feature_files(planner: Planner, extractor: Extractor, clips: Selection) -> list[Path]:
     streams = extractor.network.streams
     decodes = extractor.frames and not all(stream.is_motion for stream in streams.values())
-    if decodes and planner.benchmarks.ready_store(clips.benchmark):
-        raise UnavailableError(f"{clips.dataset} is a store with no RGB")
+    if decodes:
+        planner.stores.require_videos(clips.benchmark)
 
     def spec(batch: Selection, limit: float) -> ExtractorSpec:
         if not decodes:
             return ExtractorSpec(extractor=extractor, source=planner.source(streams, batch))
         rendered = planner.stores.rendered(clips.dataset)
         return ExtractorSpec.model_construct(
-            extractor=extractor, clips=batch.clips, rendered=rendered, max_failed=limit
+            extractor=extractor, clips=batch.unlabelled(), rendered=rendered, max_failed=limit
         )
 
     about = f"{'-'.join(streams)}-{planner.graph.identity(extractor)}"
@@ -93,10 +93,9 @@ def footage_of(planner: Planner, kind: Kind, clips: Selection) -> Footage:
     stream = planner.streams([kind])[kind]
     if stream.is_motion:
         return Footage(stream=stream, source=planner.source([kind], clips))
-    if planner.benchmarks.ready_store(clips.benchmark):
-        raise UnavailableError(f"{clips.dataset} is a store with no RGB")
+    planner.stores.require_videos(clips.benchmark)
     rendered = planner.stores.rendered(clips.dataset)
-    return Footage.model_construct(stream=stream, clips=clips.clips, rendered=rendered)
+    return Footage.model_construct(stream=stream, clips=clips.unlabelled(), rendered=rendered)
 
 
 def imported_files(planner: Planner, name: str, dataset: str) -> list[Path]:
@@ -105,5 +104,5 @@ def imported_files(planner: Planner, name: str, dataset: str) -> list[Path]:
     for path in (paths := [Path(file).expanduser() for file in files]):
         if not path.is_file():
             raise InputError(f"features.{name}: {path} is missing")
-        planner.graph.outside(path, fingerprint(path))
+        planner.graph.outside(path, planner.checksum(path))
     return paths

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from motion.clips import Clip
 from motion.datasets.benchmarks import Benchmarks
+from motion.datasets.people import person_column
 from motion.datasets.selection import batches
+from motion.datasets.spreadsheet import column_name
 from motion.errors import InputError, a_few
 from motion.extraction.job import ExtractionSpec, Receipt, Sealing
 from motion.files import digest
@@ -18,7 +20,7 @@ from motion.store.reader import require_stream
 from motion.streams import Stream
 from motion.synthetic.job import RenderSpec
 from workflow.config.schema import Config
-from workflow.graph import CACHE, RESULTS, Graph
+from workflow.graph import Graph
 
 MODULE = "motion.extraction.job"
 
@@ -52,13 +54,13 @@ class Stores:
         self._planned: dict[tuple[str, Stream], dict[str, Path]] = defaultdict(dict)
         self._content, self._earlier = cache(self._content_of), cache(self._earlier_receipt)
         self.rendered = cache(self._rendered)
+        self._side_rows, self._deleted = cache(self._rows_of), cache(self._count_deleted)
 
     def location(self, benchmark: str, stream: Stream) -> str:
         """RGB frames show people, so they lie outside `results/`."""
         dataset = self._benchmarks.dataset_of(benchmark)
         if not (store := self._benchmarks.ready_store(benchmark)):
-            folder = RESULTS / "stores" if stream.is_motion else CACHE / "frames"
-            return str(folder / f"{dataset}.zarr")
+            return str(self._benchmarks.own_store(dataset, rgb=not stream.is_motion))
         contents = self._benchmarks.contents(store)
         if all(held.kind != stream.kind for held in contents.streams.values()):
             raise UnavailableError(f"{dataset} is a store with no {stream.title}")
@@ -73,27 +75,67 @@ class Stores:
         store = self.location(benchmark, stream)
         if self._benchmarks.ready_store(benchmark):
             return None
+        if not stream.is_motion:
+            self.require_videos(benchmark)
         name, path = self._receipt(benchmark, stream)
         if ("seal", name) not in self._graph.jobs:
             table, others = self._benchmarks.located(benchmark), self._content(benchmark).others
             _refuse_erased(Path(store), table.clips)
+            dataset = self._benchmarks.dataset_of(benchmark)
+            listed = self._side_rows(benchmark)
             receipt = self._next_receipt(benchmark, stream, recipe)
             limit = self._config.extraction.max_failed
             spec = ExtractionSpec.model_construct(
                 store=Path(store),
                 streams=[stream],
-                clips=table.clips,
+                clips=listed if stream.is_motion else [clip.unlabelled() for clip in listed],
                 sealing=Sealing(
                     view=benchmark,
                     classes=table.classes,
                     others=others,
+                    source=self._benchmarks.source(dataset),
+                    rates=dict(table.rates),
                     max_failed=limit,
                     receipt=receipt,
                 ),
-                rendered=self.rendered(self._benchmarks.dataset_of(benchmark)),
+                rendered=self.rendered(dataset),
             )
             self._graph.add("seal", name, MODULE, spec, version=receipt.version, store=store)
         return path
+
+    def require_videos(self, benchmark: str) -> None:
+        """Raise `UnavailableError` unless RGB frames can be had of all a benchmark's clips."""
+        dataset = self._benchmarks.dataset_of(benchmark)
+        if self._benchmarks.ready_store(benchmark):
+            raise UnavailableError(f"{dataset} is a store with no RGB")
+        if deleted := self._deleted(benchmark):
+            raise UnavailableError(
+                f"{deleted:,} clip(s) of {dataset} have no video, and only their motion is left"
+            )
+
+    def _count_deleted(self, benchmark: str) -> int:
+        clips = self._benchmarks.located(benchmark).clips
+        return sum(clip.wanted and not clip.has_video for clip in clips)
+
+    def _rows_of(self, benchmark: str) -> list[Clip]:
+        """Return the clips of a view's side table. A study's has only the columns that it uses."""
+        table, dataset = self._benchmarks.located(benchmark), self._benchmarks.dataset_of(benchmark)
+        studies = [
+            study
+            for study in self._config.studies.values()
+            if self._benchmarks.dataset_of(study.dataset) == dataset
+        ]
+        if not studies:
+            return table.clips
+        named = {
+            column_name(column)
+            for study in studies
+            for column in (study.group, study.recording, *study.sensitive)
+            if column
+        }
+        columns = table.attributes()
+        kept = [x for x in columns if column_name(x) in named or x == person_column(columns)]
+        return [clip.only(kept) for clip in table.clips]
 
     def _receipt(self, benchmark: str, stream: Stream) -> tuple[str, Path]:
         name = f"{benchmark}.{stream.name}"
@@ -103,7 +145,7 @@ class Stores:
         table = self._benchmarks.located(benchmark)
         wanted = {clip.id: clip.fingerprint for clip in table.clips if clip.wanted}
         others = sorted(set(self._benchmarks.footage_ids(benchmark)) - set(wanted))
-        rows = [(*clip[:4], bool(clip.path), *clip[5:]) for clip in table.clips]
+        rows = [(*clip[:4], bool(clip.path), *clip[5:]) for clip in self._side_rows(benchmark)]
         everything = [others, table.classes, rows, self._config.extraction.max_failed]
         return _Content(others, digest(wanted), digest(everything))
 
@@ -132,7 +174,8 @@ class Stores:
 
     def _extracted(self, benchmark: str, stream: Stream, recipe: Sequence[Stream]) -> list[Path]:
         store, planned = self.location(benchmark, stream), self._planned
-        clips = [clip for clip in self._benchmarks.located(benchmark).clips if clip.wanted]
+        located = self._benchmarks.located(benchmark).clips
+        clips = [clip.unlabelled() for clip in located if clip.wanted and clip.has_video]
         new = [clip for clip in clips if clip.id not in planned[store, stream]]
         streams = [
             other

@@ -79,7 +79,7 @@ class PlannedRun:
     def footage(self) -> dict[str, list[Clip]]:
         """Return a few clips of each dataset that has videos of its own."""
         everything = self._planner.benchmarks.footage.items()
-        used = {name: [clip for clip in clips if clip.wanted] for name, clips in everything}
+        used = {name: [x.unlabelled() for x in clips if x.wanted] for name, clips in everything}
         return {name: x[:: max(len(x) // SAMPLE, 1)][:SAMPLE] for name, x in used.items()}
 
     def _jobs_of(self, target: str) -> list[tuple[str, str]]:

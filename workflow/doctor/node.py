@@ -13,7 +13,7 @@ from motion.files import read_json, to_json, write_text
 from motion.job import Context, run_job
 from motion.settings import Settings
 from motion.store.reader import read_contents
-from motion.video.fingerprints import identify
+from motion.video.fingerprints import is_unchanged
 from workflow import slurm
 from workflow.doctor import machine
 from workflow.doctor.cluster import Request, sbatch
@@ -61,7 +61,7 @@ def _inputs(spec: NodeSpec) -> Findings:
             stem.parents[1], machine.locks_hold(stem), "this job and the doctor"
         )
     for name, clips in spec.footage.items():
-        if other := [clip.path for clip in clips if identify(clip.path, {}) != clip.fingerprint]:
+        if other := [clip.path for clip in clips if not is_unchanged(clip)]:
             yield Finding("problem", f"cannot read {other[0]}. Move {name} to a shared disk.")
         else:
             yield Finding("ok", f"reads {name}")

@@ -1,0 +1,49 @@
+"""Change several files of a store all at once, or not at all. Callers hold the store's lock.
+
+The new files are written to a folder of their own. Renaming that folder commits them, and then they
+move into place. Whoever takes the lock next finishes the move if it was cut short.
+"""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from motion.files import write_text
+from motion.store.manifest import ROOT, WORK
+
+STAGED, COMMITTED = f"{WORK}/staged", f"{WORK}/committed"
+
+
+@contextmanager
+def all_at_once(store: Path) -> Iterator[dict[str, str]]:
+    """Yield a dict to fill with the text of each file, by its path in the store.
+
+    The files are written if the block ends well. One that has its text already is left alone.
+    """
+    files: dict[str, str] = {}
+    yield files
+    try:
+        for name, text in files.items():
+            path = store / name
+            if not path.is_file() or path.read_bytes() != text.encode():
+                write_text(store / STAGED / name, text)
+        if (store / STAGED).exists():
+            (store / STAGED).rename(store / COMMITTED)
+    finally:
+        finish_or_discard(store)
+
+
+def finish_or_discard(store: Path) -> None:
+    """Move the files of a committed change into place, and forget a change that was not."""
+    if (store / STAGED).exists():
+        shutil.rmtree(store / STAGED)
+    committed = store / COMMITTED
+    if not committed.exists():
+        return
+    names = [path.relative_to(committed) for path in committed.rglob("*") if path.is_file()]
+    # The root goes last, because it tells readers that the other files are there.
+    for name in sorted(names, key=lambda name: (name == Path(ROOT), name)):
+        (store / name).parent.mkdir(parents=True, exist_ok=True)
+        (committed / name).replace(store / name)
+    shutil.rmtree(committed)

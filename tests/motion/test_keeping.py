@@ -1,0 +1,208 @@
+"""A clip leaves a store only because its row was removed, or because it was erased."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import motion
+from motion import InputError
+from motion.store import staging
+from motion.store.reader import StreamReader
+from tests.footage import FLOW, MHI, SMALL, sliding, write_images, write_video
+from tests.projects import write_yaml
+from tests.stores import HARMS, ROWS, everything, extract, run
+
+
+@pytest.fixture
+def days(tmp_path, monkeypatch):
+    """Two folders of class folders, and a store of the first."""
+    monkeypatch.chdir(tmp_path)
+    write_yaml(tmp_path / "recipe.yaml", SMALL)
+    for seed, name in enumerate(["day1/walk/001", "day1/run/002", "day2/walk/003"]):
+        write_video(tmp_path / f"{name}.avi", sliding(seed=seed))
+    add("day1")
+
+
+def add(source, *more, store="store"):
+    run("extract", source, store, "--recipe", "recipe.yaml", "--workers", 1, *more)
+
+
+def delete_videos(folder):
+    for video in folder.rglob("*.mp4"):
+        video.unlink()
+
+
+def described(store):
+    files = [path for path in store.rglob("*.json") if ".work" not in path.parts]
+    return {path: path.read_bytes() for path in files}
+
+
+def as_released(store):
+    """Take away what a store of the release lacks."""
+    for name in ("sources.json", "checksums.json"):
+        (Path(store) / ".work" / name).unlink()
+
+
+@pytest.mark.parametrize("options", [[], ["--add"]])
+@pytest.mark.parametrize("released", [False, True])
+def test_clips_whose_videos_were_deleted_stay_when_a_row_is_added(
+    store, tmp_path, options, released
+):
+    before = everything(store)
+    if released:
+        as_released(store)
+    delete_videos(tmp_path)
+    write_video(tmp_path / "videos/new.mp4", sliding(seed=7))
+    corrected = ROWS.replace("c.mp4,run", "c.mp4,sit") + "new.mp4,run,test,,,Cy,\n"
+    (tmp_path / "videos/clips.csv").write_text(corrected)
+    extract(tmp_path, *options)
+    opened = motion.open_store(store)
+    assert everything(store).items() > before.items()
+    assert (opened.skipped, [x.label for x in opened.clips()][-2:]) == ({}, ["sit", "run"])
+
+
+def test_a_row_that_is_put_back_gets_its_motion_with_no_video(store, tmp_path):
+    before = everything(store)
+    delete_videos(tmp_path)
+    (tmp_path / "videos/clips.csv").write_text(ROWS.replace("bob/c.mp4,run,test,,,Bob,\n", ""))
+    extract(tmp_path)
+    assert "bob/c" not in motion.open_store(store).ids
+    (tmp_path / "videos/clips.csv").write_text(ROWS)
+    extract(tmp_path)
+    assert everything(store) == before
+
+
+def test_frame_numbers_odd_extensions_and_emptied_folders_need_no_video(days):
+    write_video(Path("lab/a.mp4"))
+    write_video(Path("lab/b.take"), sliding(seed=1), format="avi")
+    write_images(Path("lab/c"), sliding(seed=2))
+    rows = "path,label,start_frame,end_frame\na.mp4,x,2,9\nb.take,x,,\nc,x,,\n"
+    Path("lab/clips.csv").write_text(rows)
+    add("lab", store="own")
+    before = everything("own")
+    for path in [*Path("lab").glob("[ab].*"), *Path("lab/c").iterdir()]:
+        path.unlink()
+    add("lab", store="own")
+    assert (everything("own"), list(before)) == (before, ["a@0.2-0.9", "b", "c"])
+
+
+def test_an_erased_clip_does_not_return_by_its_row_when_its_video_is_gone(store, tmp_path):
+    run("erase", store, "bob/c")
+    delete_videos(tmp_path)
+    extract(tmp_path)
+    assert not [path for path, text in described(store).items() if b"bob" in text.lower()]
+
+
+def test_a_run_with_too_many_skipped_clips_changes_nothing_and_keeps_its_work(
+    store, tmp_path, capsys
+):
+    before, files = everything(store), described(store)
+    write_video(tmp_path / "videos/ann/a.mp4", sliding(seed=7))
+    (tmp_path / "videos/clips.csv").write_text("path,label\nann/a.mp4,sit\ntypo.mp4,sit\n")
+    with pytest.raises(SystemExit, match="1 of 2 clips were skipped"):
+        extract(tmp_path)
+    run("verify", store)
+    assert (everything(store), described(store)) == (before, files)
+    capsys.readouterr()
+    extract(tmp_path, "--max-failed", "0.5")
+    assert "went through" not in capsys.readouterr().err
+    assert everything(store)["ann/a"] != before["ann/a"]
+
+
+def test_a_stored_clip_whose_video_has_become_unreadable_stops_the_run(store, tmp_path):
+    before = everything(store)
+    (tmp_path / "videos/bob/c.mp4").write_bytes(b"shredded")
+    with pytest.raises(SystemExit, match="can no longer be read: bob/c"):
+        extract(tmp_path, "--max-failed", "1")
+    assert everything(store) == before
+
+
+def test_a_full_disk_during_sealing_changes_nothing(store, tmp_path, monkeypatch):
+    def write_text(path, text):
+        if path.parent.name == "tables":
+            raise OSError(28, "No space left on device")
+        usual(path, text)
+
+    files, usual = described(store), staging.write_text
+    (tmp_path / "videos/clips.csv").write_text(ROWS.replace("bob/c.mp4,run,test,,,Bob,\n", ""))
+    monkeypatch.setattr(staging, "write_text", write_text)
+    with pytest.raises(SystemExit):
+        extract(tmp_path)
+    assert described(store) == files
+
+
+def test_damage_to_one_clip_costs_no_other_when_the_videos_are_gone(store, tmp_path):
+    before = everything(store)
+    delete_videos(tmp_path)
+    HARMS["flipped"](store / FLOW.name)
+    with pytest.raises(SystemExit, match="motion of ann/a is missing or damaged"):
+        extract(tmp_path, "--max-failed", "1")
+    with pytest.raises(InputError, match="is missing"):
+        motion.open_store(store).flow("ann/a")
+    run("erase", store, "ann/a")
+    extract(tmp_path)
+    run("verify", store)
+    assert everything(store) == {name: x for name, x in before.items() if name != "ann/a"}
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_second_folder_adds_and_no_clip_of_the_first_counts_as_unlisted(days, released):
+    if released:
+        as_released("store")
+    add("day2")
+    add("day2")
+    run("erase", "store", "walk/003", "--unlisted")
+    assert [x.id for x in motion.open_store("store").clips()] == ["run/002", "walk/001"]
+
+
+@pytest.mark.parametrize("options", [[], ["--add"]])
+@pytest.mark.parametrize("released", [False, True])
+def test_another_sources_clip_of_the_same_id_is_refused(days, options, released):
+    before = everything("store")
+    if released:
+        as_released("store")
+    write_video(Path("day2/walk/001.avi"), sliding(seed=9))
+    with pytest.raises(SystemExit, match=r"other clips under 1 of these ids.*: walk/001"):
+        add("day2", *options)
+    assert everything("store") == before
+    add("day2", "--replace")
+    assert everything("store")["walk/001"] != before["walk/001"]
+
+
+def test_a_missing_video_does_not_get_the_motion_of_another_sources_clip(days):
+    Path("day2/clips.csv").write_text("path,label\nwalk/001.avi,fall\nwalk/003.avi,walk\n")
+    with pytest.raises(SystemExit, match="other clips under 1 of these ids"):
+        add("day2")
+
+
+def test_a_folders_deleted_video_stays_and_a_moved_one_gets_its_new_class(days):
+    before = everything("store")
+    Path("day1/run/002.avi").rename("day1/walk/002.avi")
+    Path("day1/walk/001.avi").unlink()
+    add("day1")
+    assert everything("store") == {"walk/001": before["walk/001"], "walk/002": before["run/002"]}
+
+
+@pytest.mark.parametrize("released", [False, True])
+def test_a_table_that_moved_with_its_store_still_replaces_and_removes(store, tmp_path, released):
+    before, moved = everything(store), tmp_path / "moved"
+    for name in ("store", "videos"):
+        shutil.copytree(tmp_path / name, moved / name)
+    shutil.copy(tmp_path / "recipe.yaml", moved)
+    if released:
+        as_released(moved / "store")
+    write_video(moved / "videos/ann/a.mp4", sliding(seed=7))
+    (moved / "videos/clips.csv").write_text(ROWS.replace("bob/c.mp4,run,test,,,Bob,\n", ""))
+    extract(moved)
+    after = everything(moved / "store")
+    assert ("bob/c" in after, after["ann/a"] == before["ann/a"]) == (False, False)
+
+
+def test_a_pull_of_one_recipe_leaves_no_replaced_clip_in_another(store, tmp_path):
+    run("pull", store, tmp_path / "copy")
+    write_video(tmp_path / "videos/ann/a.mp4", sliding(seed=7))
+    write_yaml(tmp_path / "flow.yaml", SMALL | {"mhi": None})
+    extract(tmp_path)
+    run("pull", store, tmp_path / "copy", "--recipe", tmp_path / "flow.yaml")
+    assert "ann/a" not in StreamReader(tmp_path / "copy", MHI).rows
