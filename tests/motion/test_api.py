@@ -151,6 +151,7 @@ def test_saved_files_get_the_usual_permissions_and_secrets_do_not(tmp_path, mask
 def test_a_store_gives_the_labels_of_its_readable_clips(lab):
     (lab / "data/lab/down0.mp4").write_bytes(b"")
     options = ["--recipe", "small.yaml", "--workers", "1", "--max-failed", "1"]
+    shutil.rmtree("lab.zarr")
     main(["extract", "data/lab/clips.csv", "lab.zarr", *options])
     store = motion.open_store("lab.zarr")
     assert [clip.id for clip in store.clips()] == store.ids
