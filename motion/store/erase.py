@@ -73,7 +73,10 @@ def choose(
     current.update(key for key in listed_keys(states) if key[0] not in in_first)
     in_tables = {name for name, _ in listed}
     known = in_tables.union((name for name, _ in stored), *(state.skipped for state in states))
-    if unknown := sorted(set(names) - known - set(map(video_of, known))):
+    # An erasure that was killed near its end is run again for clips that are known no more.
+    erased = Stretches.erased_from(stores[0])
+    absent = set(names) - known - set(map(video_of, known))
+    if unknown := sorted(name for name in absent if (name, "") not in erased):
         raise InputError(
             f"{stores[0]} has no clip {a_few(unknown)}, or no longer. Nothing was erased. Its ids "
             f"have no extension: {a_few(sorted(known)) or 'it has none'}."
