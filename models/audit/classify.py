@@ -5,10 +5,10 @@ from scipy.special import softmax
 from sklearn.metrics import f1_score
 from threadpoolctl import threadpool_limits
 
-from models.audit.design import numbered
-from models.audit.evidence import Evidence
-from models.audit.panel import attack
+from models.audit.evidence import read_evidence
 from models.audit.settings import PanelScoresSpec
+from motion.attack.design import numbered
+from motion.attack.panel import attack
 from motion.job import Context, run_job
 from motion.scores import LABEL, Scores
 
@@ -29,7 +29,7 @@ def main(spec: PanelScoresSpec, context: Context) -> None:
     classes, probabilities = {}, {}
     for target, panel in spec.targets.items():
         with threadpool_limits(context.threads):
-            evidence = Evidence.read(panel)
+            evidence = read_evidence(panel)
             roles, (fold,) = evidence.design.roles, evidence.design.folds()
             classes[target], values = numbered([roles[n].value for n in fold.train])
             count = len(classes[target])

@@ -7,10 +7,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from models.audit.design import numbered, p_value
-from models.audit.evidence import Evidence
-from models.audit.kernels import rbf
-from models.audit.panel import TINY, stacked, teams
+from motion.attack.design import numbered, p_value
+from motion.attack.evidence import Evidence
+from motion.attack.kernels import rbf
+from motion.attack.panel import TINY, stacked, teams
 from motion.audit import STRONGEST, Audit
 from motion.progress import progress
 

@@ -10,10 +10,10 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from threadpoolctl import threadpool_limits
 
 from models.audit.cues import Seen, vector
-from models.audit.design import Design, Fold, p_value
-from models.audit.kernels import Kernels, Rows, rbf
 from models.audit.settings import ReconstructionSpec
 from models.descriptors.footage import read
+from motion.attack.design import Design, Fold, p_value
+from motion.attack.kernels import Kernels, Rows, rbf
 from motion.audit import STRONGEST, Audit
 from motion.body import blurred
 from motion.job import Context, run_job

@@ -2,16 +2,16 @@
 
 from threadpoolctl import threadpool_limits
 
-from models.audit.evidence import Evidence
+from models.audit.evidence import read_evidence
 from models.audit.linking import linking
-from models.audit.naming import naming
 from models.audit.settings import AuditSpec
+from motion.attack.naming import naming
 from motion.job import Context, run_job
 
 
 def main(spec: AuditSpec, context: Context) -> None:
     with threadpool_limits(context.threads):
-        evidence = Evidence.read(spec)
+        evidence = read_evidence(spec)
         donors = evidence.design.permutations(spec.permutations, spec.seed)
         if spec.threat == "linking":
             audit = linking(evidence, donors, spec.seed)

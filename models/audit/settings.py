@@ -1,12 +1,13 @@
 """What the audit's jobs are told. This module imports no torch, so the planner can."""
 
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import NonNegativeInt
 
 from models.descriptors.settings import Footage
 from models.features.settings import FeatureSource
+from motion.attack.design import Role as Role
 from motion.audit import Threat
 from motion.settings import Settings
 
@@ -15,20 +16,6 @@ FRAMES = 8  # of each clip, for attackers that see a single frame
 MOST_CLIPS = 3000  # of one attack, whose kernels grow with their square
 
 View = Literal["clip", "frame"]
-
-
-class Role(NamedTuple):
-    """A clip's part in an attack, as a row of the design's listing."""
-
-    id: str
-    action: str
-    value: str
-    group: str  # intervals are over these
-    block: str  # a permutation moves these whole...
-    stratum: str  # ...and only among those of one stratum
-    held_with: str  # choosing settings holds these out together
-    trains: tuple[int, ...]  # folds
-    tested_in: int  # or -1
 
 
 class CuesSpec(Settings):

@@ -6,11 +6,11 @@ from sklearn.kernel_ridge import KernelRidge
 from sklearn.metrics import f1_score
 
 from models.audit.classify import leaning
-from models.audit.design import Design, Fold
-from models.audit.evidence import Evidence
-from models.audit.kernels import Kernels, Rows
 from models.audit.linking import linking
-from models.audit.naming import naming
+from motion.attack.design import Design, Fold
+from motion.attack.evidence import Evidence
+from motion.attack.kernels import Kernels, Rows
+from motion.attack.naming import naming
 from motion.clips import Clip
 from motion.datasets.selection import Selection
 from workflow.designs import Aim, attack_design

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from models.audit.describe import simple_cues
-from models.audit.design import Design
 from models.audit.reconstruction import SIDE, described, reconstruction
-from models.audit.settings import Role
+from motion.attack.design import Design, Role
 from motion.descriptors.fisher import Vocabulary
 from motion.descriptors.patches import patches_of
 from motion.recipe import load_recipe

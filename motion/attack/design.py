@@ -7,10 +7,23 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from models.audit.settings import Role
 from motion.clips import value_order
 from motion.errors import InputError
 from motion.files import read_json
+
+
+class Role(NamedTuple):
+    """A clip's part in an attack, as a row of the design's listing."""
+
+    id: str
+    action: str
+    value: str
+    group: str  # intervals are over these
+    block: str  # a permutation moves these whole...
+    stratum: str  # ...and only among those of one stratum
+    held_with: str  # choosing settings holds these out together
+    trains: tuple[int, ...]  # folds
+    tested_in: int  # or -1
 
 
 class Fold(NamedTuple):

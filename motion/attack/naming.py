@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from models.audit.design import Fold, numbered, p_value
-from models.audit.evidence import Evidence
-from models.audit.panel import Member, attack, recall
+from motion.attack.design import Fold, numbered, p_value
+from motion.attack.evidence import Evidence
+from motion.attack.panel import Member, attack, recall
 from motion.audit import ACTION_ONLY, MAJORITY, Audit
 from motion.progress import progress
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import linalg, sparse
 
-from models.audit.design import Fold
+from motion.attack.design import Fold
 
 # A column's scale is its deviation plus this share of the mean one, so that noise stays small.
 FLOOR = 0.3
