@@ -4,6 +4,7 @@
 """
 
 import hashlib
+import hmac
 
 import cv2
 import numpy as np
@@ -26,10 +27,12 @@ def protect(
 ) -> np.ndarray:
     """Return int8 `shape` from stored flow [T, 2, H, W]. Add the assumptions that it breaks.
 
-    The random draws are seeded by the `secret` and the flow. So a clip has one version, and
-    whoever holds its video but not the secret cannot compute it.
+    The random draws are seeded by the `secret` and the flow. So a clip has one version at each
+    strength, and whoever holds its video but not the secret cannot compute it.
     """
-    rng = np.random.default_rng(list(hashlib.sha256(secret + stored.tobytes()).digest()))
+    # With the same draws at two strengths, the difference of the versions would give them away.
+    key = secret and hmac.digest(secret, str(float(strength)).encode(), "sha256")
+    rng = np.random.default_rng(list(hashlib.sha256(key + stored.tobytes()).digest()))
     flow = shrunk(stored, DETAIL)
     if _camera_moves(_speed(flow)):
         flaws.add(Flaw.MOVING_CAMERA)

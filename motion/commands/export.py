@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from motion.arguments import local
 from motion.commands.shared import (
@@ -15,89 +15,122 @@ from motion.commands.shared import (
     warn,
 )
 from motion.datasets.spreadsheet import column_name
-from motion.errors import InputError
-from motion.store import export as exporting
-from motion.store.reader import (
-    StreamReader,
-    extraction_warnings,
-    read_contents,
-    read_side_table,
-)
-from motion.streams import Kind, Stream
+from motion.flaws import warnings_of
+from motion.sharing.choice import Choice
+from motion.store.datasheet import DATASHEET
+from motion.store.reader import StreamReader
+
+if TYPE_CHECKING:
+    from motion.sharing.plan import Plan
 
 NOT_ANONYMOUS = (
     "this export is not anonymous: flow and MHI can name the people in them. "
-    "Measure that with `motion study`, and lower it with --protect."
+    "--as-is is for footage that is public already."
 )
 
 
 def register_export(subcommands: Any) -> None:
-    add = add_command(subcommands, export, "make a compact copy of a store, to give to others")
+    does = "make a copy of a store to give to others: protected flow, labels and splits"
+    add = add_command(subcommands, export, does)
     add("store", metavar="STORE", help=STORE)
     add("target", type=local, metavar="TARGET", help="the folder to make")
-    add("--recipe", help=f"only this recipe: {RECIPE}")
-    add("--flow-only", action="store_true", help="leave out the MHI, which shows outlines")
-    add("--protect", action="store_true", help="give only the private stream, made from the flow")
-    add_strength(add)
-    add("--clips", type=Path, metavar="FILE", help="only the clips whose ids are this file's lines")
-    add("--label", action="append", default=[], metavar="CLASS", help="only this class; repeatable")
-    add("--view", metavar="NAME", help="only this view's clips and table; `info` lists them")
-    add("--drop", action="append", default=[], metavar="COLUMN", help="leave an attribute out")
-    coded = "replace an attribute's values by random names; repeatable"
+    add("--dry-run", action="store_true", help="print the datasheet, and export nothing")
+    add("--keep", metavar="COLUMN", help="add this column; repeatable", **REPEATED)
+    coded = "add this column, with a random name for each value; repeatable"
     add("--pseudonymise", "--pseudonymize", metavar="COLUMN", help=coded, **REPEATED)
-    add("--replace-ids", action="store_true", help="give the clips random ids")
     add("--key", type=Path, metavar="FILE", help="save the old ids and values, as CSV")
+    add_strength(add)
+    add("--person", metavar="COLUMN", help="the column that says who is in each clip")
+    add("--accept-leakage", action="store_true", help="go on though the attack names people")
+    add("--clips", type=Path, metavar="FILE", help="only the clips whose ids are this file's lines")
+    add("--label", metavar="CLASS", help="only this class; repeatable", **REPEATED)
+    add("--view", metavar="NAME", help="only this view's clips and table; `info` lists them")
+    add("--recipe", help=f"only from this recipe: {RECIPE}")
+    add("--protect", action="store_true", help="give only protected flow (the default)")
+    add("--as-is", action="store_true", help="for public data: streams, ids and columns unchanged")
+    add("--flow-only", action="store_true", help="with --as-is: leave out the MHI")
+    add("--drop", metavar="COLUMN", help="with --as-is: leave this column out", **REPEATED)
+    add("--replace-ids", action="store_true", help="with --as-is: give the clips random ids")
 
 
 def export(
     store: str,
     target: Path,
-    recipe: str | None,
-    flow_only: bool,
-    protect: bool,
-    strength: float | None,
+    dry_run: bool,
     clips: Path | None,
     label: list[str],
-    view: str | None,
+    keep: list[str],
     drop: list[str],
     pseudonymise: list[str],
-    replace_ids: bool,
-    key: Path | None,
+    person: str | None,
+    **options: Any,
 ) -> None:
-    if key and not (replace_ids or pseudonymise):
-        raise InputError("--key goes with --replace-ids or --pseudonymise")
-    if strength is not None and not protect:
-        raise InputError("--strength goes with --protect")
-    ids = listed_in(clips) if clips else None
-    drop, coded = (
-        [column_name(name) for text in texts for name in text.split(",")]
-        for texts in (drop, pseudonymise)
+    """The other `options` are a `Choice`'s, as they are."""
+    # The attack's libraries are slow to load, and no other command needs them.
+    from motion.sharing.datasheet import datasheet
+    from motion.sharing.plan import plan_export
+    from motion.sharing.write import check_paths, write_export
+
+    choice = Choice(
+        ids=listed_in(clips) if clips else None,
+        labels=label,
+        keep=_columns(keep),
+        drop=_columns(drop),
+        pseudonymise=_columns(pseudonymise),
+        person=column_name(person) if person else None,
+        **options,
     )
-    only: Kind | None = "flow" if flow_only or protect else None
-    choice = exporting.Choice(
-        recipe, only, ids, label, view, drop, replace_ids, key, coded, protect, strength
-    )
-    print(f"{target}: {exporting.export(store, target, choice):,} clips")
-    contents = read_contents(target)
-    streams = list(contents.streams.values())
-    if all(stream.protected for stream in streams):
-        warn_of_flaws(target, streams)
+    if not dry_run:
+        check_paths(target, choice.key)
+    plan = plan_export(store, choice, dry_run=dry_run)
+    _tell_the_owner(plan)
+    text = datasheet(plan)
+    if dry_run:
+        print(text, end="")
+        if plan.objection():
+            warn(f"the export would stop: {plan.objection()}")
+        return
+    write_export(plan, target)
+    print(f"{target}: {len(plan.ids):,} clips")
+    print(f"{text.splitlines()[0]} The rest is in {target / DATASHEET}.")
+    if all(copy.stream.protected for copy in plan.copies):
+        _warn_of_flaws(plan, target)
     else:
         warn(NOT_ANONYMOUS)
-    rows = (row for view in contents.tables for row in read_side_table(target, view).clips.values())
-    kept = sorted({column for row in rows for column in row.attributes} - set(coded))
-    if (protect or replace_ids or coded) and (kept := ["the ids"] * (not replace_ids) + kept):
-        print(
-            f"note: these leave as they are, and may name people: {', '.join(kept)}.",
-            file=sys.stderr,
-        )
 
 
-def warn_of_flaws(store: Path, streams: list[Stream]) -> None:
-    """Repeat what extraction found, and say if protected flow lies beside other streams."""
-    warnings = extraction_warnings(StreamReader(store, stream) for stream in streams)
-    held = read_contents(store).streams.values()
-    if any(x.protected for x in streams) and len(held) > 1:
-        warnings.append(f"{store} holds other streams too. Export this one alone, with --recipe.")
-    for warning in warnings:
-        warn(warning)
+def _warn_of_flaws(plan: "Plan", target: Path) -> None:
+    """Name the clips that break protection's assumptions, by the ids that the owner knows."""
+    for copy in plan.copies:
+        manifest = StreamReader(target, copy.stream).manifest
+        written = {old: new for old, new in plan.names.ids.items() if new in manifest.rows}
+        flaws = {old: manifest.flaws(new) for old, new in written.items()}
+        for warning in warnings_of(flaws, len(flaws)):
+            warn(warning)
+
+
+def _columns(texts: list[str]) -> list[str]:
+    names = (column_name(name) for text in texts for name in text.split(","))
+    return list(dict.fromkeys(names))
+
+
+def _tell_the_owner(plan: "Plan") -> None:
+    """Say what is no business of the recipient's, and so is not in the datasheet."""
+    source, choice = plan.source, plan.choice
+    if source.count_unlisted():
+        _note(f"left out {source.count_unlisted():,} clip(s) that no table lists.")
+    if plan.without_motion:
+        _note(f"{plan.without_motion:,} listed clip(s) have no such motion in the store.")
+    if not choice.as_is and sum(stream.kind == "flow" for stream in source.readers) > 1:
+        _note(f"of the store's flows, this is from {plan.copies[0].reader.stream.name}.")
+    if plan.results[0].column is None and source.columns:
+        _note("if a column says who is in each clip, name it with --person, for the attack.")
+    unchanged = [column for column in source.columns if choice.leaves_unchanged(column)]
+    if not choice.new_ids:
+        unchanged.insert(0, "the ids")
+    if unchanged:
+        _note(f"these leave as they are, and may name people: {', '.join(unchanged)}.")
+
+
+def _note(text: str) -> None:
+    print(f"note: {text}", file=sys.stderr)

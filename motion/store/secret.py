@@ -1,9 +1,21 @@
-"""The secret that keys the random draws of protection. It never leaves with an export."""
+"""The secret that keys the random draws of protection. It never leaves with an export or a pull.
 
+A store keeps its own. One that cannot be written to gets a stand-in, which follows from its place
+and from a secret in the user's data folder. The stand-in becomes its own at the first chance.
+"""
+
+import hmac
+import os
 import secrets
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from motion.errors import InputError
 from motion.files import atomic
+from motion.store.access import Location, StoreFiles
 from motion.store.manifest import WORK
 from motion.store.metadata import lock
 
@@ -17,6 +29,63 @@ def store_secret(store: Path) -> bytes:
     if not path.exists():
         with lock(store):
             if not path.exists():
-                with atomic(path, mode=0o600) as partial:
-                    partial.write_bytes(secrets.token_bytes(SECRET_BYTES))
-    return path.read_bytes()
+                # Where the user has no secret, no stand-in has been used.
+                is_known = os.path.exists(_user_secret_path())
+                _write(path, _stand_in(store) if is_known else secrets.token_bytes(SECRET_BYTES))
+    return _read(path)
+
+
+def export_secret(source: Location, *, dry_run: bool = False) -> bytes:
+    """Return the secret for an export of a store, wherever that lies.
+
+    A dry run leaves the store alone, and gets the secret that the real export will.
+    """
+    if StoreFiles(source).remote:
+        return _stand_in(source)
+    store = Path(source).expanduser()
+    work = store / WORK
+    is_writable = os.access(work if work.exists() else store, os.W_OK)
+    if (store / SECRET).exists() or (is_writable and not dry_run):
+        return store_secret(store)
+    return _stand_in(store)
+
+
+def _stand_in(source: Location) -> bytes:
+    path = _user_secret_path()
+    if not path.exists():
+        with FileLock(path.with_suffix(".lock")):
+            if not path.exists():
+                _write(path, secrets.token_bytes(SECRET_BYTES))
+    return hmac.digest(_read(path), os.fsencode(_place(source)), "sha256")
+
+
+def _place(source: Location) -> str:
+    """Return where a store lies. A new password or token does not make it another store."""
+    if not StoreFiles(source).remote:
+        return str(Path(source).expanduser().resolve())
+    address = urlsplit(os.fspath(source))
+    return address.netloc.rpartition("@")[2].lower() + unquote(address.path).rstrip("/")
+
+
+def _user_secret_path() -> Path:
+    return user_data_path("motionlab") / "secret"
+
+
+def _write(path: Path, secret: bytes) -> None:
+    with atomic(path, mode=0o600) as partial:
+        partial.write_bytes(secret)
+
+
+def _read(path: Path) -> bytes:
+    try:
+        secret = path.read_bytes()
+    except PermissionError:
+        raise InputError(
+            f"{path} is another user's, and any other secret would make a second version of each "
+            "protected clip. Ask them to run this command, or to let you read that file."
+        ) from None
+    if len(secret) != SECRET_BYTES:
+        raise InputError(
+            f"{path} is damaged. Restore it, or delete it to protect clips with new draws."
+        )
+    return secret

@@ -1,0 +1,1 @@
+"""Make a copy of a store for others: choose it, rename it, attack it, and describe it."""

@@ -1,0 +1,103 @@
+"""Try to name the people in an export, as a recipient who knows some of its clips would.
+
+This is the audit's `descriptors` attacker: Fisher vectors under a kernel ridge regression.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from motion.attack.design import Design
+from motion.attack.evidence import Evidence
+from motion.attack.kernels import Kernels, Rows
+from motion.attack.naming import naming
+from motion.attack.panel import recall
+from motion.audit import STRONGEST
+from motion.clips import Clip
+from motion.descriptors.fisher import SAMPLE, Vocabulary
+from motion.descriptors.patches import PATCHES, patches_of
+from motion.progress import progress
+from motion.sharing.folds import SEED, attack_design, least_p_value, testable_clips
+from motion.sharing.streams import Copy
+
+PERMUTATIONS = 999
+VOCABULARY_CLIPS = 256
+CLEAR = 0.01  # a p-value up to this is clearly above chance
+
+
+class Untested(NamedTuple):
+    """No attack on a column could have shown anything. `reason` completes "because"."""
+
+    column: str | None
+    reason: str
+
+
+class Finding(NamedTuple):
+    """What an attack on `clips` of so many `people` found.
+
+    `accuracy` counts each person alike. `untestable` more clips could have no part in it.
+    """
+
+    column: str
+    people: int
+    clips: int
+    untestable: int
+    accuracy: float
+    p_value: float
+
+    @property
+    def chance(self) -> float:
+        return 1 / self.people
+
+    @property
+    def names_people(self) -> bool:
+        return self.p_value <= CLEAR
+
+
+def attack(copies: Sequence[Copy], clips: Sequence[Clip], column: str) -> Finding | Untested:
+    """Attack the streams that are about to be written, together.
+
+    Args:
+        copies: The streams.
+        clips: The exported clips, under their ids in the store.
+        column: The attribute that says who is in each.
+    """
+    in_all = [clip for clip in clips if all(clip.id in copy.reader.rows for copy in copies)]
+    if len({clip.attributes.get(column, "") for clip in in_all} - {""}) < 2:
+        return Untested(column, f"the column {column!r} names fewer than two people in these clips")
+    testable = testable_clips(in_all, column)
+    design = attack_design(testable, column)
+    if len(set(design.column("value"))) < 2:
+        return Untested(column, f"fewer than two people in {column!r} are in more than one video")
+    donors = design.permutations(PERMUTATIONS, SEED)
+    if least_p_value(design, donors) > CLEAR:
+        return Untested(column, f"the people in {column!r} have too few videos to tell from luck")
+
+    actions = design.codes("action")
+    kernels = [(copy.stream.name, Kernels.of(_vectors(copy, design), actions)) for copy in copies]
+    rows = Rows(1, np.zeros_like(actions), actions, design.codes("held_with"))
+    audit = naming(Evidence(design, rows, kernels), donors, numeric=False, with_action=False)
+    (accuracy,) = recall(audit.guesses[STRONGEST][None], audit.values[None], len(audit.classes))
+    return Finding(
+        column=column,
+        people=len(audit.classes),
+        clips=len(audit.ids),
+        untestable=len(clips) - len(testable),
+        accuracy=float(accuracy),
+        p_value=audit.p_values[STRONGEST],
+    )
+
+
+def _vectors(copy: Copy, design: Design) -> np.ndarray:
+    """Return each clip's Fisher vector, int8 [N, D], by a vocabulary learnt without any label."""
+    ids = design.column("id")
+    sample = ids[:VOCABULARY_CLIPS]
+    each = min(SAMPLE // len(sample), PATCHES)
+    patches = (patches_of(copy.stream.fields(copy.read(name)), each) for name in sample)
+    vocabulary = Vocabulary.fit(patches, SEED)
+    vectors = [
+        vocabulary.encode(patches_of(copy.stream.fields(copy.read(name)))).ravel()
+        for name in progress(ids, len(ids))
+    ]
+    return np.stack(vectors)
