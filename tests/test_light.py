@@ -9,6 +9,7 @@ import venv
 import pytest
 
 from models.use.cli import main as predict
+from tests.exports import store_of, takes
 from tests.footage import SMALL, write_video
 from tests.projects import write_yaml
 from tests.saved import OWN, recording, write_model, write_network
@@ -47,6 +48,8 @@ def test_it_extracts_and_predicts_with_no_torch_and_no_snakemake(tmp_path, monke
     extract = ["extract", "videos", "store", "--recipe", "small.yaml", "--workers", "1"]
     assert "store: 1 clips, 0 skipped" in run("motion", *extract)
     run("python", "-c", "import motion; motion.open_store('store').dataset()[0]['flow']")
+    said = run("motion", "export", store_of(tmp_path / "lab", takes()), "out", fails=True)
+    assert "this motion names people" in said
     said = run(
         "motion-predict", write_model(tmp_path / "m"), "-", "--events", input=video.read_bytes()
     )

@@ -134,9 +134,10 @@ def _attacks(plan: Plan) -> Iterator[str]:
             continue
         yield (
             f"Among the {result.people:,} values of {result.column!r}, the attacker chose the "
-            f"right one in {result.accuracy:.1%} of {result.clips:,} clips, with each value counting "
-            f"alike. Chance is {result.chance:.1%}. With the values shuffled {PERMUTATIONS} times, "
-            f"p = {result.p_value:.3f}, and up to {CLEAR:g} counts as clearly above chance."
+            f"right one in {result.accuracy:.1%} of {result.clips:,} clips, with each value "
+            f"counting alike. Chance is {result.chance:.1%}. With the values shuffled "
+            f"{PERMUTATIONS} times, p = {result.p_value:.3f}, and up to {CLEAR:g} counts as "
+            "clearly above chance."
         )
         if result.untestable:
             yield (

@@ -1,5 +1,6 @@
 """The private recipe: what it drops, what it keeps, and the ways to make it."""
 
+import shutil
 import stat
 
 import numpy as np
@@ -11,6 +12,7 @@ from motion.errors import InputError
 from motion.flaws import Flaw
 from motion.recipe import load_recipe
 from motion.store.reader import read_contents, read_side_table
+from motion.store.secret import SECRET
 from tests.footage import write_video
 from tests.projects import rows_of
 
@@ -73,6 +75,13 @@ def test_greater_strength_moves_a_clip_further_and_the_same_flow_gives_the_same_
     np.testing.assert_array_equal(*(private(1).from_source(arm(), set()) for _ in range(2)))
 
 
+def test_two_strengths_of_a_clip_do_not_share_their_draws():
+    """If they did, these two would be all but equal, and any two would give the draws away."""
+    clips = [arm(speed=speed) for speed in range(30, 35)]
+    pairs = [[private(s).from_source(x, set(), b"secret") for s in (1, 1.001)] for x in clips]
+    assert np.mean([likeness(*pair) for pair in pairs]) < 0.9
+
+
 def test_a_still_scenes_flicker_is_not_enlarged_into_a_body():
     assert not private(1).from_source(arm(steps=[], flicker=1), set()).any()
 
@@ -119,37 +128,26 @@ def lab(tmp_path, monkeypatch):
 def test_extraction_stores_nothing_else_and_an_export_makes_the_same_stream(lab, backend):
     options = ["--recipe", "private", "--strength", "1.5", "--workers", "1", "--backend", backend]
     main(["extract", "clips.csv", "direct.zarr", *options])
-    main(["export", "raw.zarr", "given.zarr", "--protect", "--strength", "1.5"])
+    shutil.copy(lab / "direct.zarr" / SECRET, lab / "raw.zarr" / SECRET)
+    main(["export", "raw.zarr", "given.zarr", "--strength", "1.5", "--key", "key.csv"])
     main(["verify", "given.zarr"])
     for name in ("direct.zarr", "given.zarr"):
         assert [x.name for x in (lab / name).glob("[fm]*-*")] == [private(1.5).name]
     direct, given = map(motion.open_store, ("direct.zarr", "given.zarr"))
     assert direct.flow("0")[:, 0].mean() > 0
-    np.testing.assert_array_equal(*([x.flow(clip) for clip in x.ids] for x in (direct, given)))
+    key = rows_of(lab / "key.csv")
+    np.testing.assert_array_equal(
+        [direct.flow(row["original_id"]) for row in key], [given.flow(row["id"]) for row in key]
+    )
 
 
-def test_any_flow_can_be_protected_but_only_one_and_only_once(lab):
+def test_any_flow_can_be_protected_but_only_once(lab):
     main(["extract", "clips.csv", "raw.zarr", "--recipe", "demo", "--workers", "1"])
-    with pytest.raises(SystemExit, match="several flows"):
-        main(["export", "raw.zarr", "given.zarr", "--protect"])
     main(["export", "raw.zarr", "given.zarr", "--protect", "--recipe", "demo"])
     (stream,) = read_contents("given.zarr").streams.values()
     assert (stream.source, stream.shape) == (load_recipe("demo").streams()["flow"], (32, 2, 24, 24))
-    with pytest.raises(SystemExit, match="protected already"):
-        main(["export", "given.zarr", "again.zarr", "--protect"])
-
-
-def test_only_an_unprotected_export_says_that_it_is_not_anonymous(lab, capsys):
-    for name, options in (("bare", ["--flow-only", "--replace-ids"]), ("safe", ["--protect"])):
-        capsys.readouterr()
-        main(["export", "raw.zarr", name, *options])
-        lines = [x for x in capsys.readouterr().err.splitlines() if "not anonymous" in x]
-        assert len(lines) == (name == "bare")
-
-
-def test_an_export_lists_what_still_leaves_in_plain_words(lab, capsys):
-    main(["export", "raw.zarr", "given.zarr", "--protect"])
-    assert "may name people: the ids, person." in capsys.readouterr().err
+    with pytest.raises(SystemExit, match="protected already, at strength 1"):
+        main(["export", "given.zarr", "again.zarr", "--strength", "2"])
 
 
 def test_pseudonyms_keep_people_apart_and_only_the_owner_can_read_their_key(lab):

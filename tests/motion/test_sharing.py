@@ -162,7 +162,8 @@ def test_a_manifest_that_points_at_another_clip_is_an_error(store):
 
 def test_an_export_with_new_ids_names_nobody_and_keeps_splits_and_segments(store, tmp_path):
     out, key = tmp_path / "out", tmp_path / "key.csv"
-    run("export", store, out, "--replace-ids", "--key", key, "--drop", "Person", "--flow-only")
+    options = ["--as-is", "--replace-ids", "--key", key, "--drop", "Person", "--flow-only"]
+    run("export", store, out, *options)
     old = dict(list(csv.reader(key.read_text().splitlines()))[1:])
     ours, theirs = motion.open_store(store), motion.open_store(out)
     assert theirs.kinds == ["flow"]
@@ -191,6 +192,7 @@ def test_an_export_takes_a_subset_and_one_recipe(store, tmp_path):
         "export",
         store,
         tmp_path / "out",
+        "--as-is",
         "--clips",
         tmp_path / "ids",
         "--label",
@@ -206,6 +208,8 @@ def test_an_export_takes_a_subset_and_one_recipe(store, tmp_path):
     ("options", "message"),
     [
         (["--drop", "persn"], "no column persn"),
+        (["--keep", "agee"], "no column agee"),
+        (["--person", "who"], "no column who"),
         (["--label", "fly"], "no class fly"),
         (["--view", "x"], "no view"),
     ],
