@@ -10,9 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from motion.clips import Clip
-from motion.descriptors.fisher import SAMPLE, Vocabulary
-from motion.descriptors.patches import PATCHES, patches_of
-from motion.sharing.attack import VOCABULARY_CLIPS, Finding, attack
+from motion.descriptors.patches import patches_of
+from motion.sharing.attack import Finding, attack, vocabulary_of
 from motion.sharing.choice import Choice
 from motion.sharing.source import Source
 from motion.sharing.streams import Copy, chosen_copies
@@ -23,10 +22,9 @@ TRIES = 4  # secrets of their own, with which they protect each
 
 def found_by_likeness(copy: Copy, ids: list[str]) -> float:
     """Return the share of videos whose own row is the nearest, by the cosine of Fisher vectors."""
-    rng, stream = np.random.default_rng(0), copy.stream
-    sample = rng.permutation(ids)[:VOCABULARY_CLIPS]
-    each = min(SAMPLE // len(sample), PATCHES)
-    vocabulary = Vocabulary.fit((patches_of(stream.fields(copy.read(x)), each) for x in sample), 0)
+    rng = np.random.default_rng(0)
+    stream = copy.stream
+    vocabulary = vocabulary_of(copy, rng.permutation(ids).tolist())
 
     def vector(stored: np.ndarray) -> np.ndarray:
         return vocabulary.encode(patches_of(stream.fields(stored))).ravel().astype(np.float32)

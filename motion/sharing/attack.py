@@ -16,13 +16,16 @@ from motion.attack.panel import recall
 from motion.audit import STRONGEST
 from motion.clips import Clip
 from motion.descriptors.fisher import SAMPLE, Vocabulary
-from motion.descriptors.patches import PATCHES, patches_of
+from motion.descriptors.patches import patches_of
 from motion.progress import progress
 from motion.sharing.folds import SEED, attack_design, least_p_value, testable_clips
 from motion.sharing.streams import Copy
 
 PERMUTATIONS = 999
 VOCABULARY_CLIPS = 256
+# Of each clip, however few there are. A Fisher vector holds what the vocabulary did not fit, so one
+# that has seen all the patches of a few clips would hide what each person's have in common.
+VOCABULARY_PATCHES = SAMPLE // VOCABULARY_CLIPS
 CLEAR = 0.01  # a p-value up to this is clearly above chance
 
 
@@ -89,13 +92,16 @@ def attack(copies: Sequence[Copy], clips: Sequence[Clip], column: str) -> Findin
     )
 
 
+def vocabulary_of(copy: Copy, ids: Sequence[str]) -> Vocabulary:
+    """Learn a vocabulary from the first of these clips, without any label."""
+    fields = (copy.stream.fields(copy.read(name)) for name in ids[:VOCABULARY_CLIPS])
+    return Vocabulary.fit((patches_of(each, VOCABULARY_PATCHES) for each in fields), SEED)
+
+
 def _vectors(copy: Copy, design: Design) -> np.ndarray:
-    """Return each clip's Fisher vector, int8 [N, D], by a vocabulary learnt without any label."""
+    """Return each clip's Fisher vector, int8 [N, D]."""
     ids = design.column("id")
-    sample = ids[:VOCABULARY_CLIPS]
-    each = min(SAMPLE // len(sample), PATCHES)
-    patches = (patches_of(copy.stream.fields(copy.read(name)), each) for name in sample)
-    vocabulary = Vocabulary.fit(patches, SEED)
+    vocabulary = vocabulary_of(copy, ids)
     vectors = [
         vocabulary.encode(patches_of(copy.stream.fields(copy.read(name)))).ravel()
         for name in progress(ids, len(ids))

@@ -12,6 +12,7 @@ from motion.sharing.folds import FOLDS
 from motion.sharing.plan import Plan
 from motion.sharing.streams import Copy
 
+DOUBTFUL = 0.05  # a p-value that stops no export, but must not read as good news
 WIDTH = 100
 MOST_NAMES = 30  # of classes or columns, in one sentence
 
@@ -43,6 +44,8 @@ def _headline(result: Finding | Untested) -> str:
     )
     if result.names_people:
         return f"People can be named: {figure}."
+    if result.p_value <= DOUBTFUL:
+        return f"A leak is possible, but not clear: {figure} (p = {result.p_value:.3f})."
     verdict = "That is not clearly above chance, and no proof of anonymity."
     if result.untestable:
         clips = _count(result.untestable, "clip")
@@ -85,7 +88,10 @@ def _contents(plan: Plan) -> Iterator[str]:
         yield f"These columns, with a random name for each value: {_listed(pseudonymised)}."
     if not (unchanged or pseudonymised):
         yield "No column but the label and the split."
-    yield "Extraction's warnings about clips, which `motion info` lists with the motion's settings."
+    yield (
+        "The settings by which the motion was measured, and extraction's warnings about clips. "
+        "`motion info` lists both."
+    )
 
 
 def _stream(copy: Copy) -> str:
@@ -171,8 +177,8 @@ def _risks(plan: Plan) -> Iterator[str]:
     elif any(strengths):
         yield (
             "Protected is not anonymous. Each clip was changed at random, by a secret that stays "
-            "with the owner, so nobody else can compute it exactly. Whoever has its video can "
-            "still find it here, by its likeness."
+            "with the owner, so nobody else can compute it exactly. That does not hide it from "
+            "someone who has its video: they can still find it here, by its likeness."
         )
     if _columns(plan):
         yield "Whoever finds or names one clip learns its columns, and which clips share a value."

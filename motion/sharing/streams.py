@@ -10,10 +10,10 @@ from motion.clips import Clip
 from motion.errors import InputError
 from motion.extraction.cpu import Chunk
 from motion.flaws import Flaw
-from motion.recipe import load_recipe, protecting
+from motion.recipe import protecting
 from motion.sharing.choice import Choice
 from motion.sharing.source import Source
-from motion.store.reader import StreamReader, chosen_streams, require_stream
+from motion.store.reader import StreamReader, chosen_streams
 from motion.store.secret import export_secret
 from motion.store.shards import decompress
 from motion.store.writer import StreamWriter, seal
@@ -129,14 +129,12 @@ def chosen_copies(source: Source, choice: Choice, dry_run: bool) -> list[Copy]:
 
 def _protected_flows(source: Source, choice: Choice) -> list[Stream]:
     """Return each protected flow that the options allow, and the store holds or can make."""
-    if choice.recipe:
-        return [_of_recipe(source, choice.recipe, choice.strength)]
-    flows = [stream for stream in source.readers if isinstance(stream, FlowStream)]
-    if not flows:
+    if not any(isinstance(stream, FlowStream) for stream in source.readers):
         raise InputError(
             f"{source.location} has no flow, and only flow can be protected. Extract it by a "
             "recipe with flow, or pass --as-is if the footage is public."
         )
+    flows = chosen_streams(source.location, source.contents, choice.recipe, only="flow")
     made = [_protected(flow, choice.strength) for flow in flows if not flow.protected]
     held = [flow for flow in flows if flow.protected]
     allowed = [*made, *(flow for flow in held if choice.strength in (None, strength_of(flow)))]
@@ -144,22 +142,9 @@ def _protected_flows(source: Source, choice: Choice) -> list[Stream]:
         strengths = " and ".join(sorted({f"{strength_of(flow):g}" for flow in held}))
         raise InputError(
             f"this flow is protected already, at strength {strengths}. Leave --strength out, or "
-            f"extract the videos with `--recipe private --strength {choice.strength:g}`."
+            "export from unprotected flow."
         )
     return allowed
-
-
-def _of_recipe(source: Source, name: str, strength: float | None) -> Stream:
-    recipe = load_recipe(name)
-    flow = recipe.streams().get("flow")
-    if not flow:
-        raise InputError(f"the recipe {name} has no flow, and only flow can be protected")
-    if not flow.protected:
-        return _protected(require_stream(source.location, source.contents, flow), strength)
-    flow = recipe.at_strength(strength).streams()["flow"]
-    if flow.source not in source.readers:
-        require_stream(source.location, source.contents, flow)
-    return flow
 
 
 def _protected(flow: Stream, strength: float | None) -> Stream:

@@ -7,6 +7,7 @@ and from a secret in the user's data folder. The stand-in becomes its own at the
 import hmac
 import os
 import secrets
+import sys
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -40,14 +41,19 @@ def export_secret(source: Location, *, dry_run: bool = False) -> bytes:
 
     A dry run leaves the store alone, and gets the secret that the real export will.
     """
-    if StoreFiles(source).remote:
-        return _stand_in(source)
-    store = Path(source).expanduser()
-    work = store / WORK
-    is_writable = os.access(work if work.exists() else store, os.W_OK)
-    if (store / SECRET).exists() or (is_writable and not dry_run):
-        return store_secret(store)
-    return _stand_in(store)
+    if not StoreFiles(source).remote:
+        store = Path(source).expanduser()
+        work = store / WORK
+        if (store / SECRET).exists():
+            return store_secret(store)
+        if os.access(work if work.exists() else store, os.W_OK):
+            return _stand_in(store) if dry_run else store_secret(store)
+    print(
+        f"note: this store cannot keep a secret, so {_user_secret_path()} keys its protection. "
+        "Keep that file, for later exports to give the same version of each clip.",
+        file=sys.stderr,
+    )
+    return _stand_in(source)
 
 
 def _stand_in(source: Location) -> bytes:
@@ -86,6 +92,6 @@ def _read(path: Path) -> bytes:
         ) from None
     if len(secret) != SECRET_BYTES:
         raise InputError(
-            f"{path} is damaged. Restore it, or delete it to protect clips with new draws."
+            f"{path} is damaged. Restore it. Deleting it may give each clip a second version."
         )
     return secret

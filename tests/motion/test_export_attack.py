@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from motion.clips import Clip
-from motion.sharing import attack, folds
+from motion.sharing import attack, folds, plan
 from motion.sharing.streams import Copy
 from motion.store.datasheet import read_datasheet
+from motion.store.secret import SECRET
 from motion.store.shards import compress
 from tests.exports import RAW, chunks_in, store_of, takes
 from tests.stores import run
@@ -19,12 +20,14 @@ from tests.stores import run
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr(attack, "PATCHES", 100)  # these people are easy to name
     monkeypatch.chdir(tmp_path)
 
 
 def lab_of(clips):
-    return store_of(Path("lab"), clips)
+    """Its secret is fixed, so that each run draws the same."""
+    lab = store_of(Path("lab"), clips)
+    (lab / SECRET).write_bytes(bytes(32))
+    return lab
 
 
 def with_column(clips, column):
@@ -45,7 +48,7 @@ def first_line(store):
 
 def test_an_export_that_names_people_stops_with_the_figure_and_the_choices():
     with pytest.raises(SystemExit) as stop:
-        run("export", lab_of(takes()), "new/out", "--key", "key.csv")
+        run("export", lab_of(takes(4)), "new/out", "--key", "key.csv")
     for words in ("100% of clips", "chance is 33%", "--strength", "model alone", "--accept-leak"):
         assert words in str(stop.value)
     assert [path.name for path in Path().iterdir()] == ["lab"]
@@ -59,7 +62,7 @@ def test_a_dry_run_attacks_the_very_bytes_that_accepted_leakage_then_writes(monk
     seen = set()
     with monkeypatch.context() as patch:
         patch.setattr(Copy, "read", read)
-        run("export", lab_of(takes()), "out", "--dry-run")
+        run("export", store_of(Path("lab"), takes()), "out", "--dry-run")
     said = capsys.readouterr()
     assert "the export would stop" in said.err
     run("export", "lab", "out", "--accept-leakage")
@@ -72,8 +75,8 @@ def test_a_dry_run_attacks_the_very_bytes_that_accepted_leakage_then_writes(monk
     ("column", "options"),
     [
         ("subject_id", "--keep subject_id"),
-        ("who", "--pseudonymise who"),
-        ("who", "--person Who"),
+        ("badge", "--pseudonymise badge"),
+        ("badge", "--person Badge"),
         ("person", "--as-is --drop person"),
         ("person", "--as-is --replace-ids"),
     ],
@@ -94,9 +97,7 @@ def test_motion_that_tells_nothing_of_people_leaves_and_untestable_clips_are_cou
         for number, clip in enumerate(takes())
     ]
     once = takes(7)[-1]._replace(attributes={"person": "once"})
-    lab = lab_of([*clips, once])
-    (lab / ".work/secret").write_bytes(bytes(32))
-    run("export", lab, "out")
+    run("export", lab_of([*clips, once]), "out")
     assert first_line("out").startswith("Partly tested: 1 clip could not be tested")
 
 
@@ -130,6 +131,15 @@ def test_what_the_segments_of_a_video_share_is_not_taken_for_a_person(monkeypatc
     findings = [attack.attack([copy], clips, "person") for _ in range(10)]
     assert not any(finding.names_people for finding in findings)
     assert np.mean([finding.accuracy for finding in findings]) < 0.45
+
+
+def test_a_result_that_luck_would_seldom_give_stops_nothing_but_is_no_good_news(monkeypatch):
+    doubtful = attack.Finding(
+        "person", people=3, clips=18, untestable=0, accuracy=0.6, p_value=0.03
+    )
+    monkeypatch.setattr(plan, "attack", lambda *_: doubtful)
+    run("export", lab_of(takes(1)), "out")
+    assert first_line("out").startswith("A leak is possible")
 
 
 def test_a_large_store_is_attacked_on_many_clips_of_some_people():
