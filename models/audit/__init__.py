@@ -1,1 +1,1 @@
-"""The privacy audit: what each attacker looks at, and how the panel is fitted and tested."""
+"""The privacy audit: what each attacker looks at, and the jobs that run `motion.attack` on it."""

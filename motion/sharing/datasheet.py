@@ -121,8 +121,8 @@ def _removed(plan: Plan) -> list[str]:
         points.append(f"The true values of {_listed(choice.pseudonymise)}.")
     if not choice.as_is:
         points.append(
-            "All motion but the protected flow. Protection leaves out the scene, and evens out "
-            "where the body is, its size and its speed."
+            "All motion but the protected flow. Where a still camera shows one person, protection "
+            "leaves out the scene, and evens out the body's place, size and speed."
         )
     elif len(plan.copies) < len(plan.source.readers):
         points.append("The store's other streams of motion.")
