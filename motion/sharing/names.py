@@ -23,7 +23,9 @@ class Names:
         self._clips = clips
         self._choice = choice
         self.ids = _new_ids(clips) if choice.new_ids else {clip.id: clip.id for clip in clips}
-        self._pseudonyms = {column: defaultdict(_pseudonym) for column in choice.pseudonymise}
+        self._pseudonyms: dict[str, dict[str, str]] = {
+            column: defaultdict(_pseudonym) for column in choice.pseudonymise
+        }
 
     def tables(self, tables: dict[str, SideTable]) -> dict[str, SideTable]:
         """Return a store's tables as they leave: these clips, and only their classes."""
