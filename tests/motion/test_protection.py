@@ -131,8 +131,10 @@ def test_extraction_stores_nothing_else_and_an_export_makes_the_same_stream(lab,
     shutil.copy(lab / "direct.zarr" / SECRET, lab / "raw.zarr" / SECRET)
     main(["export", "raw.zarr", "given.zarr", "--strength", "1.5", "--key", "key.csv"])
     main(["verify", "given.zarr"])
+    (stream,) = read_contents("direct.zarr").streams.values()
+    assert stream.protection == private(1.5).protection
     for name in ("direct.zarr", "given.zarr"):
-        assert [x.name for x in (lab / name).glob("[fm]*-*")] == [private(1.5).name]
+        assert [x.name for x in (lab / name).glob("[fm]*-*")] == [stream.name]
     direct, given = map(motion.open_store, ("direct.zarr", "given.zarr"))
     assert direct.flow("0")[:, 0].mean() > 0
     key = rows_of(lab / "key.csv")
