@@ -16,6 +16,7 @@ from motion.datasets.table import summary
 from motion.errors import InputError
 from motion.pictures import write_animation
 from motion.store import pull as pulling
+from motion.store.datasheet import DATASHEET, read_datasheet
 from motion.store.manifest import ROOT
 from motion.store.reader import (
     StreamReader,
@@ -38,6 +39,9 @@ def info(path: str) -> None:
         return
     contents = read_contents(path)
     print(f"a {contents.holds} store, format {contents.format}")
+    datasheet = read_datasheet(path)
+    if datasheet:
+        print(f"{DATASHEET} begins: {datasheet.splitlines()[0]}")
     for name, stream in contents.streams.items():
         reader = StreamReader(path, stream)
         settings = stream.model_dump(mode="json", exclude={"kind"})

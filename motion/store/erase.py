@@ -174,7 +174,7 @@ def erase(store: Path, erasure: Erasure) -> None:
     for leftovers in ("damaged", "pulling"):
         if (store / WORK / leftovers).exists():
             shutil.rmtree(store / WORK / leftovers)
-    remove_partials(store, *store.glob("[!.]*"), store / WORK, *store.glob(f"{WORK}/*/"))
+    remove_partials(*store.glob("**/"))
     remove_abandoned(store.resolve().parent)
     for name in stream_folders(store):
         _erase_from_stream(store, name, contents.streams.get(name), erasure)

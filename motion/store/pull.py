@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from motion.errors import InputError
 from motion.store.access import Location, StoreFiles
+from motion.store.datasheet import DATASHEET, read_datasheet
 from motion.store.erased import Stretches
 from motion.store.holdings import Holdings, listed_keys
 from motion.store.manifest import WORK, Manifest, Shard
@@ -29,11 +30,13 @@ def pull(source: Location, target: Path, recipe: str | None = None) -> int:
     streams = chosen_streams(source, contents, recipe)
     manifests = {stream: StreamReader(source, stream).manifest for stream in streams}
     tables = {view: read_side_table(source, view) for view in contents.tables}
+    datasheet = read_datasheet(source)
     with lock(target):
         _check_nothing_is_lost(target, manifests)
         for stream, manifest in manifests.items():
             fetched += _pull_stream(StoreFiles(source), target, stream, manifest)
-        publish(target, manifests | _older_streams(target, manifests), tables)
+        older = _older_streams(target, manifests)
+        publish(target, manifests | older, tables, {DATASHEET: datasheet} if datasheet else {})
     return fetched
 
 

@@ -112,7 +112,7 @@ def test_a_stopped_export_is_cleared_at_once_or_by_the_next_but_not_while_it_liv
     finally:
         paused.kill()
         paused.wait()
-    run("export", store, tmp_path / "out")
+    run("export", store, tmp_path / "out", "--as-is")
     assert (partials(), list((tmp_path / "out").glob(".*"))) == (0, [])
     assert (tmp_path / "out" / MHI.name).is_dir()
 

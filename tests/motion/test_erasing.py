@@ -42,7 +42,7 @@ def test_a_clip_that_left_the_table_leaves_in_no_export(store, tmp_path, monkeyp
     monkeypatch.chdir(tmp_path)
     bob = chunks_of(store, ["bob/c"])
     without_bob(tmp_path)
-    run("export", store, "out", *options)
+    run("export", store, "out", "--as-is", *options)
     exported = all_bytes(tmp_path / "out")
     assert not [part for part in (b"bob", *bob) if part in exported]
     assert len(motion.open_store("out", recipe=SMALL).ids) == 3
@@ -158,6 +158,13 @@ def test_an_erasure_that_was_cut_short_goes_on(store, monkeypatch, step):
     assert not [part for part in (b"bob", *bob) if part in all_bytes(store)]
     assert everything(store) == others
     run("verify", store)
+
+
+def test_what_a_killed_extraction_left_half_written_is_erased_too(store):
+    (store / ".work/journal" / FLOW.name / ".killed.partial").write_text("bob/c")
+    run("erase", store, "bob/c")
+    run("erase", store, "bob/c")
+    assert b"bob" not in all_bytes(store)
 
 
 def distinct(numbers):

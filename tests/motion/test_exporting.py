@@ -256,3 +256,13 @@ def test_a_secret_that_is_damaged_or_another_users_is_never_replaced(lab, monkey
     with pytest.raises(SystemExit, match="is another user's"):
         exported(lab)
     assert not list(Path().glob("*out*")) + list(Path().glob(".*"))
+
+
+def test_a_pull_carries_the_datasheet_and_info_shows_its_first_line(store, tmp_path, capsys):
+    run("export", store, tmp_path / "given")
+    run("pull", tmp_path / "given", tmp_path / "pulled")
+    given, pulled = ((tmp_path / x / "DATASHEET.txt").read_text() for x in ("given", "pulled"))
+    capsys.readouterr()
+    run("info", tmp_path / "pulled")
+    assert pulled == given
+    assert given.splitlines()[0] in capsys.readouterr().out

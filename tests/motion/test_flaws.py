@@ -88,7 +88,7 @@ def test_a_warning_counts_the_clips_names_a_few_and_outlives_the_run(tmp_path, e
 
     store, pulled, given = (str(tmp_path / name) for name in ("store", "pulled", "given"))
     main(["pull", store, pulled])
-    main(["export", pulled, given, "--replace-ids"])
+    main(["export", pulled, given, "--as-is", "--replace-ids"])
     main(["info", pulled])
     assert blank in capsys.readouterr().out
     main(["info", given])

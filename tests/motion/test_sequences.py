@@ -17,6 +17,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+import motion
 from motion.clips import Clip
 from motion.recipe import load_recipe
 from motion.store.metadata import lock
@@ -187,8 +188,12 @@ class Lab:
     def export(self):
         shutil.rmtree("out", ignore_errors=True)
         if self.held:
-            run("export", STORE, "out")
+            run("export", STORE, "out", "--as-is")
             self.check(self.held, Path("out"))
+            shutil.rmtree("out")
+            run("export", STORE, "out")
+            assert len(motion.open_store("out").ids) == len(self.held)
+            assert b"walk/" not in all_bytes(Path("out"))
 
     def check(self, held, store=STORE):
         opened = {reader.stream: reader for reader in readers(store)}

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from models.audit.design import Design
+from motion.attack.design import Design
 from motion.clips import Clip, segment_id
 from motion.datasets.selection import Selection
 from workflow import designs

@@ -189,7 +189,7 @@ def test_a_kill_during_sealing_retrains_nothing(project):
 
 
 def test_a_ready_store_gives_the_same_motion_figures_with_no_video(project, folder):
-    main(["export", str(project / "results/stores/lab.zarr"), str(folder / "shared")])
+    main(["export", str(project / "results/stores/lab.zarr"), str(folder / "shared"), "--as-is"])
     shutil.copy(project / "descriptions.yaml", folder)
     write_yaml(
         folder / "tables/leak.yaml", LEAK | {"rows": [*LEAK["rows"][:2], {"method": "frame_rgb"}]}
