@@ -16,17 +16,13 @@ class Findings(NamedTuple):
 
 
 def findings(tables: list[TableSpec], named: bool = True) -> dict[str, Findings]:
-    """Unless clips are `named`, skipped ones are numbered."""
+    """Return each dataset's findings. Its warnings name a few clips, if they are to be `named`."""
     stores = {dataset: store for table in tables for dataset, store in table.stores.items()}
     read, found = {stream for table in tables for stream in table.streams}, {}
     for dataset, store in stores.items():
         if "://" in store or Path(store, ROOT).exists():
-            readers = [StreamReader(store, x) for x in read_contents(store).streams.values()]
+            streams = read_contents(store).streams.values()
+            readers = [StreamReader(store, stream) for stream in streams if stream in read]
             skipped = {clip: why for reader in readers for clip, why in reader.skipped.items()}
-            if not named:
-                skipped = {
-                    f"clip {n}": "`motion info` says why" for n in range(1, len(skipped) + 1)
-                }
-            in_use = (reader for reader in readers if reader.stream in read)
-            found[dataset] = Findings(skipped, extraction_warnings(in_use, named))
+            found[dataset] = Findings(skipped, extraction_warnings(readers, named))
     return found

@@ -125,6 +125,9 @@ def _notes(results: list[Result]) -> list[str]:
         }
         missing = f"Missing test clips: {'; '.join(lost)}." if lost else "No test clip was missing."
         notes.append(f"In percent; {'one split' if counts == [1] else spread}. {missing}")
+    repeated = [r for r in results if r.repeats and r.method not in ("chance", "majority")]
+    if told := {f"{r.title}, {r.heading}: {r.n} of {(r.n or 0) + r.repeats}": 0 for r in repeated}:
+        notes.append(f"Trials that were identical count once, which leaves: {'; '.join(told)}.")
     unavailable = [r for r in results if r.value is None and not r.underfit]
     if reasons := {r.source.removeprefix("unavailable: "): 0 for r in unavailable}:
         notes.append(f"n/a: {'; '.join(reasons)}.")

@@ -17,15 +17,42 @@ from reports.settings import AuditForm
 Measure = Callable[[np.ndarray], float]
 Figures = dict[str, float]
 
-load = cache(Audit.load)
+
+@cache
+def load(path: Path, beside: tuple[Path, ...] = ()) -> Audit:
+    """Read an audit. Of the baselines' one, keep the clips that the audits `beside` it all have."""
+    audit = Audit.load(path)
+    scored = [set(load(other).ids) for other in beside]
+    kept = np.array([all(name in ids for ids in scored) for name in audit.ids], bool)
+    return audit if kept.all() else _only(audit, kept)
+
+
+def _only(audit: Audit, kept: np.ndarray) -> Audit:
+    """Keep some of an audit's clips. A class that loses all its clips is no longer one to guess."""
+    values, classes = audit.values[kept], audit.classes
+    guesses = {name: each[kept] for name, each in audit.guesses.items()}
+    if classes:
+        lost = np.isin(np.arange(len(classes)), np.setdiff1d(audit.values, values))
+        places = np.where(lost, -1, np.cumsum(~lost) - 1)
+        classes = [name for name, gone in zip(classes, lost, strict=True) if not gone]
+        values = places[values]
+        guesses = {name: places[each] for name, each in guesses.items()}
+    return audit._replace(
+        ids=[name for name, keep in zip(audit.ids, kept, strict=True) if keep],
+        classes=classes,
+        values=values,
+        members=audit.members[kept],
+        folds=np.unique(audit.folds[kept], return_inverse=True)[1],
+        guesses=guesses,
+    )
 
 
 @cache
-def figures(path: Path, form: AuditForm, attacker: str) -> Figures:
+def figures(path: Path, form: AuditForm, attacker: str, beside: tuple[Path, ...] = ()) -> Figures:
     """Return all that is measured of one attacker, over the test clips of all folds."""
-    audit = load(path)
+    audit = load(path, beside)
     if attacker == CHANCE and form == "guesses":
-        return _of_chance(audit) if audit.classes else figures(path, form, MAJORITY)
+        return _of_chance(audit) if audit.classes else figures(path, form, MAJORITY, beside)
     if attacker not in audit.guesses:
         return {}
     of_form = {"guesses": _of_classes if audit.classes else _of_numbers}
@@ -35,9 +62,8 @@ def figures(path: Path, form: AuditForm, attacker: str) -> Figures:
     return found | {"mae_p_value" if "mae" in found else "p_value": audit.p_values[attacker]}
 
 
-def spread(path: Path, attacker: str) -> float | None:
+def spread(audit: Audit, attacker: str) -> float | None:
     """Return the standard deviation of the folds' top-1."""
-    audit = load(path)
     if attacker not in audit.guesses or not audit.folds.any():
         return None
     hits = np.bincount(audit.folds, audit.guesses[attacker] == audit.values)

@@ -30,9 +30,24 @@ def outcomes(cell: Cell, trials: list[Trial], splits: dict[str, Split]) -> list[
         if trial.output:
             scores = _best_epoch(Scores.load(trial.output), split, cell.targets)
         else:
-            scores = baseline_scores(cell.method, split.train, split.test, cell.targets)
+            scored = [set(Scores.load(path).ids) for path in trial.beside]
+            tested = [clip for clip in split.test if all(clip.id in ids for ids in scored)]
+            scores = baseline_scores(cell.method, split.train, tested, cell.targets)
         found.append(Outcome(scores, split))
     return found
+
+
+def distinct(trials: list[Trial], each: list[Outcome]) -> list[int]:
+    """Return the places of the trials that repeat no earlier one.
+
+    A trial repeats another if it gives the same clips the same scores, and trained no network of
+    its own. That happens to draws that take every clip, and to seeds that a learner does not use.
+    """
+    firsts: dict[object, int] = {}
+    for place, (trial, (scores, _)) in enumerate(zip(trials, each, strict=True)):
+        numbers = tuple(stack.tobytes() for stack in scores.probabilities.values())
+        firsts.setdefault((tuple(trial.runs), tuple(scores.ids), numbers), place)
+    return list(firsts.values())
 
 
 def groups_of(each: list[Outcome], group: str | None) -> dict[str, str]:
@@ -54,12 +69,18 @@ def strongest(cell: Cell, splits: dict[str, Split]) -> Cell:
 
 
 def episode_accuracies(scores: EpisodeScores, split: Split) -> np.ndarray:
-    """Return each episode's top-1, in percent."""
+    """Return each episode's top-1, in percent. A small pool repeats episodes, which count once."""
     labels = {clip.id: clip.label for clip in split.test}
     right = np.array([scores.classes.index(labels[name]) for name in scores.ids])
     episode, clip = scores.rows.T
-    hits = scores.ways[episode, scores.probabilities.argmax(axis=1)] == right[clip]
-    return 100 * np.bincount(episode, hits) / np.bincount(episode)
+    guesses = scores.ways[episode, scores.probabilities.argmax(axis=1)]
+    accuracies = 100 * np.bincount(episode, guesses == right[clip]) / np.bincount(episode)
+    answers = np.stack([clip, guesses, np.round(1000 * scores.probabilities.max(axis=1))], axis=1)
+    in_order = answers[np.lexsort((clip, episode))]
+    firsts: dict[bytes, int] = {}
+    for number, own in enumerate(np.split(in_order, np.cumsum(np.bincount(episode))[:-1])):
+        firsts.setdefault(own.tobytes(), number)
+    return accuracies[list(firsts.values())]
 
 
 def _best_epoch(scores: Scores, split: Split, targets: list[str]) -> Scores:

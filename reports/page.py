@@ -10,7 +10,7 @@ import yaml
 
 from motion.files import write_text
 from motion.job import Context, run_job
-from reports.curves import read_run
+from reports.curves import Run, read_run
 from reports.extraction import findings
 from reports.grid import grid
 from reports.outcomes import strongest
@@ -59,13 +59,24 @@ def _jobs(cell: Cell) -> list[str]:
     return list(dict.fromkeys(Path(folder).name for trial in cell.trials for folder in trial.runs))
 
 
-def render(
-    template: str, output: Path, tables: list[TableSpec], settings: Any, **values: Any
-) -> None:
-    """Write a page, which ends with the tables' training runs, the settings and the versions."""
+def runs_of(tables: list[TableSpec]) -> list[Run]:
+    """Read the training runs behind some tables."""
     cells = [cell for table in tables for cell in table.cells]
     folders = {folder for cell in cells for trial in cell.every_trial() for folder in trial.runs}
     published = [entry for table in tables for entry in table.published]
+    return [read_run(Path(folder), published) for folder in sorted(folders)]
+
+
+def render(
+    template: str,
+    output: Path,
+    tables: list[TableSpec],
+    settings: Any,
+    runs: list[Run],
+    **values: Any,
+) -> None:
+    """Write a page, which ends with the tables' training `runs`, the settings and the versions."""
+    cells = [cell for table in tables for cell in table.cells]
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("reports", "."),
         autoescape=True,
@@ -73,7 +84,7 @@ def render(
         undefined=jinja2.StrictUndefined,
     )
     page = pages.get_template(template).render(
-        runs=[read_run(Path(folder), published) for folder in sorted(folders)],
+        runs=runs,
         min_fit=max((cell.min_fit for cell in cells), default=0),
         most_skipped=MOST_SKIPPED,
         settings=yaml.safe_dump(
@@ -91,7 +102,7 @@ def main(spec: ReportSpec, context: Context) -> None:
     ]
     sections = [_section(*pair) for pair in zip(spec.sections, tables, strict=True)]
     shown = {"title": spec.title, "sections": sections, "findings": findings(tables)}
-    render("page.html", context.output, tables, spec.settings, **shown)
+    render("page.html", context.output, tables, spec.settings, runs_of(tables), **shown)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """The results of a table: a mean and a spread for each method, setting and metric."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -14,7 +14,7 @@ from motion.scores import EpisodeScores, TrainingAccuracy
 from reports import intervals, leakage, rejection
 from reports.fits import could_read_as_privacy, underfit
 from reports.metrics import UndefinedError, chance, is_yes_or_no, mcc, measure
-from reports.outcomes import Outcome, episode_accuracies, groups_of, outcomes, strongest
+from reports.outcomes import Outcome, distinct, episode_accuracies, groups_of, outcomes, strongest
 from reports.settings import UNDERFIT, UNDERFIT_ATTACKER, AuditForm, Cell, Split, TableSpec
 
 Splits = dict[str, Split]
@@ -37,6 +37,7 @@ class Result(NamedTuple):
     listed: int = 0
     winner: str | None = None
     underfit: TrainingAccuracy | None = None  # of a network that has not learnt
+    repeats: int = 0  # trials that were the same as another, and are not in `n`
 
 
 def compute_results(spec: TableSpec) -> list[Result]:
@@ -100,14 +101,29 @@ def _result(
 
 def _of_scores(cell: Cell, splits: Splits) -> Iterator[Result]:
     each = outcomes(cell, cell.trials, splits)
-    listed = sum(len(split.test) for _, split in each)
-    missing = listed - sum(len(scores.ids) for scores, _ in each)
+    kept = distinct(cell.trials, each)
+    repeats = len(each) - len(kept)
+    each = [each[place] for place in kept]
+    if cell.against:
+        cell = cell.model_copy(update={"against": [cell.against[place] for place in kept]})
+    counts = _missing(each)
     for metric in cell.metrics:
         try:
-            result = _result(cell, metric, _values(metric, cell, each, splits), missing, listed)
-            yield result._replace(n=len(each))
+            values = _values(metric, cell, each, splits)
         except UndefinedError as reason:
-            yield _result(cell, metric, str(reason), missing, listed)
+            yield _result(cell, metric, str(reason), *counts)
+            continue
+        result = _result(cell, metric, values, *counts)._replace(n=len(each), repeats=repeats)
+        if cell.pooled and metric == "top1":
+            sizes = [len(scores.ids) for scores, _ in each]
+            result = result._replace(value=float(np.average(values, weights=sizes)))
+        yield result
+
+
+def _missing(each: list[Outcome]) -> tuple[int, int]:
+    """Count the test clips that were not scored, and all that were listed."""
+    listed = sum(len(split.test) for _, split in each)
+    return listed - sum(len(scores.ids) for scores, _ in each), listed
 
 
 def _values(metric: str, cell: Cell, each: list[Outcome], splits: Splits) -> list[float]:
@@ -123,16 +139,29 @@ def _values(metric: str, cell: Cell, each: list[Outcome], splits: Splits) -> lis
         ours, theirs = (_values("top1", cell, x, splits) for x in (each, others))
         return np.subtract(ours, theirs).tolist()
     if metric in ("top1_low", "top1_high") or metric.startswith("balanced_top1"):
-        groups = groups_of(each, cell.group)
-        pairs = [pair for outcome in each for pair in outcome.pairs(cell.targets[0])]
-        hits = [right == guess for _, right, guess in pairs]
-        sizes, balanced = Counter(right for _, right, _ in pairs), metric.startswith("balanced")
-        weights = np.array([1 / sizes[right] if balanced else 1 for _, right, _ in pairs])
-        if metric == "balanced_top1":
-            return [100 * float(np.average(hits, weights=weights))]
-        ends = intervals.by_groups(hits, [groups[name] for name, _, _ in pairs], weights)
-        return [ends[metric.endswith("_high")]]
+        return [_over_clips(metric, cell, each)]
     return [measure(metric, scores, split, cell.targets) for scores, split in each]
+
+
+def _over_clips(metric: str, cell: Cell, each: list[Outcome]) -> float:
+    """Return a balanced accuracy, or an end of an accuracy's interval, over all trials' clips.
+
+    A clip that several trials test is still one clip, with the share of them that got it right.
+    """
+    results = defaultdict[tuple[str, str], list[bool]](list)
+    for outcome in each:
+        for name, right, guess in outcome.pairs(cell.targets[0]):
+            results[name, right].append(right == guess)
+    hits = np.array([np.mean(own) for own in results.values()])
+    weights = np.ones(len(hits))
+    if metric.startswith("balanced"):
+        sizes = Counter(right for _, right in results)
+        weights /= [sizes[right] for _, right in results]
+    if metric == "balanced_top1":
+        return 100 * float(np.average(hits, weights=weights))
+    groups = groups_of(each, cell.group)
+    low, high = intervals.by_groups(hits, [groups[name] for name, _ in results], weights)
+    return high if metric.endswith("_high") else low
 
 
 def _of_rejections(cell: Cell, splits: Splits) -> Iterator[Result]:
@@ -141,15 +170,18 @@ def _of_rejections(cell: Cell, splits: Splits) -> Iterator[Result]:
     for metric in cell.metrics:
         own = metric.startswith("false_unknown")
         why = "the test has too few groups" if own else "this task does not measure it"
-        result = _result(cell, metric, [figures[metric]] if metric in figures else why)
-        yield result._replace(n=result.n and len(unseen if "missed" in metric else known))
+        each = unseen if "missed" in metric else known
+        values = [figures[metric]] if metric in figures else why
+        result = _result(cell, metric, values, *_missing(each))
+        yield result._replace(n=result.n and len(each))
 
 
 def _of_audit(cell: Cell, splits: Splits) -> Iterator[Result]:
     """A figure is over all folds' test clips together."""
     (trial,) = cell.trials
     path, attacker = Path(str(trial.output)), str(trial.attacker)
-    audit, figures = leakage.load(path), leakage.figures(path, cell.form, attacker)
+    beside = tuple(trial.beside)
+    audit, figures = leakage.load(path, beside), leakage.figures(path, cell.form, attacker, beside)
     listed = len(splits[str(trial.split)].test)
     for metric in cell.metrics:
         if not np.isfinite(value := figures.get(metric, np.nan)):
@@ -160,7 +192,7 @@ def _of_audit(cell: Cell, splits: Splits) -> Iterator[Result]:
             )
             yield _result(cell, metric, why)
             continue
-        std = leakage.spread(path, attacker) if metric == "top1" else None
+        std = leakage.spread(audit, attacker) if metric == "top1" else None
         result = _result(cell, metric, [value], listed - len(audit.ids), listed)
         yield result._replace(std=std, n=int(audit.folds.max()) + 1)
 
@@ -174,7 +206,8 @@ def _of_episodes(cell: Cell, splits: Splits) -> Iterator[Result]:
     known = {"top1": accuracies.tolist(), "top1_low": [low], "top1_high": [high]}
     for metric in cell.metrics:
         result = _result(cell, metric, known.get(metric, "episodes have only top-1"), *counts)
-        yield result._replace(n=result.n and len(accuracies))
+        repeats = len(scores.ways) - len(accuracies)
+        yield result._replace(n=result.n and len(accuracies), repeats=repeats)
 
 
 def _of_counts(cell: Cell, splits: Splits) -> Iterator[Result]:

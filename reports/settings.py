@@ -108,6 +108,7 @@ class Trial(Settings):
     output: Path | None = None
     runs: list[str] = []
     attacker: str | None = None  # whose guesses to read, if the output is an audit
+    beside: list[Path] = []  # a baseline is tested on the clips that these outputs all score
 
 
 class Candidate(Settings):
@@ -138,6 +139,7 @@ class Cell(Settings):
     winner: str | None = None  # the title of the strongest candidate, once it is known
     unavailable: str | None = None
     min_fit: float = 0  # as `report.min_fit`
+    pooled: bool = False  # its trials are folds, so its top-1 is over all their clips together
     shuffled: bool = False  # a control, whose attacker has nothing to learn
 
     def every_trial(self) -> list[Trial]:
@@ -184,9 +186,10 @@ class Shown(Settings):
 
 
 class Sensitive(Settings):
-    """`setting` is where its further threats are measured. An `identity` tells people apart.
+    """`setting` is where its further threats are measured. An `identity` tells groups apart.
 
     `same_recording` is its setting with recordings on both sides, if that is another design.
+    Only of a column that `names_people` may a report say that a body gives it away.
     """
 
     name: str
@@ -194,6 +197,7 @@ class Sensitive(Settings):
     same_recording: str | None
     numeric: bool
     identity: bool
+    names_people: bool = False
     testable: bool = True
     notes: list[str] = []  # what its design leaves out
 
@@ -207,11 +211,18 @@ class Sensitive(Settings):
 
 
 class StudyFacts(Settings):
-    """What a study's report needs beside its figures. `counts` are of clips, people and so on."""
+    """What a study's report needs beside its figures.
+
+    `clips` are the ids of all that the study lists. For actions, people and so on, `members` has
+    the ids of each one's clips, or None if no column says. `cautions` go with the action's figure.
+    """
 
     name: str
     dataset: str
-    counts: dict[str, int | None]
+    clips: list[str] = []
+    members: dict[str, list[list[str]] | None] = {}
+    own_split: bool = False
+    cautions: list[str] = []
     group: str | None
     recording: str | None
     learners: list[str]
@@ -221,6 +232,11 @@ class StudyFacts(Settings):
     stored: list[Stream]
     reading_notes: list[str]  # they may name clips
     settings: dict[str, Any]
+
+    @property
+    def motion(self) -> list[Shown]:
+        """The inputs that the study stores. The last has all of its motion."""
+        return [shown for shown in self.inputs if shown.is_motion and not shown.variant]
 
 
 class TableSpec(Settings):

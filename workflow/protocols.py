@@ -1,6 +1,8 @@
 """The protocols: each chooses the clips of a cell's trials, and calls the learner on them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,9 +19,13 @@ from workflow.config.layers import training_of
 from workflow.config.layout import Column
 from workflow.data.stores import UnavailableError
 from workflow.designs import Aim, attack_design, on_split, reconstruction_design
+from workflow.grouping import default_group, named_group, people_column
 from workflow.learners.base import Fit, Learner, TrainingSet
 from workflow.learners.panel import PanelLearner, attackers, plan_audit, plan_reconstruction
 from workflow.planner import Planner
+
+# The tasks that make folds of their own, and so can keep people apart.
+FOLDED = ("cross_validate", "unseen_classes", "audit", "reconstruct")
 
 
 class Setting(NamedTuple):
@@ -33,9 +39,15 @@ class Setting(NamedTuple):
 
     @property
     def group(self) -> str | None:
-        if self.column.group:
-            return self.benchmarks.attributes(self.target, self.column.group)[0]
-        return self.benchmarks.apart(self.target) if self.target else None
+        """Where none is named, folds keep people apart, unless it is they who are predicted."""
+        if not self.target:
+            return None
+        group = named_group(self.benchmarks, self.target, self.column.group)
+        if group or self.column.group or self.column.task not in FOLDED:
+            return group
+        if people_column(self.benchmarks, self.target) in self.predicted:
+            return None
+        return default_group(self.benchmarks, self.target, self.column.split)
 
     def aim(self, seed: int) -> Aim:
         """An audit uses the benchmark's own split if asked, and if that can show the leakage."""
@@ -88,7 +100,37 @@ def plan_trials(learner: Learner, setting: Setting) -> list[Planned]:
     for trial in trials:
         if trial.test:
             trial.fit.check_unseen(trial.test)
-    return trials
+    return [_noting_small_classes(learner, trial) for trial in trials]
+
+
+def _noting_small_classes(learner: Learner, trial: Planned) -> Planned:
+    """Outside few-shot tasks, a benchmark's `per_class` is a limit that a class may not reach."""
+    notes = list(trial.notes)
+    for name in dict.fromkeys(seen.benchmark for seen in trial.fit.seen):
+        if wanted := learner.config.benchmark(name).per_class:
+            clips = learner.planner.benchmarks.part(name, 1, TRAIN)
+            if short := _short_of(wanted, clips):
+                notes.append(f"{name} keeps up to {wanted} clips of each class, but {short}.")
+    return trial._replace(notes=notes)
+
+
+@cache
+def _short_of(wanted: int, clips: Selection) -> str:
+    """Say how many classes have fewer than the `wanted` number of clips, or nothing if none has."""
+    sizes = Counter(clip.label for clip in clips.clips)
+    short = [size for size in sizes.values() if size < wanted]
+    if not short:
+        return ""
+    return f"{len(short)} of its {len(sizes)} classes have fewer, down to {min(short)}"
+
+
+def _require_shots(wanted: int | None, clips: Selection, key: str) -> None:
+    """A figure from fewer shots must not pass for one from the number that was asked for."""
+    if wanted and (short := _short_of(wanted, clips)):
+        raise UnavailableError(
+            f"`{key}` asks for {wanted} training clips of each class of {clips.benchmark}, "
+            f"but {short}"
+        )
 
 
 def _trial(learner: Learner, data: TrainingSet, test: Selection) -> Planned:
@@ -123,6 +165,7 @@ def few_shot(learner: Learner, on: Setting) -> Trials:
         raise UnavailableError("draws of the shots need other base classes: give a `source`")
     for split in on.splits(learner):
         test, shots = (on.benchmarks.part(on.target, split, side) for side in (TEST, TRAIN))
+        _require_shots(learner.config.benchmark(on.target).per_class, shots, "per_class")
         shots = on.benchmarks.used(on.target).of(shots.listed)  # all draws share feature jobs
         on.benchmarks.classes(shots)
         data = TrainingSet("few_shot", on.column.stage or "few_shot", shots, base=base)
@@ -136,8 +179,10 @@ def train(learner: Learner, on: Setting) -> Trials:
     test = on.benchmarks.part(on.target, 1, on.column.tested_on)
     if on.column.tested_on == TRAIN:
         test = test.sample(ablation.shots, first)
+    pool = on.benchmarks.part(on.source, 1, TRAIN)
+    _require_shots(ablation.shots, pool, "ablation.shots")
     for seed in range(first, first + ablation.seeds):
-        shots = on.benchmarks.part(on.source, 1, TRAIN).sample(ablation.shots, seed)
+        shots = pool.sample(ablation.shots, seed)
         reseeded = type(learner)(learner.planner.varied({"seed": seed}, {}, "config"), learner.row)
         yield _trial(reseeded, TrainingSet("train", on.column.stage or "ablation", shots), test)
 
@@ -176,11 +221,16 @@ def _folds(learner: Learner, on: Setting) -> list[list[Selection]]:
     return on.benchmarks.folds(on.target, on.predicted[0], on.column.folds, on.group)
 
 
+def _lacking(on: Setting, clips: Selection) -> frozenset[str]:
+    """Return the classes that a fold cannot train on, such as one that a single person performs."""
+    return frozenset(on.benchmarks.used(on.target).classes) - set(clips.classes)
+
+
 def cross_validate(learner: Learner, on: Setting) -> Trials:
     stage = on.column.stage or ("study" if on.predicted == [LABEL] else "study_attack")
     for clips, test in _folds(learner, on):
         data = TrainingSet("cross_validate", stage, clips, on.predicted, group=on.group)
-        yield _trial(learner, data, test)
+        yield _trial(learner, data._replace(left_out=_lacking(on, clips)), test)
 
 
 def unseen_classes(learner: Learner, on: Setting) -> Trials:
@@ -195,7 +245,7 @@ def unseen_classes(learner: Learner, on: Setting) -> Trials:
         raise UnavailableError("leaving a class out needs three or more")
     for clips, test in sides:
         data = TrainingSet("cross_validate", on.column.stage or "study", clips, group=on.group)
-        yield _trial(learner, data._replace(left_out=frozenset(test.classes)), test)
+        yield _trial(learner, data._replace(left_out=_lacking(on, clips)), test)
 
 
 def audit(learner: Learner, on: Setting) -> Trials:

@@ -4,28 +4,32 @@ import math
 from typing import NamedTuple
 
 from motion.datasets.selection import Selection
-from motion.errors import a_few
 from reports.settings import SAME_RECORDING, Sensitive
 from workflow.data.stores import UnavailableError
 from workflow.designs import LEAST_LINKED, Aim, Casting, attack_design, on_split
 
 
 class SensitiveColumns(NamedTuple):
-    """`sides` are the study's split, if it uses one. `aim` has all but the column."""
+    """`sides` are the study's split, if it uses one. `aim` has all but the column.
+
+    `person` is the column that names people.
+    """
 
     used: Selection
     sides: list[Selection]
     aim: Aim
+    person: str | None
 
     def attacks_on(self, name: str) -> list[Sensitive]:
         """A number may be a code, so it is attacked as classes too."""
         values = set(self.used.labelled_by(name).classes)
         words = sorted(value for value in values if not _is_number(value))
         classes, numbers = self._taken_as(name, False, len(values)), len(values) - len(words)
-        if name in (self.aim.group, self.aim.recording) or numbers < max(3, len(words)):
+        is_code = name in (self.aim.group, self.aim.recording, self.person)
+        if is_code or numbers < max(3, len(words)):
             return [classes]
         if words:
-            note = f"{name} is not attacked as a number, since it holds {a_few(words)}."
+            note = f"{name} is not attacked as a number, since {len(words)} value(s) are words."
             return [classes.model_copy(update={"notes": [*classes.notes, note]})]
         return [self._taken_as(name, True, len(values)), classes]
 
@@ -39,12 +43,14 @@ class SensitiveColumns(NamedTuple):
         apart, shared = (self._design(x) for x in (aim, aim._replace(recording=None)))
         differs = shared and not (apart and apart.folds == shared.folds)
         same, design = f"{name}/{SAME_RECORDING}" if differs else None, apart or shared
+        is_identity = name in (aim.group, self.person)
         return Sensitive(
             name=name,
             setting=same if same and not apart else name,
             same_recording=same,
             numeric=numeric,
-            identity=name == aim.group or (not (aim.group or numeric) and values >= LEAST_LINKED),
+            identity=is_identity or (not (aim.group or numeric) and values >= LEAST_LINKED),
+            names_people=name == self.person,
             testable=bool(design),
             notes=design.notes if design else [],
         )

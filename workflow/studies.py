@@ -1,12 +1,13 @@
 """Lay a study out: cross-validated accuracy and leakage on a lab's own dataset."""
 
+from collections import defaultdict
 from typing import Any
 
 from motion.audit import COMBINED, STRONGEST
 from motion.clips import Clip
 from motion.datasets.benchmarks import named
-from motion.datasets.views import units_of
 from motion.errors import InputError, a_few
+from motion.scores import LABEL, label_of
 from motion.settings import require
 from motion.streams import KINDS, STREAM_SETS, streams_title
 from reports.settings import (
@@ -19,11 +20,14 @@ from reports.settings import (
     Shown,
     StudyFacts,
 )
+from reports.study.correction import permutations_for
 from workflow.config.layout import Column, Row, TableLayout
 from workflow.config.schema import Config
 from workflow.designs import Aim
+from workflow.grouping import NO_GROUP, study_grouping
 from workflow.learners import learners
 from workflow.learners.panel import PanelLearner, attackers, joins_panel
+from workflow.names import check_changes
 from workflow.planner import Planner
 from workflow.sensitive import SensitiveColumns, reported
 from workflow.study_input import StudyInput, study_input
@@ -66,7 +70,9 @@ class StudyLayout(TableLayout):
 
 def check_studies(config: Config) -> None:
     known = [name for name, kind in learners(config).items() if kind.reads_footage]
+    check_changes(config.study_input, "study_input")
     for name, study in config.studies.items():
+        check_changes(study.set, f"studies.{name}.set")
         for learner in study.learners:
             require(learner, known, f"studies.{name}.learners", "learner")
 
@@ -84,17 +90,14 @@ class _Outline:
         self.study = study = planner.config.studies[name]
         benchmarks, self.learners = planner.benchmarks, list(dict.fromkeys(study.learners))
         self.used = benchmarks.used(study.dataset)
-        self.group, self.recording = (
-            x and benchmarks.attributes(study.dataset, x)[0] for x in (study.group, study.recording)
-        )
         names = dict.fromkeys(benchmarks.attributes(study.dataset, x)[0] for x in study.sensitive)
         if unlabelled := [clip.id for clip in self.used.clips if not clip.label]:
             raise InputError(f"{a_few(unlabelled)} has no class. Put it in a folder of its class.")
         if "action" in names or len(self.used.classes) < 2:
             raise InputError("a study needs two classes or more, and no column named action")
-        units_of(self.used.clips, *filter(None, [self.recording]))  # each clip must have one
-        self.apart = self.group or self.recording  # in recognising actions
-        self.sides = benchmarks.own_split(study.dataset, 1, self.apart) if study.split else []
+        self.grouping = study_grouping(benchmarks, study)
+        self.group = self.grouping.group
+        self.recording = self.grouping.recording
         aim = Aim(
             "",
             group=self.group,
@@ -102,7 +105,7 @@ class _Outline:
             folds=study.folds,
             seed=planner.config.seed,
         )
-        self.columns = SensitiveColumns(self.used, self.sides, aim)
+        self.columns = SensitiveColumns(self.used, self.grouping.sides, aim, self.grouping.person)
         self.sensitive = [each for name in names for each in self.columns.attacks_on(name)]
         self.inputs = {
             x: study_input(planner, study, self.kinds[x].reads_presets_recipe(x, planner.config))
@@ -113,8 +116,10 @@ class _Outline:
             study_input(planner, study, False),
         )
         own = [x for x in self.learners if joins_panel(x, self.kinds[x])]
-        panel = attackers(planner.varied(self.attacked.changes, {}, "config"))
-        self.panel = list(dict.fromkeys([*panel, *own]))
+        attacking = planner.varied(self.attacked.changes, {}, "config")
+        self.panel = list(dict.fromkeys([*attackers(attacking), *own]))
+        tested = {column.name for column in self.sensitive if column.testable}
+        self.permutations = max(attacking.config.audit.permutations, permutations_for(len(tested)))
         self.swept = self._swept()
 
     def layout(self) -> StudyLayout:
@@ -123,7 +128,7 @@ class _Outline:
         cells += [(self._row(x, y), accuracy) for x in self.learners for y in STREAM_SETS]
         stored = next(x for x, reads in STREAM_SETS.items() if reads == list(self.first.streams))
         model = self._row(self.learners[0], self.study.model_streams or stored)
-        own = {"group": self.apart, "gain_over": accuracy.setting}
+        own = {"group": accuracy.group, "folds": accuracy.folds, "gain_over": accuracy.setting}
         cells.append((model, self._column("unseen_classes", UNKNOWN, REJECTIONS, **own)))
         for sensitive in self.sensitive:
             cells += self._attacks(sensitive)
@@ -169,13 +174,14 @@ class _Outline:
     def _attacks(self, sensitive: Sensitive) -> Cells:
         cells, metrics = Cells(), NUMBERS if sensitive.numeric else CLASSES
         others = [x for x in self.learners if x not in [*self.panel, *PanelLearner.names]]
-        rows = [Row(method="action_only")]
+        audit = {"audit.permutations": self.permutations}  # so that the baselines share one job
+        rows = [Row(method="action_only", set=audit)]
         rows += [self._headline(streams, view) for view in VIEWS for streams in STREAM_SETS]
         rows += [self._attacker(x, y) for x in [*self.panel, COMBINED] for y in STREAM_SETS]
         rows += [self._row(x, streams) for x in others for streams in STREAM_SETS]
         for setting in filter(None, [sensitive.name, sensitive.same_recording]):
             untested = self._audit(sensitive, setting, metrics=metrics[:-1])
-            cells += [(Row(method=x), untested) for x in ("chance", "majority")]
+            cells += [(Row(method=x, set=audit), untested) for x in ("chance", "majority")]
             cells += [(row, self._audit(sensitive, setting)) for row in rows]
         gains = [*_ranged(sensitive.metric, sensitive.gain), metrics[-1]]
         threats = {WITH_ACTION: ("beyond_action", gains)}
@@ -203,7 +209,8 @@ class _Outline:
         return self._column("audit", template, metrics, **own)
 
     def _action(self, metrics: list[str]) -> Column:
-        return self._column("cross_validate", "action", metrics, group=self.apart)
+        own = {"group": self.grouping.apart or NO_GROUP, "folds": self.grouping.folds}
+        return self._column("cross_validate", "action", metrics, **own)
 
     def _column(self, task: str, setting: str, metrics: list[str], **own: Any) -> Column:
         common = {
@@ -211,7 +218,7 @@ class _Outline:
             "folds": self.study.folds,
             "split": self.study.split,
         }
-        common |= {"group": self.group, "recording": self.recording, "task": task}
+        common |= {"group": self.group or NO_GROUP, "recording": self.recording, "task": task}
         return StudyColumn.model_validate(common | {"setting": setting, "metrics": metrics} | own)
 
     def _row(
@@ -228,7 +235,8 @@ class _Outline:
 
     def _attacker(self, learner: str, streams: str, read: StudyInput | None = None) -> Row:
         row = self._row(learner, streams, read or self.attacked)
-        return row.model_copy(update={"set": row.set | {"audit.attackers": self.panel}})
+        audit = {"audit.attackers": self.panel, "audit.permutations": self.permutations}
+        return row.model_copy(update={"set": row.set | audit})
 
     def _headline(
         self, streams: str, view: str = "clip", read: StudyInput | None = None, variant: str = ""
@@ -238,21 +246,30 @@ class _Outline:
         row = self._attacker(STRONGEST, streams, read)
         return row.model_copy(update=names | {"view": view, "variant": variant})
 
-    def _notes(self) -> list[str]:
-        folds, sensor, names = self.study.folds, self.first.sensor, [x.name for x in self.sensitive]
-        design = f"Figures are over {folds} folds."
-        if self.sides:
-            train, test = (len(side.listed) for side in self.sides)
-            design = f"The dataset's own split trains on {train:,} clips, and tests on {test:,}."
-        design += f" No {self.apart or 'video'} is in both the training and the test clips"
-        design += f", except where {self.apart} itself is attacked." if self.apart in names else "."
-        unseen = f"values of {self.apart}" if self.apart else "videos"
-        tested = (x for x in self.sensitive if x.testable and self.sides)
+    def _design(self) -> str:
+        """Say how training and test clips are chosen. Their numbers are known only once scored."""
+        apart, folds = self.grouping.apart, self.grouping.folds
+        told = [f"The action is tested over {folds} folds."]
+        if self.study.split:
+            told = ["The action is tested on the dataset's own split."]
+        elif folds < self.study.folds:
+            told = [f"The action is tested over {folds} folds, one for each {apart}."]
+        if self.group and self.group == self.grouping.person and not self.study.group:
+            told.append(f"The column {self.group} names people, so it is the group.")
+        attacked = any(column.name == apart for column in self.sensitive)
+        ending = f", except where {apart} itself is attacked." if attacked else "."
+        told.append(f"No {apart or 'video'} is in both the training and the test clips{ending}")
+        tested = (x for x in self.sensitive if x.testable and self.study.split)
         unsplit = {x.name: 0 for x in tested if not self.columns.is_on_split(x)}
         if unsplit:
-            design += f" That split cannot test {', '.join(unsplit)}, so {folds} folds do."
+            told.append(f"That split cannot test {', '.join(unsplit)}, so folds do.")
+        return " ".join([*told, *self.grouping.cautions])
+
+    def _notes(self) -> list[str]:
+        sensor, apart = self.first.sensor, self.grouping.apart
+        unseen = f"values of {apart}" if apart else "videos"
         return [
-            design,
+            self._design(),
             f"The first learner reads {self.first.describe()}.",
             *([RAW_FRAMES.format(sensor)] if sensor != "camera" else []),
             *self._reading_notes(),
@@ -265,7 +282,7 @@ class _Outline:
         return [f"In reading the clips: {note}." for note in notes]
 
     def _facts(self) -> StudyFacts:
-        read, clips = self.attacked, self.used.clips
+        read, clips = self.attacked, self.used.listed
         inputs = [
             Shown(
                 title=streams_title(kinds, read.sensor),
@@ -277,16 +294,24 @@ class _Outline:
         ]
         if read.strength is not None:
             inputs[-1] = _protected(read.strength, "")
-        person = self.group or next((x.name for x in self.sensitive if x.identity), None)
-        counts = {"clips": len(clips), "actions": len(self.used.classes)}
-        config, streams = self.planner.config, list(read.streams.values())
-        settings = self.study.model_dump(mode="json", exclude={"recipe", "set"}, exclude_none=True)
-        settings |= {"seed": config.seed, "audit": dict(config.audit) | {"attackers": self.panel}}
+        counted = {"actions": LABEL, "people": self.grouping.person, "recordings": self.recording}
+        if self.group and self.group not in counted.values():
+            counted[f"values of {self.group}"] = self.group
+        streams = list((read if self.sensitive else self.first).streams.values())
+        private = {"dataset", "recipe", "set"}  # they may name files
+        settings = self.study.model_dump(mode="json", exclude=private, exclude_none=True)
+        settings |= {
+            "group": self.group or NO_GROUP,
+            "seed": self.planner.config.seed,
+            "audit": {"attackers": self.panel, "permutations": self.permutations},
+        }
         return StudyFacts(
             name=self.name,
             dataset=self.used.dataset,
-            counts=counts
-            | {"people": _count(clips, person), "recordings": _count(clips, self.recording)},
+            clips=[clip.id for clip in clips],
+            members={name: _members(clips, column) for name, column in counted.items()},
+            own_split=self.study.split,
+            cautions=self.grouping.cautions,
             group=self.group,
             recording=self.recording,
             learners=self.learners,
@@ -306,5 +331,12 @@ def _protected(strength: float, variant: str) -> Shown:
     return Shown(title=title, streams="flow", variant=variant, strength=strength)
 
 
-def _count(clips: list[Clip], column: str | None) -> int | None:
-    return len({x.attributes[column] for x in clips if column in x.attributes}) if column else None
+def _members(clips: list[Clip], column: str | None) -> list[list[str]] | None:
+    """Return the ids of the clips of each of a column's values, or None if there is no column."""
+    if not column:
+        return None
+    ids = defaultdict[str, list[str]](list)
+    for clip in clips:
+        if (value := label_of(clip, column)) is not None:
+            ids[value].append(clip.id)
+    return list(ids.values())

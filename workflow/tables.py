@@ -1,14 +1,16 @@
 """Plan a table from its layout: a cell for each row and column."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from motion.errors import InputError
+from motion.errors import InputError, a_few
 from motion.inference.settings import UNRECORDED
 from motion.scores import LABEL
+from motion.settings import require
 from motion.streams import Stream, streams_title
 from reports.settings import Candidate, Cell, Form, Split, StudyFacts, TableSpec, Trial, split_of
 from workflow.config.layout import Column, Row, TableLayout, published_figures
@@ -17,8 +19,10 @@ from workflow.data.stores import UnavailableError
 from workflow.graph import RESULTS
 from workflow.learners import resolve
 from workflow.learners.base import Learner
+from workflow.learners.baselines import Baseline
+from workflow.names import check_layout, check_published
 from workflow.planner import Planner
-from workflow.protocols import WITHOUT_LEARNER, Planned, Setting, plan_trials
+from workflow.protocols import FOLDED, WITHOUT_LEARNER, Planned, Setting, plan_trials
 
 _FORMS: dict[str, Form] = {
     "episodes": "episodes",
@@ -29,6 +33,7 @@ _FORMS: dict[str, Form] = {
     "known_answer": "latents",
 }
 _NO_DATA = {"cost": "none", "known_answer": "generated latent processes"}
+OWN_FOOTAGE = "own footage"
 _UNCHECKED = "The saved model {} does not record all its videos, and may have seen test clips."
 
 
@@ -52,6 +57,8 @@ class TablePlanner:
         self, name: str, model: Path | None = None, study: StudyFacts | None = None
     ) -> TableSpec:
         config = self._planner.config
+        check_layout(self._planner, self._layout, self._where)
+        check_published(config)
         for row, column in self._layout.pairs(config):
             for setting in self._settings(column):
                 # With one benchmark in two roles, both directions are the same cell.
@@ -59,11 +66,15 @@ class TablePlanner:
                     self._cells.append(cell)
         used = sorted({x for cell in self._cells for x in cell.data if x in config.datasets})
         published = [*published_figures(), *config.published]
+        self._note_unmatched(name)
+        cells = _with_baselines_beside(self._cells)
+        if study:
+            cells = [_unnamed(cell, config, study.dataset) for cell in cells]
         spec = TableSpec.model_construct(
             title=self._layout.title,
             demo=config.demo_warning(used),
             notes=list(self._notes),
-            cells=self._cells,
+            cells=cells,
             splits=self._splits,
             published=[x for x in published if x.table == name or x.metric == "loss"],
             stores={d: config.datasets[d].store or str(RESULTS / f"stores/{d}.zarr") for d in used},
@@ -73,6 +84,15 @@ class TablePlanner:
         )
         self._planner.graph.add("table", name, "reports.table", spec)
         return spec
+
+    def _note_unmatched(self, table: str) -> None:
+        """Tell of the user's published figures that no row of this table can stand beside."""
+        settings = {cell.setting for cell in self._cells}
+        for entry in self._planner.config.published:
+            unmatched = [setting for setting in entry.settings if setting not in settings]
+            if entry.table == table and unmatched:
+                note = f"This table has no {a_few(unmatched)}, for the figures of {entry.citation}."
+                self._notes[note] = None
 
     def _settings(self, column: Column) -> Iterator[Setting]:
         config, benchmarks, where = self._planner.config, self._planner.benchmarks, self._where
@@ -139,6 +159,11 @@ class TablePlanner:
             for text in (column.setting, column.gain_over or "")
         )
         against = [c.trials for c in self._cells if (c.method, c.setting) == (row.method, other)]
+        if column.gain_over:
+            earlier = list(dict.fromkeys(cell.setting for cell in self._cells))
+            require(other, earlier or ["none"], f"{self._where}: gain_over", "earlier setting")
+        if on.group and not column.group and column.task in FOLDED:
+            self._notes[f"On {on.target}, no {on.group} is in both training and test."] = None
         for what in {"top1_gain", "unseen_classes"} & {*column.metrics, column.task}:
             if not (column.gain_over and against):
                 raise InputError(f"{what} needs the `setting` of an earlier column in `gain_over`")
@@ -160,6 +185,7 @@ class TablePlanner:
             meanings=column.meanings.get(on.predicted[0], {}),
             unavailable=None if found else reasons[0],
             min_fit=planner.config.report.min_fit,
+            pooled=column.task == "cross_validate" and not column.split,
             shuffled=row.shuffled,
         )
 
@@ -177,6 +203,37 @@ class TablePlanner:
                 Trial(split=key, output=output, runs=list(map(str, fit.runs)), attacker=attacker)
             )
         return trials
+
+
+def _with_baselines_beside(cells: list[Cell]) -> list[Cell]:
+    """Have each baseline tested on the clips that the methods beside it can score.
+
+    A baseline needs no footage, so it would otherwise count clips that extraction skipped.
+    """
+    outputs = defaultdict[tuple[str, str, str | None], dict[Path, None]](dict)
+    for cell in cells:
+        comparable = cell.method not in Baseline.names and cell.form in ("scores", "guesses")
+        for trial in cell.every_trial():
+            if trial.output and comparable:
+                outputs[cell.heading, cell.form, trial.split][trial.output] = None
+
+    def beside(cell: Cell) -> Cell:
+        trials = [
+            trial.model_copy(update={"beside": list(outputs[cell.heading, cell.form, trial.split])})
+            for trial in cell.trials
+        ]
+        return cell.model_copy(update={"trials": trials})
+
+    return [beside(cell) if cell.method in Baseline.names else cell for cell in cells]
+
+
+def _unnamed(cell: Cell, config: Config, dataset: str) -> Cell:
+    """A study's own dataset is named after a file or a folder, which may be a person's."""
+    if config.datasets[dataset].format not in ("table", "folders"):
+        return cell
+    data = [OWN_FOOTAGE if name == dataset else name for name in cell.data]
+    reason = cell.unavailable and re.sub(rf"^{dataset}\b", "the dataset", cell.unavailable)
+    return cell.model_copy(update={"data": data, "unavailable": reason})
 
 
 def _form(column: Column, planned: list[Planned]) -> Form:

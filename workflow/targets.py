@@ -25,6 +25,8 @@ from workflow.tables import TablePlanner, learner_for
 SHOWN = (
     "preset seed splits recipe frames crop models training ablation cdtd studies study_input audit"
 )
+# A study is named after its input file, and a report may be passed on.
+STUDY_TITLE = "What motion recognises, and what it reveals"
 
 
 class Targets:
@@ -53,8 +55,8 @@ class Targets:
         layout = study_layout(self._planner, study)
         learner = learner_for(self._planner, layout.model, layout.columns[0], f"studies.{study}")
         clips = self._planner.benchmarks.used(dataset := self._config.studies[study].dataset)
-        data = TrainingSet("cross_validate", "study", clips, group=layout.columns[0].group)
         on = Setting(self._planner.benchmarks, layout.columns[0], dataset, dataset, [LABEL])
+        data = TrainingSet("cross_validate", "study", clips, group=on.group)
         held_out = []
         with suppress(InputError):  # too few clips for folds still make a model, with no threshold
             held_out = [trial.output for trial in plan_trials(learner, on) if trial.output]
@@ -73,6 +75,8 @@ class Targets:
         cells = [
             cell for cell in table.cells if cell.method in layout.methods or not layout.methods
         ]
+        if not cells:
+            raise UnavailableError(f"{layout.table} has no row of {' or '.join(layout.methods)}")
         if all(cell.unavailable for cell in cells):
             raise UnavailableError(f"the figure has nothing to show: {cells[0].unavailable}")
         if layout.target:
@@ -111,7 +115,7 @@ class Targets:
             case ["report"]:
                 title, tables = "motionlab results", self._config.report.tables or [*table_files()]
             case ["studies", study, "report"]:
-                title, tables = f"Study {study}", [f"studies/{study}/summary"]
+                title, tables = STUDY_TITLE, [f"studies/{study}/summary"]
                 module = "reports.study.page"
             case _:
                 raise InputError(f"there is no results/{name}.html. Ask for results/report.html.")

@@ -17,14 +17,26 @@ PERSON_WORDS = (
     "individual",
     "identity",
     "user",
+    "child",
+    "infant",
+    "student",
+    "athlete",
+    "player",
+    "worker",
+    "speaker",
+    "pseudonym",
+    "subj",
+    "pid",
+    "who",
 )
+_MARK = "(id|no|nr|num|number|code|name)"
 
 
 def person_column(columns: Iterable[str]) -> str | None:
     """Return the column that names people, such as `person` or `subject_id`, if there is one."""
     columns = sorted(columns)
     for word in PERSON_WORDS:
-        heading = re.compile(rf"(?i){word}s?[\W_]*(id|no|nr|number|code|name)?")
+        heading = re.compile(rf"(?i)(id[\W_]*)?{word}s?[\W_]*{_MARK}?\W*")
         for column in columns:
             if heading.fullmatch(column):
                 return column

@@ -52,10 +52,16 @@ def motion(spec: FigureSpec) -> Figure:
 
 
 def examples(spec: FigureSpec) -> Figure:
-    """The first right guess of four classes, and the first wrong one of two."""
-    table, clips = table_of(spec), {clip.id: clip for clip in spec.clips}
+    """The first right guess of four classes, and the first wrong one of two.
+
+    They are drawn from their videos, so a clip whose video is gone is passed over.
+    """
+    table = table_of(spec)
     cell = table.cells[-1]
-    pairs, rows = outcomes(cell, cell.trials, table.splits)[0].pairs(LABEL)[::-1], []
+    clips = {clip.id: clip for clip in spec.clips if clip.has_video}
+    scored = outcomes(cell, cell.trials, table.splits)[0].pairs(LABEL)
+    pairs = [pair for pair in reversed(scored) if pair[0] in clips]
+    rows = []
     for hit, most in ((True, 4), (False, 2)):
         firsts = {right: (name, guess) for name, right, guess in pairs if (right == guess) == hit}
         for right, (name, guess) in sorted(firsts.items())[:most]:

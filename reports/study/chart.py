@@ -24,12 +24,20 @@ class Mark(NamedTuple):
     ends: tuple[float, float]  # the heights of the leakage's interval
 
 
+class Guide(NamedTuple):
+    """The line of a baseline: its name, and its place along its axis."""
+
+    name: str
+    at: float
+
+
 class Chart(NamedTuple):
-    """`ticks` are each height and its text."""
+    """`ticks` are each height and its text. The guides are those of the stronger baselines."""
 
     column: Sensitive
     marks: list[Mark]
-    chance: float
+    leakage_guide: Guide
+    action_guide: Guide
     ticks: list[tuple[float, str]]
 
 
@@ -41,11 +49,13 @@ def chart(summary: StudySummary, column: Sensitive) -> Chart | None:
         if (accuracy := summary.accuracy(shown))
         and (leakage := summary.leakage(column, shown, column.setting))
     ]
-    if not found or not (chance := summary.leakage(column, None, column.setting, "chance")):
+    for_leakage = summary.baseline(column.setting, column.metric)
+    for_action = summary.baseline("action", "top1")
+    if not (found and for_leakage and for_action):
         return None
-    most = 100.0
+    guess, most = for_leakage.figure, 100.0
     if column.numeric:
-        largest = 1.1 * max(chance.value, *(x.value for *_, x in found), 1e-9)
+        largest = 1.1 * max(guess.value, *(x.value for *_, x in found), 1e-9)
         unit = 10 ** math.floor(math.log10(largest / 4))
         most = 4 * unit * math.ceil(largest / 4 / unit)
 
@@ -58,8 +68,10 @@ def chart(summary: StudySummary, column: Sensitive) -> Chart | None:
         Mark(shown, x, y, at, badge, (height(y.low or 0), height(y.high or most)))
         for (shown, x, y), at, badge in zip(found, dots, badges(dots), strict=True)
     ]
-    ticks = [(height(most * n / 4), chance.number(most * n / 4)) for n in range(5)]
-    return Chart(column, marks, height(chance.value), ticks)
+    ticks = [(height(most * n / 4), guess.number(most * n / 4)) for n in range(5)]
+    leakage_guide = Guide(for_leakage.name, height(guess.value))
+    action_guide = Guide(for_action.name, LEFT + WIDTH * for_action.figure.value / 100)
+    return Chart(column, marks, leakage_guide, action_guide, ticks)
 
 
 def badges(dots: list[Place]) -> list[Place]:

@@ -15,17 +15,18 @@ from reports.settings import (
 )
 from reports.study.summary import Figure, StudySummary
 
-# What each attacker goes by.
+# What each attacker goes by. A moving shape's place and size depend on the camera too.
 MEANS = {
     "background": "the faint motion of the background",
-    "body": "where the body is, how large and how fast",
+    "body": "where the moving shape is, how large and how fast",
     "energy": "the mean picture of the motion, and its place in the frame",
     "manner": "the manner of moving",
     "descriptors": "local patterns of the motion",
-    "dinov2": "the look of the moving body",
+    "dinov2": "the look of the moving shape",
     "probe": "the look of the whole picture",
 }
 OF_THE_BODY = ("body", "manner")
+NOT_SAFE = "That is no proof of privacy: a small study can miss a real leak."
 CLEARLY = 5  # points by which one figure must pass another to be worth a sentence
 
 
@@ -52,14 +53,23 @@ def capital(text: str) -> str:
 
 def _recognised(summary: StudySummary) -> Iterator[Point]:
     shown, facts = summary.stored[-1], summary.facts
-    chance = summary.figure("chance", None, "action", "top1")
-    if (figure := summary.accuracy(shown)) and chance:
-        apart = facts.group or facts.recording or "video"
-        yield Point(
-            f"The action is recognised in {figure.text} of clips",
-            f"from {shown.title}, for a new {apart} (interval {figure.interval}; "
-            f"chance {chance.text}).",
-        )
+    figure, baseline = summary.accuracy(shown), summary.baseline("action", "top1")
+    if not (figure and baseline):
+        return
+    apart = facts.group or facts.recording or "video"
+    told = [f"from {shown.title}, for a new {apart} (interval {figure.interval}; {baseline.text})."]
+    doubtful = figure.low is not None and figure.low <= baseline.figure.value
+    if doubtful:
+        told.append("That is not clearly better than guessing without looking.")
+    told += _left_out(summary.missing(facts.learners[0], shown, "action", "top1"))
+    lead = f"The action is recognised in {figure.text} of clips"
+    yield Point(lead, " ".join([*told, *facts.cautions]), doubtful or bool(facts.cautions))
+
+
+def _left_out(counts: tuple[int, int] | None) -> Iterator[str]:
+    if counts:
+        scored, missing = counts
+        yield f"It is scored on {scored:,} clips, without {missing:,} that could not be read."
 
 
 def _not_learnt(summary: StudySummary) -> Iterator[Point]:
@@ -78,23 +88,27 @@ def _leak(summary: StudySummary, column: Sensitive) -> Point:
         why = summary.reason("whole_clip", summary.stored[0], setting, column.metric)
         text = " ".join([f"{capital(why)}. It may well leak.", *column.notes])
         return Point(f"Whether {name} leaks is unknown.", text, True)
-    (shown, figure), chance = worst, summary.leakage(column, None, setting, "chance")
-    assert chance is not None
+    shown, figure = worst
+    baseline = summary.baseline(setting, column.metric)
+    assert baseline is not None
     found = "is off by {} on average" if column.numeric else "is right in {} of clips"
-    doubt = f"interval {figure.interval}; chance {chance.text}; {figure.test}"
+    doubt = f"interval {figure.interval}; {baseline.text}; {figure.test}"
     told = [f"An attacker {found.format(figure.text)} ({doubt})."]
-    more = [*_whence(summary, column, shown, figure, chance), *_further(summary, column)]
-    more += _hindsight(summary, column, figure)
-    if figure.significant and figure.leak > chance.leak:
+    told += _left_out(summary.missing("whole_clip", shown, setting, column.metric))
+    leaks = figure.significant and figure.leak > baseline.figure.leak
+    more = [*_within_recordings(summary, column, leaks), *_further(summary, column)]
+    more += _hindsight(summary, column, figure, leaks)
+    if leaks:
         rest = {x.title: summary.leakage(column, x, setting) for x in summary.stored if x != shown}
         told += [f"From {title}: {x.text}." for title, x in rest.items() if x]
         best = max(each := _each(summary, column, shown), key=lambda name: each[name].leak)
         told.append(f"It goes most by {_means(best)}.")
+        told += _whence(summary, column, shown, figure, baseline.figure)
         lead = f"{capital(shown.title)} reveals {name}."
-        return Point(lead, " ".join([*told, *more, *column.notes]), True)
-    text = " ".join([*told, "That is no proof of privacy.", *more, *column.notes])
-    lead = f"The main attack did not show that {shown.title} reveals {name}."
-    return Point(lead, text, bool(more))
+    else:
+        told.append(NOT_SAFE)
+        lead = f"The main attack did not show that {shown.title} reveals {name}."
+    return Point(lead, " ".join([*told, *more, *column.notes]), leaks or bool(more))
 
 
 def _means(attacker: str) -> str:
@@ -106,50 +120,42 @@ def _each(summary: StudySummary, column: Sensitive, shown: Shown) -> dict[str, F
     return {x: y for x in names if (y := summary.leakage(column, shown, column.setting, x))}
 
 
-def _hindsight(summary: StudySummary, column: Sensitive, headline: Figure) -> Iterator[str]:
-    """Tell of the best other attack, if it found what the headline missed."""
+def _hindsight(
+    summary: StudySummary, column: Sensitive, headline: Figure, leaks: bool
+) -> Iterator[str]:
+    """Tell of the best other attack, if it showed what the headline missed or understates."""
     found = {}
     for shown in summary.stored:
         for name, figure in _each(summary, column, shown).items():
             found[f"{_means(name)}, in {shown.title}"] = figure
         if frame := summary.leakage(column, shown, column.setting, "frame"):
             found[f"one frame of {shown.title}"] = frame
-    margin = CLEARLY * (headline.value / 100 if column.numeric else 1) * headline.significant
+    margin = CLEARLY * (headline.value / 100 if column.numeric else 1)
     better = {
         means: x
         for means, x in found.items()
-        if (x.significant or x.p is None) and x.leak > headline.leak + margin
+        if x.significant and (not leaks or x.leak > headline.leak + margin)
     }
     if better:
         means, best = max(better.items(), key=lambda pair: pair[1].leak)
-        test = f" ({best.test})" * bool(best.test)
-        yield f"Of {len(found)} other attacks, the best gets {best.text}{test}, by {means}."
+        yield f"Of {len(found)} other attacks, the best gets {best.text} ({best.test}), by {means}."
 
 
 def _whence(
-    summary: StudySummary, column: Sensitive, shown: Shown, figure: Figure, chance: Figure
+    summary: StudySummary, column: Sensitive, shown: Shown, figure: Figure, baseline: Figure
 ) -> Iterator[str]:
-    """Say whether people are known by their body, or by their recording."""
-    name, recording = column.name, summary.facts.recording
-    if column.setting != name:
+    """Say where a leak may come from. Only of people is it said that their body tells."""
+    across = summary.facts.recording not in (None, column.name)
+    if column.setting != column.name:
         yield "Recordings could not be kept apart, so it may be those that tell."
-    elif recording:
-        if figure.significant and recording != name:
-            yield "That is across recordings, so the body gives it away."
-        shared = summary.worst(same := column.same_recording or "", column.metric)
-        luck = summary.leakage(column, None, same, "chance")
-        if shared and luck and shared[1].significant:
-            start = (
-                "Within a recording," if figure.significant else "But the recording gives it away:"
-            )
-            yield f"{start} the figure is {shared[1].text} (chance {luck.text})."
-    elif figure.significant and not shown.protected:
-        each = _each(summary, column, shown)
-        if not (scene := each.get("background")):
-            return
+        return
+    each = _each(summary, column, shown)
+    scene = None if shown.protected else each.get("background")
+    half_way = (figure.leak + baseline.leak) / 2
+    if scene and scene.significant and scene.leak >= half_way:
         told = f"The background alone gives {scene.text}"
-        if not scene.significant or scene.leak - chance.leak < (figure.leak - chance.leak) / 2:
-            yield f"{told}, so the body more likely tells."
+        if across or not column.names_people:
+            yield f"{told}{', across recordings' * across}, so the scene is enough to tell."
         elif any(each[x].leak > scene.leak for x in OF_THE_BODY if x in each):
             yield f"{told}, and the body more, so both the body and the recording may tell."
         else:
@@ -157,6 +163,27 @@ def _whence(
                 f"{told}, so it is likely the recording that tells, more than the body. "
                 "A recipient can use that all the same."
             )
+    elif across:
+        yield "That is across recordings" + (
+            ", so the body more likely tells." if column.names_people and scene else "."
+        )
+    elif scene and column.names_people:
+        yield f"The background alone gives {scene.text}, so the body more likely tells."
+    elif scene:
+        yield (
+            f"The background alone gives {scene.text}. What tells may be how people move, or "
+            "where and how they were filmed."
+        )
+
+
+def _within_recordings(summary: StudySummary, column: Sensitive, leaks: bool) -> Iterator[str]:
+    same = column.same_recording
+    if not same or same == column.setting:
+        return
+    shared, baseline = summary.worst(same, column.metric), summary.baseline(same, column.metric)
+    if shared and baseline and shared[1].significant:
+        start = "Within a recording," if leaks else "But the recording gives it away:"
+        yield f"{start} the figure is {shared[1].text} ({baseline.text})."
 
 
 def _further(summary: StudySummary, column: Sensitive) -> Iterator[str]:
@@ -165,7 +192,8 @@ def _further(summary: StudySummary, column: Sensitive) -> Iterator[str]:
     if other and other[1].significant:
         yield f"Trained on other actions, an attacker is right in {other[1].text}."
     if (linked := summary.worst(f"{setting}/{LINKING}", "auc")) and linked[1].significant:
-        yield f"Two clips of a stranger can be linked (AUC {linked[1].text}; chance 50%)."
+        unseen = "a stranger" if column.names_people else f"an unseen {column.name}"
+        yield f"Two clips of {unseen} can be linked (AUC {linked[1].text}; chance 50%)."
     action = summary.leakage(column, None, setting, "action_only")
     beyond = summary.worst(f"{setting}/{WITH_ACTION}", column.gain)
     if action and action.significant and beyond:
@@ -198,20 +226,25 @@ def _protection(summary: StudySummary) -> Point:
     if not ((before := summary.accuracy(bare)) and (after := summary.accuracy(ours))):
         text = "This store has nothing unprotected to compare with. Study the original too."
         return Point("What the protection buys was not measured.", text)
-    changes, left, unknown = [f"the action from {before.text} to {after.text}"], [], []
+    changes = [f"the action from {before.text} to {after.text}"]
+    left, hidden, unknown = [], [], []
     for x in summary.facts.sensitive:
         before, after = (summary.leakage(x, shown, x.setting) for shown in (bare, ours))
         if before and after and (before.significant or after.significant):
             name = f"the error in {x.name}" if x.numeric else x.name
             changes.append(f"{name} from {before.text} to {after.text} ({after.interval})")
-            left += [x.name] * after.significant
+            if after.significant:
+                left.append(x.name)
+            else:
+                hidden.append(x.name)
         else:
             unknown.append(x.name)
     text = f"Going from {bare.title} to {ours.title} takes {'; '.join(changes)}."
     if left:
         text += f" It still reveals {', '.join(dict.fromkeys(left))}."
-    if unknown:
-        names = ", ".join(dict.fromkeys(unknown))
+    if names := ", ".join(dict.fromkeys(x for x in hidden if x not in left)):
+        text += f" For {names}, the main attack no longer shows a leak. {NOT_SAFE}"
+    if names := ", ".join(dict.fromkeys(x for x in unknown if x not in [*left, *hidden])):
         text += f" For {names}, no leak was shown to begin with, so the gain is unknown."
     text += " A study with --sweep 1 compares it with unprotected motion." * (not bare.is_motion)
     return Point("What the protection buys.", text, bool(left))

@@ -1,4 +1,4 @@
-"""The job that writes a study's report. Where a column is sensitive, it names no person or clip."""
+"""The job that writes a study's report. It is passed on, so it names no person, clip or file."""
 
 import base64
 import io
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import yaml
 from PIL import Image
 
 from motion.audit import STRONGEST, Audit
@@ -18,11 +19,13 @@ from motion.scores import LABEL
 from motion.store.reader import StreamReader
 from motion.streams import Stream
 from reports import intervals
+from reports.curves import Run
 from reports.extraction import findings
-from reports.page import confusion, render
+from reports.page import confusion, render, runs_of
 from reports.settings import ReportSpec, StudyFacts, TableSpec
 from reports.study import chart
 from reports.study.conclusion import MEANS, capital, conclusion
+from reports.study.counts import count_clips
 from reports.study.summary import StudySummary
 from reports.study.tables import panels
 
@@ -73,12 +76,10 @@ def _exposed(
             yield f"{column.name}, from {worst[0].title}", exposures(audit, pseudonyms)
 
 
-def _pictures(store: str, streams: list[Stream]) -> Iterator[tuple[Stream, str]]:
+def _pictures(store: str, streams: list[Stream], clip: str) -> Iterator[tuple[Stream, str]]:
     """Yield some moments of one clip in each stream, side by side, as base64 PNG."""
-    readers = [StreamReader(store, stream) for stream in streams]
-    clips = sorted(set.intersection(*(set(reader.rows) for reader in readers)))
-    for reader in readers:
-        frames = reader.stream.draw(reader.read(clips[len(clips) // 2]))
+    for reader in (StreamReader(store, stream) for stream in streams):
+        frames = reader.stream.draw(reader.read(clip))
         shown = frames[(np.arange(1, MOMENTS + 1) * len(frames)) // (MOMENTS + 1)]
         width = PICTURE_HEIGHT * shown.shape[2] // shown.shape[1]
         sized = [
@@ -91,11 +92,22 @@ def _pictures(store: str, streams: list[Stream]) -> Iterator[tuple[Stream, str]]
         yield reader.stream, base64.b64encode(file.getvalue()).decode()
 
 
-def _without_names(table: TableSpec, facts: StudyFacts) -> TableSpec:
+def _notes_without_names(table: TableSpec, facts: StudyFacts) -> list[str]:
     notes = [note for note in table.notes if note not in facts.reading_notes]
     if len(notes) < len(table.notes):
-        notes.append("Reading the clips left notes that name some. They are in summary.md.")
-    return table.model_copy(update={"notes": notes})
+        notes.append("Reading the clips left notes that may name some. They are in summary.md.")
+    return notes
+
+
+def _runs_without_names(table: TableSpec) -> Iterator[Run]:
+    """A run is named after its dataset, and its settings hold paths and an attacker's classes."""
+    for number, run in enumerate(runs_of([table]), 1):
+        stage, _, rest = run.name.partition("-")
+        training = yaml.safe_load(run.settings).get("training", {})
+        yield run._replace(
+            name=f"{number}-{stage}-{rest.partition('-')[0]}",
+            settings=yaml.safe_dump(training, default_flow_style=None, width=100),
+        )
 
 
 def main(spec: ReportSpec, context: Context) -> None:
@@ -108,25 +120,37 @@ def main(spec: ReportSpec, context: Context) -> None:
     if pseudonyms:
         rows = [("pseudonym", "value"), *((new, old) for old, new in pseudonyms.items())]
         write_secret(context.output.with_name(KEY), rows)
+    else:
+        context.output.with_name(KEY).unlink(missing_ok=True)  # of an earlier report
+    counts = count_clips(table)
+    sizes = {
+        name: members and sum(not counts.used.isdisjoint(ids) for ids in members)
+        for name, members in facts.members.items()
+    }
+    shown_clip = sorted(counts.used)[len(counts.used) // 2]
     actions = [x for x in table.cells if x.targets == [LABEL] and x.form == "scores" and x.trials]
     render(
         "study/page.html",
         context.output,
         [table],
         facts.settings,
+        list(_runs_without_names(table)),
         title=spec.title,
         facts=facts,
-        table=_without_names(table, facts) if facts.sensitive else table,
-        findings=findings([table], named=not facts.sensitive),
+        demo=table.demo,
+        notes=[*counts.notes(), *_notes_without_names(table, facts)],
+        warnings=[x for found in findings([table], named=False).values() for x in found.warnings],
+        counts=counts,
+        sizes=sizes,
         points=conclusion(summary),
         date=date.today().isoformat(),
         version=version("motionlab"),
-        pictures=list(_pictures(table.stores[facts.dataset], facts.stored)),
+        pictures=list(_pictures(table.stores[facts.dataset], facts.stored, shown_clip)),
         charts=[each for x in facts.sensitive if (each := chart.chart(summary, x))],
         plot=chart,
         panels=list(panels(summary)),
         exposed=exposed,
-        key=Path("results/studies", facts.name, KEY),
+        key=KEY,
         means=MEANS,
         capital=capital,
         confusions=[confusion(cell, table) for cell in actions if cell.trials[0].output],

@@ -1,17 +1,45 @@
 """Look a study's figures up in its `summary.csv`."""
 
 import csv
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from motion.files import spreadsheet_text
-from reports.settings import MARK, UNDERFIT, UNDERFIT_ATTACKER, Sensitive, Shown, StudyFacts
+from reports.settings import (
+    LINKING,
+    MARK,
+    OTHER_ACTIONS,
+    RECONSTRUCTION,
+    UNDERFIT,
+    UNDERFIT_ATTACKER,
+    WITH_ACTION,
+    Sensitive,
+    Shown,
+    StudyFacts,
+)
+from reports.study.correction import Evidence, corrected, p_from_interval
 
 SIGNIFICANT = 0.05
+BASELINES = {"chance": "chance", "majority": "always the commonest"}
+
+RowKey = tuple[str, str, str]  # a method, a setting and a metric
+
+
+class Baseline(NamedTuple):
+    """The stronger of chance and the majority."""
+
+    name: str
+    figure: "Figure"
+
+    @property
+    def text(self) -> str:
+        return f"{BASELINES[self.name]} {self.figure.text}"
 
 
 class Figure(NamedTuple):
-    """A value with its 95% interval. `p` is that of its row's permutation test."""
+    """A value with its 95% interval. `p` is its row's, corrected for the number of tests."""
 
     metric: str
     value: float
@@ -22,7 +50,7 @@ class Figure(NamedTuple):
 
     @property
     def significant(self) -> bool:
-        return self.p is not None and self.p <= SIGNIFICANT
+        return self.p is not None and self.p <= SIGNIFICANT + 1e-9
 
     @property
     def in_units(self) -> bool:
@@ -53,7 +81,7 @@ class Figure(NamedTuple):
 
     @property
     def test(self) -> str:
-        return "" if self.p is None else f"p = {self.p:.2g}"
+        return "" if self.p is None else f"corrected p = {self.p:.2g}"
 
 
 class StudySummary:
@@ -62,16 +90,35 @@ class StudySummary:
             rows = list(csv.DictReader(file))
         self._rows = {(x["method"], x["setting"], x["metric"]): x for x in rows}
         self.facts = facts
-        self.stored = [x for x in facts.inputs if x.is_motion and not x.variant]
+        self.stored = facts.motion
+        self._corrected: dict[RowKey, float] = {}
+        self._correct()
 
     def figure(self, name: str, shown: Shown | None, setting: str, metric: str) -> Figure | None:
         """`name` is a method, less its streams. A baseline is `shown` nothing."""
-        values = [self._row(name, shown, setting, x).get("value") for x in _rows_of(metric)]
-        value, low, high, p = (float(x) if x else None for x in values)
+        ends = ("", "_low", "_high")
+        value, low, high = (self._value(name, shown, setting, metric + end) for end in ends)
         if value is None:
             return None
+        p = self._corrected.get(_key(name, shown, setting, _p_metric(metric)))
         source = self._row(name, shown, setting, metric)["source"]
         return Figure(metric, value, low, high, p, source.startswith(UNDERFIT))
+
+    def baseline(self, setting: str, metric: str) -> Baseline | None:
+        """Return what can be had without looking at a clip. Where they round alike, chance."""
+        figures = {name: self.figure(name, None, setting, metric) for name in BASELINES}
+        found = [Baseline(name, figure) for name, figure in figures.items() if figure]
+        if len({each.figure.text for each in found}) == 1:
+            return found[0]
+        return max(found, key=lambda each: each.figure.leak, default=None)
+
+    def missing(self, name: str, shown: Shown, setting: str, metric: str) -> tuple[int, int] | None:
+        """Return how many of a figure's test clips were scored and were not, if any was not."""
+        data = self._row(name, shown, setting, metric).get("data", "")
+        if not (counts := re.search(r"\((\d+) of (\d+) test clips missing\)$", data)):
+            return None
+        missing, listed = map(int, counts.groups())
+        return listed - missing, missing
 
     def underfit(self) -> list[str]:
         """Return each method and setting in which a network did not fit its training clips."""
@@ -94,23 +141,76 @@ class StudySummary:
     def worst(
         self, setting: str, metric: str, name: str = "whole_clip"
     ) -> tuple[Shown, Figure] | None:
-        """Return the stored input that reveals most."""
+        """Return the stored input that reveals most. One that was shown to leak comes first."""
         found = [(x, y) for x in self.stored if (y := self.figure(name, x, setting, metric))]
-        return max(found, key=lambda pair: pair[1].leak, default=None)
+        return max(found, key=lambda pair: (pair[1].significant, pair[1].leak), default=None)
+
+    def _correct(self) -> None:
+        """The footage itself is only a yardstick, so its tests lend those of motion no strength."""
+        for is_motion in (True, False):
+            inputs = [shown for shown in self.facts.inputs if shown.is_motion == is_motion]
+            families = {
+                RECONSTRUCTION: dict(
+                    self._tests(["whole_clip"], inputs, RECONSTRUCTION, "explained")
+                )
+            }
+            for column in self.facts.sensitive:
+                family = families.setdefault(f"column {column.name}", {})
+                family.update(self._tests_of(column, inputs, with_action_only=is_motion))
+            tested = [family for family in families.values() if family]
+            for family in tested:
+                self._corrected |= corrected(family, len(tested))
+
+    def _tests_of(
+        self, column: Sensitive, inputs: list[Shown], with_action_only: bool
+    ) -> Iterator[tuple[RowKey, Evidence]]:
+        """Yield a column's tests. The single attackers of one input count as much as one test."""
+        metric = column.metric
+        for setting in filter(None, [column.name, column.same_recording]):
+            for view in ("whole_clip", "frame"):
+                yield from self._tests([view], inputs, setting, metric)
+            yield from self._tests(list(self.facts.attackers), inputs, setting, metric)
+            if with_action_only:
+                yield from self._tests(["action_only"], [None], setting, metric)
+        threats = {WITH_ACTION: column.gain}
+        if not column.numeric:
+            threats |= {OTHER_ACTIONS: metric, LINKING: "auc"}
+        for threat, own in threats.items():
+            yield from self._tests(["whole_clip"], inputs, f"{column.setting}/{threat}", own)
+
+    def _tests(
+        self, names: list[str], inputs: Sequence[Shown | None], setting: str, metric: str
+    ) -> Iterator[tuple[RowKey, Evidence]]:
+        for shown in inputs:
+            each = {name: self._own_p(name, shown, setting, metric) for name in names}
+            tested = {name: p for name, p in each.items() if p is not None}
+            for name, p in tested.items():
+                yield _key(name, shown, setting, _p_metric(metric)), Evidence(p, 1 / len(tested))
+
+    def _own_p(self, name: str, shown: Shown | None, setting: str, metric: str) -> float | None:
+        """A learner outside the panel has no permutation test, so its interval stands in."""
+        if (p := self._value(name, shown, setting, _p_metric(metric))) is not None:
+            return p
+        figure = self.figure(name, shown, setting, metric)
+        chance = self._value("chance", None, setting, metric)
+        if not figure or figure.low is None or chance is None or figure.in_units:
+            return None
+        return p_from_interval(figure.value, figure.low, chance)
+
+    def _value(self, name: str, shown: Shown | None, setting: str, metric: str) -> float | None:
+        value = self._row(name, shown, setting, metric).get("value")
+        return float(value) if value else None
 
     def _row(self, name: str, shown: Shown | None, setting: str, metric: str) -> dict[str, str]:
-        if shown:
-            name, setting = (
-                f"{name}_{shown.streams}",
-                "/".join(filter(None, [shown.variant, setting])),
-            )
-        return self._rows.get((name, spreadsheet_text(setting), metric), {})
+        return self._rows.get(_key(name, shown, setting, metric), {})
 
 
-def _rows_of(metric: str) -> list[str]:
-    return [
-        metric,
-        f"{metric}_low",
-        f"{metric}_high",
-        "mae_p_value" if metric.startswith("mae") else "p_value",
-    ]
+def _key(name: str, shown: Shown | None, setting: str, metric: str) -> RowKey:
+    if shown:
+        name = f"{name}_{shown.streams}"
+        setting = "/".join(filter(None, [shown.variant, setting]))
+    return name, spreadsheet_text(setting), metric
+
+
+def _p_metric(metric: str) -> str:
+    return "mae_p_value" if metric.startswith("mae") else "p_value"

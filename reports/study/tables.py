@@ -67,7 +67,12 @@ def _of_column(summary: StudySummary, column: Sensitive) -> Iterator[Panel]:
     if column.identity:
         lines += [
             ("Trained on other actions", "whole_clip", f"{setting}/{OTHER_ACTIONS}", metric),
-            ("Linking strangers: AUC", "whole_clip", f"{setting}/{LINKING}", "auc"),
+            (
+                f"Linking {'strangers' if column.names_people else 'unseen values'}: AUC",
+                "whole_clip",
+                f"{setting}/{LINKING}",
+                "auc",
+            ),
             ("Linking: equal error rate", "whole_clip", f"{setting}/{LINKING}", "eer"),
         ]
     notes = [*_baselines(summary, setting, metric), *column.notes]
@@ -85,7 +90,11 @@ def _of_column(summary: StudySummary, column: Sensitive) -> Iterator[Panel]:
 
 
 def _baselines(summary: StudySummary, setting: str, metric: str) -> list[str]:
-    names = {"chance": "Chance", "action_only": "The action alone"}
+    names = {
+        "chance": "Chance",
+        "majority": "Always the commonest",
+        "action_only": "The action alone",
+    }
     found = {title: summary.figure(name, None, setting, metric) for name, title in names.items()}
     return [f"{title} gives {figure.text}." for title, figure in found.items() if figure]
 

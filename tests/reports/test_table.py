@@ -113,9 +113,9 @@ def test_chance_is_what_even_guessing_gets(build):
 
 
 def test_episodes_give_a_mean_and_students_interval(build, tmp_path):
-    # Each of three episodes has the queries 0 (a) and 1 (b). They get 2, 1 and 1 right.
+    # Each of three episodes has a query of a, and one of b. They get 2, 1 and 1 right.
     ways = np.array([[0, 1], [1, 0], [0, 1]])
-    rows = np.array([(e, c) for e in range(3) for c in range(2)])
+    rows = np.array([(0, 0), (0, 1), (1, 0), (1, 1), (2, 2), (2, 3)])
     EpisodeScores(list("0123"), ["a", "b"], {}, ways, rows, np.eye(2)[[0, 1, 1, 1, 0, 0]]).save(
         tmp_path / "e"
     )

@@ -97,7 +97,7 @@ def test_the_sweep_shows_what_protection_buys(audit):
 
 def test_the_report_opens_with_its_conclusion_and_names_nobody(audit, lab):
     page = re.sub(r"base64,[^\"]+", "", audit[2])
-    assert "so the body gives it away" in page.partition("<h2>")[0]
+    assert "across recordings" in page.partition("<h2>")[0]
     assert "<dt>Recordings</dt><dd>27</dd>" in page
     assert ("向右" in page, "demo" in page.partition("</style>")[2].lower()) == (True, False)
     assert not re.findall(rf"\b({'|'.join(NAMES)})(?:ton|\b|\d)", page)

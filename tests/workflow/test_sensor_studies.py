@@ -80,8 +80,9 @@ def test_the_report_repeats_the_warnings_of_the_recipe_that_it_read(tmp_path):
         return said, (tmp_path / "out/report.html").read_text()
 
     write_lab(tmp_path, "thermal")
-    for text in study(0.1):
-        assert "12 of 12 clips have flow that is often clipped: left0, left1" in text
+    said, page = study(0.1)
+    assert "12 of 12 clips have flow that is often clipped: left0, left1" in said
+    assert "12 of 12 clips have flow that is often clipped. Raise" in page
     assert not any("clipped" in text for text in study(4))
 
 

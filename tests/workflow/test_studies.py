@@ -117,14 +117,15 @@ def test_a_private_study_plans_no_other_stream_unless_it_sweeps(folder):
     assert strengths(sweep=[1, 2]) == {("flow", 1), ("flow", 2), ("flow", None), ("mhi", None)}
 
 
-def test_a_number_may_be_a_code_and_one_word_among_numbers_is_named(folder):
+def test_a_number_may_be_a_code_and_a_word_among_numbers_is_counted(folder):
     table = write_lab(folder) / "data/lab/clips.csv"
-    table.write_text(numbered := re.sub(r",p(\d),", r",10\1,", table.read_text()))
-    (column,) = table_of(study(sensitive=["person"], group=None))[1]["study"]["sensitive"][-1:]
+    numbered = re.sub(r",p(\d),", r",10\1,", table.read_text())
+    table.write_text(numbered := numbered.replace(",person,", ",badge,"))
+    (column,) = table_of(study(sensitive=["badge"], group=None))[1]["study"]["sensitive"][-1:]
     assert (column["numeric"], column["identity"]) == (False, True)
     table.write_text(numbered.replace(",103,", ",90+,"))
-    (column,) = table_of(study(sensitive=["person"], group=None))[1]["study"]["sensitive"]
-    assert column["notes"] == ["person is not attacked as a number, since it holds 90+."]
+    (column,) = table_of(study(sensitive=["badge"], group=None))[1]["study"]["sensitive"]
+    assert column["notes"] == ["badge is not attacked as a number, since 1 value(s) are words."]
 
 
 def test_one_key_sets_the_size_of_all_that_a_study_reads(folder):
@@ -197,7 +198,7 @@ def test_a_vocabulary_is_learnt_from_its_folds_training_clips_without_labels(fol
 def test_a_study_that_asks_for_the_split_has_it_where_it_can_show_leakage(folder, tested):
     table = write_lab(folder) / "data/lab/clips.csv"
     table.write_text(table.read_text().replace(",test,", f",{tested},"))
-    _, spec = table_of(study(split=True, group=None, sensitive=["tall", "person"]))
+    _, spec = table_of(study(split=True, group="none", sensitive=["tall", "person"]))
     trials = {c["setting"]: c["trials"] for c in spec["cells"] if c["method"] == "majority"}
     tests = {name: spec["splits"][each[0]["split"]]["test"] for name, each in trials.items()}
     assert [row[0] for row in tests["action"]] == ["down3", "left3", "right3"]

@@ -91,7 +91,7 @@ class Column(Changes):
     each_attribute: bool = False
     attribute: str | None = None  # the only one that is predicted
     folds: int = Field(3, ge=2, le=100)
-    group: str | None = None  # the attribute whose values no two folds share
+    group: str | None = None  # what no two folds share, or `none`; default: the people
     split: bool = False  # the benchmark's own, in place of `folds`
     recording: str | None = None  # a second attribute that an audit keeps apart
     threat: Threat = "naming"
@@ -99,7 +99,7 @@ class Column(Changes):
     shots: PositiveInt = 1
     tested_on: Literal["test", "train"] = "test"
     gain_over: str | None = None  # an earlier column's `setting`, for `top1_gain` or unseen classes
-    without: list[str] = []
+    without: list[str] = []  # the methods of the rows that skip this column
     meanings: dict[str, dict[str, str]] = {}  # of each attribute's values
 
     def benchmarks(self, config: Config, where: str) -> tuple[list[str], list[str]]:
@@ -115,8 +115,13 @@ class TableLayout(Settings):
 
     def pairs(self, config: Config) -> list[tuple[Row, Column]]:
         """Return the cells, in the order of the CSV."""
-        rows = [each for row in self.rows for each in row.expanded(config)]
-        return [(row, x) for row in rows for x in self.columns if row.method not in x.without]
+        return [
+            (each, column)
+            for row in self.rows
+            for each in row.expanded(config)
+            for column in self.columns
+            if not {row.method, each.method} & set(column.without)
+        ]
 
 
 class FigureLayout(Settings):

@@ -88,7 +88,7 @@ class Study(Settings):
 
     dataset: str
     sensitive: Names = []
-    group: str | None = None
+    group: str | None = None  # or `none`; default: the column that names people
     recording: str | None = None
     folds: int = Field(3, ge=2, le=100)
     split: bool = False
@@ -107,7 +107,7 @@ class Auditing(Settings):
 
     attackers: Annotated[Names, Field(min_length=1)]
     not_in_tables: Names = []  # those that only an audit has time for
-    permutations: int = Field(ge=19, le=9999)
+    permutations: int = Field(ge=19, le=9999)  # a study of many columns takes more
 
 
 class Report(Settings):

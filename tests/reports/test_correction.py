@@ -1,0 +1,110 @@
+"""How often a study of many columns cries wolf, and whether it still finds the wolf."""
+
+import csv
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from reports.settings import Sensitive, Shown, StudyFacts
+from reports.study.brief import brief
+from reports.study.chart import LEFT, WIDTH, chart
+from reports.study.conclusion import conclusion
+from reports.study.correction import Evidence, corrected, permutations_for
+from reports.study.summary import StudySummary
+
+INPUTS = [Shown(title=x, streams=x) for x in ("flow", "mhi", "flow_mhi")]
+PANEL = ["background", "body", "descriptors"]
+TESTS = [("whole_clip", ""), ("frame", ""), ("whole_clip", "/with action")]
+TESTS += [(attacker, "") for attacker in PANEL]
+
+
+def summary_of(folder, rows, columns, majority=10):
+    rows = [("method", "setting", "metric", "value", "source", "data"), *rows]
+    rows += [("chance", "action", "top1", 10, ""), ("majority", "action", "top1", majority, "")]
+    for shown in INPUTS:
+        figures = {"top1": 40, "top1_low": 28, "top1_high": 52}
+        method, data = f"descriptors_{shown.streams}", "own (2 of 90 test clips missing)"
+        rows += [(method, "action", metric, x, "", data) for metric, x in figures.items()]
+    rows += [("chance", name, "balanced_top1", 50, "") for name in columns]
+    with (folder / "summary.csv").open("w") as file:
+        csv.writer(file).writerows((*row, "")[:6] for row in rows)
+    sensitive = [
+        Sensitive(name=x, setting=x, same_recording=None, numeric=False, identity=False)
+        for x in columns
+    ]
+    facts = StudyFacts.model_construct(
+        group="person",
+        recording=None,
+        learners=["descriptors"],
+        attackers=dict.fromkeys([*PANEL, "i3d"]),
+        inputs=INPUTS,
+        sensitive=sensitive,
+    )
+    return StudySummary(folder / "summary.csv", facts)
+
+
+def attacks(name, rng, permutations, leaking=()):
+    """Yield a column's rows. Its tests share half their luck, and a leak is 6 deviations."""
+    shared = rng.normal()
+    for shown in INPUTS:
+        for method, ending in [*TESTS, ("i3d", "")]:
+            z = (shared + rng.normal()) / 2**0.5 + 6 * (shown.streams in leaking)
+            beaten_by = rng.binomial(permutations, stats.norm.sf(z))
+            figures = {"balanced_top1": 50 + 5 * z, "balanced_top1_low": 50 + 5 * (z - 1.96)}
+            figures["beyond_action"] = 5 * z
+            if method != "i3d":  # a network has no permutation test
+                figures["p_value"] = f"{(1 + beaten_by) / (1 + permutations):.4f}"
+            for metric, value in figures.items():
+                yield f"{method}_{shown.streams}", name + ending, metric, value, "measured"
+
+
+def alarms(folder, seed, coins, leaking=()):
+    rng, columns = np.random.default_rng(seed), ["real", *(f"coin{n}" for n in range(coins))]
+    permutations = max(399, permutations_for(len(columns)))
+    rows = [
+        row
+        for name in columns
+        for row in attacks(name, rng, permutations, leaking if name == "real" else ())
+    ]
+    points = conclusion(summary_of(folder, rows, columns))[1:-1]
+    return {name: point for name, point in zip(columns, points, strict=True) if point.alarm}
+
+
+def test_few_studies_of_sixteen_coin_flips_raise_any_alarm(tmp_path):
+    # At 5% a study, more than 7 of 60 happens once in a hundred. Uncorrected, nearly all do.
+    assert sum(bool(alarms(tmp_path, seed, coins=15)) for seed in range(60)) <= 7
+
+
+@pytest.mark.parametrize("coins", [0, 16, 60])
+def test_a_leak_in_flow_is_found_among_any_number_of_coin_flips(tmp_path, coins):
+    found = [alarms(tmp_path, seed, coins, ["flow", "flow_mhi"]) for seed in range(5)]
+    assert all(each["real"].lead.endswith("reveals real.") for each in found)
+    assert not any("did not show" in each["real"].lead for each in found)
+    assert sum(map(len, found)) <= 5 + 1
+
+
+def test_with_equal_weights_it_is_benjamini_and_hochbergs_times_the_families():
+    own = np.random.default_rng(0).random(20) ** 4
+    found = corrected({n: Evidence(p) for n, p in enumerate(own)}, families=3)
+    wanted = np.minimum(3 * stats.false_discovery_control(own), 1)
+    assert [found[n] for n in range(20)] == pytest.approx(wanted)
+
+
+@pytest.mark.parametrize(
+    ("majority", "said", "doubted"),
+    [(30, "always the commonest 30%", True), (8, "chance 10%", False)],
+)
+def test_the_action_is_held_against_the_stronger_baseline(tmp_path, majority, said, doubted):
+    rows = list(attacks("sex", np.random.default_rng(0), 399))
+    summary = summary_of(tmp_path, rows, ["sex"], majority)
+    headline, stronger = conclusion(summary)[0], max(majority, 10)
+    assert said in headline.text
+    assert ("not clearly better" in headline.text, headline.alarm) == (doubted, doubted)
+    assert f"   {stronger}.0 (" in brief(summary)[1][-20:]
+    guide = chart(summary, summary.facts.sensitive[0]).action_guide
+    assert guide.at == pytest.approx(LEFT + WIDTH * stronger / 100)
+
+
+def test_the_headline_says_how_many_clips_were_scored_and_left_out(tmp_path):
+    assert "scored on 88 clips, without 2 " in conclusion(summary_of(tmp_path, [], []))[0].text
