@@ -104,7 +104,7 @@ def _of_scores(cell: Cell, splits: Splits) -> Iterator[Result]:
     kept = distinct(cell.trials, each)
     repeats = len(each) - len(kept)
     each = [each[place] for place in kept]
-    if cell.against:
+    if len(cell.against) == len(cell.trials):  # a gain pairs them
         cell = cell.model_copy(update={"against": [cell.against[place] for place in kept]})
     counts = _missing(each)
     for metric in cell.metrics:

@@ -199,6 +199,7 @@ class Sensitive(Settings):
     identity: bool
     names_people: bool = False
     testable: bool = True
+    least_p: float = 0  # that its design allows, before any correction
     notes: list[str] = []  # what its design leaves out
 
     @property

@@ -47,11 +47,15 @@ class Aim(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Casting:
-    """Each of `clips` has a role. `notes` say how the design differs from the usual one."""
+    """Each of `clips` has a role. `notes` say how the design differs from the usual one.
+
+    `least_p` is the smallest p-value that its values' permutations allow.
+    """
 
     clips: Selection
     roles: tuple[Role, ...]
     notes: list[str]
+    least_p: float = 0
 
     @property
     def folds(self) -> dict[str, int]:
@@ -100,7 +104,7 @@ def attack_design(used: Selection, aim: Aim) -> Casting:
         raise UnavailableError(f"{aim.column} has one value, and an attack needs two")
     clips, notes = _sample(known, values, MOST_CLIPS, aim.seed), []
     if unknown := len(used.clips) - len(known):
-        notes.append(f"{unknown:,} clips have no {aim.column}, and are left out of its attack.")
+        notes.append(f"{unknown:,} clip(s) have no {aim.column}, and are left out of its attack.")
     if len(clips) < len(known):
         notes.append(f"{aim.column} is attacked on a sample of {MOST_CLIPS:,} clips.")
     units = _units(clips, aim.apart)
@@ -120,7 +124,7 @@ def attack_design(used: Selection, aim: Aim) -> Casting:
         roles = _within_actions(roles)
     if not aim.numeric and aim.threat != "linking":
         roles = _choosable(_testable(roles, aim))
-    _require_permutations(roles, aim)
+    ways = _count_permutations(roles, aim)
     if left := len(clips) - len(roles):
         lost = len({values[clip.id] for clip in clips} - {role.value for role in roles})
         notes.append(
@@ -128,7 +132,9 @@ def attack_design(used: Selection, aim: Aim) -> Casting:
             "since no other fold has their value. Nothing is known of them."
         )
     kept = {role.id for role in roles}
-    return Casting(used.of(clip for clip in clips if clip.id in kept), tuple(roles), notes)
+    return Casting(
+        used.of(clip for clip in clips if clip.id in kept), tuple(roles), notes, 1 / ways
+    )
 
 
 @cache
@@ -273,7 +279,8 @@ def _choosable(roles: list[Role]) -> list[Role]:
     return [role._replace(held_with="") for role in roles]
 
 
-def _require_permutations(roles: list[Role], aim: Aim) -> None:
+def _count_permutations(roles: list[Role], aim: Aim) -> int:
+    """Return the number of ways to permute the values. Too few make the attack unavailable."""
     values = defaultdict[tuple[str, str], list[str]](list)
     for role in (x for x in roles if x.tested_in >= 0):
         values[role.stratum, role.block].append(role.value)
@@ -286,6 +293,7 @@ def _require_permutations(roles: list[Role], aim: Aim) -> None:
             f"too few to tell: with only {count} {_unit_name(aim)}, no result for {aim.column} "
             "could be told from luck. That takes about nine, and three for each value"
         )
+    return ways
 
 
 def _orders(items: Iterable[object]) -> int:

@@ -52,6 +52,7 @@ class SensitiveColumns(NamedTuple):
             identity=is_identity or (not (aim.group or numeric) and values >= LEAST_LINKED),
             names_people=name == self.person,
             testable=bool(design),
+            least_p=design.least_p if design else 0,
             notes=design.notes if design else [],
         )
 

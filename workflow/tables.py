@@ -68,12 +68,14 @@ class TablePlanner:
         published = [*published_figures(), *config.published]
         self._note_unmatched(name)
         cells = _with_baselines_beside(self._cells)
-        if study:
-            cells = [_unnamed(cell, config, study.dataset) for cell in cells]
+        notes = list(self._notes)
+        if study and config.datasets[study.dataset].format in ("table", "folders"):
+            cells = [_unnamed(cell, study.dataset) for cell in cells]
+            notes = [x if x in study.reading_notes else _reworded(x, study.dataset) for x in notes]
         spec = TableSpec.model_construct(
             title=self._layout.title,
             demo=config.demo_warning(used),
-            notes=list(self._notes),
+            notes=notes,
             cells=cells,
             splits=self._splits,
             published=[x for x in published if x.table == name or x.metric == "loss"],
@@ -227,13 +229,16 @@ def _with_baselines_beside(cells: list[Cell]) -> list[Cell]:
     return [beside(cell) if cell.method in Baseline.names else cell for cell in cells]
 
 
-def _unnamed(cell: Cell, config: Config, dataset: str) -> Cell:
+def _unnamed(cell: Cell, dataset: str) -> Cell:
     """A study's own dataset is named after a file or a folder, which may be a person's."""
-    if config.datasets[dataset].format not in ("table", "folders"):
-        return cell
     data = [OWN_FOOTAGE if name == dataset else name for name in cell.data]
-    reason = cell.unavailable and re.sub(rf"^{dataset}\b", "the dataset", cell.unavailable)
+    reason = cell.unavailable and _reworded(cell.unavailable, dataset)
     return cell.model_copy(update={"data": data, "unavailable": reason})
+
+
+def _reworded(reason: str, dataset: str) -> str:
+    """The name may be any word, so it is replaced only where a reason speaks of the dataset."""
+    return re.sub(rf"\b{dataset}(?= is a store| have no video)", "the dataset", reason)
 
 
 def _form(column: Column, planned: list[Planned]) -> Form:

@@ -13,7 +13,7 @@ from reports.settings import (
     Sensitive,
     Shown,
 )
-from reports.study.summary import Figure, StudySummary
+from reports.study.summary import SIGNIFICANT, Figure, StudySummary
 
 # What each attacker goes by. A moving shape's place and size depend on the camera too.
 MEANS = {
@@ -27,6 +27,10 @@ MEANS = {
 }
 OF_THE_BODY = ("body", "manner")
 NOT_SAFE = "That is no proof of privacy: a small study can miss a real leak."
+TOO_FEW = (
+    "With so few groups, and so many tests, not even a perfect attacker could be told from luck. "
+    "It may well leak."
+)
 CLEARLY = 5  # points by which one figure must pass another to be worth a sentence
 
 
@@ -96,6 +100,7 @@ def _leak(summary: StudySummary, column: Sensitive) -> Point:
     told = [f"An attacker {found.format(figure.text)} ({doubt})."]
     told += _left_out(summary.missing("whole_clip", shown, setting, column.metric))
     leaks = figure.significant and figure.leak > baseline.figure.leak
+    too_few = column.least_p * summary.families > SIGNIFICANT
     more = [*_within_recordings(summary, column, leaks), *_further(summary, column)]
     more += _hindsight(summary, column, figure, leaks)
     if leaks:
@@ -105,10 +110,13 @@ def _leak(summary: StudySummary, column: Sensitive) -> Point:
         told.append(f"It goes most by {_means(best)}.")
         told += _whence(summary, column, shown, figure, baseline.figure)
         lead = f"{capital(shown.title)} reveals {name}."
+    elif too_few:
+        told.append(TOO_FEW)
+        lead = f"Whether {name} leaks is unknown."
     else:
         told.append(NOT_SAFE)
         lead = f"The main attack did not show that {shown.title} reveals {name}."
-    return Point(lead, " ".join([*told, *more, *column.notes]), leaks or bool(more))
+    return Point(lead, " ".join([*told, *more, *column.notes]), leaks or too_few or bool(more))
 
 
 def _means(attacker: str) -> str:

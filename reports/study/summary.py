@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -91,8 +92,14 @@ class StudySummary:
         self._rows = {(x["method"], x["setting"], x["metric"]): x for x in rows}
         self.facts = facts
         self.stored = facts.motion
+        motion = self._families([shown for shown in facts.inputs if shown.is_motion], True)
+        self.families = len(motion)
+        # The footage itself is only a yardstick, so its tests lend those of motion no strength.
+        footage = self._families([shown for shown in facts.inputs if not shown.is_motion], False)
         self._corrected: dict[RowKey, float] = {}
-        self._correct()
+        for families in (motion, footage):
+            for family in families:
+                self._corrected |= corrected(family, len(families))
 
     def figure(self, name: str, shown: Shown | None, setting: str, metric: str) -> Figure | None:
         """`name` is a method, less its streams. A baseline is `shown` nothing."""
@@ -145,21 +152,15 @@ class StudySummary:
         found = [(x, y) for x in self.stored if (y := self.figure(name, x, setting, metric))]
         return max(found, key=lambda pair: (pair[1].significant, pair[1].leak), default=None)
 
-    def _correct(self) -> None:
-        """The footage itself is only a yardstick, so its tests lend those of motion no strength."""
-        for is_motion in (True, False):
-            inputs = [shown for shown in self.facts.inputs if shown.is_motion == is_motion]
-            families = {
-                RECONSTRUCTION: dict(
-                    self._tests(["whole_clip"], inputs, RECONSTRUCTION, "explained")
-                )
-            }
-            for column in self.facts.sensitive:
-                family = families.setdefault(f"column {column.name}", {})
-                family.update(self._tests_of(column, inputs, with_action_only=is_motion))
-            tested = [family for family in families.values() if family]
-            for family in tested:
-                self._corrected |= corrected(family, len(tested))
+    def _families(
+        self, inputs: list[Shown], with_action_only: bool
+    ) -> list[dict[RowKey, Evidence]]:
+        """Return the tests on some inputs: those of each column, and those of reconstruction."""
+        columns = defaultdict[str, dict[RowKey, Evidence]](dict)
+        for column in self.facts.sensitive:
+            columns[column.name].update(self._tests_of(column, inputs, with_action_only))
+        rebuilt = dict(self._tests(["whole_clip"], inputs, RECONSTRUCTION, "explained"))
+        return [family for family in [*columns.values(), rebuilt] if family]
 
     def _tests_of(
         self, column: Sensitive, inputs: list[Shown], with_action_only: bool
@@ -191,11 +192,11 @@ class StudySummary:
         """A learner outside the panel has no permutation test, so its interval stands in."""
         if (p := self._value(name, shown, setting, _p_metric(metric))) is not None:
             return p
-        figure = self.figure(name, shown, setting, metric)
+        value, low = (self._value(name, shown, setting, metric + end) for end in ("", "_low"))
         chance = self._value("chance", None, setting, metric)
-        if not figure or figure.low is None or chance is None or figure.in_units:
+        if metric != "balanced_top1" or value is None or low is None or chance is None:
             return None
-        return p_from_interval(figure.value, figure.low, chance)
+        return p_from_interval(value, low, chance)
 
     def _value(self, name: str, shown: Shown | None, setting: str, metric: str) -> float | None:
         value = self._row(name, shown, setting, metric).get("value")

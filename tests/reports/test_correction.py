@@ -19,7 +19,7 @@ TESTS = [("whole_clip", ""), ("frame", ""), ("whole_clip", "/with action")]
 TESTS += [(attacker, "") for attacker in PANEL]
 
 
-def summary_of(folder, rows, columns, majority=10):
+def summary_of(folder, rows, columns, majority=10, **design):
     rows = [("method", "setting", "metric", "value", "source", "data"), *rows]
     rows += [("chance", "action", "top1", 10, ""), ("majority", "action", "top1", majority, "")]
     for shown in INPUTS:
@@ -30,7 +30,7 @@ def summary_of(folder, rows, columns, majority=10):
     with (folder / "summary.csv").open("w") as file:
         csv.writer(file).writerows((*row, "")[:6] for row in rows)
     sensitive = [
-        Sensitive(name=x, setting=x, same_recording=None, numeric=False, identity=False)
+        Sensitive(name=x, setting=x, same_recording=None, numeric=False, identity=False, **design)
         for x in columns
     ]
     facts = StudyFacts.model_construct(
@@ -82,6 +82,14 @@ def test_a_leak_in_flow_is_found_among_any_number_of_coin_flips(tmp_path, coins)
     assert all(each["real"].lead.endswith("reveals real.") for each in found)
     assert not any("did not show" in each["real"].lead for each in found)
     assert sum(map(len, found)) <= 5 + 1
+
+
+@pytest.mark.parametrize(("least_p", "lead"), [(1 / 27, "Whether a"), (1 / 54, "The main attack")])
+def test_a_design_that_no_result_could_pass_is_unknown_and_not_quiet(tmp_path, least_p, lead):
+    rng = np.random.default_rng(0)
+    rows = [row for name in "ab" for row in attacks(name, rng, 399)]
+    point = conclusion(summary_of(tmp_path, rows, "ab", least_p=least_p))[1]
+    assert (point.lead.startswith(lead), point.alarm) == (True, lead == "Whether a")
 
 
 def test_with_equal_weights_it_is_benjamini_and_hochbergs_times_the_families():
