@@ -13,6 +13,7 @@ from reports.settings import (
     Sensitive,
     Shown,
 )
+from reports.study.correction import is_coarse
 from reports.study.summary import SIGNIFICANT, Figure, StudySummary
 
 # What each attacker goes by. A moving shape's place and size depend on the camera too.
@@ -27,10 +28,7 @@ MEANS = {
 }
 OF_THE_BODY = ("body", "manner")
 NOT_SAFE = "That is no proof of privacy: a small study can miss a real leak."
-TOO_FEW = (
-    "With so few groups, and so many tests, not even a perfect attacker could be told from luck. "
-    "It may well leak."
-)
+TOO_FEW = "With so few groups, even a plain leak cannot be told from luck. It may well leak."
 CLEARLY = 5  # points by which one figure must pass another to be worth a sentence
 
 
@@ -62,7 +60,7 @@ def _recognised(summary: StudySummary) -> Iterator[Point]:
         return
     apart = facts.group or facts.recording or "video"
     told = [f"from {shown.title}, for a new {apart} (interval {figure.interval}; {baseline.text})."]
-    doubtful = figure.low is not None and figure.low <= baseline.figure.value
+    doubtful = bool(figure.interval) and not figure.clearly_beats(baseline.figure)
     if doubtful:
         told.append("That is not clearly better than guessing without looking.")
     told += _left_out(summary.missing(facts.learners[0], shown, "action", "top1"))
@@ -100,7 +98,9 @@ def _leak(summary: StudySummary, column: Sensitive) -> Point:
     told = [f"An attacker {found.format(figure.text)} ({doubt})."]
     told += _left_out(summary.missing("whole_clip", shown, setting, column.metric))
     leaks = figure.significant and figure.leak > baseline.figure.leak
-    too_few = column.least_p * summary.families > SIGNIFICANT
+    too_few = column.least_p * summary.families > SIGNIFICANT or (
+        is_coarse(column.least_p, summary.families) and figure.clearly_beats(baseline.figure)
+    )
     more = [*_within_recordings(summary, column, leaks), *_further(summary, column)]
     more += _hindsight(summary, column, figure, leaks)
     if leaks:

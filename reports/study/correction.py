@@ -1,9 +1,9 @@
 """Correct a study's p-values for the number of its tests.
 
-The tests of one sensitive column are a family, and so are those of rebuilding the picture. Each
-family gets an equal share of the 5% (Bonferroni). Within a family the tests are alike, so it is
-their share of false findings that is bounded (Benjamini and Hochberg 1997, with weights). The
-chance that any column is said to leak, though it does not, is then at most 5%.
+The tests of one sensitive column are a family, and each family gets an equal share of the 5%
+(Bonferroni). Within a family the tests are alike, so it is their share of false findings that is
+bounded (Benjamini and Hochberg 1997, with weights). The chance that any column is said to leak,
+though it does not, is then at most 5%.
 """
 
 from collections.abc import Hashable, Mapping
@@ -27,8 +27,12 @@ class Evidence(NamedTuple):
 
 def permutations_for(columns: int) -> int:
     """Return how many permutations keep a leak detectable among so many sensitive columns."""
-    families = columns + 1
-    return min(PERMUTATIONS_PER_FAMILY * families - 1, MOST_PERMUTATIONS)
+    return min(PERMUTATIONS_PER_FAMILY * columns - 1, MOST_PERMUTATIONS)
+
+
+def is_coarse(least_p: float, families: int) -> bool:
+    """Tell whether a design allows so few permutations that it may miss even a plain leak."""
+    return least_p * families * PERMUTATIONS_PER_FAMILY > 1
 
 
 def corrected(family: Mapping[Key, Evidence], families: int) -> dict[Key, float]:

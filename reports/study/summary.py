@@ -4,6 +4,7 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from decimal import ROUND_UP, Context
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,6 +63,12 @@ class Figure(NamedTuple):
         """Grows with what is revealed."""
         return -self.value if self.metric == "mae" else self.value
 
+    def clearly_beats(self, other: "Figure") -> bool:
+        """Tell whether the whole interval is better than another figure."""
+        if self.low is None or self.high is None:
+            return False
+        return self.high < other.value if self.metric == "mae" else self.low > other.value
+
     def number(self, value: float) -> str:
         """Errors in a column's own unit keep three digits, and percentages none after the point."""
         return f"{float(f'{value:.3g}'):z,g}" if self.in_units else f"{value:z.0f}"
@@ -82,7 +89,10 @@ class Figure(NamedTuple):
 
     @property
     def test(self) -> str:
-        return "" if self.p is None else f"corrected p = {self.p:.2g}"
+        """The p is rounded up, so that one which just fails never reads as 0.05."""
+        if self.p is None:
+            return ""
+        return f"corrected p = {Context(2, ROUND_UP).create_decimal(f'{self.p:.6f}').normalize():f}"
 
 
 class StudySummary:
@@ -92,14 +102,11 @@ class StudySummary:
         self._rows = {(x["method"], x["setting"], x["metric"]): x for x in rows}
         self.facts = facts
         self.stored = facts.motion
-        motion = self._families([shown for shown in facts.inputs if shown.is_motion], True)
-        self.families = len(motion)
-        # The footage itself is only a yardstick, so its tests lend those of motion no strength.
-        footage = self._families([shown for shown in facts.inputs if not shown.is_motion], False)
+        self.families = len({column.name for column in facts.sensitive if column.testable})
         self._corrected: dict[RowKey, float] = {}
-        for families in (motion, footage):
-            for family in families:
-                self._corrected |= corrected(family, len(families))
+        # The footage itself is only a yardstick, so its tests lend those of motion no strength.
+        for is_motion in (True, False):
+            self._correct([shown for shown in facts.inputs if shown.is_motion == is_motion])
 
     def figure(self, name: str, shown: Shown | None, setting: str, metric: str) -> Figure | None:
         """`name` is a method, less its streams. A baseline is `shown` nothing."""
@@ -152,18 +159,18 @@ class StudySummary:
         found = [(x, y) for x in self.stored if (y := self.figure(name, x, setting, metric))]
         return max(found, key=lambda pair: (pair[1].significant, pair[1].leak), default=None)
 
-    def _families(
-        self, inputs: list[Shown], with_action_only: bool
-    ) -> list[dict[RowKey, Evidence]]:
-        """Return the tests on some inputs: those of each column, and those of reconstruction."""
+    def _correct(self, inputs: list[Shown]) -> None:
+        """Correct the tests on some inputs. Reconstruction is no column, and is corrected apart."""
         columns = defaultdict[str, dict[RowKey, Evidence]](dict)
         for column in self.facts.sensitive:
-            columns[column.name].update(self._tests_of(column, inputs, with_action_only))
+            columns[column.name].update(self._tests_of(column, inputs))
+        for family in columns.values():
+            self._corrected |= corrected(family, self.families)
         rebuilt = dict(self._tests(["whole_clip"], inputs, RECONSTRUCTION, "explained"))
-        return [family for family in [*columns.values(), rebuilt] if family]
+        self._corrected |= corrected(rebuilt, 1)
 
     def _tests_of(
-        self, column: Sensitive, inputs: list[Shown], with_action_only: bool
+        self, column: Sensitive, inputs: list[Shown]
     ) -> Iterator[tuple[RowKey, Evidence]]:
         """Yield a column's tests. The single attackers of one input count as much as one test."""
         metric = column.metric
@@ -171,7 +178,7 @@ class StudySummary:
             for view in ("whole_clip", "frame"):
                 yield from self._tests([view], inputs, setting, metric)
             yield from self._tests(list(self.facts.attackers), inputs, setting, metric)
-            if with_action_only:
+            if any(shown.is_motion for shown in inputs):
                 yield from self._tests(["action_only"], [None], setting, metric)
         threats = {WITH_ACTION: column.gain}
         if not column.numeric:

@@ -92,6 +92,15 @@ def test_a_design_that_no_result_could_pass_is_unknown_and_not_quiet(tmp_path, l
     assert (point.lead.startswith(lead), point.alarm) == (True, lead == "Whether a")
 
 
+def test_a_plain_leak_that_few_people_cannot_confirm_is_an_alarm(tmp_path):
+    figures = {"balanced_top1": 98, "balanced_top1_low": 80, "balanced_top1_high": 100}
+    figures["p_value"] = 0.0252
+    rows = [("whole_clip_flow", "a", metric, x, "measured") for metric, x in figures.items()]
+    point = conclusion(summary_of(tmp_path, rows, "ab", least_p=1 / 54))[1]
+    assert (point.lead, point.alarm) == ("Whether a leaks is unknown.", True)
+    assert "corrected p = 0.051)" in point.text
+
+
 def test_with_equal_weights_it_is_benjamini_and_hochbergs_times_the_families():
     own = np.random.default_rng(0).random(20) ** 4
     found = corrected({n: Evidence(p) for n, p in enumerate(own)}, families=3)

@@ -113,7 +113,7 @@ def test_many_columns_take_more_permutations(table):
     table.write_text("\n".join(rows))
     jobs = planned(study(sensitive=coins), "studies/lab/summary")
     audits = [spec_of(job) for name, job in jobs["evaluate"].items() if name.startswith("audit/")]
-    assert {spec["permutations"] for spec in audits} == {599}
+    assert {spec["permutations"] for spec in audits} == {499}
 
 
 def test_a_tables_folds_keep_people_apart_too(table, folder):
