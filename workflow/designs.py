@@ -11,7 +11,8 @@ from functools import cache, cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from models.audit.settings import MOST_CLIPS, Role
+from models.audit.settings import MOST_CLIPS
+from motion.attack.design import Role
 from motion.audit import Threat
 from motion.clips import Clip
 from motion.datasets.selection import Selection

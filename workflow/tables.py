@@ -238,7 +238,7 @@ def _unnamed(cell: Cell, dataset: str) -> Cell:
 
 def _reworded(reason: str, dataset: str) -> str:
     """The name may be any word, so it is replaced only where a reason speaks of the dataset."""
-    return re.sub(rf"\b{dataset}(?= is a store| have no video)", "the dataset", reason)
+    return re.sub(rf"\b{dataset}(?= is a store)", "the dataset", reason)
 
 
 def _form(column: Column, planned: list[Planned]) -> Form:

@@ -7,7 +7,6 @@ from pydantic import NonNegativeInt
 
 from models.descriptors.settings import Footage
 from models.features.settings import FeatureSource
-from motion.attack.design import Role as Role
 from motion.audit import Threat
 from motion.settings import Settings
 

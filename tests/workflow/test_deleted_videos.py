@@ -52,7 +52,7 @@ def test_a_table_goes_on_from_stored_motion_and_its_rgb_is_unavailable(folder):
         table.write("new.mp4,left,train,p9,0\n")
     assert sealed() == clips | {"new": "left"}
     assert stored().items() > before.items()
-    with pytest.raises(UnavailableError, match=r"6 clip\(s\) of lab have no video"):
+    with pytest.raises(UnavailableError, match=r"6 clip\(s\) have no video"):
         sealed(kind="rgb")
 
 

@@ -110,7 +110,7 @@ class Stores:
             raise UnavailableError(f"{dataset} is a store with no RGB")
         if deleted := self._deleted(benchmark):
             raise UnavailableError(
-                f"{deleted:,} clip(s) of {dataset} have no video, and only their motion is left"
+                f"{deleted:,} clip(s) have no video, and only their motion is left"
             )
 
     def _count_deleted(self, benchmark: str) -> int:
@@ -127,14 +127,11 @@ class Stores:
         ]
         if not studies:
             return table.clips
-        named = {
-            column_name(column)
-            for study in studies
-            for column in (study.group, study.recording, *study.sensitive)
-            if column
-        }
-        columns = table.attributes()
-        kept = [x for x in columns if column_name(x) in named or x == person_column(columns)]
+        named = [person_column(table.attributes())]
+        for study in studies:
+            apart = self._config.benchmark(study.dataset).apart
+            named += [study.group, study.recording, apart, *study.sensitive]
+        kept = [column_name(column) for column in named if column]
         return [clip.only(kept) for clip in table.clips]
 
     def _receipt(self, benchmark: str, stream: Stream) -> tuple[str, Path]:
