@@ -4,12 +4,13 @@ import json
 import os
 import re
 from collections.abc import Callable
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlsplit
 
 import yaml
 
 from models.descriptions import spoken
 from models.settings import DescriptionSpec, Writer
+from motion.addresses import with_secrets
 from motion.errors import InputError, a_few
 from motion.files import digest, read_json, write_text
 from motion.job import Context, run_job
@@ -20,6 +21,7 @@ Ask = Callable[[str, int], str]
 WANTED = 5
 FEWEST_WORDS, MOST_WORDS = 4, 30
 NETWORK_RETRIES = 6
+SHORTEST_KEY = 6
 _NOT_A_DESCRIPTION = re.compile(
     r"\b(i|as an ai|sorry|here (is|are)|here's|sentences?|twenty words)\b|[<>{}]|http", re.I
 )
@@ -55,7 +57,7 @@ def _endpoint(writer: Writer) -> Ask:
     import openai
 
     key = os.environ.get(writer.key_variable, "").strip()
-    base, _, query = str(writer.endpoint).partition("?")
+    base, _, query = with_secrets(str(writer.endpoint)).partition("?")
     client = openai.OpenAI(
         base_url=base,
         default_query=dict(parse_qsl(query)),
@@ -64,7 +66,10 @@ def _endpoint(writer: Writer) -> Ask:
     )
 
     def hidden(text: str) -> str:
-        return text.replace(key, "[key]") if key else text
+        """A server may repeat what it was sent."""
+        for secret in filter(None, [key, *_secrets_in(base, query)]):
+            text = text.replace(secret, "[key]")
+        return text
 
     def ask(prompt: str, _: int) -> str:
         try:
@@ -84,6 +89,12 @@ def _endpoint(writer: Writer) -> Ask:
             return ""  # not a chat completion, so it counts as a bad reply
 
     return ask
+
+
+def _secrets_in(base: str, query: str) -> list[str]:
+    """Return an address's password and its query's values, but those too short to be a key."""
+    values = [urlsplit(base).password or "", *(value for _, value in parse_qsl(query))]
+    return [value for value in values if len(value) >= SHORTEST_KEY]
 
 
 def _local(writer: Writer) -> Ask:

@@ -1,22 +1,79 @@
-"""Show addresses without the passwords and tokens in them."""
+"""Keep the passwords and tokens of addresses out of all that is shown or written.
 
+Plans and messages hold an address's public form. The whole address lies in the environment, which
+jobs inherit and other users cannot read, and is looked up only to make a request.
+"""
+
+import json
+import os
 import re
+
+VARIABLE = "MOTIONLAB_ADDRESSES"
+
+_CAMERA = r"(?:rtsps?|rtmps?|srt):/"  # a path makes one slash of the two
+_IN_TEXT = re.compile(
+    rf"""(?i)\b(?:{_CAMERA}[^\s"]*|(?:https?:/|\w+://(?=[^\s/]*@))[^\s"]*)[^\s"',:)]"""
+)
+_VALUE = re.compile(r"(?i)=(?!\d{1,3}(?:[&;_.]|$)).*?(?=[&;]|_[a-z]+=|$)")  # but a small number
+_BARE_TOKEN = re.compile(r"(?<=[?&])[^=&]+(?=&|$)")
 
 
 def without_secrets(address: str) -> str:
-    """Leave out an address's user and password, and each KEY=VALUE's value but a small number."""
-    scheme, rest = re.match(r"(?s)(\w+:/+|)(.*)", address).groups()  # type: ignore[union-attr]
-    host = re.split("[/?]", rest)[0]
-    if "@" in host:
-        rest = rest[host.rindex("@") + 1 :]
-    elif not re.fullmatch(r"([^:]*|\[.*\])(:\d+)?", host):  # a password with a slash in it
-        rest = rest.rpartition("@")[2]
-    value = r"(?i)=(?!\d{1,3}(?:[&;_.]|$)).*?(?=[&;]|_[a-z]+=|$)"
-    return scheme + re.sub(value, "=...", rest)
+    """Return a camera's scheme, host and port, since any other part may be its key.
+
+    A path on this machine, such as a device's, stays whole.
+    """
+    if address.startswith("/"):
+        return address
+    scheme, rest = _without_user(address)
+    return scheme + re.split("[/?#;]", rest)[0]
 
 
 def censored(text: str) -> str:
-    """Return a message or a JSON text without the secrets of any web address in it."""
-    # A path makes one slash of the two.
-    address = r"""(?i)\b(https?:/|\w+://(?=[^\s/]*@))[^\s"]*[^\s"',:)]"""
-    return re.sub(address, lambda found: without_secrets(found[0]), text)
+    """Return a message or a JSON text without the secrets of any address in it."""
+    return _IN_TEXT.sub(lambda found: _shown(found[0]), text)
+
+
+def public_address(address: str) -> str:
+    """Return an address without its user, its password and its query. A folder stays as it is."""
+    if "://" not in address:
+        return address
+    scheme, rest = _without_user(address)
+    return scheme + (rest.partition("?")[0] if scheme.lower().startswith("http") else rest)
+
+
+def remember(addresses: dict[str, str]) -> None:
+    """Tell this process, and those that it starts, the whole address for each public one."""
+    if addresses:
+        os.environ[VARIABLE] = json.dumps(remembered() | addresses)
+
+
+def remembered() -> dict[str, str]:
+    return dict(json.loads(os.environ.get(VARIABLE, "{}")))
+
+
+def with_secrets(address: str) -> str:
+    """Return the whole address that a public one stands for. Any other stays as it is."""
+    return remembered().get(address, address)
+
+
+def _shown(address: str) -> str:
+    if re.match(_CAMERA, address, re.IGNORECASE):
+        return without_secrets(address)
+    scheme, rest = _without_user(address)
+    return scheme + _BARE_TOKEN.sub("...", _VALUE.sub("=...", rest))
+
+
+def _without_user(address: str) -> tuple[str, str]:
+    """Return an address's scheme, and all that follows its user and password."""
+    found = re.match(r"\w+:/+", address)
+    scheme = found[0] if found else ""
+    rest = address.removeprefix(scheme)
+    host = re.split("[/?]", rest)[0]
+    if "@" in host:
+        return scheme, rest[host.rindex("@") + 1 :]
+    if "@" not in rest or re.fullmatch(r"([^:]*|\[.*\])(:\d+)?", host):
+        return scheme, rest
+    # The password has a slash in it. Where it could end in several places, nothing is shown.
+    is_plain = not re.search("@.*[/?].*@", rest)
+    return scheme, rest.rpartition("@")[2] if is_plain else "..."

@@ -5,6 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from motion.addresses import censored
+from motion.disk import full_disk_in_error
+
+KILLED = "was killed, as happens when memory runs out"
 
 
 class InputError(Exception):
@@ -26,13 +29,18 @@ class MachineError(InputError):
     """The machine failed, or ran out of something. Work stops, and no clip is skipped for it."""
 
 
+def explained(error: BaseException) -> str:
+    """Return what to tell the user of an error."""
+    return censored(full_disk_in_error(error) or str(error))
+
+
 @contextmanager
 def one_line_errors() -> Iterator[None]:
     """End the program with one line, not a traceback, on a user's mistake or a file error."""
     try:
         yield
     except (InputError, OSError) as error:
-        sys.exit(censored(f"error: {error}"))
+        sys.exit(f"error: {explained(error)}")
 
 
 @contextmanager

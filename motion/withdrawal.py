@@ -1,28 +1,35 @@
-"""`motion erase`: destroy clips in a store and in the caches made of it, and find their models."""
+"""`motion erase`: destroy clips in a store, and all that working folders have made of them."""
 
 import os
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack
 from pathlib import Path
-
-from safetensors import SafetensorError, safe_open
+from typing import NamedTuple
 
 from motion.clips import video_digest
 from motion.errors import InputError, a_few
-from motion.files import read_json, remove_partials
-from motion.inference.settings import MODEL_CONFIG, UNRECORDED
-from motion.store.erase import check_erasable, choose, erase
+from motion.store.erase import Erasure, check_erasable, choose, erase
 from motion.store.erased import Stretches
 from motion.store.manifest import ROOT
 from motion.store.metadata import lock
 from motion.store.reader import read_contents
+from motion.workdir.claims import claimed_for_erasing
+from motion.workdir.layout import FEATURES, FRAMES, PLAN, STORES, is_a_study
+from motion.workdir.models import list_models
+from motion.workdir.traces import Traces, find_traces, remove_traces
 
-# Where a working folder keeps each dataset's motion, its RGB frames, and its features.
-STORES, FEATURES = ("results/stores", "cache/frames"), "cache/features"
 BEYOND_REACH = (
-    "Left as they are: videos and clip tables, exports and other copies of the store, models, and "
-    "what plans, logs and reports say or show of these clips."
+    "Left as they are: your videos, clip tables and config, those models, and exports and other "
+    "copies of the store or of its reports."
 )
+
+
+class _Places(NamedTuple):
+    """A store with its twin of frames, the working folder that made it, and all that read it."""
+
+    stores: list[Path]
+    home: Path | None
+    workdirs: list[Path]
 
 
 def withdraw(
@@ -33,83 +40,97 @@ def withdraw(
     workdirs: list[Path],
     dry_run: bool,
 ) -> Iterator[str]:
-    """Yield the lines that say what went."""
+    """Erase some clips, and yield the lines that say what went.
+
+    Args:
+        store: A store's folder.
+        names: The ids of clips, or of videos with segments.
+        values: Columns and values. A clip that has one of them goes.
+        unlisted: Whether the clips go too that were removed or replaced earlier.
+        workdirs: The working folders that read the store, besides its own.
+        dry_run: Whether to say only what would go.
+    """
     if not (store / ROOT).is_file():
-        inner = a_few(sorted(store.glob(f"{STORES[0]}/*.zarr")))
+        inner = a_few(sorted(store.glob(f"{STORES}/*.zarr")))
         raise InputError(f"{store} is not a motion store{f'. It has: {inner}' * bool(inner)}")
     if missing := [folder for folder in workdirs if not folder.is_dir()]:
         raise InputError(f"--workdir: {missing[0]} is no folder")
-    stores, caches, workdirs = _made_of(Path(os.path.abspath(store)), workdirs)
+    stores, home, workdirs = _places(Path(os.path.abspath(store)), workdirs)
     with ExitStack() as held:
+        for folder in workdirs:
+            if not dry_run and _has_run(folder):
+                held.enter_context(claimed_for_erasing(folder))
         for each in stores:
             held.enter_context(lock(each, rgb=read_contents(each).holds == "rgb"))
         erasure = choose(stores, names, values, unlisted)
-        named = erasure.ids | {name for name, _ in erasure.rows}
-        files = [file for cache in caches for file in _features_of(cache, named)]
+        found = [find_traces(folder, stores, erasure, folder == home) for folder in workdirs]
         if not dry_run:
             for each in stores:
                 check_erasable(each, erasure)
-            remove_partials(*caches)
-            for file in files:
-                file.unlink()
+            for traces in found:
+                remove_traces(traces)
             for each in reversed(stores):  # the tables go last, so that a second call finds all
                 erase(each, erasure)
-    did, ids = "would erase" if dry_run else "erased", sorted(erasure.ids)
-    yield f"{did} {len(ids):,} clip(s) from {' and '.join(map(str, stores))}"
-    yield from (f"  {x}{' (it overlaps one of those)' * (x in erasure.overlapping)}" for x in ids)
-    if earlier := sorted(named - erasure.ids):
-        yield f"{did} earlier versions of {a_few(earlier)}"
-    if left := erasure.unlisted_left:
-        yield f"{left:,} removed or replaced clip(s) stay, and may show anyone. Add --unlisted."
-    yield f"{did} {len(files):,} file(s) of cached features in {', '.join(map(str, workdirs))}"
+    did = "would erase" if dry_run else "erased"
+    yield from _about_clips(did, stores, erasure)
+    for traces in found:
+        yield from _about_folder(did, traces, in_full=dry_run)
     videos = {*Stretches.erased_from(store).videos, *(video_digest(x) for _, x in erasure.rows)}
-    yield from _models(workdirs, videos)
+    yield from list_models(workdirs, videos)
     yield BEYOND_REACH
 
 
-def _made_of(store: Path, workdirs: list[Path]) -> tuple[list[Path], list[Path], list[Path]]:
-    """Return the store with its twin of frames, the folders of features, and the working folders.
-
-    A folder that reads the store as a ready one may call it anything, so all its features count.
-    """
-    home = store.parent.parent.parent
-    twins = [home / place / store.name for place in STORES]
-    if store not in twins:
-        workdirs = workdirs or [Path.cwd()]
-    caches = [cache for folder in workdirs for cache in folder.glob(f"{FEATURES}/*/")]
-    if store not in twins:
-        return [store], caches, workdirs
+def _places(store: Path, named: list[Path]) -> _Places:
+    """Find the store's own folder above it, or among the others if their `results/` is a link."""
+    others = [Path(os.path.abspath(folder)) for folder in named or [Path.cwd()]]
+    home = None
+    for folder in (*others, store.parent.parent.parent):
+        twins = [folder / place / store.name for place in (STORES, FRAMES)]
+        if store.resolve() in map(Path.resolve, twins):
+            home = folder
+            break
+    if home is None:
+        return _Places([store], None, _distinct(others))
     stores = [each for each in twins if (each / ROOT).exists()]
-    return stores, list({*caches, home / FEATURES / store.stem}), [home, *workdirs]
+    return _Places(stores, home, _distinct([home, *(others if named else [])]))
 
 
-def _features_of(cache: Path, ids: set[str]) -> list[Path]:
-    """A vocabulary does not record the clips that it was fitted to, so all of them go."""
-    files = [file for file in cache.glob("*.safetensors") if _has_any(file, ids)]
-    return list({*files, *cache.glob("*-vocabulary-*.safetensors")}) if files else []
+def _distinct(folders: list[Path]) -> list[Path]:
+    first: dict[Path, Path] = {}
+    for folder in folders:
+        first.setdefault(folder.resolve(), folder)
+    return list(first.values())
 
 
-def _has_any(features: Path, ids: set[str]) -> bool:
-    """Keys are ids, or `PART/ID`. A file that cannot be read may hold anything."""
-    try:
-        keys = safe_open(features, "numpy").keys()
-    except SafetensorError:
-        return bool(ids)
-    return any(key in ids or key.partition("/")[2] in ids for key in keys)
+def _has_run(folder: Path) -> bool:
+    """Tell whether the workflow has been in a folder, which may be just where the user stands."""
+    return is_a_study(folder) or any((folder / sign).exists() for sign in (PLAN, STORES, FEATURES))
 
 
-def _models(workdirs: list[Path], videos: set[str]) -> Iterator[str]:
-    places = (MODEL_CONFIG, f"*/{MODEL_CONFIG}", f"results/*/*/model/{MODEL_CONFIG}")
-    files = sorted({x.resolve() for at in workdirs for place in places for x in at.glob(place)})
-    seen = {}
-    for file in files:
-        try:
-            seen[file.parent] = set(read_json(file)["training_videos"])
-        except (InputError, KeyError, TypeError):
-            seen[file.parent] = {UNRECORDED}
-    trained = [model for model, own in seen.items() if own & videos]
-    yield f"{len(trained):,} of {len(seen):,} model(s) there were trained on such footage"
-    yield from (f"  {model}" for model in trained)
-    if unsure := [model for model, own in seen.items() if UNRECORDED in own and not own & videos]:
-        yield f"{len(unsure):,} more may have been, since they do not record all their videos"
-        yield from (f"  {model}" for model in unsure)
+def _about_clips(did: str, stores: list[Path], erasure: Erasure) -> Iterator[str]:
+    ids = sorted(erasure.ids)
+    yield f"{did} {len(ids):,} clip(s) from {' and '.join(map(str, stores))}"
+    yield from (f"  {x}{' (it overlaps one of those)' * (x in erasure.overlapping)}" for x in ids)
+    if earlier := sorted({name for name, _ in erasure.rows} - erasure.ids):
+        yield f"{did} earlier versions of {a_few(earlier)}"
+    if left := erasure.unlisted_left:
+        yield f"{left:,} removed or replaced clip(s) stay, and may show anyone. Add --unlisted."
+
+
+def _about_folder(did: str, traces: Traces, in_full: bool) -> Iterator[str]:
+    if not traces.concerned:
+        yield f"{traces.folder} holds nothing that was made of such clips"
+        return
+    counted = {f"file(s) of {kind}": paths for kind, paths in traces.files.items()}
+    counted["spec(s) and listing(s) of the plan"] = [traces.folder / x for x in traces.documents]
+    counted["description(s) of attackers, of which only the names go"] = traces.models
+    yield f"{did} in {traces.folder}:"
+    for kind, paths in counted.items():
+        if paths:
+            yield f"  {len(paths):,} {kind}"
+        if in_full:
+            yield from (f"    {path.relative_to(traces.folder)}" for path in sorted(paths))
+    footage = Stretches(traces.erased.versions)
+    for store, held in traces.erased.elsewhere.items():
+        if same := sorted({name for name, fingerprint in held if (name, fingerprint) in footage}):
+            yield f"{store} holds the same footage, as {a_few(same)}. Erase it there too."

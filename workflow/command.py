@@ -8,39 +8,46 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import yaml
-
-from motion.addresses import censored
+from motion.addresses import public_address
 from motion.arguments import print_any_text
 from motion.clips import TEST, VAL
 from motion.datasets.benchmarks import Benchmarks
 from motion.datasets.read import dataset_at
 from motion.datasets.settings import Dataset
-from motion.errors import InputError, a_few
+from motion.errors import InputError, a_few, explained
 from motion.files import read_text, read_yaml, write_text
 from motion.interrupts import RESUMABLE, take_interrupts
 from motion.store.manifest import ROOT
+from motion.workdir.claims import claimed_for_study
+from motion.workdir.layout import STUDY_HEADER, STUDY_OPTIONS, is_a_study
 from reports.extraction import findings
 from reports.settings import TableSpec
 from reports.study.brief import brief
 from reports.study.summary import StudySummary
 from workflow.config.layers import CONFIG, load_config, merged
+from workflow.credentials import PRIVATE_FILE, write_study_options
 from workflow.graph import CACHE, RESULTS, Graph
 from workflow.planner import Planner
-from workflow.progress import claimed, run_snakemake
+from workflow.progress import run_snakemake
 from workflow.studies import check_studies
 from workflow.study_input import recipe_in_config
 from workflow.targets import Targets
 
-OPTIONS = "study.yaml"
-HEADER = "# The options of the last `motion study`. Put your own settings in config.yaml.\n"
 # Each file of the folder, and where it lies in `config/`. They are the user's once they exist.
 STARTER = {
     "Snakefile": "starter/study/Snakefile",
     "config.yaml": "starter/study/config.yaml",
     "slurm/config.yaml": "slurm/config.yaml",
 }
-MADE = ["summary.csv", "report.html", "model", str(RESULTS), str(CACHE), OPTIONS]
+MADE: list[str | Path] = [
+    "summary.csv",
+    "report.html",
+    "model",
+    RESULTS,
+    CACHE,
+    STUDY_OPTIONS,
+    PRIVATE_FILE,
+]
 
 
 def study(
@@ -51,9 +58,9 @@ def study(
     _check_folder(out, dataset)
     out.mkdir(parents=True, exist_ok=True)
     os.chdir(out)
-    if not Path(OPTIONS).exists():
-        write_text(Path(OPTIONS), HEADER)
-    with claimed():
+    if not STUDY_OPTIONS.exists():
+        write_text(STUDY_OPTIONS, STUDY_HEADER)
+    with claimed_for_study(Path()):
         for file, starter in STARTER.items():
             if not Path(file).exists():
                 write_text(Path(file), read_text(CONFIG / starter))
@@ -82,7 +89,7 @@ def _dataset(source: str) -> Dataset:
 
 def _name(source: str) -> str:
     """Name the dataset after its file or its folder, and unlike any that config knows."""
-    path = Path(os.path.abspath(censored(source).partition("?")[0]))
+    path = Path(os.path.abspath(public_address(source).partition("?")[0]))
     words = re.findall("[A-Za-z0-9]+", path.parent.name if path.stem == "clips" else path.stem)
     name, known = "_".join(words)[:40] or "footage", load_config({})
     return f"own_{name}" if name in known.datasets or name in known.benchmarks else name
@@ -100,7 +107,7 @@ def _check_folder(out: Path, dataset: Dataset) -> None:
     scanned = dataset.store or (dataset.format != "table" and dataset.root)
     if scanned and out.resolve().is_relative_to(Path(scanned).resolve()):
         raise InputError(f"{out} lies inside {scanned}. Name a folder outside it.")
-    if (out / OPTIONS).is_file() and read_text(out / OPTIONS).startswith(HEADER):
+    if is_a_study(out):
         return
     if taken := [out / name for name in (*STARTER, *MADE) if (out / name).exists()]:
         raise InputError(f"{taken[0]} exists already, and is no study's. Name another folder.")
@@ -127,7 +134,7 @@ def _write_options(name: str, dataset: Dataset, settings: dict[str, Any]) -> Tab
         targets = Targets(planner := Planner(config, graph))
         targets.pack(name)
         table = targets.table(f"studies/{name}/summary")
-    write_text(Path(OPTIONS), HEADER + yaml.safe_dump(options, allow_unicode=True))
+    write_study_options(options)
     for note in planner.benchmarks.listed(name).notes:
         print(f"note: {note}.", file=sys.stderr)
     return table
@@ -141,8 +148,8 @@ def main(options: dict[str, Any]) -> None:
     except (InputError, OSError, KeyboardInterrupt) as error:
         if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
             # The user wrote none of these keys.
-            said = re.sub(r"^(datasets|studies|benchmarks)\.[\w-]+: ", "", str(error))
-            sys.exit(censored(f"error: {said}"))
+            said = re.sub(r"^(datasets|studies|benchmarks)\.[\w-]+: ", "", explained(error))
+            sys.exit(f"error: {said}")
         print(RESUMABLE, file=sys.stderr)
         sys.exit(130)
 

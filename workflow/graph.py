@@ -14,15 +14,19 @@ from typing import Any, NamedTuple
 
 from models.settings import Architecture
 from motion.clips import Clip
+from motion.disk import full_disk_among
 from motion.errors import InputError
 from motion.files import digest, write_text
 from motion.inference.settings import WEIGHTS
 from motion.settings import Recorded, Settings
+from motion.workdir import layout
+from workflow.credentials import remove_written_credentials
 from workflow.digests import code_digest
 from workflow.rules.patterns import RULES, TARGETS
 
-RESULTS, CACHE = Path("results"), Path("cache")
-PLAN, SPECS = CACHE / "plan.sqlite", CACHE / "plan"
+RESULTS, CACHE = layout.RESULTS, layout.CACHE
+PLAN, SPECS = layout.PLAN, layout.SPECS
+_PLAN_VERSION = 1  # an earlier one was made by code that wrote passwords and tokens down
 
 # Fields that are no part of a name: where things lie, and lists that keys stand for already.
 _NAMELESS = ("store", "stores", "sealed", "rendered", "splits")
@@ -94,14 +98,14 @@ class Graph:
     def listing(self, rows: Iterable[tuple[object, ...]]) -> Path:
         """Return the file that tells jobs of some clips. It is named by its content."""
         text = json.dumps(list(rows), sort_keys=True)
-        path = SPECS / "listings" / f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.json"
+        path = layout.LISTINGS / f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.json"
         self._keep(str(path), text)
         self._listings.add(path)
         return path
 
     def listed(self, stem: str) -> list[Any]:
         """Return the rows of a listing of any call, or none if the plan was deleted since."""
-        text = self._kept(str(SPECS / "listings" / f"{stem}.json"))
+        text = self._kept(str(layout.LISTINGS / f"{stem}.json"))
         return list(map(tuple, json.loads(text or "[]")))
 
     def outside(self, path: Path, content: str, modules: Iterable[str] = ()) -> None:
@@ -137,6 +141,9 @@ class Graph:
             with self._plan:
                 yield
         except sqlite3.Error as error:
+            full = full_disk_among([CACHE])
+            if full or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+                raise InputError(full or f"the disk is full at {CACHE.resolve()}") from None
             raise InputError(f"{PLAN}: {error}. If it is damaged, delete it.") from None
 
     def _walk(self, value: Any, needs: _Needs) -> Any:
@@ -175,4 +182,7 @@ class Graph:
         CACHE.mkdir(exist_ok=True)
         plan = sqlite3.connect(PLAN, timeout=600, check_same_thread=False)
         plan.execute("create table if not exists plan (key text primary key, text text)")
+        if plan.execute("pragma user_version").fetchone()[0] < _PLAN_VERSION:
+            remove_written_credentials(plan)
+            plan.execute(f"pragma user_version = {_PLAN_VERSION}")
         return plan

@@ -3,26 +3,22 @@
 import logging
 import os
 import re
-import shutil
 import sys
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from motion.errors import InputError
-from workflow.graph import CACHE, RESULTS
+from motion.disk import full_disk_among, full_disk_in_log
+from motion.errors import KILLED, InputError
+from motion.workdir.layout import CACHE, RESULTS, SNAKEMAKE, SNAKEMAKE_LOG
 
-LOG = RESULTS / "logs/snakemake.log"
-LOCKS = Path(".snakemake/locks")
+LOG = SNAKEMAKE_LOG
 OPTIONS = ["--rerun-incomplete", "--nocolor", "--scheduler", "greedy"]
-# Is there while we run, so the next call knows that a lock which it finds was left by a kill.
-RUNNING = CACHE / "running"
 STAGES = {
     "Downloading weights": ["download"],
     "Extracting motion": ["render", "extract", "seal"],
@@ -34,6 +30,13 @@ STAGES = {
 }
 _STAGE_OF = {rule: stage for stage, rules in STAGES.items() for rule in rules}
 _WIDTH = max(map(len, STAGES))
+_WRITTEN_TO = [SNAKEMAKE, CACHE, RESULTS]
+# Snakemake's own errors have their message on the next line.
+_ERROR = re.compile(
+    r"^(?:(?:slurmstepd\S*: )?error: |[\w.]*(?:Error|Exception)\b(?::\s*| +))(\S.*)", re.M
+)
+# How a shell and Python tell of a child that got SIGKILL.
+_KILL = re.compile(r" \d+ Killed |exit status 137|<Signals.SIGKILL")
 
 
 class FailedJob(NamedTuple):
@@ -103,25 +106,6 @@ class Progress(logging.Filter):
             print(stage.ljust(_WIDTH), done, file=self._screen, flush=True)
 
 
-@contextmanager
-def claimed() -> Iterator[None]:
-    """Be alone in the working folder, and take over what a killed call has left locked."""
-    CACHE.mkdir(exist_ok=True)
-    try:
-        with FileLock(CACHE / "study.lock", timeout=0):
-            if RUNNING.exists():
-                shutil.rmtree(LOCKS, ignore_errors=True)
-            elif any(LOCKS.glob("*")):
-                raise InputError("Snakemake is running there. If not, run: snakemake --unlock")
-            RUNNING.touch()
-            try:
-                yield
-            finally:
-                RUNNING.unlink()
-    except Timeout:
-        raise InputError(f"another `motion study` is running in {Path.cwd()}") from None
-
-
 def run_snakemake(*arguments: str) -> None:
     """Run Snakemake with these arguments. Raise `RunError` if it fails."""
     from snakemake.cli import main
@@ -134,8 +118,7 @@ def run_snakemake(*arguments: str) -> None:
             main([*arguments, *OPTIONS])
         except SystemExit as ended:
             if ended.code:
-                logs = [log for job in progress.failed for log in job.logs if log.exists()]
-                raise RunError(_cause(ended.code, [*logs, LOG][0]), progress.failed) from None
+                raise _failure(ended.code, progress.failed) from None
         finally:
             for bar in progress.bars.values():
                 bar.close()
@@ -145,15 +128,27 @@ def run_snakemake(*arguments: str) -> None:
 
 def last_error(log: str) -> str | None:
     """Return the last error message in the text of a log, without its full stop."""
-    said = re.findall(
-        r"^(?:(?:slurmstepd\S*: )?error: |[\w.]*(?:Error|Exception)\b:? *)(.+)", log, re.M
-    )
+    said = _ERROR.findall(log)
     return said[-1].rstrip(".") if said else None
 
 
-def _cause(status: object, log: Path) -> str:
-    text = status if isinstance(status, str) else log.read_text("utf-8", "replace")
-    return f"{last_error(text) or 'a job failed'}. The log is {log.absolute()}"
+def _failure(status: object, failed: list[FailedJob]) -> RunError:
+    """Find out why Snakemake ended with this status. A full disk may have left no log."""
+    job_logs = [log for job in failed for log in job.logs if log.is_file()]
+    texts = {log: log.read_text("utf-8", "replace") for log in [*job_logs, LOG] if log.is_file()}
+    if isinstance(status, str):
+        texts = {LOG: status}
+    full = full_disk_among(_WRITTEN_TO) or full_disk_in_log("".join(texts.values()), _WRITTEN_TO)
+    if full:
+        return RunError(full, [])
+    for log, text in texts.items():
+        if (log != LOG or not failed) and (cause := last_error(text)):
+            return RunError(f"{cause}. The log is {log.absolute()}", failed)
+    if not failed:
+        return RunError(f"Snakemake failed. The log is {LOG.absolute()}", failed)
+    ending = KILLED if _KILL.search(texts.get(LOG, "")) else "failed, and gave no reason"
+    log = next((log for log in job_logs if texts[log]), LOG)
+    return RunError(f"the job `{failed[0].rule}` {ending}. The log is {log.absolute()}", failed)
 
 
 @contextmanager
@@ -165,6 +160,8 @@ def _output_to(path: Path) -> Iterator[TextIO]:
         try:
             yield errors
         finally:
-            sys.stdout.flush()
+            for stream in (sys.stdout, sys.stderr):
+                with suppress(OSError):  # the disk is full
+                    stream.flush()
             for number, old in ((1, out), (2, errors)):
                 os.dup2(old.fileno(), number)

@@ -12,7 +12,7 @@ from motion.withdrawal import withdraw
 
 def register_erase(subcommands: Any) -> None:
     add = add_command(
-        subcommands, erase, "destroy clips in a store and its caches, and list their models"
+        subcommands, erase, "destroy clips in a store and its working folder, and list their models"
     )
     add("store", type=local, metavar="STORE", help="a folder")
     # With nargs="*", argparse refuses an id that follows an option.
@@ -22,7 +22,7 @@ def register_erase(subcommands: Any) -> None:
     where = "the clips with this value, as in person=p07; repeat it to erase more"
     add("--where", type=assignment, metavar="COLUMN=VALUE", help=where, **REPEATED)
     add("--unlisted", action="store_true", help="the clips that were removed or replaced earlier")
-    working = "where caches and models lie; repeatable (default: the store's own, or else here)"
+    working = "a folder that reads the store; repeatable (default: its own, or else here)"
     add("--workdir", type=Path, metavar="DIR", help=working, **REPEATED)
     add("--dry-run", action="store_true", help="only say what would go")
 

@@ -1,17 +1,16 @@
 """The commands that need the workflow: `study`, `doctor`, `rehearse` and `init`."""
 
+import os
 import signal
-import subprocess
 import sys
 from pathlib import Path
 from typing import Any
 
 from motion.arguments import count, local
 from motion.commands.shared import MANY, RECIPE, REPEATED, add_command, add_footage_options
-from motion.errors import InputError
+from motion.errors import KILLED, InputError
 from motion.extraction.workers import available_cores
 from motion.files import read_text, to_json, write_text
-from motion.interrupts import interrupts_held
 
 CONFIG = Path(__file__).parents[2] / "config"
 # Each file of a new working folder, and where it lies in `config/`.
@@ -20,6 +19,7 @@ STARTER = {
     "config.yaml": "config.yaml",
     "slurm/config.yaml": "slurm/config.yaml",
 }
+CANCELLING_SECONDS = 30  # that a killed command's worker gets to cancel its jobs on a cluster
 
 
 def register_study(subcommands: Any) -> None:
@@ -107,16 +107,13 @@ def _require_workflow() -> None:
 
 
 def _in_workflow(module: str, options: dict[str, Any]) -> None:
-    """The workflow runs in a process of its own, which is left to clean up after an interrupt."""
+    """Run a module of the workflow in a process of its own, and end as it does."""
     _require_workflow()
-    with interrupts_held():
-        child = subprocess.Popen([sys.executable, "-P", "-m", module, to_json(options)])
-        handlers = {
-            number: signal.signal(number, lambda *_: child.send_signal(signal.SIGINT))
-            for number in (signal.SIGINT, signal.SIGTERM)
-        }
-    status = child.wait()
-    for number, handler in handlers.items():
-        signal.signal(number, handler)
+    from motion.supervisor import run_supervised
+
+    submits = options.get("submit") or options.get("profile") or os.getenv("SNAKEMAKE_PROFILE")
+    status = run_supervised(module, to_json(options), CANCELLING_SECONDS if submits else 0)
+    if status == -signal.SIGKILL:
+        print(f"error: the command {KILLED}. Run it again to go on.", file=sys.stderr)
     if status:
         sys.exit(status if status > 0 else 128 - status)

@@ -1,5 +1,6 @@
 """Cameras: the only sources that are opened by an address, and opened again when they fail."""
 
+import re
 import time
 from collections.abc import Iterator
 
@@ -24,13 +25,17 @@ DRIFT = 1e-3  # by which a camera's clock may be slower than ours
 class CameraFeed(Feed):
     """A Video4Linux device, or an RTSP address. Its times count from the first attempt to open it.
 
+    It is named by its host alone, or by what stands before its address, as in `hall=rtsp://...`.
     One that has never worked is given up after a few attempts, unless it is `patient`.
     """
 
     live = True
 
     def __init__(self, address: str, patient: bool) -> None:
-        super().__init__(without_secrets(address := str(address)))
+        name, address = "", str(address)
+        if named := re.fullmatch(r"(?s)([^=:/@]+)=(\w+://.*|/dev/.*)", address):
+            name, address = named.groups()
+        super().__init__(name or without_secrets(address))
         if not address.startswith(("rtsp://", "rtsps://", "/dev/")):
             raise InputError(
                 f"{self.name} is no camera: name an rtsp:// address, or a device like /dev/video0"

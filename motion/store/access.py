@@ -11,7 +11,7 @@ from urllib.parse import quote
 import fsspec
 import tenacity
 
-from motion.addresses import censored
+from motion.addresses import censored, public_address, with_secrets
 from motion.errors import InputError
 
 Location = str | os.PathLike[str]
@@ -35,11 +35,11 @@ class StoreFiles:
     """`location` is for messages: it has no password and no query."""
 
     def __init__(self, location: Location) -> None:
-        address = os.fspath(location)
+        address = with_secrets(os.fspath(location))
         self.remote, self._web = "://" in address, address.startswith(("http://", "https://"))
         root, mark, query = address.partition("?") if self._web else (address, "", "")
         self._root, self._query = root.rstrip("/"), mark + query
-        self.location = censored(self._root)
+        self.location = censored(public_address(self._root))
         self._anonymous = False
         self._opened: dict[int, tuple[Any, str]] = {}
 

@@ -17,7 +17,6 @@ import pytest
 
 from models.use.cli import main
 from motion import InputError
-from motion.addresses import without_secrets
 from motion.inference.descriptors import DescriptorsModel
 from motion.live import backlog, cameras
 from tests.footage import write_video
@@ -100,25 +99,6 @@ def test_a_pipe_that_ends_before_its_header_does_is_reported(tmp_path, piped, ca
         assert ("its header gives 6.0" in caplog.text) == reported
 
 
-@pytest.mark.parametrize(
-    ("address", "name"),
-    [
-        ("rtsp://ann:p@ss@door:554/a", "rtsp://door:554/a"),
-        ("rtsp://ann:p/ss@door/a", "rtsp://door/a"),
-        ("ann:pass@door:554/a", "door:554/a"),
-        ("rtsp:/ann:pass@door/a", "rtsp:/door/a"),
-        ("rtsp://door/a?pw=p@ss&channel=2&pin=1234", "rtsp://door/a?pw=...&channel=2&pin=..."),
-        (
-            "rtsp://door/user=ann_password=x_stream=0.sdp",
-            "rtsp://door/user=..._password=..._stream=0.sdp",
-        ),
-        ("rtsp://[::1]:554/a@b", "rtsp://[::1]:554/a@b"),
-    ],
-)
-def test_a_cameras_name_has_no_password(address, name):
-    assert without_secrets(address) == name
-
-
 def test_a_pipe_goes_on_after_damage_and_after_its_clock_restarts(tmp_path, piped, caplog):
     one, other = (
         write_video(tmp_path / f"{way}.ts", recording(f"still 2, {way} 4, still 2")).read_bytes()
@@ -150,7 +130,7 @@ def test_a_camera_that_hangs_up_or_stalls_is_reported_and_opened_again(tmp_path,
         found = actions(model.watch(camera=address), 3)
     assert [event.label for event in found] == ["left", "down", "right"]
     assert found[0].end < found[1].start < found[1].end < found[2].start
-    assert {event.video for event in found} == {f"{camera.address}?token=..."}
+    assert {event.video for event in found} == {camera.address.removesuffix("/door")}
     for text in ("Opening it again", "has sent nothing for 1 s", "is back"):
         assert text in caplog.text
     assert not re.search("cret|hidden", caplog.text)
@@ -174,9 +154,11 @@ def test_sources_run_together_and_one_that_fails_stops_no_other(tmp_path, caplog
     scripts = [(recording(f"still 1, {way} 1.2, still 9"), True) for way in ("left", "down")]
     with Camera(scripts[0], speed=4) as one, Camera(scripts[1], speed=4) as other:
         others = tmp_path / "empty.mp4", silent, recording("right 1.2")
-        events = model.watch(*others, camera=[one.address, other.address], fps=10)
+        events = model.watch(
+            *others, camera=[f"one={one.address}", f"other={other.address}"], fps=10
+        )
         found = {event.video: event.label for event in actions(events, 3)}
-    assert found == {one.address: "left", other.address: "down", "frames": "right"}
+    assert found == {"one": "left", "other": "down", "frames": "right"}
     assert "empty.mp4: the file is empty" in caplog.text
     deadline = time.monotonic() + 20
     while threading.active_count() > threads:

@@ -148,8 +148,9 @@ def test_class_folders_are_cross_validated_with_bars_on_a_terminal_after_a_kill(
         ):
             assert call.poll() is None
             time.sleep(0.02)
-        os.killpg(call.pid, number)
+        (os.killpg if number == signal.SIGINT else os.kill)(call.pid, number)
         said = call.communicate()[1]
+        assert not (tmp_path / "out/summary.csv").exists()  # so no worker went on
         if number == signal.SIGINT:
             assert (call.returncode, said.splitlines()[-1][:11]) == (130, "interrupted")
 

@@ -9,6 +9,7 @@ from motion.errors import InputError
 from motion.files import read_yaml
 from motion.settings import require
 from workflow.config.schema import Config
+from workflow.credentials import read_private_file, without_credentials
 from workflow.rules.environment import PROJECT
 
 CONFIG = PROJECT / "config"
@@ -40,6 +41,9 @@ def read_user_config(files: list[Path], pairs: list[str]) -> dict[str, Any]:
 
 
 def load_config(user: dict[str, Any]) -> Config:
+    """Return the whole config. Its addresses are in their public form."""
+    read_private_file()
+    user = without_credentials(user)
     presets = {path.stem: path for path in sorted((CONFIG / "presets").glob("*.yaml"))}
     preset = str(user.get("preset", "demo"))
     require(preset, list(presets), "config", "preset")
@@ -67,6 +71,7 @@ def merged(base: dict[str, Any], changes: dict[str, Any], parent: str = "") -> d
 def varied(config: Config, values: dict[str, Any], factors: dict[str, float], where: str) -> Config:
     """Return config with some dotted keys set, and others, whole numbers, multiplied."""
     settings = config.model_dump()
+    values = without_credentials(values)
     for key in [*values, *factors]:
         *path, last = key.split(".")
         try:

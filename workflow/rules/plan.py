@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -11,10 +12,12 @@ from snakemake.io import ancient, report
 
 from motion.errors import one_line_errors
 from motion.gpus import visible_gpus
+from motion.workdir.claims import announce_snakemake
 from workflow.config.gpus import settled
 from workflow.config.layers import load_config
 from workflow.config.resources import rule_gpus, rule_resources
 from workflow.config.schema import Config
+from workflow.credentials import hide_in_command_line
 from workflow.graph import Graph, Job
 from workflow.rules.patterns import RULES, TARGETS
 from workflow.rules.workarounds import submits_jobs, vouch_for_file
@@ -36,6 +39,11 @@ class Plan:
         self.graph = Graph()
         with one_line_errors():
             self.config = load_config(user_config)
+            if workflow:
+                self._lock = announce_snakemake()
+                # Snakemake logs its command line, and gives `--config` to each cluster job's.
+                hide_in_command_line(sys.argv)
+                hide_in_command_line(workflow.config_settings.config_args)
             if self.config.studies and not self._in_cluster_job:
                 from workflow.studies import check_studies
 
