@@ -44,6 +44,17 @@ def full_disk_among(folders: Iterable[Path]) -> str | None:
     return None
 
 
+def full_disk_under(log: Path) -> str | None:
+    """Return the message if a log cannot take one more line."""
+    try:
+        with log.open("a") as file:
+            file.write("\n")
+    except OSError as error:
+        if error.errno in _CAUSES:
+            return _message(error.errno, log.parent.resolve())
+    return None
+
+
 def _message(number: int, folder: Path) -> str:
     return f"{_CAUSES[number]} at {folder}. Make room there, and run the same command to go on"
 

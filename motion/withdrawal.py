@@ -130,6 +130,8 @@ def _about_folder(did: str, traces: Traces, in_full: bool) -> Iterator[str]:
             yield f"  {len(paths):,} {kind}"
         if in_full:
             yield from (f"    {path.relative_to(traces.folder)}" for path in sorted(paths))
+    for checkpoint in traces.unsure:
+        yield f"{checkpoint} stays, and may have been trained on such footage"
     footage = Stretches(traces.erased.versions)
     for store, held in traces.erased.elsewhere.items():
         if same := sorted({name for name, fingerprint in held if (name, fingerprint) in footage}):

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TextIO
 
 from tqdm import tqdm
 
-from motion.disk import full_disk_among, full_disk_in_log
+from motion.disk import full_disk_among, full_disk_in_log, full_disk_under
 from motion.errors import KILLED, InputError
 from motion.workdir.layout import CACHE, RESULTS, SNAKEMAKE, SNAKEMAKE_LOG
 
@@ -138,7 +138,8 @@ def _failure(status: object, failed: list[FailedJob]) -> RunError:
     texts = {log: log.read_text("utf-8", "replace") for log in [*job_logs, LOG] if log.is_file()}
     if isinstance(status, str):
         texts = {LOG: status}
-    full = full_disk_among(_WRITTEN_TO) or full_disk_in_log("".join(texts.values()), _WRITTEN_TO)
+    full = full_disk_among(_WRITTEN_TO) or full_disk_under(LOG)
+    full = full or full_disk_in_log("".join(texts.values()), _WRITTEN_TO)
     if full:
         return RunError(full, [])
     for log, text in texts.items():

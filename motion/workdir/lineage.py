@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import Flag, auto
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,11 +67,11 @@ def erased_in(folder: Path, stores: list[Path], erasure: Erasure) -> Erased:
     erased.values.update(value for clip in going for value in clip.attributes.values())
 
     # The plan knows the rows of the past, and columns that the store was never given.
-    earlier = Stretches.erased_from(stores[0])
+    was_erased = cache(Stretches.erased_from(stores[0]).__contains__)
     for document in plan.documents(folder):
         for clip in document.clips:
             key = clip.id, clip.fingerprint
-            if clip.fingerprint and key in earlier:
+            if clip.fingerprint and was_erased(key):
                 erased.versions.add(key)
                 erased.ids.update({clip.id} - staying_ids)
             if key in erased.versions or (clip.id in erased.ids and not erased.is_anothers(key)):

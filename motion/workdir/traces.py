@@ -41,6 +41,7 @@ class Traces(NamedTuple):
         files: The files and folders to delete, under what they are, in the order to do so.
         models: The descriptions of models that have an erased value among their outputs.
         documents: The plan's specs and listings to delete.
+        unsure: The checkpoints that stay, though the plan no longer says what they were given.
         concerned: Whether the folder had to do with those clips at all.
     """
 
@@ -49,6 +50,7 @@ class Traces(NamedTuple):
     files: dict[str, list[Path]]
     models: list[Path]
     documents: set[str]
+    unsure: list[Path]
     concerned: bool
 
 
@@ -65,15 +67,17 @@ def find_traces(folder: Path, stores: list[Path], erasure: Erasure, is_home: boo
     lineage = Lineage(folder, stores, erased)
     # A folder that reads the store as a ready one may call it anything.
     datasets = stores[0].stem if is_home else None
+    checkpoints = _checkpoints(folder)
     files = {
         "cached features": _features(folder, datasets, erased, lineage),
         "scores": list(_scores(folder, erased, lineage)),
-        "checkpoints": _checkpoints(folder, lineage),
+        # A training that was given such a clip will never go on.
+        "checkpoints": [file for job, file in checkpoints if lineage.is_touched(job)],
     }
     documents = lineage.traces()
     concerned = bool(erased.names) and (is_home or bool(documents) or any(files.values()))
     if not concerned:
-        return Traces(folder, erased, {}, [], set(), concerned)
+        return Traces(folder, erased, {}, [], set(), [], concerned)
     stale = {job for job in _presenting_jobs(folder, lineage) if _is_stale(folder, job, lineage)}
     cheap = {
         "tables, figures and reports": _reports(folder, stale),
@@ -81,8 +85,9 @@ def find_traces(folder: Path, stores: list[Path], erasure: Erasure, is_home: boo
         "logs": _logs(folder, stale, lineage),
     }
     models = naming_values(folder, erased.values, lineage)
+    unsure = [file for job, file in checkpoints if not lineage.specs_of(job)]
     # The cheap ones go first: in a folder with no plan, only the others say that it is concerned.
-    return Traces(folder, erased, cheap | files, models, documents, concerned)
+    return Traces(folder, erased, cheap | files, models, documents, unsure, concerned)
 
 
 def remove_traces(traces: Traces) -> None:
@@ -164,10 +169,9 @@ def _texts_of_result(path: Path) -> set[str] | None:
     return set(plan.texts_in([header.get(key) for key in ("ids", "classes", "groups")]))
 
 
-def _checkpoints(folder: Path, lineage: Lineage) -> list[Path]:
-    """A training that was given such a clip will never go on."""
+def _checkpoints(folder: Path) -> list[tuple[JobName, Path]]:
     found = sorted((folder / RUNS).glob(f"*/{CHECKPOINT}"))
-    return [file for file in found if lineage.is_touched(JobName("train", file.parent.name))]
+    return [(JobName("train", file.parent.name), file) for file in found]
 
 
 def _presenting_jobs(folder: Path, lineage: Lineage) -> set[JobName]:

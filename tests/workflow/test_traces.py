@@ -184,18 +184,21 @@ def planned_by_hand(out, rule, name, rows):
     write(out / f"cache/plan/{rule}/{name}.spec.json", json.dumps({"listing": listing}))
 
 
-def test_an_attacker_stays_without_their_name_and_a_checkpoint_goes(out):
+def test_an_attacker_stays_without_their_name_and_a_checkpoint_goes(out, capsys):
     fingerprint = fingerprint_of(STORE, "Zoë/left")
     planned_by_hand(out, "train", "with", [["Zoë/left", fingerprint]])
     planned_by_hand(out, "train", "without", [["Bob/left", "1-2"]])
     network = {"attributes": {"person": ["Bob", "Zoë"], "diagnosis": ["flu", "rare-disease"]}}
     model = write(out / "results/runs/with/model/model.json", json.dumps(network))
     write(out / "results/runs/with/run.json", json.dumps({"spec": {"network": network}}))
-    checkpoints = [write(out / f"results/runs/{x}/checkpoint.pt") for x in ("with", "without")]
+    checkpoints = [
+        write(out / f"results/runs/{x}/checkpoint.pt") for x in ("with", "without", "lost")
+    ]
     main(ERASE)
     assert naming(out) == []
     assert json.loads(model.read_text())["attributes"]["person"] == ["Bob", "erased 2"]
-    assert [file.exists() for file in checkpoints] == [False, True]
+    assert [file.exists() for file in checkpoints] == [False, True, True]
+    assert "lost/checkpoint.pt stays, and may have been" in capsys.readouterr().out
 
 
 def test_another_datasets_results_stay_though_it_has_the_same_short_id(folder):
