@@ -156,7 +156,8 @@ def test_no_byte_names_them_and_the_users_files_and_others_results_stay(out, cap
     assert naming(out) == own
     assert sorted(out.glob("results/runs/*/*.npz")) == of_others
     gone = [Path(name).relative_to(out) for name in set(before) - set(contents(out))]
-    unsaid = [x for x in gone if f" {x}\n" not in announced and "stores/lab" not in str(x)]
+    listed = {Path(line.strip()) for line in announced.splitlines()}
+    unsaid = [x for x in gone if listed.isdisjoint([x, x.parent]) and "stores/lab" not in str(x)]
     assert unsaid == [layout.PLAN] * (plan_is == "damaged")
 
 
