@@ -135,4 +135,4 @@ def _about_folder(did: str, traces: Traces, in_full: bool) -> Iterator[str]:
     footage = Stretches(traces.erased.versions)
     for store, held in traces.erased.elsewhere.items():
         if same := sorted({name for name, fingerprint in held if (name, fingerprint) in footage}):
-            yield f"{store} holds the same footage, as {a_few(same)}. Erase it there too."
+            yield f"{store} has their fingerprints too, in {a_few(same)}. Erase them there."

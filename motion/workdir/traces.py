@@ -27,7 +27,7 @@ from motion.workdir.models import CHECKPOINT, naming_values, remove_values
 
 _PSEUDONYMS = "pseudonyms.csv"  # a study's report writes it
 _REHEARSAL_MARKER = "REHEARSAL.txt"
-_REHEARSAL_FILES = ("rehearsal.yaml", RESULTS, CACHE, layout.SNAKEMAKE)
+_REHEARSAL_FILES = (Path("rehearsal.yaml"), RESULTS, CACHE, layout.SNAKEMAKE)
 # Our own temporary files, and those of safetensors.
 _PARTIAL = re.compile(r"\.[0-9a-f]{32}\.partial|\.tmp\w{6}")
 
@@ -237,7 +237,8 @@ def _leftovers(folder: Path) -> list[Path]:
     for marker in folder.glob(f"*/{_REHEARSAL_MARKER}"):
         if is_held(marker.with_name(".lock")):
             raise InputError(f"a rehearsal is running in {marker.parent}")
-        found += filter(Path.exists, map(marker.parent.joinpath, _REHEARSAL_FILES))
+        made = [marker.parent / name for name in _REHEARSAL_FILES]
+        found += [path for path in made if path.exists()]
     # Fingerprints were once cached under their videos' paths, and now are under digests.
     caches = (folder / layout.FINGERPRINTS).glob("*.json")
     return [*found, *(cache for cache in caches if b"/" in cache.read_bytes())]

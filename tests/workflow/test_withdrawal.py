@@ -48,7 +48,7 @@ def test_a_view_that_was_not_built_again_exports_nobody_who_has_left(table):
     whole = without_p0(table)
     assert (seal("lab", 9), seal("lab", 9)) == (True, False)
     for number, view in enumerate([[], ["--view", "sides"]]):
-        main(["export", STORE, f"out{number}", *view])
+        main(["export", STORE, f"out{number}", "--as-is", *view])
         assert not any("left0" in x.read_text() for x in Path(f"out{number}").rglob("*.json"))
     table.write_text(whole)
     assert (seal("sides", 15), seal("sides", 15)) == (True, False)
