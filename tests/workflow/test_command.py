@@ -23,6 +23,7 @@ from motion.scores import Scores
 from tests.projects import jobs_in, rows_of, run, spec_of, warm_jobs, write_lab
 from workflow.graph import Graph
 from workflow.progress import STAGES
+from workflow.rules.environment import PROJECT
 from workflow.rules.patterns import RULES
 
 SMALL = ["--learner", "descriptors", "--size", "32", "--cores", "2"]
@@ -45,7 +46,7 @@ def done(tmp_path_factory):
     folder = write_lab(tmp_path_factory.mktemp("command") / "my lab's {files}")
     (folder / "blocked").mkdir()
     (folder / "blocked/torch.py").write_text("raise ImportError('no torch')")
-    bare = {"PYTHONPATH": str(folder / "blocked"), "HF_HUB_OFFLINE": "1"}
+    bare = {"PYTHONPATH": f"{folder / 'blocked'}{os.pathsep}{PROJECT}", "HF_HUB_OFFLINE": "1"}
     (folder / "said").write_text(study(folder, TABLE, "out", "--group", "Person", *SMALL, **bare))
     video = "data/lab/left3.mp4"
     code = "from models.use.cli import main; main()"
@@ -211,7 +212,7 @@ def test_options_become_config_and_the_users_own_file_is_kept(folder):
     Path("out/config.yaml").write_text("seed: 3")
     own = made("--folds", "2", "--sensitive", "tall", "--recipe", "recipe.yaml")
     assert (own["split"], own["folds"], own["sensitive"]) == (False, 2, ["tall"])
-    assert own["recipe"]["flow"]["size"] == [20, 20]
+    assert own["recipe"] == {"flow": {"size": 20}, "mhi": None}
     assert (Path("out/config.yaml").read_text(), Path("out/results").exists()) == ("seed: 3", False)
 
 
