@@ -120,7 +120,7 @@ def test_the_model_predicts_the_evaluations_scores(done, tmp_path, monkeypatch, 
 @pytest.mark.slow
 def test_another_lab_gets_the_same_figures_from_an_export_of_its_flow(done, tmp_path):
     store = done / "out/results/stores/lab.zarr"
-    main(["export", str(store), str(tmp_path / "gift.zarr"), "--flow-only"])
+    main(["export", str(store), str(tmp_path / "gift.zarr"), "--flow-only", "--as-is"])
     study(tmp_path, "gift.zarr", "out", "--group", "person", *SMALL[:2])
     ours, theirs = figures(done / "out"), figures(tmp_path / "out")
     assert theirs["descriptors_flow"] == ours["descriptors_flow"]
