@@ -23,6 +23,7 @@ from motion.scores import Scores
 from tests.projects import jobs_in, rows_of, run, spec_of, warm_jobs, write_lab
 from workflow.graph import Graph
 from workflow.progress import STAGES
+from workflow.rules.environment import PROJECT
 from workflow.rules.patterns import RULES
 
 SMALL = ["--learner", "descriptors", "--size", "32", "--cores", "2"]
@@ -45,7 +46,7 @@ def done(tmp_path_factory):
     folder = write_lab(tmp_path_factory.mktemp("command") / "my lab's {files}")
     (folder / "blocked").mkdir()
     (folder / "blocked/torch.py").write_text("raise ImportError('no torch')")
-    bare = {"PYTHONPATH": str(folder / "blocked"), "HF_HUB_OFFLINE": "1"}
+    bare = {"PYTHONPATH": f"{folder / 'blocked'}{os.pathsep}{PROJECT}", "HF_HUB_OFFLINE": "1"}
     (folder / "said").write_text(study(folder, TABLE, "out", "--group", "Person", *SMALL, **bare))
     video = "data/lab/left3.mp4"
     code = "from models.use.cli import main; main()"
@@ -119,7 +120,7 @@ def test_the_model_predicts_the_evaluations_scores(done, tmp_path, monkeypatch, 
 @pytest.mark.slow
 def test_another_lab_gets_the_same_figures_from_an_export_of_its_flow(done, tmp_path):
     store = done / "out/results/stores/lab.zarr"
-    main(["export", str(store), str(tmp_path / "gift.zarr"), "--flow-only"])
+    main(["export", str(store), str(tmp_path / "gift.zarr"), "--flow-only", "--as-is"])
     study(tmp_path, "gift.zarr", "out", "--group", "person", *SMALL[:2])
     ours, theirs = figures(done / "out"), figures(tmp_path / "out")
     assert theirs["descriptors_flow"] == ours["descriptors_flow"]
@@ -148,8 +149,9 @@ def test_class_folders_are_cross_validated_with_bars_on_a_terminal_after_a_kill(
         ):
             assert call.poll() is None
             time.sleep(0.02)
-        os.killpg(call.pid, number)
+        (os.killpg if number == signal.SIGINT else os.kill)(call.pid, number)
         said = call.communicate()[1]
+        assert not (tmp_path / "out/summary.csv").exists()  # so no worker went on
         if number == signal.SIGINT:
             assert (call.returncode, said.splitlines()[-1][:11]) == (130, "interrupted")
 
@@ -210,7 +212,7 @@ def test_options_become_config_and_the_users_own_file_is_kept(folder):
     Path("out/config.yaml").write_text("seed: 3")
     own = made("--folds", "2", "--sensitive", "tall", "--recipe", "recipe.yaml")
     assert (own["split"], own["folds"], own["sensitive"]) == (False, 2, ["tall"])
-    assert own["recipe"]["flow"]["size"] == [20, 20]
+    assert own["recipe"] == {"flow": {"size": 20}, "mhi": None}
     assert (Path("out/config.yaml").read_text(), Path("out/results").exists()) == ("seed: 3", False)
 
 
