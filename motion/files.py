@@ -37,6 +37,10 @@ def atomic(path: Path, *, durable: bool = True, mode: int = 0o666) -> Iterator[P
             with partial.open("rb") as file:
                 os.fsync(file.fileno())
         partial.replace(path)
+    except OSError as error:
+        if error.errno and not error.filename:  # as from a write to an open file
+            error.filename = str(path)
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

@@ -115,6 +115,17 @@ def _about_clips(did: str, stores: list[Path], erasure: Erasure) -> Iterator[str
         yield f"{did} earlier versions of {a_few(earlier)}"
     if left := erasure.unlisted_left:
         yield f"{left:,} removed or replaced clip(s) stay, and may show anyone. Add --unlisted."
+    if erasure.lookalikes:
+        names = a_few(sorted({name for name, _ in erasure.lookalikes}))
+        yield (
+            f"these stay, as their videos are only known to begin and end as an erased one does: "
+            f"{names}. If they are copies of it, erase them by their ids."
+        )
+    if erasure.disputed:
+        yield (
+            f"two recipes hold different footage of {a_few(sorted(erasure.disputed))}. Extract "
+            "again, which shows the version that was replaced, and then erase with --unlisted."
+        )
 
 
 def _about_folder(did: str, traces: Traces, in_full: bool) -> Iterator[str]:

@@ -18,8 +18,10 @@ from motion.errors import InputError, a_few, explained
 from motion.files import read_text, read_yaml, write_text
 from motion.interrupts import RESUMABLE, take_interrupts
 from motion.store.manifest import ROOT
+from motion.store.repair import repair_all
+from motion.store.sources import Sources
 from motion.workdir.claims import claimed_for_study
-from motion.workdir.layout import STUDY_HEADER, STUDY_OPTIONS, is_a_study
+from motion.workdir.layout import STORES, STUDY_HEADER, STUDY_OPTIONS, is_a_study
 from reports.extraction import findings
 from reports.settings import TableSpec
 from reports.study.brief import brief
@@ -53,8 +55,10 @@ MADE: list[str | Path] = [
 def study(
     source: str, folder: str, cores: int, no_run: bool, keep: list[str], **options: Any
 ) -> None:
-    out, dataset = Path(folder), _dataset(source).model_copy(update={"keep": keep})
-    name, settings = _name(source), _settings(**options)
+    out, name = Path(folder), _name(source)
+    store = STORES / f"{name}.zarr"
+    dataset = _dataset(source, out / store).model_copy(update={"keep": keep})
+    settings = _settings(**options)
     _check_folder(out, dataset)
     out.mkdir(parents=True, exist_ok=True)
     os.chdir(out)
@@ -64,6 +68,8 @@ def study(
         for file, starter in STARTER.items():
             if not Path(file).exists():
                 write_text(Path(file), read_text(CONFIG / starter))
+        if (store / ROOT).exists():
+            repair_all(store)
         table = _write_options(name, dataset, settings)
         if no_run:
             print(f"made {out}. There, run: snakemake --profile slurm")
@@ -80,11 +86,16 @@ def study(
     print(f"model:  {out / 'model'}\nreport: {out / 'report.html'}")
 
 
-def _dataset(source: str) -> Dataset:
+def _dataset(source: str, store: Path) -> Dataset:
+    """Say what the input is. A folder that was deleted goes on from the `store` that it left."""
     if "://" in source:
         return Dataset(store=source)
     path = Path(os.path.abspath(source))
-    return Dataset(store=str(path)) if (path / ROOT).exists() else dataset_at(path)
+    if (path / ROOT).exists():
+        return Dataset(store=str(path))
+    if not path.exists() and Sources.read(store).sources:
+        return Dataset(format="folders", root=str(path))
+    return dataset_at(path)
 
 
 def _name(source: str) -> str:
@@ -135,7 +146,7 @@ def _write_options(name: str, dataset: Dataset, settings: dict[str, Any]) -> Tab
         targets.pack(name)
         table = targets.table(f"studies/{name}/summary")
     write_study_options(options)
-    for note in planner.benchmarks.listed(name).notes:
+    for note in planner.benchmarks.located(name).notes:
         print(f"note: {note}.", file=sys.stderr)
     return table
 

@@ -13,6 +13,7 @@ from motion.datasets.selection import Selection
 from motion.files import to_json
 from motion.scores import LABEL
 from motion.streams import Kind, Stream
+from motion.workdir.layout import FINGERPRINTS
 from workflow.config.layers import varied
 from workflow.config.schema import Config
 from workflow.data.batches import FeatureJobs
@@ -53,7 +54,7 @@ class Planner:
 
     def checksum(self, path: Path) -> str:
         """Return what stands for all of a user's file, such as features or weights."""
-        return cached_checksum(path, CACHE / "fingerprints" / ".files.json")
+        return cached_checksum(path, FINGERPRINTS / ".files.json")
 
     def _listing(self, clips: Selection, *targets: str) -> Path:
         if not targets:

@@ -34,7 +34,8 @@ def register_study(subcommands: Any) -> None:
         help="the working folder to make, or to bring up to date",
     )
     add("--sensitive", metavar="COLUMN", help="an attribute to attack; repeatable", **REPEATED)
-    add("--group", metavar="COLUMN", help="never on both sides of a split, such as the person")
+    apart = "never on both sides of a split, or `none` (default: the column that names people)"
+    add("--group", metavar="COLUMN", help=apart)
     sitting = "marks the clips that were filmed in one sitting, which attackers get apart"
     add("--recording", metavar="COLUMN", help=sitting)
     sweep = "also measure the private recipe at these strengths, beside flow and MHI"

@@ -25,9 +25,7 @@ from motion.store.reader import read_contents
 from motion.store.sources import Place
 from motion.store.sources import Sources as SourceRecords
 from motion.synthetic.catalogue import catalogue
-
-# Where a working folder keeps each dataset's motion. RGB frames show people, and lie in its cache.
-STORES, FRAMES = "results/stores", "frames"
+from motion.workdir.layout import FRAMES, STORES
 
 
 class Benchmarks:
@@ -53,7 +51,7 @@ class Benchmarks:
 
     def own_store(self, dataset: str, *, rgb: bool = False) -> Path:
         """Return the store into which the workflow extracts a dataset's motion, or its frames."""
-        return (self._cache / FRAMES if rgb else self._cache.parent / STORES) / f"{dataset}.zarr"
+        return self._cache.parent / (FRAMES if rgb else STORES) / f"{dataset}.zarr"
 
     def source(self, dataset: str) -> Path:
         """Return a dataset's table, or else its folder."""

@@ -8,8 +8,10 @@ from motion.clips import STORED, Clip
 from motion.datasets.identity import with_fingerprints
 from motion.datasets.names import match
 from motion.datasets.table import Table
+from motion.errors import InputError
 from motion.store.erased import span_of, video_of
 from motion.store.holdings import Holdings
+from motion.store.sources import Sources
 
 
 def with_stored_motion(table: Table, held: Holdings, *, any_folder: bool) -> Table:
@@ -45,7 +47,14 @@ def deleted_videos(found: Mapping[str, list[str]], held: Holdings) -> list[str]:
         return []
     new = [Clip(name, path=paths[0]) for name, paths in found.items() if name not in held.current]
     moved = renamed(gone, with_fingerprints(new, [held]), held)
-    return [name for name in gone if name not in moved]
+    deleted = [name for name in gone if name not in moved]
+    if deleted and Sources.read(held.store).has_a_table():
+        # Their folders would be taken for their classes.
+        raise InputError(
+            f"a table gave the clips of {held.store} their classes, and is missing now. Put it "
+            "back, or name that store in place of the videos."
+        )
+    return deleted
 
 
 def renamed(gone: Collection[str], clips: Collection[Clip], held: Holdings) -> set[str]:

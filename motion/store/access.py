@@ -56,6 +56,12 @@ class StoreFiles:
         except Exception as error:  # each of fsspec's back ends has errors of its own
             raise InputError(f"cannot read {self.location}/{name}: {self._cause(error)}") from None
 
+    def mark_as_damaged(self, name: str) -> None:
+        """Touch a shard, if it can be. The workflow checks each one that is newer than its seal."""
+        if not self.remote:
+            with suppress(OSError):
+                os.utime(os.path.expanduser(f"{self._root}/{name}"))
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_opened": {}}
 

@@ -20,15 +20,17 @@ SOURCES = f"{WORK}/sources.json"
 
 
 class Place(NamedTuple):
-    """Digests of where a source lies: of its full path, and of the way there from the store."""
+    """Where a source lies, as digests of its full path and of the way there from the store."""
 
     absolute: str
     relative: str
+    is_table: bool
 
     @classmethod
     def of(cls, source: Path, store: Path) -> Self:
         path = source.resolve()
-        return cls(digest(path.as_posix()), digest(os.path.relpath(path, store.resolve())))
+        relative = os.path.relpath(path, store.resolve())
+        return cls(digest(path.as_posix()), digest(relative), path.is_file())
 
 
 class Owners(NamedTuple):
@@ -62,7 +64,12 @@ class Sources(BaseModel):
 
     def are_all_elsewhere(self, place: Place) -> bool:
         """Tell whether the store has sources, and none of them lay in this place."""
-        return bool(self.sources) and not any(set(place) & set(x.place) for x in self.sources)
+        places = [source.place for source in self.sources]
+        here = [x for x in places if x.absolute == place.absolute or x.relative == place.relative]
+        return bool(places) and not here
+
+    def has_a_table(self) -> bool:
+        return any(source.place.is_table for source in self.sources)
 
     def owners(self, place: Place, clips: Sequence[Clip], held: Holdings) -> Owners:
         """Tell a store's clips that came from this source, which now lists `clips`, from others.

@@ -71,6 +71,7 @@ def _stream_faults(files: StoreFiles, stream: Stream, manifest: Manifest) -> Ite
         name = f"{stream.name}/{shard_name(number, stream)}"
         try:
             if not is_intact(files, name, shard):
+                files.mark_as_damaged(name)
                 yield f"{files.location}/{name} is damaged: it fails its checksum"
         except InputError as error:
             yield str(error)

@@ -15,12 +15,15 @@ import numpy as np
 import pytest
 import yaml
 
+import motion
 from models.descriptors import classify
 from models.use.cli import main as predict
 from motion.cli import main
 from motion.job import Context
 from motion.scores import Scores
+from tests.footage import sliding, write_video
 from tests.projects import jobs_in, rows_of, run, spec_of, warm_jobs, write_lab
+from tests.stores import flip_a_byte
 from workflow.graph import Graph
 from workflow.progress import STAGES
 from workflow.rules.environment import PROJECT
@@ -92,6 +95,29 @@ def test_a_corrected_label_refits_and_describes_no_clip_again(done, tmp_path):
     rules = {job.split()[0]: count for job, count in jobs_in(log).items()}
     assert (set(rules), rules["evaluate"]) == ({"seal", "evaluate", "pack", "table", "html"}, 1)
     assert "66.7" in said
+
+
+@pytest.mark.slow
+def test_it_repairs_a_damaged_shard_and_then_goes_on_with_no_video(done, tmp_path):
+    folder = shutil.copytree(done, tmp_path / "copy")
+    store = folder / "out/results/stores/lab.zarr"
+    status = (shard := next(store.glob("flow-*/c.*"))).stat()
+    flip_a_byte(shard)
+    os.utime(shard, ns=(status.st_atime_ns, status.st_mtime_ns))
+    study(folder, TABLE, "out", "--group", "Person", *SMALL)
+    main(["verify", str(store)])
+
+    for video in folder.glob("data/lab/*.mp4"):
+        video.unlink()
+    write_video(folder / "data/lab/new.mp4", sliding(seed=7, dx=-2))
+    with (folder / TABLE).open("a") as table:
+        table.write("new.mp4,left,test,p3,0\n")
+    said = study(folder, TABLE, "out", "--group", "Person", *SMALL)
+    assert "12 clip(s) have no video to read" in said
+    found = figures(folder / "out")
+    assert (found["descriptors_flow"][0], found["descriptors_rgb"][0]) == ("100.0", "")
+    assert len(motion.open_store(store).ids) == 13
+    assert motion.load_model(folder / "out/model").classes == ["down", "left", "right"]
 
 
 @pytest.mark.slow

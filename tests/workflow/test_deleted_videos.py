@@ -76,6 +76,14 @@ def test_another_folders_footage_does_not_take_over_the_store(folder):
     assert len(sealed(FOLDERS | {"data_root": "archive"})) == 3
 
 
+def test_folders_are_not_taken_for_the_classes_of_a_table_that_was_deleted(folder):
+    write_lab(folder, people=2)
+    sealed()
+    shutil.rmtree(folder / "data/lab")
+    with pytest.raises(InputError, match="a table gave the clips"):
+        sealed(FOLDERS)
+
+
 def test_a_seal_that_fails_takes_no_clip_out(folder):
     write_lab(folder, people=2)
     sealed()
