@@ -1,11 +1,12 @@
 """The settings that turn footage into frames. All of a recipe's streams share them."""
 
+import math
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, model_validator
 
 from motion.errors import InputError
-from motion.settings import Settings
+from motion.settings import Recorded, Settings
 
 Sensor = Literal["camera", "depth", "thermal", "events"]
 # Two numbers are the values that become black and white.
@@ -15,12 +16,20 @@ Pixels = Annotated[int, Field(ge=2, le=4096)]
 # One number means a square.
 SQUARE = BeforeValidator(lambda v: v if isinstance(v, list | tuple) else (v, v))
 
-_SCALINGS: dict[Sensor, Scaling] = {
+# A scene's own colours; 8-bit grey, or a palette that stands for it; or a sensor's raw values.
+Content = Literal["colour", "grey", "readings"]
+SAME_RATE = 0.05  # rates that differ by no more than this share are one, as 24 and 25 are
+
+SCALINGS: dict[Sensor, Scaling] = {
     "camera": "auto",
     "depth": "log",
     "thermal": "running",
     "events": (-6.0, 6.0),
 }
+
+
+def is_same_rate(one: float, other: float) -> bool:
+    return math.isclose(one, other, rel_tol=SAME_RATE)
 
 
 class Events(Settings):
@@ -62,12 +71,52 @@ class Reading(Settings):
             raise ValueError("`scaling: log` goes with `sensor: depth`")
         return self
 
+    def reading(self) -> dict[str, Any]:
+        """Return these settings with the sensor's own spelt out."""
+        return {name: getattr(self, name) for name in Reading.model_fields} | {
+            "scaling": SCALINGS[self.sensor] if self.scaling == "auto" else self.scaling,
+            "events": (self.events or Events()) if self.sensor == "events" else None,
+        }
+
+
+class Footage(Recorded):
+    """What the clips were like that a store began with. What is None was not known.
+
+    `fps` is their usual rate, to which all others are brought, and `seconds` their usual length.
+    `aspect` is the picture's width over its height.
+    """
+
+    format_1 = ""
+
+    fps: Rate | None = None
+    seconds: PositiveFloat | None = None
+    aspect: PositiveFloat | None = None
+    content: Content | None = None
+
 
 class Framing(Reading):
-    """That, and how frames are timed and fitted to a stream's size."""
+    """That, and how frames are timed and fitted to a stream's size.
+
+    With `footage`, frames are interpolated to `rate`. A recipe leaves it empty, to be measured.
+    Without it they are taken as they come, or are dropped and repeated to make `fps`.
+    """
 
     fps: Rate | None = None
     fit: Literal["crop", "pad"] = "crop"
+    footage: Footage | None = None
+
+    @property
+    def rate(self) -> float | None:
+        """The frames a second at which motion is measured, if all clips are brought to one."""
+        return self.fps or (self.footage.fps if self.footage else None)
+
+    @property
+    def aspect(self) -> float | None:
+        """The usual picture's width over its height, if it is known."""
+        return self.footage.aspect if self.footage else None
+
+    def with_footage(self, footage: Footage | None) -> Self:
+        return self.model_copy(update={"footage": footage})
 
     def at_source_rate(self, fps: float | None) -> Self:
         """Return these settings for footage that states no rate, if its rate is given."""
@@ -78,8 +127,7 @@ class Framing(Reading):
         return self.model_copy(update={"source_fps": float(fps)})
 
     def framing(self) -> dict[str, Any]:
-        """Return these settings with the sensor's own spelt out, as a stream records them."""
-        return {name: getattr(self, name) for name in Framing.model_fields} | {
-            "scaling": _SCALINGS[self.sensor] if self.scaling == "auto" else self.scaling,
-            "events": (self.events or Events()) if self.sensor == "events" else None,
-        }
+        """Return these settings as a stream records them."""
+        says_nothing = self.footage == Footage() and not self.fps
+        own = {"footage": None} if says_nothing else {}
+        return {name: getattr(self, name) for name in Framing.model_fields} | self.reading() | own

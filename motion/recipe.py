@@ -8,7 +8,7 @@ from pydantic import model_validator
 
 from motion.errors import InputError
 from motion.files import read_yaml
-from motion.framing import Framing
+from motion.framing import SCALINGS, Framing
 from motion.streams import KINDS, Flow, Kind, Mhi, Stream
 
 Backend = Literal["auto", "numba", "torch", "opencv"]
@@ -46,6 +46,8 @@ class Recipe(Framing):
     def of(cls, streams: Sequence[Stream]) -> Self:
         """Return the recipe that makes these streams, one of each kind."""
         values: dict[str, Any] = dict.fromkeys(cls.model_fields) | streams[0].framing()
+        if values["scaling"] == SCALINGS[values["sensor"]]:
+            values["scaling"] = "auto"  # so that another sensor gets its own
         for stream in streams:
             values[stream.kind] = stream.model_dump(exclude={"kind", "version", *stream.framing()})
         return cls.parse(values, "recipe")
@@ -59,20 +61,23 @@ class Recipe(Framing):
         return self
 
 
+# Unlike the paper, these keep people at the picture's edges, and bring all clips to one rate.
+_ANY_FOOTAGE: dict[str, Any] = {"fit": "pad", "footage": {}}
+_CROPPED_ONCE = ("default", "smooth", "fast")  # in the stores of earlier releases
+
 RECIPES: dict[str, dict[str, Any]] = {
-    "default": {},
-    "smooth": {"flow": {"farneback": "smooth"}},
-    "fast": {"flow": {"farneback": "fast"}},
+    "default": _ANY_FOOTAGE,
+    "smooth": {**_ANY_FOOTAGE, "flow": {"farneback": "smooth"}},
+    "fast": {**_ANY_FOOTAGE, "flow": {"farneback": "fast"}},
     "paper": {"flow": {"size": (128, 170)}, "mhi": {"size": (256, 340)}},
-    # Padding keeps people at the edges, and both streams have one size, so that neither seems
-    # private only for being blurred.
+    # Both streams have one size, so that neither seems private only for being blurred.
     "study": {
-        "fit": "pad",
+        **_ANY_FOOTAGE,
         "flow": {"frames": 32, "size": 224, "limit": 8},
         "mhi": {"frames": 32, "size": 224},
     },
     "private": {
-        "fit": "pad",
+        **_ANY_FOOTAGE,
         "flow": {"frames": 32, "size": 24, "limit": 8, "protection": {}},
         "mhi": None,
     },
@@ -91,14 +96,58 @@ def protecting(flow: Stream) -> Recipe:
     return load_recipe(values)
 
 
-def load_recipe(recipe: RecipeLike) -> Recipe:
-    """Return a recipe from a preset's name, a YAML file, or the same keys as a dict."""
+def is_preset(recipe: RecipeLike) -> bool:
+    return isinstance(recipe, str) and recipe in RECIPES
+
+
+def recipe_keys(recipe: RecipeLike) -> dict[str, Any]:
+    """Return the keys of a preset's name, a YAML file or a dict, as they are written."""
     if isinstance(recipe, dict):
-        return Recipe.parse(recipe, "recipe")
-    if recipe in RECIPES:
-        return Recipe.parse(RECIPES[str(recipe)], recipe)
+        return recipe
+    if is_preset(recipe):
+        return RECIPES[str(recipe)]
     if not Path(recipe).is_file():
         raise InputError(f"recipe {recipe} is neither a file nor one of: {', '.join(RECIPES)}")
     if (values := read_yaml(Path(recipe))) is None:
         raise InputError(f"recipe {recipe} is empty")
-    return Recipe.parse(values, recipe)
+    if not isinstance(values, dict):
+        raise InputError(f"recipe {recipe} must hold keys and their values")
+    return values
+
+
+def names_footage(recipe: RecipeLike) -> bool:
+    """Tell whether a user's own keys say how clips are timed, which a store then cannot decide."""
+    return not is_preset(recipe) and "footage" in recipe_keys(recipe)
+
+
+def load_recipe(recipe: RecipeLike) -> Recipe:
+    """Return a preset, or the keys of a YAML file or a dict over the paper's defaults."""
+    return Recipe.parse(recipe_keys(recipe), _name_of(recipe))
+
+
+def laid_over(base: Recipe, recipe: RecipeLike) -> Recipe:
+    """Return `base` with the keys that a file or a dict names. A preset takes its place whole."""
+    if is_preset(recipe):
+        return load_recipe(recipe)
+    return Recipe.parse(_merged(base.model_dump(), recipe_keys(recipe)), _name_of(recipe))
+
+
+def as_released(recipe: RecipeLike) -> Recipe:
+    """Return what a name or a file stands for in a store that an earlier release made."""
+    loaded = load_recipe(recipe)
+    if not is_preset(recipe):
+        return loaded
+    fit = "crop" if recipe in _CROPPED_ONCE else loaded.fit
+    return loaded.model_copy(update={"fit": fit, "footage": None})
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    result = dict(base)
+    for key, value in changes.items():
+        both_nest = isinstance(value, dict) and isinstance(base.get(key), dict)
+        result[key] = _merged(base[key], value) if both_nest else value
+    return result
+
+
+def _name_of(recipe: RecipeLike) -> object:
+    return "recipe" if isinstance(recipe, dict) else recipe

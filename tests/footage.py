@@ -16,7 +16,13 @@ from motion.video.decode import decode
 from motion.video.reduce import reduce_into
 from motion.video.sample import computed
 
-SMALL = {"flow": {"frames": 6, "size": 32}, "mhi": {"frames": 4, "size": 48, "tau": 5}}
+# It names all that `motion extract` would choose, so that its streams have the same names there.
+SMALL = {
+    "fit": "crop",
+    "footage": None,
+    "flow": {"frames": 6, "size": 32},
+    "mhi": {"frames": 4, "size": 48, "tau": 5},
+}
 FLOW, MHI = load_recipe(SMALL).streams().values()
 RGB = RgbStream(frames=3, size=(48, 64))
 

@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_limits
 from models.descriptors.classify import fit_target
 from models.descriptors.settings import SaveSpec
 from models.features.files import Features
-from models.use.facts import facts_of
+from models.use.facts import facts_of, footage_of
 from motion.descriptors import VERSION
 from motion.descriptors.fisher import Vocabulary
 from motion.inference.descriptors import DescriptorsModel
@@ -19,8 +19,10 @@ def main(spec: SaveSpec, context: Context) -> None:
     train = Features(spec.train)
     with threadpool_limits(context.threads):
         classes, ridge = fit_target(train, LABEL, spec.group)
-    facts = facts_of(spec.clips, spec.streams[0], spec.held_out)
-    config = DescriptorsConfig(version=VERSION, streams=spec.streams, classes=classes, **facts)
+    footage = footage_of(spec.clips, spec.streams[0], spec.probes)
+    streams = [stream.with_footage(footage) for stream in spec.streams]
+    facts = facts_of(spec.clips, streams[0], spec.held_out)
+    config = DescriptorsConfig(version=VERSION, streams=streams, classes=classes, **facts)
     vocabularies = [Vocabulary(**load_file(path)) for path in spec.vocabularies]
     DescriptorsModel(config.trained_on(train.examples), vocabularies, ridge).save(context.output)
     (context.output / GRAPH).unlink(missing_ok=True)  # an earlier learner's

@@ -52,4 +52,5 @@ class SaveSpec(RidgeSpec):
     streams: list[Stream]
     vocabularies: list[Path]
     held_out: list[Path]
+    probes: Path | None = None  # what is known of the clips' videos
     clips: list[Clip]

@@ -9,11 +9,12 @@ from models.features.probe import fit_target, pooled
 from models.network import Network
 from models.settings import NetworkConfig
 from models.use.export import add_graph
-from models.use.facts import facts_of
+from models.use.facts import facts_of, footage_of
 from models.use.networks import TorchModel
 from models.use.recogniser import Recogniser
 from models.use.settings import PackSpec, RecogniserConfig
 from motion.errors import InputError
+from motion.framing import Footage
 from motion.inference.graph import GraphConfig
 from motion.inference.settings import GRAPH, UNRECORDED
 from motion.job import Context, run_job
@@ -42,13 +43,27 @@ def _recogniser(spec: PackSpec) -> Recogniser:
     return model
 
 
+def _following(network: NetworkConfig, footage: Footage | None) -> NetworkConfig:
+    streams = {kind: stream.with_footage(footage) for kind, stream in network.streams.items()}
+    return network.model_copy(update={"streams": streams})
+
+
 def main(spec: PackSpec, context: Context) -> None:
     torch.set_num_threads(context.threads)
     model = (
         Network.load(spec.trained) if spec.trained and not spec.extractors else _recogniser(spec)
     )
     network = spec.extractors[0].network if isinstance(model, Recogniser) else model.config
-    facts = facts_of(spec.clips, next(iter(network.streams.values())), spec.held_out)
+    stream = next(iter(network.streams.values()))
+    footage = footage_of(spec.clips, stream, spec.probes)
+    facts = facts_of(spec.clips, stream.with_footage(footage), spec.held_out)
+    if isinstance(model, Recogniser):
+        facts["extractors"] = [
+            each.model_copy(update={"network": _following(each.network, footage)})
+            for each in model.config.extractors
+        ]
+    else:
+        facts["streams"] = _following(network, footage).streams
     model.config = model.config.model_copy(update=facts)
     (context.output / GRAPH).unlink(missing_ok=True)
     model.save(context.output)

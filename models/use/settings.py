@@ -35,6 +35,7 @@ class PackSpec(Settings):
     classes: list[str]
     clips: list[Clip]
     held_out: list[Path]
+    probes: Path | None = None  # what is known of the clips' videos
 
     @classmethod
     def of(cls, clips: list[Clip], **model: Any) -> Self:

@@ -9,7 +9,7 @@ import numpy as np
 from motion.errors import named_errors
 from motion.flaws import Flaw, warning_of
 from motion.live.sources import feed_of
-from motion.recipe import RecipeLike, load_recipe
+from motion.recipe import RecipeLike, laid_over, load_recipe
 from motion.video.sample import computed
 
 
@@ -19,11 +19,12 @@ def extract(
     """Return a clip's flow and MHI, as a store would give them. One that is left out is None.
 
     The clip is a path, an open binary file, or uint8 frames: [H, W] grey or [H, W, 3] RGB, in an
-    array or any iterable. `recipe` is a preset's name, a YAML file or a dict. `fps` is the rate of
-    footage that states none.
+    array or any iterable. `recipe` is a preset's name, or a YAML file or a dict that changes keys
+    of `default`. `fps` is the rate of footage that states none.
     """
-    feed, kinds, flaws = feed_of(video_or_frames), load_recipe(recipe).streams(), set[Flaw]()
-    streams, found = list(kinds.values()), {}
+    feed = feed_of(video_or_frames)
+    streams = list(laid_over(load_recipe("default"), recipe).streams().values())
+    flaws, found = set[Flaw](), {}
     with named_errors(feed.name):
         each = computed(partial(feed.whole, streams[0].at_source_rate(fps)), streams, flaws=flaws)
     for stream, stored in zip(streams, each, strict=True):

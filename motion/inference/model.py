@@ -19,6 +19,7 @@ from motion.live.joining import Event
 from motion.live.sources import Feed, FileFeed, feed_of, log
 from motion.live.watcher import NOTHING_MOVES, Scorer, Watcher, probabilities
 from motion.live.windows import clip_window
+from motion.video.content import suiting_model
 
 
 class SavedModel:
@@ -41,6 +42,7 @@ class SavedModel:
         an array or any iterable. `fps` is the rate of footage that states none.
         """
         feed, streams = feed_of(video_or_frames), self._scorer.streams
+        feed.check = suiting_model
         decoder, flaws = partial(feed.whole, streams[0].at_source_rate(fps)), set[Flaw]()
         with named_errors(feed.name):
             window = clip_window(decoder, streams, flaws)

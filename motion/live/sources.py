@@ -23,7 +23,7 @@ from motion.errors import ClipError, InputError
 from motion.flaws import Flaw
 from motion.framing import Framing
 from motion.video.containers import missing_bytes
-from motion.video.decode import decode, file_pictures, limited, prepared
+from motion.video.decode import Check, decode, file_pictures, limited, prepared, unchecked
 from motion.video.picture import Picture, check_enough
 from motion.video.stacks import as_frame, frame_size
 from motion.video.timeline import packets, pictures
@@ -38,7 +38,10 @@ Pictures = Iterator[Picture]
 
 
 class Feed(ABC):
-    """A source of frames. `live` ones do not wait for us. Setting `stop` ends it."""
+    """A source of frames. `live` ones do not wait for us. Setting `stop` ends it.
+
+    Its frames pass through `check` as they are decoded.
+    """
 
     live = False
 
@@ -47,10 +50,12 @@ class Feed(ABC):
         self.began = time.monotonic()
         self.clock = 0.0  # the time of its latest frame
         self.error: Exception | None = None
+        self.check: Check = unchecked
 
     def whole(self, framing: Framing, flaws: set[Flaw]) -> Pictures:
         """Yield all frames, as one clip."""
-        return limited(prepared(self._pictures(framing, flaws), framing, flaws))
+        found = self.check(self._pictures(framing, flaws), framing)
+        return limited(prepared(found, framing, flaws))
 
     def sessions(self, framing: Framing) -> Iterator[Pictures]:
         """Yield each unbroken run of frames. A failure ends the last one, and becomes `error`."""
@@ -61,7 +66,8 @@ class Feed(ABC):
     def _pictures(self, framing: Framing, flaws: set[Flaw]) -> Pictures: ...
 
     def _timed(self, framing: Framing) -> Pictures:
-        found, count = self._at_some_rate(self._pictures(framing, self.flaws)), 0
+        checked = self.check(self._pictures(framing, self.flaws), framing)
+        found, count = self._at_some_rate(checked, framing), 0
         try:
             for picture in prepared(found, framing, self.flaws):
                 if self.stop.is_set():
@@ -72,13 +78,14 @@ class Feed(ABC):
         except ClipError as error:
             self.error = None if self.stop.is_set() else error
 
-    def _at_some_rate(self, found: Pictures) -> Pictures:
+    def _at_some_rate(self, found: Pictures, framing: Framing) -> Pictures:
+        rate = (framing.footage and framing.rate) or USUAL_FPS
         for number, picture in enumerate(found):
             if not picture.duration:
                 if not number:
                     text = "%s states no frame rate, so it is taken for %g. Give --rate, or `fps=`."
-                    log.warning(text, self.name, USUAL_FPS)
-                picture = picture._replace(time=number / USUAL_FPS, duration=1 / USUAL_FPS)
+                    log.warning(text, self.name, rate)
+                picture = picture._replace(time=number / rate, duration=1 / rate)
             yield picture
 
 
@@ -86,7 +93,7 @@ class FileFeed(Feed):
     """Anything that extraction reads."""
 
     def whole(self, framing: Framing, flaws: set[Flaw]) -> Pictures:
-        return decode(Clip(self.name, path=self.name), framing, flaws)
+        return decode(Clip(self.name, path=self.name), framing, flaws, self.check)
 
     def _pictures(self, framing: Framing, flaws: set[Flaw]) -> Pictures:
         return file_pictures(self.name, framing, flaws)

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -14,19 +15,22 @@ from motion.clips import Clip
 from motion.errors import ClipError, NoFramesError
 from motion.flaws import Flaw, warning_of
 from motion.live.backlog import Backlog, Dropped, FeedEnd, Item
+from motion.live.blanks import BLANKS, BlankWindows
 from motion.live.bouts import BoutEnd, Bouts, Piece, Stillness
 from motion.live.cameras import CameraFeed
 from motion.live.joining import IDLE, Event, Joiner, event
 from motion.live.sources import Feed, FileFeed, MemoryFeed, Pictures, PipeFeed, log
 from motion.live.windows import Cutter, Pace, Window, clip_window, moments_of
 from motion.streams import Stream
-from motion.video.decode import decode, duration
+from motion.video.content import suiting_model
+from motion.video.decode import decode, duration, unchecked
 from motion.video.sample import MEMORY_BYTES
 
 # Seconds.
 WINDOW = 10.0  # for a model that does not know how long its training clips were
 MOST_HELD = 30.0  # of a pipe, until it is known to be longer than one clip
 FASTEST_FPS = 120  # that a file's windows leave room for
+MOST_WINDOWS = 3  # that a video may last and get one answer, however long a training clip was
 NOTHING_MOVES = "nothing moves in %s, so its scores mean nothing."
 
 
@@ -74,6 +78,7 @@ class Watcher:
     def __post_init__(self) -> None:
         self._streams = self.scorer.streams
         self._framing = self._streams[0].at_source_rate(self.fps)
+        self._blanks = defaultdict[Feed, BlankWindows](BlankWindows)
 
     def windows(self, feeds: Sequence[Feed]) -> Iterator[Scored]:
         still = set[Feed]()
@@ -84,7 +89,7 @@ class Watcher:
                     log.warning(NOTHING_MOVES, feed.name + since)
                 (still.add if piece.still else still.discard)(feed)
                 start, end = (None if piece.whole else round(t, 3) for t in piece[:2])
-                yield Scored(feed.name, start, end, probabilities(self.scorer, piece, feed.flaws))
+                yield Scored(feed.name, start, end, self._scores(feed, piece))
 
     def events(
         self, feeds: Sequence[Feed], unknown_below: float | None
@@ -96,7 +101,7 @@ class Watcher:
         for feed, piece in self._pieces(feeds, self._in_bouts):
             joiner = joiners[feed]
             if isinstance(piece, Window) and piece.stored:
-                scores = probabilities(self.scorer, piece, feed.flaws)
+                scores = self._scores(feed, piece)
                 yield from joiner.add(piece.start, piece.end, scores)
             elif isinstance(piece, Stillness):
                 yield event(feed.name, *piece, IDLE, 1.0)
@@ -105,12 +110,25 @@ class Watcher:
             elif isinstance(piece, BoutEnd | FeedEnd):
                 yield from joiner.close()
 
+    def _scores(self, feed: Feed, window: Window) -> np.ndarray:
+        flaws = set[Flaw]()
+        scores = probabilities(self.scorer, window, flaws)
+        feed.flaws |= flaws - BLANKS
+        if not window.still:
+            self._blanks[feed].add(flaws)
+        if not isinstance(feed, FileFeed):
+            feed.flaws |= self._blanks[feed].flaws(ended=False)
+        return scores
+
     @property
     def _pace(self) -> Pace:
-        """A video is cut only if it is longer than every training clip."""
+        """A video is cut if it is longer than every training clip, or far longer than most."""
         known = self.scorer.config
         window = self.window or known.usual_seconds or WINDOW
-        return Pace(window, self.stride or window, self.window or known.longest_seconds or WINDOW)
+        whole = window
+        if known.usual_seconds and not self.window:
+            whole = min(known.longest_seconds or math.inf, MOST_WINDOWS * window)
+        return Pace(window, self.stride or window, whole)
 
     @property
     def _bout_pace(self) -> Pace:
@@ -123,7 +141,7 @@ class Watcher:
         """Files take turns. Every other source is read at the same time as they are."""
 
         def items(feed: Feed) -> Generator[Item, None, None]:
-            feed.stop = self.stop
+            feed.stop, feed.check = self.stop, suiting_model
             try:
                 yield from ((feed, piece) for piece in cut(feed))
             except ClipError as error:
@@ -151,6 +169,8 @@ class Watcher:
                 elif isinstance(piece, Window) and not piece.stored:
                     log.warning("%s has no frames from %.2f to %.2f s.", feed.name, *piece[:2])
                 yield feed, piece
+                if isinstance(piece, FeedEnd):
+                    feed.flaws |= self._blanks.pop(feed, BlankWindows()).flaws(ended=True)
                 if not isinstance(feed, FileFeed):  # it may never end
                     for flaw in sorted(x for x in feed.flaws.copy() if (feed, x) not in said):
                         log.warning("%s", warning_of(flaw, feed.name))
@@ -161,7 +181,7 @@ class Watcher:
     def _warm_up(self) -> None:
         """Load or compile all kernels, before a source that cannot wait for that is opened."""
         frames = np.random.default_rng(0).integers(0, 256, (8, 48, 64), np.uint8)
-        framing = self._framing.model_copy(update={"fps": None})
+        framing = self._framing.model_copy(update={"fps": None, "footage": None})
         window = clip_window(partial(MemoryFeed(frames).whole, framing), self._streams, set())
         probabilities(self.scorer, window, set())
 
@@ -182,7 +202,7 @@ class Watcher:
                 yield clip_window(partial(feed.whole, self._framing), self._streams, feed.flaws)
                 return
             if not self._in_one_pass(pace):
-                yield from self._one_by_one(clip, pace.starts(seconds), feed.flaws)
+                yield from self._one_by_one(clip, pace.starts(seconds), feed)
                 return
         # A pipe may hold one clip, and then gets the answer of its file.
         held = min(pace.whole, MOST_HELD) if isinstance(feed, PipeFeed) else 0
@@ -191,17 +211,20 @@ class Watcher:
             yield from self._sliding(feed, pictures, pace, seconds)
 
     def _in_one_pass(self, pace: Pace) -> bool:
-        """At a fixed rate each window has a clock of its own, and so other frames than the next."""
+        """Where frames are dropped to make a rate, each window has a clock of its own."""
         each = sum(x.planes * math.prod(x.source.size) for x in self._streams)
-        fits = pace.window * FASTEST_FPS * each <= MEMORY_BYTES
-        return fits and pace.stride <= pace.window and not self._framing.fps
+        fits = pace.window * (self._framing.rate or FASTEST_FPS) * each <= MEMORY_BYTES
+        drops_frames = self._framing.fps and not self._framing.footage
+        return fits and pace.stride <= pace.window and not drops_frames
 
-    def _one_by_one(self, clip: Clip, starts: list[float], flaws: set[Flaw]) -> Iterator[Window]:
+    def _one_by_one(self, clip: Clip, starts: list[float], feed: Feed) -> Iterator[Window]:
         for start in starts:
             end = start + self._pace.window
-            decoder = partial(decode, clip._replace(start=start, end=end), self._framing)
+            segment = clip._replace(start=start, end=end)
+            check = unchecked if start else feed.check  # once, as in one pass
+            decoder = partial(decode, segment, self._framing, check=check)
             try:
-                window = clip_window(decoder, self._streams, flaws)
+                window = clip_window(decoder, self._streams, feed.flaws)
                 yield window._replace(start=start, end=end, whole=False)
             except NoFramesError:
                 yield Window(start, end, None)

@@ -82,7 +82,8 @@ def moments_of(pictures: Iterator[Picture], streams: Sequence[Stream]) -> Iterat
     for picture in pictures:
         shapes = shapes or [frame_shape(source, picture) for source in sources]
         frames = {shape: np.empty(shape, np.uint8) for shape in shapes}
-        reduce_into([picture], sources[0].fit, [frame[None] for frame in frames.values()])
+        targets = [frame[None] for frame in frames.values()]
+        reduce_into([picture], sources[0].fit, targets, sources[0].aspect)
         first = frames[shapes[0]]
         pair = np.stack([first if last is None else last, last := first])
         (changed,) = changed_pixels(pair, picture.scaled)

@@ -8,7 +8,7 @@ import numpy as np
 
 from motion.errors import InputError
 from motion.flaws import warnings_of
-from motion.recipe import RecipeLike, load_recipe
+from motion.recipe import RecipeLike, laid_over, load_recipe
 from motion.settings import difference, suggest
 from motion.store.access import Location, MissingError, StoreFiles
 from motion.store.labelled import ClipRecord, StoreDataset
@@ -23,6 +23,7 @@ from motion.store.manifest import (
     parse_side_table,
     table_file,
 )
+from motion.store.recipes import find_recipe
 from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES, decode_index, decompress, shard_name
 from motion.streams import Kind, Stream
 
@@ -204,10 +205,15 @@ def require_stream(location: Location, contents: Contents, stream: Stream) -> St
     """Refuse a store that lacks a stream, and say how its own differ."""
     held = contents.streams.values()
     if stream not in held:
-        others = sorted(difference(other, stream) for other in held if other.kind == stream.kind)
+        others = sorted(_difference(other, stream) for other in held if other.kind == stream.kind)
         why = f": its {' or its '.join(others)}" if others else ""
         raise InputError(f"{location} has no {stream.kind} by this recipe{why}")
     return stream
+
+
+def _difference(held: Stream, wanted: Stream) -> str:
+    """What a store measured of its footage is named only where nothing else differs."""
+    return difference(held.with_footage(wanted.footage), wanted) or difference(held, wanted)
 
 
 def chosen_streams(
@@ -218,9 +224,10 @@ def chosen_streams(
         raise InputError(f"{location} is a cache of RGB frames, not a motion store")
     if not contents.streams:
         raise InputError(f"{location} is not sealed. Pull or extract again.")
-    streams = (
-        contents.streams.values() if recipe is None else load_recipe(recipe).streams().values()
-    )
+    streams = list(contents.streams.values())
+    if recipe is not None:
+        found = find_recipe(streams, recipe, only=only) or laid_over(load_recipe("default"), recipe)
+        streams = list(found.streams().values())
     if not (wanted := [stream for stream in streams if only in (None, stream.kind)]):
         raise InputError(f"{location} has no {only}")
     return [require_stream(location, contents, stream) for stream in wanted]

@@ -1,7 +1,7 @@
 """Decode a clip of any kind, one frame at a time."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -19,6 +19,7 @@ from motion.video.event_files import TABLE_SUFFIXES, is_event_table
 from motion.video.events import read_events
 from motion.video.folders import numbered_frames
 from motion.video.picture import Picture, check_limits
+from motion.video.retiming import retimed
 from motion.video.scaling import in_eight_bits
 from motion.video.stacks import as_frame, chosen_stack, frame_size
 from motion.video.timeline import packets, pictures
@@ -28,6 +29,9 @@ from motion.video.videos import open_video, video_pictures, video_seconds
 ROUNDING = 0.1
 _WHOLE = Clip("")
 _NO_RATE = "it states no frame rate, so seconds cannot be placed; give the recipe's `source_fps`"
+
+# Passes frames on as they are decoded, unless it refuses them.
+Check = Callable[[Iterator[Picture], Framing], Iterator[Picture]]
 
 
 class _Counted(Protocol):
@@ -51,9 +55,16 @@ class _Folder(NamedTuple):
         return map(read_image, self.paths[start:stop])
 
 
-def decode(clip: Clip, framing: Framing, flaws: set[Flaw]) -> Iterator[Picture]:
+def unchecked(found: Iterator[Picture], _: Framing) -> Iterator[Picture]:
+    return found
+
+
+def decode(
+    clip: Clip, framing: Framing, flaws: set[Flaw], check: Check = unchecked
+) -> Iterator[Picture]:
     """Yield a clip's frames in 8 bits, and add to `flaws`. Raise `ClipError` if any fails."""
-    return limited(prepared(_from_before(clip, framing, flaws), framing, flaws, clip))
+    found = check(_from_before(clip, framing, flaws), framing)
+    return limited(prepared(found, framing, flaws, clip))
 
 
 def prepared(
@@ -61,9 +72,7 @@ def prepared(
 ) -> Iterator[Picture]:
     """Yield decoded frames in 8 bits, at the recipe's rate."""
     with _as_clip_error():
-        yield from _at_rate(
-            in_eight_bits(_segment(found, clip, flaws), framing), framing.fps, flaws
-        )
+        yield from _at_rate(in_eight_bits(_segment(found, clip, flaws), framing), framing, flaws)
 
 
 def limited(found: Iterator[Picture]) -> Iterator[Picture]:
@@ -72,7 +81,7 @@ def limited(found: Iterator[Picture]) -> Iterator[Picture]:
         yield picture
 
 
-def file_pictures(path: str, framing: Framing, flaws: set[Flaw]) -> Iterator[Picture]:
+def file_pictures(path: str, framing: Framing, flaws: set[Flaw]) -> Generator[Picture, None, None]:
     """Yield all of a file's frames as they are decoded. A video may be of any length."""
     return _from_before(_WHOLE._replace(path=path), framing, flaws, any_length=True)
 
@@ -136,7 +145,7 @@ def _rate(framing: Framing) -> float | None:
 
 def _from_before(
     clip: Clip, framing: Framing, flaws: set[Flaw], any_length: bool = False
-) -> Iterator[Picture]:
+) -> Generator[Picture, None, None]:
     """Yield frames from some point that is not after the clip's start, to one past its end."""
     with _counted(clip, framing, flaws) as footage:
         if footage is None:
@@ -178,16 +187,21 @@ def _segment(found: Iterator[Picture], clip: Clip, flaws: set[Flaw]) -> Iterator
         flaws.add(Flaw.PAST_END)
 
 
-def _at_rate(found: Iterator[Picture], fps: float | None, flaws: set[Flaw]) -> Iterator[Picture]:
+def _at_rate(found: Iterator[Picture], framing: Framing, flaws: set[Flaw]) -> Iterator[Picture]:
+    """Bring frames to the recipe's rate. Those that state none are taken to be at it."""
+    first, rate = next(found, None), framing.rate
+    if first is None:
+        return
+    if rate and first.duration:
+        yield from (retimed if framing.footage else _on_screen)(first, found, rate)
+        return
+    if rate:
+        flaws.add(Flaw.NO_RATE)
+    yield from chain([first], found)
+
+
+def _on_screen(shown: Picture, found: Iterator[Picture], fps: float) -> Iterator[Picture]:
     """Yield what is on screen at each tick of a clock that starts with the first frame."""
-    shown = next(found, None)
-    if shown is None:
-        return
-    if not (fps and shown.duration):
-        if fps:
-            flaws.add(Flaw.NO_RATE)
-        yield from chain([shown], found)
-        return
     origin, tick = shown.surely, 0
     for following in chain(found, [None]):
         until = following.time if following else shown.time + shown.duration

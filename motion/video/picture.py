@@ -1,5 +1,6 @@
 """A decoded frame, and the limits on those of a clip."""
 
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -8,6 +9,8 @@ from motion.errors import ClipError, NoFramesError
 
 if TYPE_CHECKING:
     import av
+
+    from motion.video.interpolation import Motion
 
 MOST_PIXELS = 8192 * 4352
 MOST_FRAMES = 1_000_000
@@ -27,6 +30,7 @@ class Picture(NamedTuple):
     """A frame, when it is first shown and for how long, and its pixels' width/height.
 
     An array is upright, [H, W] or [H, W, 3]. Footage that states no rate has no `duration`.
+    One that lies `between` two frames is made when it is reduced, and its `frame` is the nearer.
     """
 
     frame: "av.VideoFrame | np.ndarray"
@@ -35,6 +39,7 @@ class Picture(NamedTuple):
     pixel_aspect: float = 1.0
     concealed: bool = False
     scaled: bool = False  # from a sensor's values
+    between: "Between | None" = None
 
     @property
     def surely(self) -> float:
@@ -45,6 +50,22 @@ class Picture(NamedTuple):
     def shape(self) -> tuple[int, int]:
         frame = self.frame
         return frame.shape[:2] if isinstance(frame, np.ndarray) else (frame.height, frame.width)
+
+
+@dataclass
+class Pair:
+    """Two frames in a row. The pictures between them share their `motions`, one for each size."""
+
+    before: Picture
+    after: Picture
+    motions: dict[tuple[int, ...], "Motion"] = field(default_factory=dict)
+
+
+class Between(NamedTuple):
+    """A moment at a `share` of the time from a pair's first frame to its second."""
+
+    pair: Pair
+    share: float
 
 
 def check_enough(frames: int) -> None:

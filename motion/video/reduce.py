@@ -12,7 +12,7 @@ from motion.kernels.filters import area_matrix, cubic_matrix
 from motion.kernels.jit import working_memory
 from motion.kernels.pixels import add_chroma
 from motion.kernels.resample import Resampler, as_source, resample, resampler
-from motion.video.picture import Picture
+from motion.video.picture import Between, Picture
 
 # Formats whose first plane is 8-bit luma.
 _PLANAR = {f"yuv{j}{layout}p" for j in ("", "j") for layout in (410, 411, 420, 422, 440, 444)}
@@ -20,6 +20,7 @@ _BT709, _UNNAMED = 1, 2
 # FFmpeg's codes for the matrices that swscale tells from BT.601. A video that names no matrix is
 # taken to use that. So is one that names another, as its first plane is near enough to luma.
 _CONVERTED = {1, 4, 7, 9}
+SAME_ASPECT = 0.05  # shapes that differ by no more than this share are one
 LUMA = np.array([0.299, 0.587, 0.114])
 # BT.601 luma is BT.709 luma plus these shares of its Cb and Cr.
 _BT709_CHROMA = np.array([0.1016, 0.1961])
@@ -91,30 +92,72 @@ def values_of(picture: Picture, *, colour: bool) -> Picture:
     return picture._replace(frame=frame, pixel_aspect=aspect)
 
 
-def reduce_into(pictures: Sequence[Picture], fit: str, targets: Iterable[np.ndarray]) -> None:
+def shown_aspect(picture: Picture) -> float:
+    """Return a frame's width over its height, as a viewer shows it."""
+    (upright,), pixel_aspect = _turned(picture, [np.broadcast_to(0, picture.shape)])
+    return upright.shape[1] * pixel_aspect / upright.shape[0]
+
+
+def reduce_into(
+    pictures: Sequence[Picture],
+    fit: str,
+    targets: Iterable[np.ndarray],
+    usual_aspect: float | None = None,
+) -> None:
     """Resize by area averaging to cover each target (`crop`) or fit inside it (`pad`), centred.
 
     A target is uint8 [pictures, planes, H, W], grey or RGB, and gets the full range of 0 to 255.
+    A picture that is not of the `usual_aspect` is padded to that before it is cropped, so that it
+    loses no more than the usual one does.
     """
-    sources: dict[int, list[Planes]] = {}
+    sources: dict[tuple[int, int], Planes] = {}
     for target in targets:
-        count, size = target.shape[1], target.shape[2:]
-        if count not in sources:
-            sources[count] = list(map(grey_planes if count == 1 else rgb_planes, pictures))
-        for source, frame in zip(sources[count], target, strict=True):
-            shape = len(source.planes[0]), source.width
-            plan = _plan(shape, source.pixel_aspect, size, fit, source.smooth)
-            gain, black = (255 / 219, 16) if source.limited_range else (1.0, 0)
-            for number, plane in enumerate(source.planes):
-                resample(plane, plan, frame[number], gain, -black * gain)
+        count = target.shape[1]
+        for number, (picture, frame) in enumerate(zip(pictures, target, strict=True)):
+            if picture.between and count == 1:  # colour is no motion, and takes the nearer frame
+                frame[0] = _interpolated(picture.between, frame.shape[1:], fit, usual_aspect)
+                continue
+            if (number, count) not in sources:
+                sources[number, count] = (grey_planes if count == 1 else rgb_planes)(picture)
+            _resize_into(frame, sources[number, count], fit, usual_aspect)
+
+
+def _resize_into(frame: np.ndarray, source: Planes, fit: str, usual_aspect: float | None) -> None:
+    shape = len(source.planes[0]), source.width
+    plan = _plan(shape, source.pixel_aspect, frame.shape[1:], fit, source.smooth, usual_aspect)
+    gain, black = (255 / 219, 16) if source.limited_range else (1.0, 0)
+    for number, plane in enumerate(source.planes):
+        resample(plane, plan, frame[number], gain, -black * gain)
+
+
+def _interpolated(
+    between: Between, size: tuple[int, ...], fit: str, usual_aspect: float | None
+) -> np.ndarray:
+    """Return a grey frame between two, which are reduced first, so that their flow costs little."""
+    from motion.video.interpolation import Motion
+
+    pair = between.pair
+    if size not in pair.motions:
+        ends = np.empty((2, 1, *size), np.uint8)
+        reduce_into([pair.before, pair.after], fit, [ends], usual_aspect)
+        pair.motions[size] = Motion.of(ends[:, 0])
+    return pair.motions[size].frame_at(between.share)
 
 
 @working_memory
 def _plan(
-    shape: tuple[int, int], aspect: float, size: tuple[int, int], fit: str, smooth: bool
+    shape: tuple[int, int],
+    aspect: float,
+    size: tuple[int, int],
+    fit: str,
+    smooth: bool,
+    usual_aspect: float | None,
 ) -> Resampler:
     shown = (shape[0], shape[1] * aspect)
-    scale = (max if fit == "crop" else min)(size[0] / shown[0], size[1] / shown[1])
+    height, width = shown
+    if fit == "crop" and usual_aspect and abs(width / height / usual_aspect - 1) > SAME_ASPECT:
+        height, width = max(height, width / usual_aspect), max(width, height * usual_aspect)
+    scale = (max if fit == "crop" else min)(size[0] / height, size[1] / width)
     resized = [max(round(side * scale), 1) for side in shown]
     sides = zip(shape, resized, size, strict=True)
     matrix = cubic_matrix if smooth and scale > 1 else area_matrix

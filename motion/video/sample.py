@@ -136,7 +136,8 @@ def _decode_all(
                 frames.resize((min(count + growth, room), *shape), refcheck=False)
         if start < room:
             fitting = pictures[: room - start]
-            reduce_into(fitting, streams[0].fit, [x[start:count] for x in kept.values()])
+            targets = [x[start:count] for x in kept.values()]
+            reduce_into(fitting, streams[0].fit, targets, streams[0].aspect)
     check_enough(count)
     if often_repeats(changed_pixels(kept[shapes[0]][: min(count, 1000)], pictures[-1].scaled)):
         flaws.add(Flaw.REPEATED)
@@ -149,7 +150,7 @@ def _few_frames(decoder: Decoder, streams: Sequence[Stream], flaws: set[Flaw]) -
     for count, picture in enumerate(decoder(flaws), 1):
         if count == 1:
             shapes = [frame_shape(stream, picture) for stream in streams]
-        pixels += math.prod(picture.shape)
+        pixels += math.prod(picture.shape) * (2 if picture.between else 1)
         held.append(picture)
         if pixels > HELD_PIXELS:
             held.clear()
@@ -177,7 +178,8 @@ def _decode_again(
         slots.append(dict(zip(numbers.tolist(), frames[:, None], strict=True)))
     number = -1
     for number, picture in enumerate(decoder(set())):
-        reduce_into([picture], streams[0].fit, [slot[number] for slot in slots if number in slot])
+        targets = [slot[number] for slot in slots if number in slot]
+        reduce_into([picture], streams[0].fit, targets, streams[0].aspect)
     if number + 1 != count:
         raise ClipError("it changed while it was being read")
     return samples

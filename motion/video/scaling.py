@@ -35,7 +35,7 @@ def in_eight_bits(pictures: Iterator[Picture], framing: Framing) -> Iterator[Pic
         pictures = _warmed_up(chain(first, pictures))
         first = []
     first += islice(pictures, FIRST_FRAMES - len(first))
-    if scaling == "auto" and any(map(_fills_its_range, first)):
+    if scaling == "auto" and any(map(fills_its_range, first)):
         yield from chain(first, pictures)
         return
 
@@ -64,7 +64,7 @@ def _warmed_up(pictures: Iterator[Picture]) -> Iterator[Picture]:
     return chain(blank, pictures)
 
 
-def _fills_its_range(picture: Picture) -> bool:
+def fills_its_range(picture: Picture) -> bool:
     """Tell whether the values spread over 8 of the 32 parts of their range."""
     values = np.asarray(values_of(picture, colour=True).frame)
     if values.dtype != np.uint16:

@@ -12,6 +12,7 @@ from motion.scores import LABEL
 from motion.streams import Kind
 from workflow.data.features import footage_of
 from workflow.learners.base import Fit, Learner, TrainingSet
+from workflow.study_footage import PROBES
 
 PACKAGE = "models.descriptors"
 VOCABULARY_CLIPS = 256
@@ -64,6 +65,7 @@ class DescriptorsLearner(Learner):
             streams=list(self.planner.streams(self.streams).values()),
             vocabularies=list(vocabularies.values()),
             held_out=held_out,
+            probes=PROBES,
             clips=data.clips.clips[:MOST_TIMED_CLIPS],
         )
         return self.graph.add("pack", study, f"{PACKAGE}.pack", spec)

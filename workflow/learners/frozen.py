@@ -16,6 +16,7 @@ from workflow.data.stores import UnavailableError
 from workflow.learners.base import Fit, Learner, TrainingSet
 from workflow.learners.network import NetworkLearner
 from workflow.planner import Planner
+from workflow.study_footage import PROBES
 
 
 class OnFeatures(Learner):
@@ -103,7 +104,12 @@ class OnFeatures(Learner):
             raise self._cannot("be saved without the encoder of its imported features")
         source, extractors = self.features(clips, LABEL), self._extractors()
         spec = PackSpec.of(
-            clips.clips, extractors=extractors, source=source, trained=trained, held_out=held_out
+            clips.clips,
+            extractors=extractors,
+            source=source,
+            trained=trained,
+            held_out=held_out,
+            probes=PROBES,
         )
         return self.graph.add("pack", study, "models.use.pack", spec)
 

@@ -35,6 +35,7 @@ from workflow.data.stores import UnavailableError
 from workflow.data.texts import text_bank
 from workflow.learners.base import Fit, Learner, TrainingSet
 from workflow.planner import Planner
+from workflow.study_footage import PROBES
 
 KINETICS_CLASSES = 400  # the head that costs are measured with
 
@@ -72,8 +73,8 @@ class NetworkLearner(Learner):
         saved = config.roles.pretraining if isinstance(config.roles.pretraining, dict) else {}
         methods = [f"{name}_{ending}" for ending in STREAM_SETS]
         for folder in (saved[method] for method in methods if method in saved):
-            streams = NetworkConfig.read(folder.expanduser()).streams
-            return all(stream == config.streams().get(kind) for kind, stream in streams.items())
+            streams, presets = NetworkConfig.read(folder.expanduser()).streams, config.streams()
+            return all(x.with_footage(None) == presets.get(kind) for kind, x in streams.items())
         model = config.models.get(name) or config.models[f"{name}_flow_mhi"]
         return not model.preprocessing
 
@@ -111,7 +112,7 @@ class NetworkLearner(Learner):
         return self.graph.run("evaluate", about, "models.evaluate", spec, gpu=True)
 
     def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
-        spec = PackSpec.of(fit.seen[-1].clips, trained=fit.model, held_out=held_out)
+        spec = PackSpec.of(fit.seen[-1].clips, trained=fit.model, held_out=held_out, probes=PROBES)
         return self.graph.add("pack", study, "models.use.pack", spec)
 
     def zero_shot(self) -> Fit:
