@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from models.examples import Example, Source
-from motion.framing import Sensor
+from motion.framing import Footage, Sensor
 from motion.inference.settings import ModelConfig
 from motion.settings import Recorded, Settings, difference, suggest
 from motion.streams import KINDS, Count, Kind, Side, Size, Stream, streams_title
@@ -263,6 +263,14 @@ class NetworkConfig(ModelConfig):
     predicting_head: Head = "text"  # where there are both
     attributes: dict[str, list[str]] = {}
     frame_repeats: PositiveInt | None = None  # if set, the model sees one frame, so many times
+
+    @property
+    def footage(self) -> Footage | None:
+        return next((stream.footage for stream in self.streams.values()), None)
+
+    def with_footage(self, footage: Footage | None) -> Self:
+        streams = {kind: stream.with_footage(footage) for kind, stream in self.streams.items()}
+        return self.model_copy(update={"streams": streams})
 
     def input_size(self, kind: Kind) -> tuple[int, int]:
         """Return the height and width at which the backbone sees a stream."""

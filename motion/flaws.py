@@ -60,7 +60,10 @@ _TEXTS: dict[str, tuple[str, str]] = {
         "a segment that runs past the end of its video",
         "Times are seconds, unless the heading names a unit, as `end_ms` and `end_frame` do",
     ),
-    Flaw.NO_RATE: ("no frame rate to resample or cut by", "Give it in the recipe's `source_fps`"),
+    Flaw.NO_RATE: (
+        "no frame rate to resample or cut by",
+        "Give it in the recipe's `source_fps`, or to a model with `--rate`",
+    ),
     Flaw.OTHER_STREAMS: (
         "several video streams of one size, of which one was read",
         "Choose it with `key`: its title, or its number from 0",

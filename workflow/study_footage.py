@@ -2,6 +2,7 @@
 
 import statistics
 from pathlib import Path
+from typing import Any
 
 from motion.clips import Clip
 from motion.errors import InputError, a_few
@@ -15,6 +16,11 @@ from workflow.graph import CACHE
 from workflow.planner import Planner
 
 PROBES = CACHE / "probes.json"
+
+
+def footage_change(footage: Footage | None) -> dict[str, Any]:
+    """Return the change of config by which streams record this footage."""
+    return {"recipe.footage": footage and footage.model_dump()}
 
 
 def own_streams(planner: Planner, benchmark: str) -> list[Stream]:
@@ -62,10 +68,10 @@ def _goes_on(planner: Planner, benchmark: str, stream: Stream, clips: list[Clip]
     if all(clip.has_video for clip in clips):
         return False
     rows = StreamReader(planner.stores.location(benchmark, stream), stream).rows
-    usual = statistics.median_low(
-        [x for name, x in rates.items() if name in rows] or rates.values()
-    )
-    if odd := [x for x, rate in rates.items() if x not in rows and not is_same_rate(rate, usual)]:
+    stored = [rate for name, rate in rates.items() if name in rows]
+    usual = statistics.median_low(stored or rates.values())
+    odd = [x for x, rate in rates.items() if x not in rows and not is_same_rate(rate, usual)]
+    if odd:
         raise InputError(
             f"{a_few(odd)} has another frame rate than the stored motion's {usual:g}. That was "
             "extracted with no rate, and its videos are gone. Convert the new videos to "

@@ -23,7 +23,7 @@ from motion.streams import KINDS, FlowStream, Kind, Mhi, Stream
 from workflow.config.layers import merged, varied
 from workflow.config.schema import Config, Study
 from workflow.planner import Planner
-from workflow.study_footage import footage_for, own_streams
+from workflow.study_footage import footage_change, footage_for, own_streams
 
 Changes = dict[str, Any]  # dotted config keys
 
@@ -79,7 +79,7 @@ def study_input(planner: Planner, study: Study, presets_recipe: bool) -> StudyIn
     named = bool(study.recipe or study.size or study.strength is not None)
     usual = [_by_study(planner.config, study)]
     if not named:
-        presets: Changes = {"recipe.footage": {}}
+        presets = footage_change(Footage())
         presets |= {"recipe.sensor": study.sensor} if study.sensor else {}
         usual.insert(0 if presets_recipe else 1, presets)
     if store := planner.benchmarks.ready_store(study.dataset):
@@ -98,7 +98,7 @@ def _from_videos(planner: Planner, study: Study, changes: Changes) -> StudyInput
             if any(all(x.with_footage(y) in held for x in earliers) for y in footages):
                 changes = earlier
     footage = footage_for(planner, study.dataset, _recipe(planner, study, changes))
-    return _tried(planner, study, changes, _with(footage))
+    return _tried(planner, study, changes, footage_change(footage))
 
 
 def _from_store(
@@ -115,7 +115,7 @@ def _from_store(
             recipe = _recipe(planner, study, changes)
             is_open = recipe.footage == Footage()
             for footage in [*recorded_footage(held, recipe), None] if is_open else [recipe.footage]:
-                tried = _tried(planner, study, changes, _with(footage))
+                tried = _tried(planner, study, changes, footage_change(footage))
                 streams = {kind: x for kind, x in tried.streams.items() if kind in kinds}
                 if streams and all(stream in held for stream in streams.values()):
                     return tried._replace(streams=streams)
@@ -135,10 +135,6 @@ def _tried(
 
 def _recipe(planner: Planner, study: Study, changes: Changes) -> Recipe:
     return planner.varied(_tried(planner, study, changes).changes, {}, "config").config.recipe
-
-
-def _with(footage: Footage | None) -> Changes:
-    return {"recipe.footage": footage and footage.model_dump()}
 
 
 def _by_study(config: Config, study: Study, recipe: Recipe | None = None) -> Changes:

@@ -14,7 +14,6 @@ from models.use.networks import TorchModel
 from models.use.recogniser import Recogniser
 from models.use.settings import PackSpec, RecogniserConfig
 from motion.errors import InputError
-from motion.framing import Footage
 from motion.inference.graph import GraphConfig
 from motion.inference.settings import GRAPH, UNRECORDED
 from motion.job import Context, run_job
@@ -43,11 +42,6 @@ def _recogniser(spec: PackSpec) -> Recogniser:
     return model
 
 
-def _following(network: NetworkConfig, footage: Footage | None) -> NetworkConfig:
-    streams = {kind: stream.with_footage(footage) for kind, stream in network.streams.items()}
-    return network.model_copy(update={"streams": streams})
-
-
 def main(spec: PackSpec, context: Context) -> None:
     torch.set_num_threads(context.threads)
     model = (
@@ -59,11 +53,11 @@ def main(spec: PackSpec, context: Context) -> None:
     facts = facts_of(spec.clips, stream.with_footage(footage), spec.held_out)
     if isinstance(model, Recogniser):
         facts["extractors"] = [
-            each.model_copy(update={"network": _following(each.network, footage)})
+            each.model_copy(update={"network": each.network.with_footage(footage)})
             for each in model.config.extractors
         ]
     else:
-        facts["streams"] = _following(network, footage).streams
+        facts["streams"] = network.with_footage(footage).streams
     model.config = model.config.model_copy(update=facts)
     (context.output / GRAPH).unlink(missing_ok=True)
     model.save(context.output)

@@ -35,7 +35,7 @@ from workflow.data.stores import UnavailableError
 from workflow.data.texts import text_bank
 from workflow.learners.base import Fit, Learner, TrainingSet
 from workflow.planner import Planner
-from workflow.study_footage import PROBES
+from workflow.study_footage import PROBES, footage_change
 
 KINETICS_CLASSES = 400  # the head that costs are measured with
 
@@ -105,7 +105,7 @@ class NetworkLearner(Learner):
         elif list(fit.data.targets) != [LABEL]:
             attack = training_of(self.config, self.name, fit.data.stage, Attack)
             options = {"frames": attack.test_frames, "each_epoch": attack.keep_epochs}
-        source = self.planner.source(self.streams, test)
+        source = self._planner_for(fit).source(self.streams, test)
         spec = EvaluationSpec(model=fit.models[0], source=source, seed=self.config.seed, **options)
         run = fit.runs[-1].name if fit.runs else f"saved-{self.name}-{fit.saved}"
         about = f"{run}/scores-{test.benchmark}"
@@ -133,6 +133,13 @@ class NetworkLearner(Learner):
     def pretrained(self) -> Fit | None:
         return _pretrained(self.planner, self.name)
 
+    def _planner_for(self, fit: Fit) -> Planner:
+        """A saved model that is tested as it is gets its clips at the rate that it records."""
+        if fit.runs or not fit.saved:
+            return self.planner
+        footage = NetworkConfig.read(fit.models[0]).footage
+        return self.planner.varied(footage_change(footage), {}, "config")
+
     def _plan_pretrained(self) -> Fit | None:
         role = self.config.roles.pretraining
         if self.architecture.pretrained or str(role).lower() == "none":
@@ -143,7 +150,9 @@ class NetworkLearner(Learner):
         if self.name not in role:
             raise UnavailableError(f"roles.pretraining names no saved {self.name}")
         saved = NetworkConfig.read(folder := role[self.name].expanduser())
-        if mismatches := saved.mismatches(self.network(classes=saved.classes)):
+        # Its weights may go on with footage of another rate.
+        wanted = self.network(classes=saved.classes).with_footage(saved.footage)
+        if mismatches := saved.mismatches(wanted):
             raise InputError(f"{folder} does not fit this config: {'; '.join(mismatches)}")
         content = digest([fingerprint(folder / name) for name in (MODEL_CONFIG, WEIGHTS)])
         self.graph.outside(folder, content, self.architecture.code)
