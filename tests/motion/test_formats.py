@@ -23,9 +23,9 @@ RELEASED = {
 }
 NAMES = """
 import json, sys
-from motion.recipe import load_recipe
+from motion.recipe import as_released
 recipes = json.loads(sys.argv[1])
-print(json.dumps([[s.name for s in load_recipe(r).streams().values()] for r in recipes]))
+print(json.dumps([[s.name for s in as_released(r).streams().values()] for r in recipes]))
 """
 
 

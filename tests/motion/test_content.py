@@ -1,0 +1,64 @@
+"""A model refuses the footage of another kind of sensor."""
+
+import cv2
+import numpy as np
+import pytest
+
+from motion import InputError
+from motion.framing import Footage
+from tests.footage import saved, sliding, write_video
+from tests.saved import small_model
+
+COLOUR = sliding(dx=-2)
+GREY = COLOUR[..., 0]
+FOOTAGE = {
+    "colour": COLOUR,
+    "grey": GREY,
+    "palette": np.stack([cv2.applyColorMap(x.copy(), cv2.COLORMAP_INFERNO) for x in GREY]),
+    "readings": GREY.astype(np.uint16) * 4 + 29_000,
+}
+
+
+def model_of(folder, sensor, content):
+    scaling = "auto" if sensor == "camera" else "running"
+    footage = content and Footage(content=content)
+    return small_model(folder, framing={"sensor": sensor, "scaling": scaling, "footage": footage})
+
+
+@pytest.mark.parametrize(
+    ("sensor", "trained_on", "accepted"),
+    [
+        ("thermal", "readings", {"readings"}),
+        ("depth", "grey", {"grey", "palette", "readings"}),
+        ("thermal", "colour", set(FOOTAGE)),
+        ("thermal", None, {"grey", "palette", "readings"}),
+        ("camera", "colour", {"colour", "grey", "palette"}),
+        ("camera", None, set(FOOTAGE)),
+    ],
+)
+def test_a_model_takes_what_its_sensor_could_have_given(tmp_path, sensor, trained_on, accepted):
+    model = model_of(tmp_path, sensor, trained_on)
+    for name, frames in FOOTAGE.items():
+        if name in accepted:
+            assert next(iter(model.predict(frames))) == "left"
+        else:
+            with pytest.raises(InputError, match="but the model was trained on"):
+                model.predict(frames)
+
+
+def test_a_cameras_video_is_refused_however_it_arrives_and_after_a_fade(tmp_path, piped):
+    model = model_of(tmp_path, "thermal", None)
+    video = write_video(tmp_path / "a.ts", np.concatenate([COLOUR[:3] * 0, COLOUR, COLOUR]))
+    message = "ordinary camera's colour pictures, but the model was trained on a thermal camera's"
+    for source in (video, saved(tmp_path / "a.npy", COLOUR)):
+        with pytest.raises(InputError, match=message):
+            model.predict(source)
+    for source in (video, piped(video.read_bytes())):
+        with pytest.raises(InputError, match=message):
+            list(model.watch(source))
+
+
+def test_an_event_model_refuses_a_video(tmp_path):
+    model = small_model(tmp_path, framing={"sensor": "events", "scaling": (-6.0, 6.0)})
+    with pytest.raises(InputError, match="event"):
+        model.predict(write_video(tmp_path / "a.mp4"))

@@ -1,0 +1,113 @@
+"""The recipe and the rate that a study plans with."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from models.use.facts import facts_of, footage_of
+from motion.cli import main
+from motion.clips import STORED, Clip
+from motion.framing import Footage
+from motion.recipe import as_released, load_recipe
+from motion.streams import FlowStream
+from motion.video import probe
+from tests.footage import sliding, write_video
+from tests.projects import planned, spec_of, write_lab, write_yaml
+from workflow.study_input import recipe_in_config
+
+TINY = {"flow": {"frames": 4, "size": 32}, "mhi": {"frames": 4, "size": 32}}
+OWN = "results/stores/lab.zarr"
+
+
+def flow_of(dataset=None, **settings):
+    """Return the flow that the study's model reads."""
+    study = {"dataset": "lab", "learners": ["descriptors"], "folds": 2} | settings
+    config = {"datasets": {"lab": dataset or {}}, "studies": {"lab": study}}
+    jobs = planned(config | ({"data_root": "none"} if dataset else {}), "studies/lab/summary")
+    return FlowStream(**spec_of(jobs["pack"]["lab"])["streams"][0])
+
+
+def extract(store, recipe):
+    write_yaml(Path("recipe.yaml"), recipe)
+    main(["extract", "data/lab/clips.csv", store, "--recipe", "recipe.yaml", "--workers", "1"])
+
+
+def add_fast_clips(count):
+    with Path("data/lab/clips.csv").open("a") as table:
+        for number in range(count):
+            write_video(Path(f"data/lab/fast{number}.mp4"), sliding(24, seed=9 + number), fps=20)
+            table.write(f"fast{number}.mp4,right,train,p0,0\n")
+
+
+def delete_videos():
+    for video in Path("data/lab").glob("*.mp4"):
+        video.unlink()
+
+
+@pytest.fixture(autouse=True)
+def lab(folder):
+    write_lab(folder, people=2)
+
+
+def test_a_study_takes_its_clips_usual_rate_and_probes_them_once(monkeypatch):
+    add_fast_clips(2)
+    assert flow_of().rate == flow_of(recipe="private").rate == flow_of(recipe="demo").rate == 10
+    monkeypatch.delattr(probe, "_measure")
+    assert flow_of().rate == 10
+    assert not re.search("left|fast|mp4|lab|/", Path("cache/probes.json").read_text())
+
+
+def test_a_study_keeps_its_rate_when_its_videos_are_gone_and_faster_ones_come():
+    extract(OWN, TINY)
+    first = flow_of(recipe=TINY | {"flow": TINY["flow"] | {"limit": 20}})
+    delete_videos()
+    shutil.rmtree("cache")
+    add_fast_clips(7)
+    assert flow_of(recipe=TINY | {"flow": TINY["flow"] | {"limit": 20}}) == first
+    assert first.rate == 10
+
+
+def test_a_study_of_a_store_of_mixed_rates_has_its_rate():
+    add_fast_clips(2)
+    extract("s.zarr", TINY)
+    store = {"store": "s.zarr"}
+    assert flow_of(store).rate == flow_of(store, recipe=TINY).rate == 10
+
+
+def test_an_earlier_releases_folder_is_extracted_again_only_for_mixed_rates():
+    extract(OWN, as_released("study").model_dump(mode="json"))
+    assert flow_of().name == "flow-c69c768f4b80"
+    add_fast_clips(1)
+    assert flow_of().rate == 10
+
+
+def test_an_earlier_releases_folder_without_videos_refuses_another_rate():
+    extract(OWN, as_released(TINY).model_dump(mode="json"))
+    assert flow_of(recipe=TINY) == as_released(TINY).streams()["flow"]
+    delete_videos()
+    assert flow_of(recipe=TINY).footage is None
+    add_fast_clips(1)
+    with pytest.raises(
+        SystemExit, match="fast0 has another frame rate than the stored motion's 10"
+    ):
+        flow_of(recipe=TINY)
+
+
+def test_the_model_of_streams_without_a_rate_records_that_of_their_videos():
+    paths = sorted(Path("data/lab").glob("*.mp4"))
+    clips = [Clip(x.stem, path=str(x), fingerprint=f"1-{x.stem}") for x in paths]
+    stored, probes = [clip._replace(path=STORED) for clip in clips], Path("probes.json")
+    assert footage_of([*stored[1:], clips[0]], FlowStream(), None) is None
+    footage = footage_of(clips, FlowStream(), probes)
+    assert footage == Footage(fps=10, seconds=1.2, aspect=1.33, content="colour")
+    assert footage_of(stored, FlowStream(), probes) == footage
+    assert facts_of(stored, FlowStream(footage=footage), []) == {"usual_seconds": 1.2}
+
+
+def test_a_recipe_file_changes_only_what_it_names():
+    write_yaml(Path("rate.yaml"), {"source_fps": 30})
+    wanted = load_recipe("study").at_source_rate(30).streams()["flow"]
+    for recipe in (recipe_in_config("rate.yaml"), "rate.yaml"):
+        assert flow_of(recipe=recipe).with_footage(None) == wanted
