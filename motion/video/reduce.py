@@ -153,7 +153,7 @@ def _plan(
     smooth: bool,
     usual_aspect: float | None,
 ) -> Resampler:
-    shown = (shape[0], shape[1] * aspect)
+    shown = (float(shape[0]), shape[1] * aspect)
     height, width = shown
     if fit == "crop" and usual_aspect and abs(width / height / usual_aspect - 1) > SAME_ASPECT:
         height, width = max(height, width / usual_aspect), max(width, height * usual_aspect)

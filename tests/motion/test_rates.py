@@ -137,7 +137,9 @@ def test_one_long_training_clip_does_not_make_a_long_video_one_window(tmp_path, 
 
 def faint(count):
     """Frames that move too slowly for the MHI."""
-    return (sliding(count, dx=1) * 0.2).astype(np.uint8)
+    phases = (np.arange(64) + np.arange(count)[:, None]) * 2 * np.pi / 32
+    rows = (128 + 60 * np.sin(phases)).astype(np.uint8)
+    return np.broadcast_to(rows[:, None, :, None], (count, 48, 64, 3))
 
 
 @pytest.mark.parametrize("as_file", [True, False])
