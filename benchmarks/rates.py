@@ -1,6 +1,6 @@
 """Train on all people of a table but three, and test those three at other rates and shapes.
 
-Then run a study on all clips, of which a third each are at 10, 25 and 50 frames a second.
+Then study all clips: as filmed, and with a third each at 10, 25 and 50 frames a second.
 """
 
 import argparse
@@ -130,7 +130,9 @@ def main() -> None:
 
     shuffled = sorted(clips, key=lambda clip: digest(clip.id))
     mixed = [filmed(x, MIXED[n % len(MIXED)], folder) for n, x in enumerate(shuffled)]
-    print(f"a study on mixed rates: {studied(mixed, folder / 'mixed', options.learner):.1f}%")
+    for name, studied_clips in {"one rate": clips, "mixed rates": mixed}.items():
+        top1 = studied(studied_clips, folder / name.split()[0], options.learner)
+        print(f"a study on {name}: {top1:.1f}%", flush=True)
 
 
 if __name__ == "__main__":

@@ -56,10 +56,12 @@ class StudyInput(NamedTuple):
         return StudyInput(kept | _reading(recipe), recipe.streams())
 
     def describe(self) -> str:
-        return " and ".join(
+        streams = " and ".join(
             f"{s.frames} frames of {'protected ' * s.protected}{s.title} at {s.size[1]}x{s.size[0]}"
             for s in self.streams.values()
         )
+        rate = next(iter(self.streams.values())).rate
+        return f"{streams}, measured at {rate:g} frames a second" if rate else streams
 
 
 def recipe_in_config(recipe: str) -> str | dict[str, Any]:
