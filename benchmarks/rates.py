@@ -124,7 +124,11 @@ def main() -> None:
     model = motion.load_model(folder / "trained/model")
     warnings.simplefilter("ignore")
     for camera in CAMERAS:
-        answers = [next(iter(model.predict(filmed(x, camera, folder).path))) for x in test]
+        try:
+            answers = [next(iter(model.predict(filmed(x, camera, folder).path))) for x in test]
+        except motion.InputError as error:
+            print(f"{camera}: refused ({error})", flush=True)
+            continue
         right = sum(answer == clip.label for answer, clip in zip(answers, test, strict=True))
         print(f"{camera}: {right} of {len(test)}", flush=True)
 

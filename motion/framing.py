@@ -83,7 +83,7 @@ class Footage(Recorded):
     """What the clips were like that a store began with. What is None was not known.
 
     `fps` is their usual rate, to which all others are brought, and `seconds` their usual length.
-    `aspect` is the picture's width over its height.
+    `aspect` is the usual picture's width over its height, and `aspects` the least and the most.
     """
 
     format_1 = ""
@@ -91,6 +91,7 @@ class Footage(Recorded):
     fps: Rate | None = None
     seconds: PositiveFloat | None = None
     aspect: PositiveFloat | None = None
+    aspects: tuple[PositiveFloat, PositiveFloat] | None = None
     content: Content | None = None
 
 

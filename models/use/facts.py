@@ -21,8 +21,13 @@ def footage_of(clips: Sequence[Clip], framing: Framing, probes: Path | None) -> 
 
     The streams of earlier releases record none. `probes` speaks for the videos that are gone.
     """
-    if framing.footage or framing.fps:
-        return framing.footage
+    if framing.footage:  # clips that came later may have brought other shapes
+        shapes = [framing.footage.aspects, measure_footage(clips, framing, probes).aspects]
+        aspects = [aspect for pair in shapes for aspect in pair or ()]
+        span = (min(aspects), max(aspects)) if aspects else None
+        return framing.footage.model_copy(update={"aspects": span})
+    if framing.fps:  # it was trained on dropped and repeated frames
+        return None
     measured = measure_footage(clips, framing, probes, least_share=0.5)
     return None if measured == Footage() else measured
 

@@ -17,9 +17,8 @@ from motion.inference.settings import saved_values
 from motion.live.cameras import CameraFeed
 from motion.live.joining import Event
 from motion.live.sources import Feed, FileFeed, feed_of, log
-from motion.live.watcher import NOTHING_MOVES, Scorer, Watcher, probabilities
+from motion.live.watcher import NOTHING_MOVES, Scorer, Watcher, check_of, probabilities
 from motion.live.windows import clip_window
-from motion.video.content import suiting_model
 
 
 class SavedModel:
@@ -42,7 +41,7 @@ class SavedModel:
         an array or any iterable. `fps` is the rate of footage that states none.
         """
         feed, streams = feed_of(video_or_frames), self._scorer.streams
-        feed.check = suiting_model
+        feed.check = check_of(self._scorer)
         decoder, flaws = partial(feed.whole, streams[0].at_source_rate(fps)), set[Flaw]()
         with named_errors(feed.name):
             window = clip_window(decoder, streams, flaws)

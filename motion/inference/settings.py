@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Protocol, Self
+from typing import Annotated, Any, ClassVar, Literal, Protocol, Self
 
 from pydantic import Field, PositiveFloat, ValidationError
 
@@ -24,6 +24,8 @@ class Fingerprinted(Protocol):
 
 class ModelConfig(Recorded):
     """What a model's `model.json` holds. `kind` says which sort of model it is."""
+
+    any_shape: ClassVar[bool] = False  # it recognises a body whatever its size in the picture
 
     format: int = MODEL_FORMAT
     usual_seconds: PositiveFloat | None = None  # of its training clips, where they were measured
@@ -58,6 +60,7 @@ class DescriptorsConfig(ModelConfig):
     """`version` is that of the descriptors."""
 
     format_1 = "format usual_seconds longest_seconds kind version streams classes"
+    any_shape = True
 
     kind: Literal["descriptors"] = "descriptors"
     version: Literal[1]

@@ -20,10 +20,10 @@ from motion.live.bouts import BoutEnd, Bouts, Piece, Stillness
 from motion.live.cameras import CameraFeed
 from motion.live.joining import IDLE, Event, Joiner, event
 from motion.live.sources import Feed, FileFeed, MemoryFeed, Pictures, PipeFeed, log
+from motion.live.suitable import of_known_sensor, of_known_sensor_and_shape
 from motion.live.windows import Cutter, Pace, Window, clip_window, moments_of
 from motion.streams import Stream
-from motion.video.content import suiting_model
-from motion.video.decode import decode, duration, unchecked
+from motion.video.decode import Check, decode, duration, unchecked
 from motion.video.sample import MEMORY_BYTES
 
 # Seconds.
@@ -51,6 +51,12 @@ def probabilities(scorer: Scorer, window: Window, flaws: set[Flaw]) -> np.ndarra
     if not window.still:  # that has a warning of its own
         flaws.update(*(stream.flaws(x) for stream, x in zip(scorer.streams, stored, strict=True)))
     return scorer.probabilities(stored)
+
+
+def check_of(scorer: Scorer) -> Check:
+    """Return what refuses unsuitable footage. Protection gives every body one size."""
+    any_shape = scorer.config.any_shape or all(stream.protected for stream in scorer.streams)
+    return of_known_sensor if any_shape else of_known_sensor_and_shape
 
 
 class Scored(NamedTuple):
@@ -141,7 +147,7 @@ class Watcher:
         """Files take turns. Every other source is read at the same time as they are."""
 
         def items(feed: Feed) -> Generator[Item, None, None]:
-            feed.stop, feed.check = self.stop, suiting_model
+            feed.stop, feed.check = self.stop, check_of(self.scorer)
             try:
                 yield from ((feed, piece) for piece in cut(feed))
             except ClipError as error:

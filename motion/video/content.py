@@ -1,12 +1,8 @@
 """Tell an ordinary camera's pictures from another sensor's."""
 
-from collections.abc import Iterator
-from itertools import islice
-
 import numpy as np
 
-from motion.errors import ClipError
-from motion.framing import Content, Framing, Sensor
+from motion.framing import Content, Sensor
 from motion.video.picture import Picture
 from motion.video.reduce import LUMA, is_deep, values_of
 from motion.video.scaling import fills_its_range
@@ -18,44 +14,6 @@ BLANK, TINTED, VIVID = 4, 5, 110
 COLOURED_SHARE = 0.2  # of the pixels; fewer are a logo or a marker
 # A palette gives each brightness one colour, so that little of the colour varies at one brightness.
 PALETTE_SCATTER = 0.1
-
-_FOUND = {
-    "colour": "an ordinary camera's colour pictures",
-    "grey": "pictures, as an ordinary camera gives them",
-    "readings": "raw values, as a depth or thermal sensor gives them",
-}
-_SENSORS = {"depth": "a depth", "thermal": "a thermal", "events": "an event"}
-
-
-def suiting_model(pictures: Iterator[Picture], framing: Framing) -> Iterator[Picture]:
-    """Yield decoded frames. Raise `ClipError` if they are not of the sensor that a model knows."""
-    trained_on = framing.footage.content if framing.footage else None
-    refused = _refused(framing.sensor, trained_on)
-    for picture in islice(pictures, FIRST_FRAMES if refused else 0):
-        found = content_of(picture, framing.sensor)
-        if found and found in refused:
-            raise ClipError(f"it holds {_FOUND[found]}, but {_training(framing, trained_on)}")
-        yield picture
-        if found:
-            break
-    yield from pictures
-
-
-def _refused(sensor: Sensor, trained_on: Content | None) -> set[Content]:
-    """Models of earlier releases record no content, but a sensor's still sees no colours."""
-    if trained_on == "readings":
-        return {"colour", "grey"}
-    if sensor == "camera":
-        return {"readings"} if trained_on else set()
-    return set() if trained_on == "colour" else {"colour"}
-
-
-def _training(framing: Framing, trained_on: Content | None) -> str:
-    if framing.sensor == "camera" and trained_on != "readings":
-        return "the model was trained on an ordinary camera's. If it is one's, save it in 8 bits"
-    camera = f"{_SENSORS[framing.sensor]} camera" if framing.sensor in _SENSORS else "a sensor"
-    what = "raw values" if trained_on == "readings" else "footage"
-    return f"the model was trained on {camera}'s {what}"
 
 
 def content_of(picture: Picture, sensor: Sensor) -> Content | None:

@@ -44,10 +44,12 @@ def measure_footage(
         return statistics.median_low(values) if values else None
 
     contents = {footage.content for footage in each if footage.content}
+    aspects = [footage.aspect for footage in each if footage.aspect]
     return Footage(
         fps=usual("fps"),
         seconds=usual("seconds"),
         aspect=usual("aspect"),
+        aspects=(min(aspects), max(aspects)) if aspects else None,
         content=_covering(contents, reading),
     )
 

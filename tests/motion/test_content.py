@@ -1,13 +1,15 @@
-"""A model refuses the footage of another kind of sensor."""
+"""A model refuses the footage of another kind of sensor, or of a shape that it cannot read."""
 
 import cv2
 import numpy as np
 import pytest
 
+from models.settings import NetworkConfig
+from models.use.cli import main as predict
 from motion import InputError
 from motion.framing import Footage
 from tests.footage import saved, sliding, write_video
-from tests.saved import small_model
+from tests.saved import small_model, write_network
 
 COLOUR = sliding(dx=-2)
 GREY = COLOUR[..., 0]
@@ -62,3 +64,17 @@ def test_an_event_model_refuses_a_video(tmp_path):
     model = small_model(tmp_path, framing={"sensor": "events", "scaling": (-6.0, 6.0)})
     with pytest.raises(InputError, match="event"):
         model.predict(write_video(tmp_path / "a.mp4"))
+
+
+def test_a_network_refuses_a_shape_that_it_never_saw_and_descriptors_do_not(tmp_path, capsys):
+    footage = Footage(aspects=(1.25, 1.33))
+    folder = write_network(tmp_path / "network", ["flow"], backbone="i3d", width=0.1)
+    config = NetworkConfig.read(folder).with_footage(footage)
+    (folder / "model.json").write_text(config.model_dump_json())
+    wide = write_video(tmp_path / "wide.mp4", sliding(width=86, dx=-2))
+    with pytest.raises(SystemExit, match="1 clip"):
+        predict([str(folder), str(wide), str(write_video(tmp_path / "usual.mp4"))])
+    out, errors = capsys.readouterr()
+    assert "width is 1.79 times its height, but the model knows only 1.25 to 1.33" in errors
+    assert "usual.mp4" in out
+    assert next(iter(small_model(tmp_path, framing={"footage": footage}).predict(wide))) == "left"

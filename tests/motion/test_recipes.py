@@ -51,7 +51,9 @@ def test_action_at_the_edge_of_a_wide_picture_is_kept():
 
 def test_a_store_keeps_its_first_rate_and_brings_later_clips_to_it():
     first = extract("--recipe", "tiny.yaml")
-    assert first[0].footage == Footage(fps=10, seconds=1.2, aspect=1.33, content="colour")
+    assert first[0].footage == Footage(
+        fps=10, seconds=1.2, aspect=1.33, aspects=(1.33, 1.33), content="colour"
+    )
     Path("videos/left/a.mkv").unlink()
     for name in "bc":
         frames = sliding(24, dx=-1)
