@@ -77,4 +77,5 @@ def test_a_network_refuses_a_shape_that_it_never_saw_and_descriptors_do_not(tmp_
     out, errors = capsys.readouterr()
     assert "width is 1.79 times its height, but the model knows only 1.25 to 1.33" in errors
     assert "usual.mp4" in out
-    assert next(iter(small_model(tmp_path, framing={"footage": footage}).predict(wide))) == "left"
+    recording_it = small_model(tmp_path, framing={"footage": footage})
+    assert recording_it.predict(wide) == small_model(tmp_path).predict(wide)
