@@ -73,7 +73,10 @@ def choose(
     current.update(key for key in listed_keys(states) if key[0] not in in_first)
     in_tables = {name for name, _ in listed}
     known = in_tables.union((name for name, _ in stored), *(state.skipped for state in states))
-    if unknown := sorted(set(names) - known - set(map(video_of, known))):
+    # An erasure that was killed near its end is run again for clips that are known no more.
+    erased = Stretches.erased_from(stores[0])
+    absent = set(names) - known - set(map(video_of, known))
+    if unknown := sorted(name for name in absent if (name, "") not in erased):
         raise InputError(
             f"{stores[0]} has no clip {a_few(unknown)}, or no longer. Nothing was erased. Its ids "
             f"have no extension: {a_few(sorted(known)) or 'it has none'}."
@@ -171,7 +174,7 @@ def erase(store: Path, erasure: Erasure) -> None:
     for leftovers in ("damaged", "pulling"):
         if (store / WORK / leftovers).exists():
             shutil.rmtree(store / WORK / leftovers)
-    remove_partials(store, *store.glob("[!.]*"), store / WORK, *store.glob(f"{WORK}/*/"))
+    remove_partials(*store.glob("**/"))
     remove_abandoned(store.resolve().parent)
     for name in stream_folders(store):
         _erase_from_stream(store, name, contents.streams.get(name), erasure)
