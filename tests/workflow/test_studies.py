@@ -100,7 +100,9 @@ def test_by_default_descriptors_make_the_model_from_the_study_recipe_and_the_pro
     trials = {x["method"]: len(x["trials"]) for x in table["cells"] if x["setting"] == "action"}
     assert trials["descriptors_rgb"] == trials["descriptors_flow_mhi"] == trials["probe_flow"] == 3
     wanted = load_recipe("study").streams()
-    assert stored_by(jobs) == {kind: s.model_dump(mode="json") for kind, s in wanted.items()}
+    stored = stored_by(jobs)
+    assert [stream.pop("footage")["fps"] for stream in stored.values()] == [10, 10]
+    assert stored == {kind: s.model_dump(mode="json") for kind, s in wanted.items()}
     # The name that the last release's studies gave it.
     assert wanted["flow"].name == "flow-c69c768f4b80"
 
