@@ -13,11 +13,11 @@ from models.audit.settings import (
     PanelScoresSpec,
     PanelSpec,
     ReconstructionSpec,
-    Role,
     View,
 )
 from models.features.settings import FeatureSource
 from models.settings import Architecture
+from motion.attack.design import Role
 from motion.audit import COMBINED, STRONGEST, Threat
 from motion.datasets.selection import Selection
 from motion.scores import LABEL, label_of
