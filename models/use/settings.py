@@ -12,6 +12,11 @@ from motion.settings import Settings
 MOST_TIMED_CLIPS = 2000
 
 
+def timed_clips(clips: list[Clip]) -> list[Clip]:
+    """Return the clips whose footage a model measures, with none of their columns."""
+    return [clip.unlabelled() for clip in clips[:MOST_TIMED_CLIPS]]
+
+
 class RecogniserConfig(ModelConfig):
     """With no `cdtd`, the head is a linear map of each feature's largest value over time."""
 
@@ -40,4 +45,4 @@ class PackSpec(Settings):
     @classmethod
     def of(cls, clips: list[Clip], **model: Any) -> Self:
         classes = sorted({clip.label for clip in clips})
-        return cls(classes=classes, clips=clips[:MOST_TIMED_CLIPS], **model)
+        return cls(classes=classes, clips=timed_clips(clips), **model)

@@ -5,7 +5,7 @@ from pathlib import Path
 from models.audit.settings import Cue, View
 from models.descriptors.settings import SaveSpec, ScoresSpec, VectorsSpec, VocabularySpec
 from models.features.settings import FeatureSource
-from models.use.settings import MOST_TIMED_CLIPS
+from models.use.settings import timed_clips
 from motion.datasets.selection import Selection
 from motion.files import digest
 from motion.scores import LABEL
@@ -66,7 +66,7 @@ class DescriptorsLearner(Learner):
             vocabularies=list(vocabularies.values()),
             held_out=held_out,
             probes=PROBES,
-            clips=data.clips.clips[:MOST_TIMED_CLIPS],
+            clips=timed_clips(data.clips.clips),
         )
         return self.graph.add("pack", study, f"{PACKAGE}.pack", spec)
 
