@@ -9,7 +9,7 @@ from models.features.probe import fit_target, pooled
 from models.network import Network
 from models.settings import NetworkConfig
 from models.use.export import add_graph
-from models.use.facts import facts_of
+from models.use.facts import facts_of, footage_of
 from models.use.networks import TorchModel
 from models.use.recogniser import Recogniser
 from models.use.settings import PackSpec, RecogniserConfig
@@ -48,7 +48,16 @@ def main(spec: PackSpec, context: Context) -> None:
         Network.load(spec.trained) if spec.trained and not spec.extractors else _recogniser(spec)
     )
     network = spec.extractors[0].network if isinstance(model, Recogniser) else model.config
-    facts = facts_of(spec.clips, next(iter(network.streams.values())), spec.held_out)
+    stream = next(iter(network.streams.values()))
+    footage = footage_of(spec.clips, stream, spec.probes)
+    facts = facts_of(spec.clips, stream.with_footage(footage), spec.held_out)
+    if isinstance(model, Recogniser):
+        facts["extractors"] = [
+            each.model_copy(update={"network": each.network.with_footage(footage)})
+            for each in model.config.extractors
+        ]
+    else:
+        facts["streams"] = network.with_footage(footage).streams
     model.config = model.config.model_copy(update=facts)
     (context.output / GRAPH).unlink(missing_ok=True)
     model.save(context.output)

@@ -5,13 +5,14 @@ from pathlib import Path
 from models.audit.settings import Cue, View
 from models.descriptors.settings import SaveSpec, ScoresSpec, VectorsSpec, VocabularySpec
 from models.features.settings import FeatureSource
-from models.use.settings import MOST_TIMED_CLIPS
+from models.use.settings import timed_clips
 from motion.datasets.selection import Selection
 from motion.files import digest
 from motion.scores import LABEL
 from motion.streams import Kind
 from workflow.data.features import footage_of
 from workflow.learners.base import Fit, Learner, TrainingSet
+from workflow.study_footage import PROBES
 
 PACKAGE = "models.descriptors"
 VOCABULARY_CLIPS = 256
@@ -64,7 +65,8 @@ class DescriptorsLearner(Learner):
             streams=list(self.planner.streams(self.streams).values()),
             vocabularies=list(vocabularies.values()),
             held_out=held_out,
-            clips=data.clips.clips[:MOST_TIMED_CLIPS],
+            probes=PROBES,
+            clips=timed_clips(data.clips.clips),
         )
         return self.graph.add("pack", study, f"{PACKAGE}.pack", spec)
 
