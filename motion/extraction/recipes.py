@@ -2,13 +2,12 @@
 
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from motion.clips import Clip
 from motion.errors import InputError
 from motion.framing import Footage, Sensor, is_same_rate
-from motion.recipe import Recipe, laid_over, load_recipe, names_footage
+from motion.recipe import Recipe, laid_over, load_recipe
 from motion.store.manifest import ROOT
 from motion.store.reader import read_contents
 from motion.store.recipes import find_recipe, held_recipes, recorded_footage
@@ -30,8 +29,8 @@ def streams_to_extract(
     streams = read_contents(store).streams.values() if (store / ROOT).is_file() else []
     held = [stream for stream in streams if stream.is_motion]
     own = _only_recipe(held)
-    chosen = _half_sealed(store, held, recipe or "default", sensor, strength)
-    if not chosen and (recipe or not own):
+    chosen = None
+    if recipe or not own:
         chosen = find_recipe(held, recipe or "default", sensor=sensor, strength=strength)
     if not chosen:
         chosen = _changed(store, held, own, recipe).of_sensor(sensor).at_strength(strength)
@@ -44,21 +43,6 @@ def streams_to_extract(
 def _only_recipe(held: list[Stream]) -> Recipe | None:
     recipes = list(held_recipes(held))
     return recipes[0] if len(recipes) == 1 and len(recipes[0].streams()) == len(held) else None
-
-
-def _half_sealed(
-    store: Path, held: list[Stream], recipe: str, sensor: Sensor | None, strength: float | None
-) -> Recipe | None:
-    """Return the recipe of a first run that was killed between the seals of its two streams."""
-    if len(held) != 1 or names_footage(recipe):
-        return None
-    with suppress(InputError):  # it suits only the store's own recipe
-        first = laid_over(load_recipe("default"), recipe).of_sensor(sensor).at_strength(strength)
-        first = first.with_footage(held[0].footage)
-        streams = first.streams().values()
-        if held[0] in streams and all((store / stream.name).is_dir() for stream in streams):
-            return first
-    return None
 
 
 def _changed(store: Path, held: list[Stream], own: Recipe | None, recipe: str | None) -> Recipe:

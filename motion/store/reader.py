@@ -88,6 +88,7 @@ class StreamReader:
                 return self._read(clip_id, out)
             raise InputError(f"{error}. Pull or extract again.") from None
         except (ValueError, RuntimeError) as error:
+            self._files.mark_as_damaged(f"{self.stream.name}/{name}")
             raise InputError(
                 f"{self._name}/{name} is damaged ({error}). Pull or extract again."
             ) from None

@@ -1,6 +1,5 @@
 """Which recipe `motion extract` fills a store by, and how it is found again."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -125,11 +124,3 @@ def test_another_sensor_gets_its_own_scale_in_a_stores_recipe():
     extract("--recipe", "tiny.yaml", "--sensor", "thermal")
     found = {(x.sensor, x.scaling, x.size) for x in extract("--sensor", "depth")}
     assert found == {("thermal", "running", (32, 32)), ("depth", "log", (32, 32))}
-
-
-def test_a_run_that_was_killed_between_two_seals_still_gets_both_streams():
-    wanted = extract()
-    root = json.loads(Path("s.zarr/zarr.json").read_text())
-    del root["attributes"]["motionlab"]["streams"][wanted[1].name]
-    Path("s.zarr/zarr.json").write_text(json.dumps(root))
-    assert extract() == wanted

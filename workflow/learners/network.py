@@ -23,7 +23,7 @@ from motion.clips import TRAIN, is_binary
 from motion.datasets.selection import Selection
 from motion.datasets.table import Table
 from motion.errors import InputError
-from motion.files import digest, fingerprint
+from motion.files import digest
 from motion.inference.settings import MODEL_CONFIG, WEIGHTS
 from motion.scores import LABEL
 from motion.streams import STREAM_SETS, streams_title
@@ -154,7 +154,7 @@ class NetworkLearner(Learner):
         wanted = self.network(classes=saved.classes).with_footage(saved.footage)
         if mismatches := saved.mismatches(wanted):
             raise InputError(f"{folder} does not fit this config: {'; '.join(mismatches)}")
-        content = digest([fingerprint(folder / name) for name in (MODEL_CONFIG, WEIGHTS)])
+        content = digest([self.planner.checksum(folder / x) for x in (MODEL_CONFIG, WEIGHTS)])
         self.graph.outside(folder, content, self.architecture.code)
         return Fit(
             models=(folder,),

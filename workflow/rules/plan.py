@@ -39,8 +39,9 @@ class Plan:
         self.graph = Graph()
         with one_line_errors():
             self.config = load_config(user_config)
-            if workflow:
+            if workflow and not workflow.output_settings.dryrun:
                 self._lock = announce_snakemake()
+            if workflow:
                 # Snakemake logs its command line, and gives `--config` to each cluster job's.
                 hide_in_command_line(sys.argv)
                 hide_in_command_line(workflow.config_settings.config_args)
