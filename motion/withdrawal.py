@@ -8,19 +8,21 @@ from typing import NamedTuple
 
 from motion.clips import video_digest
 from motion.errors import InputError, a_few
+from motion.files import read_yaml
 from motion.store.erase import Erasure, check_erasable, choose, erase
 from motion.store.erased import Stretches
 from motion.store.manifest import ROOT
 from motion.store.metadata import lock
 from motion.store.reader import read_contents
 from motion.workdir.claims import claimed_for_erasing
-from motion.workdir.layout import FEATURES, FRAMES, PLAN, STORES, is_a_study
+from motion.workdir.layout import FEATURES, FRAMES, PLAN, STORES, STUDY_OPTIONS, is_a_study
 from motion.workdir.models import list_models
 from motion.workdir.traces import Traces, find_traces, remove_traces
 
 BEYOND_REACH = (
     "Left as they are: your videos, clip tables and config, those models, and exports and other "
-    "copies of the store or of its reports."
+    "copies of the store or of its reports. If a working folder that reads the store is not named "
+    "above, run this again with --workdir."
 )
 
 
@@ -89,10 +91,23 @@ def _places(store: Path, named: list[Path]) -> _Places:
         if store.resolve() in map(Path.resolve, twins):
             home = folder
             break
+    readers = _studies_of(store)
     if home is None:
-        return _Places([store], None, _distinct(others))
+        return _Places([store], None, _distinct([*others, *readers]))
     stores = [each for each in twins if (each / ROOT).exists()]
-    return _Places(stores, home, _distinct([home, *(others if named else [])]))
+    return _Places(stores, home, _distinct([home, *(others if named else []), *readers]))
+
+
+def _studies_of(store: Path) -> list[Path]:
+    """Return the studies of a store that lie in the current folder, or beside the store."""
+    studies = []
+    for place in (Path.cwd(), store.parent):
+        for options in sorted(place.glob(f"*/{STUDY_OPTIONS}")):
+            if os.access(options, os.R_OK) and is_a_study(options.parent):
+                datasets = (read_yaml(options) or {}).get("datasets", {}).values()
+                if any(Path(x.get("store", "")).resolve() == store.resolve() for x in datasets):
+                    studies.append(options.parent)
+    return studies
 
 
 def _distinct(folders: list[Path]) -> list[Path]:

@@ -9,7 +9,7 @@ from motion.commands.shared import RECIPE, add_command, add_footage_options, war
 from motion.datasets.deleted import deletion_notes
 from motion.errors import InputError, a_few
 from motion.extraction import run
-from motion.extraction.recipes import streams_to_extract
+from motion.extraction.recipes import streams_to_extract, takes_any_rate
 from motion.extraction.update import Changes, SourceUpdate
 from motion.extraction.workers import available_cores
 from motion.framing import Sensor
@@ -31,7 +31,7 @@ def register_extract(subcommands: Any) -> None:
     failing = "fail if more of the clips than this are skipped (default: 0.05)"
     add("--max-failed", type=share, default=0.05, metavar="SHARE", help=failing)
     add("--add", action="store_true", help="keep even the clips whose rows have left this table")
-    taking = "let these clips replace those of another source that have their ids"
+    taking = "let these clips replace another source's that have their ids"
     add("--replace", action="store_true", help=taking)
 
 
@@ -48,6 +48,9 @@ def extract(
     add: bool,
     replace: bool,
 ) -> None:
+    # It loads the decoder, which no other command needs.
+    from motion.extraction.additions import check_rates, check_sensor
+
     source = SourceUpdate(videos, store, keep, add=add, take_over=replace)
     clips = source.table.clips
     for note in [*source.table.notes, *deletion_notes(clips)]:
@@ -61,11 +64,13 @@ def extract(
         raise InputError(f"none of the clips that {videos} lists was found: {names}")
 
     streams = streams_to_extract(store, found, recipe, sensor, strength)
+    check_sensor(store, streams[0], found)
+    rates = {} if streams[0].rate or takes_any_rate(recipe) else check_rates(store, found)
     for stream in streams:
         set_damaged_aside(store, stream)
     run.extract(found, store, streams, workers=workers, backend=backend)
     record_checksums(store, found, workers)  # of those that the store had already, too
-    changes, skipped = source.seal(streams, max_failed)
+    changes, skipped = source.seal(streams, max_failed, rates)
 
     _tell_of(changes)
     _warn_of_flaws(store, streams)
@@ -85,6 +90,9 @@ def _tell_of(changes: Changes) -> None:
     if changes.leaving:
         names = a_few(sorted(changes.leaving))
         _note(f"{len(changes.leaving):,} clip(s) were removed or renamed, and leave: {names}")
+    if changes.held_back:
+        names = a_few(sorted(changes.held_back))
+        warn(f"{names} left this source, but another lists them. Remove them there, or erase them.")
     if changes.replaced or changes.leaving:
         _note("their old motion is no longer listed. `motion erase --unlisted` destroys it")
 

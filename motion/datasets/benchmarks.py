@@ -19,6 +19,7 @@ from motion.datasets.table import Table, as_notes, check_found, check_split
 from motion.datasets.views import attribute_named, check_apart, keep_only, make_folds, view
 from motion.errors import InputError, a_few
 from motion.scores import LABEL
+from motion.store.erased import refuse_erased
 from motion.store.holdings import Holdings
 from motion.store.manifest import OWN_VIEW
 from motion.store.reader import read_contents
@@ -174,6 +175,9 @@ class Benchmarks:
         benchmark, table = self._config.benchmark(name), self.found(name)
         dataset = self._config.datasets[benchmark.dataset]
         with named(f"datasets.{benchmark.dataset}"):
+            if dataset.format == "table" and not dataset.store:
+                missing = [clip for clip in table.clips if not clip.path]
+                refuse_erased(self.own_store(benchmark.dataset), missing)
             check_found(table, dataset.max_missing)
         if dataset.store or dataset.synthetic:
             return table

@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -18,6 +18,7 @@ from motion.datasets.times import TimeColumns
 from motion.datasets.values import AttributeValues
 from motion.errors import ClipError, InputError, a_few
 from motion.store.holdings import Holdings
+from motion.store.manifest import ClipRow
 from motion.store.sources import Sources
 
 _COLUMNS = ("path", "label", "split")
@@ -93,6 +94,19 @@ def read_table(
             spellings.add(column, value, f"{table}, line {line}")
     listed = _table([clip for _, clip in clips.values()], [*times.notes, *values.notes()])
     return replace(listed, rates=rates.known)
+
+
+def check_spellings(clips: Iterable[Clip], rows: Iterable[ClipRow], store: Path) -> None:
+    """Refuse a label or a value that a store's `rows` have only in another case or spacing."""
+    stored = {pair for row in rows for pair in [("label", row.label), *row.attributes.items()]}
+    spelt = {(column, column_name(value)): value for column, value in stored}
+    pairs = {pair for clip in clips for pair in [("label", clip.label), *clip.attributes.items()]}
+    for column, value in sorted(pairs - stored):
+        if other := spelt.get((column, column_name(value))):
+            raise InputError(
+                f"the {column} {value!r} is spelt {other!r} in {store}. "
+                "Spell them alike if they are the same, and clearly apart if not."
+            )
 
 
 class _Spellings:

@@ -32,12 +32,14 @@ PERSON_WORDS = (
 _MARK = "(id|no|nr|num|number|code|name)"
 
 
-def person_column(columns: Iterable[str]) -> str | None:
-    """Return the column that names people, such as `person` or `subject_id`, if there is one."""
+def person_columns(columns: Iterable[str]) -> list[str]:
+    """Return the columns that name people, such as `person` or `subject_id`, the surest first."""
+    headings = [rf"(?i)(id[\W_]*)?{word}s?[\W_]*{_MARK}?\W*" for word in PERSON_WORDS]
     columns = sorted(columns)
-    for word in PERSON_WORDS:
-        heading = re.compile(rf"(?i)(id[\W_]*)?{word}s?[\W_]*{_MARK}?\W*")
-        for column in columns:
-            if heading.fullmatch(column):
-                return column
-    return None
+    found = [column for heading in headings for column in columns if re.fullmatch(heading, column)]
+    return list(dict.fromkeys(found))
+
+
+def person_column(columns: Iterable[str]) -> str | None:
+    """Return the surest of those, if there is one."""
+    return next(iter(person_columns(columns)), None)

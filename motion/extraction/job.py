@@ -34,7 +34,8 @@ class Receipt(Settings):
 class Sealing(Settings):
     """`others` are the ids of the dataset's clips outside the `view`, which stay in the index.
 
-    `source` is the dataset's table or folder, and `rates` are those of its `Table`.
+    `source` is the dataset's table or folder, and `rates` are those of its `Table`. `groups` are
+    the columns that its studies keep apart.
     """
 
     view: str
@@ -42,6 +43,7 @@ class Sealing(Settings):
     others: list[str]
     source: Path
     rates: dict[str, float]
+    groups: list[str]
     max_failed: float
     receipt: Receipt
 
@@ -101,9 +103,10 @@ def _seal(spec: ExtractionSpec, sealing: Sealing, clips: list[Clip]) -> None:
         if stream.is_motion:
             ids = [*sealing.others, *(clip.id for clip in clips)]
             place = Place.of(sealing.source, store)
-            sources = Sources.read(store).with_source(place, ids, sealing.rates)
+            sources = Sources.read(store).with_rates(sealing.rates)
+            sources = sources.with_one_source(place, ids, sealing.groups)
             table = side_table(sealing.classes, spec.clips)
-            update.commit({sealing.view: table}, {SOURCES: sources})
+            update.commit({sealing.view: table}, {SOURCES: sources.model_dump_json()})
         else:
             update.commit({}, {})
     print(f"sealed {stream.name}: {len(clips):,} clips, {len(update.skipped):,} skipped")

@@ -1,13 +1,12 @@
 """Choose the recipe by which `motion extract` fills a store."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from motion.clips import Clip
 from motion.errors import InputError
-from motion.framing import Footage, Sensor, is_same_rate
-from motion.recipe import Recipe, laid_over, load_recipe
+from motion.framing import Footage, Sensor
+from motion.recipe import Recipe, laid_over, load_recipe, names_footage
 from motion.store.manifest import ROOT
 from motion.store.reader import read_contents
 from motion.store.recipes import find_recipe, held_recipes, recorded_footage
@@ -35,8 +34,6 @@ def streams_to_extract(
     if not chosen:
         chosen = _changed(store, held, own, recipe).of_sensor(sensor).at_strength(strength)
         chosen = _with_measured_footage(chosen, held, clips)
-    if held and not chosen.rate and recipe not in ("paper", "demo"):
-        _warn_of_mixed_rates(store, clips)
     return list(chosen.streams().values())
 
 
@@ -70,13 +67,6 @@ def _with_measured_footage(recipe: Recipe, held: list[Stream], clips: Sequence[C
     return recipe.with_footage(measure_footage([x for x in clips if x.has_video], recipe))
 
 
-def _warn_of_mixed_rates(store: Path, clips: Sequence[Clip]) -> None:
-    from motion.video.probe import sample_of, stated_rates
-
-    rates = stated_rates(sample_of([clip for clip in clips if clip.has_video])).values()
-    if rates and not is_same_rate(min(rates), max(rates)):
-        print(
-            f"warning: these clips have from {min(rates):g} to {max(rates):g} frames a second, and "
-            f"the recipe of {store} brings them to no one rate. A new store does.",
-            file=sys.stderr,
-        )
+def takes_any_rate(recipe: str | None) -> bool:
+    """Tell whether `--recipe` asks for frames as they come, as the papers take them."""
+    return recipe is not None and (recipe in ("paper", "demo") or names_footage(recipe))

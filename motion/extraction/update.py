@@ -1,35 +1,47 @@
 """Bring a store up to date with one of its sources: a folder, or a clip table."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.clips import STORED
+from motion.clips import STORED, Clip
 from motion.datasets.deleted import renamed, with_stored_motion
 from motion.datasets.identity import with_fingerprints
 from motion.datasets.layouts import LAYOUTS
+from motion.datasets.own import check_spellings
 from motion.datasets.read import dataset_at, read_path, source_of
 from motion.datasets.table import Table
 from motion.errors import InputError, a_few
 from motion.extraction.run import check_failures
 from motion.store.erased import erased_among
 from motion.store.holdings import Holdings
-from motion.store.manifest import OWN_VIEW, ROOT, SideTable
+from motion.store.manifest import OWN_VIEW, ROOT, ClipRow, SideTable
 from motion.store.metadata import lock
 from motion.store.reader import read_contents, read_side_table
 from motion.store.sealing import Update
-from motion.store.sources import SOURCES, Place, Sources
+from motion.store.sources import SOURCES, Place, Sources, Standing
 from motion.store.tables import joined, side_table
 from motion.streams import Stream
 
 
 class Changes(NamedTuple):
-    """What an extraction does to the clips that the store had, by their ids."""
+    """What an extraction does to the clips that the store had, by their ids.
+
+    The source does not list those that are `staying`. It has stopped listing the `held_back`,
+    which stay because another source lists them.
+    """
 
     replaced: set[str]
     leaving: set[str]
-    staying: set[str]  # the source does not list these
-    own: set[str]  # these are the source's afterwards
+    staying: set[str]
+    held_back: set[str]
+
+
+class _Outcome(NamedTuple):
+    changes: Changes
+    table: SideTable  # of the source's own clips
+    sources: Sources
 
 
 class SourceUpdate:
@@ -40,7 +52,7 @@ class SourceUpdate:
         store: The store, which need not exist.
         keep: Attribute values that stay as they are written.
         add: Whether clips stay though their rows have left the table.
-        take_over: Whether a clip may replace another source's that has its id.
+        take_over: Whether a clip may change another source's that has its id.
 
     Attributes:
         table: The clips with their fingerprints, but for those that were `erased`.
@@ -63,10 +75,15 @@ class SourceUpdate:
         clips = with_fingerprints(table.clips, [held])
         self.erased = set(erased_among(store, clips))
         self.table: Table = replace(table, clips=[x for x in clips if x.id not in self.erased])
-        self._changes(held)
+        self._outcome(held)
 
-    def seal(self, streams: list[Stream], max_failed: float) -> tuple[Changes, dict[str, str]]:
-        """Publish the clips, once they are extracted. Return the changes, and the skipped clips.
+    def seal(
+        self, streams: list[Stream], max_failed: float, rates: Mapping[str, float]
+    ) -> tuple[Changes, dict[str, str]]:
+        """Publish the clips, once they are extracted, and note some videos' frame `rates`.
+
+        Returns:
+            The changes, and the skipped clips with their reasons.
 
         Raises:
             InputError: Too many were skipped. A store that was sealed before stays as it was.
@@ -74,52 +91,73 @@ class SourceUpdate:
         store, clips = self._store, self.table.clips
         with lock(store):
             held = Holdings(store)  # another extraction may have ended meanwhile
-            changes = self._changes(held)
+            changes, table, sources = self._outcome(held)
             update = Update(store, streams, clips, changes.staying)
             if held.is_sealed:
                 check_failures(update.skipped, len(clips), max_failed, "--max-failed")
             before = _own_table(store)
             others = before.without(before.clips.keys() - changes.staying)
-            table = joined(others, side_table(self.table.classes, clips))
-            place = Place.of(self._source, store)
-            sources = Sources.read(store).with_source(place, changes.own, self.table.rates)
-            update.commit({OWN_VIEW: table}, {SOURCES: sources})
+            sources = sources.with_rates({**self.table.rates, **rates})
+            update.commit({OWN_VIEW: joined(others, table)}, {SOURCES: sources.model_dump_json()})
         return changes, update.skipped
 
-    def _changes(self, held: Holdings) -> Changes:
-        clips, store = self.table.clips, self._store
-        own, foreign = Sources.read(store).owners(Place.of(self._source, store), clips, held)
-        ids = {clip.id for clip in clips}
-        replaced = {x.id for x in clips if held.current.get(x.id, x.fingerprint) != x.fingerprint}
-        if not self._take_over:
-            self._refuse_clashes(replaced, foreign)
-        absent = (own & held.listed) - ids
-        if self._has_rows:
-            leaving = set() if self._add else absent
-        else:
-            leaving = renamed(absent, clips, held) | (absent - held.recoverable.keys())
-        leaving |= self.erased & held.listed
-        return Changes(replaced, leaving, held.listed - ids - leaving, own | ids)
+    def _outcome(self, held: Holdings) -> _Outcome:
+        """Work out what sealing does. Raise `InputError` if that is not this source's to do."""
+        clips, rows = self.table.clips, _own_table(self._store).clips
+        footage = {clip.id: clip.fingerprint for clip in clips}
+        columns = set(self.table.attributes())
+        described = {x for x in footage if x not in rows or columns.issuperset(rows[x].attributes)}
+        standing = Standing(held, Place.of(self._source, self._store), footage, described)
 
-    def _refuse_clashes(self, replaced: set[str], foreign: set[str]) -> None:
-        """Stop if a clip would replace another source's, or get its motion for want of a video."""
-        clashes = replaced & foreign
-        borrowing = [x for x in self.table.clips if x.path == STORED and x.id in foreign]
-        rows = _own_table(self._store).clips if borrowing else {}
-        for clip in borrowing:
-            row = rows.get(clip.id)
-            if not row or (row.label, row.attributes) != (clip.label, clip.attributes):
-                clashes.add(clip.id)
-        if clashes:
+        replaced = {x for x in footage if held.current.get(x, footage[x]) != footage[x]}
+        clashes = replaced & (standing.foreign | standing.from_elsewhere)
+        foreign = [clip for clip in clips if clip.id in standing.foreign]
+        clashes.update(clip.id for clip in foreign if _contradicts(clip, rows.get(clip.id)))
+        if clashes and not self._take_over:
             raise InputError(
                 f"{self._store} has other clips under {len(clashes):,} of these ids, from another "
-                f"source: {a_few(sorted(clashes))}. Nothing was changed. To keep both, rename the "
-                "new files or put them in a folder of their own, which their table's paths name. "
-                "If they are corrected versions of those clips, add --replace."
+                f"source: {a_few(sorted(clashes))}. Their footage, label or columns differ. "
+                "Nothing was changed. To keep both, rename the new files. If they are corrected "
+                "versions of those clips, add --replace."
             )
+
+        absent = (standing.listed & held.listed) - footage.keys()
+        if self._has_rows:
+            dropped = set() if self._add else absent
+        else:
+            dropped = renamed(absent, clips, held) | (absent - held.recoverable.keys())
+        leaving = (dropped - standing.shared) | (self.erased & held.listed)
+        staying = held.listed - footage.keys() - leaving
+        check_spellings(clips, (rows[name] for name in staying if name in rows), self._store)
+
+        shared = (standing.shared - clashes) & rows.keys()
+        completed = [_completed(x, rows[x.id], columns) if x.id in shared else x for x in clips]
+        return _Outcome(
+            Changes(replaced, leaving, staying, dropped - leaving),
+            side_table(self.table.classes, completed),
+            standing.record((absent - dropped - leaving) | footage.keys(), clashes),
+        )
+
+
+def _contradicts(clip: Clip, row: ClipRow | None) -> bool:
+    """Tell whether a clip is described otherwise than another source's `row` of its id."""
+    if not row:
+        return clip.path == STORED  # it would get the motion of a clip that has left
+    both = clip.attributes.keys() & row.attributes.keys()
+    return (
+        clip.label != row.label
+        or bool(clip.splits and row.splits and clip.splits != row.splits)
+        or any(clip.attributes[column] != row.attributes[column] for column in both)
+    )
+
+
+def _completed(clip: Clip, row: ClipRow, columns: set[str]) -> Clip:
+    """Return a clip with what another source says of it, where its own has no such `columns`."""
+    others = {column: value for column, value in row.attributes.items() if column not in columns}
+    return clip._replace(splits=clip.splits or row.splits, attributes={**others, **clip.attributes})
 
 
 def _own_table(store: Path) -> SideTable:
     """Return the table that `motion extract` wrote, which is empty if there is none."""
-    has_one = OWN_VIEW in read_contents(store).tables
+    has_one = (store / ROOT).exists() and OWN_VIEW in read_contents(store).tables
     return read_side_table(store, OWN_VIEW) if has_one else side_table([], [])

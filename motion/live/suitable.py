@@ -10,7 +10,7 @@ from motion.video.picture import Picture
 from motion.video.reduce import shown_aspect
 
 SHAPE_MARGIN = 1.15  # by which a picture may be wider or narrower than any in training
-_FOUND = {
+FOUND = {
     "colour": "an ordinary camera's colour pictures",
     "grey": "pictures, as an ordinary camera gives them",
     "readings": "raw values, as a depth or thermal sensor gives them",
@@ -21,11 +21,11 @@ _SENSORS = {"depth": "a depth", "thermal": "a thermal", "events": "an event"}
 def of_known_sensor(pictures: Iterator[Picture], framing: Framing) -> Iterator[Picture]:
     """Yield decoded frames. Raise `ClipError` if they are not of the sensor that a model knows."""
     trained_on = framing.footage.content if framing.footage else None
-    refused = _refused(framing.sensor, trained_on)
+    refused = refused_contents(framing.sensor, trained_on)
     for picture in islice(pictures, FIRST_FRAMES if refused else 0):
         found = content_of(picture, framing.sensor)
         if found and found in refused:
-            raise ClipError(f"it holds {_FOUND[found]}, but {_training(framing, trained_on)}")
+            raise ClipError(f"it holds {FOUND[found]}, but {_training(framing, trained_on)}")
         yield picture
         if found:
             break
@@ -49,7 +49,7 @@ def of_known_sensor_and_shape(pictures: Iterator[Picture], framing: Framing) -> 
     yield from chain(first, pictures)
 
 
-def _refused(sensor: Sensor, trained_on: Content | None) -> set[Content]:
+def refused_contents(sensor: Sensor, trained_on: Content | None) -> set[Content]:
     """Models of earlier releases record no content, but a sensor's still sees no colours."""
     if trained_on == "readings":
         return {"colour", "grey"}

@@ -18,7 +18,7 @@ from motion.clips import Clip
 from motion.descriptors.fisher import SAMPLE, Vocabulary
 from motion.descriptors.patches import patches_of
 from motion.progress import progress
-from motion.sharing.folds import SEED, attack_design, least_p_value, testable_clips
+from motion.sharing.folds import SEED, as_videos, attack_design, least_p_value, testable_clips
 from motion.sharing.streams import Copy
 
 PERMUTATIONS = 999
@@ -40,6 +40,7 @@ class Finding(NamedTuple):
     """What an attack on `clips` of so many `people` found.
 
     `accuracy` counts each person alike. `untestable` more clips could have no part in it.
+    It went `by_segment` if training and test had segments of the same videos.
     """
 
     column: str
@@ -48,6 +49,7 @@ class Finding(NamedTuple):
     untestable: int
     accuracy: float
     p_value: float
+    by_segment: bool = False
 
     @property
     def chance(self) -> float:
@@ -69,7 +71,21 @@ def attack(copies: Sequence[Copy], clips: Sequence[Clip], column: str) -> Findin
     in_all = [clip for clip in clips if all(clip.id in copy.reader.rows for copy in copies)]
     if len({clip.attributes.get(column, "") for clip in in_all} - {""}) < 2:
         return Untested(column, f"the column {column!r} names fewer than two people in these clips")
-    testable = testable_clips(in_all, column)
+    result = _attack(copies, in_all, column, len(clips))
+    if isinstance(result, Finding) or all(clip.id == clip.video for clip in in_all):
+        return result
+    # Where each person has one long recording, a recipient may know some of its segments.
+    result_by_segment = _attack(copies, as_videos(in_all), column, len(clips))
+    if isinstance(result_by_segment, Finding):
+        return result_by_segment._replace(by_segment=True)
+    return result
+
+
+def _attack(
+    copies: Sequence[Copy], clips: Sequence[Clip], column: str, exported: int
+) -> Finding | Untested:
+    """Attack on folds that share no video. The `clips` are some of so many `exported` ones."""
+    testable = testable_clips(clips, column)
     design = attack_design(testable, column)
     if len(set(design.column("value"))) < 2:
         return Untested(column, f"fewer than two people in {column!r} are in more than one video")
@@ -86,7 +102,7 @@ def attack(copies: Sequence[Copy], clips: Sequence[Clip], column: str) -> Findin
         column=column,
         people=len(audit.classes),
         clips=len(audit.ids),
-        untestable=len(clips) - len(testable),
+        untestable=exported - len(testable),
         accuracy=float(accuracy),
         p_value=audit.p_values[STRONGEST],
     )

@@ -145,6 +145,8 @@ def _attacks(plan: Plan) -> Iterator[str]:
             f"{PERMUTATIONS} times, p = {result.p_value:.3f}, and up to {CLEAR:g} counts as "
             "clearly above chance."
         )
+        if result.by_segment:
+            yield "People have too few videos for a test, so each segment counted as a video."
         if result.untestable:
             yield (
                 f"Nothing is known of {_count(result.untestable, 'clip')}: a test needs the clip's "

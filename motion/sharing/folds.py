@@ -1,5 +1,6 @@
 """Choose the clips that an export attacks, and deal them out to folds that share no video."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -20,6 +21,17 @@ def testable_clips(clips: Sequence[Clip], column: str) -> list[Clip]:
     """Return the clips of people who are in two videos: one to learn them from, one to test."""
     videos = _videos_of_people(clips, column)
     return [clip for clip in clips if len(videos.get(clip.attributes.get(column, ""), ())) > 1]
+
+
+def as_videos(clips: Sequence[Clip]) -> list[Clip]:
+    """Return the segments that overlap no earlier one, each as if it were a video of its own."""
+    reached: dict[str, float] = {}
+    apart = []
+    for clip in sorted(clips, key=lambda clip: (clip.start or 0, clip.id)):
+        if (clip.start or 0) >= reached.get(clip.video, 0):
+            reached[clip.video] = math.inf if clip.end is None else clip.end
+            apart.append(clip._replace(start=None, end=None))
+    return apart
 
 
 def attack_design(clips: Sequence[Clip], column: str) -> Design:

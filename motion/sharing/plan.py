@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from motion.datasets.people import person_column
+from motion.datasets.people import person_columns
 from motion.errors import InputError
 from motion.sharing.attack import Finding, Untested, attack
 from motion.sharing.choice import Choice
@@ -23,7 +23,7 @@ class Plan:
         ids: The clips that leave with their motion, by their ids in the store.
         without_motion: How many more were chosen, but are in none of the streams.
         tables: The export's own, by view.
-        results: The attack on each column that may say who is in a clip. The likeliest is first.
+        results: The attack on each column that may say who is in a clip. The gravest is first.
     """
 
     source: Source
@@ -94,6 +94,7 @@ def plan_export(location: Location, choice: Choice, *, dry_run: bool = False) ->
     names = Names([source.clips[name] for name in sorted(listed)], choice)
     clips = [source.clips[name] for name in sorted(ids)]
     results = [attack(copies, clips, column) for column in _person_columns(source, choice)]
+    results.sort(key=lambda result: result.p_value if isinstance(result, Finding) else 2)
     return Plan(
         source=source,
         choice=choice,
@@ -107,8 +108,8 @@ def plan_export(location: Location, choice: Choice, *, dry_run: bool = False) ->
 
 
 def _person_columns(source: Source, choice: Choice) -> list[str]:
-    """Whatever its heading, a column that is worth pseudonyms may stand for people."""
+    """Whatever its heading, a study's group or a column with pseudonyms may stand for people."""
     if choice.person:
         return [choice.person]
-    columns = [person_column(source.columns), *choice.pseudonymise]
-    return list(dict.fromkeys(filter(None, columns)))
+    columns = person_columns(source.columns) or source.study_groups()
+    return list(dict.fromkeys([*columns, *choice.pseudonymise]))

@@ -11,6 +11,7 @@ from motion.store.access import Location, StoreFiles
 from motion.store.erased import erased_among
 from motion.store.manifest import SideTable
 from motion.store.reader import StreamReader, chosen_streams, read_contents, read_side_table
+from motion.store.sources import Sources
 
 
 class Source:
@@ -58,6 +59,13 @@ class Source:
         self._refuse_replaced(ids)
         self._refuse_erased(ids)
         return ids
+
+    def study_groups(self) -> list[str]:
+        """Return the columns that the studies which made this store kept apart."""
+        if StoreFiles(self.location).remote:
+            return []
+        groups = Sources.read(Path(self.location).expanduser()).groups
+        return [column for column in groups if column in self.columns]
 
     def count_unlisted(self) -> int:
         """Return how many clips a stream still has, though they have left every table."""

@@ -12,7 +12,6 @@ from motion.errors import InputError, a_few
 from motion.files import remove_partials, write_text
 from motion.scores import LABEL
 from motion.settings import require
-from motion.store.access import StoreFiles
 from motion.store.checksums import CHECKSUMS, Versions
 from motion.store.erased import Key, Stretches, span_of, video_of
 from motion.store.export import remove_abandoned
@@ -20,9 +19,10 @@ from motion.store.holdings import listed_keys
 from motion.store.manifest import WORK, ClipRow, Manifest, Shard
 from motion.store.metadata import publish_stream, publish_table, stream_folders
 from motion.store.reader import StreamReader, read_contents, read_side_table
+from motion.store.repair import set_aside_if_damaged, shard_spans
 from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES, decode_index, shard_name
-from motion.store.verify import is_intact
 from motion.store.writer import (
+    NOT_FOUND,
     ShardFile,
     journal,
     next_number,
@@ -89,7 +89,11 @@ def choose(
     withdrawn = named | _surely_the_same(stores[0], alike, named)
     ids = asked | {name for name, _ in withdrawn & current}
     gone = known - in_tables if tables else set()
+    # An earlier release stopped listing the motion of a row whose video was deleted.
+    unreadable = {name for x in states for name, why in x.skipped.items() if why != NOT_FOUND}
+    stranded = in_tables - {name for name, _ in current} - unreadable
     old = {key for key in stored - withdrawn if key not in current or key[0] in gone}
+    old = {key for key in old if key[0] not in stranded}
     versions = Counter(name for name, _ in current)
     erasure = Erasure(
         ids,
@@ -160,10 +164,10 @@ def check_erasable(store: Path, erasure: Erasure) -> None:
         StreamReader(store, stream)  # without its manifest, all its shards would pass for leftovers
         for number, shard in _holding(read_state(store, name), erasure).items():
             file = f"{name}/{shard_name(number, stream)}"
-            if (store / file).exists() and not is_intact(StoreFiles(store), file, shard):
+            if (store / file).exists() and not shard_spans(store / file, shard):
                 raise InputError(
-                    f"{store / file} is damaged, so its other clips cannot be kept. "
-                    "Pull or extract again, or delete that file. Nothing was erased."
+                    f"{store / file} is damaged, so its other clips cannot be kept. Restore it, or "
+                    "extract again. Deleting it loses them. Nothing was erased."
                 )
 
 
@@ -171,6 +175,9 @@ def erase(store: Path, erasure: Erasure) -> None:
     """The caller holds the store's lock. After a kill, the same erasure goes on."""
     contents = read_contents(store)
     _remember(store, erasure)
+    for name, stream in contents.streams.items():
+        for number, shard in _holding(read_state(store, name), erasure).items():
+            set_aside_if_damaged(store, stream, number, shard)
     for leftovers in ("damaged", "pulling"):
         if (store / WORK / leftovers).exists():
             shutil.rmtree(store / WORK / leftovers)
@@ -220,6 +227,10 @@ def _erase_from_stream(store: Path, name: str, stream: Stream | None, erasure: E
             if rows.get(clip, -1) // CLIPS_PER_SHARD == number and (row := rows.pop(clip)) in moved:
                 rows[clip] = new * CLIPS_PER_SHARD + moved[row]
     skipped = {k: why for k, why in state.skipped.items() if k not in erasure.ids}
+    needed = {row // CLIPS_PER_SHARD for row in rows.values()}
+    for number in state.shards.keys() - needed:
+        if stream and not (store / name / shard_name(number, stream)).exists():
+            del state.shards[number]  # it is lost, and no clip misses it
     manifest = Manifest(shards=state.shards, rows=dict(sorted(rows.items())), skipped=skipped)
     if stream:
         publish_stream(store, stream, manifest)

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from motion.clips import Clip, video_digest
+from motion.errors import InputError, a_few
 from motion.files import digest, read_json, write_text
 from motion.store.manifest import WORK
 from motion.video.fingerprints import samples_in
@@ -62,6 +63,15 @@ def erased_among(store: Path, clips: Iterable[Clip]) -> list[str]:
     """
     erased = Stretches.erased_from(store)
     return [clip.id for clip in clips if (clip.id, clip.fingerprint) in erased]
+
+
+def refuse_erased(store: Path, clips: list[Clip]) -> None:
+    """Raise `InputError` if some of a dataset's clips were erased from its store."""
+    if back := erased_among(store, clips):
+        raise InputError(
+            f"{len(back):,} clip(s) were erased from {store}, but the dataset still has them: "
+            f"{a_few(back)}. Remove them from its table or its folder."
+        )
 
 
 def span_of(clip_id: str) -> str:

@@ -22,20 +22,33 @@ def set_damaged_aside(store: Path, stream: Stream) -> None:
     with lock(store, rgb=not stream.is_motion):
         shards = read_state(store, stream.name).shards
     for number, shard in shards.items():
-        name = f"{stream.name}/{shard_name(number, stream)}"
         with lock(store, rgb=not stream.is_motion):
-            if not (store / name).exists() or is_intact(StoreFiles(store), name, shard):
-                continue
-            if stream.name in read_contents(store).streams:
-                _salvage(store, stream, number, shard)
-            aside = store / WORK / "damaged" / name
-            aside.parent.mkdir(parents=True, exist_ok=True)
-            (store / name).replace(aside)
-            print(f"{store / name} is damaged; moved it to {aside}", file=sys.stderr)
+            set_aside_if_damaged(store, stream, number, shard)
+
+
+def set_aside_if_damaged(store: Path, stream: Stream, number: int, shard: Shard) -> None:
+    """Do so for one shard. The caller holds the store's lock."""
+    name = f"{stream.name}/{shard_name(number, stream)}"
+    if not (store / name).exists() or is_intact(StoreFiles(store), name, shard):
+        return
+    if stream.name in read_contents(store).streams:
+        _salvage(store, stream, number, shard)
+    aside = store / WORK / "damaged" / name
+    aside.parent.mkdir(parents=True, exist_ok=True)
+    (store / name).replace(aside)
+    print(f"{store / name} is damaged; moved it to {aside}", file=sys.stderr)
+
+
+def shard_spans(path: Path, shard: Shard) -> list[list[int]] | None:
+    """Return the offset and length of each clip in a shard, or nothing if its index is damaged."""
+    with path.open("rb") as file, suppress(ValueError):
+        file.seek(shard.bytes - INDEX_BYTES)
+        return decode_index(file.read(INDEX_BYTES))
+    return None
 
 
 def repair_all(store: Path) -> None:
-    """Do so for every stream of a store."""
+    """Set the damaged shards of every stream aside."""
     for stream in read_contents(store).streams.values():
         set_damaged_aside(store, stream)
 
@@ -45,12 +58,11 @@ def _salvage(store: Path, stream: Stream, number: int, shard: Shard) -> None:
     state = read_state(store, stream.name)
     folder, new = store / stream.name, next_number(store, stream.name, state)
     rows = dict(state.rows)
-    with (folder / shard_name(number, stream)).open("rb") as file, ShardFile(store) as written:
-        file.seek(shard.bytes - INDEX_BYTES)
-        try:
-            spans = decode_index(file.read(INDEX_BYTES))
-        except ValueError:
-            return
+    path = folder / shard_name(number, stream)
+    spans = shard_spans(path, shard)
+    if not spans:
+        return
+    with path.open("rb") as file, ShardFile(store) as written:
         for slot, key in enumerate(shard.clips):
             if rows.get(key[0]) != number * CLIPS_PER_SHARD + slot:
                 continue

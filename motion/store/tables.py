@@ -14,10 +14,8 @@ def side_table(classes: list[str], clips: Sequence[Clip]) -> SideTable:
 
 def joined(old: SideTable, new: SideTable) -> SideTable:
     """Return the rows of both. A table's clips are unused in the splits that it lacks."""
-    if not old.clips:
-        return new
     rows = dict(sorted((old.clips | new.clips).items()))
-    most = max(len(row.splits) for row in rows.values())
+    most = max((len(row.splits) for row in rows.values()), default=0)
     if short := [name for name, row in rows.items() if len(row.splits) < most]:
         print(
             f"warning: {len(short):,} clip(s) lack a split that the others have, and are unused "
@@ -27,5 +25,6 @@ def joined(old: SideTable, new: SideTable) -> SideTable:
     for name in short:
         rows[name] = rows[name]._replace(splits=(*rows[name].splits, *[UNUSED] * most)[:most])  # type: ignore[arg-type]
     used = {*new.classes, *(row.label for row in rows.values())}
-    classes = [name for name in dict.fromkeys([*old.classes, *new.classes]) if name in used]
+    first = old.classes if old.clips else []
+    classes = [name for name in dict.fromkeys([*first, *new.classes]) if name in used]
     return SideTable.model_construct(classes=classes, clips=rows)

@@ -25,6 +25,8 @@ from motion.store.shards import CLIPS_PER_SHARD, encode_index, shard_name
 from motion.streams import Stream
 
 ABANDONED_SECONDS = 24 * 3600
+NOT_FOUND = "its file was not found"
+ONLY_OTHER_RECIPES = "its video is gone, and the store has its motion only by another recipe"
 WRITERS, RETIRED = f"{WORK}/writers", f"{WORK}/retired"
 
 
@@ -182,7 +184,7 @@ def next_manifest(
         if key in intact:
             rows[clip.id] = intact[key]
         elif not clip.has_video:
-            skipped[clip.id] = "its file was not found"
+            skipped[clip.id] = ONLY_OTHER_RECIPES if clip.path == STORED else NOT_FOUND
         elif clip.id in reasons:
             skipped[clip.id] = reasons[clip.id]
     if lacking := [c.id for c in clips if c.id not in rows and c.id not in skipped]:

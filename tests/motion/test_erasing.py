@@ -12,7 +12,8 @@ from motion import InputError
 from motion.clips import Clip, video_digest
 from motion.store import erase
 from motion.store.reader import StreamReader, read_contents
-from motion.store.writer import StreamWriter
+from motion.store.writer import StreamWriter, seal
+from motion.workdir.layout import STUDY_HEADER
 from tests.footage import FLOW, MHI, RGB, SMALL, sliding, write_video
 from tests.motion.test_store import append, content, fill
 from tests.projects import write_yaml
@@ -133,7 +134,7 @@ def test_erasing_waits_for_no_writer_and_spoils_no_damaged_shard(store):
     with pytest.raises(SystemExit, match="not sealed"):
         run("erase", store, "bob/c")
     manifest.rename(store / MHI.name / "manifest.json")
-    HARMS["flipped"](store / FLOW.name)
+    HARMS["cut"](store / FLOW.name)
     with pytest.raises(SystemExit, match="other clips cannot be kept"):
         run("erase", store, "bob/c")
     HARMS["missing"](store / FLOW.name)
@@ -158,6 +159,33 @@ def test_an_erasure_that_was_cut_short_goes_on(store, monkeypatch, step):
     assert not [part for part in (b"bob", *bob) if part in all_bytes(store)]
     assert everything(store) == others
     run("verify", store)
+
+
+def test_erasing_saves_the_sound_clips_of_a_damaged_shard(store):
+    others = {name: everything(store)[name] for name in [*ANN[1:], "bob/c"]}
+    HARMS["flipped"](store / FLOW.name)
+    run("erase", store, "ann/a")
+    run("verify", store)
+    assert everything(store) == others
+
+
+def test_unlisted_spares_the_motion_of_a_row_that_a_release_skipped_for_want_of_its_video(
+    store, tmp_path
+):
+    before = everything(store)
+    (tmp_path / "videos/bob/c.mp4").unlink()
+    for stream in (FLOW, MHI):
+        seal(store, stream, [Clip("bob/c")], ANN)
+    run("erase", store, "--unlisted")
+    extract(tmp_path)
+    assert everything(store) == before
+
+
+def test_a_study_of_the_store_that_lies_beside_it_is_found(store, tmp_path, capsys):
+    (tmp_path / "out/results/logs").mkdir(parents=True)
+    (tmp_path / "out/study.yaml").write_text(f"{STUDY_HEADER}datasets: {{x: {{store: {store}}}}}")
+    run("erase", store, "bob/c")
+    assert str(tmp_path / "out") in capsys.readouterr().out
 
 
 def test_what_a_killed_extraction_left_half_written_is_erased_too(store):

@@ -13,6 +13,7 @@ from motion.sharing.streams import Copy
 from motion.store.datasheet import read_datasheet
 from motion.store.secret import SECRET
 from motion.store.shards import compress
+from motion.store.sources import SOURCES, Sources
 from tests.exports import RAW, chunks_in, store_of, takes
 from tests.stores import run
 
@@ -86,6 +87,24 @@ def test_it_stops_however_the_store_says_who_is_in_a_clip(column, options):
         run("export", lab_of(with_column(takes(), column)), "out", *options.split())
 
 
+def test_people_with_one_long_recording_each_are_attacked_by_its_segments():
+    with pytest.raises(SystemExit, match="got the 'person' right"):
+        run("export", lab_of(segments_of(takes(1), 6)), "out")
+
+
+def test_each_column_that_names_people_is_attacked():
+    clips = [*takes(7)[-1:], *with_column(takes(), "subject")]
+    with pytest.raises(SystemExit, match="got the 'subject' right"):
+        run("export", lab_of(clips), "out")
+
+
+def test_a_studys_group_is_attacked_whatever_its_heading():
+    lab = lab_of(with_column(takes(), "badge"))
+    (lab / SOURCES).write_text(Sources(groups=["badge"]).model_dump_json())
+    with pytest.raises(SystemExit, match="got the 'badge' right"):
+        run("export", lab, "out")
+
+
 def test_as_is_hides_nobody_so_it_only_reports():
     run("export", lab_of(takes()), "out", "--as-is")
     assert first_line("out").startswith("People can be named")
@@ -106,9 +125,8 @@ def test_motion_that_tells_nothing_of_people_leaves_and_untestable_clips_are_cou
     [
         (with_column(takes(), "room"), "no column of the store says who"),
         (takes()[:6], "fewer than two people"),
-        (segments_of(takes(1), 6), "in more than one video"),
+        (takes(1), "in more than one video"),
         (takes(2), "too few videos"),
-        (segments_of(takes(2), 4), "too few videos"),
     ],
 )
 def test_where_it_cannot_test_the_first_line_says_so(clips, reason):

@@ -9,7 +9,7 @@ import motion
 from motion import InputError
 from motion.store import staging
 from motion.store.reader import StreamReader
-from tests.footage import FLOW, MHI, SMALL, sliding, write_images, write_video
+from tests.footage import FLOW, MHI, SMALL, saved, sliding, write_images, write_video
 from tests.projects import write_yaml
 from tests.stores import HARMS, ROWS, everything, extract, run
 
@@ -170,10 +170,73 @@ def test_another_sources_clip_of_the_same_id_is_refused(days, options, released)
     assert everything("store")["walk/001"] != before["walk/001"]
 
 
+def test_a_copy_of_a_source_does_not_replace_its_clips(days):
+    shutil.copytree("day1", "day3")
+    write_video(Path("day3/walk/001.avi"), sliding(seed=9))
+    with pytest.raises(SystemExit, match="other clips under 1 of these ids"):
+        add("day3")
+
+
 def test_a_missing_video_does_not_get_the_motion_of_another_sources_clip(days):
     Path("day2/clips.csv").write_text("path,label\nwalk/001.avi,fall\nwalk/003.avi,walk\n")
     with pytest.raises(SystemExit, match="other clips under 1 of these ids"):
         add("day2")
+
+
+def pilot(folder, *rows, name="pilot.csv", heading="path,label"):
+    (folder / "videos" / name).write_text("\n".join([heading, *rows]))
+    recipe = ["--recipe", folder / "recipe.yaml", "--workers", 1]
+    run("extract", folder / "videos" / name, folder / "store", *recipe)
+    return motion.open_store(folder / "store").clips()
+
+
+def test_a_second_table_of_the_same_clips_neither_changes_them_nor_takes_them_out(store, tmp_path):
+    before = motion.open_store(store).clips()
+    assert pilot(tmp_path, "ann/a.mp4,walk", "bob/c.mp4,run") == before
+    assert pilot(tmp_path, "ann/a.mp4,walk") == before
+    with pytest.raises(SystemExit, match="other clips under 1 of these ids"):
+        pilot(tmp_path, "ann/a.mp4,sit")
+    (tmp_path / "videos/clips.csv").write_text(ROWS.replace("a.mp4,walk", "a.mp4,sit"))
+    extract(tmp_path)
+    assert motion.open_store(store).clips()[0].label == "sit"
+
+
+def test_a_renamed_table_takes_the_place_of_the_old_one(store, tmp_path):
+    heading, *rows = ROWS.replace("c.mp4,run", "c.mp4,sit").splitlines()
+    assert pilot(tmp_path, *rows, name="v2.csv", heading=heading)[-1].label == "sit"
+    assert len(pilot(tmp_path, *rows[:-1], name="v2.csv", heading=heading)) == 3
+
+
+def test_a_row_that_is_removed_after_the_videos_have_moved_leaves(store, tmp_path):
+    moved = (tmp_path / "videos").rename(tmp_path / "archive")
+    (moved / "clips.csv").write_text(ROWS.replace("bob/c.mp4,run,test,,,Bob,\n", ""))
+    run("extract", moved, store, "--workers", 1)
+    assert "bob/c" not in motion.open_store(store).ids
+
+
+def test_a_person_whom_another_source_spells_otherwise_is_refused(store, tmp_path):
+    write_video(tmp_path / "videos/new.mp4", sliding(seed=7))
+    with pytest.raises(SystemExit, match="the person 'ann' is spelt 'Ann'"):
+        pilot(tmp_path, "new.mp4,run,ann", heading="path,label,person")
+
+
+def test_a_store_with_no_rate_of_its_own_keeps_to_that_of_its_videos(days):
+    write_images(Path("stills/walk/009"), sliding())
+    write_video(Path("fast/walk/010.avi"), sliding(seed=4), fps=40)
+    add("stills", store="own")
+    add("day1", store="own")
+    shutil.rmtree("day1")
+    with pytest.raises(SystemExit, match="from 10 to 40 frames a second"):
+        add("fast", store="own")
+    add("day2", store="own")
+    assert len(motion.open_store("own").ids) == 4
+
+
+def test_a_depth_store_refuses_a_cameras_videos(days):
+    saved(Path("depth/walk/009.npy"), sliding(channels=1).astype("uint16") * 9 + 900)
+    add("depth", "--sensor", "depth", store="own")
+    with pytest.raises(SystemExit, match="Extract them into a store of their own"):
+        run("extract", "day1", "own")
 
 
 def test_a_folders_deleted_video_stays_and_a_moved_one_gets_its_new_class(days):

@@ -30,7 +30,10 @@ from tests.stores import run, write_raw
 SEQUENCES, STEPS = int(os.environ.get("MOTION_TEST_SEQUENCES", 8)), 40
 NAMES = [f"walk/{number}" for number in range(7)]
 TABLES, FOLDER = ["day1", "day2"], "day3"
-RECIPES = {"a.yaml": SMALL, "b.yaml": SMALL | {"mhi": SMALL["mhi"] | {"delta": 9}}}
+RECIPES = {
+    name: SMALL | {"fit": "pad", "mhi": SMALL["mhi"] | {"delta": delta}}
+    for name, delta in [("a.yaml", 15), ("b.yaml", 9)]
+}
 STREAMS = {name: list(load_recipe(x).streams().values()) for name, x in RECIPES.items()}
 STORE, KILLED = Path("store"), 137
 
@@ -196,7 +199,7 @@ class Lab:
             assert b"walk/" not in all_bytes(Path("out"))
 
     def check(self, held, store=STORE):
-        opened = {reader.stream: reader for reader in readers(store)}
+        opened = {reader.stream.with_footage(None): reader for reader in readers(store)}
         for name, clip in held.items():
             for stream in (stream for recipe in clip.recipes for stream in STREAMS[recipe]):
                 assert stream in opened, f"{stream.name} is lost"

@@ -9,9 +9,10 @@ import motion
 from motion import InputError
 from motion.extraction import job
 from motion.job import Context
+from motion.store.sources import Sources
 from tests.footage import sliding, write_video
 from tests.projects import LAB, WAYS, planned, study, write_lab
-from tests.stores import write_raw
+from tests.stores import run, write_raw
 from workflow.config.layers import load_config, merged
 from workflow.data.stores import UnavailableError
 from workflow.graph import Graph
@@ -84,6 +85,15 @@ def test_folders_are_not_taken_for_the_classes_of_a_table_that_was_deleted(folde
         sealed(FOLDERS)
 
 
+def test_the_row_of_an_erased_clip_whose_video_is_gone_is_named_as_that(folder):
+    write_lab(folder, people=2)
+    sealed()
+    run("erase", STORE, "left0")
+    (folder / "data/lab/left0.mp4").unlink()
+    with pytest.raises(InputError, match="were erased"):
+        sealed()
+
+
 def test_a_seal_that_fails_takes_no_clip_out(folder):
     write_lab(folder, people=2)
     sealed()
@@ -111,6 +121,7 @@ def test_a_column_that_a_study_does_not_name_reaches_no_job_and_no_store(folder)
     settings = study(sensitive=["tall"], learners=["descriptors", "probe"])
     sealed(settings)
     assert motion.open_store(STORE).clips()[0].attributes == {"person": "p0", "tall": "0"}
+    assert Sources.read(STORE).groups == ["person"]
     assert planned(settings, "studies/lab/summary")["features"]
     made = [path for name in ("cache", "results") for path in Path(name).rglob("*")]
     assert not [path for path in made if path.is_file() and b"ataxia" in path.read_bytes()]

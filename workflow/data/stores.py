@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from motion.clips import Clip
 from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.people import person_column
+from motion.datasets.people import person_columns
 from motion.datasets.selection import batches
 from motion.datasets.spreadsheet import column_name
-from motion.errors import InputError, a_few
+from motion.errors import InputError
 from motion.extraction.job import ExtractionSpec, Receipt, Sealing
 from motion.files import digest
-from motion.store.erased import erased_among
+from motion.store.erased import refuse_erased
 from motion.store.manifest import WORK
 from motion.store.reader import require_stream
 from motion.streams import Stream
 from motion.synthetic.job import RenderSpec
-from workflow.config.schema import Config
+from workflow.config.schema import Config, Study
 from workflow.graph import Graph
 
 MODULE = "motion.extraction.job"
@@ -35,14 +35,6 @@ class _Content(NamedTuple):
     others: list[str]
     footage: str
     everything: str
-
-
-def _refuse_erased(store: Path, clips: list[Clip]) -> None:
-    if back := erased_among(store, clips):
-        raise InputError(
-            f"{len(back):,} clip(s) were erased from {store}, but the dataset still has them: "
-            f"{a_few(back)}. Remove them from its table or its folder."
-        )
 
 
 class Stores:
@@ -80,7 +72,7 @@ class Stores:
         name, path = self._receipt(benchmark, stream)
         if ("seal", name) not in self._graph.jobs:
             table, others = self._benchmarks.located(benchmark), self._content(benchmark).others
-            _refuse_erased(Path(store), table.clips)
+            refuse_erased(Path(store), table.clips)
             dataset = self._benchmarks.dataset_of(benchmark)
             listed = self._side_rows(benchmark)
             receipt = self._next_receipt(benchmark, stream, recipe)
@@ -95,6 +87,7 @@ class Stores:
                     others=others,
                     source=self._benchmarks.source(dataset),
                     rates=dict(table.rates),
+                    groups=self._groups(benchmark),
                     max_failed=limit,
                     receipt=receipt,
                 ),
@@ -119,20 +112,25 @@ class Stores:
 
     def _rows_of(self, benchmark: str) -> list[Clip]:
         """Return the clips of a view's side table. A study's has only the columns that it uses."""
-        table, dataset = self._benchmarks.located(benchmark), self._benchmarks.dataset_of(benchmark)
-        studies = [
-            study
-            for study in self._config.studies.values()
-            if self._benchmarks.dataset_of(study.dataset) == dataset
-        ]
+        table, studies = self._benchmarks.located(benchmark), self._studies(benchmark)
         if not studies:
             return table.clips
-        named = [person_column(table.attributes())]
+        named = [*self._groups(benchmark), *person_columns(table.attributes())]
         for study in studies:
-            apart = self._config.benchmark(study.dataset).apart
-            named += [study.group, study.recording, apart, *study.sensitive]
-        kept = [column_name(column) for column in named if column]
+            named += filter(None, [study.recording, *study.sensitive])
+        kept = list(map(column_name, named))
         return [clip.only(kept) for clip in table.clips]
+
+    def _studies(self, benchmark: str) -> list[Study]:
+        dataset_of = self._benchmarks.dataset_of
+        studies = self._config.studies.values()
+        return [study for study in studies if dataset_of(study.dataset) == dataset_of(benchmark)]
+
+    def _groups(self, benchmark: str) -> list[str]:
+        """Return the columns that the studies of a benchmark's dataset name, to keep them apart."""
+        studies = self._studies(benchmark)
+        named = [x.group or self._config.benchmark(x.dataset).apart for x in studies]
+        return sorted({column_name(column) for column in named if column})
 
     def _receipt(self, benchmark: str, stream: Stream) -> tuple[str, Path]:
         name = f"{benchmark}.{stream.name}"
@@ -144,6 +142,7 @@ class Stores:
         others = sorted(set(self._benchmarks.footage_ids(benchmark)) - set(wanted))
         rows = [(*clip[:4], bool(clip.path), *clip[5:]) for clip in self._side_rows(benchmark)]
         everything = [others, table.classes, rows, self._config.extraction.max_failed]
+        everything += self._groups(benchmark)
         return _Content(others, digest(wanted), digest(everything))
 
     def _earlier_receipt(self, benchmark: str, stream: Stream) -> Receipt | None:

@@ -1,0 +1,57 @@
+"""Refuse new clips whose motion would not mean what that of a store's other clips means."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from motion.clips import Clip
+from motion.errors import InputError
+from motion.framing import is_same_rate
+from motion.live.suitable import FOUND, refused_contents
+from motion.store.erased import video_of
+from motion.store.holdings import Holdings
+from motion.store.sources import Sources
+from motion.streams import Stream
+from motion.video.probe import measure_footage, sample_of, stated_rates
+
+
+def check_sensor(store: Path, stream: Stream, clips: Sequence[Clip]) -> None:
+    """Raise `InputError` if the new clips are of another kind of sensor than a stream's."""
+    held = Holdings(store).current
+    new = [clip for clip in clips if clip.has_video and clip.id not in held]
+    if not (held and new and stream.footage and stream.footage.content):
+        return
+    found = measure_footage(new, stream).content
+    if found and found in refused_contents(stream.sensor, stream.footage.content):
+        raise InputError(
+            f"these files hold {FOUND[found]}, but {store} was made from "
+            f"{FOUND[stream.footage.content]}. Extract them into a store of their own."
+        )
+
+
+def check_rates(store: Path, clips: Sequence[Clip]) -> dict[str, float]:
+    """Keep a store whose recipe brings clips to no one rate at the rate that its clips have.
+
+    Returns:
+        The frame rates of a sample of the videos, by their ids, for the store to remember.
+
+    Raises:
+        InputError: The store's clips have one rate, and new ones have another.
+    """
+    held, sources = Holdings(store).current, Sources.read(store)
+    videos = {video_of(name) for name in held}
+    filmed = {x.video: x._replace(id=x.video) for x in clips if x.has_video}
+    old = stated_rates(sample_of([x for video, x in filmed.items() if video in videos]))
+    new = stated_rates(sample_of([x for video, x in filmed.items() if video not in videos]))
+    stored = [*old.values(), *filter(None, map(sources.rate_of, videos - old.keys()))]
+    rates = [*stored, *new.values()]
+    if rates and not is_same_rate(min(rates), max(rates)):
+        mixed = f"from {min(rates):g} to {max(rates):g} frames a second"
+        if not stored or is_same_rate(min(stored), max(stored)):
+            raise InputError(
+                f"{store} would have clips of {mixed}, and its recipe brings them to no one rate. "
+                "Convert the new videos, or extract all into a new store. To mix them all the "
+                "same, give a --recipe file of `footage: null`."
+            )
+        print(f"warning: {store} has clips of {mixed}. A new store has one rate.", file=sys.stderr)
+    return old | new
