@@ -37,7 +37,7 @@ def faded(seed):
     """Return frames whose first and last 64 KB are black when they are not compressed."""
     black = np.zeros((10, 48, 64, 3), np.uint8)
     middle = sliding(6, seed=seed)
-    middle[:, :, 16 + seed % 40 :] = 0
+    middle[:, :, 16 + 2 * (seed % 24) :] = 0
     return np.concatenate([black, middle, black])
 
 

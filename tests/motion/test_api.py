@@ -92,7 +92,7 @@ def test_extract_gives_what_a_store_does_from_a_path_a_file_or_frames(lab):
         (io.StringIO("text"), "binary mode"),
         (io.BytesIO(b"no video" * 99), "pipe: no video arrived"),
         ("absent.mp4", "absent.mp4 does not exist"),
-        ("rtsp://ann:secret@127.0.0.1:9/a", r"^rtsp://127.0.0.1:9/a is no file.*--camera"),
+        ("rtsp://ann:secret@127.0.0.1:9/a", r"^rtsp://127.0.0.1:9 is no file.*--camera"),
         (os.devnull, "is no file"),
     ],
 )

@@ -13,6 +13,8 @@ from tests.footage import FLOW, MHI, SMALL, saved, sliding, write_images, write_
 from tests.projects import write_yaml
 from tests.stores import HARMS, ROWS, everything, extract, run
 
+MEASURED = {"flow": SMALL["flow"], "mhi": SMALL["mhi"]}
+
 
 @pytest.fixture
 def days(tmp_path, monkeypatch):
@@ -221,6 +223,7 @@ def test_a_person_whom_another_source_spells_otherwise_is_refused(store, tmp_pat
 
 
 def test_a_store_with_no_rate_of_its_own_keeps_to_that_of_its_videos(days):
+    write_yaml(Path("recipe.yaml"), MEASURED)
     write_images(Path("stills/walk/009"), sliding())
     write_video(Path("fast/walk/010.avi"), sliding(seed=4), fps=40)
     add("stills", store="own")
@@ -233,6 +236,7 @@ def test_a_store_with_no_rate_of_its_own_keeps_to_that_of_its_videos(days):
 
 
 def test_a_depth_store_refuses_a_cameras_videos(days):
+    write_yaml(Path("recipe.yaml"), MEASURED)
     saved(Path("depth/walk/009.npy"), sliding(channels=1).astype("uint16") * 9 + 900)
     add("depth", "--sensor", "depth", store="own")
     with pytest.raises(SystemExit, match="Extract them into a store of their own"):

@@ -31,10 +31,12 @@ SEQUENCES, STEPS = int(os.environ.get("MOTION_TEST_SEQUENCES", 8)), 40
 NAMES = [f"walk/{number}" for number in range(7)]
 TABLES, FOLDER = ["day1", "day2"], "day3"
 RECIPES = {
-    name: SMALL | {"fit": "pad", "mhi": SMALL["mhi"] | {"delta": delta}}
+    name: {"flow": SMALL["flow"], "mhi": SMALL["mhi"] | {"delta": delta}}
     for name, delta in [("a.yaml", 15), ("b.yaml", 9)]
 }
-STREAMS = {name: list(load_recipe(x).streams().values()) for name, x in RECIPES.items()}
+STREAMS = {
+    name: list(load_recipe(x | {"fit": "pad"}).streams().values()) for name, x in RECIPES.items()
+}
 STORE, KILLED = Path("store"), 137
 
 

@@ -187,7 +187,8 @@ def planned_by_hand(out, rule, name, rows):
 
 def test_an_attacker_stays_without_their_name_and_a_checkpoint_goes(out, capsys):
     fingerprint = fingerprint_of(STORE, "Zoë/left")
-    planned_by_hand(out, "train", "with", [["Zoë/left", fingerprint]])
+    targets = {"person": "Zoë", "diagnosis": "rare-disease"}
+    planned_by_hand(out, "train", "with", [["Zoë/left", fingerprint, None, targets]])
     planned_by_hand(out, "train", "without", [["Bob/left", "1-2"]])
     network = {"attributes": {"person": ["Bob", "Zoë"], "diagnosis": ["flu", "rare-disease"]}}
     model = write(out / "results/runs/with/model/model.json", json.dumps(network))
