@@ -10,16 +10,14 @@ LEAST_SIDE = 64
 
 
 class Motion(NamedTuple):
-    """Two grey frames [H, W], and the flow [2, H, W] from each to the other, if anything moves."""
+    """Two grey frames [H, W], and the flow [2, H, W] from each to the other, if that is needed."""
 
     before: np.ndarray
     after: np.ndarray
     flows: np.ndarray | None
 
     @classmethod
-    def of(cls, frames: np.ndarray) -> Self:
-        """`frames` is uint8 [2, H, W]."""
-        before, after = frames
+    def of(cls, before: np.ndarray, after: np.ndarray) -> Self:
         if cv2.absdiff(before, after).max() <= QUIET:
             return cls(before, after, None)
         return cls(before, after, np.stack([_flow(before, after), _flow(after, before)]))

@@ -52,12 +52,21 @@ class Picture(NamedTuple):
         return frame.shape[:2] if isinstance(frame, np.ndarray) else (frame.height, frame.width)
 
 
+Reduced = dict[tuple[int, ...], np.ndarray]  # a grey frame at each of some sizes
+
+
 @dataclass
 class Pair:
-    """Two frames in a row. The pictures between them share their `motions`, one for each size."""
+    """Two frames in a row. The pictures between them share their `motions`, one for each size.
+
+    Frames that are `close` in time are blended where they lie. `reduced` has each of the two at
+    those sizes, and the next pair takes the second's over.
+    """
 
     before: Picture
     after: Picture
+    close: bool
+    reduced: tuple[Reduced, Reduced]
     motions: dict[tuple[int, ...], "Motion"] = field(default_factory=dict)
 
 

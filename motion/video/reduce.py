@@ -138,9 +138,12 @@ def _interpolated(
 
     pair = between.pair
     if size not in pair.motions:
-        ends = np.empty((2, 1, *size), np.uint8)
-        reduce_into([pair.before, pair.after], fit, [ends], usual_aspect)
-        pair.motions[size] = Motion.of(ends[:, 0])
+        for picture, reduced in zip((pair.before, pair.after), pair.reduced, strict=True):
+            if size not in reduced:
+                reduced[size] = np.empty(size, np.uint8)
+                reduce_into([picture], fit, [reduced[size][None, None]], usual_aspect)
+        before, after = (reduced[size] for reduced in pair.reduced)
+        pair.motions[size] = Motion(before, after, None) if pair.close else Motion.of(before, after)
     return pair.motions[size].frame_at(between.share)
 
 

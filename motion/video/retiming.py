@@ -7,12 +7,15 @@ from collections.abc import Iterator, Sequence
 
 from motion.errors import ClipError
 from motion.framing import SAME_RATE, is_same_rate
-from motion.video.picture import Between, Pair, Picture
+from motion.video.picture import Between, Pair, Picture, Reduced
 
 RECENT_FRAMES = 9  # whose times tell the rate, where it is not the one that the header states
 LONGEST_GAP = 1.0  # seconds without frames, beyond which nothing is known of what happened
 # Footage is refused if it is slower than both this rate, and this share of the rate that is wanted.
 LEAST_FPS, LEAST_SHARE = 5.0, 0.5
+# Frames that are no more ticks apart than this have moved little, and need no flow to be blended.
+# That covers 24, 25 and 30 frames a second, which most datasets mix, and all faster footage.
+CLOSE_TICKS = 1.3
 _ROUNDING = 1e-6
 
 
@@ -26,11 +29,12 @@ def retimed(first: Picture, rest: Iterator[Picture], fps: float) -> Iterator[Pic
     yield first._replace(duration=first.duration * _frames_per_tick(first.duration, fps))
     before, gaps = first, deque[float](maxlen=RECENT_FRAMES)
     since_tick = 0.0  # in frames, up to `before`
+    reduced: Reduced = {}  # of `before`
     for after in rest:
         gap = after.time - before.time
         if gap > max(LONGEST_GAP, 2 * after.duration):
             yield after._replace(duration=1 / fps)
-            before, since_tick = after, 0.0
+            before, since_tick, reduced = after, 0.0, {}
             continue
         gaps.append(gap)
         period = frame_period(gaps, after.duration)
@@ -39,7 +43,8 @@ def retimed(first: Picture, rest: Iterator[Picture], fps: float) -> Iterator[Pic
         place = max(stride - since_tick, _ROUNDING)
         if stride.is_integer():
             place = max(round(place), 1)
-        pair = Pair(before, after)
+        pair = Pair(before, after, gap * fps <= CLOSE_TICKS, (reduced, {}))
+        reduced = pair.reduced[1]
         while place <= frames + _ROUNDING:
             yield _picture_at(pair, place / frames)._replace(duration=stride * period)
             place += stride

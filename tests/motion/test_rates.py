@@ -11,6 +11,7 @@ from models.use.cli import main as predict
 from motion import InputError
 from motion.framing import Footage
 from motion.live import blanks
+from motion.video import interpolation
 from motion.video.picture import Picture
 from motion.video.retiming import retimed
 from tests.footage import saved, sliding, texture, write_video
@@ -60,6 +61,15 @@ def test_nearly_equal_rates_take_real_frames_evenly(own, fps, step):
     found = ticks([round(n / own, 3) for n in range(3000)], 1 / own, fps)
     assert [x.frame[0, 0] for x in found] == list(range(0, 3000, step))
     assert not any(x.between for x in found)
+
+
+@pytest.mark.parametrize(("own", "fps"), [(25, 30), (30, 25), (24, 30), (60, 25)])
+def test_the_usual_rates_are_brought_together_without_the_cost_of_flow(own, fps, monkeypatch):
+    monkeypatch.delattr(interpolation, "_flow")
+    recipe = {"flow": {"frames": 24, "size": (96, 128)}, "mhi": None, "footage": {"fps": fps}}
+    flow, _ = motion.extract(crossing(own), recipe, fps=own)
+    speeds = [np.median(x[x > 0.5]) for x in flow[:, 0, 38:58]]
+    assert np.mean(speeds) == pytest.approx(60 / fps, rel=0.05)
 
 
 def test_a_dropped_frame_is_filled_in_but_not_a_long_gap():
