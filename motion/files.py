@@ -72,7 +72,12 @@ def to_json(value: Any, *, indent: int | None = None) -> str:
 
 def digest(value: Any) -> str:
     """Return 12 hex digits that stand for a value, whatever the order of its keys."""
-    return hashlib.sha256(to_json(value).encode()).hexdigest()[:12]
+    return text_digest(to_json(value))
+
+
+def text_digest(text: str) -> str:
+    """Return 12 hex digits that stand for a text. It is quick enough to ask of every video."""
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:12]
 
 
 def fingerprint(path: str | Path, between: int = 0) -> str:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from motion.clips import Clip
-from motion.files import digest, read_json, write_text
+from motion.files import read_json, text_digest, write_text
 from motion.store.manifest import WORK
 from motion.store.metadata import lock
 from motion.video.faults import raise_if_machine_fault
@@ -55,11 +55,11 @@ class Versions:
         write_text(path, json.dumps({"videos": self._videos}, sort_keys=True))
 
     def of(self, video: str) -> dict[str, Version]:
-        versions = self._videos.get(digest(video), {})
+        versions = self._videos.get(text_digest(video), {})
         return {fingerprint: Version(*version) for fingerprint, version in versions.items()}
 
     def add(self, video: str, fingerprint: str, version: Version) -> None:
-        self._videos.setdefault(digest(video), {})[fingerprint] = list(version)
+        self._videos.setdefault(text_digest(video), {})[fingerprint] = list(version)
 
     def checksums(self) -> Iterable[tuple[str, str]]:
         """Yield the fingerprint and the checksum of each version that was read whole."""

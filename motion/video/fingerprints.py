@@ -9,11 +9,12 @@ import hashlib
 import os
 from itertools import islice
 from pathlib import Path
+from stat import S_ISDIR
 from typing import NamedTuple
 
 from motion.clips import UNREADABLE, Clip
 from motion.errors import ClipError
-from motion.files import END_BYTES, digest, fingerprint
+from motion.files import END_BYTES, digest, fingerprint, text_digest
 from motion.video.arrays import ARRAY_SUFFIXES
 from motion.video.faults import raise_if_machine_fault
 from motion.video.folders import every_frame
@@ -33,12 +34,13 @@ class Stamp(NamedTuple):
 
 def stamp_of(path: str) -> Stamp:
     """Raise `OSError` if the footage is not there, as in a folder whose frames were deleted."""
-    statuses = [os.stat(file) for file in _files_of(path)]
+    status = os.stat(path)
+    statuses = [*map(os.stat, _files_of(path))] if S_ISDIR(status.st_mode) else [status]
     if not statuses:
         raise FileNotFoundError(path)
     # `cp -p` keeps a file's size and its time of modification, but not the other two.
-    states = [(x.st_size, x.st_mtime_ns, x.st_ctime_ns, x.st_ino) for x in statuses]
-    return Stamp(digest(states), max(x.st_mtime_ns for x in statuses))
+    states = [f"{x.st_size}-{x.st_mtime_ns}-{x.st_ctime_ns}-{x.st_ino}" for x in statuses]
+    return Stamp(text_digest(" ".join(states)), max(x.st_mtime_ns for x in statuses))
 
 
 def samples_of(path: str) -> str:
