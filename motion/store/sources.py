@@ -120,9 +120,13 @@ class Standing:
         self._described = described
         self._record = Sources.read(held.store)
         self._ids = {digest(name): name for name in held.listed | held.recoverable.keys()}
+        listed = set(map(digest, held.listed))
         recorded = {clip for source in self._record.sources for clip in source.clips}
-        unrecorded = sorted(set(map(digest, held.listed)) - recorded)
-        sources = [SourceRecord(place=None, clips=unrecorded), *self._record.sources]
+        sources = [SourceRecord(place=None, clips=sorted(listed - recorded))]
+        for source in self._record.sources:  # an erased clip's id is free for any source again
+            clips = [clip for clip in source.clips if clip in listed]
+            sources.append(source.model_copy(update={"clips": clips}))
+        self._is_known = any(x.place and x.place.absolute == place.absolute for x in sources)
         self._sources = [(source, self._is_this(source)) for source in sources]
 
         self.listed, self.foreign, self.shared = set[str](), set[str](), set[str]()
@@ -162,11 +166,12 @@ class Standing:
     def _is_this(self, source: SourceRecord) -> bool:
         if source.place and source.place.absolute == self._place.absolute:
             return True
-        listed, stored = self._names(source.clips) & self._held.listed, self._held.recoverable
+        listed, stored = self._names(source.clips), self._held.recoverable
         unchanged = [x for x in listed if x in stored and stored[x] == self._footage.get(x)]
         if not unchanged or 2 * len(unchanged) < len(listed & stored.keys()):
             return False
-        if not source.place or source.place.table == self._place.table:
+        has_moved = source.place and source.place.table == self._place.table and not self._is_known
+        if has_moved or not source.place:
             return True
         return bool(self._place.table) and listed <= self._described
 

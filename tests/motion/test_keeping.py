@@ -203,6 +203,17 @@ def test_a_second_table_of_the_same_clips_neither_changes_them_nor_takes_them_ou
     assert motion.open_store(store).clips()[0].label == "sit"
 
 
+def test_taking_over_an_erased_id_does_not_make_two_tables_one(days):
+    Path("day1/clips.csv").write_text("path,label\nwalk/001.avi,walk\nrun/002.avi,run\n")
+    add("day1")
+    run("erase", "store", "walk/001")
+    write_video(Path("day2/walk/001.avi"), sliding(seed=9))
+    Path("day2/clips.csv").write_text("path,label\nwalk/001.avi,walk\n")
+    add("day2")
+    add("day2")
+    assert motion.open_store("store").ids == ["run/002", "walk/001"]
+
+
 def test_a_renamed_table_takes_the_place_of_the_old_one(store, tmp_path):
     heading, *rows = ROWS.replace("c.mp4,run", "c.mp4,sit").splitlines()
     assert pilot(tmp_path, *rows, name="v2.csv", heading=heading)[-1].label == "sit"
