@@ -107,7 +107,10 @@ class SourceUpdate:
         footage = {clip.id: clip.fingerprint for clip in clips}
         columns = set(self.table.attributes())
         described = {x for x in footage if x not in rows or columns.issuperset(rows[x].attributes)}
-        standing = Standing(held, Place.of(self._source, self._store), footage, described)
+        # With no video, only its row can show that a clip is the stored one of that id.
+        shown = [x for x in clips if x.has_video or not _contradicts(x, rows.get(x.id))]
+        evidence = {clip.id: clip.fingerprint for clip in shown}
+        standing = Standing(held, Place.of(self._source, self._store), evidence, described)
 
         replaced = {x for x in footage if held.current.get(x, footage[x]) != footage[x]}
         clashes = replaced & (standing.foreign | standing.from_elsewhere)

@@ -103,7 +103,7 @@ class Standing:
     Args:
         held: The store.
         place: Where the source lies.
-        footage: The fingerprint of each clip that it lists now, by id.
+        footage: The fingerprints that its clips are known to have now, by id.
         described: The ids of which it has every column that the store has.
 
     Attributes:

@@ -172,6 +172,13 @@ def test_another_sources_clip_of_the_same_id_is_refused(days, options, released)
     assert everything("store")["walk/001"] != before["walk/001"]
 
 
+def test_a_table_whose_videos_are_all_missing_is_not_taken_for_one_that_moved(store, tmp_path):
+    (tmp_path / "day2").mkdir()
+    (tmp_path / "day2/clips.csv").write_text(ROWS.replace("Ann", "Cy").replace("Bob", "Di"))
+    with pytest.raises(SystemExit, match="other clips under 4 of these ids"):
+        run("extract", tmp_path / "day2", store)
+
+
 def test_a_copy_of_a_source_does_not_replace_its_clips(days):
     shutil.copytree("day1", "day3")
     write_video(Path("day3/walk/001.avi"), sliding(seed=9))
