@@ -325,6 +325,12 @@ STREAM_SETS: dict[str, list[Kind]] = {
 }
 
 
+def strength_of(stream: Stream | None) -> float | None:
+    """Return the strength of a stream's protection, if it has any."""
+    protection = stream.protection if isinstance(stream, FlowStream) else None
+    return protection.strength if protection else None
+
+
 def streams_title(kinds: Iterable[Kind], sensor: Sensor = "camera") -> str:
     frames = KINDS["rgb"].title if sensor == "camera" else "raw frames"
     return " + ".join(KINDS[kind].title if KINDS[kind].is_motion else frames for kind in kinds)

@@ -19,7 +19,7 @@ from motion.recipe import (
 )
 from motion.store.reader import chosen_streams
 from motion.store.recipes import find_recipe, recorded_footage
-from motion.streams import KINDS, FlowStream, Kind, Mhi, Stream
+from motion.streams import KINDS, Kind, Mhi, Stream, strength_of
 from workflow.config.layers import merged, varied
 from workflow.config.schema import Config, Study
 from workflow.planner import Planner
@@ -38,10 +38,7 @@ class StudyInput(NamedTuple):
 
     @property
     def strength(self) -> float | None:
-        flow = self.streams.get("flow")
-        return (
-            flow.protection.strength if isinstance(flow, FlowStream) and flow.protection else None
-        )
+        return strength_of(self.streams.get("flow"))
 
     def at_strength(self, strength: float | None) -> "StudyInput":
         """Return this input's flow as the private recipe stores it, or else bare, with an MHI."""

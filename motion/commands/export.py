@@ -1,6 +1,5 @@
 """`motion export`: make a copy of a store to give to others."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +11,7 @@ from motion.commands.shared import (
     add_command,
     add_strength,
     listed_in,
+    note,
     warn,
 )
 from motion.datasets.spreadsheet import column_name
@@ -118,19 +118,15 @@ def _tell_the_owner(plan: "Plan") -> None:
     """Say what is no business of the recipient's, and so is not in the datasheet."""
     source, choice = plan.source, plan.choice
     if source.count_unlisted():
-        _note(f"left out {source.count_unlisted():,} clip(s) that no table lists.")
+        note(f"left out {source.count_unlisted():,} clip(s) that no table lists")
     if plan.without_motion:
-        _note(f"{plan.without_motion:,} listed clip(s) have no such motion in the store.")
+        note(f"{plan.without_motion:,} listed clip(s) have no such motion in the store")
     if not choice.as_is and sum(stream.kind == "flow" for stream in source.readers) > 1:
-        _note(f"of the store's flows, this is from {plan.copies[0].reader.stream.name}.")
+        note(f"of the store's flows, this is from {plan.copies[0].reader.stream.name}")
     if plan.results[0].column is None and source.columns:
-        _note("if a column says who is in each clip, name it with --person, for the attack.")
+        note("if a column says who is in each clip, name it with --person, for the attack")
     unchanged = [column for column in source.columns if choice.leaves_unchanged(column)]
     if not choice.new_ids:
         unchanged.insert(0, "the ids")
     if unchanged:
-        _note(f"these leave as they are, and may name people: {', '.join(unchanged)}.")
-
-
-def _note(text: str) -> None:
-    print(f"note: {text}", file=sys.stderr)
+        note(f"these leave as they are, and may name people: {', '.join(unchanged)}")

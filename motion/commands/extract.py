@@ -1,11 +1,10 @@
 """`motion extract`: bring a store up to date with a folder or a clip table."""
 
-import sys
 from pathlib import Path
 from typing import Any, get_args
 
 from motion.arguments import count, local, share
-from motion.commands.shared import RECIPE, add_command, add_footage_options, warn
+from motion.commands.shared import RECIPE, add_command, add_footage_options, note, warn
 from motion.datasets.deleted import deletion_notes
 from motion.errors import InputError, a_few
 from motion.extraction import run
@@ -53,8 +52,8 @@ def extract(
 
     source = SourceUpdate(videos, store, keep, add=add, take_over=replace)
     clips = source.table.clips
-    for note in [*source.table.notes, *deletion_notes(clips)]:
-        _note(note)
+    for text in [*source.table.notes, *deletion_notes(clips)]:
+        note(text)
     if source.erased:
         names = a_few(sorted(source.erased))
         warn(f"left out {len(source.erased):,} clip(s) that were erased: {names}")
@@ -64,8 +63,8 @@ def extract(
         raise InputError(f"none of the clips that {videos} lists was found: {names}")
 
     streams = streams_to_extract(store, found, recipe, sensor, strength)
-    check_sensor(store, streams[0], found)
-    rates = {} if streams[0].rate or takes_any_rate(recipe) else check_rates(store, found)
+    check_sensor(source.held, streams[0], found)
+    rates = {} if streams[0].rate or takes_any_rate(recipe) else check_rates(source.held, found)
     for stream in streams:
         set_damaged_aside(store, stream)
     run.extract(found, store, streams, workers=workers, backend=backend)
@@ -79,22 +78,18 @@ def extract(
     run.check_failures(skipped, len(clips), max_failed, "--max-failed")
 
 
-def _note(text: str) -> None:
-    print(f"note: {text}.", file=sys.stderr)
-
-
 def _tell_of(changes: Changes) -> None:
     if changes.replaced:
         names = a_few(sorted(changes.replaced))
-        _note(f"{len(changes.replaced):,} clip(s) have new footage: {names}")
+        note(f"{len(changes.replaced):,} clip(s) have new footage: {names}")
     if changes.leaving:
         names = a_few(sorted(changes.leaving))
-        _note(f"{len(changes.leaving):,} clip(s) were removed or renamed, and leave: {names}")
+        note(f"{len(changes.leaving):,} clip(s) were removed or renamed, and leave: {names}")
     if changes.held_back:
         names = a_few(sorted(changes.held_back))
         warn(f"{names} left this source, but another lists them. Remove them there, or erase them.")
     if changes.replaced or changes.leaving:
-        _note("their old motion is no longer listed. `motion erase --unlisted` destroys it")
+        note("their old motion is no longer listed. `motion erase --unlisted` destroys it")
 
 
 def _warn_of_flaws(store: Path, streams: list[Stream]) -> None:

@@ -40,5 +40,9 @@ def listed_in(file: Path) -> set[str]:
     return {line.strip() for line in read_text(file).split("\n")} - {""}
 
 
+def note(text: str) -> None:
+    print(f"note: {text}.", file=sys.stderr)
+
+
 def warn(text: str) -> None:
     print(f"warning: {text}", file=sys.stderr)

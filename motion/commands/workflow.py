@@ -7,7 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from motion.arguments import count, local
-from motion.commands.shared import MANY, RECIPE, REPEATED, add_command, add_footage_options
+from motion.commands.shared import (
+    MANY,
+    RECIPE,
+    REPEATED,
+    AddArgument,
+    add_command,
+    add_footage_options,
+)
 from motion.errors import KILLED, InputError
 from motion.extraction.workers import available_cores
 from motion.files import read_text, to_json, write_text
@@ -60,8 +67,7 @@ def register_doctor(subcommands: Any) -> None:
         subcommands, doctor, "check this machine, the cluster and the data against config"
     )
     add("targets", nargs="*", metavar="TARGET", help="as results/table4.csv (default: all)")
-    add("--configfile", type=Path, metavar="FILE", help="as for Snakemake", **MANY)
-    add("--config", metavar="KEY=VALUE", help="as for Snakemake", **MANY)
+    _add_config_options(add)
     add("--submit", action="store_true", help="also check a compute node, in one short job")
 
 
@@ -74,8 +80,7 @@ def register_rehearse(subcommands: Any) -> None:
         subcommands, rehearse, "run Table 4 on a few clips, and estimate the full run's hours"
     )
     add("--profile", metavar="DIR", help="as for Snakemake, such as slurm (default: run here)")
-    add("--configfile", type=Path, metavar="FILE", help="as for Snakemake", **MANY)
-    add("--config", metavar="KEY=VALUE", help="as for Snakemake", **MANY)
+    _add_config_options(add)
     add(
         "--cores", type=count, metavar="N", help="as for Snakemake (default: the profile's, or all)"
     )
@@ -100,6 +105,11 @@ def init(folder: Path) -> None:
         write_text(folder / name, read_text(CONFIG / source))
     (folder / "tables").mkdir(exist_ok=True)
     print(f"made {folder}. There, run: snakemake --cores all results/table4.csv")
+
+
+def _add_config_options(add: AddArgument) -> None:
+    add("--configfile", type=Path, metavar="FILE", help="as for Snakemake", **MANY)
+    add("--config", metavar="KEY=VALUE", help="as for Snakemake", **MANY)
 
 
 def _require_workflow() -> None:

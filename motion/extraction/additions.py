@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from pathlib import Path
 
 from motion.clips import Clip
 from motion.errors import InputError
@@ -15,21 +14,20 @@ from motion.streams import Stream
 from motion.video.probe import measure_footage, sample_of, stated_rates
 
 
-def check_sensor(store: Path, stream: Stream, clips: Sequence[Clip]) -> None:
+def check_sensor(held: Holdings, stream: Stream, clips: Sequence[Clip]) -> None:
     """Raise `InputError` if the new clips are of another kind of sensor than a stream's."""
-    held = Holdings(store).current
-    new = [clip for clip in clips if clip.has_video and clip.id not in held]
-    if not (held and new and stream.footage and stream.footage.content):
+    new = [clip for clip in clips if clip.has_video and clip.id not in held.current]
+    if not (held.current and new and stream.footage and stream.footage.content):
         return
     found = measure_footage(new, stream).content
     if found and found in refused_contents(stream.sensor, stream.footage.content):
         raise InputError(
-            f"these files hold {FOUND[found]}, but {store} was made from "
+            f"these files hold {FOUND[found]}, but {held.store} was made from "
             f"{FOUND[stream.footage.content]}. Extract them into a store of their own."
         )
 
 
-def check_rates(store: Path, clips: Sequence[Clip]) -> dict[str, float]:
+def check_rates(held: Holdings, clips: Sequence[Clip]) -> dict[str, float]:
     """Keep a store whose recipe brings clips to no one rate at the rate that its clips have.
 
     Returns:
@@ -38,8 +36,9 @@ def check_rates(store: Path, clips: Sequence[Clip]) -> dict[str, float]:
     Raises:
         InputError: The store's clips have one rate, and new ones have another.
     """
-    held, sources = Holdings(store).current, Sources.read(store)
-    videos = {video_of(name) for name in held}
+    store = held.store
+    sources = Sources.read(store)
+    videos = {video_of(name) for name in held.current}
     filmed = {x.video: x._replace(id=x.video) for x in clips if x.has_video}
     old = stated_rates(sample_of([x for video, x in filmed.items() if video in videos]))
     new = stated_rates(sample_of([x for video, x in filmed.items() if video not in videos]))

@@ -18,7 +18,6 @@ from motion.store.erased import erased_among
 from motion.store.holdings import Holdings
 from motion.store.manifest import OWN_VIEW, ROOT, ClipRow, SideTable
 from motion.store.metadata import lock
-from motion.store.reader import read_contents, read_side_table
 from motion.store.sealing import Update
 from motion.store.sources import SOURCES, Place, Sources, Standing
 from motion.store.tables import joined, side_table
@@ -55,6 +54,7 @@ class SourceUpdate:
         take_over: Whether a clip may change another source's that has its id.
 
     Attributes:
+        held: The store as it was before this extraction.
         table: The clips with their fingerprints, but for those that were `erased`.
     """
 
@@ -68,7 +68,7 @@ class SourceUpdate:
         if (store / ROOT).exists():
             with lock(store):  # which finishes a sealing that was killed
                 pass
-        held = Holdings(store)
+        self.held = held = Holdings(store)
         # A folder's deleted videos may be another source's, and stay without being read.
         table = read_path(videos, keep, held if self._has_rows else None)
         table = with_stored_motion(table, held, any_folder=dataset.format in LAYOUTS)
@@ -95,7 +95,7 @@ class SourceUpdate:
             update = Update(store, streams, clips, changes.staying)
             if held.is_sealed:
                 check_failures(update.skipped, len(clips), max_failed, "--max-failed")
-            before = _own_table(store)
+            before = held.own_table
             others = before.without(before.clips.keys() - changes.staying)
             sources = sources.with_rates({**self.table.rates, **rates})
             update.commit({OWN_VIEW: joined(others, table)}, {SOURCES: sources.model_dump_json()})
@@ -103,7 +103,7 @@ class SourceUpdate:
 
     def _outcome(self, held: Holdings) -> _Outcome:
         """Work out what sealing does. Raise `InputError` if that is not this source's to do."""
-        clips, rows = self.table.clips, _own_table(self._store).clips
+        clips, rows = self.table.clips, held.own_table.clips
         footage = {clip.id: clip.fingerprint for clip in clips}
         columns = set(self.table.attributes())
         described = {x for x in footage if x not in rows or columns.issuperset(rows[x].attributes)}
@@ -158,9 +158,3 @@ def _completed(clip: Clip, row: ClipRow, columns: set[str]) -> Clip:
     """Return a clip with what another source says of it, where its own has no such `columns`."""
     others = {column: value for column, value in row.attributes.items() if column not in columns}
     return clip._replace(splits=clip.splits or row.splits, attributes={**others, **clip.attributes})
-
-
-def _own_table(store: Path) -> SideTable:
-    """Return the table that `motion extract` wrote, which is empty if there is none."""
-    has_one = (store / ROOT).exists() and OWN_VIEW in read_contents(store).tables
-    return read_side_table(store, OWN_VIEW) if has_one else side_table([], [])

@@ -25,7 +25,7 @@ def datasheet(plan: Plan) -> str:
         "What an attack on this very motion found": _attacks(plan),
         "What a recipient can still do": _risks(plan),
     }
-    lines = [_headline((plan.leaks or plan.results)[0])]
+    lines = [_headline(plan.results[0])]
     for title, points in sections.items():
         lines += ["", title]
         for point in points:

@@ -17,7 +17,7 @@ from motion.store.reader import StreamReader, chosen_streams
 from motion.store.secret import export_secret
 from motion.store.shards import decompress
 from motion.store.writer import StreamWriter, seal
-from motion.streams import FlowStream, Protection, Stream
+from motion.streams import FlowStream, Protection, Stream, strength_of
 
 CACHED_CLIPS = 1000  # so that those which the attack has seen are not protected again
 
@@ -100,11 +100,6 @@ class ProtectedCopy(Copy):
 
     def _is_keyed(self, name: str) -> bool:
         return True
-
-
-def strength_of(stream: Stream) -> float | None:
-    protection = stream.protection if isinstance(stream, FlowStream) else None
-    return protection.strength if protection else None
 
 
 def chosen_copies(source: Source, choice: Choice, dry_run: bool) -> list[Copy]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from motion.store.erased import Key, video_of
-from motion.store.manifest import OWN_VIEW, ROOT, Manifest
+from motion.store.manifest import OWN_VIEW, ROOT, Manifest, SideTable
 from motion.store.metadata import stream_folders
 from motion.store.reader import read_contents, read_side_table
 from motion.store.writer import read_state
@@ -41,9 +41,14 @@ class Holdings:
     @cached_property
     def listed(self) -> set[str]:
         """The current clips, and all others in the table that `motion extract` wrote."""
-        has_table = self.is_sealed and OWN_VIEW in read_contents(self.store).tables
-        rows = read_side_table(self.store, OWN_VIEW).clips if has_table else {}
-        return {*self.current, *rows}
+        return {*self.current, *self.own_table.clips}
+
+    @cached_property
+    def own_table(self) -> SideTable:
+        """The table that `motion extract` wrote, which is empty if there is none."""
+        if self.is_sealed and OWN_VIEW in read_contents(self.store).tables:
+            return read_side_table(self.store, OWN_VIEW)
+        return SideTable(classes=[], clips={})
 
     @cached_property
     def written(self) -> dict[str, dict[str, int]]:

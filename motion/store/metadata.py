@@ -20,7 +20,7 @@ from motion.store.manifest import (
     table_file,
 )
 from motion.store.shards import CLIPS_PER_SHARD, ZSTD_LEVEL
-from motion.store.staging import all_at_once, finish_or_discard
+from motion.store.staging import finish_or_discard, write_all_at_once
 from motion.streams import Stream
 
 
@@ -71,18 +71,18 @@ def publish(
 ) -> None:
     """Write some streams' manifests, some views' tables, and `others` by their paths, as one."""
     contents = _contents(store)
-    with all_at_once(store) as files:
-        for stream, manifest in manifests.items():
-            text = manifest.model_dump_json()
-            files[spare_manifest(stream.name)] = text
-            files[f"{stream.name}/{MANIFEST}"] = text
-            files[f"{stream.name}/{ROOT}"] = array_metadata(stream, manifest)
-            contents.streams[stream.name] = stream
-        for view, table in tables.items():
-            files[table_file(view)] = table.model_dump_json()
-        contents.tables = sorted({*contents.tables, *tables})
-        files[ROOT] = _root_text(contents)
-        files |= others or {}
+    files = {}
+    for stream, manifest in manifests.items():
+        text = manifest.model_dump_json()
+        files[spare_manifest(stream.name)] = text
+        files[f"{stream.name}/{MANIFEST}"] = text
+        files[f"{stream.name}/{ROOT}"] = array_metadata(stream, manifest)
+        contents.streams[stream.name] = stream
+    for view, table in tables.items():
+        files[table_file(view)] = table.model_dump_json()
+    contents.tables = sorted({*contents.tables, *tables})
+    files[ROOT] = _root_text(contents)
+    write_all_at_once(store, {**files, **(others or {})})
 
 
 def publish_stream(store: Path, stream: Stream, manifest: Manifest) -> None:

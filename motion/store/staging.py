@@ -5,8 +5,7 @@ move into place. Whoever takes the lock next finishes the move if it was cut sho
 """
 
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 
 from motion.files import write_text
@@ -15,14 +14,8 @@ from motion.store.manifest import ROOT, WORK
 STAGED, COMMITTED = f"{WORK}/staged", f"{WORK}/committed"
 
 
-@contextmanager
-def all_at_once(store: Path) -> Iterator[dict[str, str]]:
-    """Yield a dict to fill with the text of each file, by its path in the store.
-
-    The files are written if the block ends well. One that has its text already is left alone.
-    """
-    files: dict[str, str] = {}
-    yield files
+def write_all_at_once(store: Path, files: Mapping[str, str]) -> None:
+    """Write the text of each file, by its path in the store. One that has it is left alone."""
     try:
         for name, text in files.items():
             path = store / name
