@@ -21,9 +21,9 @@ import psutil
 
 from benchmarks.recording import FPS, Action, found_for, join, predicting
 from benchmarks.timing import machine
+from motion.core.files import digest
 from motion.datasets.read import read_path
-from motion.files import digest
-from motion.live.joining import Event
+from motion.predict.joining import Event
 
 SIZE, NOISE, CLIPS = (640, 480), 3, 20
 PACED_SECONDS = 60

@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 
 from motion.datasets.read import read_path
-from motion.framing import Framing
 from motion.video.decode import decode
+from motion.video.framing import Framing
 from motion.video.picture import Picture
 from motion.video.reduce import values_of
 

@@ -22,14 +22,14 @@ from typing import Any
 
 from benchmarks import peer
 from benchmarks.timing import in_turn, machine
-from motion.clips import Clip
+from motion.core.clips import Clip
 from motion.datasets.footage import scan
 from motion.extraction.cpu import Chunk
 from motion.extraction.run import extract
 from motion.kernels.filters import PRESETS
-from motion.recipe import RECIPES, Backend, load_recipe
-from motion.streams import Stream
-from motion.video.sample import sample
+from motion.streams.kinds import Stream
+from motion.streams.recipe import RECIPES, Backend, load_recipe
+from motion.streams.sample import sample
 
 SECONDS_OF_WORK = 15  # for one worker
 

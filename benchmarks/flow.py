@@ -13,8 +13,8 @@ import numpy as np
 
 from benchmarks.timing import in_turn, machine
 from motion.datasets.names import VIDEO_SUFFIXES
-from motion.flow import farneback
 from motion.kernels.filters import PRESETS
+from motion.streams.flow import farneback
 
 PAIRS = 128
 

@@ -40,9 +40,9 @@ def agreement(folder: Path, recipe: str) -> None:
     """Extract a store with each back end, and print how far their values lie apart."""
     from benchmarks.extraction import clips_in
     from motion.extraction.run import extract
-    from motion.recipe import load_recipe
     from motion.store.reader import StreamReader
     from motion.store.writer import seal
+    from motion.streams.recipe import load_recipe
 
     clips, streams = clips_in(folder), list(load_recipe(recipe).streams().values())
     with tempfile.TemporaryDirectory() as root:
@@ -63,8 +63,8 @@ def agreement(folder: Path, recipe: str) -> None:
 
 def pipeline(folder: Path, recipe: str, count: int) -> None:
     from benchmarks.extraction import clips_in, clips_per_second, decode_alone, repeated
-    from motion.extraction.workers import available_cores, in_order
-    from motion.recipe import load_recipe
+    from motion.core.workers import available_cores, in_order
+    from motion.streams.recipe import load_recipe
 
     clips, cores = repeated(clips_in(folder), count), available_cores()
     streams = list(load_recipe(recipe).streams().values())
@@ -78,13 +78,13 @@ def pipeline(folder: Path, recipe: str, count: int) -> None:
 def training_steps(batch: int, rounds: int) -> None:
     import torch
 
-    from models.data import on_device
-    from models.profile import untrained
+    from models.training.data import on_device
+    from models.training.profile import untrained
     from workflow.config.layers import load_config
     from workflow.config.layout import Row
-    from workflow.graph import Graph
+    from workflow.data.planner import Planner
+    from workflow.jobs.graph import Graph
     from workflow.learners.network import NetworkLearner
-    from workflow.planner import Planner
 
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     planner = Planner(load_config({"preset": "paper"}), Graph())

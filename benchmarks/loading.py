@@ -35,18 +35,18 @@ def serve(store: str, settings: dict[str, Any]) -> None:
     """Load as each line of stdin asks, with whichever version's packages are on the path."""
     import torch
 
-    import models.settings
+    import models.core.settings
     import motion
-    from models.augment import augmented
-    from models.data import Batches, Clips, on_device
-    from models.device import loader
-    from models.examples import Source
-    from motion.job import Context
-    from motion.recipe import load_recipe
+    from models.core.device import loader
+    from models.core.examples import Source
+    from models.training.augment import augmented
+    from models.training.data import Batches, Clips, on_device
+    from motion.core.job import Context
+    from motion.streams.recipe import load_recipe
 
-    released = hasattr(models.settings, "Blueprint")
+    released = hasattr(models.core.settings, "Blueprint")
     streams = load_recipe("paper").streams()
-    config = getattr(models.settings, "Blueprint" if released else "NetworkConfig")(
+    config = getattr(models.core.settings, "Blueprint" if released else "NetworkConfig")(
         architecture={"backbone": "i3d", "streams": list(streams)},
         streams=streams,
         crops={kind: settings["crops"][kind] for kind in streams},
@@ -54,7 +54,7 @@ def serve(store: str, settings: dict[str, Any]) -> None:
     listing = Path(f"{store}.json")
     listing.write_text(json.dumps([[name, ""] for name in motion.open_store(store).ids]))
     clips = Clips(Source(listing=listing, stores=dict.fromkeys(streams, store)), config)
-    chances = models.settings.Augmentation(**settings["augmentation"])
+    chances = models.core.settings.Augmentation(**settings["augmentation"])
     batches = Batches([clips], settings["batch"], 0, 1, False, *([] if released else [chances]))
     torch.set_num_threads(1)
     warnings.filterwarnings("ignore", module="torch.utils.data")  # of few cores, and of no GPU

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from motion.core.files import read_yaml
 from motion.datasets.annotations import ATTRIBUTES
-from motion.files import read_yaml
 from workflow.config.layers import CONFIG, load_config
 
 Clips = list[tuple[str, str]]  # class and name

@@ -15,9 +15,9 @@ import av
 import numpy as np
 
 import motion
-from motion.clips import Clip
+from motion.core.clips import Clip
+from motion.core.files import digest
 from motion.datasets.read import read_path
-from motion.files import digest
 
 FPS = 25  # of the table's videos
 # From frames [T, H, W, 3] to those of another camera, and its rate.

@@ -9,8 +9,8 @@ import av
 import cv2
 import numpy as np
 
-from motion.clips import Clip
-from motion.live.joining import IDLE, Event
+from motion.core.clips import Clip
+from motion.predict.joining import IDLE, Event
 
 FPS = 25
 
@@ -81,5 +81,5 @@ def alarms(events: Sequence[Event], actions: Sequence[Action]) -> list[Event]:
 
 def predicting(model: Path, *arguments: object) -> list[str]:
     """Return the command that prints a model's events, one JSON object a line."""
-    start = [sys.executable, "-c", "from models.use.cli import main; main()", model]
+    start = [sys.executable, "-c", "from motion.cli import predict_main; predict_main()", model]
     return [*map(str, [*start, *arguments]), "--events", "--format", "jsonl"]

@@ -14,12 +14,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.placeholders import write_data_root
-from motion.clips import Clip
-from motion.recipe import load_recipe
+from motion.core.clips import Clip
 from motion.store.shards import compress
 from motion.store.writer import StreamWriter, seal
-from workflow.graph import PLAN
-from workflow.rules.environment import PROJECT
+from motion.streams.recipe import load_recipe
+from workflow.jobs.environment import PROJECT
+from workflow.jobs.graph import PLAN
 
 
 def measured(name: str, command: list[str], folder: Path) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from motion.clips import Clip
+from motion.core.clips import Clip
 from motion.descriptors.patches import patches_of
 from motion.sharing.attack import Finding, attack, vocabulary_of
 from motion.sharing.choice import Choice

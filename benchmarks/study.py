@@ -17,8 +17,8 @@ import psutil
 
 from benchmarks.timing import machine
 from motion.datasets.read import read_path
-from motion.framing import Framing
 from motion.video.decode import duration
+from motion.video.framing import Framing
 
 TRIM = 0.035  # seconds: about a frame
 

@@ -11,10 +11,10 @@ import sys
 from pathlib import Path
 
 from benchmarks.recording import Action, alarms, found_for, join, predicting
-from motion.clips import Clip
+from motion.core.clips import Clip
+from motion.core.files import digest
 from motion.datasets.read import read_path
-from motion.files import digest
-from motion.live.joining import UNKNOWN, Event
+from motion.predict.joining import UNKNOWN, Event
 
 
 def trained(clips: list[Clip], folder: Path, recipe: str) -> Path:

@@ -7,19 +7,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from motion.errors import InputError
+    from motion.core.errors import InputError
     from motion.extraction.memory import extract
-    from motion.flow import farneback
-    from motion.inference.model import load_model
+    from motion.predict.model import load_model
     from motion.store.reader import open_store
+    from motion.streams.flow import farneback
 
 __all__ = ["InputError", "extract", "farneback", "load_model", "open_store"]
 
 _HOMES = {
-    "InputError": "errors",
+    "InputError": "core.errors",
     "extract": "extraction.memory",
-    "farneback": "flow",
-    "load_model": "inference.model",
+    "farneback": "streams.flow",
+    "load_model": "predict.model",
     "open_store": "store.reader",
 }
 

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from motion.clips import Clip, value_order
-from motion.errors import InputError
-from motion.scores import Scores, label_of
+from motion.core.clips import Clip, value_order
+from motion.core.errors import InputError
+from motion.core.scores import Scores, label_of
 
 
 def baseline_scores(name: str, train: list[Clip], test: list[Clip], targets: list[str]) -> Scores:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from motion.files import read_json
-from motion.scores import TrainingAccuracy
+from motion.core.files import read_json
+from motion.core.scores import TrainingAccuracy
 from reports.fits import training_accuracy
 from reports.settings import Published
 

@@ -7,8 +7,8 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 
-from motion.files import atomic
-from motion.job import Context, run_job
+from motion.core.files import atomic
+from motion.core.job import Context, run_job
 from reports.plots import classes, clips, leakage
 from reports.settings import FigureSpec
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from statistics import mean
 
-from motion.files import read_json
-from motion.scores import LABEL, TrainingAccuracy
+from motion.core.files import read_json
+from motion.core.scores import LABEL, TrainingAccuracy
 from reports.settings import Cell, Trial
 
 

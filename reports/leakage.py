@@ -8,7 +8,7 @@ import numpy as np
 from scipy import stats
 from sklearn.metrics import f1_score
 
-from motion.audit import ACTION_ONLY, CHANCE, MAJORITY, Audit
+from motion.audit.results import ACTION_ONLY, CHANCE, MAJORITY, Audit
 from reports import intervals
 from reports.metrics import by_chance
 from reports.settings import AuditForm

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import average_precision_score, f1_score
 
-from motion.clips import is_binary
-from motion.scores import CLASS_HEAD, LABEL, Scores, label_of
+from motion.core.clips import is_binary
+from motion.core.scores import CLASS_HEAD, LABEL, Scores, label_of
 from reports.baselines import baseline_scores
 from reports.settings import Split
 

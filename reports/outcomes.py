@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion.scores import EpisodeScores, Scores, label_of
+from motion.core.scores import EpisodeScores, Scores, label_of
 from reports.baselines import baseline_scores
 from reports.metrics import measure
 from reports.settings import Cell, Split, Trial

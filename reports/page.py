@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import jinja2
 import yaml
 
-from motion.files import write_text
-from motion.job import Context, run_job
+from motion.core.files import write_text
+from motion.core.job import Context, run_job
 from reports.curves import Run, read_run
 from reports.extraction import findings
 from reports.grid import grid

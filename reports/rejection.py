@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from motion.scores import LABEL, unknown_threshold
+from motion.core.scores import LABEL, unknown_threshold
 from reports import intervals
 from reports.outcomes import Outcome, groups_of
 

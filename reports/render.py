@@ -7,7 +7,7 @@ import csv
 import io
 import re
 
-from motion.files import spreadsheet_text
+from motion.core.files import spreadsheet_text
 from reports.grid import Grid
 from reports.results import Result
 

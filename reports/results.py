@@ -8,9 +8,9 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from motion.clips import value_order
-from motion.files import read_json
-from motion.scores import EpisodeScores, TrainingAccuracy
+from motion.core.clips import value_order
+from motion.core.files import read_json
+from motion.core.scores import EpisodeScores, TrainingAccuracy
 from reports import intervals, leakage, rejection
 from reports.fits import could_read_as_privacy, underfit
 from reports.metrics import UndefinedError, chance, is_yes_or_no, mcc, measure

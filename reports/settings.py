@@ -6,12 +6,12 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from motion.clips import Clip
+from motion.core.clips import Clip
+from motion.core.files import digest
+from motion.core.settings import Settings
 from motion.datasets.selection import Selection
-from motion.files import digest
-from motion.recipe import Recipe
-from motion.settings import Settings
-from motion.streams import Stream
+from motion.streams.kinds import Stream
+from motion.streams.recipe import Recipe
 
 Metric = Literal[
     "top1",

@@ -1,7 +1,7 @@
 """The job that writes a table in its three forms."""
 
-from motion.files import write_text
-from motion.job import Context, run_job
+from motion.core.files import write_text
+from motion.core.job import Context, run_job
 from reports.grid import grid
 from reports.render import as_csv, as_latex, as_markdown
 from reports.results import compute_results

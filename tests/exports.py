@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from motion.clips import Clip
-from motion.recipe import load_recipe
+from motion.core.clips import Clip
 from motion.store.manifest import ClipRow, SideTable
 from motion.store.metadata import lock, publish_table
 from motion.store.reader import StreamReader, read_contents
 from motion.store.shards import compress
 from motion.store.writer import StreamWriter, seal
+from motion.streams.recipe import load_recipe
 
 RAW = load_recipe({"fit": "pad", "flow": {"frames": 8, "size": 32}}).streams()["flow"]
 PEOPLE = ["annabel", "boris", "chidi"]

@@ -7,14 +7,14 @@ import cv2
 import numpy as np
 import pytest
 
-from motion.clips import Clip
-from motion.errors import ClipError
-from motion.framing import Framing
-from motion.recipe import load_recipe
-from motion.streams import RgbStream
+from motion.core.clips import Clip
+from motion.core.errors import ClipError
+from motion.streams.kinds import RgbStream
+from motion.streams.recipe import load_recipe
+from motion.streams.sample import computed
 from motion.video.decode import decode
+from motion.video.framing import Framing
 from motion.video.reduce import reduce_into
-from motion.video.sample import computed
 
 # It names all that `motion extract` would choose, so that its streams have the same names there.
 SMALL = {

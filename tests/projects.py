@@ -18,7 +18,7 @@ import yaml
 
 from tests.footage import sliding, write_video
 from workflow.config.layers import merged
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
 from workflow.rules.plan import Plan
 
 TINY = yaml.safe_load((PROJECT / "tests/workflow/tiny.yaml").read_text())

@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from safetensors.torch import save_file
 
-from models.examples import Example, Source
-from models.settings import AdaptSpec, AttackSpec, NetworkConfig, PretrainSpec
-from motion.clips import Clip
-from motion.files import digest
+from models.core.examples import Example, Source
+from models.core.settings import AdaptSpec, AttackSpec, NetworkConfig, PretrainSpec
+from motion.core.clips import Clip
+from motion.core.files import digest
 from motion.store.shards import compress
 from motion.store.writer import StreamWriter, seal
 from tests.footage import FLOW, MHI

@@ -6,16 +6,16 @@ import numpy as np
 import torch
 
 import motion
+from models.core.settings import NetworkConfig
 from models.descriptors.ridge import fit_ridge
-from models.network import Network
-from models.settings import NetworkConfig
+from models.networks.network import Network
 from motion.descriptors.fisher import Vocabulary
 from motion.descriptors.patches import patches_of
-from motion.inference.descriptors import DescriptorsModel
-from motion.inference.settings import DescriptorsConfig
-from motion.live.sources import MemoryFeed
-from motion.recipe import load_recipe
-from motion.video.sample import computed
+from motion.predict.descriptors import DescriptorsModel
+from motion.predict.settings import DescriptorsConfig
+from motion.streams.recipe import load_recipe
+from motion.streams.sample import computed
+from motion.video.sources import MemoryFeed
 from tests.footage import FLOW, MHI, RGB, SMALL, sliding, texture
 
 STREAMS = {"flow": FLOW, "mhi": MHI, "rgb": RGB}

@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
 
 BACKEND = """
 import shutil

@@ -8,12 +8,12 @@ import venv
 
 import pytest
 
-from models.use.cli import main as predict
+from motion.cli import predict_main as predict
 from tests.exports import store_of, takes
 from tests.footage import SMALL, write_video
 from tests.projects import write_yaml
 from tests.saved import OWN, recording, write_model, write_network
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
 
 
 def test_it_has_the_full_installs_version_commands_and_bounds():

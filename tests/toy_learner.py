@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from scipy.special import softmax
 
-from models.examples import Source
+from models.core.examples import Source
+from motion.core.job import Context, run_job
+from motion.core.scores import Scores, label_of
+from motion.core.settings import Settings
 from motion.datasets.selection import Selection
-from motion.job import Context, run_job
-from motion.scores import Scores, label_of
-from motion.settings import Settings
 from motion.store.reader import StreamReader
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 from workflow.learners.base import Fit, Learner
 
 

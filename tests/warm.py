@@ -18,7 +18,7 @@ LIBRARIES = """
     sklearn.metrics timm torch._dynamo transformers.models.auto.modeling_auto
     transformers.models.auto.tokenization_auto transformers.models.bert.modeling_bert zarr
 """
-ON_THE_LOGIN_NODE = {"models.describe", "models.download", "models.text"}
+ON_THE_LOGIN_NODE = {"models.text.describe", "models.backbones.download", "models.text.bank"}
 
 
 def refuse_network(event, arguments):

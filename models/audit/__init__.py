@@ -1,1 +1,1 @@
-"""The privacy audit: what each attacker looks at, and the jobs that run `motion.attack` on it."""
+"""The privacy audit: what each attacker looks at, and the jobs that run `motion.audit` on it."""

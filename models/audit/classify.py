@@ -7,10 +7,10 @@ from threadpoolctl import threadpool_limits
 
 from models.audit.evidence import read_evidence
 from models.audit.settings import PanelScoresSpec
-from motion.attack.design import numbered
-from motion.attack.panel import attack
-from motion.job import Context, run_job
-from motion.scores import LABEL, Scores
+from motion.audit.design import numbered
+from motion.audit.panel import attack
+from motion.core.job import Context, run_job
+from motion.core.scores import LABEL, Scores
 
 SHARPNESS = 6  # from a ridge regression's rough shares to probabilities
 LEANINGS = np.linspace(0, 3, 31)

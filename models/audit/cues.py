@@ -9,9 +9,9 @@ from typing import NamedTuple, Self
 import cv2
 import numpy as np
 
-from motion.body import Body, cut, find_body
 from motion.descriptors.fields import DETAIL, shrunk
-from motion.streams import Stream
+from motion.streams.body import Body, cut, find_body
+from motion.streams.kinds import Stream
 
 # Of the picture's width. A still torso and legs lie beside or below a moving hand.
 CLEARANCE = 0.15

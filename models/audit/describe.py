@@ -8,12 +8,12 @@ import numpy as np
 
 from models.audit.cues import CUES, Seen, vector
 from models.audit.settings import FRAMES, CuesSpec
+from models.core.examples import even_moments
 from models.descriptors.footage import read
-from models.examples import even_moments
 from models.features.files import save_features
+from motion.core.job import Context, run_job
 from motion.extraction.run import check_failures
-from motion.job import Context, run_job
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 
 # From a stored clip and the steps of its single frames, to [rows, width] for each part.
 Describer = Callable[[Stream, np.ndarray, np.ndarray], dict[str, np.ndarray]]

@@ -8,10 +8,10 @@ from safetensors.torch import load_file
 from models.audit.cues import Seen
 from models.audit.describe import save_cues
 from models.audit.settings import DINOV2, CuesSpec
-from models.device import claim_device
+from models.core.device import claim_device
+from motion.core.job import Context, run_job
 from motion.descriptors.fields import DETAIL, shrunk
-from motion.job import Context, run_job
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 
 SIDE = 112  # a body's flow has no finer detail
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from models.audit.settings import FRAMES, PanelSpec
-from models.examples import Example, even_moments, scored_moments
+from models.core.examples import Example, even_moments, scored_moments
 from models.features.files import Features
-from motion.attack.design import Design
-from motion.attack.evidence import Evidence
-from motion.attack.kernels import Kernels, Rows
+from motion.audit.design import Design
+from motion.audit.evidence import Evidence
+from motion.audit.kernels import Kernels, Rows
 
 MOST_ROWS = 2400  # of single frames; each clip has at least one
 

@@ -7,12 +7,12 @@ from collections import defaultdict
 
 import numpy as np
 
-from motion.attack.design import numbered, p_value
-from motion.attack.evidence import Evidence
-from motion.attack.kernels import rbf
-from motion.attack.panel import TINY, stacked, teams
-from motion.audit import STRONGEST, Audit
-from motion.progress import progress
+from motion.audit.design import numbered, p_value
+from motion.audit.evidence import Evidence
+from motion.audit.kernels import rbf
+from motion.audit.panel import TINY, stacked, teams
+from motion.audit.results import STRONGEST, Audit
+from motion.core.progress import progress
 
 MOST_PAIRS = 100_000  # on each side of a fold
 

@@ -12,13 +12,13 @@ from threadpoolctl import threadpool_limits
 from models.audit.cues import Seen, vector
 from models.audit.settings import ReconstructionSpec
 from models.descriptors.footage import read
-from motion.attack.design import Design, Fold, p_value
-from motion.attack.kernels import Kernels, Rows, rbf
-from motion.audit import STRONGEST, Audit
-from motion.body import blurred
-from motion.job import Context, run_job
-from motion.progress import progress
-from motion.streams import Stream
+from motion.audit.design import Design, Fold, p_value
+from motion.audit.kernels import Kernels, Rows, rbf
+from motion.audit.results import STRONGEST, Audit
+from motion.core.job import Context, run_job
+from motion.core.progress import progress
+from motion.streams.body import blurred
+from motion.streams.kinds import Stream
 
 SIDE = 56
 MOST_PIXELS = 100_000  # that the trees learn from

@@ -5,8 +5,8 @@ from threadpoolctl import threadpool_limits
 from models.audit.evidence import read_evidence
 from models.audit.linking import linking
 from models.audit.settings import AuditSpec
-from motion.attack.naming import naming
-from motion.job import Context, run_job
+from motion.audit.naming import naming
+from motion.core.job import Context, run_job
 
 
 def main(spec: AuditSpec, context: Context) -> None:

@@ -7,8 +7,8 @@ from pydantic import NonNegativeInt
 
 from models.descriptors.settings import Footage
 from models.features.settings import FeatureSource
-from motion.audit import Threat
-from motion.settings import Settings
+from motion.audit.results import Threat
+from motion.core.settings import Settings
 
 DINOV2 = "vit_small_patch14_dinov2.lvd142m"
 FRAMES = 8  # of each clip, for attackers that see a single frame

@@ -4,8 +4,8 @@ from importlib import import_module
 
 from torch import Tensor, nn
 
-from models.settings import Architecture
-from motion.streams import Kind
+from models.core.settings import Architecture
+from motion.streams.kinds import Kind
 
 
 class Backbone(nn.Module):

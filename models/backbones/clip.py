@@ -8,8 +8,8 @@ import open_clip
 from torch import Tensor
 
 from models.backbones.frames import FrameModel, on_disk
-from models.settings import Architecture
-from motion.streams import Kind
+from models.core.settings import Architecture
+from motion.streams.kinds import Kind
 
 
 class ClipModel(FrameModel):

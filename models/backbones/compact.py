@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from motion.streams import KINDS, Kind
+from motion.streams.kinds import KINDS, Kind
 
 KERNEL = (3, 5, 5)
 

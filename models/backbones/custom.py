@@ -5,10 +5,10 @@ import pkgutil
 from torch import Tensor
 
 from models.backbones import Backbone
-from models.plugins import working_folder_first
-from models.settings import Architecture
-from motion.errors import InputError
-from motion.streams import KINDS, Kind
+from models.core.plugins import working_folder_first
+from models.core.settings import Architecture
+from motion.core.errors import InputError
+from motion.streams.kinds import KINDS, Kind
 
 
 class CustomBackbone(Backbone):

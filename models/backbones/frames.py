@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.backbones import Backbone
-from models.settings import Architecture
-from motion.streams import KINDS, Kind
+from models.core.settings import Architecture
+from motion.streams.kinds import KINDS, Kind
 
 LEAST_FLOW = 0.01  # about one stored step, so that a still field's rounding is not enlarged
 

@@ -6,8 +6,8 @@ from torch.nn import functional
 
 from models.backbones import Backbone, narrowed
 from models.backbones.compact import CompactStem
-from models.settings import Architecture
-from motion.streams import KINDS, Kind
+from models.core.settings import Architecture
+from motion.streams.kinds import KINDS, Kind
 
 Triple = tuple[int, int, int]
 

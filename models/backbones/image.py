@@ -6,9 +6,9 @@ import timm
 from torch import Tensor
 
 from models.backbones.frames import FrameModel, on_disk
-from models.settings import Architecture
-from motion.errors import InputError
-from motion.streams import Kind
+from models.core.settings import Architecture
+from motion.core.errors import InputError
+from motion.streams.kinds import Kind
 
 
 class ImageModel(FrameModel):

@@ -5,8 +5,8 @@ from torch import Tensor, nn
 from torchvision.models.video.resnet import BasicBlock, Conv2Plus1D, R2Plus1D_18_Weights
 
 from models.backbones import Backbone, narrowed
-from models.settings import Architecture
-from motion.streams import Kind
+from models.core.settings import Architecture
+from motion.streams.kinds import Kind
 
 
 class R2Plus1D(Backbone):

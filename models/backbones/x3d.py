@@ -7,8 +7,8 @@ from torch import Tensor, nn
 
 from models.backbones import Backbone, narrowed
 from models.backbones.compact import CompactStem
-from models.settings import Architecture
-from motion.streams import KINDS, Kind
+from models.core.settings import Architecture
+from motion.streams.kinds import KINDS, Kind
 
 STAGES = [(3, 16), (5, 24), (11, 48), (7, 96)]  # blocks, channels
 COMPACT_STAGES = STAGES[:2]

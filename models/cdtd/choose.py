@@ -4,9 +4,9 @@ import numpy as np
 
 from models.cdtd.episodes import Solver
 from models.cdtd.settings import EpisodesSpec
-from models.device import claim_device
-from motion.job import Context, run_job
-from motion.scores import save_arrays
+from models.core.device import claim_device
+from motion.core.job import Context, run_job
+from motion.core.scores import save_arrays
 
 
 def main(spec: EpisodesSpec, context: Context) -> None:

@@ -7,12 +7,12 @@ from torch.nn.functional import cross_entropy
 
 from models.cdtd.model import Cdtd
 from models.cdtd.settings import ClassifierSpec
-from models.data import Batch, Batches, in_order
 from models.features.files import Features
-from models.loop import Task, batch_hits, train
-from models.tasks.common import run_training, save_run
-from motion.job import Context
-from motion.scores import LABEL, TrainingAccuracy
+from models.training.common import run_training, save_run
+from models.training.data import Batch, Batches, in_order
+from models.training.loop import Task, batch_hits, train
+from motion.core.job import Context
+from motion.core.scores import LABEL, TrainingAccuracy
 
 
 class Classify(Task):

@@ -9,8 +9,8 @@ from models.cdtd.model import Cdtd, Representation
 from models.cdtd.settings import ComparisonSpec
 from models.features.files import Features
 from models.features.settings import FeatureSource
-from motion.files import atomic
-from motion.job import Context, run_job
+from motion.core.files import atomic
+from motion.core.job import Context, run_job
 
 MOST_CLIPS = 500
 

@@ -3,16 +3,16 @@
 import torch
 from torch import Tensor
 
-from models import ranks
 from models.cdtd.model import Cdtd
 from models.cdtd.settings import CdtdConfig, Dynamics, DynamicsSpec
-from models.data import Batch, Batches, Loadable
+from models.core import ranks
+from models.core.settings import Training
 from models.features.files import Features
-from models.loop import Curve, Task, train
-from models.settings import Training
-from models.tasks.common import run_training, save_run
-from motion.errors import InputError
-from motion.job import Context
+from models.training.common import run_training, save_run
+from models.training.data import Batch, Batches, Loadable
+from models.training.loop import Curve, Task, train
+from motion.core.errors import InputError
+from motion.core.job import Context
 
 MOST_CLIPS_FOR_STATISTICS = 4096
 

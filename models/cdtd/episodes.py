@@ -15,13 +15,13 @@ from models.cdtd.adapt import Weights, adapt_representation, adapted_names, fit_
 from models.cdtd.model import Cdtd, Classifier, Summary
 from models.cdtd.residual import Residual
 from models.cdtd.settings import EpisodesSpec
-from models.device import claim_device
+from models.core.device import claim_device
 from models.features.episodes import Episode, draw_episodes, save_episodes
 from models.features.files import Features
-from motion.errors import InputError, a_few
-from motion.job import Context, run_job
-from motion.progress import progress
-from motion.scores import LABEL, Scores, load_arrays
+from motion.core.errors import InputError, a_few
+from motion.core.job import Context, run_job
+from motion.core.progress import progress
+from motion.core.scores import LABEL, Scores, load_arrays
 
 # About how many numbers the episodes of one batch hold. On the CPU, more is no faster.
 BATCH_NUMBERS = {"cpu": 2**23, "cuda": 2**28}

@@ -6,11 +6,11 @@ from safetensors.torch import load_file
 
 from models.cdtd.model import Cdtd
 from models.cdtd.settings import ClassifierTestSpec
-from models.data import in_order
-from models.device import claim_device
+from models.core.device import claim_device
 from models.features.files import Features
-from motion.job import Context, run_job
-from motion.scores import Scores
+from models.training.data import in_order
+from motion.core.job import Context, run_job
+from motion.core.scores import Scores
 
 
 @torch.no_grad()

@@ -7,9 +7,9 @@ from sklearn.decomposition import FastICA
 from models.cdtd.dynamics import learn_dynamics
 from models.cdtd.processes import generate
 from models.cdtd.settings import KnownAnswerSpec
-from models.data import Held
-from motion.files import atomic
-from motion.job import Context, run_job
+from models.training.data import Held
+from motion.core.files import atomic
+from motion.core.job import Context, run_job
 
 
 def main(spec: KnownAnswerSpec, context: Context) -> None:

@@ -8,7 +8,7 @@ from models.cdtd.layers import DomainEstimator, mlp
 from models.cdtd.prior import Transition, log_normal
 from models.cdtd.residual import clip_summary
 from models.cdtd.settings import CdtdConfig, Dynamics, Head
-from models.saving import Portable
+from models.core.saving import Portable
 
 TEMPERATURE = 0.07
 

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
+from models.core.settings import Share, Training
 from models.features.settings import BackboneTraining, FeatureSource, Problem
-from models.settings import Share, Training
-from motion.inference.settings import ModelConfig
-from motion.settings import Recorded, Settings
+from motion.core.settings import Recorded, Settings
+from motion.predict.settings import ModelConfig
 
 # `linear_u` is the linear probe on a clip's mean feature, joined with its mean z^u.
 # `clip` starts from CLIP's zero-shot answer.

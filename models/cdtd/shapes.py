@@ -5,8 +5,8 @@ from torch import Tensor, nn
 from models.cdtd.model import Cdtd
 from models.cdtd.prior import Transition
 from models.cdtd.settings import LayersSpec
-from motion.job import Context, run_job
-from motion.scores import Measurements, save_measurements
+from motion.core.job import Context, run_job
+from motion.core.scores import Measurements, save_measurements
 
 
 def layer_shapes(model: Cdtd) -> Measurements:

@@ -5,14 +5,14 @@ from collections import defaultdict
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from models.core.examples import Example
 from models.descriptors.ridge import blind_to, blocks, fit_ridge, testable
 from models.descriptors.settings import ScoresSpec
-from models.examples import Example
 from models.features.files import Features
+from motion.core.errors import InputError
+from motion.core.job import Context, run_job
+from motion.core.scores import Scores, label_of
 from motion.descriptors.classifier import Ridge
-from motion.errors import InputError
-from motion.job import Context, run_job
-from motion.scores import Scores, label_of
 
 GROUP_FOLDS, RUN_FOLDS = 10, 5
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from models.descriptors.settings import Footage
-from motion.errors import ClipError
-from motion.extraction.workers import in_order
-from motion.progress import progress
+from motion.core.errors import ClipError
+from motion.core.progress import progress
+from motion.core.workers import in_order
 from motion.store.reader import StreamReader
-from motion.video.sample import computed
+from motion.streams.sample import computed
 
 
 def read(footage: Footage, skipped: dict[str, str]) -> Iterator[tuple[str, np.ndarray]]:

@@ -5,14 +5,14 @@ from threadpoolctl import threadpool_limits
 
 from models.descriptors.classify import fit_target
 from models.descriptors.settings import SaveSpec
+from models.export.facts import facts_of, footage_of
 from models.features.files import Features
-from models.use.facts import facts_of, footage_of
+from motion.core.job import Context, run_job
+from motion.core.scores import LABEL
 from motion.descriptors import VERSION
 from motion.descriptors.fisher import Vocabulary
-from motion.inference.descriptors import DescriptorsModel
-from motion.inference.settings import GRAPH, DescriptorsConfig
-from motion.job import Context, run_job
-from motion.scores import LABEL
+from motion.predict.descriptors import DescriptorsModel
+from motion.predict.settings import GRAPH, DescriptorsConfig
 
 
 def main(spec: SaveSpec, context: Context) -> None:

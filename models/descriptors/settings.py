@@ -4,11 +4,11 @@ from pathlib import Path
 
 from pydantic import NonNegativeInt
 
-from models.examples import Source
+from models.core.examples import Source
 from models.features.settings import FeatureSource
-from motion.clips import Clip
-from motion.settings import Settings
-from motion.streams import Stream
+from motion.core.clips import Clip
+from motion.core.settings import Settings
+from motion.streams.kinds import Stream
 
 
 class Footage(Settings):

@@ -6,10 +6,10 @@ from threadpoolctl import threadpool_limits
 from models.descriptors.footage import read
 from models.descriptors.settings import VectorsSpec
 from models.features.files import save_features
+from motion.core.job import Context, run_job
 from motion.descriptors.fisher import Vocabulary
 from motion.descriptors.patches import patches_of
 from motion.extraction.run import check_failures
-from motion.job import Context, run_job
 
 
 def main(spec: VectorsSpec, context: Context) -> None:

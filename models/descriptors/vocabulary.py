@@ -5,11 +5,11 @@ from threadpoolctl import threadpool_limits
 
 from models.descriptors.footage import read
 from models.descriptors.settings import VocabularySpec
+from motion.core.errors import InputError
+from motion.core.files import atomic
+from motion.core.job import Context, run_job
 from motion.descriptors.fisher import SAMPLE, Vocabulary
 from motion.descriptors.patches import PATCHES, patches_of
-from motion.errors import InputError
-from motion.files import atomic
-from motion.job import Context, run_job
 
 
 def main(spec: VocabularySpec, context: Context) -> None:

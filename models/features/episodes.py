@@ -9,8 +9,8 @@ import numpy as np
 
 from models.features.files import Features
 from models.features.settings import Problem
-from motion.errors import InputError, a_few
-from motion.scores import EpisodeScores
+from motion.core.errors import InputError, a_few
+from motion.core.scores import EpisodeScores
 
 QUERY_SHARE = 1 / 3
 

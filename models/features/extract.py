@@ -6,19 +6,19 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from models.augment import centred
-from models.data import TEST_BATCH, Clips, Inputs, in_order, on_device
-from models.device import claim_device
-from models.examples import even_moments
+from models.core.device import claim_device
+from models.core.examples import even_moments
 from models.features.files import save_features
 from models.features.settings import Extractor, ExtractorSpec
-from models.network import Encoder, Network
-from motion.errors import ClipError
+from models.networks.network import Encoder, Network
+from models.training.augment import centred
+from models.training.data import TEST_BATCH, Clips, Inputs, in_order, on_device
+from motion.core.errors import ClipError
+from motion.core.job import Context, run_job
+from motion.core.progress import progress
+from motion.core.workers import in_order as in_workers
 from motion.extraction.run import check_failures
-from motion.extraction.workers import in_order as in_workers
-from motion.job import Context, run_job
-from motion.progress import progress
-from motion.video.sample import computed
+from motion.streams.sample import computed
 
 
 def load_encoder(extractor: Extractor) -> Encoder:

@@ -9,10 +9,10 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
-from models.examples import without_skipped
+from models.core.examples import without_skipped
 from models.features.settings import FeatureSource
-from motion.errors import InputError, a_few
-from motion.files import atomic
+from motion.core.errors import InputError, a_few
+from motion.core.files import atomic
 
 
 def save_features(path: Path, features: dict[str, np.ndarray], skipped: dict[str, str]) -> None:

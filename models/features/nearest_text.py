@@ -6,8 +6,8 @@ from scipy.special import softmax
 
 from models.features.files import Features
 from models.features.settings import NearestTextSpec
-from motion.job import Context, run_job
-from motion.scores import LABEL, Scores
+from motion.core.job import Context, run_job
+from motion.core.scores import LABEL, Scores
 
 LOGIT_SCALE = 100
 

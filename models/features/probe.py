@@ -8,14 +8,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from models.examples import Example, scored_moments
+from models.core.examples import Example, scored_moments
 from models.features.episodes import draw_episodes, save_episodes
 from models.features.files import Features
 from models.features.settings import Pooling, ProbeSpec
-from motion.errors import InputError
-from motion.job import Context, run_job
-from motion.progress import progress
-from motion.scores import Scores, label_of
+from motion.core.errors import InputError
+from motion.core.job import Context, run_job
+from motion.core.progress import progress
+from motion.core.scores import Scores, label_of
 
 
 class Probe(NamedTuple):

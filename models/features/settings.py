@@ -5,11 +5,11 @@ from typing import Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
-from models.examples import Listed, Source
-from models.settings import NetworkConfig, RunSpec, TextEncoder, Training
-from motion.clips import Clip
-from motion.scores import LABEL
-from motion.settings import Names, Recorded, Settings
+from models.core.examples import Listed, Source
+from models.core.settings import NetworkConfig, RunSpec, TextEncoder, Training
+from motion.core.clips import Clip
+from motion.core.scores import LABEL
+from motion.core.settings import Names, Recorded, Settings
 
 # How a clip's steps become one row for a probe. With `none`, each step is a row.
 Pooling = Literal["max", "mean", "none"]

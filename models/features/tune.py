@@ -7,13 +7,13 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 
-from models.data import Batch, Batches, Clips
 from models.features.nearest_text import LOGIT_SCALE
 from models.features.settings import TuneSpec
-from models.loop import Task, batch_hits, train
-from models.tasks.common import Labelled, initial_network, run_training, save_run
-from motion.errors import InputError
-from motion.job import Context
+from models.training.common import Labelled, initial_network, run_training, save_run
+from models.training.data import Batch, Batches, Clips
+from models.training.loop import Task, batch_hits, train
+from motion.core.errors import InputError
+from motion.core.job import Context
 
 # An outermost numbered module, such as `blocks.11` or `layer4.1`.
 BLOCK = re.compile(r"([^\d.]\w*\.)+\d+")

@@ -1,1 +1,1 @@
-"""Readers of datasets and annotations. Each yields the one clip table of `motion.clips`."""
+"""Readers of datasets and annotations. Each yields the one clip table of `motion.core.clips`."""

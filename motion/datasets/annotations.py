@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from motion.core.errors import InputError
+from motion.core.files import read_json
 from motion.datasets.names import clip_name
-from motion.errors import InputError
-from motion.files import read_json
 
 Attributes = dict[str, dict[str, str]]
 

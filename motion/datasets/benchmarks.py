@@ -6,7 +6,10 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, part
+from motion.core.clips import TEST, TRAIN, UNUSED, VAL, Clip, part
+from motion.core.errors import InputError, a_few
+from motion.core.layout import FRAMES, STORES
+from motion.core.scores import LABEL
 from motion.datasets.deleted import deletion_notes, with_stored_motion
 from motion.datasets.identity import with_fingerprints
 from motion.datasets.layouts import LAYOUTS
@@ -17,8 +20,6 @@ from motion.datasets.settings import Folds, Sources
 from motion.datasets.stored import locate_in_store, stored_table
 from motion.datasets.table import Table, as_notes, check_found, check_split
 from motion.datasets.views import attribute_named, check_apart, keep_only, make_folds, view
-from motion.errors import InputError, a_few
-from motion.scores import LABEL
 from motion.store.erased import refuse_erased
 from motion.store.holdings import Holdings
 from motion.store.manifest import OWN_VIEW
@@ -26,7 +27,6 @@ from motion.store.reader import read_contents
 from motion.store.sources import Place
 from motion.store.sources import Sources as SourceRecords
 from motion.synthetic.catalogue import catalogue
-from motion.workdir.layout import FRAMES, STORES
 
 
 class Benchmarks:

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from motion.core.errors import ClipError
+from motion.core.faults import raise_if_machine_fault
 from motion.datasets.names import ARCHIVE_SUFFIXES, VIDEO_SUFFIXES
-from motion.errors import ClipError
 from motion.video.arrays import ARRAY_SUFFIXES, TIFF_SUFFIXES, open_arrays
 from motion.video.event_files import TABLE_SUFFIXES, is_event_table, recordings
-from motion.video.faults import raise_if_machine_fault
 from motion.video.folders import FRAME_SUFFIXES, holds_a_frame, series_of, without_preview_word
 from motion.video.stacks import stacks
 

@@ -4,11 +4,11 @@ import os
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from motion.clips import STORED, Clip
+from motion.core.clips import STORED, Clip
+from motion.core.errors import InputError
 from motion.datasets.identity import with_fingerprints
 from motion.datasets.names import match
 from motion.datasets.table import Table
-from motion.errors import InputError
 from motion.store.erased import span_of, video_of
 from motion.store.holdings import Holdings
 from motion.store.sources import Sources

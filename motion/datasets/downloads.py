@@ -6,11 +6,11 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+from motion.core.errors import InputError, a_few
 from motion.datasets.layouts import LAYOUTS, Folder, nearest, survey, why_not_found
 from motion.datasets.names import ARCHIVE_SUFFIXES
 from motion.datasets.repositories import REPOSITORIES
 from motion.datasets.table import as_notes
-from motion.errors import InputError, a_few
 
 
 class Publisher(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from motion.core.errors import InputError
 from motion.datasets.contents import holds_footage, is_preview_folder, sort_files
-from motion.errors import InputError
 
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
 

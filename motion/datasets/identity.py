@@ -10,11 +10,11 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from motion.clips import STORED, UNREADABLE, Clip
-from motion.progress import progress
+from motion.core.clips import STORED, UNREADABLE, Clip
+from motion.core.faults import raise_if_machine_fault
+from motion.core.progress import progress
 from motion.store.checksums import CHECKSUMS, Version, Versions
 from motion.store.holdings import Holdings
-from motion.video.faults import raise_if_machine_fault
 from motion.video.fingerprints import (
     Stamp,
     can_hide_edits,

@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.clips import TEST, TRAIN
+from motion.core.clips import TEST, TRAIN
+from motion.core.errors import InputError
 from motion.datasets.footage import is_hidden
-from motion.errors import InputError
 
 # Lists lie at most this deep, as in `kinetics-dataset/k400/annotations/`.
 MAX_DEPTH = 3

@@ -8,7 +8,8 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, segment_id
+from motion.core.clips import TEST, TRAIN, UNUSED, VAL, Clip, segment_id
+from motion.core.errors import ClipError, InputError, a_few
 from motion.datasets.deleted import deleted_videos
 from motion.datasets.footage import only_path, scan
 from motion.datasets.names import clip_name, match
@@ -16,7 +17,6 @@ from motion.datasets.spreadsheet import column_name, read_rows
 from motion.datasets.table import Table
 from motion.datasets.times import TimeColumns
 from motion.datasets.values import AttributeValues
-from motion.errors import ClipError, InputError, a_few
 from motion.store.holdings import Holdings
 from motion.store.manifest import ClipRow
 from motion.store.sources import Sources

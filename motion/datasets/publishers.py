@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from motion.clips import TEST, TRAIN, UNUSED, VAL
+from motion.core.clips import TEST, TRAIN, UNUSED, VAL
+from motion.core.errors import InputError
+from motion.core.files import read_json, read_text
 from motion.datasets.downloads import lists_advice
 from motion.datasets.layouts import LAYOUTS, find_lists, why_not_found
 from motion.datasets.names import clip_name
@@ -12,8 +14,6 @@ from motion.datasets.repositories import in_repository
 from motion.datasets.settings import Lists
 from motion.datasets.spreadsheet import read_rows
 from motion.datasets.table import Entry, Table, merge
-from motion.errors import InputError
-from motion.files import read_json, read_text
 
 OFFICIAL_SPLITS = (1, 2, 3)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from motion.core.errors import InputError
 from motion.datasets.downloads import archive_notes, published_format
 from motion.datasets.footage import only_path, scan
 from motion.datasets.layouts import LAYOUTS, download_folder, usual_videos
@@ -14,7 +15,6 @@ from motion.datasets.publishers import read_published
 from motion.datasets.replacements import replacement_notes, with_replacements
 from motion.datasets.settings import Dataset, Lists
 from motion.datasets.table import Table
-from motion.errors import InputError
 from motion.store.holdings import Holdings
 
 TABLE = "clips.csv"

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.errors import InputError
+from motion.core.errors import InputError
 
 
 class Repository(NamedTuple):

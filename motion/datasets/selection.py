@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from motion.clips import Clip
-from motion.files import digest
-from motion.scores import LABEL
+from motion.core.clips import Clip
+from motion.core.files import digest
+from motion.core.scores import LABEL
 
 
 def batches(clips: list[Clip], size: int) -> list[list[Clip]]:

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
-from motion.settings import Name, Names, Settings, require
+from motion.core.settings import Name, Names, Settings, require
 from motion.synthetic.catalogue import Synthetic
 
 _GENERATED = "Demo results, from generated footage ({}). They say nothing of real benchmarks."

@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from motion.core.errors import InputError
+from motion.core.files import read_text
 from motion.datasets.table import MOST_ROWS
-from motion.errors import InputError
-from motion.files import read_text
 
 MOST_BYTES = 512 * 2**20
 MOST_LINES = 10_000_000  # with the empty ones, and those within cells

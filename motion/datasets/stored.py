@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from motion.clips import Clip
+from motion.core.clips import Clip
+from motion.core.errors import InputError
 from motion.datasets.names import match
 from motion.datasets.table import Table
-from motion.errors import InputError
 from motion.store.reader import StreamReader, chosen_streams, read_contents, read_side_table
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from motion.clips import TEST, TRAIN, UNUSED, VAL, Clip, part, value_order
-from motion.errors import InputError, a_few
+from motion.core.clips import TEST, TRAIN, UNUSED, VAL, Clip, part, value_order
+from motion.core.errors import InputError, a_few
 
 MOST_ROWS = 2_000_000
 

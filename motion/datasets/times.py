@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from motion.errors import a_few
+from motion.core.errors import a_few
 
 _ROLES = {
     "start": "start|started|begin|onset|from|in|t0|t1|tmin|first|offset|time|timestamp",

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from decimal import Decimal
 
-from motion.errors import a_few
+from motion.core.errors import a_few
 
 # Nan and Na are names.
 UNKNOWN = frozenset("N/A n/a N/a NA na <NA> nan NaN NAN NULL ? #N/A #DIV/0! #VALUE!".split())

@@ -5,16 +5,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from motion.clips import TEST, TRAIN, UNUSED, Clip, part
+from motion.core.clips import TEST, TRAIN, UNUSED, Clip, part
+from motion.core.errors import InputError, a_few
+from motion.core.files import digest
+from motion.core.settings import suggest
 from motion.datasets.annotations import hmdb_film, read_pa_hmdb51, read_stprivacy
 from motion.datasets.names import match
 from motion.datasets.repositories import in_repository
 from motion.datasets.settings import Annotations, Benchmark, Folds
 from motion.datasets.spreadsheet import column_name
 from motion.datasets.table import Table
-from motion.errors import InputError, a_few
-from motion.files import digest
-from motion.settings import suggest
 
 
 def view(table: Table, benchmark: Benchmark, data_root: Path) -> Table:

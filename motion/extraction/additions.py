@@ -3,15 +3,15 @@
 import sys
 from collections.abc import Sequence
 
-from motion.clips import Clip
-from motion.errors import InputError
-from motion.framing import is_same_rate
-from motion.live.suitable import FOUND, refused_contents
+from motion.core.clips import Clip
+from motion.core.errors import InputError
 from motion.store.erased import video_of
 from motion.store.holdings import Holdings
 from motion.store.sources import Sources
-from motion.streams import Stream
+from motion.streams.kinds import Stream
+from motion.video.framing import is_same_rate
 from motion.video.probe import measure_footage, sample_of, stated_rates
+from motion.video.suitable import FOUND, refused_contents
 
 
 def check_sensor(held: Holdings, stream: Stream, clips: Sequence[Clip]) -> None:

@@ -5,11 +5,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from motion.clips import Clip
-from motion.flaws import Flaw
+from motion.core.clips import Clip
+from motion.core.flaws import Flaw
 from motion.store.shards import compress
-from motion.streams import Stream
-from motion.video.sample import computed
+from motion.streams.kinds import Stream
+from motion.streams.sample import computed
 
 
 class Chunk(NamedTuple):

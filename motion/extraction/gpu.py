@@ -12,13 +12,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from motion.clips import Clip
-from motion.errors import ClipError, MachineError
+from motion.core.clips import Clip
+from motion.core.errors import ClipError, MachineError
+from motion.core.workers import in_order
 from motion.extraction.cpu import Chunk
 from motion.extraction.handover import MemoryFiles, SharedFrames, decode_to_shared
-from motion.extraction.workers import in_order
 from motion.kernels import tensors
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 
 MOST_BATCH_BYTES = 256 * 2**20  # of frames, or of results
 MOST_BATCH_CLIPS = 256  # each holds a file open

@@ -12,11 +12,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from motion.clips import Clip
+from motion.core.clips import Clip
+from motion.core.flaws import Flaw
 from motion.extraction.cpu import Chunk
-from motion.flaws import Flaw
-from motion.streams import Stream
-from motion.video.sample import frames_needed, sample
+from motion.streams.kinds import Stream
+from motion.streams.sample import frames_needed, sample
 
 
 class MemoryFiles:

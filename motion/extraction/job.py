@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from motion.clips import Clip
-from motion.files import write_text
-from motion.job import Context, run_job
-from motion.recipe import Backend
-from motion.settings import Settings
+from motion.core.clips import Clip
+from motion.core.files import write_text
+from motion.core.job import Context, run_job
+from motion.core.settings import Settings
 from motion.store.manifest import MANIFEST, UNLISTED
-from motion.streams import Stream
+from motion.streams.kinds import Stream
+from motion.streams.recipe import Backend
 
 
 class Receipt(Settings):

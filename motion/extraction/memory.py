@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from motion.errors import named_errors
-from motion.flaws import Flaw, warning_of
-from motion.live.sources import feed_of
-from motion.recipe import RecipeLike, laid_over, load_recipe
-from motion.video.sample import computed
+from motion.core.errors import named_errors
+from motion.core.flaws import Flaw, warning_of
+from motion.streams.recipe import RecipeLike, laid_over, load_recipe
+from motion.streams.sample import computed
+from motion.video.sources import feed_of
 
 
 def extract(

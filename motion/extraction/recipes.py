@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from motion.clips import Clip
-from motion.errors import InputError
-from motion.framing import Footage, Sensor
-from motion.recipe import Recipe, laid_over, load_recipe, names_footage
+from motion.core.clips import Clip
+from motion.core.errors import InputError
 from motion.store.manifest import ROOT
 from motion.store.reader import read_contents
 from motion.store.recipes import find_recipe, held_recipes, recorded_footage
-from motion.streams import Stream
+from motion.streams.kinds import Stream
+from motion.streams.recipe import Recipe, laid_over, load_recipe, names_footage
+from motion.video.framing import Footage, Sensor
 
 
 def streams_to_extract(

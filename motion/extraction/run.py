@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 
 from tqdm import tqdm
 
-from motion.clips import Clip
-from motion.errors import ClipError, InputError, a_few
-from motion.extraction.workers import in_order
-from motion.progress import progress
-from motion.recipe import Backend
+from motion.core.clips import Clip
+from motion.core.errors import ClipError, InputError, a_few
+from motion.core.progress import progress
+from motion.core.workers import in_order
 from motion.store.checksums import record_checksums
 from motion.store.secret import store_secret
 from motion.store.writer import StreamWriter
-from motion.streams import Stream
+from motion.streams.kinds import Stream
+from motion.streams.recipe import Backend
 from motion.video.fingerprints import CHANGED
 
 if TYPE_CHECKING:

@@ -5,14 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.clips import STORED, Clip
+from motion.core.clips import STORED, Clip
+from motion.core.errors import InputError, a_few
 from motion.datasets.deleted import renamed, with_stored_motion
 from motion.datasets.identity import with_fingerprints
 from motion.datasets.layouts import LAYOUTS
 from motion.datasets.own import check_spellings
 from motion.datasets.read import dataset_at, read_path, source_of
 from motion.datasets.table import Table
-from motion.errors import InputError, a_few
 from motion.extraction.run import check_failures
 from motion.store.erased import erased_among
 from motion.store.holdings import Holdings
@@ -21,7 +21,7 @@ from motion.store.metadata import lock
 from motion.store.sealing import Update
 from motion.store.sources import SOURCES, Place, Sources, Standing
 from motion.store.tables import joined, side_table
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 
 
 class Changes(NamedTuple):

@@ -18,7 +18,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import grid_sample
 
-from motion.errors import InputError
+from motion.core.errors import InputError
 from motion.kernels import filters
 from motion.kernels.filters import DETERMINANT_FLOOR, Farneback
 

@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion.attack.design import Design
-from motion.attack.evidence import Evidence
-from motion.attack.kernels import Kernels, Rows
-from motion.attack.naming import naming
-from motion.attack.panel import recall
-from motion.audit import STRONGEST
-from motion.clips import Clip
+from motion.audit.design import Design
+from motion.audit.evidence import Evidence
+from motion.audit.kernels import Kernels, Rows
+from motion.audit.naming import naming
+from motion.audit.panel import recall
+from motion.audit.results import STRONGEST
+from motion.core.clips import Clip
+from motion.core.progress import progress
 from motion.descriptors.fisher import SAMPLE, Vocabulary
 from motion.descriptors.patches import patches_of
-from motion.progress import progress
 from motion.sharing.folds import SEED, as_videos, attack_design, least_p_value, testable_clips
 from motion.sharing.streams import Copy
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
-from motion.errors import InputError, a_few
+from motion.core.errors import InputError, a_few
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ The recipient reads this, so it has no id, no value of a column, no path and no 
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from motion.errors import a_few
+from motion.core.errors import a_few
 from motion.sharing.attack import CLEAR, PERMUTATIONS, Finding, Untested
 from motion.sharing.folds import FOLDS
 from motion.sharing.plan import Plan

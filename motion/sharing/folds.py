@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from motion.attack.design import Design, Role
-from motion.clips import Clip
+from motion.audit.design import Design, Role
+from motion.core.clips import Clip
+from motion.core.files import digest
 from motion.datasets.views import deal
-from motion.files import digest
 
 FOLDS = 3
 SEED = 0  # so that exporting again is no new roll of the dice

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from motion.clips import Clip
-from motion.files import write_secret
+from motion.core.clips import Clip
+from motion.core.files import write_secret
 from motion.sharing.choice import Choice
 from motion.store.manifest import OWN_VIEW, ClipRow, SideTable
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from motion.core.errors import InputError
 from motion.datasets.people import person_columns
-from motion.errors import InputError
 from motion.sharing.attack import Finding, Untested, attack
 from motion.sharing.choice import Choice
 from motion.sharing.names import Names

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from pathlib import Path
 
-from motion.clips import Clip
-from motion.errors import InputError, a_few
-from motion.settings import suggest
+from motion.core.clips import Clip
+from motion.core.errors import InputError, a_few
+from motion.core.settings import suggest
 from motion.sharing.choice import Choice
 from motion.store.access import Location, StoreFiles
 from motion.store.erased import erased_among

@@ -6,18 +6,18 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from motion.clips import Clip
-from motion.errors import InputError
+from motion.core.clips import Clip
+from motion.core.errors import InputError
+from motion.core.flaws import Flaw
 from motion.extraction.cpu import Chunk
-from motion.flaws import Flaw
-from motion.recipe import protecting
 from motion.sharing.choice import Choice
 from motion.sharing.source import Source
 from motion.store.reader import StreamReader, chosen_streams
 from motion.store.secret import export_secret
 from motion.store.shards import decompress
 from motion.store.writer import StreamWriter, seal
-from motion.streams import FlowStream, Protection, Stream, strength_of
+from motion.streams.kinds import FlowStream, Protection, Stream, strength_of
+from motion.streams.recipe import protecting
 
 CACHED_CLIPS = 1000  # so that those which the attack has seen are not protected again
 

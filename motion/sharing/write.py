@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from motion.errors import InputError
+from motion.core.errors import InputError
 from motion.sharing.datasheet import datasheet
 from motion.sharing.plan import Plan
 from motion.store.export import new_export

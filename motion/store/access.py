@@ -11,8 +11,8 @@ from urllib.parse import quote
 import fsspec
 import tenacity
 
-from motion.addresses import censored, public_address, with_secrets
-from motion.errors import InputError
+from motion.core.addresses import censored, public_address, with_secrets
+from motion.core.errors import InputError
 
 Location = str | os.PathLike[str]
 

@@ -10,11 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from motion.clips import Clip
-from motion.files import read_json, text_digest, write_text
+from motion.core.clips import Clip
+from motion.core.faults import raise_if_machine_fault
+from motion.core.files import read_json, text_digest, write_text
 from motion.store.manifest import WORK
 from motion.store.metadata import lock
-from motion.video.faults import raise_if_machine_fault
 from motion.video.fingerprints import (
     checksum_of,
     is_known_by_content,

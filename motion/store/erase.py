@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
-from motion.errors import InputError, a_few
-from motion.files import remove_partials, write_text
-from motion.scores import LABEL
-from motion.settings import require
+from motion.core.errors import InputError, a_few
+from motion.core.files import remove_partials, write_text
+from motion.core.scores import LABEL
+from motion.core.settings import require
 from motion.store.checksums import CHECKSUMS, Versions
 from motion.store.erased import Key, Stretches, span_of, video_of
 from motion.store.export import remove_abandoned
@@ -31,7 +31,7 @@ from motion.store.writer import (
     retire,
     tidy,
 )
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 from motion.video.fingerprints import covers_every_byte
 
 

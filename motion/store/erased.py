@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from motion.clips import Clip, video_digest
-from motion.errors import InputError, a_few
-from motion.files import digest, read_json, write_text
+from motion.core.clips import Clip, video_digest
+from motion.core.errors import InputError, a_few
+from motion.core.files import digest, read_json, write_text
 from motion.store.manifest import WORK
 from motion.video.fingerprints import samples_in
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from motion.files import write_text
+from motion.core.files import write_text
 from motion.store.datasheet import DATASHEET
 from motion.store.manifest import ROOT, WORK, SideTable
 from motion.store.metadata import is_held, lock, publish_table

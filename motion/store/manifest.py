@@ -13,10 +13,10 @@ from pydantic import (
     model_validator,
 )
 
-from motion.errors import InputError
-from motion.settings import refuse_newer
+from motion.core.errors import InputError
+from motion.core.settings import refuse_newer
 from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 
 FORMAT = 1
 ROOT, MANIFEST = "zarr.json", "manifest.json"

@@ -7,8 +7,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from motion.errors import InputError
-from motion.files import to_json, write_text
+from motion.core.errors import InputError
+from motion.core.files import to_json, write_text
 from motion.store.manifest import (
     MANIFEST,
     ROOT,
@@ -21,7 +21,7 @@ from motion.store.manifest import (
 )
 from motion.store.shards import CLIPS_PER_SHARD, ZSTD_LEVEL
 from motion.store.staging import finish_or_discard, write_all_at_once
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from motion.errors import InputError
+from motion.core.errors import InputError
 from motion.store.access import Location, StoreFiles
 from motion.store.datasheet import DATASHEET, read_datasheet
 from motion.store.erased import Stretches
@@ -19,7 +19,7 @@ from motion.store.sealing import following
 from motion.store.shards import shard_name
 from motion.store.verify import is_intact, pieces
 from motion.store.writer import read_state
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 
 CONNECTIONS = 4
 

@@ -6,10 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from motion.errors import InputError
-from motion.flaws import warnings_of
-from motion.recipe import RecipeLike, laid_over, load_recipe
-from motion.settings import difference, suggest
+from motion.core.errors import InputError
+from motion.core.flaws import warnings_of
+from motion.core.settings import difference, suggest
 from motion.store.access import Location, MissingError, StoreFiles
 from motion.store.labelled import ClipRecord, StoreDataset
 from motion.store.manifest import (
@@ -25,7 +24,8 @@ from motion.store.manifest import (
 )
 from motion.store.recipes import find_recipe
 from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES, decode_index, decompress, shard_name
-from motion.streams import Kind, Stream
+from motion.streams.kinds import Kind, Stream
+from motion.streams.recipe import RecipeLike, laid_over, load_recipe
 
 
 class UnknownClipError(InputError, KeyError):

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import product
 
-from motion.errors import InputError
-from motion.framing import Footage, Framing, Sensor
-from motion.recipe import (
+from motion.core.errors import InputError
+from motion.streams.kinds import KINDS, Kind, Stream
+from motion.streams.recipe import (
     Recipe,
     RecipeLike,
     as_released,
@@ -18,7 +18,7 @@ from motion.recipe import (
     load_recipe,
     names_footage,
 )
-from motion.streams import KINDS, Kind, Stream
+from motion.video.framing import Footage, Framing, Sensor
 
 
 def held_recipes(held: Collection[Stream]) -> Iterator[Recipe]:

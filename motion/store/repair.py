@@ -11,7 +11,7 @@ from motion.store.reader import read_contents
 from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES, decode_index, decompress, shard_name
 from motion.store.verify import is_intact
 from motion.store.writer import ShardFile, next_number, read_state
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 
 
 def set_damaged_aside(store: Path, stream: Stream) -> None:

@@ -6,14 +6,14 @@ Until that step, readers see the store as it was. So a run that fails or is kill
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from motion.clips import STORED, Clip
-from motion.errors import InputError, a_few
+from motion.core.clips import STORED, Clip
+from motion.core.errors import InputError, a_few
 from motion.store.holdings import listed_keys
 from motion.store.manifest import UNLISTED, Manifest, SideTable
 from motion.store.metadata import publish
 from motion.store.reader import read_contents, read_side_table
 from motion.store.writer import intact_rows, next_manifest, read_state, tidy
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 
 
 class Update:

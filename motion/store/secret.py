@@ -14,8 +14,8 @@ from urllib.parse import unquote, urlsplit
 from filelock import FileLock
 from platformdirs import user_data_path
 
-from motion.errors import InputError
-from motion.files import atomic
+from motion.core.errors import InputError
+from motion.core.files import atomic
 from motion.store.access import Location, StoreFiles
 from motion.store.manifest import WORK
 from motion.store.metadata import lock

@@ -7,7 +7,7 @@ import google_crc32c
 import numpy as np
 from numcodecs import Zstd
 
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 
 CLIPS_PER_SHARD = 128
 INDEX_BYTES = CLIPS_PER_SHARD * 16 + 4

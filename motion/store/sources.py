@@ -11,8 +11,8 @@ from typing import NamedTuple, Self
 
 from pydantic import BaseModel, ValidationError
 
-from motion.errors import InputError
-from motion.files import digest
+from motion.core.errors import InputError
+from motion.core.files import digest
 from motion.store.holdings import Holdings
 from motion.store.manifest import WORK
 

@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from motion.files import write_text
+from motion.core.files import write_text
 from motion.store.manifest import ROOT, WORK
 
 STAGED, COMMITTED = f"{WORK}/staged", f"{WORK}/committed"

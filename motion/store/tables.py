@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from motion.clips import UNUSED, Clip
+from motion.core.clips import UNUSED, Clip
 from motion.store.manifest import ClipRow, SideTable
 
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from motion.errors import InputError
+from motion.core.errors import InputError
 from motion.store.access import Location, StoreFiles
 from motion.store.manifest import ROOT, WORK, Manifest, Shard
 from motion.store.metadata import array_metadata
 from motion.store.reader import StreamReader, read_contents, read_side_table
 from motion.store.shards import shard_name
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 
 PIECE_BYTES = 16 * 2**20
 

@@ -15,14 +15,14 @@ from typing import BinaryIO, Self
 
 from filelock import FileLock
 
-from motion.clips import STORED, Clip
-from motion.errors import InputError, a_few
-from motion.files import write_text
+from motion.core.clips import STORED, Clip
+from motion.core.errors import InputError, a_few
+from motion.core.files import write_text
 from motion.store.erased import Key, Stretches
 from motion.store.manifest import MANIFEST, WORK, Manifest, Shard, parse_manifest
 from motion.store.metadata import is_held, lock, publish_stream, spare_manifest
 from motion.store.shards import CLIPS_PER_SHARD, encode_index, shard_name
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 
 ABANDONED_SECONDS = 24 * 3600
 NOT_FOUND = "its file was not found"

@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from motion.clips import TEST, TRAIN, Clip
+from motion.core.clips import TEST, TRAIN, Clip
+from motion.core.files import digest
+from motion.core.settings import Settings, suggest
 from motion.datasets.table import Table
-from motion.files import digest
-from motion.settings import Settings, suggest
 from motion.synthetic.actions import ACTIONS
 
 # Raise this whenever the rendered frames change.

@@ -1,8 +1,8 @@
 """The workflow's job that renders a demo dataset."""
 
-from motion.clips import Clip
-from motion.job import Context, run_job
-from motion.settings import Settings
+from motion.core.clips import Clip
+from motion.core.job import Context, run_job
+from motion.core.settings import Settings
 from motion.synthetic.catalogue import Domain
 
 
@@ -13,7 +13,7 @@ class RenderSpec(Settings):
 
 def main(spec: RenderSpec, context: Context) -> None:
     """Write the videos that are not there yet."""
-    from motion.extraction.workers import in_order
+    from motion.core.workers import in_order
     from motion.synthetic.render import write_video
 
     tasks = ((clip, spec.domain) for clip in spec.clips)

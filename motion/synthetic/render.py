@@ -9,8 +9,8 @@ import av
 import cv2
 import numpy as np
 
-from motion.clips import Clip
-from motion.files import atomic
+from motion.core.clips import Clip
+from motion.core.files import atomic
 from motion.synthetic.actions import ACTIONS, STAND, STEP, Action
 from motion.synthetic.catalogue import Domain
 from motion.synthetic.figure import draw, dress, pose_at, skeleton

@@ -11,7 +11,7 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from motion.errors import ClipError, a_few
+from motion.core.errors import ClipError, a_few
 
 MOST_CLIP_BYTES = 16 * 2**30
 MOST_LOADED_BYTES = 2 * 2**30  # of an array that can only be read whole

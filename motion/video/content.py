@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from motion.framing import Content, Sensor
+from motion.video.framing import Content, Sensor
 from motion.video.picture import Picture
 from motion.video.reduce import LUMA, is_deep, values_of
 from motion.video.scaling import fills_its_range

@@ -10,14 +10,14 @@ from typing import NamedTuple, Protocol
 import av
 import numpy as np
 
-from motion.clips import Clip
-from motion.errors import ClipError
-from motion.flaws import Flaw
-from motion.framing import Events, Framing
+from motion.core.clips import Clip
+from motion.core.errors import ClipError
+from motion.core.flaws import Flaw
 from motion.video.arrays import ARRAY_SUFFIXES, open_arrays
 from motion.video.event_files import TABLE_SUFFIXES, is_event_table
 from motion.video.events import read_events
 from motion.video.folders import numbered_frames
+from motion.video.framing import Events, Framing
 from motion.video.picture import Picture, check_limits
 from motion.video.retiming import retimed
 from motion.video.scaling import in_eight_bits

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion.errors import ClipError, a_few
+from motion.core.errors import ClipError, a_few
+from motion.core.faults import raise_if_machine_fault
 from motion.video.arrays import ARRAY_SUFFIXES, Array, check_bytes, choose, open_arrays
-from motion.video.faults import raise_if_machine_fault
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".txt"})
 MOST_EVENTS = 50_000_000

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion.errors import ClipError
-from motion.flaws import Flaw
-from motion.framing import Events, Framing
+from motion.core.errors import ClipError
+from motion.core.flaws import Flaw
 from motion.video.event_files import LONGEST_SIDE, has_two_values, read_columns, roles_of, unit_of
+from motion.video.framing import Events, Framing
 from motion.video.picture import MOST_FRAMES, SENSOR_SIZES
 
 MOST_RESTARTS = 16

@@ -12,11 +12,11 @@ from pathlib import Path
 from stat import S_ISDIR
 from typing import NamedTuple
 
-from motion.clips import UNREADABLE, Clip
-from motion.errors import ClipError
-from motion.files import END_BYTES, digest, fingerprint, text_digest
+from motion.core.clips import UNREADABLE, Clip
+from motion.core.errors import ClipError
+from motion.core.faults import raise_if_machine_fault
+from motion.core.files import END_BYTES, digest, fingerprint, text_digest
 from motion.video.arrays import ARRAY_SUFFIXES
-from motion.video.faults import raise_if_machine_fault
 from motion.video.folders import every_frame
 
 CHANGED = "its file changed during the run, and is read on the next"

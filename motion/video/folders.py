@@ -8,10 +8,10 @@ from decimal import Decimal
 from itertools import pairwise
 from pathlib import Path
 
-from motion.errors import ClipError, a_few
-from motion.flaws import Flaw
+from motion.core.errors import ClipError, a_few
+from motion.core.faults import raise_if_machine_fault
+from motion.core.flaws import Flaw
 from motion.video.arrays import open_arrays
-from motion.video.faults import raise_if_machine_fault
 from motion.video.stacks import frame_size
 
 FRAME_SUFFIXES = frozenset(

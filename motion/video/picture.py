@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from motion.errors import ClipError, NoFramesError
+from motion.core.errors import ClipError, NoFramesError
 
 if TYPE_CHECKING:
     import av

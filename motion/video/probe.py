@@ -10,13 +10,13 @@ from typing import Any
 
 import av
 
-from motion.clips import Clip
-from motion.errors import ClipError
-from motion.files import digest, write_text
-from motion.framing import Content, Footage, Framing, Reading
+from motion.core.clips import Clip
+from motion.core.errors import ClipError
+from motion.core.faults import raise_if_machine_fault
+from motion.core.files import digest, write_text
 from motion.video.content import FIRST_FRAMES, content_of
 from motion.video.decode import duration, file_pictures
-from motion.video.faults import raise_if_machine_fault
+from motion.video.framing import Content, Footage, Framing, Reading
 from motion.video.reduce import shown_aspect
 from motion.video.retiming import RECENT_FRAMES, frame_period
 from motion.video.videos import video_rate

@@ -5,8 +5,8 @@ import statistics
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from motion.errors import ClipError
-from motion.framing import SAME_RATE, is_same_rate
+from motion.core.errors import ClipError
+from motion.video.framing import SAME_RATE, is_same_rate
 from motion.video.picture import Between, Pair, Picture, Reduced
 
 RECENT_FRAMES = 9  # whose times tell the rate, where it is not the one that the header states

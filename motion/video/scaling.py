@@ -9,8 +9,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from motion.errors import ClipError
-from motion.framing import Framing
+from motion.core.errors import ClipError
+from motion.video.framing import Framing
 from motion.video.picture import Picture
 from motion.video.reduce import LUMA, is_deep, values_of
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion.flaws import Flaw
-from motion.framing import Framing
+from motion.core.flaws import Flaw
 from motion.video.arrays import MOST_CLIP_BYTES, Array, check_bytes, choose
 from motion.video.event_files import recordings
+from motion.video.framing import Framing
 from motion.video.picture import SENSOR_SIZES, check_limits
 
 LEAST_SIDE, LEAST_PIXELS = 4, 64  # less is coordinates, colours or a pose

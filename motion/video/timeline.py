@@ -8,7 +8,7 @@ import av
 from av.format import Flags
 from av.video.stream import VideoStream
 
-from motion.errors import ClipError
+from motion.core.errors import ClipError
 from motion.video.picture import Picture
 
 # Seconds. In a broadcast stream, FFmpeg too takes a longer leap for a new clock.

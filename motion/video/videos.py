@@ -11,13 +11,13 @@ import av
 from av.stream import Discard, Disposition
 from av.video.stream import VideoStream
 
-from motion.clips import Clip
-from motion.errors import ClipError
-from motion.flaws import Flaw
-from motion.framing import Framing
+from motion.core.clips import Clip
+from motion.core.errors import ClipError
+from motion.core.faults import raise_if_machine_fault
+from motion.core.flaws import Flaw
 from motion.video import picture as limits
 from motion.video.containers import missing_bytes
-from motion.video.faults import raise_if_machine_fault
+from motion.video.framing import Framing
 from motion.video.picture import Picture, check_limits
 from motion.video.timeline import packets, pictures, seconds, stated_rate
 

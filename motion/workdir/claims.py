@@ -12,8 +12,8 @@ from typing import TextIO
 
 from filelock import FileLock, Timeout
 
-from motion.errors import InputError
-from motion.workdir.layout import CACHE, SNAKEMAKE
+from motion.core.errors import InputError
+from motion.core.layout import CACHE, SNAKEMAKE
 
 _COMMAND_LOCK = CACHE / "study.lock"
 _SNAKEMAKE_LOCK = CACHE / "snakemake.lock"

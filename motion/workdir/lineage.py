@@ -9,15 +9,15 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.clips import Clip
-from motion.errors import InputError
+from motion.core.clips import Clip
+from motion.core.errors import InputError
+from motion.core.layout import FRAMES, PRESENTED, SPECS, STORES, JobName, maker_of
 from motion.store.erase import Erasure
 from motion.store.erased import Key, Stretches
 from motion.store.metadata import stream_folders
 from motion.store.reader import read_contents, read_side_table
 from motion.store.writer import read_state
 from motion.workdir import plan
-from motion.workdir.layout import FRAMES, PRESENTED, SPECS, STORES, JobName, maker_of
 
 
 class Erased(NamedTuple):

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from motion.clips import is_binary
-from motion.errors import InputError
-from motion.files import read_json, write_text
-from motion.inference.settings import MODEL_CONFIG, UNRECORDED
-from motion.workdir.layout import RUNS, JobName
+from motion.core.clips import is_binary
+from motion.core.errors import InputError
+from motion.core.files import read_json, write_text
+from motion.core.layout import RUNS, JobName
+from motion.predict.settings import MODEL_CONFIG, UNRECORDED
 from motion.workdir.lineage import Lineage
 
 CHECKPOINT = "checkpoint.pt"

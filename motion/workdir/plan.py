@@ -11,9 +11,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from motion.clips import Clip
-from motion.errors import InputError
-from motion.workdir.layout import LISTINGS, PLAN, SPECS, JobName
+from motion.core.clips import Clip
+from motion.core.errors import InputError
+from motion.core.layout import LISTINGS, PLAN, SPECS, JobName
 
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 

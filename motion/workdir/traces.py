@@ -16,12 +16,13 @@ from zipfile import BadZipFile
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from motion.errors import InputError
-from motion.scores import LABEL
+from motion.core import layout
+from motion.core.errors import InputError
+from motion.core.layout import CACHE, FEATURES, RESULTS, RUNS, STUDIES, JobName
+from motion.core.scores import LABEL
 from motion.store.erase import Erasure
 from motion.store.metadata import is_held
-from motion.workdir import layout, plan
-from motion.workdir.layout import CACHE, FEATURES, RESULTS, RUNS, STUDIES, JobName
+from motion.workdir import plan
 from motion.workdir.lineage import Erased, Lineage, erased_in
 from motion.workdir.models import CHECKPOINT, naming_values, remove_values
 

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 from matplotlib.figure import Figure
 
-from motion.scores import LABEL
+from motion.core.scores import LABEL
 from reports.outcomes import outcomes
 from reports.plots import BLUE, ORANGE, blank, short, table_of
 from reports.results import cell_results

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from motion.clips import Clip
-from motion.scores import LABEL
+from motion.core.clips import Clip
+from motion.core.scores import LABEL
 from motion.store.reader import StreamReader
-from motion.streams import MhiStream, RgbStream
-from motion.video.sample import computed
+from motion.streams.kinds import MhiStream, RgbStream
+from motion.streams.sample import computed
 from reports.outcomes import outcomes
 from reports.plots import BLUE, ORANGE, blank, short, table_of
 from reports.settings import FigureSpec

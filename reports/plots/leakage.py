@@ -4,9 +4,9 @@ from itertools import cycle
 
 from matplotlib.figure import Figure
 
-from motion.audit import STRONGEST
-from motion.scores import LABEL
-from motion.streams import STREAM_SETS, streams_title
+from motion.audit.results import STRONGEST
+from motion.core.scores import LABEL
+from motion.streams.kinds import STREAM_SETS, streams_title
 from reports.plots import GREY, blank, table_of
 from reports.results import cell_results
 from reports.settings import Cell, FigureSpec

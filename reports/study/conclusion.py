@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from motion.audit import COMBINED
+from motion.audit.results import COMBINED
 from reports.settings import (
     LINKING,
     MARK,

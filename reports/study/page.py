@@ -12,12 +12,12 @@ import numpy as np
 import yaml
 from PIL import Image
 
-from motion.audit import STRONGEST, Audit
-from motion.files import write_secret
-from motion.job import Context, run_job
-from motion.scores import LABEL
+from motion.audit.results import STRONGEST, Audit
+from motion.core.files import write_secret
+from motion.core.job import Context, run_job
+from motion.core.scores import LABEL
 from motion.store.reader import StreamReader
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 from reports import intervals
 from reports.curves import Run
 from reports.extraction import findings

@@ -8,7 +8,7 @@ from decimal import ROUND_UP, Context
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.files import spreadsheet_text
+from motion.core.files import spreadsheet_text
 from reports.settings import (
     LINKING,
     MARK,

@@ -7,13 +7,13 @@ from sklearn.metrics import f1_score
 
 from models.audit.classify import leaning
 from models.audit.linking import linking
-from motion.attack.design import Design, Fold
-from motion.attack.evidence import Evidence
-from motion.attack.kernels import Kernels, Rows
-from motion.attack.naming import naming
-from motion.clips import Clip
+from motion.audit.design import Design, Fold
+from motion.audit.evidence import Evidence
+from motion.audit.kernels import Kernels, Rows
+from motion.audit.naming import naming
+from motion.core.clips import Clip
 from motion.datasets.selection import Selection
-from workflow.designs import Aim, attack_design
+from workflow.tasks.designs import Aim, attack_design
 
 PEOPLE, ACTIONS = 12, 6
 PERSON, ACTION = np.divmod(np.arange(PEOPLE * ACTIONS), ACTIONS)

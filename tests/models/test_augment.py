@@ -4,8 +4,8 @@ import pytest
 import torch
 
 import motion
-from models.augment import augmented, centred, random_affine, warp
-from models.settings import Augmentation
+from models.core.settings import Augmentation
+from models.training.augment import augmented, centred, random_affine, warp
 from tests.footage import FLOW, MHI, sliding
 from tests.runs import network_config
 

@@ -31,8 +31,8 @@ from models.features.episodes import draw_episodes
 from models.features.files import Features, save_features
 from models.features.settings import FeatureSource, Problem
 from motion import InputError
-from motion.job import Context
-from motion.scores import EpisodeScores, Scores
+from motion.core.job import Context
+from motion.core.scores import EpisodeScores, Scores
 from tests.runs import SCHEDULE
 from workflow.config.layers import load_config
 

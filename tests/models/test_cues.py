@@ -5,11 +5,11 @@ import pytest
 
 from models.audit.describe import simple_cues
 from models.audit.reconstruction import SIDE, described, reconstruction
-from motion.attack.design import Design, Role
+from motion.audit.design import Design, Role
 from motion.descriptors.fisher import Vocabulary
 from motion.descriptors.patches import patches_of
-from motion.recipe import load_recipe
-from motion.streams import FlowStream
+from motion.streams.kinds import FlowStream
+from motion.streams.recipe import load_recipe
 from tests.models.test_audit import ACTION, PERSON, audited, right
 
 FLOW = FlowStream(frames=16, size=96, limit=8)

@@ -2,10 +2,10 @@ import flask
 import pytest
 import yaml
 
-from models import describe
-from models.settings import DescriptionSpec, Writer
+from models.core.settings import DescriptionSpec, Writer
+from models.text import describe
 from motion import InputError
-from motion.job import Context
+from motion.core.job import Context
 from tests.servers import serving
 
 KEY = "sk-very-secret"

@@ -11,15 +11,16 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from models import device, evaluate, loop, ranks
 from models.cdtd import classify, dynamics, episodes
 from models.cdtd.settings import ClassifierSpec, DynamicsSpec
+from models.core import device, ranks
+from models.core.settings import EvaluationSpec, NetworkConfig, Preprocessing
 from models.features import extract, tune
 from models.features.settings import Extractor, ExtractorSpec, TuneSpec
-from models.settings import EvaluationSpec, NetworkConfig, Preprocessing
+from models.training import evaluate, loop
 from motion import InputError
-from motion.job import Context
-from motion.scores import Scores
+from motion.core.job import Context
+from motion.core.scores import Scores
 from tests import runs
 from tests.footage import FLOW
 from tests.models.test_cdtd import CLASSES, SMALL, features_of, spec_of

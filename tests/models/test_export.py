@@ -12,13 +12,13 @@ import pytest
 from platformdirs import user_cache_path
 
 import motion
-from models.use.cli import main
-from models.use.networks import TorchModel
+from models.export.networks import TorchModel
 from motion import InputError
-from motion.inference.graph import GraphModel, open_graph
+from motion.cli import predict_main as main
+from motion.predict.graph import GraphModel, open_graph
 from tests.footage import sliding, write_video
 from tests.saved import OWN, STREAMS, write_network
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
 
 VIT = {"depth": 1, "embed_dim": 24, "num_heads": 2, "img_size": 32}
 
@@ -70,7 +70,7 @@ def test_a_graph_runs_with_no_torch_nor_its_backbones_code_and_leaves_no_trace(u
     home.mkdir()
     code = f"""
 import sys, motion
-from models.use.cli import main
+from motion.cli import predict_main as main
 main(sys.argv[1:])
 motion.load_model(sys.argv[1]).predict(sys.argv[2])
 assert not {{"torch", "{OWN.partition(":")[0]}"}} & set(sys.modules)

@@ -5,22 +5,22 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
-from models.examples import Source
-from models.network import Network
-from models.settings import AttackSpec, PretrainSpec, Training
-from models.tasks import attack, pretrain
-from models.tasks.common import initial_network
-from motion.clips import Clip
+from models.core.examples import Source
+from models.core.settings import AttackSpec, PretrainSpec, Training
+from models.networks.network import Network
+from models.training import attack, pretrain
+from models.training.common import initial_network
+from motion.core.clips import Clip
+from motion.core.job import Context
 from motion.extraction.run import extract
-from motion.job import Context
 from motion.store.writer import seal
 from tests import runs
 from tests.models.test_training import curve_of
 from workflow.config.layers import load_config, training_of
 from workflow.config.layout import Row
-from workflow.graph import Graph
+from workflow.data.planner import Planner
+from workflow.jobs.graph import Graph
 from workflow.learners.network import NetworkLearner
-from workflow.planner import Planner
 
 GPUS = min(torch.cuda.device_count(), 1)
 ONE_STEP = {"epochs": 1, "batch": 2, "mixed_precision": bool(GPUS), "warmup_steps": 1}

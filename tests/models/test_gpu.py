@@ -7,17 +7,17 @@ import pytest
 import torch
 from safetensors.torch import load_file, save_file
 
-from models import evaluate, profile
 from models.cdtd import classify, dynamics, episodes, known_answer
 from models.cdtd import evaluate as cdtd_evaluate
 from models.cdtd.settings import ClassifierSpec, ClassifierTestSpec, DynamicsSpec, KnownAnswerSpec
+from models.core.saving import save_weights
+from models.core.settings import EvaluationSpec, NetworkConfig, ProfileSpec
 from models.features import extract
 from models.features.settings import Extractor, ExtractorSpec
-from models.network import Encoder
-from models.saving import save_weights
-from models.settings import EvaluationSpec, NetworkConfig, ProfileSpec
-from motion.job import Context
-from motion.scores import EpisodeScores, Scores
+from models.networks.network import Encoder
+from models.training import evaluate, profile
+from motion.core.job import Context
+from motion.core.scores import EpisodeScores, Scores
 from tests import runs
 from tests.footage import RGB, clip_of, sliding, write_video
 from tests.models.test_cdtd import CLASSES, SMALL, features_of, spec_of

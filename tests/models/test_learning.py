@@ -6,13 +6,12 @@ import numpy as np
 import pytest
 
 import motion
-from models import evaluate
-from models.examples import Example, Source
-from models.settings import AttackSpec, EvaluationSpec, NetworkConfig, PretrainSpec, Training
-from models.tasks import attack, pretrain
+from models.core.examples import Example, Source
+from models.core.settings import AttackSpec, EvaluationSpec, NetworkConfig, PretrainSpec, Training
+from models.training import attack, evaluate, pretrain
 from motion.cli import main
-from motion.job import Context
-from motion.scores import Scores
+from motion.core.job import Context
+from motion.core.scores import Scores
 from motion.synthetic.catalogue import Synthetic, catalogue
 from motion.synthetic.render import write_video
 from tests import runs

@@ -7,16 +7,17 @@ import numpy as np
 import pytest
 import torch
 
-from models import evaluate, loop
-from models.augment import augmented, centred
-from models.data import Batches, Clips, in_order
+from models.core.device import loader
+from models.core.examples import Source
+from models.core.settings import Augmentation, EvaluationSpec
 from models.descriptors.footage import read
 from models.descriptors.settings import Footage
-from models.device import loader
-from models.examples import Source
-from models.settings import Augmentation, EvaluationSpec
-from motion import InputError, progress
-from motion.job import Context
+from models.training import evaluate, loop
+from models.training.augment import augmented, centred
+from models.training.data import Batches, Clips, in_order
+from motion import InputError
+from motion.core import progress
+from motion.core.job import Context
 from motion.store import reader
 from tests import runs
 from tests.footage import FLOW, clip_of, sliding, write_video

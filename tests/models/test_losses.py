@@ -4,8 +4,8 @@ import pytest
 import torch
 from torch import tensor
 
-from models import losses
-from models.network import Adapter, TextHead
+from models.networks.network import Adapter, TextHead
+from models.training import losses
 
 
 def test_eq_7_is_the_soft_cross_entropy_over_the_whole_bank():

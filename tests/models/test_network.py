@@ -10,8 +10,8 @@ from torch.utils.flop_counter import FlopCounterMode
 from models.backbones.i3d import I3D
 from models.backbones.image import ImageModel
 from models.backbones.r2plus1d import R2Plus1D
-from models.network import Encoder, Network
-from models.settings import Architecture, NetworkConfig
+from models.core.settings import Architecture, NetworkConfig
+from models.networks.network import Encoder, Network
 from motion import InputError
 from tests.runs import CLASSES, ENCODER, network_config, text_bank
 

@@ -3,8 +3,8 @@
 import pytest
 import torch
 
-from models import optimisers
-from models.settings import Training
+from models.core.settings import Training
+from models.training import optimisers
 from motion import InputError
 from tests import runs
 

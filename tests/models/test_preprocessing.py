@@ -2,10 +2,16 @@ import numpy as np
 import pytest
 import torch
 
-from models import data
-from models.augment import centred
-from models.preprocessing import cut_square, in_steps, moving_square, preprocessed, without_camera
-from models.settings import Preprocessing
+from models.core.settings import Preprocessing
+from models.networks.preprocessing import (
+    cut_square,
+    in_steps,
+    moving_square,
+    preprocessed,
+    without_camera,
+)
+from models.training import data
+from models.training.augment import centred
 from tests import runs
 from tests.footage import FLOW, MHI, RGB
 

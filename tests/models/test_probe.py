@@ -9,8 +9,8 @@ from sklearn.preprocessing import StandardScaler
 from models.features import probe
 from models.features.files import save_features
 from models.features.settings import FeatureSource, ProbeSpec
-from motion.job import Context
-from motion.scores import EpisodeScores, Scores
+from motion.core.job import Context
+from motion.core.scores import EpisodeScores, Scores
 
 FEATURES = np.random.default_rng(0).normal(size=(24, 4, 5)).astype(np.float32)
 ACTIONS, TALL = np.array(list("abc") * 8), np.array(list("0001") * 6)

@@ -5,10 +5,11 @@ import pytest
 import timm
 import torch
 
-from models import download, text
-from models.network import Encoder
-from models.settings import TextSpec
-from motion.job import Context
+from models.backbones import download
+from models.core.settings import TextSpec
+from models.networks.network import Encoder
+from models.text import bank as text
+from motion.core.job import Context
 from workflow.config.layers import load_config
 
 pytestmark = pytest.mark.slow

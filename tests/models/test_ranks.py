@@ -12,7 +12,7 @@ import models
 
 JOB = """
 import os, sys, time, torch
-from models import ranks
+from models.core import ranks
 ranks.launch(2)
 torch.distributed.init_process_group("gloo")
 mean = ranks.mean(torch.tensor(float(ranks.number())))
@@ -28,7 +28,7 @@ def test_ranks_start_beside_a_labs_own_models_and_end_with_a_killed_job(tmp_path
     (tmp_path / "lab/models/__init__.py").touch()
     path = f"{Path(models.__file__).parents[1]}{os.pathsep}{tmp_path}"
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", "motion.launch", "job", "a b", "--threads", "2"],
+        [sys.executable, "-P", "-m", "motion.core.launch", "job", "a b", "--threads", "2"],
         cwd=tmp_path / "lab",
         env=os.environ | {"PYTHONPATH": path, "GLOO_SOCKET_IFNAME": "lo"},
         stdout=subprocess.PIPE,

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge
 
+from models.core.examples import Example
 from models.descriptors import ridge
 from models.descriptors.classify import inner_folds
 from models.descriptors.ridge import fit_ridge
-from models.examples import Example
 from motion.descriptors.fisher import LEVEL
 
 WIDTH = 300

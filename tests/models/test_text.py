@@ -6,10 +6,10 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch.nn.functional import normalize
 
-from models import text
-from models.settings import TextEncoder, TextSpec
+from models.core.settings import TextEncoder, TextSpec
+from models.text import bank as text
 from motion import InputError
-from motion.job import Context
+from motion.core.job import Context
 
 TINY_CLIP = {
     "embed_dim": 8,

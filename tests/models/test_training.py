@@ -9,18 +9,17 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from models import evaluate, loop
-from models.accuracy import training_accuracies
-from models.data import Batches, Clips
-from models.examples import Example
-from models.network import Network
-from models.settings import EvaluationSpec
-from models.tasks import adapt, attack, pretrain
+from models.core.examples import Example
+from models.core.settings import EvaluationSpec
+from models.networks.network import Network
+from models.training import adapt, attack, evaluate, loop, pretrain
+from models.training.accuracy import training_accuracies
+from models.training.data import Batches, Clips
 from motion import InputError
-from motion.clips import Clip
-from motion.files import digest
-from motion.job import Context
-from motion.scores import Scores
+from motion.core.clips import Clip
+from motion.core.files import digest
+from motion.core.job import Context
+from motion.core.scores import Scores
 from motion.store.writer import seal
 from tests import runs
 from tests.footage import FLOW
@@ -376,7 +375,7 @@ def test_two_ranks_train_the_same_model_as_one(tmp_path):
         "--local-addr=127.0.0.1",
         "--nproc-per-node=2",
     ]
-    job = ["-m", "models.tasks.attack", tmp_path / "spec", tmp_path / "two"]
+    job = ["-m", "models.training.attack", tmp_path / "spec", tmp_path / "two"]
     subprocess.run(
         [sys.executable, *torchrun, *job], check=True, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"}
     )

@@ -6,13 +6,13 @@ import timm
 import torch
 from safetensors.torch import save_file
 
+from models.core.settings import NetworkConfig
 from models.features import tune
 from models.features.settings import TuneSpec
-from models.network import Network
-from models.settings import NetworkConfig
-from models.tasks.common import initial_network
+from models.networks.network import Network
+from models.training.common import initial_network
 from motion import InputError
-from motion.job import Context
+from motion.core.job import Context
 from tests import runs
 from tests.footage import FLOW
 from tests.models.test_text import TINY_CLIP

@@ -19,15 +19,15 @@ from safetensors.numpy import load_file, save_file
 import motion
 from motion import InputError
 from motion.cli import main
-from motion.clips import Clip
-from motion.files import write_secret
+from motion.core.clips import Clip
+from motion.core.files import write_secret
 from motion.store.metadata import publish_table
 from motion.store.tables import side_table
 from tests.footage import SMALL, saved, sliding, write_video
 from tests.projects import write_lab, write_yaml
 from tests.saved import recording, small_model, write_model
 from tests.servers import Camera
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
-from motion.audit import Audit
+from motion.audit.results import Audit
 from reports import intervals
 from reports.figure import fonts_for
 from reports.leakage import figures

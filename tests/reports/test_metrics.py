@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from motion.clips import Clip
-from motion.scores import Scores
+from motion.core.clips import Clip
+from motion.core.scores import Scores
 from reports.baselines import baseline_scores
 from reports.metrics import UndefinedError, mcc, measure
 from reports.settings import Split

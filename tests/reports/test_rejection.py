@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from motion.clips import Clip
-from motion.scores import Scores, unknown_threshold
+from motion.core.clips import Clip
+from motion.core.scores import Scores, unknown_threshold
 from reports.outcomes import Outcome
 from reports.rejection import figures
 from reports.settings import Split

@@ -4,10 +4,10 @@ import json
 import numpy as np
 import pytest
 
-from motion.clips import Clip
+from motion.core.clips import Clip
+from motion.core.job import Context
+from motion.core.scores import EpisodeScores, Scores
 from motion.datasets.selection import Selection
-from motion.job import Context
-from motion.scores import EpisodeScores, Scores
 from reports import curves, intervals, results, table
 from reports.outcomes import Outcome
 from reports.settings import Candidate, Cell, Published, Split, TableSpec, Trial, split_of

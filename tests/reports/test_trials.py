@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from motion.audit import Audit
-from motion.clips import STORED, Clip
-from motion.recipe import load_recipe
-from motion.scores import EpisodeScores, Scores
+from motion.audit.results import Audit
+from motion.core.clips import STORED, Clip
+from motion.core.scores import EpisodeScores, Scores
+from motion.streams.recipe import load_recipe
 from reports.grid import grid
 from reports.plots import clips as plots
 from reports.results import cell_results

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from models.use.cli import main as predict
+from motion.cli import predict_main as predict
 from tests.footage import write_video
 from tests.projects import rows_of, run, snakemake, warm_jobs, write_yaml
 

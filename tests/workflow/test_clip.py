@@ -6,16 +6,16 @@ from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch.nn.functional import normalize
 
-from motion.files import read_yaml
-from motion.scores import Scores
-from motion.streams import RgbStream
-from motion.video.sample import computed
+from motion.core.files import read_yaml
+from motion.core.scores import Scores
+from motion.streams.kinds import RgbStream
+from motion.streams.sample import computed
 from tests.footage import clip_of
 from tests.models.test_text import TINY_CLIP
 from tests.models.test_tune import write_clip
 from tests.projects import LAB, TINY, rows_of, run, snakemake, warm_python, write_lab, write_yaml
 from workflow.config.layers import merged
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
 
 
 @pytest.mark.slow
@@ -66,7 +66,7 @@ def test_the_clip_head_and_its_control_are_measured_on_a_tuned_clip(folder):
 BUILD = """
 import sys
 from models.backbones import build_backbone
-from models.settings import Architecture
+from models.core.settings import Architecture
 backbone, name, *weights = sys.argv[1:]
 settings = Architecture(backbone=backbone, streams=["rgb"], name=name, weights=[*weights, None][0])
 print(f"{build_backbone(settings, 'rgb').mean.flatten()[0]:.2f}")

@@ -17,17 +17,17 @@ import yaml
 
 import motion
 from models.descriptors import classify
-from models.use.cli import main as predict
 from motion.cli import main
-from motion.job import Context
-from motion.scores import Scores
+from motion.cli import predict_main as predict
+from motion.core.job import Context
+from motion.core.scores import Scores
 from tests.footage import sliding, write_video
 from tests.projects import jobs_in, rows_of, run, spec_of, warm_jobs, write_lab
 from tests.stores import flip_a_byte
-from workflow.graph import Graph
-from workflow.progress import STAGES
-from workflow.rules.environment import PROJECT
-from workflow.rules.patterns import RULES
+from workflow.commands.progress import STAGES
+from workflow.jobs.environment import PROJECT
+from workflow.jobs.graph import Graph
+from workflow.jobs.patterns import RULES
 
 SMALL = ["--learner", "descriptors", "--size", "32", "--cores", "2"]
 TABLE = "data/lab/clips.csv"
@@ -52,7 +52,7 @@ def done(tmp_path_factory):
     bare = {"PYTHONPATH": f"{folder / 'blocked'}{os.pathsep}{PROJECT}", "HF_HUB_OFFLINE": "1"}
     (folder / "said").write_text(study(folder, TABLE, "out", "--group", "Person", *SMALL, **bare))
     video = "data/lab/left3.mp4"
-    code = "from models.use.cli import main; main()"
+    code = "from motion.cli import predict_main; predict_main()"
     (folder / "predicted").write_text(
         run(sys.executable, "-c", code, "out/model", video, cwd=folder, **bare)
     )

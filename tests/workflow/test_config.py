@@ -3,11 +3,11 @@ import re
 import pytest
 import yaml
 
-from motion.recipe import load_recipe
+from motion.streams.recipe import load_recipe
 from workflow.config.layers import CONFIG, load_config, varied
 from workflow.config.resources import GROUP_SIZE, rule_resources
 from workflow.config.schema import Config
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
 from workflow.rules.plan import Plan
 
 

@@ -11,15 +11,14 @@ import flask
 import pytest
 import yaml
 
-from motion import addresses
 from motion.cli import main
+from motion.core import addresses, layout
 from motion.store.reader import read_contents
-from motion.workdir import layout
 from tests.projects import jobs_in, run, warm_jobs, write_lab, write_yaml
 from tests.stores import files_of
 from tests.workflow.test_traces import naming, write
 from workflow.config.layers import load_config, varied
-from workflow.graph import Graph
+from workflow.jobs.graph import Graph
 
 SECRETS = [b"passw0rd", b"t0ken"]
 SMALL = {"flow": {"frames": 4, "size": 32}, "mhi": None}

@@ -7,16 +7,16 @@ import pytest
 
 import motion
 from motion import InputError
+from motion.core.job import Context
 from motion.extraction import job
-from motion.job import Context
 from motion.store.sources import Sources
 from tests.footage import sliding, write_video
 from tests.projects import LAB, WAYS, planned, study, write_lab
 from tests.stores import run, write_raw
 from workflow.config.layers import load_config, merged
+from workflow.data.planner import Planner
 from workflow.data.stores import UnavailableError
-from workflow.graph import Graph
-from workflow.planner import Planner
+from workflow.jobs.graph import Graph
 
 STORE = Path("results/stores/lab.zarr")
 FOLDERS = merged(LAB, {"datasets": {"lab": {"format": "folders"}}})

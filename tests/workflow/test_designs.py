@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from motion.attack.design import Design
-from motion.clips import Clip, segment_id
+from motion.audit.design import Design
+from motion.core.clips import Clip, segment_id
 from motion.datasets.selection import Selection
-from workflow import designs
 from workflow.data.stores import UnavailableError
-from workflow.designs import GAP, Aim, attack_design, on_split, reconstruction_design
+from workflow.tasks import designs
+from workflow.tasks.designs import GAP, Aim, attack_design, on_split, reconstruction_design
 
 
 def lab(people=9, clips=6, one_video=False, **columns):

@@ -5,11 +5,11 @@ import shutil
 import pytest
 
 from motion import InputError
-from motion.files import read_yaml
+from motion.core.files import read_yaml
 from tests.footage import sliding, write_video
-from tests.motion.test_downloads import HEADER, REPLACEMENTS
-from tests.motion.test_published_datasets import write
-from workflow.command import study
+from tests.motion.datasets.test_downloads import HEADER, REPLACEMENTS
+from tests.motion.datasets.test_published_datasets import write
+from workflow.commands.study import study
 from workflow.config.layers import load_config
 from workflow.doctor.inputs import PlannedRun
 

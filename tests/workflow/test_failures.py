@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from motion import disk
-from motion.errors import one_line_errors
+from motion.core import disk
+from motion.core.errors import one_line_errors
 from tests.projects import run
-from workflow.progress import last_error
+from workflow.commands.progress import last_error
 
 RUN = """
-from motion.errors import one_line_errors
-from workflow.progress import run_snakemake
+from motion.core.errors import one_line_errors
+from workflow.commands.progress import run_snakemake
 with one_line_errors():
     run_snakemake("--cores", "1")
 """

@@ -11,10 +11,10 @@ from importlib.metadata import version
 import pytest
 from packaging.requirements import Requirement
 
-from motion.files import write_text
+from motion.core.files import write_text
 from tests.projects import TINY, rows_of, warm_jobs, write_lab, write_yaml
 from workflow.config.layers import merged
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
 
 
 @pytest.mark.slow

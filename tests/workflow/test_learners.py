@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from models.network import Network
-from models.settings import NetworkConfig
+from models.core.settings import NetworkConfig
+from models.networks.network import Network
 from tests.projects import (
     LAB,
     TINY,
@@ -21,7 +21,7 @@ from tests.projects import (
     write_yaml,
 )
 from workflow.config.layers import merged
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
 
 DOMAINS = {"source": "first_domain", "target": "second_domain"}
 COLUMNS = {

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.placeholders import write_data_root
-from models.network import Network
-from models.settings import NetworkConfig
+from models.core.settings import NetworkConfig
+from models.networks.network import Network
+from motion.core.job import Context
 from motion.datasets.benchmarks import Benchmarks
-from motion.job import Context
 from reports import table
 from reports.settings import TableSpec
 from tests.projects import (
@@ -29,9 +29,9 @@ from tests.projects import (
 )
 from workflow.config.layers import load_config, merged
 from workflow.config.layout import table_files
+from workflow.data.planner import Planner
 from workflow.data.texts import text_bank
-from workflow.graph import PLAN, Graph
-from workflow.planner import Planner
+from workflow.jobs.graph import PLAN, Graph
 from workflow.rules.plan import Plan
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from motion.files import read_yaml
+from motion.core.files import read_yaml
 from tests.projects import (
     LAB,
     TINY,
@@ -17,7 +17,7 @@ from tests.projects import (
     write_yaml,
 )
 from workflow.config.layers import merged
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
 
 
 def cells_of(jobs, table):

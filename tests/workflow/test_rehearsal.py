@@ -8,16 +8,16 @@ import numpy as np
 import pytest
 
 from motion import InputError
-from motion.files import read_yaml
-from motion.job import run_job
-from motion.progress import progress
-from motion.settings import Settings
-from motion.timings import VARIABLE, Step, Timings, timings_file
+from motion.core.files import read_yaml
+from motion.core.job import run_job
+from motion.core.progress import progress
+from motion.core.settings import Settings
+from motion.core.timings import VARIABLE, Step, Timings, timings_file
 from tests.footage import sliding, write_video
 from tests.projects import TINY, rows_of, run, warm_jobs, write_yaml
+from workflow.commands.progress import FailedJob
 from workflow.config.layers import CONFIG, load_config, merged
 from workflow.config.layout import TableLayout
-from workflow.progress import FailedJob
 from workflow.rehearsal import cuts, folders, printing
 from workflow.rehearsal.__main__ import _failures, rehearse
 from workflow.rehearsal.clips import FullBenchmarks, choose_clips

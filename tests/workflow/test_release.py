@@ -9,8 +9,8 @@ import pytest
 
 import motion
 from models.cdtd.model import Cdtd
-from models.use.cli import main as predict
 from motion.cli import main
+from motion.cli import predict_main as predict
 from motion.extraction import cpu
 from reports.settings import UNDERFIT_ATTACKER
 from tests.projects import (
@@ -24,7 +24,7 @@ from tests.projects import (
     write_yaml,
 )
 from workflow.config.layers import merged
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
 
 pytestmark = pytest.mark.slow
 
@@ -131,8 +131,8 @@ def test_its_cdtd_model_gives_the_same_logits(lab):
 
 def test_each_kind_of_model_is_described_as_it_described_it(lab):
     from models.cdtd.settings import CdtdConfig
-    from models.settings import NetworkConfig
-    from models.use.settings import RecogniserConfig
+    from models.core.settings import NetworkConfig
+    from models.export.settings import RecogniserConfig
 
     kinds = {"network": NetworkConfig, "cdtd": CdtdConfig, "frozen_features": RecogniserConfig}
     described = {path: json.loads(path.read_text()) for path in lab.rglob("model.json")}

@@ -64,9 +64,13 @@ def reruns(project, changes=None, *options):
 
 
 def test_comments_touches_order_places_and_the_site_rerun_nothing(project):
-    edit(project / "models/tasks/attack.py", '"""The privacy attack', '# A remark.\n\n"""An attack')
     edit(
-        project / "models/loop.py",
+        project / "models/training/attack.py",
+        '"""The privacy attack',
+        '# A remark.\n\n"""An attack',
+    )
+    edit(
+        project / "models/training/loop.py",
         'CHECKPOINT = "checkpoint.pt"',
         "CHECKPOINT = (\n'checkpoint.pt')",
     )
@@ -92,7 +96,7 @@ def test_a_learning_rate_reruns_that_training_and_what_follows(project):
 
 
 def test_a_tasks_code_reruns_its_jobs_unless_old_results_are_kept(project):
-    edit(project / "models/tasks/attack.py", "UNKNOWN = -100", "UNKNOWN = -100 + 0")
+    edit(project / "models/training/attack.py", "UNKNOWN = -100", "UNKNOWN = -100 + 0")
     assert reruns(project) == attacks(*MODELS)
     assert reruns(project, {}, "--rerun-triggers", "mtime", "input") == set()
 
@@ -103,8 +107,8 @@ def test_code_that_no_job_runs_reruns_nothing(project):
         "def read_table(",
         "UNUSED_ROWS = 0\n\n\ndef read_table(",
     )
-    edit(project / "motion/commands/stores.py", "describe a store", "tell of a store")
-    edit(project / "models/use/command.py", "classes of a window", "best classes")
+    edit(project / "motion/cli/stores.py", "describe a store", "tell of a store")
+    edit(project / "motion/cli/predict.py", "classes of a window", "best classes")
     edit(project / "models/backbones/x3d.py", "architecture.depth", "architecture.depth * 1")
     assert reruns(project) == set()
 
@@ -182,7 +186,7 @@ def test_a_damaged_shard_is_extracted_again_and_no_model_is_retrained(project):
 
 def test_a_kill_during_sealing_retrains_nothing(project):
     next(project.glob("results/stores/lab.zarr/.work/sealed/lab.flow*")).unlink()
-    edit(project / "models/evaluate.py", 'f"scored', 'f"Scored')
+    edit(project / "models/training/evaluate.py", 'f"scored', 'f"Scored')
     assert {job for job in reruns(project) if "extract" not in job} == {"seal lab.flow"} | scoring(
         *MODELS
     )

@@ -9,8 +9,8 @@ from PIL import Image
 from scipy.io import savemat
 
 from benchmarks.events import simulate
-from models.use.cli import main as predict
 from motion.cli import main
+from motion.cli import predict_main as predict
 from motion.video.picture import Picture
 from tests.projects import rows_of, run, warm_jobs
 

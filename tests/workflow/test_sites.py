@@ -9,10 +9,10 @@ import pytest
 from motion import InputError
 from tests.commands import PARTITIONS, stand_in
 from tests.projects import LAB, command, run, write_lab
-from workflow import slurm
 from workflow.config.gpus import settled
 from workflow.config.layers import load_config, merged
-from workflow.rules.environment import PROJECT
+from workflow.jobs import slurm
+from workflow.jobs.environment import PROJECT
 
 PROFILE = ["--profile", PROJECT / "slurm", "--slurm-init-seconds-before-status-checks=1"]
 PATCHED = "from workflow.rules.workarounds import correct_snakemake\ncorrect_snakemake()\n"

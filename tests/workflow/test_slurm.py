@@ -21,7 +21,7 @@ from tests.projects import (
     write_yaml,
 )
 from workflow.config.layers import merged
-from workflow.slurm import job_state
+from workflow.jobs.slurm import job_state
 
 pytestmark = [
     pytest.mark.slow,

@@ -7,18 +7,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from models import evaluate
 from models.cdtd import evaluate as cdtd
+from models.core.settings import NetworkConfig
 from models.features import probe
-from models.network import Network
-from models.settings import NetworkConfig
-from models.use.cli import main as predict
+from models.networks.network import Network
+from models.training import evaluate
 from motion import load_model
 from motion.cli import main as motion
-from motion.files import digest, fingerprint
-from motion.job import Context
-from motion.recipe import load_recipe
-from motion.scores import Scores
+from motion.cli import predict_main as predict
+from motion.core.files import digest, fingerprint
+from motion.core.job import Context
+from motion.core.scores import Scores
+from motion.streams.recipe import load_recipe
 from tests.footage import sliding, write_video
 from tests.projects import (
     WAYS,
@@ -32,7 +32,7 @@ from tests.projects import (
     write_yaml,
 )
 from workflow.config.layers import load_config
-from workflow.graph import Graph
+from workflow.jobs.graph import Graph
 
 EVIL = "=<b>_$x$ & 100%"
 

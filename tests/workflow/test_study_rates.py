@@ -6,16 +6,16 @@ from pathlib import Path
 
 import pytest
 
-from models.use.facts import facts_of, footage_of
+from models.export.facts import facts_of, footage_of
 from motion.cli import main
-from motion.clips import STORED, Clip
-from motion.framing import Footage
-from motion.recipe import as_released, load_recipe
-from motion.streams import FlowStream
+from motion.core.clips import STORED, Clip
+from motion.streams.kinds import FlowStream
+from motion.streams.recipe import as_released, load_recipe
 from motion.video import probe
+from motion.video.framing import Footage
 from tests.footage import sliding, write_video
 from tests.projects import planned, spec_of, write_lab, write_yaml
-from workflow.study_input import recipe_in_config
+from workflow.study.inputs import recipe_in_config
 
 TINY = {"flow": {"frames": 4, "size": 32}, "mhi": {"frames": 4, "size": 32}}
 OWN = "results/stores/lab.zarr"

@@ -13,16 +13,16 @@ import pytest
 from safetensors.numpy import save_file
 
 from motion.cli import main
+from motion.core import layout
+from motion.core.job import Context
+from motion.core.scores import Scores
 from motion.extraction import job
-from motion.job import Context
-from motion.scores import Scores
 from motion.store.reader import StreamReader, read_contents
-from motion.workdir import layout
 from motion.workdir.claims import announce_snakemake, claimed_for_study
 from tests.footage import sliding, write_video
 from tests.projects import WAYS, rows_of, run, warm_jobs, write_yaml
 from workflow.config.layers import read_user_config
-from workflow.rules.patterns import RULES
+from workflow.jobs.patterns import RULES
 from workflow.rules.plan import Plan
 
 PEOPLE = {"Zoë": "rare-disease", "Bob": "flu", "Cyd": "flu", "Dee": "none at all"}
@@ -246,7 +246,7 @@ def test_an_erasure_that_was_cut_short_goes_on(out, monkeypatch, deletions):
 
 def test_what_an_earlier_release_left_of_an_erased_person_goes_with_the_next_call(out, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("motion.withdrawal.remove_traces", lambda _: None)
+        patch.setattr("motion.workdir.withdrawal.remove_traces", lambda _: None)
         main(ERASE)
     with closing(sqlite3.connect(out / layout.PLAN)) as database, database:
         database.execute("pragma secure_delete = off")

@@ -7,12 +7,12 @@ import pytest
 import motion
 from motion import InputError
 from motion.cli import main
+from motion.core.job import Context
 from motion.extraction import job
-from motion.job import Context
 from tests.projects import LAB, write_lab
 from workflow.config.layers import load_config, merged
-from workflow.graph import Graph
-from workflow.planner import Planner
+from workflow.data.planner import Planner
+from workflow.jobs.graph import Graph
 
 STORE = "results/stores/lab.zarr"
 CONFIG = merged(LAB, {"benchmarks": {"sides": {"dataset": "lab", "classes": ["left", "right"]}}})

@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 from packaging.version import Version
 
 from tests.projects import run
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
 
 either_way = pytest.mark.parametrize("patched", [True, False])
 IMPORT = "from workflow.rules.workarounds import *\n"

@@ -8,7 +8,7 @@ import pytest
 from tests.commands import with_gpus
 from tests.projects import LAB, command, write_lab
 from workflow.config.layers import merged
-from workflow.rules.environment import PROJECT, prepare_jobs
+from workflow.jobs.environment import PROJECT, prepare_jobs
 
 # Stands for each job's Python. It notes how many jobs run beside it, and fails.
 PYTHON = '() { touch running.$$; sleep 1; echo running.* | wc -w >>beside; echo "$@" >>told; '

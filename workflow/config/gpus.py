@@ -2,10 +2,10 @@
 
 import sys
 
-from motion.errors import InputError, a_few
-from motion.gpus import visible_gpus
-from workflow import slurm
+from motion.core.errors import InputError, a_few
+from motion.core.gpus import visible_gpus
 from workflow.config.schema import Compute
+from workflow.jobs import slurm
 
 
 def settled(compute: Compute, on_slurm: bool) -> Compute:

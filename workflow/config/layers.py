@@ -4,13 +4,13 @@ from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
-from models.settings import Training
-from motion.errors import InputError
-from motion.files import read_yaml
-from motion.settings import require
+from models.core.settings import Training
+from motion.core.errors import InputError
+from motion.core.files import read_yaml
+from motion.core.settings import require
 from workflow.config.schema import Config
-from workflow.credentials import read_private_file, without_credentials
-from workflow.rules.environment import PROJECT
+from workflow.jobs.credentials import read_private_file, without_credentials
+from workflow.jobs.environment import PROJECT
 
 CONFIG = PROJECT / "config"
 

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt, StringConstraints
 
-from motion.audit import Threat
-from motion.errors import InputError
-from motion.files import read_yaml
-from motion.settings import NAME, Settings
-from motion.streams import Kind
+from motion.audit.results import Threat
+from motion.core.errors import InputError
+from motion.core.files import read_yaml
+from motion.core.settings import NAME, Settings
+from motion.streams.kinds import Kind
 from reports.settings import FigureKind, Metric, Published
 from workflow.config.layers import CONFIG
 from workflow.config.schema import Config, StageName

@@ -4,7 +4,7 @@ import shlex
 from typing import Any
 
 from workflow.config.schema import Config
-from workflow.rules.patterns import RULES
+from workflow.jobs.patterns import RULES
 
 GROUP_SIZE = 8  # as `group-components` in the Slurm profile
 

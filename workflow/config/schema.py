@@ -16,15 +16,15 @@ from pydantic import (
 )
 
 from models.cdtd.settings import CdtdSettings
+from models.core.settings import Adaptation, Architecture, Attack, Pretraining, Share, Text
 from models.features.settings import FrozenEncoder
-from models.settings import Adaptation, Architecture, Attack, Pretraining, Share, Text
+from motion.core.settings import Name, Names, Settings, require
 from motion.datasets.settings import Sources
-from motion.framing import Sensor
-from motion.recipe import Backend, Recipe
-from motion.settings import Name, Names, Settings, require
-from motion.streams import STREAM_SETS, Kind, Rgb, RgbStream, Size, Stream, Strength
+from motion.streams.kinds import STREAM_SETS, Kind, Rgb, RgbStream, Size, Stream, Strength
+from motion.streams.recipe import Backend, Recipe
+from motion.video.framing import Sensor
 from reports.settings import Published
-from workflow.rules.patterns import RULES
+from workflow.jobs.patterns import RULES
 
 StageName = Literal[
     "pretrain", "few_shot", "ablation", "adapt", "attack", "graded_attack", "study", "study_attack"

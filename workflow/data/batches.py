@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.clips import Clip
+from motion.core.clips import Clip
+from motion.core.errors import InputError, a_few
+from motion.core.settings import Settings
 from motion.datasets.benchmarks import Benchmarks
 from motion.datasets.selection import Selection, batches
-from motion.errors import InputError, a_few
-from motion.settings import Settings
 from workflow.config.schema import Config
-from workflow.graph import Graph
-from workflow.rules.patterns import RULES
+from workflow.jobs.graph import Graph
+from workflow.jobs.patterns import RULES
 
 Key = tuple[str, str]  # a clip's id and fingerprint
 

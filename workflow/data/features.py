@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import Any
 
+from models.core.settings import Architecture, NetworkConfig
 from models.descriptors.settings import Footage
 from models.features.settings import Extractor, ExtractorSpec, FrozenEncoder, TuneSpec
-from models.settings import Architecture, NetworkConfig
+from motion.core.errors import InputError
+from motion.core.files import digest
+from motion.core.scores import LABEL
 from motion.datasets.selection import Selection
-from motion.errors import InputError
-from motion.files import digest
-from motion.scores import LABEL
-from motion.streams import Kind
+from motion.streams.kinds import Kind
+from workflow.data.planner import Planner
 from workflow.data.stores import UnavailableError
 from workflow.data.texts import text_bank
-from workflow.planner import Planner
 
 
 def network_config(planner: Planner, architecture: Architecture, **heads: Any) -> NetworkConfig:
@@ -26,7 +26,7 @@ def published_weights(planner: Planner, architecture: Architecture) -> Path | No
     if not architecture.pretrained:
         return None
     name = f"{architecture.backbone}-{digest([architecture.name, architecture.weights])}"
-    return planner.graph.add("download", name, "models.download", architecture)
+    return planner.graph.add("download", name, "models.backbones.download", architecture)
 
 
 def image_extractor(

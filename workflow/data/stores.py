@@ -6,21 +6,21 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.clips import Clip
+from motion.core.clips import Clip
+from motion.core.errors import InputError
+from motion.core.files import digest
 from motion.datasets.benchmarks import Benchmarks
 from motion.datasets.people import person_columns
 from motion.datasets.selection import batches
 from motion.datasets.spreadsheet import column_name
-from motion.errors import InputError
 from motion.extraction.job import ExtractionSpec, Receipt, Sealing
-from motion.files import digest
 from motion.store.erased import refuse_erased
 from motion.store.manifest import WORK
 from motion.store.reader import require_stream
-from motion.streams import Stream
+from motion.streams.kinds import Stream
 from motion.synthetic.job import RenderSpec
 from workflow.config.schema import Config, Study
-from workflow.graph import Graph
+from workflow.jobs.graph import Graph
 
 MODULE = "motion.extraction.job"
 

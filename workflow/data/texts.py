@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from models.descriptions import find_descriptions
-from models.settings import DescriptionSpec, TextEncoder, TextSpec
-from motion.errors import InputError, a_few
-from motion.files import digest
+from models.core.settings import DescriptionSpec, TextEncoder, TextSpec
+from models.text.descriptions import find_descriptions
+from motion.core.errors import InputError, a_few
+from motion.core.files import digest
 from workflow.config.layers import CONFIG
-from workflow.graph import CACHE
-from workflow.planner import Planner
+from workflow.data.planner import Planner
+from workflow.jobs.graph import CACHE
 
 
 class UndescribedError(InputError):
@@ -32,7 +32,7 @@ def text_bank(
         written=written,
     )
     about = f"{len(classes)}-{'described' if descriptions or written else 'labels'}"
-    return planner.graph.run("text_bank", about, "models.text", spec)
+    return planner.graph.run("text_bank", about, "models.text.bank", spec)
 
 
 def _descriptions(
@@ -60,4 +60,4 @@ def _descriptions(
     spec = DescriptionSpec(
         writer=text.writer, classes=lacking, kept=CACHE / "descriptions" / author
     )
-    return found, planner.graph.add("describe", name, "models.describe", spec)
+    return found, planner.graph.add("describe", name, "models.text.describe", spec)

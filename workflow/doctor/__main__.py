@@ -4,10 +4,9 @@ import json
 import sys
 from pathlib import Path
 
-from motion.arguments import print_any_text
-from motion.errors import InputError, one_line_errors
-from motion.interrupts import quiet_interrupts, take_interrupts
-from workflow import slurm
+from motion.cli.arguments import print_any_text
+from motion.core.errors import InputError, one_line_errors
+from motion.core.interrupts import quiet_interrupts, take_interrupts
 from workflow.config.gpus import settled
 from workflow.config.layers import load_config, read_user_config
 from workflow.config.resources import rule_gpus
@@ -15,8 +14,9 @@ from workflow.doctor import cluster, machine, node
 from workflow.doctor.findings import Finding, Findings, show
 from workflow.doctor.inputs import PlannedRun, nearest
 from workflow.doctor.weights import check_weights
-from workflow.graph import CACHE, RESULTS
-from workflow.rules.patterns import RULES
+from workflow.jobs import slurm
+from workflow.jobs.graph import CACHE, RESULTS
+from workflow.jobs.patterns import RULES
 
 # What the Snakefile reads in a clone, and in the folders of `motion init` and `motion study`.
 USUAL = [Path("config/config.yaml"), Path("config.yaml"), STUDY := Path("study.yaml")]

@@ -8,14 +8,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from motion.errors import InputError
-from motion.files import read_yaml
-from workflow import slurm
+from motion.core.errors import InputError
+from motion.core.files import read_yaml
 from workflow.config.gpus import gpu_partition
 from workflow.config.resources import GROUP_SIZE, rule_resources
 from workflow.config.schema import Compute, Config
 from workflow.doctor.findings import Finding, Findings
-from workflow.rules.patterns import RULES
+from workflow.jobs import slurm
+from workflow.jobs.patterns import RULES
 
 PROFILE, ATTEMPTS = Path("slurm/config.yaml"), 3
 _OPTIONS = {

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from motion.addresses import censored
-from motion.errors import InputError
+from motion.core.addresses import censored
+from motion.core.errors import InputError
 
 
 class Finding(NamedTuple):

@@ -7,19 +7,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from motion.clips import Clip
-from motion.errors import ClipError, InputError, a_few
+from motion.core.clips import Clip
+from motion.core.errors import ClipError, InputError, a_few
+from motion.core.faults import raise_if_machine_fault
 from motion.extraction.cpu import extract_clip
 from motion.extraction.job import ExtractionSpec
 from motion.store.reader import StreamReader
-from motion.video.faults import raise_if_machine_fault
 from workflow.config.layout import table_files
 from workflow.config.schema import Config
+from workflow.data.planner import Planner
 from workflow.doctor.findings import Finding, Findings
-from workflow.graph import Graph
-from workflow.planner import Planner
-from workflow.rules.patterns import RULES, TARGETS
-from workflow.targets import Targets
+from workflow.jobs.graph import Graph
+from workflow.jobs.patterns import RULES, TARGETS
+from workflow.plan.targets import Targets
 
 SAMPLE = 3  # clips of each dataset that are decoded
 SPARE_BYTES = 5 * 10**9  # for weights, features and runs

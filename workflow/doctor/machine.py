@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from motion.errors import InputError
+from motion.core.errors import InputError
 from workflow.doctor.findings import Finding, Findings
 
 LEAST_DRIVER = {12: 525, 13: 580}  # for each major version of CUDA

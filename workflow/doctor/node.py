@@ -7,17 +7,17 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from motion.clips import Clip
-from motion.errors import InputError
-from motion.files import read_json, to_json, write_text
-from motion.job import Context, run_job
-from motion.settings import Settings
+from motion.core.clips import Clip
+from motion.core.errors import InputError
+from motion.core.files import read_json, to_json, write_text
+from motion.core.job import Context, run_job
+from motion.core.settings import Settings
 from motion.store.reader import read_contents
 from motion.video.fingerprints import is_unchanged
-from workflow import slurm
 from workflow.doctor import machine
 from workflow.doctor.cluster import Request, sbatch
 from workflow.doctor.findings import Finding, Findings, guarded
+from workflow.jobs import slurm
 
 MINUTES, LATENCY = 5, 60  # the job's limit; seconds that its files may take to show here
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from motion.errors import InputError, a_few
+from motion.core.errors import InputError, a_few
 from workflow.doctor.findings import Finding, Findings
 from workflow.doctor.inputs import PlannedRun
 

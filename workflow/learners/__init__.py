@@ -4,9 +4,9 @@ import pkgutil
 from functools import cache
 from importlib import import_module
 
-from motion.errors import InputError
-from motion.settings import require
-from motion.streams import STREAM_SETS
+from motion.core.errors import InputError
+from motion.core.settings import require
+from motion.streams.kinds import STREAM_SETS
 from workflow.config.layout import Row
 from workflow.config.schema import Config
 from workflow.learners.base import Learner

@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 from models.audit.settings import Cue, View
-from models.settings import Architecture, Attack, NetworkConfig
-from motion.clips import video_digest
+from models.core.settings import Architecture, Attack, NetworkConfig
+from motion.core.clips import video_digest
+from motion.core.errors import InputError, a_few
+from motion.core.scores import LABEL
 from motion.datasets.selection import Selection
-from motion.errors import InputError, a_few
-from motion.scores import LABEL
-from motion.streams import streams_title
+from motion.streams.kinds import streams_title
 from workflow.config.layout import Row, TaskName
 from workflow.config.schema import Config, StageName
+from workflow.data.planner import Planner
 from workflow.data.stores import UnavailableError
-from workflow.planner import Planner
 
 
 class TrainingSet(NamedTuple):

@@ -17,9 +17,9 @@ from models.cdtd.settings import (
     LayersSpec,
 )
 from models.features.settings import Problem
+from motion.core.files import digest
+from motion.core.scores import LABEL
 from motion.datasets.selection import Selection
-from motion.files import digest
-from motion.scores import LABEL
 from workflow.data.stores import UnavailableError
 from workflow.data.texts import UndescribedError, text_bank
 from workflow.learners.base import Fit, TrainingSet

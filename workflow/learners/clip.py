@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from models.features.settings import NearestTextSpec
+from motion.core.scores import LABEL
 from motion.datasets.selection import Selection
-from motion.scores import LABEL
 from workflow.data.texts import text_bank
 from workflow.learners.base import Fit, TrainingSet
 from workflow.learners.frozen import OnFeatures

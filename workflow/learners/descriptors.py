@@ -4,15 +4,15 @@ from pathlib import Path
 
 from models.audit.settings import Cue, View
 from models.descriptors.settings import SaveSpec, ScoresSpec, VectorsSpec, VocabularySpec
+from models.export.settings import timed_clips
 from models.features.settings import FeatureSource
-from models.use.settings import timed_clips
+from motion.core.files import digest
+from motion.core.scores import LABEL
 from motion.datasets.selection import Selection
-from motion.files import digest
-from motion.scores import LABEL
-from motion.streams import Kind
+from motion.streams.kinds import Kind
 from workflow.data.features import footage_of
+from workflow.data.footage import PROBES
 from workflow.learners.base import Fit, Learner, TrainingSet
-from workflow.study_footage import PROBES
 
 PACKAGE = "models.descriptors"
 VOCABULARY_CLIPS = 256

@@ -2,21 +2,21 @@
 
 from pathlib import Path
 
+from models.core.settings import TextEncoder
+from models.export.settings import PackSpec
 from models.features.settings import Extractor, FeatureSource, Problem
-from models.settings import TextEncoder
-from models.use.settings import PackSpec
-from motion.clips import TRAIN
+from motion.core.clips import TRAIN
+from motion.core.scores import LABEL
+from motion.core.settings import require
 from motion.datasets.selection import Selection
-from motion.scores import LABEL
-from motion.settings import require
-from motion.streams import STREAM_SETS, Kind, streams_title
+from motion.streams.kinds import STREAM_SETS, Kind, streams_title
 from workflow.config.layout import Row
 from workflow.data.features import feature_files, image_extractor, imported_files, tuned_model
+from workflow.data.footage import PROBES
+from workflow.data.planner import Planner
 from workflow.data.stores import UnavailableError
 from workflow.learners.base import Fit, Learner, TrainingSet
 from workflow.learners.network import NetworkLearner
-from workflow.planner import Planner
-from workflow.study_footage import PROBES
 
 
 class OnFeatures(Learner):
@@ -111,7 +111,7 @@ class OnFeatures(Learner):
             held_out=held_out,
             probes=PROBES,
         )
-        return self.graph.add("pack", study, "models.use.pack", spec)
+        return self.graph.add("pack", study, "models.export.pack", spec)
 
     def _extractors(self) -> list[Extractor]:
         if self.network:

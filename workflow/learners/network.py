@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from models.settings import (
+from models.core.settings import (
     Adaptation,
     AdaptSpec,
     Attack,
@@ -18,24 +18,24 @@ from models.settings import (
     ProfileSpec,
     RunSpec,
 )
-from models.use.settings import PackSpec
-from motion.clips import TRAIN, is_binary
+from models.export.settings import PackSpec
+from motion.core.clips import TRAIN, is_binary
+from motion.core.errors import InputError
+from motion.core.files import digest
+from motion.core.scores import LABEL
 from motion.datasets.selection import Selection
 from motion.datasets.table import Table
-from motion.errors import InputError
-from motion.files import digest
-from motion.inference.settings import MODEL_CONFIG, WEIGHTS
-from motion.scores import LABEL
-from motion.streams import STREAM_SETS, streams_title
+from motion.predict.settings import MODEL_CONFIG, WEIGHTS
+from motion.streams.kinds import STREAM_SETS, streams_title
 from workflow.config.layers import training_of
 from workflow.config.layout import Row
 from workflow.config.schema import Config, Model
 from workflow.data.features import network_config, published_weights
+from workflow.data.footage import PROBES, footage_change
+from workflow.data.planner import Planner
 from workflow.data.stores import UnavailableError
 from workflow.data.texts import text_bank
 from workflow.learners.base import Fit, Learner, TrainingSet
-from workflow.planner import Planner
-from workflow.study_footage import PROBES, footage_change
 
 KINETICS_CLASSES = 400  # the head that costs are measured with
 
@@ -109,11 +109,11 @@ class NetworkLearner(Learner):
         spec = EvaluationSpec(model=fit.models[0], source=source, seed=self.config.seed, **options)
         run = fit.runs[-1].name if fit.runs else f"saved-{self.name}-{fit.saved}"
         about = f"{run}/scores-{test.benchmark}"
-        return self.graph.run("evaluate", about, "models.evaluate", spec, gpu=True)
+        return self.graph.run("evaluate", about, "models.training.evaluate", spec, gpu=True)
 
     def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
         spec = PackSpec.of(fit.seen[-1].clips, trained=fit.model, held_out=held_out, probes=PROBES)
-        return self.graph.add("pack", study, "models.use.pack", spec)
+        return self.graph.add("pack", study, "models.export.pack", spec)
 
     def zero_shot(self) -> Fit:
         if not (self.architecture.text_aligned and (fit := self.pretrained())):
@@ -122,7 +122,9 @@ class NetworkLearner(Learner):
 
     def cost(self) -> Path:
         spec = ProfileSpec(network=self.network(classes=list(map(str, range(KINETICS_CLASSES)))))
-        return self.graph.run("measure", f"cost-{self.name}", "models.profile", spec, gpu=True)
+        return self.graph.run(
+            "measure", f"cost-{self.name}", "models.training.profile", spec, gpu=True
+        )
 
     def network(self, **heads: Any) -> NetworkConfig:
         if self.architecture.text_aligned and "classes" in heads:

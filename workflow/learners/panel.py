@@ -15,20 +15,20 @@ from models.audit.settings import (
     ReconstructionSpec,
     View,
 )
+from models.core.settings import Architecture
 from models.features.settings import FeatureSource
-from models.settings import Architecture
-from motion.attack.design import Role
-from motion.audit import COMBINED, STRONGEST, Threat
+from motion.audit.design import Role
+from motion.audit.results import COMBINED, STRONGEST, Threat
+from motion.core.scores import LABEL, label_of
+from motion.core.settings import require
 from motion.datasets.selection import Selection
-from motion.scores import LABEL, label_of
-from motion.settings import require
-from motion.streams import Kind
+from motion.streams.kinds import Kind
 from workflow.config.layout import Row
 from workflow.data.features import footage_of, published_weights
+from workflow.data.planner import Planner
 from workflow.data.stores import UnavailableError
 from workflow.learners import learners
 from workflow.learners.base import Fit, Learner, TrainingSet
-from workflow.planner import Planner
 
 PACKAGE = "models.audit"
 # An attacker that is not here has one cue, of its own name.

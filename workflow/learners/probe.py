@@ -4,8 +4,8 @@ from pathlib import Path
 
 from models.audit.settings import Cue, View
 from models.features.settings import Pooling, ProbeSpec, Problem
+from motion.core.scores import LABEL
 from motion.datasets.selection import Selection
-from motion.scores import LABEL
 from workflow.learners.base import Fit
 from workflow.learners.frozen import OnFeatures
 

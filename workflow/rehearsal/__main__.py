@@ -8,16 +8,16 @@ from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from motion.arguments import print_any_text
-from motion.errors import InputError, one_line_errors
-from motion.files import read_yaml, write_text
-from motion.interrupts import quiet_interrupts, take_interrupts
-from motion.timings import VARIABLE
+from motion.cli.arguments import print_any_text
+from motion.core.errors import InputError, one_line_errors
+from motion.core.files import read_yaml, write_text
+from motion.core.interrupts import quiet_interrupts, take_interrupts
+from motion.core.timings import VARIABLE
+from workflow.commands.progress import LOG, FailedJob, RunError, last_error, run_snakemake
 from workflow.config.gpus import settled
 from workflow.config.layers import load_config, merged, read_user_config
 from workflow.config.layout import TableLayout, table_files
-from workflow.graph import RESULTS
-from workflow.progress import LOG, FailedJob, RunError, last_error, run_snakemake
+from workflow.jobs.graph import RESULTS
 from workflow.rehearsal import cuts, folders, printing
 from workflow.rehearsal.clips import FullBenchmarks, choose_clips
 from workflow.rehearsal.estimate import estimate_stages, estimate_stores

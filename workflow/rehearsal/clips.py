@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from motion.clips import TEST, TRAIN, Clip, part
+from motion.core.clips import TEST, TRAIN, Clip, part
+from motion.core.errors import ClipError, InputError, a_few
+from motion.core.faults import raise_if_machine_fault
+from motion.core.files import digest
 from motion.datasets.benchmarks import Benchmarks
 from motion.datasets.table import Table
-from motion.errors import ClipError, InputError, a_few
-from motion.files import digest
-from motion.video.faults import raise_if_machine_fault
-from motion.video.sample import computed
+from motion.streams.sample import computed
 from workflow.config.layout import TableLayout
 from workflow.config.schema import Config
-from workflow.graph import CACHE
+from workflow.jobs.graph import CACHE
 
 FEWEST_TRAINING_CLIPS = 2  # a classifier needs two values
 MOST_UNREADABLE = 100  # after so many clips of a benchmark, no more are tried

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.timings import Step, Timings, timings_file
+from motion.core.timings import Step, Timings, timings_file
+from workflow.jobs.patterns import RULES
 from workflow.rehearsal.jobs import CountedJob
-from workflow.rules.patterns import RULES
 
 
 class Rate(NamedTuple):

@@ -10,12 +10,12 @@ from typing import Any
 import yaml
 from filelock import FileLock, Timeout
 
-from motion.errors import InputError
-from motion.files import write_text
+from motion.core.errors import InputError
+from motion.core.files import write_text
 from workflow.config.layout import OWN_TABLES, TableLayout
 from workflow.config.schema import Config
-from workflow.graph import CACHE, RESULTS
-from workflow.rules.environment import PROJECT
+from workflow.jobs.environment import PROJECT
+from workflow.jobs.graph import CACHE, RESULTS
 
 TABLE = "not-a-result"
 MARKER = Path("REHEARSAL.txt")

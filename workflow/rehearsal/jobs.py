@@ -6,14 +6,14 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from models.settings import Training
+from models.core.settings import Training
 from motion.datasets.benchmarks import Benchmarks
 from motion.extraction.job import ExtractionSpec
 from workflow.config.layout import TableLayout
 from workflow.config.schema import Config
-from workflow.graph import Graph
-from workflow.planner import Planner
-from workflow.tables import TablePlanner
+from workflow.data.planner import Planner
+from workflow.jobs.graph import Graph
+from workflow.plan.tables import TablePlanner
 
 _DIGEST = re.compile(r"[-.][0-9a-f]{12,16}\b")
 

@@ -3,7 +3,7 @@
 import textwrap
 from pathlib import Path
 
-from motion.errors import a_few
+from motion.core.errors import a_few
 from workflow.rehearsal.clips import ChosenClips, Size
 from workflow.rehearsal.estimate import StageCost
 

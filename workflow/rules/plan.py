@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING, Any
 
 from snakemake.io import ancient, report
 
-from motion.errors import one_line_errors
-from motion.gpus import visible_gpus
+from motion.core.errors import one_line_errors
+from motion.core.gpus import visible_gpus
 from motion.workdir.claims import announce_snakemake
 from workflow.config.gpus import settled
 from workflow.config.layers import load_config
 from workflow.config.resources import rule_gpus, rule_resources
 from workflow.config.schema import Config
-from workflow.credentials import hide_in_command_line
-from workflow.graph import Graph, Job
-from workflow.rules.patterns import RULES, TARGETS
+from workflow.jobs.credentials import hide_in_command_line
+from workflow.jobs.graph import Graph, Job
+from workflow.jobs.patterns import RULES, TARGETS
 from workflow.rules.workarounds import submits_jobs, vouch_for_file
 
 if TYPE_CHECKING:
-    from workflow.targets import Targets
+    from workflow.plan.targets import Targets
 
 # A function of a job's wildcards, of which `name` says which job it is.
 Lookup = Callable[..., Any]
@@ -46,7 +46,7 @@ class Plan:
                 hide_in_command_line(sys.argv)
                 hide_in_command_line(workflow.config_settings.config_args)
             if self.config.studies and not self._in_cluster_job:
-                from workflow.studies import check_studies
+                from workflow.study.layout import check_studies
 
                 check_studies(self.config)
 
@@ -139,8 +139,8 @@ class Plan:
 
     @cached_property
     def _targets(self) -> "Targets":
-        from workflow.planner import Planner
-        from workflow.targets import Targets
+        from workflow.data.planner import Planner
+        from workflow.plan.targets import Targets
 
         gc.set_threshold(100_000)  # a large clip table is millions of lasting objects
         return Targets(Planner(self.config, self.graph))

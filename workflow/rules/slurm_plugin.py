@@ -10,8 +10,8 @@ from typing import Any
 import snakemake_executor_plugin_slurm as plugin
 import snakemake_executor_plugin_slurm_jobstep as jobstep
 
-from motion.errors import InputError
-from workflow import slurm
+from motion.core.errors import InputError
+from workflow.jobs import slurm
 
 _WHERE_SLURM_IS = ("SLURM_CONF", "SLURM_CONF_SERVER")
 _OURS_TO_JUDGE = ("PREEMPTED", "NODE_FAIL")

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from workflow.rules.patterns import RULES
+from workflow.jobs.patterns import RULES
 
 
 def let_ancient_inputs_only_order_jobs() -> None:

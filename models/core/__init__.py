@@ -1,0 +1,1 @@
+"""What every other package of models uses: settings, examples, devices and saved weights."""

@@ -1,0 +1,1 @@
+"""Make a saved model that runs outside the workflow."""

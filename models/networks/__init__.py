@@ -1,0 +1,1 @@
+"""A backbone with its preprocessing and its heads."""

@@ -1,1 +1,0 @@
-"""What the training loop can train. Each module is a job of its own."""

@@ -1,0 +1,1 @@
+"""Descriptions of classes, and the text banks that are made of them."""

@@ -1,0 +1,1 @@
+"""The one training loop, its batches, and the jobs that train and evaluate networks."""

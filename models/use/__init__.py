@@ -1,1 +1,0 @@
-"""Models for use outside the workflow: packing one, and `motion-predict`."""

@@ -1,0 +1,1 @@
+"""The privacy audit's reasoning: its designs, its attackers and its statistics."""

@@ -1,1 +1,0 @@
-"""The subcommands of `motion`. Each has its arguments beside what it does."""

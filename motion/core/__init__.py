@@ -1,0 +1,1 @@
+"""What every other package uses: errors, files, settings, messages, and how a job is run."""

@@ -1,0 +1,59 @@
+"""Errors that a user can fix, and how they reach the user."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from motion.core.addresses import censored
+from motion.core.disk import full_disk_in_error
+
+KILLED = "was killed, as happens when memory runs out"
+
+
+class InputError(Exception):
+    """Something is wrong with a file or a setting. The message names it, and the fix."""
+
+    def __init__(self, message: object = "") -> None:
+        super().__init__(censored(str(message)))
+
+
+class ClipError(InputError):
+    """One clip cannot be used. The message is the reason, and holds no path."""
+
+
+class NoFramesError(ClipError):
+    """A clip has fewer than the two frames that motion needs."""
+
+
+class MachineError(InputError):
+    """The machine failed, or ran out of something. Work stops, and no clip is skipped for it."""
+
+
+def explained(error: BaseException) -> str:
+    """Return what to tell the user of an error."""
+    return censored(full_disk_in_error(error) or str(error))
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    """End the program with one line, not a traceback, on a user's mistake or a file error."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        sys.exit(f"error: {explained(error)}")
+
+
+@contextmanager
+def named_errors(name: str) -> Iterator[None]:
+    """Say which clip it is that cannot be used."""
+    try:
+        yield
+    except ClipError as error:
+        raise InputError(f"{name}: {error}") from error.__cause__
+
+
+def a_few(names: Iterable[object], most: int = 3) -> str:
+    """List the first few names, and count the rest."""
+    names = list(names)
+    shown = ", ".join(map(str, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

@@ -1,0 +1,124 @@
+"""Atomic writes, text files, and the digests that name things."""
+
+import csv
+import hashlib
+import json
+import os
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic_core import to_jsonable_python
+
+from motion.core.errors import InputError
+
+END_BYTES = 65_536
+
+
+@contextmanager
+def atomic(path: Path, *, durable: bool = True, mode: int = 0o666) -> Iterator[Path]:
+    """Yield a temporary path, which replaces `path` if the block ends well.
+
+    What is not `durable` may be lost in a power cut, and is not waited for. The file has the
+    permissions that `mode` gives a new one, whoever writes it: safetensors makes its own private.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        partial.touch(mode)
+        usual = partial.stat().st_mode
+        yield partial
+        if partial.stat().st_mode != usual:
+            partial.chmod(usual)
+        if durable:
+            with partial.open("rb") as file:
+                os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        if error.errno and not error.filename:  # as from a write to an open file
+            error.filename = str(path)
+        raise
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def remove_partials(*folders: Path) -> None:
+    """Remove what killed writers left in folders where none is at work."""
+    for path in (path for folder in folders for path in folder.glob("*.partial")):
+        path.unlink()
+
+
+def write_text(path: Path, text: str, *, durable: bool = True) -> None:
+    """Write a file atomically, unless it already holds this text."""
+    data = text.encode()
+    if not (path.is_file() and path.read_bytes() == data):
+        with atomic(path, durable=durable) as partial:
+            partial.write_bytes(data)
+
+
+def write_secret(path: Path, rows: Iterable[Iterable[str]]) -> None:
+    """Write a CSV file that at no time can be read by anyone but its owner."""
+    with atomic(path, mode=0o600) as partial, partial.open("w", encoding="utf-8", newline="") as to:
+        csv.writer(to, lineterminator="\n").writerows(map(spreadsheet_text, x) for x in rows)
+
+
+def to_json(value: Any, *, indent: int | None = None) -> str:
+    """Return JSON with sorted keys. Settings and paths may stand anywhere in `value`."""
+    return json.dumps(value, sort_keys=True, indent=indent, default=to_jsonable_python)
+
+
+def digest(value: Any) -> str:
+    """Return 12 hex digits that stand for a value, whatever the order of its keys."""
+    return text_digest(to_json(value))
+
+
+def text_digest(text: str) -> str:
+    """Return 12 hex digits that stand for a text. It is quick enough to ask of every video."""
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:12]
+
+
+def fingerprint(path: str | Path, between: int = 0) -> str:
+    """Identify a large file by its size and a hash of both ends, and of pieces `between` them."""
+    with open(path, "rb") as file:
+        size, hashed = file.seek(0, os.SEEK_END), hashlib.sha256()
+        gaps = min(between, size // END_BYTES) + 1
+        for number in range(gaps + 1):
+            file.seek(max(size - END_BYTES, 0) * number // gaps)
+            hashed.update(file.read(END_BYTES))
+        return f"{size}-{hashed.hexdigest()[:16]}"
+
+
+def spreadsheet_text(text: str) -> str:
+    """Return a CSV cell that a spreadsheet will not run as a formula."""
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and text != "-"
+    return f"'{text}" if is_formula else text
+
+
+def read_text(path: Path) -> str:
+    """Read UTF-8 text, with or without a byte order mark."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{path}, line {line}: this is not UTF-8 text. "
+            'Save the file as UTF-8 (in Excel, "CSV UTF-8").'
+        ) from None
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}") from None
+
+
+def read_yaml(path: Path, *, as_text: bool = False) -> Any:
+    """Read YAML. `as_text` keeps values such as `007` and `no` as they are written."""
+    try:
+        return yaml.load(read_text(path), yaml.CBaseLoader if as_text else yaml.CSafeLoader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None

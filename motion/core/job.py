@@ -1,0 +1,36 @@
+"""The command line of every workflow job: `python -m MODULE SPEC OUTPUT [--threads N] ...`."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from motion.core.errors import one_line_errors
+from motion.core.messages import messages_on_stderr
+from motion.core.settings import Settings
+from motion.core.timings import recorded
+
+Spec = TypeVar("Spec", bound=Settings)
+
+
+class Context(NamedTuple):
+    """What a job is given besides its spec. None of it is part of a result's name."""
+
+    output: Path
+    threads: int = 1
+    gpus: int = 0
+    code: str = ""  # the digest of the job's modules
+    checkpoint_seconds: float = 300.0
+
+
+def run_job(kind: type[Spec], function: Callable[[Spec, Context], None]) -> None:
+    parser = argparse.ArgumentParser(description=function.__doc__)
+    parser.add_argument("spec", type=Path)
+    parser.add_argument("output", type=Path)
+    for name, default in Context._field_defaults.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", type=type(default), default=default)
+    options = vars(parser.parse_args())
+    spec = options.pop("spec")
+    context = Context(**options)
+    with one_line_errors(), messages_on_stderr(), recorded(spec, context.threads, context.gpus):
+        function(kind.model_validate_json(spec.read_bytes()), context)

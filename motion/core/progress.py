@@ -1,0 +1,38 @@
+"""Show how far a long job has come."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from tqdm import tqdm
+
+from motion.core.timings import Stopwatch
+
+TERMINAL_PAUSE, LOG_PAUSE = 0.2, 30.0  # seconds
+
+
+def progress(items: Iterable[Any] | None, total: int, unit: str = "clip") -> tqdm:
+    """Return a bar on stderr over `items`, or one to `update`. A short job shows none."""
+    pause = TERMINAL_PAUSE if sys.stderr.isatty() else LOG_PAUSE
+    bar = _TimedBar if unit == "clip" else tqdm
+    # With a `miniters` that tqdm chooses, its monitor thread redraws slow bars every 10 s.
+    return bar(items, total=total, unit=unit, mininterval=pause, delay=pause, miniters=1)
+
+
+class _TimedBar(tqdm):
+    """A bar over clips, which tells a stopwatch of each step."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._stopwatch = Stopwatch()
+
+    def __iter__(self) -> Iterator[Any]:
+        """tqdm's own calls `update` only when it is time to draw."""
+        with self:
+            for item in self.iterable:
+                yield item
+                self.update()
+
+    def update(self, n: int = 1) -> None:
+        self._stopwatch.step(n)
+        super().update(n)

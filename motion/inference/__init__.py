@@ -1,1 +1,0 @@
-"""Run a saved model on clips. Nothing here imports torch."""

@@ -1,0 +1,1 @@
+"""Run a saved model on clips, recordings and cameras. Nothing here imports torch."""

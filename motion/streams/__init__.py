@@ -1,0 +1,1 @@
+"""From frames to motion: recipes, flow methods, motion history, and protection."""

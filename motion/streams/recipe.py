@@ -1,0 +1,153 @@
+"""What to extract: a recipe, and the streams that it stands for."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+
+from motion.core.errors import InputError
+from motion.core.files import read_yaml
+from motion.streams.kinds import KINDS, Flow, Kind, Mhi, Stream
+from motion.video.framing import SCALINGS, Framing
+
+Backend = Literal["auto", "numba", "torch", "opencv"]
+RecipeLike = str | Path | dict[str, Any]
+
+
+class Recipe(Framing):
+    """The settings of both motion streams. The defaults are the paper's; `None` leaves one out."""
+
+    flow: Flow | None = Flow()
+    mhi: Mhi | None = Mhi()
+
+    def streams(self) -> dict[Kind, Stream]:
+        return {
+            kind: stream.parse(dict(settings) | self.framing(), "recipe")  # type: ignore[misc]
+            for kind, stream in KINDS.items()
+            if (settings := getattr(self, kind, None))
+        }
+
+    def of_sensor(self, sensor: str | None) -> Self:
+        """Return this recipe for another sensor, if one is named."""
+        return self.parse(dict(self) | {"sensor": sensor}, "recipe") if sensor else self
+
+    def at_strength(self, strength: float | None) -> Self:
+        """Return this recipe with another strength of protection, if one is named."""
+        if strength is None:
+            return self
+        if not (self.flow and self.flow.protection):
+            raise InputError("a strength needs a protected recipe, such as `--recipe private`")
+        values = self.model_dump()
+        values["flow"]["protection"]["strength"] = strength
+        return self.parse(values, "recipe")
+
+    @classmethod
+    def of(cls, streams: Sequence[Stream]) -> Self:
+        """Return the recipe that makes these streams, one of each kind."""
+        values: dict[str, Any] = dict.fromkeys(cls.model_fields) | streams[0].framing()
+        if values["scaling"] == SCALINGS[values["sensor"]]:
+            values["scaling"] = "auto"  # so that another sensor gets its own
+        for stream in streams:
+            values[stream.kind] = stream.model_dump(exclude={"kind", "version", *stream.framing()})
+        return cls.parse(values, "recipe")
+
+    @model_validator(mode="after")
+    def _has_a_stream(self) -> Self:
+        if not self.streams():
+            raise ValueError("a recipe needs flow, mhi or both")
+        if self.mhi and self.flow and self.flow.protection:
+            raise ValueError("an MHI would show what protected flow hides. Set `mhi: null`")
+        return self
+
+
+# Unlike the paper, these keep people at the picture's edges, and bring all clips to one rate.
+_ANY_FOOTAGE: dict[str, Any] = {"fit": "pad", "footage": {}}
+_CROPPED_ONCE = ("default", "smooth", "fast")  # in the stores of earlier releases
+
+RECIPES: dict[str, dict[str, Any]] = {
+    "default": _ANY_FOOTAGE,
+    "smooth": {**_ANY_FOOTAGE, "flow": {"farneback": "smooth"}},
+    "fast": {**_ANY_FOOTAGE, "flow": {"farneback": "fast"}},
+    "paper": {"flow": {"size": (128, 170)}, "mhi": {"size": (256, 340)}},
+    # Both streams have one size, so that neither seems private only for being blurred.
+    "study": {
+        **_ANY_FOOTAGE,
+        "flow": {"frames": 32, "size": 224, "limit": 8},
+        "mhi": {"frames": 32, "size": 224},
+    },
+    "private": {
+        **_ANY_FOOTAGE,
+        "flow": {"frames": 32, "size": 24, "limit": 8, "protection": {}},
+        "mhi": None,
+    },
+    "demo": {
+        "flow": {"frames": 16, "size": (36, 48), "farneback": "fast"},
+        "mhi": {"frames": 8, "size": (54, 72), "tau": 8},
+    },
+}
+
+
+def protecting(flow: Stream) -> Recipe:
+    """Return the `private` recipe, as it is made from this flow."""
+    values = Recipe.of([flow]).model_dump()
+    values["flow"] |= {key: RECIPES["private"]["flow"][key] for key in ("frames", "size")}
+    values["flow"]["protection"] = {"frames": flow.frames, "size": flow.size}
+    return load_recipe(values)
+
+
+def is_preset(recipe: RecipeLike) -> bool:
+    return isinstance(recipe, str) and recipe in RECIPES
+
+
+def recipe_keys(recipe: RecipeLike) -> dict[str, Any]:
+    """Return the keys of a preset's name, a YAML file or a dict, as they are written."""
+    if isinstance(recipe, dict):
+        return recipe
+    if is_preset(recipe):
+        return RECIPES[str(recipe)]
+    if not Path(recipe).is_file():
+        raise InputError(f"recipe {recipe} is neither a file nor one of: {', '.join(RECIPES)}")
+    if (values := read_yaml(Path(recipe))) is None:
+        raise InputError(f"recipe {recipe} is empty")
+    if not isinstance(values, dict):
+        raise InputError(f"recipe {recipe} must hold keys and their values")
+    return values
+
+
+def names_footage(recipe: RecipeLike) -> bool:
+    """Tell whether a user's own keys say how clips are timed, which a store then cannot decide."""
+    return not is_preset(recipe) and "footage" in recipe_keys(recipe)
+
+
+def load_recipe(recipe: RecipeLike) -> Recipe:
+    """Return a preset, or the keys of a YAML file or a dict over the paper's defaults."""
+    return Recipe.parse(recipe_keys(recipe), _name_of(recipe))
+
+
+def laid_over(base: Recipe, recipe: RecipeLike) -> Recipe:
+    """Return `base` with the keys that a file or a dict names. A preset takes its place whole."""
+    if is_preset(recipe):
+        return load_recipe(recipe)
+    return Recipe.parse(_merged(base.model_dump(), recipe_keys(recipe)), _name_of(recipe))
+
+
+def as_released(recipe: RecipeLike) -> Recipe:
+    """Return what a name or a file stands for in a store that an earlier release made."""
+    loaded = load_recipe(recipe)
+    if not is_preset(recipe):
+        return loaded
+    fit = "crop" if recipe in _CROPPED_ONCE else loaded.fit
+    return loaded.model_copy(update={"fit": fit, "footage": None})
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    result = dict(base)
+    for key, value in changes.items():
+        both_nest = isinstance(value, dict) and isinstance(base.get(key), dict)
+        result[key] = _merged(base[key], value) if both_nest else value
+    return result
+
+
+def _name_of(recipe: RecipeLike) -> object:
+    return "recipe" if isinstance(recipe, dict) else recipe

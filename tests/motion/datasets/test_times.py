@@ -1,0 +1,225 @@
+"""Seconds mean the same frames in any container, whatever its timestamps do."""
+
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from motion.core.errors import ClipError
+from motion.video import picture, timeline, videos
+from motion.video.decode import decode, duration
+from motion.video.framing import Framing
+from tests.footage import (
+    clip_of,
+    greys,
+    numbered,
+    numbers,
+    reason,
+    saved,
+    sliding,
+    write_images,
+    write_video,
+)
+
+CONTAINERS = [
+    ("a.ts", "libx264"),
+    ("a.ts", "mpeg4"),
+    ("a.ts", "mpeg2video"),
+    ("a.mpg", "libx264"),
+    ("a.mpg", "mpeg2video"),
+]
+
+
+@pytest.mark.parametrize(
+    ("rate", "fps", "expected"),
+    [
+        (60, 30, list(range(0, 12, 2))),
+        (10, 20, sorted([*range(12)] * 2)),
+        (30, 30, list(range(12))),
+    ],
+)
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [("a.mp4", "libx264"), ("a.mkv", "libx264"), ("a.avi", "mpeg4"), ("a.h264", "libx264")],
+)
+def test_fps_shows_what_is_on_screen_at_each_tick(tmp_path, name, codec, rate, fps, expected):
+    path = write_video(tmp_path / name, numbered(12), codec=codec, fps=rate)
+    assert numbers(greys(path, fps=fps)) == expected
+
+
+def test_fps_evens_out_a_variable_frame_rate(tmp_path):
+    path = write_video(tmp_path / "a.mkv", numbered(6), times=[0, 100, 400, 450, 500, 600])
+    assert numbers(greys(path, fps=10))[:7] == [0, 1, 1, 1, 2, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [
+        ("a.mp4", "libx264"),
+        ("a.ts", "libx264"),
+        ("a.webm", "libvpx-vp9"),
+        ("a.avi", "mpeg4"),
+        ("a.avi", "libx264"),
+        ("a.h264", "libx264"),
+    ],
+)
+def test_a_segment_runs_from_its_start_to_just_before_its_end(tmp_path, name, codec):
+    path = write_video(tmp_path / name, numbered(60), codec=codec)
+    assert numbers(greys(path, start=2.1, end=3.5)) == list(range(21, 35))
+    assert numbers(greys(path, start=5.55)) == list(range(56, 60))
+    assert numbers(greys(path, end=0.3)) == [0, 1, 2]
+    assert "past the end of its video, which lasts 6.0 s" in reason(path, start=100.0)
+
+
+def coded(path, frames, codec, **options):
+    def prepare(stream):
+        stream.codec_context.gop_size, stream.codec_context.max_b_frames = 8, 2
+
+    return write_video(path, frames, codec=codec, fps=25, prepare=prepare, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"), [*CONTAINERS, ("a.flv", "libx264"), ("a.nut", "mpeg4"), ("a.asf", "libx264")]
+)
+def test_a_segment_may_start_anywhere_between_key_frames(tmp_path, name, codec):
+    path = coded(tmp_path / name, numbered(60), codec)
+    for first in range(1, 55, 3):
+        seen = greys(path, start=first / 25, end=(first + 4) / 25)
+        assert numbers(seen) == list(range(first, first + 4))
+
+
+def test_a_late_segment_of_a_transport_stream_decodes_little_before_it(tmp_path, monkeypatch):
+    path, decoded = coded(tmp_path / "a.ts", numbered(60), "libx264"), []
+
+    def counting(*given):
+        return (decoded.append(each) or each for each in timeline.pictures(*given))
+
+    monkeypatch.setattr(videos, "pictures", counting)
+    assert numbers(greys(path, start=2.0, end=2.2)) == list(range(50, 55))
+    assert len(decoded) <= 8 + 5 + 1
+
+
+@pytest.mark.parametrize("leap", [0, 3600])
+@pytest.mark.parametrize(("name", "codec"), CONTAINERS)
+def test_time_runs_on_where_recordings_are_joined(tmp_path, name, codec, leap):
+    parts = [
+        coded(
+            tmp_path / name, frames, codec, options={"output_ts_offset": str(n * leap)}
+        ).read_bytes()
+        for n, frames in enumerate(np.split(numbered(60), 3))
+    ]
+    (path := tmp_path / name).write_bytes(b"".join(parts))
+    assert numbers(greys(path, fps=25, flaws=(flaws := set()))) == list(range(60))
+    assert not flaws
+    assert numbers(greys(path, start=0.6, end=1.0)) == list(range(15, 25))
+    assert numbers(greys(path, start=2.0)) == list(range(50, 60))
+    assert duration(clip_of(path), Framing()) == pytest.approx(2.4, abs=0.05)
+
+
+def test_a_joined_recording_may_number_its_stream_anew(tmp_path):
+    parts = [
+        write_video(
+            tmp_path / "a.ts", x, options={"mpegts_start_pid": str(256 + 44 * n)}
+        ).read_bytes()
+        for n, x in enumerate(np.split(numbered(60), 2))
+    ]
+    (path := tmp_path / "a.ts").write_bytes(b"".join(parts))
+    assert numbers(greys(path))[-31:-1] == list(range(30, 60))  # FFmpeg drops the frame at the join
+
+
+def test_a_join_that_ffmpeg_cannot_follow_is_reported(tmp_path):
+    greys(path := write_video(tmp_path / "a.flv", sliding(40)), flaws=(flaws := set()))
+    assert not flaws
+    path.write_bytes(path.read_bytes() * 2)
+    assert (len(greys(path, flaws=flaws)), flaws) == (40, {"unread_end"})
+
+
+def test_time_runs_on_in_joined_matroska_files(tmp_path):
+    parts = [write_video(tmp_path / "a.mkv", x).read_bytes() for x in np.split(numbered(40), 2)]
+    (path := tmp_path / "a.mkv").write_bytes(b"".join(parts))
+    assert numbers(greys(path, start=1.5, end=2.5)) == list(range(15, 25))
+    assert numbers(greys(path, start=3.1)) == list(range(31, 40))
+
+
+def test_a_real_pause_is_kept(tmp_path):
+    path = write_video(tmp_path / "a.mkv", numbered(4), times=[0, 100, 60_000, 60_100])
+    assert numbers(greys(path, start=30.0)) == [2, 3]
+
+
+def raw_h264_without_timing(folder, frames):
+    path = write_video(folder / "a.h264", frames)
+    header = path.read_bytes().split(b"\0\0\0\1")[1]
+    bits = "".join(f"{byte:08b}" for byte in header.replace(b"\0\0\3", b"\0\0"))
+    # The flag for timing, one tick, twice the rate, and the flag for a fixed rate.
+    bits = re.sub(f"1{1:032b}{20:032b}.", "0", bits).rstrip("0")
+    bare = np.packbits(list(map(int, bits))).tobytes()
+    path.write_bytes(path.read_bytes().replace(header, bare))
+    return path
+
+
+NO_RATE = {
+    "h264": raw_h264_without_timing,
+    "mjpeg": lambda folder, x: write_video(
+        folder / "a.mjpeg",
+        x,
+        codec="mjpeg",
+        pixels="yuvj420p",
+        prepare=lambda _: {"dst_color_range": "JPEG"},
+    ),
+    "array": lambda folder, x: saved(folder / "a.npy", x),
+    "images": lambda folder, x: write_images(folder / "a", x),
+}
+
+
+@pytest.mark.parametrize("write", NO_RATE.values(), ids=NO_RATE)
+def test_footage_that_states_no_rate_is_never_given_one_silently(tmp_path, write):
+    path, rate = write(tmp_path, numbered(30)), {"source_fps": 10}
+    assert "no frame rate" in reason(path, start=1.0, end=2.0)
+    assert duration(clip_of(path), Framing()) is None
+    assert numbers(greys(path, fps=5, flaws=(flaws := set()))) == list(range(30))
+    assert flaws == {"no_rate"}
+    assert numbers(greys(path, start=1.0, end=2.0, recipe=rate)) == list(range(10, 20))
+    assert numbers(greys(path, fps=5, recipe=rate)) == list(range(0, 30, 2))
+    assert duration(clip_of(path), Framing(**rate)) == pytest.approx(3)
+    assert "lasts 3.0 s" in reason(path, rate, start=50.0)
+
+
+@pytest.mark.parametrize(("end", "past"), [(1.0, False), (1.2, False), (1.25, False), (1.5, True)])
+@pytest.mark.parametrize("name", ["a.mp4", "a.npy"])
+def test_a_segment_past_the_end_is_reported_unless_it_is_rounding(tmp_path, name, end, past):
+    path = (saved if name == "a.npy" else write_video)(tmp_path / name, sliding(12))
+    greys(path, start=0.5, end=end, recipe={"source_fps": 10}, flaws=(flaws := set()))
+    assert flaws == ({"past_end"} if past else set())
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "fps"),
+    [
+        ("a.mkv", "libx264", None),
+        ("a.ts", "libx264", None),
+        ("a.avi", "mpeg4", None),
+        ("a.mp4", "libx264", 100),
+    ],
+)
+def test_a_header_past_the_frame_limit_is_refused_at_once(tmp_path, monkeypatch, name, codec, fps):
+    path = write_video(tmp_path / name, sliding(60), codec=codec)
+    monkeypatch.setattr(picture, "MOST_FRAMES", 200 if fps else 40)
+    with pytest.raises(ClipError, match="past the limit"):
+        next(decode(clip_of(path), Framing(fps=fps), set()))
+    assert len(greys(path, fps=fps, start=1.0, end=2.0)) == (fps or 10)
+
+
+def test_a_short_clip_reserves_little_memory(tmp_path):
+    script = """
+import resource, sys
+from pathlib import Path
+from tests.footage import extracted
+extracted(Path(sys.argv[1]))
+pages = int(Path("/proc/self/statm").read_text().split()[0])
+room = pages * resource.getpagesize() + 100 * 2**20
+resource.setrlimit(resource.RLIMIT_AS, (room, room))
+extracted(Path(sys.argv[1]))
+"""
+    subprocess.run([sys.executable, "-c", script, write_video(tmp_path / "a.mp4")], check=True)

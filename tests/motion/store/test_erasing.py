@@ -1,0 +1,243 @@
+"""Clips that leave a table, and clips that must be gone for good."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from safetensors.numpy import save_file
+
+import motion
+from motion import InputError
+from motion.core.clips import Clip, video_digest
+from motion.core.layout import STUDY_HEADER
+from motion.store import erase
+from motion.store.reader import StreamReader, read_contents
+from motion.store.writer import StreamWriter, seal
+from tests.footage import FLOW, MHI, RGB, SMALL, sliding, write_video
+from tests.motion.store.test_store import append, content, fill
+from tests.projects import write_yaml
+from tests.stores import HARMS, ROWS, everything, extract, run
+
+ANN = ["ann/a", "ann/b@0-0.6", "ann/b@0.6-1.2"]
+
+
+def all_bytes(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def chunks_of(store, ids):
+    readers = [StreamReader(store, stream) for stream in read_contents(store).streams.values()]
+    return [reader.checked_chunk(name) for reader in readers for name in ids if name in reader.rows]
+
+
+def without_bob(folder):
+    """Extract another MHI, after Bob has left the table."""
+    (folder / "videos/clips.csv").write_text(ROWS.replace("bob/c.mp4,run,test,,,Bob,\n", ""))
+    write_yaml(folder / "other.yaml", SMALL | {"mhi": SMALL["mhi"] | {"delta": 9}})
+    extract(folder, "--recipe", folder / "other.yaml")
+
+
+@pytest.mark.parametrize("options", [[], ["--recipe", "recipe.yaml"], ["--replace-ids"]])
+def test_a_clip_that_left_the_table_leaves_in_no_export(store, tmp_path, monkeypatch, options):
+    monkeypatch.chdir(tmp_path)
+    bob = chunks_of(store, ["bob/c"])
+    without_bob(tmp_path)
+    run("export", store, "out", "--as-is", *options)
+    exported = all_bytes(tmp_path / "out")
+    assert not [part for part in (b"bob", *bob) if part in exported]
+    assert len(motion.open_store("out", recipe=SMALL).ids) == 3
+
+
+def test_an_older_recipe_loses_a_replaced_clip_and_erasing_destroys_it(store, tmp_path):
+    old = chunks_of(store, ["ann/a"])
+    write_video(tmp_path / "videos/ann/a.mp4", sliding(seed=9))
+    without_bob(tmp_path)
+    assert list(StreamReader(store, MHI).rows) == ANN[1:]
+    run("erase", store, "--unlisted")
+    assert not [chunk for chunk in old if chunk in all_bytes(store)]
+    assert "ann/a" in StreamReader(store, FLOW).rows
+
+
+@pytest.mark.parametrize(
+    "how", [["--where", " Person = Ann"], ["ann/a", "ann/b"], ["--clips", "ids"]]
+)
+def test_an_erased_person_is_in_no_byte_and_no_extraction_brings_them_back(
+    store, tmp_path, monkeypatch, capsys, how
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "ids").write_bytes(b"\xef\xbb\xbf" + "\r\n".join(ANN).encode())
+    traces = [b"ann/", b"Ann", *chunks_of(store, ANN)]
+    write_video(tmp_path / "videos/ann/a.mp4", sliding(seed=9))
+    HARMS["flipped"](store / FLOW.name)
+    extract(tmp_path)
+    traces, bob = traces + chunks_of(store, ANN), everything(store)["bob/c"]
+    opened, before = motion.open_store(store), all_bytes(store)
+    run("erase", store, "--dry-run", *how)
+    assert ("would erase 3 clip" in capsys.readouterr().out, all_bytes(store)) == (True, before)
+
+    run("erase", store, *how)
+    assert opened.flow("bob/c").tobytes() == bob[0]
+    with pytest.raises(InputError, match="has no clip 'ann/a'"):
+        opened.flow("ann/a")
+    for _ in range(2):
+        assert not [trace for trace in traces if trace in all_bytes(store)]
+        assert everything(store) == {"bob/c": bob}
+        run("verify", store)
+        extract(tmp_path)
+        assert "left out 3 clip(s) that were erased" in capsys.readouterr().err
+
+
+def test_the_same_footage_goes_under_any_name_and_other_segments_stay(store, tmp_path, capsys):
+    shutil.copy(tmp_path / "videos/ann/b.mp4", tmp_path / "videos/twin.mp4")
+    (tmp_path / "videos/clips.csv").write_text(ROWS + "twin.mp4,run,train,0.2,0.5,,\n")
+    extract(tmp_path)
+    run("erase", store, "ann/b@0-0.6")
+    assert "  ann/b@0-0.6\n  twin@0.2-0.5 (it overlaps" in capsys.readouterr().out
+    assert motion.open_store(store).ids == ["ann/a", "ann/b@0.6-1.2", "bob/c"]
+
+
+def test_what_left_the_table_earlier_can_be_erased_and_put_back(store, tmp_path, capsys):
+    bob, whole = chunks_of(store, ["bob/c"]), everything(store)
+    without_bob(tmp_path)
+    run("erase", store, "ann/a", "--dry-run")
+    assert "1 removed or replaced clip(s) stay" in capsys.readouterr().out
+    run("erase", store, "--unlisted")
+    assert not [part for part in (b"bob", *bob) if part in all_bytes(store)]
+    (tmp_path / "videos/clips.csv").write_text(ROWS)
+    extract(tmp_path)
+    assert motion.open_store(store, recipe=SMALL).mhi("bob/c").tobytes() == whole["bob/c"][1]
+
+
+@pytest.mark.parametrize(
+    ("how", "said"),
+    [
+        (["ann/a", "ann/z"], "no clip ann/z"),
+        (["--where", "person=ann"], "It has Ann, Bob"),
+        (["--where", "label=fly"], "It has run, walk"),
+        (["--where", "persn=Ann"], "Did you mean 'person'"),
+        (["ann/a", "--workdir", "nowhere"], "no folder"),
+        ([], "name what to erase"),
+    ],
+)
+def test_a_mistake_erases_nothing(store, how, said):
+    before = all_bytes(store)
+    with pytest.raises(SystemExit, match=said):
+        run("erase", store, *how)
+    assert all_bytes(store) == before
+
+
+def test_erasing_waits_for_no_writer_and_spoils_no_damaged_shard(store):
+    with StreamWriter(store, FLOW), pytest.raises(SystemExit, match="extraction is writing"):
+        run("erase", store, "bob/c")
+    manifest = (store / MHI.name / "manifest.json").rename(store / "kept")
+    with pytest.raises(SystemExit, match="not sealed"):
+        run("erase", store, "bob/c")
+    manifest.rename(store / MHI.name / "manifest.json")
+    HARMS["cut"](store / FLOW.name)
+    with pytest.raises(SystemExit, match="other clips cannot be kept"):
+        run("erase", store, "bob/c")
+    HARMS["missing"](store / FLOW.name)
+    run("erase", store, "bob/c")
+    assert b"bob" not in all_bytes(store)
+    with pytest.raises(InputError, match="is missing"):
+        everything(store)
+
+
+@pytest.mark.parametrize("step", ["publish_stream", "tidy", "publish_table"])
+def test_an_erasure_that_was_cut_short_goes_on(store, monkeypatch, step):
+    bob, others = chunks_of(store, ["bob/c"]), {k: everything(store)[k] for k in ANN}
+
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(erase, step, stop)
+        with pytest.raises(SystemExit, match="130"):
+            run("erase", store, "bob/c")
+    run("erase", store, "bob/c")
+    assert not [part for part in (b"bob", *bob) if part in all_bytes(store)]
+    assert everything(store) == others
+    run("verify", store)
+
+
+def test_erasing_saves_the_sound_clips_of_a_damaged_shard(store):
+    others = {name: everything(store)[name] for name in [*ANN[1:], "bob/c"]}
+    HARMS["flipped"](store / FLOW.name)
+    run("erase", store, "ann/a")
+    run("verify", store)
+    assert everything(store) == others
+
+
+def test_unlisted_spares_the_motion_of_a_row_that_a_release_skipped_for_want_of_its_video(
+    store, tmp_path
+):
+    before = everything(store)
+    (tmp_path / "videos/bob/c.mp4").unlink()
+    for stream in (FLOW, MHI):
+        seal(store, stream, [Clip("bob/c")], ANN)
+    run("erase", store, "--unlisted")
+    extract(tmp_path)
+    assert everything(store) == before
+
+
+def test_a_study_of_the_store_that_lies_beside_it_is_found(store, tmp_path, capsys):
+    (tmp_path / "out/results/logs").mkdir(parents=True)
+    (tmp_path / "out/study.yaml").write_text(f"{STUDY_HEADER}datasets: {{x: {{store: {store}}}}}")
+    run("erase", store, "bob/c")
+    assert str(tmp_path / "out") in capsys.readouterr().out
+
+
+def test_what_a_killed_extraction_left_half_written_is_erased_too(store):
+    (store / ".work/journal" / FLOW.name / ".killed.partial").write_text("bob/c")
+    run("erase", store, "bob/c")
+    run("erase", store, "bob/c")
+    assert b"bob" not in all_bytes(store)
+
+
+def distinct(numbers):
+    return [Clip(f"class/{n:03}", path="somewhere", fingerprint=f"1-{n}") for n in numbers]
+
+
+def test_shards_without_the_clip_stay_and_no_number_is_used_twice(tmp_path):
+    clips = distinct(range(257))
+    store = fill(tmp_path / "store", clips)
+    append(store, clips[:2], unsealed := MHI.model_copy(update={"delta": 9}))
+    run("erase", store, "class/001", "class/256")
+    run("erase", store, *(clip.id for clip in clips[:128] if clip.id != "class/001"))
+    assert not list((store / unsealed.name).glob("c.*"))
+    fill(store, [*clips[128:256], *distinct([300])])
+    assert sorted(x.name[:3] for x in (store / FLOW.name).glob("c.*")) == ["c.1", "c.4"]
+
+
+def test_a_working_folders_frames_and_features_go_too_and_its_models_are_listed(tmp_path, capsys):
+    clips = distinct(range(3))
+    store = fill(tmp_path / "results/stores/lab.zarr", clips)
+    frames = fill(tmp_path / "cache/frames/lab.zarr", clips, [RGB])
+    keys = {"lab/a": "class/001", "lab/b": "body clip/class/001", "lab/c": "class/002"}
+    for name, key in (keys | {"other/a": "class/001", "lab/rgb-vocabulary-0": "means"}).items():
+        (path := tmp_path / f"cache/features/{name}.safetensors").parent.mkdir(0o777, True, True)
+        save_file({key: np.ones(1)}, path)
+    seen = {"with": [video_digest("1-1")], "without": [video_digest("1-2")], "old": None}
+    for name, videos in seen.items():
+        (model := tmp_path / f"results/runs/{name}/model").mkdir(parents=True)
+        (model / "model.json").write_text(json.dumps({"training_videos": videos} if videos else {}))
+    picture = chunks_of(frames, ["class/001"])[0]
+
+    for arguments in (["class/001"], ["--dry-run"]):
+        run("erase", store, *arguments)
+        sure, unsure = capsys.readouterr().out.split("may have been")
+        assert [x for x in seen if f"/{x}/model" in sure] == ["with"]
+        assert [x for x in seen if f"/{x}/model" in unsure] == ["old"]
+    assert picture not in all_bytes(tmp_path)
+    kept = StreamReader(frames, RGB).read("class/002")
+    np.testing.assert_array_equal(kept, content(clips[2], RGB))
+    left = sorted(f"{x.parent.name}/{x.stem}" for x in tmp_path.glob("cache/features/*/*"))
+    assert left == ["lab/c", "other/a"]
+
+
+def test_a_pull_does_not_bring_erased_clips_back(store, tmp_path):
+    run("pull", store, tmp_path / "copy")
+    run("erase", tmp_path / "copy", "bob/c")
+    with pytest.raises(SystemExit, match="were erased"):
+        run("pull", store, tmp_path / "copy")

@@ -1,0 +1,111 @@
+"""Stores and models can gain settings and kinds."""
+
+import json
+import shutil
+import sys
+
+import pytest
+
+import motion
+from models.core.settings import NetworkConfig
+from motion.cli import main
+from motion.streams import kinds as streams
+from tests.footage import SMALL, write_video
+from tests.projects import edit, run, write_yaml
+from tests.runs import network_config
+from workflow.jobs.environment import PROJECT
+
+# As commit 4a15292 names them.
+RELEASED = {
+    "default": ["flow-45ad6ac3bac5", "mhi-90eb2bd49b0b"],
+    "paper": ["flow-1c3732b3975d", "mhi-a4d823051008"],
+    "demo": ["flow-10518f62f0e2", "mhi-0674c8f1cdf5"],
+}
+NAMES = """
+import json, sys
+from motion.streams.recipe import as_released
+recipes = json.loads(sys.argv[1])
+print(json.dumps([[s.name for s in as_released(r).streams().values()] for r in recipes]))
+"""
+
+
+@pytest.fixture(scope="module")
+def later(tmp_path_factory):
+    """A copy of the code with two more recipe fields: one of both streams, and one of flow."""
+    folder = tmp_path_factory.mktemp("later")
+    for package in ("motion", "models"):
+        shutil.copytree(PROJECT / package, folder / package)
+    edit(
+        folder / "motion/video/framing.py", "    fit: Lit", '    lens: str = "plain"\n    fit: Lit'
+    )
+    edit(
+        folder / "motion/streams/kinds.py",
+        "    farneback: L",
+        "    blur: int = 0\n    farneback: L",
+    )
+    return folder
+
+
+@pytest.fixture
+def store(tmp_path):
+    write_video(tmp_path / "videos/wave/a.mp4")
+    write_yaml(tmp_path / "small.yaml", SMALL)
+    places = [str(tmp_path / name) for name in ("videos", "store", "small.yaml")]
+    main(["extract", *places[:2], "--recipe", places[2], "--workers", "1"])
+    return tmp_path / "store"
+
+
+def test_a_new_recipe_field_renames_only_the_streams_that_set_it(later):
+    recipes = json.dumps([*RELEASED, {"flow": {"blur": 1}}, {"lens": "wide"}])
+    *usual, blurred, wide = json.loads(run(sys.executable, "-c", NAMES, recipes, cwd=later))
+    assert usual == list(RELEASED.values())
+    assert [name in RELEASED["default"] for name in blurred + wide] == [False, True, False, False]
+
+
+def test_later_code_leaves_todays_store_and_model_as_they_are(later, store):
+    described = {path: path.read_bytes() for path in store.rglob("zarr.json")}
+    options = ["videos", "store", "--recipe", "small.yaml"]
+    said = run(sys.executable, "-m", "motion", "extract", *options, cwd=store.parent, source=later)
+    assert "1 clips are already in" in said
+    assert {path: path.read_bytes() for path in store.rglob("zarr.json")} == described
+    model = network_config().model_dump_json()
+    script = "import sys; from models.core.settings import NetworkConfig as N; "
+    script += "print(N.model_validate_json(sys.argv[1]).model_dump_json())"
+    assert run(sys.executable, "-c", script, model, cwd=later).strip() == model
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
+        ({"lens": "wide"}, "lens"),
+        ({"fit": "stretch"}, "fit: stretch"),
+        ({"kind": "depth"}, "kind: depth"),
+    ],
+)
+def test_a_later_setting_or_kind_is_refused_by_name(store, tmp_path, change, named):
+    message = f"does not know: '{named}'. Upgrade motionlab"
+    root = json.loads((store / "zarr.json").read_text())
+    next(iter(root["attributes"]["motionlab"]["streams"].values())).update(change)
+    (store / "zarr.json").write_text(json.dumps(root))
+    with pytest.raises(motion.InputError, match=message):
+        motion.open_store(store)
+    model = network_config().model_dump(mode="json")
+    model["streams"]["flow"].update(change)
+    (tmp_path / "model.json").write_text(json.dumps(model))
+    (tmp_path / "model.safetensors").touch()
+    with pytest.raises(motion.InputError, match=message):
+        NetworkConfig.read(tmp_path)
+
+
+def test_a_kind_that_does_not_say_how_it_is_computed_cannot_exist():
+    class DepthStream(streams.BaseStream):
+        kind: str = "depth"
+
+    with pytest.raises(TypeError, match=r"abstract.*compute"):
+        DepthStream(version=1, frames=1, size=2)
+
+
+def test_each_kind_is_known_by_its_own_name():
+    assert [(kind, stream().kind) for kind, stream in streams.KINDS.items()] == [
+        (kind, kind) for kind in streams.Kind.__args__
+    ]

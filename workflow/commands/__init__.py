@@ -1,0 +1,1 @@
+"""What `motion study` runs in a process of its own."""

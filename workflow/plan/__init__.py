@@ -1,0 +1,1 @@
+"""Plan what users ask for: tables, figures, reports and models."""

@@ -1,0 +1,1 @@
+"""Lay out a study of a lab's own footage, as a table."""

@@ -1,0 +1,1 @@
+"""What a table's column can ask of a learner. Each task has a file."""
