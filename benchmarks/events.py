@@ -15,10 +15,10 @@ from pathlib import Path
 import numpy as np
 
 from motion.datasets.read import read_path
-from motion.video.decode import decode
 from motion.video.framing import Framing
 from motion.video.picture import Picture
-from motion.video.reduce import values_of
+from motion.video.pixels.convert import with_raw_values
+from motion.video.sources.files import FileSource
 
 THRESHOLD = 0.2
 EVENT = np.dtype([("x", "u2"), ("y", "u2"), ("t", "i8"), ("p", "i1")])
@@ -28,7 +28,7 @@ def simulate(pictures: Iterable[Picture], threshold: float) -> dict[str, np.ndar
     """Return the events, with times in microseconds, and the sensor's height and width."""
     parts, fired_at, before, then = [], None, np.empty(0), 0.0
     for picture in pictures:
-        log = np.log1p(np.asarray(values_of(picture, colour=False).frame), dtype=float)
+        log = np.log1p(np.asarray(with_raw_values(picture, colour=False).frame), dtype=float)
         fired_at = log.copy() if fired_at is None else fired_at
         while len((places := np.nonzero(np.abs(log - fired_at) >= threshold))[0]):
             signs = np.sign(log[places] - fired_at[places])
@@ -52,7 +52,7 @@ def main() -> None:
     for clip in table.clips:
         path = options.folder / f"{clip.id}.npz"
         path.parent.mkdir(parents=True, exist_ok=True)
-        arrays = simulate(decode(clip, Framing(), set()), options.threshold)
+        arrays = simulate(FileSource(clip).decode(Framing()), options.threshold)
         np.savez_compressed(path, allow_pickle=False, **arrays)
         split = {"split": clip.splits[0]} if clip.splits else {}
         rows.append({"path": f"{clip.id}.npz", "label": clip.label, **split, **clip.attributes})

@@ -24,12 +24,14 @@ from benchmarks import peer
 from benchmarks.timing import in_turn, machine
 from motion.core.clips import Clip
 from motion.datasets.footage import scan
+from motion.extraction.backends import BackendChoice
 from motion.extraction.cpu import Chunk
 from motion.extraction.run import extract
 from motion.kernels.filters import PRESETS
+from motion.streams.extractor import Extractor
 from motion.streams.kinds import Stream
-from motion.streams.recipe import RECIPES, Backend, load_recipe
-from motion.streams.sample import sample
+from motion.streams.recipe import RECIPES, load_recipe
+from motion.video.sources.files import FileSource
 
 SECONDS_OF_WORK = 15  # for one worker
 
@@ -105,18 +107,19 @@ def stages(clips: list[Clip], streams: list[Stream]) -> None:
         seconds[name] += time.process_time() - started  # type: ignore[assignment]
         return result
 
+    extractor = Extractor(streams)
     for number, clip in enumerate([clips[0], *clips]):
         if number == 1:
             seconds.clear()
-        samples = timed("decode, grey and resize", sample, clip, streams)
+        samples = timed("decode, grey and resize", extractor.sample, FileSource(clip))
         for sampled, stream in zip(samples, streams, strict=True):
-            stored = timed(stream.title, stream.compute, *sampled)
-            timed("check and compress", Chunk.of, stream, stored, set())
+            stored = timed(stream.title, extractor.from_sample, stream, sampled)
+            timed("check and compress", Chunk.of, stored)
     print("  of ours:", "; ".join(f"{k} {1000 * s / len(clips):.1f}" for k, s in seconds.items()))
 
 
 def clips_per_second(
-    clips: list[Clip], streams: list[Stream], workers: int, backend: Backend = "numba"
+    clips: list[Clip], streams: list[Stream], workers: int, backend: BackendChoice = "numba"
 ) -> float:
     """Time a whole extraction into a new store, start-up and writing included."""
     with tempfile.TemporaryDirectory() as store, contextlib.redirect_stderr(io.StringIO()):

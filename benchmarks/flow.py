@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.timing import in_turn, machine
 from motion.datasets.names import VIDEO_SUFFIXES
 from motion.kernels.filters import PRESETS
-from motion.streams.flow import farneback
+from motion.streams.flow_methods.farneback import farneback
 
 PAIRS = 128
 

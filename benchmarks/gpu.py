@@ -63,13 +63,13 @@ def agreement(folder: Path, recipe: str) -> None:
 
 def pipeline(folder: Path, recipe: str, count: int) -> None:
     from benchmarks.extraction import clips_in, clips_per_second, decode_alone, repeated
-    from motion.core.workers import available_cores, in_order
+    from motion.core.workers import available_cores, map_clips
     from motion.streams.recipe import load_recipe
 
     clips, cores = repeated(clips_in(folder), count), available_cores()
     streams = list(load_recipe(recipe).streams().values())
     tasks = [([clip],) for clip in clips]
-    floor = in_turn({"": lambda: list(in_order(decode_alone, tasks, cores))}, 1)[""]
+    floor = in_turn({"": lambda: list(map_clips(decode_alone, tasks, cores))}, 1)[""]
     print(f"{cores} core(s) decode {count / floor:.1f} clips/s, with the workers' start")
     for backend in BACKENDS:
         print(f"{backend} extracts {clips_per_second(clips, streams, cores, backend):.1f} clips/s")

@@ -17,8 +17,8 @@ import psutil
 
 from benchmarks.timing import machine
 from motion.datasets.read import read_path
-from motion.video.decode import duration
 from motion.video.framing import Framing
+from motion.video.sources.files import clip_duration
 
 TRIM = 0.035  # seconds: about a frame
 
@@ -26,7 +26,7 @@ TRIM = 0.035  # seconds: about a frame
 def write_copies(source: Path, times: int, table: Path) -> int:
     rows = []
     for clip in read_path(source).clips:
-        start, seconds = clip.start or 0, duration(clip, Framing())
+        start, seconds = clip.start or 0, clip_duration(clip, Framing())
         if seconds is None or not clip.splits:
             sys.exit("error: this needs videos, and a table with a split")
         for copy in range(times):

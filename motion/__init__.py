@@ -11,14 +11,14 @@ if TYPE_CHECKING:
     from motion.extraction.memory import extract
     from motion.predict.model import load_model
     from motion.store.reader import open_store
-    from motion.streams.flow import farneback
+    from motion.streams.flow_methods.farneback import farneback
 
 __all__ = ["InputError", "extract", "farneback", "load_model", "open_store"]
 
 _HOMES = {
     "InputError": "core.errors",
     "extract": "extraction.memory",
-    "farneback": "streams.flow",
+    "farneback": "streams.flow_methods.farneback",
     "load_model": "predict.model",
     "open_store": "store.reader",
 }
@@ -27,7 +27,8 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'motion' has no attribute {name!r}")
-    return getattr(import_module(f"motion.{_HOMES[name]}"), name)
+    module = import_module(f"motion.{_HOMES[name]}")
+    return getattr(module, name)
 
 
 def __dir__() -> list[str]:

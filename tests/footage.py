@@ -9,12 +9,13 @@ import pytest
 
 from motion.core.clips import Clip
 from motion.core.errors import ClipError
+from motion.streams.extractor import Extractor
 from motion.streams.kinds import RgbStream
 from motion.streams.recipe import load_recipe
-from motion.streams.sample import computed
-from motion.video.decode import decode
+from motion.streams.sample import sample_clip
 from motion.video.framing import Framing
-from motion.video.reduce import reduce_into
+from motion.video.pixels.reduce import reduce_into
+from motion.video.sources.files import FileSource
 
 # It names all that `motion extract` would choose, so that its streams have the same names there.
 SMALL = {
@@ -79,10 +80,12 @@ def clip_of(path, **fields):
 def greys(path, size=(48, 64), *, fit="crop", fps=None, flaws=None, recipe=None, **fields):
     """Return the reduced grey frames that extraction would see."""
     frames = []
-    framing, flaws = Framing(fps=fps, **recipe or {}), set() if flaws is None else flaws
-    for picture in decode(clip_of(path, **fields), framing, flaws):
+    source = FileSource(clip_of(path, **fields))
+    for picture in source.decode(Framing(fps=fps, **recipe or {})):
         frames.append(np.empty((1, *size), np.uint8))
         reduce_into([picture], fit, [frames[-1][None]])
+    if flaws is not None:
+        flaws |= source.flaws
     return np.concatenate(frames)
 
 
@@ -90,8 +93,15 @@ def extracted(path, flaws=None, fields=None, **recipe):
     """Return a clip's flow in pixels and its MHI from 0 to 1. `recipe` changes a small one."""
     small = {"flow": {"frames": 11, "size": (48, 64)}, "mhi": {"frames": 11, "size": (48, 64)}}
     streams = list(load_recipe(small | recipe).streams().values())
-    stored = computed(clip_of(path, **fields or {}), streams, flaws=flaws)
-    return [stream.values(each) for stream, each in zip(streams, stored, strict=True)]
+    clips = Extractor(streams).extract(FileSource(clip_of(path, **fields or {})))
+    if flaws is not None:
+        flaws |= clips[0].footage_flaws
+    return [clip.stream.values(clip.stored) for clip in clips]
+
+
+def sampled(path, streams, **options):
+    """Return the frames that each stream needs of a file."""
+    return sample_clip(FileSource(clip_of(path)), streams, **options)
 
 
 def saved(path, frames):

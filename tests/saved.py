@@ -10,12 +10,12 @@ from models.core.settings import NetworkConfig
 from models.descriptors.ridge import fit_ridge
 from models.networks.network import Network
 from motion.descriptors.fisher import Vocabulary
-from motion.descriptors.patches import patches_of
+from motion.descriptors.patches import describe_patches
 from motion.predict.descriptors import DescriptorsModel
 from motion.predict.settings import DescriptorsConfig
+from motion.streams.extractor import Extractor
 from motion.streams.recipe import load_recipe
-from motion.streams.sample import computed
-from motion.video.sources import MemoryFeed
+from motion.video.sources.memory import MemorySource
 from tests.footage import FLOW, MHI, RGB, SMALL, sliding, texture
 
 STREAMS = {"flow": FLOW, "mhi": MHI, "rgb": RGB}
@@ -29,13 +29,13 @@ PRIVATE = {"flow": {"frames": 8, "size": 24, "protection": {"frames": 8, "size":
 def _fitted(private):
     streams = list(load_recipe(PRIVATE if private else SMALL).streams().values())
     clips = [sliding(dx=dx, dy=dy, seed=seed) for seed in range(1, 6) for dx, dy in WAYS.values()]
-    stored = [
-        computed(lambda flaws, x=x: MemoryFeed(x).whole(streams[0], flaws), streams) for x in clips
-    ]
+    stored = [[clip.stored for clip in Extractor(streams).extract(MemorySource(x))] for x in clips]
     vocabularies, vectors = [], []
     for stream, own in zip(streams, zip(*stored, strict=True), strict=True):
-        vocabulary = Vocabulary.fit([patches_of(stream.fields(x), 200) for x in own], 0)
-        vectors.append(np.stack([vocabulary.encode(patches_of(stream.fields(x))) for x in own]))
+        vocabulary = Vocabulary.fit([describe_patches(stream.fields(x), 200) for x in own], 0)
+        vectors.append(
+            np.stack([vocabulary.encode(describe_patches(stream.fields(x))) for x in own])
+        )
         vocabularies.append(vocabulary)
     numbers = np.arange(len(clips))
     ridge, _ = fit_ridge(lambda some: [x[some] for x in vectors], numbers % 3, numbers // 3)

@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 import cv2
 import numpy as np
 
-from motion.descriptors.fields import DETAIL, shrunk
-from motion.streams.body import Body, cut, find_body
+from motion.streams.body import Body, cut_out, find_body
+from motion.streams.fields import DETAIL, shrink
 from motion.streams.kinds import Stream
 
 # Of the picture's width. A still torso and legs lie beside or below a moving hand.
@@ -26,7 +26,7 @@ class Seen(NamedTuple):
     @classmethod
     def of(cls, stream: Stream, stored: np.ndarray) -> Self:
         values = stored.reshape(len(stored), stream.channels, *stream.size)
-        planes = shrunk(values, DETAIL, 1 / stream.full_scale)
+        planes = shrink(values, DETAIL, 1 / stream.full_scale)
         moved = planes if stream.is_motion else planes - np.median(planes, axis=0)
         body = find_body(np.sqrt(np.sum(moved**2, axis=1)))
         if stream.is_vector:
@@ -46,7 +46,7 @@ class Seen(NamedTuple):
     def centred(self, planes: np.ndarray, pixels: int) -> np.ndarray:
         """Cut a square around the body from `planes` [T, C, H, W], which are as large as ours."""
         side = 1.3 * np.percentile(self.body.sides.max(axis=1), 90)
-        return cut(planes, self.body.middles, side * np.eye(2), pixels)
+        return cut_out(planes, self.body.middles, side * np.eye(2), pixels)
 
 
 def background(seen: Seen) -> list[np.ndarray]:

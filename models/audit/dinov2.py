@@ -10,7 +10,7 @@ from models.audit.describe import save_cues
 from models.audit.settings import DINOV2, CuesSpec
 from models.core.device import claim_device
 from motion.core.job import Context, run_job
-from motion.descriptors.fields import DETAIL, shrunk
+from motion.streams.fields import DETAIL, shrink
 from motion.streams.kinds import Stream
 
 SIDE = 112  # a body's flow has no finer detail
@@ -27,7 +27,7 @@ def main(spec: CuesSpec, context: Context) -> None:
     def describe(stream: Stream, stored: np.ndarray, steps: np.ndarray) -> dict[str, np.ndarray]:
         """A whole clip is the mean of its frames' features, and those of its mean picture."""
         # Pictures of motion are white where nothing moves, and so must be what lies outside them.
-        ink = 1 - shrunk(stream.draw(stored).transpose(0, 3, 1, 2), DETAIL, 1 / 255)
+        ink = 1 - shrink(stream.draw(stored).transpose(0, 3, 1, 2), DETAIL, 1 / 255)
         ink = Seen.of(stream, stored).centred(ink, SIDE)
         images = torch.from_numpy(1 - np.concatenate([ink[steps], ink.mean(axis=0)[None]]))
         tokens = model.forward_features(((images - mean) / std).to(device))

@@ -17,7 +17,7 @@ from motion.audit.kernels import Kernels, Rows, rbf
 from motion.audit.results import STRONGEST, Audit
 from motion.core.job import Context, run_job
 from motion.core.progress import progress
-from motion.streams.body import blurred
+from motion.streams.body import blur
 from motion.streams.kinds import Stream
 
 SIDE = 56
@@ -30,11 +30,11 @@ def described(stream: Stream, stored: np.ndarray) -> tuple[np.ndarray, np.ndarra
     now, always = seen.planes[middle].sum(axis=0), seen.planes.sum(axis=1).mean(axis=0)
     near = seen.planes[max(middle - 2, 0) : middle + 3].sum(axis=1).mean(axis=0)
     maps = np.stack([_small(x) for x in (now, near, always, *seen.planes[middle])])
-    slopes = np.concatenate(np.gradient(blurred(maps[:2], 1), axis=(1, 2)))
+    slopes = np.concatenate(np.gradient(blur(maps[:2], 1), axis=(1, 2)))
     box = seen.body.box[middle] * SIDE / np.array(now.shape)[:, None]
     within = (np.indices((SIDE, SIDE)) - box[:, :1, None]) / np.diff(box)[..., None]
     whole = np.concatenate([vector("background", seen), vector("energy", seen)])
-    return whole, np.concatenate([maps, blurred(maps[:3], 2), slopes, within], dtype=np.float32)
+    return whole, np.concatenate([maps, blur(maps[:3], 2), slopes, within], dtype=np.float32)
 
 
 def rebuilt(

@@ -16,10 +16,12 @@ from pydantic import (
 )
 
 from models.core.examples import Example, Source
-from motion.core.settings import Recorded, Settings, difference, suggest
+from motion.core.settings import Recorded, Settings, describe_difference, suggest
 from motion.predict.settings import ModelConfig
-from motion.streams.kinds import KINDS, Count, Kind, Side, Size, Stream, streams_title
-from motion.video.framing import Footage, Sensor
+from motion.streams.base import Count, Side, Size
+from motion.streams.kinds import KINDS, Kind, Stream, streams_title
+from motion.video.framing import Footage
+from motion.video.sensors.base import SensorName
 
 EPOCHS = "epochs"  # beside a run's model, where each epoch's weights are kept
 BACKBONES = ("i3d", "x3d", "r2plus1d", "image", "clip")
@@ -113,7 +115,7 @@ class Architecture(Recorded):
         """What a job that builds this imports by name: our module, and any factory of a user's."""
         return [self.module, *([self.backbone] if self.custom else [])]
 
-    def title(self, *remarks: str, sensor: Sensor = "camera") -> str:
+    def title(self, *remarks: str, sensor: SensorName = "camera") -> str:
         known = {"i3d": "I3D", "x3d": "X3D", "r2plus1d": "R(2+1)D-18"}
         changes = ["compact"] if self.compact else []
         changes += [
@@ -294,7 +296,7 @@ class NetworkConfig(ModelConfig):
             *((kind, self.streams.get(kind), stream) for kind, stream in wanted.streams.items()),
         ]
         return [
-            f"its {what}'s {difference(ours, theirs)}"
+            f"its {what}'s {describe_difference(ours, theirs)}"
             for what, ours, theirs in pairs
             if ours and theirs and ours != theirs
         ]

@@ -7,9 +7,9 @@ import numpy as np
 from models.descriptors.settings import Footage
 from motion.core.errors import ClipError
 from motion.core.progress import progress
-from motion.core.workers import in_order
+from motion.core.workers import map_clips
 from motion.store.reader import StreamReader
-from motion.streams.sample import computed
+from motion.streams.extractor import compute_streams
 
 
 def read(footage: Footage, skipped: dict[str, str]) -> Iterator[tuple[str, np.ndarray]]:
@@ -23,7 +23,7 @@ def read(footage: Footage, skipped: dict[str, str]) -> Iterator[tuple[str, np.nd
             else:
                 yield name, reader.read(name)
         return
-    decoded = in_order(computed, ((clip, [footage.stream]) for clip in footage.clips), 0)
+    decoded = map_clips(compute_streams, ((clip, [footage.stream]) for clip in footage.clips), 0)
     for clip, frames in zip(footage.clips, progress(decoded, len(footage.clips)), strict=True):
         if isinstance(frames, ClipError):
             print(f"skipped {clip.path}: {frames}")

@@ -12,7 +12,7 @@ import numpy as np
 from scipy import linalg
 from scipy.special import log_softmax
 
-from motion.descriptors.classifier import Ridge, pieces
+from motion.descriptors.classifier import Ridge, column_blocks
 from motion.descriptors.fisher import LEVEL
 
 BLOCK = 1024  # clips whose equations are solved at once
@@ -69,7 +69,7 @@ def blind_to(groups: np.ndarray, vectors: Vectors) -> Vectors:
     shapes = [(*part.shape[1:], members.shape[1]) for part in vectors(np.arange(1))]
     sums = [np.zeros(shape, np.float32) for shape in shapes]
     for batch in blocks(np.arange(len(groups))):
-        for stream, place, values in pieces(vectors(batch)):
+        for stream, place, values in column_blocks(vectors(batch)):
             sums[stream][place] += values.T @ members[batch]
     bases = [[linalg.orth(half, rcond=1e-4) for half in halves] for halves in sums]
 
@@ -102,7 +102,7 @@ def _unit(part: np.ndarray) -> float:
 def _inner_products(vectors: Sequence[np.ndarray]) -> np.ndarray:
     """Return [streams, 2, N, N]."""
     products = np.zeros((len(vectors), 2, len(vectors[0]), len(vectors[0])), np.float32)
-    for stream, (half, _), values in pieces(vectors):
+    for stream, (half, _), values in column_blocks(vectors):
         products[stream, half] += values @ values.T * _unit(vectors[stream])
     return products
 
@@ -180,7 +180,7 @@ def _primal(vectors: Vectors, numbers: np.ndarray, duals: np.ndarray, tuning: Tu
     weights = [np.zeros(shape, np.float32) for shape in shapes]
     for batch, shares in zip(blocks(numbers), blocks(duals), strict=True):
         parts = vectors(batch)
-        for stream, place, values in pieces(parts):
+        for stream, place, values in column_blocks(parts):
             gain = tuning.weights[stream, place[0]] * _unit(parts[stream])
             weights[stream][place] += values.T @ (gain * shares).astype(np.float32)
     return Ridge(weights, (BIAS * duals.sum(axis=0)).astype(np.float32))

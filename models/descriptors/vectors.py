@@ -8,7 +8,7 @@ from models.descriptors.settings import VectorsSpec
 from models.features.files import save_features
 from motion.core.job import Context, run_job
 from motion.descriptors.fisher import Vocabulary
-from motion.descriptors.patches import patches_of
+from motion.descriptors.patches import describe_patches
 from motion.extraction.run import check_failures
 
 
@@ -16,7 +16,7 @@ def main(spec: VectorsSpec, context: Context) -> None:
     vocabulary, skipped = Vocabulary(**load_file(spec.vocabulary)), dict[str, str]()
     with threadpool_limits(context.threads):
         vectors = {
-            name: vocabulary.encode(patches_of(spec.footage.stream.fields(stored)))
+            name: vocabulary.encode(describe_patches(spec.footage.stream.fields(stored)))
             for name, stored in read(spec.footage, skipped)
         }
     check_failures(skipped, len(vectors) + len(skipped), spec.max_failed, "extraction.max_failed")

@@ -8,17 +8,18 @@ from models.descriptors.settings import VocabularySpec
 from motion.core.errors import InputError
 from motion.core.files import atomic
 from motion.core.job import Context, run_job
-from motion.descriptors.fisher import SAMPLE, Vocabulary
-from motion.descriptors.patches import PATCHES, patches_of
+from motion.descriptors.fisher import SAMPLED_PATCHES, Vocabulary
+from motion.descriptors.patches import PATCHES, describe_patches
 
 
 def main(spec: VocabularySpec, context: Context) -> None:
     footage = spec.footage
     each = min(
-        SAMPLE // len(footage.source.examples() if footage.source else footage.clips), PATCHES
+        SAMPLED_PATCHES // len(footage.source.examples() if footage.source else footage.clips),
+        PATCHES,
     )
     with threadpool_limits(context.threads):
-        sample = [patches_of(footage.stream.fields(x), each) for _, x in read(footage, {})]
+        sample = [describe_patches(footage.stream.fields(x), each) for _, x in read(footage, {})]
         if not sample:
             raise InputError("none of the training clips could be read")
         vocabulary = Vocabulary.fit(sample, spec.seed)

@@ -11,9 +11,9 @@ import numpy as np
 from motion.core.clips import Clip
 from motion.core.errors import ClipError
 from motion.core.scores import LABEL, Scores, unknown_threshold
-from motion.video.decode import duration
 from motion.video.framing import Footage, Framing
 from motion.video.probe import measure_footage
+from motion.video.sources.files import clip_duration
 
 
 def footage_of(clips: Sequence[Clip], framing: Framing, probes: Path | None) -> Footage | None:
@@ -37,7 +37,7 @@ def facts_of(clips: list[Clip], framing: Framing, held_out: list[Path]) -> dict[
     facts, lengths = {}, []
     for clip in clips:
         with suppress(ClipError):  # extraction has skipped it too
-            if (seconds := duration(clip, framing)) is not None:
+            if (seconds := clip_duration(clip, framing)) is not None:
                 lengths.append(seconds)
     recorded = framing.footage.seconds if framing.footage else None
     if recorded and 2 * len(lengths) < len(clips):

@@ -16,9 +16,9 @@ from models.training.data import TEST_BATCH, Clips, Inputs, in_order, on_device
 from motion.core.errors import ClipError
 from motion.core.job import Context, run_job
 from motion.core.progress import progress
-from motion.core.workers import in_order as in_workers
+from motion.core.workers import map_clips as in_workers
 from motion.extraction.run import check_failures
-from motion.streams.sample import computed
+from motion.streams.extractor import compute_streams
 
 
 def load_encoder(extractor: Extractor) -> Encoder:
@@ -44,7 +44,7 @@ def _decoded(
 ) -> Iterator[Inputs]:
     """Yield batches of RGB frames, which are never written down. Fill in `ids` and `skipped`."""
     (stream,), batch = spec.extractor.network.streams.values(), []
-    results = in_workers(computed, ((clip, [stream]) for clip in spec.clips), threads - 1)
+    results = in_workers(compute_streams, ((clip, [stream]) for clip in spec.clips), threads - 1)
     for clip, frames in zip(spec.clips, progress(results, len(spec.clips)), strict=True):
         if isinstance(frames, ClipError):
             print(f"skipped {clip.path}: {frames}")

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.core.settings import Preprocessing
-from motion.descriptors.fields import block_of
+from motion.streams.fields import block_size
 from motion.streams.kinds import Stream
 
 WORKING_SIDE = 112  # pixels, to which larger pictures are shrunk first
@@ -27,7 +27,7 @@ def preprocessed(stored: Tensor, stream: Stream, settings: Preprocessing) -> Ten
     There are up to twice as many steps as the network sees, so that training can crop in time.
     """
     pictures = stored.flatten(0, 1).float()
-    pictures = functional.avg_pool2d(pictures, block_of(stream.size, WORKING_SIDE))
+    pictures = functional.avg_pool2d(pictures, block_size(stream.size, WORKING_SIDE))
     clips = pictures.unflatten(0, stored.shape[:2]).transpose(1, 2) / stream.full_scale
     clips = in_steps(clips, min(clips.shape[2], 2 * settings.frames))
     if stream.is_vector and not stream.protected:
@@ -62,7 +62,7 @@ def without_camera(flow: Tensor) -> Tensor:
     median, nor are given its opposite.
     """
     moves = flow.abs().amax(1, keepdim=True) > FAINTEST_FLOW
-    every = block_of(flow.shape, WORKING_SIDE // 4)
+    every = block_size(flow.shape, WORKING_SIDE // 4)
     picture = moves[..., ::every, ::every].any(2, keepdim=True).flatten(3)
     samples = flow[..., ::every, ::every].flatten(3)
     ordered = samples.masked_fill(~picture, 2).sort(3).values  # flow is at most 1, so 2 comes last

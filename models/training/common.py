@@ -17,7 +17,7 @@ from models.training.accuracy import training_accuracies
 from models.training.augment import augmented
 from models.training.data import Batch, Clips, Inputs
 from models.training.loop import CHECKPOINT, Curve
-from motion.core.addresses import censored
+from motion.core.addresses import censor
 from motion.core.errors import InputError, a_few
 from motion.core.files import to_json, write_text
 from motion.core.job import Context, Spec, run_job
@@ -108,5 +108,5 @@ def save_run(
     versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
     learnt = {target: accuracy._asdict() for target, accuracy in accuracies.items()}
     record = to_json({"versions": versions, "spec": spec, "training_accuracy": learnt}, indent=1)
-    write_text(folder / "run.json", censored(record))
+    write_text(folder / "run.json", censor(record))
     (folder / CHECKPOINT).unlink(missing_ok=True)

@@ -6,12 +6,12 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from motion.core.addresses import censored
+from motion.core.addresses import censor
 
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        super().error(censored(message))
+        super().error(censor(message))
 
 
 def print_any_text() -> None:

@@ -14,7 +14,7 @@ from motion.cli.shared import (
     note,
     warn,
 )
-from motion.core.flaws import warnings_of
+from motion.core.flaws import summarise_flaws
 from motion.datasets.spreadsheet import column_name
 from motion.sharing.choice import Choice
 from motion.store.datasheet import DATASHEET
@@ -105,7 +105,7 @@ def _warn_of_flaws(plan: "Plan", target: Path) -> None:
         manifest = StreamReader(target, copy.stream).manifest
         written = {old: new for old, new in plan.names.ids.items() if new in manifest.rows}
         flaws = {old: manifest.flaws(new) for old, new in written.items()}
-        for warning in warnings_of(flaws, len(flaws)):
+        for warning in summarise_flaws(flaws, len(flaws)):
             warn(warning)
 
 

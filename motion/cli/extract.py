@@ -9,14 +9,14 @@ from motion.core.errors import InputError, a_few
 from motion.core.workers import available_cores
 from motion.datasets.deleted import deletion_notes
 from motion.extraction import run
+from motion.extraction.backends import BackendChoice
 from motion.extraction.recipes import streams_to_extract, takes_any_rate
 from motion.extraction.update import Changes, SourceUpdate
 from motion.store.checksums import record_checksums
 from motion.store.reader import StreamReader, extraction_warnings, read_contents
 from motion.store.repair import set_damaged_aside
 from motion.streams.kinds import Stream
-from motion.streams.recipe import Backend
-from motion.video.framing import Sensor
+from motion.video.sensors.base import SensorName
 
 
 def register_extract(subcommands: Any) -> None:
@@ -26,7 +26,7 @@ def register_extract(subcommands: Any) -> None:
     add("--recipe", help=f"{RECIPE} (default: the store's own, or else `default`)")
     add_footage_options(add)
     add("--workers", type=count, default=available_cores(), metavar="N", help="default: all cores")
-    add("--backend", choices=get_args(Backend), default="auto", help="default: auto")
+    add("--backend", choices=get_args(BackendChoice), default="auto", help="default: auto")
     failing = "fail if more of the clips than this are skipped (default: 0.05)"
     add("--max-failed", type=share, default=0.05, metavar="SHARE", help=failing)
     add("--add", action="store_true", help="keep even the clips whose rows have left this table")
@@ -38,11 +38,11 @@ def extract(
     videos: Path,
     store: Path,
     recipe: str | None,
-    sensor: Sensor | None,
+    sensor: SensorName | None,
     strength: float | None,
     keep: list[str],
     workers: int,
-    backend: Backend,
+    backend: BackendChoice,
     max_failed: float,
     add: bool,
     replace: bool,

@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING
 
 from motion.cli.arguments import Parser, count, print_any_text, share
 from motion.core.errors import InputError, one_line_errors
-from motion.core.flaws import warnings_of
+from motion.core.flaws import summarise_flaws
 from motion.core.interrupts import interrupts_held
 from motion.core.messages import log, messages_on_stderr
 from motion.predict.printing import WRITERS, Prediction
 
 if TYPE_CHECKING:
     from motion.predict.watcher import Scored
-    from motion.video.sources import Feed
+    from motion.video.sources.base import FrameSource
 
 
 def run(argv: Sequence[str] | None) -> None:
@@ -45,7 +45,7 @@ def _predict(options: argparse.Namespace) -> None:
     from models.export.loading import scorer_of
     from motion.predict.model import feeds_of
     from motion.predict.watcher import Watcher
-    from motion.video.sources import FileFeed
+    from motion.video.sources.files import FileSource
 
     if options.videos.count("-") > 1:
         raise InputError("- can be read only once. Give further pipes as <(COMMAND).")
@@ -69,15 +69,17 @@ def _predict(options: argparse.Namespace) -> None:
             sys.exit(128 + signal.SIGPIPE)
         finally:
             rows.close()
-    flaws = {feed.name: feed.flaws for feed in feeds if isinstance(feed, FileFeed)}
-    for warning in warnings_of(flaws, len(flaws)):
+    flaws = {feed.name: feed.flaws for feed in feeds if isinstance(feed, FileSource)}
+    for warning in summarise_flaws(flaws, len(flaws)):
         log.warning(warning)
     if failed := sum(feed.error is not None for feed in feeds):
         raise InputError(f"{failed:,} clip(s) could not be read")
 
 
-def _feeds(name: str) -> "list[Feed]":
-    from motion.video.sources import FileFeed, PipeFeed, feed_of
+def _feeds(name: str) -> "list[FrameSource]":
+    from motion.video.sources.choose import source_for
+    from motion.video.sources.files import FileSource
+    from motion.video.sources.pipes import PipeSource
 
     if name == "-":
         if not sys.stdin or sys.stdin.isatty():
@@ -85,14 +87,14 @@ def _feeds(name: str) -> "list[Feed]":
                 "- reads a pipe, as in: ffmpeg -i VIDEO -f mpegts - | motion-predict …"
             )
         # Python cannot exit while a thread waits on a buffered file.
-        return [PipeFeed(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), name)]
+        return [PipeSource(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), name)]
     if not (path := Path(name)).is_dir():
-        return [feed_of(name if "://" in name else path)]
+        return [source_for(name if "://" in name else path)]
     from motion.datasets.footage import scan
 
     if not (found := [each for paths in scan(path).values() for each in paths]):
         raise InputError(f"{path} holds no videos")
-    return list(map(FileFeed, found))
+    return list(map(FileSource.whole_file, found))
 
 
 def _best(scored: "Scored", classes: list[str], most: int) -> Prediction:

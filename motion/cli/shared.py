@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from motion.core.files import read_text
 from motion.streams.recipe import RECIPES
-from motion.video.framing import Sensor
+from motion.video.sensors.base import sensors
 
 STORE = "a folder, or an http(s):// or s3:// address"
 RECIPE = f"a YAML file, or one of: {', '.join(RECIPES)}"
@@ -30,7 +30,7 @@ def add_strength(add: AddArgument) -> None:
 
 def add_footage_options(add: AddArgument) -> None:
     add_strength(add)
-    add("--sensor", choices=get_args(Sensor), help="default: the recipe's, which is camera")
+    add("--sensor", choices=list(sensors()), help="default: the recipe's, which is camera")
     keep = "an attribute value to keep as written, such as NA; repeatable"
     add("--keep", metavar="VALUE", help=keep, **REPEATED)
 

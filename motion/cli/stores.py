@@ -10,7 +10,7 @@ from motion.cli.shared import (
     STORE,
     add_command,
 )
-from motion.core.addresses import censored
+from motion.core.addresses import censor
 from motion.core.errors import InputError
 from motion.datasets.read import read_path
 from motion.datasets.table import summary
@@ -77,7 +77,7 @@ def verify(store: str) -> None:
         raise InputError(f"{store} has {found:,} fault(s). Pull or extract again to repair them.")
     if "://" not in store and unsealed_streams(Path(store).expanduser()):
         print("note: an extraction has not finished. Its clips are no part of the store yet.")
-    print(f"{censored(store)} is whole")
+    print(f"{censor(store)} is whole")
 
 
 def register_show(subcommands: Any) -> None:

@@ -29,9 +29,9 @@ def without_secrets(address: str) -> str:
     return scheme + re.split("[/?#;]", rest)[0]
 
 
-def censored(text: str) -> str:
+def censor(text: str) -> str:
     """Return a message or a JSON text without the secrets of any address in it."""
-    return _IN_TEXT.sub(lambda found: _shown(found[0]), text)
+    return _IN_TEXT.sub(lambda found: _censor_address(found[0]), text)
 
 
 def public_address(address: str) -> str:
@@ -39,7 +39,9 @@ def public_address(address: str) -> str:
     if "://" not in address:
         return address
     scheme, rest = _without_user(address)
-    return scheme + (rest.partition("?")[0] if scheme.lower().startswith("http") else rest)
+    if scheme.lower().startswith("http"):
+        rest = rest.partition("?")[0]
+    return scheme + rest
 
 
 def remember(addresses: dict[str, str]) -> None:
@@ -49,6 +51,7 @@ def remember(addresses: dict[str, str]) -> None:
 
 
 def remembered() -> dict[str, str]:
+    """Return the whole address for each public one that `remember` was told of."""
     return dict(json.loads(os.environ.get(VARIABLE, "{}")))
 
 
@@ -57,7 +60,7 @@ def with_secrets(address: str) -> str:
     return remembered().get(address, address)
 
 
-def _shown(address: str) -> str:
+def _censor_address(address: str) -> str:
     if re.match(_CAMERA, address, re.IGNORECASE):
         return without_secrets(address)
     scheme, rest = _without_user(address)
@@ -72,7 +75,8 @@ def _without_user(address: str) -> tuple[str, str]:
     host = re.split("[/?]", rest)[0]
     if "@" in host:
         return scheme, rest[host.rindex("@") + 1 :]
-    if "@" not in rest or re.fullmatch(r"([^:]*|\[.*\])(:\d+)?", host):
+    is_host_and_port = re.fullmatch(r"([^:]*|\[.*\])(:\d+)?", host)
+    if "@" not in rest or is_host_and_port:
         return scheme, rest
     # The password has a slash in it. Where it could end in several places, nothing is shown.
     is_plain = not re.search("@.*[/?].*@", rest)

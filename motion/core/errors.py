@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from motion.core.addresses import censored
+from motion.core.addresses import censor
 from motion.core.disk import full_disk_in_error
 
 KILLED = "was killed, as happens when memory runs out"
@@ -14,7 +14,7 @@ class InputError(Exception):
     """Something is wrong with a file or a setting. The message names it, and the fix."""
 
     def __init__(self, message: object = "") -> None:
-        super().__init__(censored(str(message)))
+        super().__init__(censor(str(message)))
 
 
 class ClipError(InputError):
@@ -29,9 +29,9 @@ class MachineError(InputError):
     """The machine failed, or ran out of something. Work stops, and no clip is skipped for it."""
 
 
-def explained(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     """Return what to tell the user of an error."""
-    return censored(full_disk_in_error(error) or str(error))
+    return censor(full_disk_in_error(error) or str(error))
 
 
 @contextmanager
@@ -40,20 +40,20 @@ def one_line_errors() -> Iterator[None]:
     try:
         yield
     except (InputError, OSError) as error:
-        sys.exit(f"error: {explained(error)}")
+        sys.exit(f"error: {describe_error(error)}")
 
 
 @contextmanager
 def named_errors(name: str) -> Iterator[None]:
-    """Say which clip it is that cannot be used."""
+    """Turn a `ClipError` in this block into an `InputError` that names the clip."""
     try:
         yield
     except ClipError as error:
         raise InputError(f"{name}: {error}") from error.__cause__
 
 
-def a_few(names: Iterable[object], most: int = 3) -> str:
+def a_few(names: Iterable[object], limit: int = 3) -> str:
     """List the first few names, and count the rest."""
     names = list(names)
-    shown = ", ".join(map(str, names[:most]))
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+    shown = ", ".join(map(str, names[:limit]))
+    return shown if len(names) <= limit else f"{shown} and {len(names) - limit:,} more"

@@ -22,17 +22,20 @@ END_BYTES = 65_536
 def atomic(path: Path, *, durable: bool = True, mode: int = 0o666) -> Iterator[Path]:
     """Yield a temporary path, which replaces `path` if the block ends well.
 
-    What is not `durable` may be lost in a power cut, and is not waited for. The file has the
-    permissions that `mode` gives a new one, whoever writes it: safetensors makes its own private.
+    Args:
+        path: The file to write. Its folder is made if need be.
+        durable: If not, the file may be lost in a power cut, and is not waited for.
+        mode: The file gets the permissions that this gives a new one, whoever writes it:
+            safetensors would make its own private.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         partial.touch(mode)
-        usual = partial.stat().st_mode
+        permissions = partial.stat().st_mode
         yield partial
-        if partial.stat().st_mode != usual:
-            partial.chmod(usual)
+        if partial.stat().st_mode != permissions:
+            partial.chmod(permissions)
         if durable:
             with partial.open("rb") as file:
                 os.fsync(file.fileno())
@@ -47,8 +50,9 @@ def atomic(path: Path, *, durable: bool = True, mode: int = 0o666) -> Iterator[P
 
 def remove_partials(*folders: Path) -> None:
     """Remove what killed writers left in folders where none is at work."""
-    for path in (path for folder in folders for path in folder.glob("*.partial")):
-        path.unlink()
+    for folder in folders:
+        for path in folder.glob("*.partial"):
+            path.unlink()
 
 
 def write_text(path: Path, text: str, *, durable: bool = True) -> None:
@@ -61,8 +65,12 @@ def write_text(path: Path, text: str, *, durable: bool = True) -> None:
 
 def write_secret(path: Path, rows: Iterable[Iterable[str]]) -> None:
     """Write a CSV file that at no time can be read by anyone but its owner."""
-    with atomic(path, mode=0o600) as partial, partial.open("w", encoding="utf-8", newline="") as to:
-        csv.writer(to, lineterminator="\n").writerows(map(spreadsheet_text, x) for x in rows)
+    with (
+        atomic(path, mode=0o600) as partial,
+        partial.open("w", encoding="utf-8", newline="") as file,
+    ):
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerows(map(spreadsheet_text, row) for row in rows)
 
 
 def to_json(value: Any, *, indent: int | None = None) -> str:
@@ -81,9 +89,10 @@ def text_digest(text: str) -> str:
 
 
 def fingerprint(path: str | Path, between: int = 0) -> str:
-    """Identify a large file by its size and a hash of both ends, and of pieces `between` them."""
+    """Identify a large file by its size, and a hash of both ends and so many pieces `between`."""
     with open(path, "rb") as file:
-        size, hashed = file.seek(0, os.SEEK_END), hashlib.sha256()
+        size = file.seek(0, os.SEEK_END)
+        hashed = hashlib.sha256()
         gaps = min(between, size // END_BYTES) + 1
         for number in range(gaps + 1):
             file.seek(max(size - END_BYTES, 0) * number // gaps)
@@ -110,6 +119,7 @@ def read_text(path: Path) -> str:
 
 
 def read_json(path: Path) -> Any:
+    """Read JSON. Raise `InputError`, with the line, if it is none."""
     try:
         return json.loads(read_text(path))
     except json.JSONDecodeError as error:

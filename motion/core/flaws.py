@@ -1,14 +1,19 @@
-"""What makes an extracted clip misleading or useless, though it could be read."""
+"""What makes an extracted clip misleading or useless, though it could be read.
+
+A flaw travels with what has it. A source of frames keeps its own in `flaws`, and each later step
+returns them with its result, as far as the store or the command that tells the user.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from typing import NamedTuple
 
 from motion.core.errors import a_few
 
 
 class Flaw(StrEnum):
-    """Stores keep these values."""
+    """One thing that may be wrong with a clip. Stores keep these values."""
 
     BLANK_MHI = "blank_mhi"
     ZERO_FLOW = "zero_flow"
@@ -28,83 +33,103 @@ class Flaw(StrEnum):
     SEVERAL_PEOPLE = "several_people"
 
 
-# What is wrong, and what helps.
-_TEXTS: dict[str, tuple[str, str]] = {
-    Flaw.BLANK_MHI: (
+class _Text(NamedTuple):
+    problem: str
+    advice: str
+
+
+_TEXTS: dict[str, _Text] = {
+    Flaw.BLANK_MHI: _Text(
         "a blank MHI",
         "If something moves, lower `mhi.delta` or `fps`, or set `scaling: running` for dim footage",
     ),
-    Flaw.ZERO_FLOW: (
+    Flaw.ZERO_FLOW: _Text(
         "flow that is nearly all zero",
         "If something moves, lower `flow.limit` or `fps`, or raise `flow.size`",
     ),
-    Flaw.CLIPPED_FLOW: ("flow that is often clipped", "Raise `flow.limit`, or lower `flow.size`"),
-    Flaw.REPEATED: (
+    Flaw.CLIPPED_FLOW: _Text(
+        "flow that is often clipped", "Raise `flow.limit`, or lower `flow.size`"
+    ),
+    Flaw.REPEATED: _Text(
         "repeated frames, between which flow is zero",
         "Set `fps` to the rate that the picture really changes at, or for events raise `events.dt`",
     ),
-    Flaw.CONCEALED: (
+    Flaw.CONCEALED: _Text(
         "frames that were concealed after packet loss or damage",
         "Their smears look like motion: leave those out with `start` and `end`, or copy it again",
     ),
-    Flaw.MISSING_FRAMES: ("a gap in the numbering of frames", "Export the missing frames again"),
-    Flaw.OTHER_FRAMES: (
+    Flaw.MISSING_FRAMES: _Text(
+        "a gap in the numbering of frames", "Export the missing frames again"
+    ),
+    Flaw.OTHER_FRAMES: _Text(
         "other numbered images beside the longest series, which were left out",
         "Name all frames alike, or choose the series with `key`",
     ),
-    Flaw.UNREAD_END: (
+    Flaw.UNREAD_END: _Text(
         "a video that ends long before its file does",
         "If recordings were joined there, list them one by one",
     ),
-    Flaw.PAST_END: (
+    Flaw.PAST_END: _Text(
         "a segment that runs past the end of its video",
         "Times are seconds, unless the heading names a unit, as `end_ms` and `end_frame` do",
     ),
-    Flaw.NO_RATE: (
+    Flaw.NO_RATE: _Text(
         "no frame rate to resample or cut by",
         "Give it in the recipe's `source_fps`, or to a model with `--rate`",
     ),
-    Flaw.OTHER_STREAMS: (
+    Flaw.OTHER_STREAMS: _Text(
         "several video streams of one size, of which one was read",
         "Choose it with `key`: its title, or its number from 0",
     ),
-    Flaw.TIME_AXIS: (
+    Flaw.TIME_AXIS: _Text(
         "an array whose time seems to lie on the other axis",
         "Set `time_axis` to first or last",
     ),
-    Flaw.SPARSE_EVENTS: (
+    Flaw.SPARSE_EVENTS: _Text(
         "hardly any events in most frames",
         "Check `events.time_unit`, and for a stray timestamp, or raise `events.dt`",
     ),
-    Flaw.SENSOR_SIZE: (
+    Flaw.SENSOR_SIZE: _Text(
         "events whose frame was sized by their own reach",
         "Set `events.size` to the sensor's [height, width], so that all clips have one scale",
     ),
-    Flaw.MOVING_CAMERA: (
+    Flaw.MOVING_CAMERA: _Text(
         "a moving camera, where protection assumes a still one",
         "Parts of the scene may be stored as if they were the body: leave these clips out",
     ),
-    Flaw.SEVERAL_PEOPLE: (
+    Flaw.SEVERAL_PEOPLE: _Text(
         "motion in places far apart, where protection assumes one person",
         "Two people's sizes and distance are kept: crop the footage to one, or leave these out",
     ),
 }
 
 
-def warning_of(flaw: Flaw, name: str, *, advice: bool = False) -> str:
-    """The `advice` is on recipes, which a model's user cannot change."""
-    return f"{name} has {_TEXTS[flaw][0]}." + f" {_TEXTS[flaw][1]}." * advice
+def describe_flaw(flaw: Flaw, name: str, *, advice: bool = False) -> str:
+    """Say that some footage has a flaw. The `advice` is on recipes, which a model has fixed."""
+    text = _TEXTS[flaw]
+    sentence = f"{name} has {text.problem}."
+    return f"{sentence} {text.advice}." if advice else sentence
 
 
-def warnings_of(flaws: Mapping[str, Iterable[str]], total: int, named: bool = True) -> list[str]:
-    """Return a sentence for each flaw: how many of `total` clips have it, a few, and what helps."""
-    clips = defaultdict(list)
+def summarise_flaws(
+    flaws: Mapping[str, Iterable[str]], total: int, named: bool = True
+) -> list[str]:
+    """Return a sentence for each flaw: how many clips have it, and what helps.
+
+    Args:
+        flaws: Each clip's, by its name.
+        total: The number of all clips.
+        named: Whether to name a few of the clips.
+    """
+    clips_by_flaw = defaultdict(list)
     for clip in sorted(flaws):
         for flaw in flaws[clip]:
-            clips[flaw].append(clip)
-    lines = []
-    for flaw, names in sorted(clips.items()):
-        what, advice = _TEXTS.get(flaw, (f"the flaw {flaw!r}", "A later motionlab explains it"))
-        count = f"{len(names):,} of {total:,} clips {'has' if len(names) == 1 else 'have'}"
-        lines.append(f"{count} {what}{f': {a_few(names)}' if named else ''}. {advice}.")
-    return lines
+            clips_by_flaw[flaw].append(clip)
+    sentences = []
+    for flaw, clips in sorted(clips_by_flaw.items()):
+        text = _TEXTS.get(flaw, _Text(f"the flaw {flaw!r}", "A later motionlab explains it"))
+        verb = "has" if len(clips) == 1 else "have"
+        examples = f": {a_few(clips)}" if named else ""
+        count = f"{len(clips):,} of {total:,} clips"
+        sentences.append(f"{count} {verb} {text.problem}{examples}. {text.advice}.")
+    return sentences

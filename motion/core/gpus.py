@@ -1,7 +1,7 @@
 """Share a machine's GPUs among the jobs that run on it side by side.
 
 CUDA reads `CUDA_VISIBLE_DEVICES` once, and importing a library may start it. So a job reserves its
-GPUs before it imports any, and this module needs only the standard library.
+GPUs before it imports any, and this module imports none that could.
 """
 
 import errno
@@ -10,9 +10,10 @@ import re
 import shutil
 import socket
 import subprocess
-import sys
 import time
 from typing import NamedTuple
+
+from motion.core.messages import log
 
 VISIBLE = "CUDA_VISIBLE_DEVICES"
 POLL_SECONDS = 1.0
@@ -56,21 +57,22 @@ def reserve_gpus(count: int) -> None:
         return
     locks = _lock_free(gpus, count)
     if not locks:
-        print(f"waiting for {count} GPU(s), which other jobs hold", flush=True)
+        log.info(f"waiting for {count} GPU(s), which other jobs hold")
     while not locks:
         time.sleep(POLL_SECONDS)
         locks = _lock_free(gpus, count)
     for lock in locks.values():
         os.set_inheritable(lock.detach(), True)  # it stays open, even if torchrun replaces the job
     os.environ[VISIBLE] = ",".join(gpu.name for gpu in locks)
-    print(f"reserved GPU {os.environ[VISIBLE]}", flush=True)
+    log.info(f"reserved GPU {os.environ[VISIBLE]}")
 
 
 def _lock_free(gpus: list[Gpu], count: int) -> dict[Gpu, socket.socket]:
     """Lock `count` GPUs or none, so that two jobs never wait for each other's."""
     locks = {}
     for gpu in gpus:
-        if lock := _try_lock(gpu):
+        lock = _try_lock(gpu)
+        if lock:
             locks[gpu] = lock
         if len(locks) == count:
             return locks
@@ -106,9 +108,9 @@ def _stands_for(name: str, gpu: Gpu) -> bool:
 def _driver_listing() -> str:
     if not shutil.which("nvidia-smi"):
         return ""
-    said = subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True, check=False)
-    if said.returncode:
-        cause = (said.stdout + said.stderr).strip().partition("\n")[0]
-        print(f"warning: no GPU is found, since nvidia-smi failed: {cause}", file=sys.stderr)
+    result = subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True, check=False)
+    if result.returncode:
+        cause = (result.stdout + result.stderr).strip().partition("\n")[0]
+        log.warning(f"no GPU is found, since nvidia-smi failed: {cause}")
         return ""
-    return said.stdout
+    return result.stdout

@@ -33,17 +33,24 @@ def take_interrupts() -> None:
 
 @contextmanager
 def quiet_interrupts(message: str = "") -> Iterator[None]:
-    """A second Ctrl-C kills, since an interrupted clean-up may wait for its workers for ever."""
-    if (usual := signal.getsignal(signal.SIGINT)) is signal.default_int_handler:
+    """End the program on Ctrl-C in this block, with a `message` and no traceback.
+
+    A second Ctrl-C kills, since an interrupted clean-up may wait for its workers for ever.
+    """
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is signal.default_int_handler:
         signal.signal(signal.SIGINT, partial(_interrupt, signal.SIG_DFL))
     try:
         yield
     except KeyboardInterrupt:
         if message:
-            print(message, file=sys.stderr)
+            from motion.core.messages import log, messages_on_stderr
+
+            with messages_on_stderr():
+                log.info(message)
         sys.exit(128 + signal.SIGINT)
     finally:
-        signal.signal(signal.SIGINT, usual)
+        signal.signal(signal.SIGINT, handler)
 
 
 def _interrupt(afterwards: signal.Handlers, *_: object) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from motion.core.errors import one_line_errors
 from motion.core.messages import messages_on_stderr
 from motion.core.settings import Settings
-from motion.core.timings import recorded
+from motion.core.timings import record_timings
 
 Spec = TypeVar("Spec", bound=Settings)
 
@@ -24,6 +24,12 @@ class Context(NamedTuple):
 
 
 def run_job(kind: type[Spec], function: Callable[[Spec, Context], None]) -> None:
+    """Run a job as its rule calls it. Each job's module ends with this.
+
+    Args:
+        kind: The class of its spec, which is read from the file that the command line names.
+        function: Does the work. An `InputError` from it ends the job with one line.
+    """
     parser = argparse.ArgumentParser(description=function.__doc__)
     parser.add_argument("spec", type=Path)
     parser.add_argument("output", type=Path)
@@ -32,5 +38,9 @@ def run_job(kind: type[Spec], function: Callable[[Spec, Context], None]) -> None
     options = vars(parser.parse_args())
     spec = options.pop("spec")
     context = Context(**options)
-    with one_line_errors(), messages_on_stderr(), recorded(spec, context.threads, context.gpus):
+    with (
+        one_line_errors(),
+        messages_on_stderr(),
+        record_timings(spec, context.threads, context.gpus),
+    ):
         function(kind.model_validate_json(spec.read_bytes()), context)

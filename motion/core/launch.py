@@ -14,6 +14,7 @@ import runpy
 import sys
 
 from motion.core.gpus import reserve_gpus
+from motion.core.messages import show_messages
 
 
 def _gpus_asked_for() -> int:
@@ -24,6 +25,7 @@ def _gpus_asked_for() -> int:
 
 
 if __name__ == "__main__":
+    show_messages()
     if not os.environ.get("MOTIONLAB_ALLOCATED"):
         reserve_gpus(_gpus_asked_for())
     gc.set_threshold(100_000)

@@ -4,12 +4,17 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-RESULTS, CACHE = Path("results"), Path("cache")
-STORES, FRAMES = RESULTS / "stores", CACHE / "frames"
-FEATURES, FINGERPRINTS = CACHE / "features", CACHE / "fingerprints"
-PLAN, SPECS = CACHE / "plan.sqlite", CACHE / "plan"
+RESULTS = Path("results")
+CACHE = Path("cache")
+STORES = RESULTS / "stores"
+FRAMES = CACHE / "frames"
+FEATURES = CACHE / "features"
+FINGERPRINTS = CACHE / "fingerprints"
+PLAN = CACHE / "plan.sqlite"
+SPECS = CACHE / "plan"
 LISTINGS = SPECS / "listings"
-RUNS, STUDIES = RESULTS / "runs", RESULTS / "studies"
+RUNS = RESULTS / "runs"
+STUDIES = RESULTS / "studies"
 
 JOB_LOGS = RESULTS / "logs"
 SNAKEMAKE_LOG = JOB_LOGS / "snakemake.log"
@@ -22,7 +27,7 @@ STUDY_HEADER = "# The options of the last `motion study`. Put your own settings 
 STUDY_COPIES = ("summary.csv", "report.html")
 
 # For each rule that computes from clips: what comes before and after a job's name in its output.
-COMPUTED = {
+COMPUTING_RULES = {
     "features": (FEATURES, ".safetensors"),
     "train": (RUNS, "/model"),
     "evaluate": (RUNS, ".npz"),
@@ -30,19 +35,25 @@ COMPUTED = {
     "measure": (RESULTS / "measurements", ".json"),
 }
 # For each rule that presents results: the endings of its files, which lie in `RESULTS`.
-PRESENTED = {"table": (".csv", ".md", ".tex"), "figure": (".png", ".pdf"), "html": (".html",)}
+PRESENTING_RULES = {
+    "table": (".csv", ".md", ".tex"),
+    "figure": (".png", ".pdf"),
+    "html": (".html",),
+}
 # The other rules whose jobs are told of clips.
-HANDLING = ("extract", "seal", "pack")
+OTHER_CLIP_RULES = ("extract", "seal", "pack")
 
 
 class JobName(NamedTuple):
+    """A job's rule, and its name within that rule."""
+
     rule: str
     name: str
 
 
-def maker_of(output: str) -> JobName | None:
+def job_of_output(output: str) -> JobName | None:
     """Return the job that computes a file, or a model's folder."""
-    for rule, (place, ending) in COMPUTED.items():
+    for rule, (place, ending) in COMPUTING_RULES.items():
         if output.startswith(f"{place}/") and output.endswith(ending):
             return JobName(rule, output.removeprefix(f"{place}/").removesuffix(ending))
     return None
@@ -61,8 +72,8 @@ def is_a_study(folder: Path) -> bool:
     return options.is_file() and options.read_bytes().startswith(STUDY_HEADER.rstrip().encode())
 
 
-def snakemakes_logs(folder: Path) -> list[Path]:
+def snakemake_logs(folder: Path) -> list[Path]:
     """Return the logs of Snakemake and of Slurm. They may repeat any job's log."""
-    own = folder / SNAKEMAKE
-    found = [folder / SNAKEMAKE_LOG, *own.glob("log/*.log"), *own.glob("slurm_logs/**/*.log")]
+    state = folder / SNAKEMAKE
+    found = [folder / SNAKEMAKE_LOG, *state.glob("log/*.log"), *state.glob("slurm_logs/**/*.log")]
     return [file for file in found if file.is_file()]

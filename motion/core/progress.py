@@ -12,7 +12,13 @@ TERMINAL_PAUSE, LOG_PAUSE = 0.2, 30.0  # seconds
 
 
 def progress(items: Iterable[Any] | None, total: int, unit: str = "clip") -> tqdm:
-    """Return a bar on stderr over `items`, or one to `update`. A short job shows none."""
+    """Return a progress bar on stderr. A short job shows none.
+
+    Args:
+        items: What the bar iterates over. With None, call its `update` after each step.
+        total: Their number.
+        unit: What one is called. A pass over clips is timed too, for a rehearsal.
+    """
     pause = TERMINAL_PAUSE if sys.stderr.isatty() else LOG_PAUSE
     bar = _TimedBar if unit == "clip" else tqdm
     # With a `miniters` that tqdm chooses, its monitor thread redraws slow bars every 10 s.

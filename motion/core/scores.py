@@ -21,6 +21,8 @@ Measurements = Mapping[str, Mapping[str, float | str]]
 
 
 class HasLabels(Protocol):
+    """A clip of a table, or one that a job is told of."""
+
     @property
     def label(self) -> str | None: ...
     @property
@@ -45,7 +47,7 @@ class TrainingAccuracy(NamedTuple):
         for guess, truth in zip(guesses, truths, strict=True):
             if truth is not None:
                 hits[truth].append(guess == truth)
-        recalls = [np.mean(each) for each in hits.values()]
+        recalls = [np.mean(class_hits) for class_hits in hits.values()]
         return cls(100 * float(np.mean(recalls)), 100 / len(recalls))
 
     @property
@@ -56,6 +58,7 @@ class TrainingAccuracy(NamedTuple):
         return (self.balanced_top1 - self.chance) / (100 - self.chance)
 
     def describe(self) -> str:
+        """Return the figures as a part of a sentence."""
         return f"{self.balanced_top1:.0f}% right on its training clips, chance {self.chance:.0f}%"
 
 
@@ -80,11 +83,21 @@ class Scores(NamedTuple):
         return cls(probabilities=dict(zip(header["classes"], arrays, strict=True)), **header)
 
     def guesses(self, target: str = LABEL) -> list[str]:
-        return [self.classes[target][n] for n in self.probabilities[target].argmax(1)]
+        """Return each clip's most probable class."""
+        return [self.classes[target][best] for best in self.probabilities[target].argmax(1)]
 
 
 class EpisodeScores(NamedTuple):
-    """`rows` [R, 2] is an episode and a clip; `probabilities` [R, W] is over its `ways` [E, W]."""
+    """The scores of many few-shot episodes.
+
+    Attributes:
+        ids: The clips that episodes draw from.
+        classes: Their classes.
+        facts: Figures that need no labels, such as the number of adapted parameters.
+        ways: Each episode's classes, [E, W], as places in `classes`.
+        rows: Each query's episode and clip, [R, 2].
+        probabilities: Each query's, [R, W], over its episode's ways.
+    """
 
     ids: list[str]
     classes: list[str]
@@ -108,19 +121,24 @@ def unknown_threshold(best: np.ndarray) -> float:
 
     `best` [N] is that of each held-out clip. Fewer than 19 vouch only for once in N + 1.
     """
-    return float(np.sort(best)[max(int(FALSE_UNKNOWN * (len(best) + 1)), 1) - 1])
+    rank = max(int(FALSE_UNKNOWN * (len(best) + 1)), 1)
+    return float(np.sort(best)[rank - 1])
 
 
 def save_measurements(path: Path, measurements: Measurements) -> None:
+    """Write a job's measurements as JSON."""
     write_text(path, json.dumps(measurements, indent=1))
 
 
 def save_arrays(path: Path, header: dict[str, Any], arrays: list[np.ndarray]) -> None:
+    """Write some arrays and a JSON header to one .npz file, atomically."""
+    header_bytes = np.frombuffer(json.dumps(header).encode(), np.uint8)
     with atomic(path) as partial, partial.open("wb") as file:
-        np.savez_compressed(file, *arrays, header=np.frombuffer(json.dumps(header).encode(), "u1"))
+        np.savez_compressed(file, *arrays, header=header_bytes)
 
 
 def load_arrays(path: Path) -> tuple[dict[str, Any], list[np.ndarray]]:
+    """Return the header and the arrays that `save_arrays` wrote."""
     with np.load(path) as file:
         arrays = [file[f"arr_{number}"] for number in range(len(file) - 1)]
         return json.loads(file["header"].tobytes()), arrays

@@ -1,5 +1,6 @@
 """The base of all settings: frozen, typed, and strict about unknown keys."""
 
+from collections.abc import Collection
 from difflib import get_close_matches
 from typing import Annotated, Any, ClassVar, Self
 
@@ -12,23 +13,38 @@ from pydantic import (
     model_serializer,
     model_validator,
 )
+from pydantic_core import PydanticKnownError
 
 from motion.core.errors import InputError, a_few
 
 # Names become parts of paths.
 NAME = r"^[A-Za-z0-9][A-Za-z0-9_-]*$"
 Name = Annotated[str, StringConstraints(pattern=NAME, max_length=60)]
-# One name, or several.
-Names = Annotated[list[str], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else [v])]
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _as_pair(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else (value, value)
+
+
+Names = Annotated[list[str], BeforeValidator(_as_list)]  # one name, or several
+SQUARE = BeforeValidator(_as_pair)  # for a height and a width, where one number means both
 
 
 class UnknownKeyError(ValueError):
+    """Some settings have a key that their class does not know."""
+
     def __init__(self, key: str, known: list[str]) -> None:
         super().__init__(f"unknown key {key!r}. {suggest(key, known)}")
         self.key = key
 
 
 class Settings(BaseModel):
+    """The base of config, recipes and the specs of jobs."""
+
     model_config = ConfigDict(
         frozen=True,
         extra="forbid",
@@ -42,15 +58,19 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _name_unknown_keys(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
         fields = cls.model_fields
-        for key in values if isinstance(values, dict) else ():
-            if key not in fields and all(str(key) != f.validation_alias for f in fields.values()):
+        for key in values:
+            if key in fields:
+                continue
+            if not any(str(key) == field.validation_alias for field in fields.values()):
                 raise UnknownKeyError(str(key), list(fields))
         return values
 
     @classmethod
     def parse(cls, values: Any, where: object) -> Self:
-        """Check a user's values. `where` names their file in the message."""
+        """Check a user's values. Raise `InputError`, which names `where` they are from."""
         try:
             return cls.model_validate(values)
         except ValidationError as error:
@@ -67,8 +87,10 @@ class Recorded(Settings):
     format_1: ClassVar[str]
 
     def written(self) -> dict[str, Any]:
-        always, fields = self.format_1.split(), type(self).model_fields
-        return {key: x for key, x in self if key in always or x != fields[key].default}
+        """Return the settings that are written down."""
+        always = self.format_1.split()
+        fields = type(self).model_fields
+        return {key: value for key, value in self if key in always or value != fields[key].default}
 
     @model_serializer(mode="wrap", when_used="json")
     def _without_later_defaults(self, dump: Any) -> Any:
@@ -77,11 +99,12 @@ class Recorded(Settings):
 
 
 def refuse_newer(error: ValidationError, where: object) -> None:
-    """Name the settings of a store or a model that only a later release can have written."""
+    """Raise `InputError` if a store or a model has settings that only a later release writes."""
     unknown = []
     for problem in error.errors():
         context = problem.get("ctx", {})
-        if isinstance(cause := context.get("error"), UnknownKeyError):
+        cause = context.get("error")
+        if isinstance(cause, UnknownKeyError):
             unknown.append(cause.key)
         elif problem["type"] == "union_tag_invalid":
             unknown.append(f"kind: {context['tag']}")
@@ -94,11 +117,15 @@ def refuse_newer(error: ValidationError, where: object) -> None:
         ) from None
 
 
-def difference(found: Settings, wanted: Settings) -> str:
+def describe_difference(found: Settings, wanted: Settings) -> str:
     """Say how two sets of settings of one kind differ."""
-    theirs, ours = dict(found), dict(wanted)
-    changed = [key for key in ours if theirs.get(key) != ours[key]]
-    return ", ".join(f"{key} is {theirs.get(key)}, not {ours[key]}" for key in changed)
+    found_values = dict(found)
+    differences = [
+        f"{key} is {found_values.get(key)}, not {value}"
+        for key, value in wanted
+        if found_values.get(key) != value
+    ]
+    return ", ".join(differences)
 
 
 def suggest(name: str, known: list[str]) -> str:
@@ -108,15 +135,32 @@ def suggest(name: str, known: list[str]) -> str:
 
 
 def require(name: str, known: list[str], key: str, what: str) -> None:
+    """Raise `InputError` unless a name is one of those `known`.
+
+    Args:
+        name: As the user wrote it.
+        known: All that it may be.
+        key: Where it was written, such as a config key.
+        what: What it names, such as "benchmark".
+    """
     if name not in known:
         raise InputError(f"{key}: there is no {what} {name!r}. {suggest(name, known)}")
 
 
+def check_choice(name: str, choices: Collection[str]) -> str:
+    """Validate a name as pydantic does a `Literal`, where the choices are found at run time."""
+    if name not in choices:
+        *others, last = map(repr, choices)
+        raise PydanticKnownError("literal_error", {"expected": f"{', '.join(others)} or {last}"})
+    return name
+
+
 def explain(error: ValidationError) -> str:
-    return "; ".join(map(_explain, error.errors()))
+    """Return pydantic's complaints as one line, each after its dotted key."""
+    return "; ".join(map(_explain_problem, error.errors()))
 
 
-def _explain(problem: Any) -> str:
+def _explain_problem(problem: Any) -> str:
     message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] not in ("value_error", "missing"):
         message += f", not {problem['input']!r}"

@@ -18,7 +18,7 @@ import psutil
 from motion.core.interrupts import interrupts_held
 
 _MARK = "MOTIONLAB_COMMAND"
-_PYTHON = [sys.executable, "-P", "-m", __spec__.name]
+_THIS_MODULE = [sys.executable, "-P", "-m", __spec__.name]
 
 
 def run_supervised(module: str, argument: str, grace: float = 0) -> int:
@@ -41,14 +41,14 @@ def run_supervised(module: str, argument: str, grace: float = 0) -> int:
         _signal_all(_marked(mark), signal.SIGINT)  # as a terminal does on Ctrl-C
 
     # The guard has a session of its own, so a kill of this one's process group spares it.
-    guarding = [*_PYTHON, "guard", mark, str(grace)]
+    guarding = [*_THIS_MODULE, "guard", mark, str(grace)]
     with interrupts_held():
         guard = subprocess.Popen(guarding, stdin=subprocess.PIPE, start_new_session=True)
     with guard:
         with interrupts_held():
             environment = os.environ | {_MARK: mark}
             child = subprocess.Popen(
-                [*_PYTHON, "run", module], stdin=subprocess.PIPE, env=environment
+                [*_THIS_MODULE, "run", module], stdin=subprocess.PIPE, env=environment
             )
             on_interrupt = signal.signal(signal.SIGINT, stop_child)
             on_termination = signal.signal(signal.SIGTERM, stop_all)
@@ -96,6 +96,7 @@ if __name__ == "__main__":
         case ["guard", mark, grace]:
             _guard(mark, float(grace))
         case ["run", module]:
-            if argument := sys.stdin.buffer.read().decode():  # none, if the command was killed
+            argument = sys.stdin.buffer.read().decode()
+            if argument:  # there is none if the command was killed
                 sys.argv[1:] = [argument]
                 runpy.run_module(module, run_name="__main__", alter_sys=True)

@@ -53,7 +53,7 @@ def timings_file(folder: Path, spec: Path) -> Path:
 
 
 @contextmanager
-def recorded(spec: Path, threads: int, gpus: int) -> Iterator[None]:
+def record_timings(spec: Path, threads: int, gpus: int) -> Iterator[None]:
     """Save the `Timings` of the job that runs in this block, if they are asked for."""
     folder = os.environ.get(VARIABLE)
     if not folder:

@@ -13,7 +13,7 @@ from itertools import islice
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, NamedTuple, TypeVar
 
-from motion.core.errors import ClipError, MachineError
+from motion.core.errors import KILLED, ClipError, MachineError
 from motion.core.faults import raise_if_machine_fault
 from motion.core.interrupts import interrupts_held
 
@@ -44,15 +44,24 @@ class _Spawner(SpawnContext):
 
 
 def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Return the number of cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
-def in_order(
+def map_clips(
     function: Callable[..., Result], tasks: Iterable[Task], workers: int
 ) -> Iterator[Result | ClipError]:
-    """Yield `function(*task)` for each task, or its `ClipError`. No workers means this process.
+    """Yield `function(*task)` for each task in order, or else the task's `ClipError`.
 
-    A fault of the machine is never yielded as a clip's. It raises `MachineError`.
+    Args:
+        function: Workers must be able to import it.
+        tasks: Each is the function's arguments, of which the first is the clip.
+        workers: The number of processes. With 0, this process does the work.
+
+    Raises:
+        MachineError: The machine failed. That is never put down to a clip.
     """
     if not workers:
         yield from (_attempt(function, task) for task in tasks)
@@ -61,8 +70,9 @@ def in_order(
     while death := (yield from _until_a_death(function, waiting, workers)):
         # A worker that dies takes the pool with it. So each clip in hand is tried again, alone.
         for task in death.tasks:
-            if again := (yield from _until_a_death(function, iter([task]), 1)):
-                yield _crash_of_clip(task, again.exit_codes[0])
+            second_death = yield from _until_a_death(function, iter([task]), 1)
+            if second_death:
+                yield _crash_of_clip(task, second_death.exit_codes[0])
 
 
 def _crash_of_clip(task: Task, exit_code: int) -> ClipError:
@@ -70,7 +80,7 @@ def _crash_of_clip(task: Task, exit_code: int) -> ClipError:
     if -exit_code in DECODER_CRASHES:
         return ClipError("it crashes the decoder")
     if exit_code == -signal.SIGKILL:
-        ending = "was killed, as happens when memory runs out"
+        ending = KILLED
     elif exit_code < 0:
         ending = f"got signal {-exit_code} ({signal.strsignal(-exit_code)})"
     else:

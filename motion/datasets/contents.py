@@ -10,10 +10,15 @@ from typing import NamedTuple
 from motion.core.errors import ClipError
 from motion.core.faults import raise_if_machine_fault
 from motion.datasets.names import ARCHIVE_SUFFIXES, VIDEO_SUFFIXES
-from motion.video.arrays import ARRAY_SUFFIXES, TIFF_SUFFIXES, open_arrays
-from motion.video.event_files import TABLE_SUFFIXES, is_event_table, recordings
-from motion.video.folders import FRAME_SUFFIXES, holds_a_frame, series_of, without_preview_word
-from motion.video.stacks import stacks
+from motion.video.arrays.camera_events import TABLE_SUFFIXES, find_event_lists, is_event_table
+from motion.video.arrays.files import ARRAY_SUFFIXES, TIFF_SUFFIXES, open_arrays
+from motion.video.arrays.stacks import find_stacks
+from motion.video.folders import (
+    FRAME_SUFFIXES,
+    group_into_series,
+    holds_a_frame,
+    without_preview_word,
+)
 
 # FFmpeg is asked about a file with any other suffix.
 _KNOWN_SUFFIXES = frozenset(
@@ -53,7 +58,7 @@ def sort_files(folder: Path, names: list[str]) -> FolderFiles:
     ]
     stems = set(map(_stem, videos))
     frames: list[str] = []
-    numbered = series_of(name for name in names if _stem(name) not in stems)
+    numbered = group_into_series(name for name in names if _stem(name) not in stems)
     whole = [name for name, suffix in suffixes.items() if suffix in TIFF_SUFFIXES]
     for series in numbered.values():
         ends = {folder / series[0], folder / series[-1]}
@@ -99,8 +104,8 @@ def holds_footage(path: str) -> bool:
     try:
         with open_arrays(path) as arrays:
             # Four columns with no names may as well be boxes.
-            events = [each for each in recordings(arrays) if each.named]
-            return bool(stacks(arrays) or events)
+            events = [each for each in find_event_lists(arrays) if each.named]
+            return bool(find_stacks(arrays) or events)
     except (ClipError, OSError) as error:
         raise_if_machine_fault(error, path)
         return False
@@ -145,7 +150,7 @@ def _are_previews_of(folder: Path, videos: list[str], frames: list[str]) -> bool
     named_alike = re.sub(r"\d", "", _stem(others[0])) == re.sub(r"\d", "", _stem(frames[0]))
     if len(others) > 1 or named_alike or len(frames) < LEAST_EXPORTED_FRAMES:
         return False
-    from motion.video.decode import read_image
+    from motion.video.sources.files import read_image
 
     pixels, count = _measure(folder / others[0])
     try:
@@ -160,7 +165,7 @@ def _measure(path: Path) -> tuple[int, int]:
     """Return a video's pixels and the frames that it announces, or zeros if it is no video."""
     import av
 
-    from motion.video.videos import open_video
+    from motion.video.ffmpeg.streams import open_video
 
     try:
         if path.is_file():

@@ -18,12 +18,12 @@ from motion.store.holdings import Holdings
 from motion.video.fingerprints import (
     Stamp,
     can_hide_edits,
-    checksum_of,
+    compute_checksum,
     covers_every_byte,
-    samples_in,
-    samples_of,
-    stamp_of,
+    digest_samples,
+    read_stamp,
     with_checksum,
+    without_checksum,
 )
 
 
@@ -48,7 +48,7 @@ def with_fingerprints(
     fingerprints: dict[str, str] = {}
     for video, path in paths.items():
         with _unless_unreadable(path):
-            stamps[video] = stamp_of(path)
+            stamps[video] = read_stamp(path)
             fingerprints[video] = _by_stamp(cached.of(video), stamps[video])
     unknown = [video for video, fingerprint in fingerprints.items() if not fingerprint]
     if unknown:
@@ -69,10 +69,10 @@ def with_fingerprints(
 
 def cached_checksum(path: Path, cache_file: Path) -> str:
     """Return the checksum of any file. It is read again only once it has been written to."""
-    cached, name, stamp = Versions.read(cache_file), str(path.resolve()), stamp_of(str(path))
+    cached, name, stamp = Versions.read(cache_file), str(path.resolve()), read_stamp(str(path))
     checksum = _by_stamp(cached.of(name), stamp)
     if not checksum:
-        checksum = checksum_of(str(path))
+        checksum = compute_checksum(str(path))
         cached.add(name, checksum, Version(checksum, *stamp))
         cached.save(cache_file)
     return checksum
@@ -90,7 +90,7 @@ class _Identifier:
     ) -> None:
         self._paths, self._stamps, self._cached, self._stores = paths, stamps, cached, stores
         self._records = [cached, *(Versions.read(x.store / CHECKSUMS) for x in stores)]
-        self._checksum = cache(lambda video: checksum_of(paths[video]))
+        self._checksum = cache(lambda video: compute_checksum(paths[video]))
         # For each digest of samples: the videos of this list that have it, whether other footage
         # had it, and the checksums that are known of it, each with its fingerprint.
         self._alike = defaultdict[str, list[str]](list)
@@ -105,7 +105,7 @@ class _Identifier:
         for video in progress(unknown, len(unknown), "video"):
             with _unless_unreadable(self._paths[video]):
                 if not self._recognise(video):
-                    samples[video] = samples_of(self._paths[video])
+                    samples[video] = digest_samples(self._paths[video])
         if samples:
             self._index(samples)
         new = []
@@ -129,17 +129,17 @@ class _Identifier:
 
     def _index(self, samples: dict[str, str]) -> None:
         for video, fingerprint in (self._fingerprints | samples).items():
-            self._alike[samples_in(fingerprint)].append(video)
+            self._alike[without_checksum(fingerprint)].append(video)
         for record in self._records:
             for fingerprint, checksum in record.checksums():
-                self._known[samples_in(fingerprint)].setdefault(checksum, fingerprint)
+                self._known[without_checksum(fingerprint)].setdefault(checksum, fingerprint)
         for store in self._stores:
             for versions in store.written.values():
-                self._taken.update(map(samples_in, versions))
+                self._taken.update(map(without_checksum, versions))
 
     def _identify_again(self, video: str, samples: str) -> bool:
         """Identify a video that has the samples of one of its own earlier versions."""
-        earlier = {x: v for x, v in self._versions(video).items() if samples_in(x) == samples}
+        earlier = {x: v for x, v in self._versions(video).items() if without_checksum(x) == samples}
         if not earlier:
             return False
         if covers_every_byte(samples):

@@ -168,7 +168,7 @@ class _Rates:
 
 
 def _stated_rate(path: str) -> float:
-    from motion.video.videos import video_rate
+    from motion.video.ffmpeg.videos import video_rate
 
     try:
         return video_rate(path)

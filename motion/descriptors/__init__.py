@@ -1,4 +1,4 @@
-"""One vector for a clip: its stream's `fields`, histograms of `patches`, pooled as in `fisher`."""
+"""One vector for a clip: histograms of `patches` of its stream's fields, pooled as in `fisher`."""
 
 from typing import Final
 

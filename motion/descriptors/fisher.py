@@ -10,17 +10,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from motion.descriptors.kernels import LANES, add_moments
 from motion.descriptors.patches import BINS, PLACES, Patches
-from motion.kernels.vectors import aligned, whole
+from motion.kernels.histograms import LANES, add_moments
+from motion.kernels.vectors import aligned, round_up
 
 WORDS = 128
 WIDTH = 48  # of a projected patch: its first half is even under a mirror, and its second odd
-SAMPLE = 64_000  # patches to learn a vocabulary from
-ROUNDS = 10
-LEAST_VARIANCE = 0.03  # of a word, where that of all patches is 1
-# The root mean square of a vector's int8 entries, at most.
-LEVEL = 24
+SAMPLED_PATCHES = 64_000  # to learn a vocabulary from
+EM_ROUNDS = 10
+MIN_VARIANCE = 0.03  # of a word, where that of all patches is 1
+LEVEL = 24  # the root mean square of a vector's int8 entries, at most
 _CHUNK = 1024  # patches, whose scores then stay in the cache
 
 
@@ -31,56 +30,71 @@ class Words(NamedTuple):
     means: np.ndarray
     variances: np.ndarray
 
+    @classmethod
+    def fit(cls, points: np.ndarray, rng: np.random.Generator) -> Self:
+        """Run expectation-maximisation on `points` [N, width] and their mirror images."""
+        means = points[rng.choice(len(points), WORDS // 2, replace=False)]
+        words = cls(np.full_like(means[:, :1], 1 / WORDS), means, np.ones_like(means))
+        for _ in range(EM_ROUNDS):
+            counts, first, second = (both.sum(axis=0) for both in words.moments(points))
+            counts += 1e-3
+            means = first / counts
+            variances = np.maximum(second / counts - means**2, MIN_VARIANCE)
+            words = cls(counts / counts.sum() / 2, means, variances)
+        return words
+
     def moments(self, points: np.ndarray) -> list[np.ndarray]:
         """Return the sums of 1, x and x² [2, K, ...]: by these words, and by their mirror images.
 
         The latter are mirrored back, so that both halves go with the same words.
         """
-        count, width = self.means.shape
-        signs, precisions = np.repeat(np.array([1, -1], "f4"), width // 2), 1 / self.variances
-        exponents = self.means**2 * precisions + np.log(self.variances)
-        constants = np.log(self.weights) - exponents.sum(axis=1, keepdims=True) / 2
-        linear = self.means * precisions
-        forms = np.block([[x, -precisions / 2, constants] for x in (linear, linear * signs)]).T
-        powers, sums = (aligned(rows, whole(len(forms), LANES)) for rows in (_CHUNK, 2 * count))
+        n_words, width = self.means.shape
+        mirror_signs = np.repeat(np.array([1, -1], np.float32), width // 2)
+        forms = self._log_likelihood_forms(mirror_signs)
+
+        # A row of `powers` is a patch's x, x² and 1, and is then padded to whole vectors.
+        n_columns = round_up(len(forms), LANES)
+        powers = aligned(_CHUNK, n_columns)
         powers[:, 2 * width] = 1
-        scratch = np.empty(2 * count, np.uint32), aligned(2 * count)
+        sums = aligned(2 * n_words, n_columns)
+        near = np.empty(2 * n_words, np.uint32)
+        shares = aligned(2 * n_words)
         for start in range(0, len(points), _CHUNK):
             chunk = points[start : start + _CHUNK]
             rows = powers[: len(chunk)]
-            rows[:, :width], rows[:, width : 2 * width] = chunk, chunk * chunk
-            add_moments(rows[:, : len(forms)] @ forms, rows, *scratch, sums)
-        first, second, zeroth, _ = np.split(
-            sums.reshape(2, count, -1), [width, 2 * width, 2 * width + 1], axis=2
-        )
-        first[1] *= signs
-        return [zeroth, first, second]
+            rows[:, :width] = chunk
+            rows[:, width : 2 * width] = chunk * chunk
+            add_moments(rows[:, : len(forms)] @ forms, rows, near, shares, sums)
 
-    @classmethod
-    def fit(cls, points: np.ndarray, rng: np.random.Generator) -> Self:
-        """Expectation-maximisation, on `points` [N, width] and their mirror images."""
-        means = points[rng.choice(len(points), WORDS // 2, replace=False)]
-        words = cls(np.full_like(means[:, :1], 1 / WORDS), means, np.ones_like(means))
-        for _ in range(ROUNDS):
-            counts, first, second = (both.sum(axis=0) for both in words.moments(points))
-            counts += 1e-3
-            means = first / counts
-            variances = np.maximum(second / counts - means**2, LEAST_VARIANCE)
-            words = cls(counts / counts.sum() / 2, means, variances)
-        return words
+        bounds = [width, 2 * width, 2 * width + 1]
+        first, second, zeroth, _ = np.split(sums.reshape(2, n_words, -1), bounds, axis=2)
+        first[1] *= mirror_signs
+        return [zeroth, first, second]
 
     def gradients(self, points: np.ndarray) -> np.ndarray:
         """Return the even and the odd half of a Fisher vector, [2, K * 2 * width], of length 1."""
         counts, first, second = self.moments(points)
         by_mean = (first - counts * self.means) / np.sqrt(self.variances)
         squares = second - self.means * (2 * first - counts * self.means)
-        vector = np.concatenate([by_mean, (squares / self.variances - counts) / 2**0.5], axis=2)
+        by_variance = (squares / self.variances - counts) / 2**0.5
+        vector = np.concatenate([by_mean, by_variance], axis=2)
         vector = np.copysign(np.sqrt(np.abs(vector)), vector)
         # Each word counts alike however often it is met (Arandjelović and Zisserman 2013), unless
         # it is hardly met at all.
         vector /= np.sqrt(np.sum(vector**2, axis=2, keepdims=True) + 4 * points.shape[1])
         halves = np.stack([vector[0] + vector[1], vector[0] - vector[1]]).reshape(2, -1)
         return halves / max(np.linalg.norm(halves), np.float32(1e-9))
+
+    def _log_likelihood_forms(self, mirror_signs: np.ndarray) -> np.ndarray:
+        """Return [2 width + 1, 2 K]: what turns (x, x², 1) into each word's log-likelihood."""
+        precisions = 1 / self.variances
+        exponents = self.means**2 * precisions + np.log(self.variances)
+        constants = np.log(self.weights) - exponents.sum(axis=1, keepdims=True) / 2
+        linear = self.means * precisions
+        quadratic = -precisions / 2
+        words = [linear, quadratic, constants]
+        mirrored_words = [linear * mirror_signs, quadratic, constants]
+        return np.block([words, mirrored_words]).T
 
 
 class Vocabulary(NamedTuple):
@@ -94,45 +108,66 @@ class Vocabulary(NamedTuple):
 
     @classmethod
     def fit(cls, clips: Iterable[Patches], seed: int) -> Self:
-        histograms, places, mirrors = zip(*clips, strict=True)
-        rng, joined, parts = np.random.default_rng(seed), np.concatenate(places), []
-        for field, mirror in enumerate(mirrors[0]):
-            sample = np.concatenate([each[field] for each in histograms])
-            projection, offset = _projection(sample, mirror)
-            points = _projected(sample, joined, projection, offset)
-            parts.append((projection, offset, *Words.fit(points, rng)))
-        return cls(*map(np.stack, zip(*parts, strict=True)))
+        """Learn a vocabulary from some patches of each of many clips."""
+        clips = list(clips)
+        rng = np.random.default_rng(seed)
+        places = np.concatenate([patches.places for patches in clips])
+        projections = []
+        offsets = []
+        mixtures = []
+        for field, mirror in enumerate(clips[0].mirrors):
+            histograms = np.concatenate([patches.histograms[field] for patches in clips])
+            projection, offset = _fit_projection(histograms, mirror)
+            projections.append(projection)
+            offsets.append(offset)
+            mixtures.append(Words.fit(_project(histograms, places, projection, offset), rng))
+        return cls(
+            projections=np.stack(projections),
+            offsets=np.stack(offsets),
+            weights=np.stack([words.weights for words in mixtures]),
+            means=np.stack([words.means for words in mixtures]),
+            variances=np.stack([words.variances for words in mixtures]),
+        )
 
     def encode(self, patches: Patches) -> np.ndarray:
         """Return a clip's vector, int8 [2, D]: what a mirror keeps, and what it negates."""
-        parts = [
-            Words(*words).gradients(_projected(histograms, patches.places, projection, offset))
-            for histograms, projection, offset, *words in zip(
-                patches.histograms, *self, strict=True
-            )
-        ]
+        parts = []
+        for field, histograms in enumerate(patches.histograms):
+            words = Words(self.weights[field], self.means[field], self.variances[field])
+            projection = self.projections[field]
+            points = _project(histograms, patches.places, projection, self.offsets[field])
+            parts.append(words.gradients(points))
         scaled = np.concatenate(parts, axis=1) * (LEVEL * parts[0].size ** 0.5)
         return np.rint(scaled).clip(-127, 127).astype(np.int8)
 
 
-def _projected(
+def _project(
     histograms: np.ndarray, places: np.ndarray, projection: np.ndarray, offset: np.ndarray
 ) -> np.ndarray:
     return histograms @ projection[:BINS] + places @ projection[BINS:] + offset
 
 
-def _projection(sample: np.ndarray, mirror: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Whiten the leading even and odd components of histograms, and set the places beside them."""
-    mean = sample.mean(axis=0, dtype=np.float64)
+def _fit_projection(histograms: np.ndarray, mirror: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Whiten the leading even and odd components of histograms, and set the places beside them.
+
+    Returns:
+        The projection [BINS + PLACES, WIDTH], and its offset.
+    """
+    mean = histograms.mean(axis=0, dtype=np.float64)
     mean = ((mean + mean[mirror]) / 2).astype(np.float32)
-    centred, identity, halves = sample - mean, np.eye(BINS + PLACES), []
-    covariance = (centred.T @ centred).astype(np.float64) / len(sample)
-    # Of the places, only the first is odd.
-    for sign, places in ((1, identity[:, BINS + 1 :]), (-1, identity[:, BINS : BINS + 1])):
-        basis = (np.eye(BINS) + sign * np.eye(BINS)[mirror])[:, mirror > np.arange(BINS)] / 2**0.5
+    centred = histograms - mean
+    covariance = (centred.T @ centred).astype(np.float64) / len(histograms)
+
+    identity = np.eye(BINS + PLACES)
+    odd_places = identity[:, BINS : BINS + 1]  # only x
+    even_places = identity[:, BINS + 1 :]
+    one_of_each_pair = mirror > np.arange(BINS)
+    columns = []
+    for sign, places in ((1, even_places), (-1, odd_places)):
+        basis = (np.eye(BINS) + sign * np.eye(BINS)[mirror])[:, one_of_each_pair] / 2**0.5
         variances, axes = np.linalg.eigh(basis.T @ covariance @ basis)
-        kept = WIDTH // 2 - places.shape[1]
-        whitening = basis @ axes[:, -kept:] / np.sqrt(variances[-kept:] + 1e-6)
-        halves += [np.pad(whitening, ((0, PLACES), (0, 0))), places]
-    projection = np.concatenate(halves, axis=1, dtype=np.float32)
+        n_kept = WIDTH // 2 - places.shape[1]
+        whitening = basis @ axes[:, -n_kept:] / np.sqrt(variances[-n_kept:] + 1e-6)
+        columns += [np.pad(whitening, ((0, PLACES), (0, 0))), places]
+    projection = np.concatenate(columns, axis=1, dtype=np.float32)
     return projection, -mean @ projection[:BINS]

@@ -1,17 +1,17 @@
 """Refuse new clips whose motion would not mean what that of a store's other clips means."""
 
-import sys
 from collections.abc import Sequence
 
 from motion.core.clips import Clip
 from motion.core.errors import InputError
+from motion.core.messages import log
 from motion.store.erased import video_of
 from motion.store.holdings import Holdings
 from motion.store.sources import Sources
 from motion.streams.kinds import Stream
 from motion.video.framing import is_same_rate
-from motion.video.probe import measure_footage, sample_of, stated_rates
-from motion.video.suitable import FOUND, refused_contents
+from motion.video.probe import measure_footage, sample_clips, stated_rates
+from motion.video.suitable import CONTENT_DESCRIPTIONS, refused_contents
 
 
 def check_sensor(held: Holdings, stream: Stream, clips: Sequence[Clip]) -> None:
@@ -20,10 +20,11 @@ def check_sensor(held: Holdings, stream: Stream, clips: Sequence[Clip]) -> None:
     if not (held.current and new and stream.footage and stream.footage.content):
         return
     found = measure_footage(new, stream).content
-    if found and found in refused_contents(stream.sensor, stream.footage.content):
+    if found and found in refused_contents(stream.device, stream.footage.content):
         raise InputError(
-            f"these files hold {FOUND[found]}, but {held.store} was made from "
-            f"{FOUND[stream.footage.content]}. Extract them into a store of their own."
+            f"these files hold {CONTENT_DESCRIPTIONS[found]}, but {held.store} was made from "
+            f"{CONTENT_DESCRIPTIONS[stream.footage.content]}. "
+            "Extract them into a store of their own."
         )
 
 
@@ -38,11 +39,12 @@ def check_rates(held: Holdings, clips: Sequence[Clip]) -> dict[str, float]:
     """
     store = held.store
     sources = Sources.read(store)
-    videos = {video_of(name) for name in held.current}
-    filmed = {x.video: x._replace(id=x.video) for x in clips if x.has_video}
-    old = stated_rates(sample_of([x for video, x in filmed.items() if video in videos]))
-    new = stated_rates(sample_of([x for video, x in filmed.items() if video not in videos]))
-    stored = [*old.values(), *filter(None, map(sources.rate_of, videos - old.keys()))]
+    stored_videos = {video_of(name) for name in held.current}
+    videos = {clip.video: clip._replace(id=clip.video) for clip in clips if clip.has_video}.values()
+    old = stated_rates(sample_clips([video for video in videos if video.id in stored_videos]))
+    new = stated_rates(sample_clips([video for video in videos if video.id not in stored_videos]))
+    remembered = [sources.rate_of(video) for video in stored_videos - old.keys()]
+    stored = [rate for rate in [*old.values(), *remembered] if rate]
     rates = [*stored, *new.values()]
     if rates and not is_same_rate(min(rates), max(rates)):
         mixed = f"from {min(rates):g} to {max(rates):g} frames a second"
@@ -52,5 +54,5 @@ def check_rates(held: Holdings, clips: Sequence[Clip]) -> dict[str, float]:
                 "Convert the new videos, or extract all into a new store. To mix them all the "
                 "same, give a --recipe file of `footage: null`."
             )
-        print(f"warning: {store} has clips of {mixed}. A new store has one rate.", file=sys.stderr)
+        log.warning(f"{store} has clips of {mixed}. A new store has one rate.")
     return old | new

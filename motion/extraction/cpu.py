@@ -1,15 +1,12 @@
 """Extract one clip on one core."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, Self
-
-import numpy as np
 
 from motion.core.clips import Clip
 from motion.core.flaws import Flaw
 from motion.store.shards import compress
-from motion.streams.kinds import Stream
-from motion.streams.sample import computed
+from motion.streams.extractor import Extractor, StreamClip
+from motion.video.sources.files import FileSource
 
 
 class Chunk(NamedTuple):
@@ -19,13 +16,10 @@ class Chunk(NamedTuple):
     flaws: list[Flaw]
 
     @classmethod
-    def of(cls, stream: Stream, stored: np.ndarray, flaws: set[Flaw]) -> Self:
-        return cls(compress(stored), sorted(flaws | stream.flaws(stored)))
+    def of(cls, clip: StreamClip) -> Self:
+        return cls(compress(clip.stored), sorted(clip.all_flaws()))
 
 
-def extract_clip(
-    clip: Clip, streams: Sequence[Stream], backend: str, secret: bytes = b""
-) -> list[Chunk]:
-    flaws: set[Flaw] = set()
-    pairs = zip(streams, computed(clip, streams, backend, flaws, secret), strict=True)
-    return [Chunk.of(stream, stored, flaws) for stream, stored in pairs]
+def extract_clip(clip: Clip, extractor: Extractor) -> list[Chunk]:
+    """Return a chunk for each of the extractor's streams. Raise `ClipError` if there are none."""
+    return [Chunk.of(extracted) for extracted in extractor.extract(FileSource(clip))]

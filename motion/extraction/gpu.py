@@ -3,7 +3,8 @@
 The three overlap, and each hands on through a bounded queue.
 """
 
-from collections import deque
+import math
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
@@ -14,42 +15,51 @@ from torch import Tensor
 
 from motion.core.clips import Clip
 from motion.core.errors import ClipError, MachineError
-from motion.core.workers import in_order
+from motion.core.workers import map_clips
 from motion.extraction.cpu import Chunk
 from motion.extraction.handover import MemoryFiles, SharedFrames, decode_to_shared
 from motion.kernels import tensors
+from motion.streams.extractor import Extractor, StreamClip
 from motion.streams.kinds import Stream
 
-MOST_BATCH_BYTES = 256 * 2**20  # of frames, or of results
-MOST_BATCH_CLIPS = 256  # each holds a file open
+MAX_BATCH_BYTES = 256 * 2**20  # of frames, or of results
+MAX_BATCH_CLIPS = 256  # each holds a file open
 
-Decoded = dict[Stream, SharedFrames | Chunk] | ClipError
-Pending = list[Future[Chunk] | Chunk] | ClipError
+# A clip after a worker: for each stream, frames that wait for the device, or the finished chunk.
+DecodedClip = dict[Stream, SharedFrames | Chunk] | ClipError
+# A clip after the device: each stream's chunk, which a thread may still be compressing.
+ComputedClip = list[Future[Chunk] | Chunk] | ClipError
 Item = TypeVar("Item")
 
 
-class _Launched(NamedTuple):
+class _LaunchedBatch(NamedTuple):
     """A batch, and each stream's results on the host. A GPU has written them by `done`."""
 
-    batch: list[Decoded]
+    clips: list[DecodedClip]
     results: dict[Stream, Tensor]
     done: torch.cuda.Event | None
 
 
 def extract_batches(
-    work: Sequence[tuple[Clip, list[Stream]]], workers: int, secret: bytes = b""
+    tasks: Sequence[tuple[Clip, Extractor]], workers: int
 ) -> Iterator[list[Chunk] | ClipError]:
     """Yield each clip's compressed chunks, or why it is skipped, in order.
 
-    Raises `MachineError` if the device fails, or runs out of memory.
+    Args:
+        tasks: Each clip, with the extractor of the streams that are wanted of it.
+        workers: The processes that decode, and the threads that compress.
+
+    Raises:
+        MachineError: The device failed, or ran out of memory.
     """
     device = tensors.best_device()
     try:
         with ThreadPoolExecutor(workers) as threads, MemoryFiles() as files:
-            batches = _batches(work, workers, _batch_bytes(device), files, secret)
-            launched = (_launch(batch, device, threads) for batch in batches)
-            for pending in _one_ahead(_compress(each, threads) for each in _one_ahead(launched)):
-                yield from map(_finished, pending)
+            decoded = _decode_batches(tasks, workers, _batch_bytes(device), files)
+            launched = (_launch(batch, device, threads) for batch in decoded)
+            computed = (_start_compressing(batch, threads) for batch in _one_ahead(launched))
+            for batch in _one_ahead(computed):
+                yield from map(_wait_for_chunks, batch)
     except (torch.OutOfMemoryError, torch.AcceleratorError) as error:
         cause = str(error).partition("\n")[0]
         raise MachineError(f"the GPU failed: {cause}") from None
@@ -66,91 +76,106 @@ def _one_ahead(items: Iterable[Item]) -> Iterator[Item]:
 
 def _batch_bytes(device: torch.device) -> int:
     if device.type != "cuda":
-        return MOST_BATCH_BYTES // 8
-    return min(torch.cuda.mem_get_info(device)[0] // 16, MOST_BATCH_BYTES)
+        return MAX_BATCH_BYTES // 8
+    free_bytes, _ = torch.cuda.mem_get_info(device)
+    return min(free_bytes // 16, MAX_BATCH_BYTES)
 
 
-def _batches(
-    work: Sequence[tuple[Clip, list[Stream]]],
-    workers: int,
-    most_bytes: int,
-    files: MemoryFiles,
-    secret: bytes,
-) -> Iterator[list[Decoded]]:
+def _decode_batches(
+    tasks: Sequence[tuple[Clip, Extractor]], workers: int, max_bytes: int, files: MemoryFiles
+) -> Iterator[list[DecodedClip]]:
     """Yield batches of decoded clips. Their frames last until the next batch is asked for."""
     paths: deque[str] = deque()
 
-    def tasks() -> Iterator[tuple[Clip, list[Stream], str, bytes]]:
-        for clip, streams in work:
+    def with_files() -> Iterator[tuple[Clip, Extractor, str]]:
+        for clip, extractor in tasks:
             paths.append(files.create())
-            yield clip, streams, paths[-1], secret
+            yield clip, extractor, paths[-1]
 
-    batch: list[Decoded] = []
-    size = 0
-    results = in_order(decode_to_shared, tasks(), workers)
-    for blocks, (_, streams) in zip(results, work, strict=True):
-        if isinstance(blocks, ClipError):
-            batch.append(blocks)
+    batch: list[DecodedClip] = []
+    n_bytes = 0
+    results = map_clips(decode_to_shared, with_files(), workers)
+    for parts, (_, extractor) in zip(results, tasks, strict=True):
+        if isinstance(parts, ClipError):
+            batch.append(parts)
         else:
-            batch.append(decoded := dict(zip(streams, blocks, strict=True)))
-            size += sum(int(max(np.prod(p.shape), np.prod(s.shape))) for s, p in _waiting(decoded))
-        if size >= most_bytes or len(batch) == MOST_BATCH_CLIPS:
+            batch.append(dict(zip(extractor.streams, parts, strict=True)))
+        for stream, frames in _waiting_frames(batch[-1]):
+            n_bytes += max(math.prod(frames.shape), math.prod(stream.shape))
+        if n_bytes >= max_bytes or len(batch) == MAX_BATCH_CLIPS:
             yield batch
             for _ in batch:
                 files.free(paths.popleft())
-            batch, size = [], 0
+            batch = []
+            n_bytes = 0
     yield batch
 
 
-def _waiting(clip: dict[Stream, SharedFrames | Chunk]) -> list[tuple[Stream, SharedFrames]]:
+def _waiting_frames(clip: DecodedClip) -> list[tuple[Stream, SharedFrames]]:
+    if isinstance(clip, ClipError):
+        return []
     return [(stream, part) for stream, part in clip.items() if isinstance(part, SharedFrames)]
 
 
-def _launch(batch: list[Decoded], device: torch.device, threads: ThreadPoolExecutor) -> _Launched:
+def _launch(
+    batch: list[DecodedClip], device: torch.device, threads: ThreadPoolExecutor
+) -> _LaunchedBatch:
     """Give the device its work, and wait for none of it."""
-    clips = [dict(_waiting(clip)) for clip in batch if isinstance(clip, dict)]
-    results, on_gpu = {}, device.type == "cuda"
-    for stream in dict.fromkeys(stream for clip in clips for stream in clip):
-        blocks = [clip[stream] for clip in clips if stream in clip]
-        stored = _stream(stream, blocks, device, threads)
+    frames_by_stream = defaultdict(list)
+    for clip in batch:
+        for stream, frames in _waiting_frames(clip):
+            frames_by_stream[stream].append(frames)
+
+    on_gpu = device.type == "cuda"
+    results = {}
+    for stream, clips in frames_by_stream.items():
+        stored = _compute_stream(stream, clips, device, threads)
         host = torch.empty(stored.shape, dtype=stored.dtype, pin_memory=on_gpu)
         results[stream] = host.copy_(stored, non_blocking=True)
     done = torch.cuda.Event(blocking=True) if on_gpu else None
     if done:
         done.record()
-    return _Launched(batch, results, done)
+    return _LaunchedBatch(batch, results, done)
 
 
-def _compress(launched: _Launched, threads: ThreadPoolExecutor) -> list[Pending]:
-    if launched.done:
-        launched.done.synchronize()
-    results = {s: iter(x.numpy().reshape(-1, *s.shape)) for s, x in launched.results.items()}
-    return [
-        [
-            x if isinstance(x, Chunk) else threads.submit(Chunk.of, s, next(results[s]), x.flaws)
-            for s, x in clip.items()
-        ]
-        if isinstance(clip, dict)
-        else clip
-        for clip in launched.batch
-    ]
-
-
-def _stream(
-    stream: Stream, blocks: list[SharedFrames], device: torch.device, threads: ThreadPoolExecutor
+def _compute_stream(
+    stream: Stream, clips: list[SharedFrames], device: torch.device, threads: ThreadPoolExecutor
 ) -> Tensor:
     """Return one stream of all these clips, end to end, as it is stored."""
-    bounds = np.cumsum([0, *(block.shape[0] for block in blocks)])
-    host = torch.empty(
-        (bounds[-1], *stream.size), dtype=torch.uint8, pin_memory=device.type == "cuda"
-    )
-    list(threads.map(SharedFrames.copy_to, blocks, np.split(host.numpy(), bounds[1:-1])))
-    frames, starts = host.to(device, non_blocking=True), bounds[:-1].repeat(stream.frames)
-    times = np.concatenate([block.times for block in blocks]) + starts
+    bounds = np.cumsum([0, *(clip.shape[0] for clip in clips)])
+    shape = (bounds[-1], *stream.size)
+    host = torch.empty(shape, dtype=torch.uint8, pin_memory=device.type == "cuda")
+    list(threads.map(SharedFrames.copy_to, clips, np.split(host.numpy(), bounds[1:-1])))
+    frames = host.to(device, non_blocking=True)
+    starts = bounds[:-1].repeat(stream.frames)
+    times = np.concatenate([clip.times for clip in clips]) + starts
     return stream.compute_batch(frames, times, starts)
 
 
-def _finished(pending: Pending) -> list[Chunk] | ClipError:
-    if isinstance(pending, ClipError):
-        return pending
-    return [chunk if isinstance(chunk, Chunk) else chunk.result() for chunk in pending]
+def _start_compressing(batch: _LaunchedBatch, threads: ThreadPoolExecutor) -> list[ComputedClip]:
+    """Wait for the device, and hand each of its results to a thread."""
+    if batch.done:
+        batch.done.synchronize()
+    results = {
+        stream: iter(stored.numpy().reshape(-1, *stream.shape))
+        for stream, stored in batch.results.items()
+    }
+
+    def chunk_of(stream: Stream, part: SharedFrames | Chunk) -> Future[Chunk] | Chunk:
+        if isinstance(part, Chunk):
+            return part
+        return threads.submit(Chunk.of, StreamClip(stream, next(results[stream]), part.flaws))
+
+    computed: list[ComputedClip] = []
+    for clip in batch.clips:
+        if isinstance(clip, ClipError):
+            computed.append(clip)
+        else:
+            computed.append([chunk_of(stream, part) for stream, part in clip.items()])
+    return computed
+
+
+def _wait_for_chunks(clip: ComputedClip) -> list[Chunk] | ClipError:
+    if isinstance(clip, ClipError):
+        return clip
+    return [chunk if isinstance(chunk, Chunk) else chunk.result() for chunk in clip]

@@ -7,7 +7,6 @@ the job's memory, and goes with its process.
 
 import os
 import resource
-from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,8 +14,9 @@ import numpy as np
 from motion.core.clips import Clip
 from motion.core.flaws import Flaw
 from motion.extraction.cpu import Chunk
-from motion.streams.kinds import Stream
-from motion.streams.sample import frames_needed, sample
+from motion.streams.extractor import Extractor
+from motion.streams.sample import frames_needed
+from motion.video.sources.files import FileSource
 
 
 class MemoryFiles:
@@ -25,8 +25,8 @@ class MemoryFiles:
     def __init__(self) -> None:
         self._descriptors: dict[str, int] = {}
         # Hundreds of workers have more clips in hand than the usual limit of 1,024 open files.
-        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+        _, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard_limit, hard_limit))
 
     def create(self) -> str:
         """Return the path at which any of this user's processes can open a new, empty file."""
@@ -36,6 +36,7 @@ class MemoryFiles:
         return path
 
     def free(self, path: str) -> None:
+        """Give the memory of a file back."""
         os.close(self._descriptors.pop(path))
 
     def __enter__(self) -> Self:
@@ -53,32 +54,32 @@ class SharedFrames(NamedTuple):
     offset: int
     shape: tuple[int, ...]
     times: np.ndarray
-    flaws: set[Flaw]
+    flaws: frozenset[Flaw]
 
     def copy_to(self, out: np.ndarray) -> None:
+        """Read the frames into an array of their `shape`."""
         with open(self.file, "rb") as file:
             file.seek(self.offset)
             file.readinto(out.data)
 
 
-def decode_to_shared(
-    clip: Clip, streams: Sequence[Stream], file: str, secret: bytes
-) -> list[SharedFrames | Chunk]:
+def decode_to_shared(clip: Clip, extractor: Extractor, file: str) -> list[SharedFrames | Chunk]:
     """Write the frames that each stream needs to `file`, and return where they lie.
 
-    A small sensor's flow and protected flow fit no batch. They are computed here.
+    A small sensor's flow, protected flow and that of a method with no torch back end fit no batch.
+    They are computed here, and returned as chunks.
     """
-    blocks, flaws = list[SharedFrames | Chunk](), set[Flaw]()
-    samples = sample(clip, [stream.source for stream in streams], flaws)
+    parts: list[SharedFrames | Chunk] = []
+    samples = extractor.sample(FileSource(clip))
     with open(file, "wb") as shared:
-        for (frames, times), stream in zip(samples, streams, strict=True):
-            if stream.protected or frames.shape[2:] != stream.size:
-                stored = stream.from_source(stream.source.compute(frames, times), flaws, secret)
-                blocks.append(Chunk.of(stream, stored, flaws))
+        for stream, sample in zip(extractor.streams, samples, strict=True):
+            size = sample.frames.shape[2:]
+            if stream.protected or size != stream.size or not stream.has_batches:
+                parts.append(Chunk.of(extractor.from_sample(stream, sample)))
                 continue
-            needed = frames_needed(times, stream)
-            shape = (len(needed), *frames.shape[2:])
-            places = np.searchsorted(needed, times)
-            blocks.append(SharedFrames(file, shared.tell(), shape, places, flaws))
-            shared.writelines(frames[number, 0].data for number in needed)
-    return blocks
+            needed = frames_needed(sample.times, stream)
+            times = np.searchsorted(needed, sample.times)
+            shape = (len(needed), *size)
+            parts.append(SharedFrames(file, shared.tell(), shape, times, sample.flaws))
+            shared.writelines(sample.frames[number, 0].data for number in needed)
+    return parts

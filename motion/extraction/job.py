@@ -5,10 +5,11 @@ from pathlib import Path
 from motion.core.clips import Clip
 from motion.core.files import write_text
 from motion.core.job import Context, run_job
+from motion.core.messages import log
 from motion.core.settings import Settings
+from motion.extraction.backends import BackendChoice
 from motion.store.manifest import MANIFEST, UNLISTED
 from motion.streams.kinds import Stream
-from motion.streams.recipe import Backend
 
 
 class Receipt(Settings):
@@ -32,10 +33,17 @@ class Receipt(Settings):
 
 
 class Sealing(Settings):
-    """`others` are the ids of the dataset's clips outside the `view`, which stay in the index.
+    """What a job needs to seal one benchmark's view of a stream.
 
-    `source` is the dataset's table or folder, and `rates` are those of its `Table`. `groups` are
-    the columns that its studies keep apart.
+    Attributes:
+        view: The benchmark's name.
+        classes: Its classes.
+        others: The ids of the dataset's clips outside the view, which stay in the index.
+        source: The dataset's table or folder.
+        rates: The frame rates of its videos, as far as reading it has found them.
+        groups: The columns that its studies keep apart.
+        max_failed: The share of clips that may be skipped.
+        receipt: What the job leaves, but for the shards.
     """
 
     view: str
@@ -54,7 +62,7 @@ class ExtractionSpec(Settings):
     store: Path
     streams: list[Stream]
     clips: list[Clip]
-    backend: Backend = "numba"
+    backend: BackendChoice = "numba"
     sealing: Sealing | None = None
     rendered: Path | None = None  # the receipt of generated footage
 
@@ -70,22 +78,24 @@ def main(spec: ExtractionSpec, context: Context) -> None:
         from motion.kernels.tensors import require_gpus
 
         require_gpus(context.gpus)
-    clips, store, stream = [clip for clip in spec.clips if clip.wanted], spec.store, spec.streams[0]
+    clips = [clip for clip in spec.clips if clip.wanted]
+    stream = spec.streams[0]
     if spec.sealing:
-        set_damaged_aside(store, stream)
-    extract(clips, store, spec.streams, workers=context.threads, backend=spec.backend)
-    if not (sealing := spec.sealing):
+        set_damaged_aside(spec.store, stream)
+    extract(clips, spec.store, spec.streams, workers=context.threads, backend=spec.backend)
+    if not spec.sealing:
         context.output.touch()
         return
-    _seal(spec, sealing, clips)
-    rows = (reader := StreamReader(store, stream)).rows
+
+    _seal(spec, spec.sealing, clips)
+    reader = StreamReader(spec.store, stream)
     for warning in extraction_warnings([reader]):
-        print(f"warning: {warning}")
-    numbers = {rows[clip.id] // CLIPS_PER_SHARD for clip in clips if clip.id in rows}
-    shards = [shard_name(number, stream) for number in sorted(numbers)]
-    write_text(
-        context.output, sealing.receipt.model_copy(update={"shards": shards}).model_dump_json()
-    )
+        log.warning(warning)
+    rows = [reader.rows[clip.id] for clip in clips if clip.id in reader.rows]
+    shard_numbers = sorted({row // CLIPS_PER_SHARD for row in rows})
+    shards = [shard_name(number, stream) for number in shard_numbers]
+    receipt = spec.sealing.receipt.model_copy(update={"shards": shards})
+    write_text(context.output, receipt.model_dump_json())
 
 
 def _seal(spec: ExtractionSpec, sealing: Sealing, clips: list[Clip]) -> None:
@@ -96,7 +106,8 @@ def _seal(spec: ExtractionSpec, sealing: Sealing, clips: list[Clip]) -> None:
     from motion.store.sources import SOURCES, Place, Sources
     from motion.store.tables import side_table
 
-    store, stream = spec.store, spec.streams[0]
+    store = spec.store
+    stream = spec.streams[0]
     with lock(store, rgb=not stream.is_motion):
         update = Update(store, [stream], clips, set(sealing.others))
         check_failures(update.skipped, len(clips), sealing.max_failed, "extraction.max_failed")
@@ -109,7 +120,7 @@ def _seal(spec: ExtractionSpec, sealing: Sealing, clips: list[Clip]) -> None:
             update.commit({sealing.view: table}, {SOURCES: sources.model_dump_json()})
         else:
             update.commit({}, {})
-    print(f"sealed {stream.name}: {len(clips):,} clips, {len(update.skipped):,} skipped")
+    log.info(f"sealed {stream.name}: {len(clips):,} clips, {len(update.skipped):,} skipped")
 
 
 if __name__ == "__main__":

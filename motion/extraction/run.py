@@ -1,31 +1,28 @@
-"""Bring a store up to date with a list of clips."""
+"""Extract the clips that a store lacks, and append them to it."""
 
-import ctypes
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tqdm import tqdm
-
 from motion.core.clips import Clip
 from motion.core.errors import ClipError, InputError, a_few
+from motion.core.messages import log
 from motion.core.progress import progress
-from motion.core.workers import in_order
+from motion.core.workers import map_clips
+from motion.extraction.backends import BackendChoice, describe_backend, resolve_backend
 from motion.store.checksums import record_checksums
 from motion.store.secret import store_secret
 from motion.store.writer import StreamWriter
+from motion.streams.flow_methods.base import Backend
 from motion.streams.kinds import Stream
-from motion.streams.recipe import Backend
 from motion.video.fingerprints import CHANGED
 
 if TYPE_CHECKING:
     from motion.extraction.cpu import Chunk
 
-Work = list[tuple[Clip, list[Stream]]]
+Work = list[tuple[Clip, tuple[Stream, ...]]]  # clips, each with the streams that lack it
 
 
 def extract(
@@ -34,53 +31,53 @@ def extract(
     streams: Sequence[Stream],
     *,
     workers: int = 1,
-    backend: Backend = "numba",
+    backend: BackendChoice = "numba",
 ) -> None:
     """Append what the store lacks of these clips. They can be read once it is sealed.
 
-    Clips that were skipped before are tried again, since the cause may have passed. Those that have
-    no video are passed over.
+    A clip that cannot be read is recorded as skipped. One that was skipped before is tried again,
+    since the cause may have passed.
+
+    Args:
+        clips: Those that have no video are passed over.
+        store: Its folder, which need not exist.
+        streams: They share their framing.
+        workers: The processes that decode. One means this process.
+        backend: What computes flow.
     """
     clips = [clip for clip in clips if clip.has_video]
     with ExitStack() as stack:
         writers = {stream: stack.enter_context(StreamWriter(store, stream)) for stream in streams}
-        work = [
-            (clip, lacking)
-            for clip in clips
-            if (lacking := [s for s in streams if writers[s].lacks(clip)])
-        ]
+        work = _find_work(clips, writers)
         if len(work) < len(clips):
-            print(f"{len(clips) - len(work):,} clips are already in {store}", file=sys.stderr)
+            log.info(f"{len(clips) - len(work):,} clips are already in {store}")
         started = time.perf_counter()
-        changed = record_checksums(store, [clip for clip, _ in work], workers) if work else set()
-        for clip, lacking in work:
-            if clip.video in changed:
-                _skip(clip, CHANGED, [writers[stream] for stream in lacking])
-        work = [(clip, lacking) for clip, lacking in work if clip.video not in changed]
+        work = _skip_changed_videos(work, store, writers, workers)
         if not work:
             return
-        backend = resolve_backend(backend)
+        resolved = resolve_backend(backend)
         secret = store_secret(store) if any(stream.protected for stream in streams) else b""
-        results = progress(_results(work, min(workers, len(work)), backend, secret), len(work))
-        for chunks, (clip, lacking) in zip(results, work, strict=True):
+        results = _extract_all(work, min(workers, len(work)), resolved, secret)
+        for chunks, (clip, lacking) in zip(progress(results, len(work)), work, strict=True):
             if isinstance(chunks, ClipError):
                 _skip(clip, str(chunks), [writers[stream] for stream in lacking])
-            else:
-                for stream, chunk in zip(lacking, chunks, strict=True):
-                    writers[stream].append(clip, *chunk)
+                continue
+            for stream, chunk in zip(lacking, chunks, strict=True):
+                writers[stream].append(clip, chunk.data, chunk.flaws)
     seconds = time.perf_counter() - started
-    rate = f"{len(work) / seconds:.1f} clips/s, {_described(backend)}"
-    print(f"went through {len(work):,} clips in {seconds:.1f} s ({rate})", file=sys.stderr)
-
-
-def _skip(clip: Clip, reason: str, writers: list[StreamWriter]) -> None:
-    tqdm.write(f"skipped {clip.path}: {reason}", file=sys.stderr)
-    for writer in writers:
-        writer.skip(clip, reason)
+    speed = f"{len(work) / seconds:.1f} clips/s, {describe_backend(resolved, streams)}"
+    log.info(f"went through {len(work):,} clips in {seconds:.1f} s ({speed})")
 
 
 def check_failures(skipped: dict[str, str], total: int, max_failed: float, setting: str) -> None:
-    """Fail if more than a share of the clips were skipped. `setting` is where the share is set."""
+    """Raise `InputError` if too many clips were skipped.
+
+    Args:
+        skipped: Each skipped clip's reason, by its id.
+        total: The number of all clips.
+        max_failed: The share of them that may be skipped.
+        setting: Where the user sets that share.
+    """
     if len(skipped) > max_failed * total:
         examples = a_few(f"{name} ({reason})" for name, reason in skipped.items())
         raise InputError(
@@ -89,39 +86,48 @@ def check_failures(skipped: dict[str, str], total: int, max_failed: float, setti
         )
 
 
-def resolve_backend(backend: Backend) -> Backend:
-    """Settle `auto`: torch where it and CUDA are present, and Numba elsewhere."""
-    if backend == "torch" and not find_spec("torch"):
-        raise InputError("--backend torch needs torch, which the light install leaves out")
-    if backend != "auto":
-        return backend
-    try:
-        ctypes.CDLL("libcuda.so.1")  # with no driver, spare the seconds that importing torch takes
-    except OSError:
-        return "numba"
-    if not find_spec("torch"):
-        return "numba"
-    from motion.kernels.tensors import best_device
-
-    return "torch" if best_device().type == "cuda" else "numba"
+def _find_work(clips: list[Clip], writers: dict[Stream, StreamWriter]) -> Work:
+    work = []
+    for clip in clips:
+        lacking = tuple(stream for stream, writer in writers.items() if writer.lacks(clip))
+        if lacking:
+            work.append((clip, lacking))
+    return work
 
 
-def _described(backend: Backend) -> str:
-    if backend != "torch":
-        return f"{backend} back end"
-    from motion.kernels.tensors import best_device
+def _skip_changed_videos(
+    work: Work, store: Path, writers: dict[Stream, StreamWriter], workers: int
+) -> Work:
+    """Record the videos' checksums. Return the work on those that are as they were identified."""
+    if not work:
+        return work
+    changed = record_checksums(store, [clip for clip, _ in work], workers)
+    for clip, lacking in work:
+        if clip.video in changed:
+            _skip(clip, CHANGED, [writers[stream] for stream in lacking])
+    return [(clip, lacking) for clip, lacking in work if clip.video not in changed]
 
-    return f"torch back end on the {'GPU' if best_device().type == 'cuda' else 'CPU'}"
+
+def _skip(clip: Clip, reason: str, writers: list[StreamWriter]) -> None:
+    log.info(f"skipped {clip.path}: {reason}")
+    for writer in writers:
+        writer.skip(clip, reason)
 
 
-def _results(
+def _extract_all(
     work: Work, workers: int, backend: Backend, secret: bytes
 ) -> "Iterator[list[Chunk] | ClipError]":
+    """Yield each clip's chunks, or why it is skipped, in order."""
+    from motion.extraction.cpu import extract_clip
+    from motion.streams.extractor import Extractor
+
+    # The GPU's workers compute what fits no batch, and must not each take hold of the device.
+    workers_backend = "numba" if backend == "torch" else backend
+    stream_sets = {lacking for _, lacking in work}
+    extractors = {streams: Extractor(streams, workers_backend, secret) for streams in stream_sets}
+    tasks = [(clip, extractors[lacking]) for clip, lacking in work]
     if backend == "torch":
         from motion.extraction.gpu import extract_batches
 
-        return extract_batches(work, workers, secret)
-    from motion.extraction.cpu import extract_clip
-
-    tasks = ((clip, streams, backend, secret) for clip, streams in work)
-    return in_order(extract_clip, tasks, workers if workers > 1 else 0)
+        return extract_batches(tasks, workers)
+    return map_clips(extract_clip, tasks, workers if workers > 1 else 0)

@@ -61,21 +61,26 @@ class SourceUpdate:
     def __init__(
         self, videos: Path, store: Path, keep: list[str], *, add: bool, take_over: bool
     ) -> None:
-        self._store, self._add, self._take_over = store, add, take_over
+        self._store = store
+        self._add = add
+        self._take_over = take_over
         dataset = dataset_at(videos)
         self._source = source_of(dataset, Path(str(dataset.root)))
         self._has_rows = dataset.format != "folders"
         if (store / ROOT).exists():
             with lock(store):  # which finishes a sealing that was killed
                 pass
-        self.held = held = Holdings(store)
+        held = Holdings(store)
+        self.held = held
         # A folder's deleted videos may be another source's, and stay without being read.
         table = read_path(videos, keep, held if self._has_rows else None)
         table = with_stored_motion(table, held, any_folder=dataset.format in LAYOUTS)
         clips = with_fingerprints(table.clips, [held])
         self.erased = set(erased_among(store, clips))
-        self.table: Table = replace(table, clips=[x for x in clips if x.id not in self.erased])
-        self._outcome(held)
+        self.table: Table = replace(
+            table, clips=[clip for clip in clips if clip.id not in self.erased]
+        )
+        self._outcome(held)  # so that a clash stops the command before any clip is decoded
 
     def seal(
         self, streams: list[Stream], max_failed: float, rates: Mapping[str, float]
@@ -88,7 +93,8 @@ class SourceUpdate:
         Raises:
             InputError: Too many were skipped. A store that was sealed before stays as it was.
         """
-        store, clips = self._store, self.table.clips
+        store = self._store
+        clips = self.table.clips
         with lock(store):
             held = Holdings(store)  # another extraction may have ended meanwhile
             changes, table, sources = self._outcome(held)
@@ -103,16 +109,28 @@ class SourceUpdate:
 
     def _outcome(self, held: Holdings) -> _Outcome:
         """Work out what sealing does. Raise `InputError` if that is not this source's to do."""
-        clips, rows = self.table.clips, held.own_table.clips
+        clips = self.table.clips
+        rows = held.own_table.clips
         footage = {clip.id: clip.fingerprint for clip in clips}
         columns = set(self.table.attributes())
-        described = {x for x in footage if x not in rows or columns.issuperset(rows[x].attributes)}
+        described = {
+            name
+            for name in footage
+            if name not in rows or columns.issuperset(rows[name].attributes)
+        }
         # With no video, only its row can show that a clip is the stored one of that id.
-        shown = [x for x in clips if x.has_video or not _contradicts(x, rows.get(x.id))]
-        evidence = {clip.id: clip.fingerprint for clip in shown}
+        evidence = {
+            clip.id: clip.fingerprint
+            for clip in clips
+            if clip.has_video or not _contradicts(clip, rows.get(clip.id))
+        }
         standing = Standing(held, Place.of(self._source, self._store), evidence, described)
 
-        replaced = {x for x in footage if held.current.get(x, footage[x]) != footage[x]}
+        replaced = {
+            name
+            for name, fingerprint in footage.items()
+            if held.current.get(name, fingerprint) != fingerprint
+        }
         clashes = replaced & (standing.foreign | standing.from_elsewhere)
         foreign = [clip for clip in clips if clip.id in standing.foreign]
         clashes.update(clip.id for clip in foreign if _contradicts(clip, rows.get(clip.id)))
@@ -134,7 +152,10 @@ class SourceUpdate:
         check_spellings(clips, (rows[name] for name in staying if name in rows), self._store)
 
         shared = (standing.shared - clashes) & rows.keys()
-        completed = [_completed(x, rows[x.id], columns) if x.id in shared else x for x in clips]
+        completed = [
+            _completed(clip, rows[clip.id], columns) if clip.id in shared else clip
+            for clip in clips
+        ]
         return _Outcome(
             Changes(replaced, leaving, staying, dropped - leaving),
             side_table(self.table.classes, completed),

@@ -32,11 +32,13 @@ class Expansion(NamedTuple):
     across: np.ndarray  # [2n + 1, 3P], a ring of rows that each filter has run along
 
 
-def expansion(
+def plan_expansion(
     size: tuple[int, int], scale: float, height: int, runs: Runs, settings: filters.Farneback
 ) -> Expansion:
-    """Prepare a level of frames of `size`."""
-    (plain, linear, square), (slope, constant, curve, cross) = filters.polynomial_filters(settings)
+    """Prepare the level that shrinks frames of `size` by `scale`, to `height` rows of `runs`."""
+    polynomial_taps, gains = filters.polynomial_filters(settings)
+    plain, linear, square = polynomial_taps
+    slope, constant, curve, cross = gains
     taps = np.stack([plain, linear * slope, plain * constant + square * curve], axis=1)
     across = filters.level_matrix(size[1], runs.width, scale)[runs.columns.astype(int)]
     return Expansion(
@@ -58,15 +60,20 @@ def _slot(plan: Expansion, y: int) -> Any:
 
 @step
 def _filter_across(plan: Expansion, y: int) -> None:
-    row, taps, out = plan.row, plan.taps, plan.across[_slot(plan, y)]
+    row = plan.row
+    taps = plan.taps
+    out = plan.across[_slot(plan, y)]
     for x in range(0, plan.image.shape[1], LANES):
         store(row, (x,), load(plan.image, (y, x)))
     extend(row, plan.runs, 1, len(taps) - 1)
     for x in range(0, plan.image.shape[1], LANES):
         centre = load(row, (x,))
-        flat, slope, curve = centre * taps[0][FLAT], splat(0), centre * taps[0][CURVE]
+        flat = centre * taps[0][FLAT]
+        slope = splat(0)
+        curve = centre * taps[0][CURVE]
         for k in range(1, len(taps)):
-            left, right = load(row, (x - k * LANES,)), load(row, (x + k * LANES,))
+            left = load(row, (x - k * LANES,))
+            right = load(row, (x + k * LANES,))
             flat += (right + left) * taps[k][FLAT]
             slope += (right - left) * taps[k][SLOPE]
             curve += (right + left) * taps[k][CURVE]
@@ -78,10 +85,14 @@ def _filter_across(plan: Expansion, y: int) -> None:
 @step
 def _filter_down(plan: Expansion, y: int, x: int, across: int, down: int) -> Any:
     """Run the even filter `down`, and the slope's, over what the filter `across` gave."""
-    ring, taps, at = plan.across, plan.taps, (3 * x + across * LANES,)
-    even, slope = load(ring[_slot(plan, y)], at) * taps[0][down], splat(0)
+    ring = plan.across
+    taps = plan.taps
+    at = (3 * x + across * LANES,)
+    even = load(ring[_slot(plan, y)], at) * taps[0][down]
+    slope = splat(0)
     for k in range(1, len(taps)):
-        above, below = load(ring[_slot(plan, y - k)], at), load(ring[_slot(plan, y + k)], at)
+        above = load(ring[_slot(plan, y - k)], at)
+        below = load(ring[_slot(plan, y + k)], at)
         even += (below + above) * taps[k][down]
         slope += (below - above) * taps[k][SLOPE]
     return even, slope
@@ -107,7 +118,8 @@ def expand(frame: Any, plan: Expansion, quadratics: Any) -> None:
     """Shrink a full-size frame to this level, and write its terms to `quadratics` [H, 5P]."""
     # Centring leaves the five terms as they are, and halves their rounding error.
     resample(frame, plan.shrink, plan.image, 0.5, -64.0)
-    height, reach = len(plan.image), len(plan.taps) - 1
+    height = len(plan.image)
+    reach = len(plan.taps) - 1
     for y in range(height + reach):
         if y < height:
             _filter_across(plan, y)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from motion.kernels import filters
-from motion.kernels.expansion import Expansion, expand, expansion
+from motion.kernels.expansion import Expansion, expand, plan_expansion
 from motion.kernels.filters import DETERMINANT_FLOOR, Farneback
 from motion.kernels.jit import LANES, kernel, step, working_memory
 from motion.kernels.resample import Resampler, as_source, resample, resampler
@@ -19,8 +19,8 @@ from motion.kernels.rows import (
     Runs,
     extend,
     load_terms,
+    plan_runs,
     put_in_order,
-    runs_of,
     store_terms,
     with_margins,
 )
@@ -29,11 +29,11 @@ from motion.kernels.vectors import (
     load,
     maximum,
     minimum,
+    round_up,
     store,
     store_within,
-    whole,
 )
-from motion.kernels.warp import Warp, pack, warp, warp_of
+from motion.kernels.warp import Warp, pack, plan_warp, warp
 
 BAND_ROWS = 32
 # Adding this and taking it away rounds flow to about 1e-12 px. In flat regions, such as black
@@ -79,16 +79,21 @@ def _form_equations(level: _Level, y: int, terms: Any, window: Any) -> None:
     """Enter row `y`'s normal equations for its total flow: AᵀA (3 values) and Aᵀb (2)."""
     warp(level.warp, level.flow, y)
     for x in range(0, len(level.runs.columns), LANES):
-        first, second = load_terms(terms, x), load_terms(level.warp.terms, x)
+        first = load_terms(terms, x)
+        second = load_terms(level.warp.terms, x)
         # Where a pixel leaves the frame, the first frame's curvature stands for both.
         share = 2 - load(level.warp.inside, (x,))
-        yy, xx = first[2] * share + second[2], first[3] * share + second[3]
+        yy = first[2] * share + second[2]
+        xx = first[3] * share + second[3]
         xy = first[4] * share + second[4]
-        dx, dy = load(level.flow, (0, y, x)), load(level.flow, (1, y, x))
+        dx = load(level.flow, (0, y, x))
+        dy = load(level.flow, (1, y, x))
         by = first[0] - second[0] + yy * dy + xy * dx
         bx = first[1] - second[1] + xy * dy + xx * dx
         weight = load(level.border, (y, x))
-        wyy, wxx, wxy = yy * weight, xx * weight, xy * weight
+        wyy = yy * weight
+        wxx = xx * weight
+        wxy = xy * weight
         matrix = wyy * yy + wxy * xy, (wyy + wxx) * xy, wxx * xx + wxy * xy
         vector = wyy * by + wxy * bx, wxy * by + wxx * bx
         _enter(window, x, matrix + vector)
@@ -98,15 +103,18 @@ def _form_equations(level: _Level, y: int, terms: Any, window: Any) -> None:
 def _solve(level: _Level, y: int, sums: Any) -> None:
     """Slide the window along the row, and solve its equations for row `y`'s flow."""
     radius = len(level.reach)
-    least = DETERMINANT_FLOOR * (2 * radius + 1) ** 4  # these are sums, where OpenCV has means
+    determinant_floor = (
+        DETERMINANT_FLOOR * (2 * radius + 1) ** 4
+    )  # these are sums, where OpenCV has means
     extend(sums, level.runs, TERMS, radius)
     window = load_terms(sums, -radius * LANES)
     for k in range(1 - radius, radius):
         window = _add(window, load_terms(sums, k * LANES), 1)
     for x in range(0, len(level.runs.columns), LANES):
-        yy, xy, xx, by, bx = window = _add(window, load_terms(sums, x + radius * LANES), 1)
+        window = _add(window, load_terms(sums, x + radius * LANES), 1)
+        yy, xy, xx, by, bx = window
         window = _add(window, load_terms(sums, x - radius * LANES), -1)
-        inverse = 1 / (maximum(yy * xx - xy * xy, 0) + least)
+        inverse = 1 / (maximum(yy * xx - xy * xy, 0) + determinant_floor)
         store(level.flow, (0, y, x), (yy * bx - xy * by) * inverse + ROUNDER - ROUNDER)
         store(level.flow, (1, y, x), (xx * by - xy * bx) * inverse + ROUNDER - ROUNDER)
 
@@ -137,7 +145,8 @@ def _iterate(level: _Level, quadratics: Any) -> None:
     Each iteration follows the one before down the frame, a band at a time, so that it finds the
     rows in the cache.
     """
-    radius, iterations = len(level.reach), len(level.rings)
+    radius = len(level.reach)
+    iterations = len(level.rings)
     for front in range(0, level.height + radius * iterations, BAND_ROWS):
         for n in range(iterations):
             top = front - n * radius
@@ -147,6 +156,7 @@ def _iterate(level: _Level, quadratics: Any) -> None:
 
 @step
 def _write(level: _Level, out: Any, gain: float, bound: float) -> None:
+    """Write the level's flow to `out` [2, H, W], times `gain`, and clipped to ±`bound`."""
     ordered = level.expansion.image  # which is free by now
     for axis in range(2):
         for y in range(level.height):
@@ -165,10 +175,12 @@ def _solve_level(
 
     It goes to `fine` or, times `gain`, to `quantised`: to the one that is not empty.
     """
-    first, expanded = 0, np.uintp(0)
+    first = 0  # which of `level.quadratics` is the earlier frame's
+    expanded = np.uintp(0)  # the address of the last frame that was expanded
     for n in range(len(pairs)):
-        one, other = frames[0][pairs[n, 0]], frames[1][pairs[n, 1]]
-        if one.ctypes.data == expanded:
+        one = frames[0][pairs[n, 0]]
+        other = frames[1][pairs[n, 1]]
+        if one.ctypes.data == expanded:  # this pair begins where the last one ended
             first = 1 - first
         else:
             expand(one, level.expansion, level.quadratics[first])
@@ -187,19 +199,23 @@ def _solve_level(
 @working_memory
 def _levels(height: int, width: int, settings: Farneback) -> list[_Level]:
     """Prepare each level, coarsest first."""
-    levels, below, radius = [], (1, 1), settings.winsize // 2
+    levels = []
+    below = (1, 1)
+    radius = settings.winsize // 2
     for scale, h, w in filters.pyramid(height, width, settings):
-        runs = runs_of(w)
-        columns, places = runs.columns.astype(int), len(runs.columns)
+        runs = plan_runs(w)
+        columns = runs.columns.astype(int)
+        places = len(runs.columns)
         border = aligned(h, places)
         border[:] = filters.border_weights(h, w)[:, columns] ** 2
-        down, across = filters.bilinear_matrix(below[0], h), filters.bilinear_matrix(below[1], w)
+        down = filters.bilinear_matrix(below[0], h)
+        across = filters.bilinear_matrix(below[1], w)
         levels.append(
             _Level(
                 height=h,
                 runs=runs,
-                expansion=expansion((height, width), scale, h, runs, settings),
-                warp=warp_of(h, runs),
+                expansion=plan_expansion((height, width), scale, h, runs, settings),
+                warp=plan_warp(h, runs),
                 enlarge=resampler(down, across[columns]),
                 growth=1 / settings.pyr_scale,
                 reach=tuple(range(radius)),
@@ -219,18 +235,25 @@ def flow(
 ) -> np.ndarray:
     """Return float32 [N, 2, H, W]: the flow from `before[i]` to `after[j]` for each (i, j).
 
-    With a `gain`, return that multiple of it as int8, clipped to ±127.
+    Args:
+        before: uint8 frames [T, H, W].
+        after: Frames of the same size.
+        pairs: Frame numbers [N, 2].
+        settings: The pyramid's and the window's.
+        gain: If it is given, that multiple of the flow is returned as int8, clipped to ±127.
     """
     *lower, top = _levels(before.shape[1], before.shape[2], settings)
-    frames, pairs = (as_source(before), as_source(after)), np.ascontiguousarray(pairs, np.int64)
-    count, size = len(pairs), before.shape[1:]
+    frames = (as_source(before), as_source(after))
+    pairs = np.ascontiguousarray(pairs, np.int64)
+    count = len(pairs)
+    size = before.shape[1:]
     coarse: np.ndarray = np.zeros((count, 2, 1, LANES), np.float32)
     quantised = np.empty((count if gain else 0, 2, *size), np.int8)
     for level in [*lower, top]:
         if level is top:
             fine = np.empty((count - len(quantised), 2, *size), np.float32)
         else:
-            fine = np.empty((count, 2, level.height, whole(level.runs.width)), np.float32)
+            fine = np.empty((count, 2, level.height, round_up(level.runs.width)), np.float32)
         _solve_level(frames, pairs, level, coarse, fine, float(gain), quantised)
         coarse = fine
     return quantised if gain else coarse

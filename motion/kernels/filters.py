@@ -70,7 +70,8 @@ def level_matrix(source: int, target: int, scale: float) -> np.ndarray:
     radius = max(round(sigma * 5) // 2, 1)
     taps = _gaussian(radius, sigma) if sigma else np.array([0.25, 0.5, 0.25])
     reflected = np.pad(np.arange(source), radius, mode="reflect")
-    resize, matrix = bilinear_matrix(source, target), np.zeros((target, source))
+    resize = bilinear_matrix(source, target)
+    matrix = np.zeros((target, source))
     for shift, tap in enumerate(taps):
         np.add.at(matrix.T, reflected[shift : shift + source], tap * resize.T)
     return matrix
@@ -101,7 +102,8 @@ def border_weights(height: int, width: int) -> np.ndarray:
         near = (np.arange(size) - border) % 2**32 >= (size - 2 * border) % 2**32
         return ramp * ramp[::-1], near
 
-    (rows, near_row), (columns, near_column) = along(height), along(width)
+    rows, near_row = along(height)
+    columns, near_column = along(width)
     return np.where(near_row[:, None] | near_column, np.outer(rows, columns), 1.0)
 
 

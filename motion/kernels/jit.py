@@ -9,37 +9,36 @@ from typing import Any, TypeVar
 
 import numba
 from filelock import FileLock
+from numba.core.caching import CacheImpl, InTreeCacheLocator
 from numba.core.codegen import get_host_cpu_features
 from platformdirs import user_cache_path
 
+_CPU_FEATURES = numba.config.CPU_FEATURES
+if _CPU_FEATURES is None:
+    _CPU_FEATURES = get_host_cpu_features()
 # Floats in a vector. Without AVX-512, a kernel's vectors of 16 would not fit in the registers.
-_FEATURES = numba.config.CPU_FEATURES
-LANES = 16 if "+avx512f" in (get_host_cpu_features() if _FEATURES is None else _FEATURES) else 8
+LANES = 16 if "+avx512f" in _CPU_FEATURES else 8
 
 # Kernels allocate nothing, so they need no reference counts (`_nrt`).
 _OPTIONS = {"_nrt": False, "nogil": True, "error_model": "numpy"}
+_KERNELS: set[Callable[..., Any]] = set()
 
 Memory = TypeVar("Memory")
 
 
-def working_memory(prepare: Callable[..., Memory]) -> Callable[..., Memory]:
-    """Keep the last few results. Kernels write to them, so each thread has its own."""
-    own = threading.local()
+class KernelCacheLocator(InTreeCacheLocator):
+    """Keeps our kernels in a folder that is named by all their sources.
 
-    def prepared(*arguments: Any) -> Memory:
-        if not hasattr(own, "recent"):
-            own.recent = lru_cache(maxsize=6)(prepare)
-        return own.recent(*arguments)
+    Numba itself watches only a function's own file, and so would miss an edit to a step.
+    """
 
-    return prepared
+    def get_cache_path(self) -> str:
+        return _cache_folder()
 
-
-@cache
-def _cache_folder() -> str:
-    """Name the cache by all kernel sources: Numba itself watches only a function's own file."""
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    root = numba.config.CACHE_DIR or user_cache_path("motionlab")
-    return str(Path(root, f"kernels-{hashlib.sha256(sources).hexdigest()[:12]}"))
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> Any:
+        """Leave any other function of the process to the next locator."""
+        return cls(function, file) if function in _KERNELS else None
 
 
 def step(function: Callable[..., Any]) -> Any:
@@ -49,12 +48,9 @@ def step(function: Callable[..., Any]) -> Any:
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function on its first call, and keep the machine code for later processes."""
-    folder = _cache_folder()
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
-    try:
-        dispatcher = numba.njit(function, cache=True, **_OPTIONS)
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    _KERNELS.add(function)
+    _register_locator()
+    dispatcher = numba.njit(function, cache=True, **_OPTIONS)
     compile_or_load = dispatcher.compile
     lock = Path(dispatcher.stats.cache_path, f"{function.__name__}.lock")
 
@@ -67,3 +63,34 @@ def kernel(function: Callable[..., Any]) -> Any:
     # Before it loads machine code, Numba would import all that it needs to compile some.
     dispatcher._cache.load_overload = dispatcher._cache._load_overload
     return dispatcher
+
+
+def working_memory(prepare: Callable[..., Memory]) -> Callable[..., Memory]:
+    """Keep a function's last few results. Kernels write to them, so each thread has its own."""
+    local = threading.local()
+
+    def prepared(*arguments: Any) -> Memory:
+        if not hasattr(local, "recent"):
+            local.recent = lru_cache(maxsize=6)(prepare)
+        return local.recent(*arguments)
+
+    return prepared
+
+
+def _register_locator() -> None:
+    """Put ours first in `NUMBA_CACHE_LOCATOR_CLASSES`, before the user's or Numba's own.
+
+    It is set in Numba's config. In the environment it would reach programs that cannot import us.
+    """
+    ours = f"{__name__}.{KernelCacheLocator.__name__}"
+    defaults = ",".join(locator.__name__ for locator in CacheImpl._locator_classes)
+    locators = numba.config.CACHE_LOCATOR_CLASSES or defaults
+    if not locators.startswith(ours):
+        numba.config.CACHE_LOCATOR_CLASSES = f"{ours},{locators}"
+
+
+@cache
+def _cache_folder() -> str:
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    root = numba.config.CACHE_DIR or user_cache_path("motionlab")
+    return str(Path(root, f"kernels-{hashlib.sha256(sources).hexdigest()[:12]}"))

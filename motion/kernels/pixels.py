@@ -6,6 +6,9 @@ import numpy as np
 
 from motion.kernels.jit import kernel, step
 
+# Its length is a block's side. Numba knows that when it compiles, and unrolls the loops over it.
+Block = tuple[int, ...]
+
 
 @step
 def _change(a: Any, b: Any) -> Any:
@@ -20,10 +23,29 @@ def count_changes(frames: Any, stride: int, delta: int, out: Any) -> None:
     """
     for t in range(len(out)):
         for y in range(0, frames.shape[2], stride):
-            before, after, count = frames[t, 0, y], frames[t + 1, 0, y], np.uint16(0)
+            before = frames[t, 0, y]
+            after = frames[t + 1, 0, y]
+            count = np.uint16(0)
             for x in range(len(before)):
                 count = np.uint16(count + (_change(before[x], after[x]) > np.uint8(delta)))
             out[t] += count
+
+
+@kernel
+def block_means(planes: Any, block: Block, gain: float, out: Any) -> None:
+    """Write `gain` times the mean of each block of `planes` [N, H, W]."""
+    side = len(block)
+    scale = np.float32(gain / side**2)
+    for n in range(len(out)):
+        plane = planes[n]
+        for y in range(out.shape[1]):
+            means = out[n, y]
+            for x in range(len(means)):
+                total = np.float32(0)
+                for i in range(side):
+                    for j in range(side):
+                        total += np.float32(plane[np.uint64(y * side + i), np.uint64(x * side + j)])
+                means[x] = total * scale
 
 
 @step
@@ -53,7 +75,10 @@ def motion_history(frames: Any, times: Any, delta: int, tau: int, out: Any) -> N
 def add_chroma(luma: Any, blue: Any, red: Any, weights: tuple[int, int], out: Any) -> None:
     """Add 4:2:0 chroma, times `weights` / 256, to a luma plane. Planes have an even row length."""
     for y in range(out.shape[0]):
-        row, cb, cr, mixed = luma[y], blue[y // 2], red[y // 2], out[y]
+        row = luma[y]
+        cb = blue[y // 2]
+        cr = red[y // 2]
+        mixed = out[y]
         for x in range(min(len(mixed) // 2, len(cb))):
             weighted = weights[0] * (np.int16(cb[x]) - 128) + weights[1] * (np.int16(cr[x]) - 128)
             change = np.int16(np.int16(weighted + 128) >> 8)

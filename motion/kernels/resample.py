@@ -6,7 +6,7 @@ import numpy as np
 
 from motion.kernels.jit import LANES, kernel, step
 from motion.kernels.shuffles import transpose
-from motion.kernels.vectors import aligned, load, of_width, splat, store_all, store_within, whole
+from motion.kernels.vectors import aligned, load, of_width, round_up, splat, store_all, store_within
 
 # Floats become bytes fastest this many at a time, on any CPU.
 _WIDE = 16
@@ -38,7 +38,7 @@ def _band(matrix: np.ndarray) -> Band:
     taps = int((last - first)[used.any(axis=1)].max()) + 1
     first = np.minimum(first, matrix.shape[1] - taps)
     weights = np.take_along_axis(matrix, first[:, None] + np.arange(taps), axis=1)
-    extra = (0, whole(len(matrix)) - len(matrix))
+    extra = (0, round_up(len(matrix)) - len(matrix))
     weights = np.ascontiguousarray(np.pad(weights, (extra, (0, 0))).T, np.float32)
     return Band(np.pad(first, extra, "edge"), weights)
 
@@ -46,11 +46,11 @@ def _band(matrix: np.ndarray) -> Band:
 def resampler(down: np.ndarray, across: np.ndarray) -> Resampler:
     """Prepare `down @ image @ across.T`."""
     band = _band(across)
-    left, right = int(band.first.min()), int(band.first.max()) + len(band.weights)
+    left = int(band.first.min())
+    right = int(band.first.max()) + len(band.weights)
     columns = aligned((right + LANES) * LANES)
-    return Resampler(
-        _band(down), band, left, right, columns, aligned(LANES, whole(len(across), _WIDE))
-    )
+    strip = aligned(LANES, round_up(len(across), _WIDE))
+    return Resampler(_band(down), band, left, right, columns, strip)
 
 
 def as_source(images: np.ndarray) -> np.ndarray:
@@ -70,7 +70,9 @@ def _mix_eight(source: Any, x: int, pitch: int, band: Band, start: int) -> Any:
     """Return eight outputs of `band`, from `start` on. Input i is `source[x + i * pitch]`."""
     a = b = c = d = e = f = g = h = splat(0)
     for tap in range(len(band.weights)):
-        at, first, weights = x + tap * pitch, band.first, band.weights[tap]
+        at = x + tap * pitch
+        first = band.first
+        weights = band.weights[tap]
         a += load(source, (first[start] * pitch + at,)) * weights[start]
         b += load(source, (first[start + 1] * pitch + at,)) * weights[start + 1]
         c += load(source, (first[start + 2] * pitch + at,)) * weights[start + 2]
@@ -96,7 +98,9 @@ def resample(source: Any, plan: Resampler, out: Any, gain: float, offset: float)
 
     Strips of rows are transposed between the two passes, so both mix whole vectors.
     """
-    flat, pitch, strip = source[0], source.shape[1], plan.strip
+    flat = source[0]
+    pitch = source.shape[1]
+    strip = plan.strip
     for y in range(0, out.shape[0], LANES):
         for start in range(plan.left, plan.right, LANES):
             x = min(start, pitch - LANES)

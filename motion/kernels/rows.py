@@ -11,7 +11,7 @@ import numpy as np
 
 from motion.kernels.jit import LANES, step
 from motion.kernels.shuffles import scatter, slide_down, slide_up
-from motion.kernels.vectors import aligned, load, splat, store, store_all, where_equal, whole
+from motion.kernels.vectors import aligned, load, round_up, splat, store, store_all, where_equal
 
 TERMS = 5
 
@@ -24,11 +24,11 @@ class Runs(NamedTuple):
     last: int  # that column's own place
 
 
-def runs_of(width: int) -> Runs:
-    order = np.arange(max(whole(width), 4 * LANES)).reshape(LANES, -1).T.ravel()
-    return Runs(
-        width, np.minimum(order, width - 1).astype("f4"), int(np.argmax(order == width - 1))
-    )
+def plan_runs(width: int) -> Runs:
+    """Deal the columns of a frame out to the lanes."""
+    order = np.arange(max(round_up(width), 4 * LANES)).reshape(LANES, -1).T.ravel()
+    columns = np.minimum(order, width - 1).astype(np.float32)
+    return Runs(width, columns, last=int(np.argmax(order == width - 1)))
 
 
 def with_margins(count: int, runs: Runs, planes: int, reach: int) -> np.ndarray:
@@ -41,16 +41,19 @@ def with_margins(count: int, runs: Runs, planes: int, reach: int) -> np.ndarray:
 @step
 def extend(row: Any, runs: Runs, planes: int, reach: int) -> None:
     """Continue each run by `reach` columns at both ends. The frame's edges are replicated."""
-    block, end = planes * LANES, planes * len(runs.columns)
+    block = planes * LANES
+    end = planes * len(runs.columns)
     for first in range(0, block, LANES):
         left = splat(row[np.uint64(first)])
         right = splat(row[np.uint64(first + runs.last // LANES * block + runs.last % LANES)])
         if runs.width < len(runs.columns):
             for x in range(0, len(runs.columns), LANES):
-                at, column = (first + x * planes,), load(runs.columns, (x,))
+                at = (first + x * planes,)
+                column = load(runs.columns, (x,))
                 store(row, at, where_equal(column, runs.width - 1, right, load(row, at)))
         for k in range(reach):
-            after, before = first + k * block, first - (k + 1) * block
+            after = first + k * block
+            before = first - (k + 1) * block
             store(row, (end + after,), slide_down(load(row, (after,)), right))
             store(row, (before,), slide_up(left, load(row, (end + before,))))
 
@@ -77,9 +80,11 @@ def load_terms(row: Any, x: int) -> Any:
 
 @step
 def store_term(row: Any, x: int, term: int, value: Any) -> None:
+    """Write one plane's vector of the block at place `x`."""
     store(row, (x * TERMS + term * LANES,), value)
 
 
 @step
 def store_terms(row: Any, x: int, terms: Any) -> None:
+    """Write the block at place `x` of a row of five planes."""
     store_all(row, (x * TERMS,), LANES, terms)

@@ -47,16 +47,20 @@ def transpose(_: Any, rows: Any) -> Any:
 
 
 def _straddling(start: int) -> Any:
+    """Make the function that takes a vector from lane `start` on, of two laid end to end."""
+
     @intrinsic
     def straddle(_: Any, first: Any, second: Any) -> Any:
-        lanes = range(start, start + LANES)
-        return vector(vector, vector), lambda _, b, __, v: shuffle(b, v[0], v[1], lanes)
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return shuffle(builder, values[0], values[1], range(start, start + LANES))
+
+        return vector(vector, vector), generate
 
     return straddle
 
 
-# Of `a` and `b`: all of `a` but its first lane, then `b`'s first; and `a`'s last, then most of `b`.
-slide_down, slide_up = _straddling(1), _straddling(LANES - 1)
+slide_down = _straddling(1)  # of `a` and `b`: all of `a` but its first lane, then `b`'s first
+slide_up = _straddling(LANES - 1)  # `a`'s last lane, then all of `b` but its last
 
 
 def _gathering(size: int) -> Any:
@@ -73,7 +77,8 @@ def _gathering(size: int) -> Any:
                 context.make_array(kind)(context, builder, value).data
                 for kind, value in zip((array, starts), values, strict=False)
             )
-            number, kind = values[2].type, ir.VectorType(ir.FloatType(), size)
+            number = values[2].type
+            kind = ir.VectorType(ir.FloatType(), size)
             parts = []
             for first in range(0, LANES, size):
                 start = builder.load(builder.gep(table, [builder.add(values[2], number(first))]))
@@ -87,7 +92,8 @@ def _gathering(size: int) -> Any:
     return gather
 
 
-gather_fours, gather_eights = _gathering(4), _gathering(8)
+gather_fours = _gathering(4)
+gather_eights = _gathering(8)
 
 
 @intrinsic
@@ -109,7 +115,8 @@ def scatter(_: Any, array: Any, index: Any, pitch: Any, planes: Any) -> Any:
         place = Place(context, builder, signature, values, 4)
         zipped = _zipped(builder, cgutils.unpack_tuple(builder, values[3]))
         for lane in range(LANES):
-            part, first = zipped[lane % 4], lane // 4 * 4
+            part = zipped[lane % 4]
+            first = lane // 4 * 4
             pointer = place.pointer(builder.mul(values[2], cgutils.intp_t(lane)))
             builder.store(shuffle(builder, part, part, range(first, first + 4)), pointer, align=1)
 

@@ -25,7 +25,7 @@ from motion.kernels.filters import DETERMINANT_FLOOR, Farneback
 # The most float32 planes that one pair has alive at once, with room to spare.
 PLANES_PER_PAIR = 64
 CPU_BATCH_BYTES = 64 * 2**20
-MOST_PAIRS = 2**16 - 1  # cuDNN's `grid_sample` refuses a larger batch
+MAX_PAIRS = 2**16 - 1  # cuDNN's `grid_sample` refuses a larger batch
 DOCTOR = "run `motion doctor --submit`."
 # In pixels. Where nothing moves, OpenCV's flow is zero, and so keeps a pixel of the edge in the
 # frame. `grid_sample` rounds, which must not take it out.
@@ -50,11 +50,12 @@ class _TensorLevel(NamedTuple):
     border: Tensor | None  # [H, W]: what the windows cannot hold of it, on sides under ten pixels
     grid: Tensor  # [2, H, W]: each pixel's own x and y, from -1 to 1
     pixel: Tensor  # [2, 1, 1]: a pixel's size on that grid
-    least: Tensor  # [2, H, W]: the flow from which a pixel stays in the frame
-    most: Tensor  # and that at which it leaves
+    min_flow: Tensor  # [2, H, W]: the flow from which a pixel stays in the frame
+    max_flow: Tensor  # and that at which it leaves
 
 
 def best_device() -> torch.device:
+    """Return the current GPU, or else the CPU."""
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
@@ -86,7 +87,7 @@ def pairs_per_batch(height: int, width: int, device: torch.device) -> int:
     fitting = max(room // (PLANES_PER_PAIR * 4 * height * width), 1)
     # Past a few thousand pairs a GPU is full, and `grid_sample` nears its 32-bit indices.
     indexable = 2**27 // (height * width) + 1
-    return min(fitting, indexable, MOST_PAIRS)
+    return min(fitting, indexable, MAX_PAIRS)
 
 
 # Extraction has the device to itself, so it need not ask the driver before each batch.
@@ -135,19 +136,22 @@ def flow_of_arrays(before: np.ndarray, after: np.ndarray, settings: Farneback) -
     fields = np.empty((len(before), 2, *before.shape[1:]), np.float32)
     size = pairs_per_batch(before.shape[1], before.shape[2], device)
     for start in range(0, len(before), size):
-        one, other = (torch.tensor(x[start : start + size], device=device) for x in (before, after))
-        fields[start : start + size] = flow(one, other, settings).cpu().numpy()
+        batch = slice(start, start + size)
+        first = torch.tensor(before[batch], device=device)
+        second = torch.tensor(after[batch], device=device)
+        fields[batch] = flow(first, second, settings).cpu().numpy()
     return fields
 
 
 def quantise(field: Tensor, limit: float) -> Tensor:
+    """Return flow in pixels as int8, where 127 is `limit`."""
     return (field * (127 / limit)).clamp_(-127, 127).round_().to(torch.int8)
 
 
 def quantised_flow(frames: Tensor, times: np.ndarray, preset: str, limit: float) -> Tensor:
     """Return int8 flow into each of `times`. A repeated time's field is computed once."""
     distinct, slots = np.unique(times, return_inverse=True)
-    places = _sent(np.concatenate([distinct - 1, distinct, slots]), frames.device)
+    places = _to_device(np.concatenate([distinct - 1, distinct, slots]), frames.device)
     befores, afters, picks = places.split([len(distinct), len(distinct), len(slots)])
     size = _steady_pairs_per_batch(frames.shape[1], frames.shape[2], frames.device)
     fields = [
@@ -171,9 +175,10 @@ def motion_history(
     change = torch.maximum(frames[1:], frames[:-1]).sub_(torch.minimum(frames[1:], frames[:-1]))
     torch.gt(change, delta, out=moved[1:])
     moved[0].zero_()  # stands for all that lies before a clip
-    reach = min(int((times - np.maximum(np.r_[0, times[:-1]], starts)).max()), tau)
+    previous_outputs = np.maximum(np.r_[0, times[:-1]], starts)
+    reach = min(int((times - previous_outputs).max()), tau)
     earlier = times - np.arange(reach)[:, None]
-    rows = _sent(earlier * (earlier > starts), frames.device)
+    rows = _to_device(earlier * (earlier > starts), frames.device)
     history = frames.new_zeros(len(times), *frames.shape[1:])
     for age in reversed(range(reach)):
         history.masked_fill_(moved[rows[age]], tau - age)
@@ -182,13 +187,13 @@ def motion_history(
         ages = np.where(starts[step:] == starts[:-step], times[step:] - times[:-step], tau)
         if ages.min() >= tau:
             break
-        fade = _sent(ages.clip(max=tau).astype(np.uint8), frames.device)[:, None, None]
+        fade = _to_device(ages.clip(max=tau).astype(np.uint8), frames.device)[:, None, None]
         history[step:].clamp_(min=history[:-step].maximum(fade).sub_(fade))
         step *= 2
     return history
 
 
-def _sent(values: np.ndarray, device: torch.device) -> Tensor:
+def _to_device(values: np.ndarray, device: torch.device) -> Tensor:
     """A copy from memory that is not pinned would wait for all that the device has yet to do."""
     host = torch.from_numpy(values)
     return (host.pin_memory() if device.type == "cuda" else host).to(device, non_blocking=True)
@@ -211,19 +216,21 @@ def _equations(first: Tensor, second: Tensor, field: Tensor, level: _TensorLevel
     """Return [N, 5, H, W]: each pixel's normal equations for its total flow, AᵀA and Aᵀb."""
     count, _, height, width = field.shape
     within = field.new_empty(count, 4, height, width, dtype=torch.bool)
-    torch.ge(field, level.least, out=within[:, :2])
-    torch.lt(field, level.most, out=within[:, 2:])
+    torch.ge(field, level.min_flow, out=within[:, :2])
+    torch.lt(field, level.max_flow, out=within[:, 2:])
     share = within.all(dim=1, keepdim=True) * 0.5  # of the second frame; none, outside it
     grid = field.new_empty(count, height, width, 2)
     torch.addcmul(level.grid, field, level.pixel, out=grid.permute(0, 3, 1, 2))
     system = grid_sample(second, grid, align_corners=True)
-    a, b = system[:, 0::2], system[:, 1::2]
+    a = system[:, 0::2]
+    b = system[:, 1::2]
     torch.lerp(first[:, 0::2], a, share, out=a)
     torch.addcmul(first[:, 1::2], b, share, value=-2, out=b)
     b.addcmul_(a[:, :2], field[:, :1]).addcmul_(a[:, 1:], field[:, 1:])
     if level.border is not None:
         system *= level.border
-    (xx, xy, yy), normal = a.split(1, dim=1), torch.empty_like(system)
+    xx, xy, yy = a.split(1, dim=1)
+    normal = torch.empty_like(system)
     torch.mul(system[:, :3], xx, out=normal[:, :3]).addcmul_(system[:, 2:], xy)
     torch.mul(system[:, 1:3], xy, out=normal[:, 3:]).addcmul_(system[:, 3:], yy)
     return normal
@@ -237,7 +244,8 @@ def _solve(equations: Tensor) -> Tensor:
 
 def _correlation_matrix(size: int, taps: np.ndarray) -> np.ndarray:
     """Return the [size, size] matrix of a centred filter, with replicated edges."""
-    matrix, rows = np.zeros((size, size)), np.arange(size)
+    matrix = np.zeros((size, size))
+    rows = np.arange(size)
     for shift, tap in enumerate(taps, -(len(taps) // 2)):
         matrix[rows, (rows + shift).clip(0, size - 1)] += tap
     return matrix
@@ -247,6 +255,8 @@ def _correlation_matrix(size: int, taps: np.ndarray) -> np.ndarray:
 def _levels(
     height: int, width: int, settings: Farneback, device: torch.device
 ) -> list[_TensorLevel]:
+    """Prepare each level of the pyramid, coarsest first."""
+
     def tensor(values: object) -> Tensor:
         return torch.tensor(np.array(values), dtype=torch.float32, device=device)
 
@@ -262,18 +272,29 @@ def _levels(
 
     taps, (first_order, constant, second_order, cross) = filters.polynomial_filters(settings)
     gains = tensor([1, first_order / 2, cross / 2, first_order / 2, 1])[:, None, None]
-    levels, below = [], (1, 1)
+    levels = []
+    below = (1, 1)
     for scale, h, w in filters.pyramid(height, width, settings):
         down = axis(height, below[0], h, scale, 1 / settings.pyr_scale)
         across = axis(width, below[1], w, scale, 1)
         terms_down = down.moments[[row for row, _ in TERMS]] * gains
         rest = filters.border_weights(h, w) / np.outer(_ramp(h), _ramp(w))
         border = None if np.allclose(rest, 1) else tensor(rest)
-        pixels, last = np.indices((h, w))[::-1], np.array([w - 1, h - 1], "f4")[:, None, None]
+        pixels = np.indices((h, w))[::-1]
+        last = np.array([w - 1, h - 1], "f4")[:, None, None]
         # OpenCV adds the flow to the pixel in float32, where just short of the edge is the edge.
         edge = (last.astype(float) + np.nextafter(last, 0)) / 2
-        places = map(tensor, (2 * pixels / last - 1, 2 / last, -pixels - ROUNDING, edge - pixels))
-        levels.append(_TensorLevel(down, across, terms_down, border, *places))
+        level = _TensorLevel(
+            down=down,
+            across=across,
+            terms_down=terms_down,
+            border=border,
+            grid=tensor(2 * pixels / last - 1),
+            pixel=tensor(2 / last),
+            min_flow=tensor(-pixels - ROUNDING),
+            max_flow=tensor(edge - pixels),
+        )
+        levels.append(level)
         below = (h, w)
     return levels
 

@@ -30,7 +30,7 @@ vector = _Vector(LANES)
 register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.floats))
 
 
-def whole(count: int, lanes: int = LANES) -> int:
+def round_up(count: int, lanes: int = LANES) -> int:
     """Round a count of elements up to whole vectors."""
     return -(-count // lanes) * lanes
 
@@ -44,6 +44,7 @@ def aligned(*shape: int, dtype: type = np.float32) -> np.ndarray:
 
 
 def shuffle(builder: Any, first: Any, second: Any, lanes: Sequence[int]) -> Any:
+    """Emit the vector that has these `lanes` of `first` and `second`, laid end to end."""
     picks = ir.Constant(ir.VectorType(_INT, len(lanes)), list(lanes))
     return builder.shuffle_vector(first, second, picks)
 
@@ -81,6 +82,7 @@ def _lanewise(emit: Callable[..., Any]) -> Any:
 
 
 def _define(symbol: Callable[..., Any], instruction: str) -> None:
+    """Make a Python operator emit an LLVM instruction, wherever it meets a vector."""
     function = _lanewise(lambda b, x, y: getattr(b, instruction)(x, y, flags=["contract"]))
 
     @overload(symbol, jit_options={"forceinline": True})
@@ -113,38 +115,47 @@ def where_equal(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
 @intrinsic
 def floor(_: Any, value: Any) -> Any:
     """Round each lane down."""
-    name = f"llvm.floor.v{LANES}f32"
-    return vector(vector), lambda _, builder, __, v: _call(builder, name, vector.floats, *v)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _call(builder, f"llvm.floor.v{LANES}f32", vector.floats, *values)
+
+    return vector(vector), generate
 
 
 class Place:
-    """So many elements of an array, from an index on. These two are the first arguments."""
+    """So many elements of an array, from an index on: an intrinsic's first two arguments."""
 
     def __init__(self, context: Any, builder: Any, signature: Any, values: Any, lanes: int) -> None:
         kind, index_kinds = signature.args[:2]
         array = context.make_array(kind)(context, builder, values[0])
         pairs = zip(cgutils.unpack_tuple(builder, values[1]), index_kinds, strict=True)
         index = [context.cast(builder, *pair, types.intp) for pair in pairs]
-        self.builder, self.dtype, self.lanes = builder, kind.dtype, lanes
+        self.builder = builder
+        self.dtype = kind.dtype
+        self.lanes = lanes
         self.raw = ir.VectorType(context.get_data_type(kind.dtype), lanes)
         self.element = cgutils.get_item_pointer(context, builder, kind, array, index)
         width = cgutils.unpack_tuple(builder, array.shape)[-1]
         self.room = builder.trunc(builder.sub(width, index[-1]), _INT)
 
     def pointer(self, further: Any = None) -> Any:
+        """Emit a pointer to these elements, or to those that lie so many `further` on."""
         element = self.element if further is None else self.builder.gep(self.element, [further])
         return self.builder.bitcast(element, self.raw.as_pointer())
 
     def load(self) -> Any:
+        """Emit a load of these elements, as floats."""
         raw = self.builder.load(self.pointer(), align=1, typ=self.raw)
         if self.dtype == types.float32:
             return raw
         return self.builder.uitofp(raw, ir.VectorType(ir.FloatType(), self.lanes))
 
     def from_floats(self, value: Any) -> Any:
+        """Emit a vector's conversion to the array's type, rounded and saturated."""
         if self.dtype == types.float32:
             return value
-        builder, integers = self.builder, ir.VectorType(_INT, self.lanes)
+        builder = self.builder
+        integers = ir.VectorType(_INT, self.lanes)
         nearest = _call(builder, f"llvm.lrint.v{self.lanes}i32.v{self.lanes}f32", integers, value)
         if self.dtype.bitwidth == 32:
             return nearest
@@ -154,9 +165,11 @@ class Place:
         return builder.trunc(nearest, self.raw)
 
     def fits(self) -> Any:
+        """Emit the test of whether all these elements lie within their row."""
         return self.builder.icmp_signed(">=", self.room, _INT(self.lanes))
 
     def copy_what_fits(self, target: Any, source: Any) -> None:
+        """Emit a copy of as many elements as the row has room for."""
         size = self.dtype.bitwidth // 8
         cgutils.raw_memcpy(self.builder, target, source, self.room, size)
 
@@ -168,12 +181,20 @@ def of_width(lanes: int) -> tuple[Any, Any]:
     @intrinsic
     def load(_: Any, array: Any, index: Any) -> Any:
         """Read a vector from a float32 or uint8 array."""
-        return result(array, index), lambda c, b, s, values: Place(c, b, s, values, lanes).load()
+
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return Place(context, builder, signature, values, lanes).load()
+
+        return result(array, index), generate
 
     @intrinsic
     def splat(_: Any, number: Any) -> Any:
         """Return a number in every lane."""
-        return result(number), lambda c, b, _, v: _as_vector(c, b, v[0], number, result)
+
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            return _as_vector(context, builder, values[0], number, result)
+
+        return result(number), generate
 
     return load, splat
 

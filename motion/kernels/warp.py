@@ -29,11 +29,24 @@ class Warp(NamedTuple):
     terms: np.ndarray  # [5P], the result, which is 0 outside the frame
 
 
-def warp_of(height: int, runs: Runs) -> Warp:
+def plan_warp(height: int, runs: Runs) -> Warp:
+    """Allocate the working memory for frames of `height` rows of `runs`."""
     places = len(runs.columns)
-    fours, fifths = aligned(4 * height * places), aligned(2 * height * places)
-    row = aligned(places, dtype=np.uint32), *aligned(3, places + LANES), aligned(TERMS * places)
-    return Warp(height, runs, fours, fours[4 * places :], fifths, *row)
+    fours = aligned(4 * height * places)
+    fifths = aligned(2 * height * places)
+    right, down, inside = aligned(3, places + LANES)
+    return Warp(
+        height=height,
+        runs=runs,
+        fours=fours,
+        fours_below=fours[4 * places :],
+        fifths=fifths,
+        corners=aligned(places, dtype=np.uint32),
+        right=right,
+        down=down,
+        inside=inside,
+        terms=aligned(TERMS * places),
+    )
 
 
 @step
@@ -42,7 +55,8 @@ def pack(quadratics: Any, plan: Warp) -> None:
     places = len(plan.corners)
     run = places // LANES
     for y in range(plan.height):
-        row, below = quadratics[y], quadratics[min(y + 1, plan.height - 1)]
+        row = quadratics[y]
+        below = quadratics[min(y + 1, plan.height - 1)]
         for k in range(run):
             scatter(plan.fours, (4 * (y * places + k),), 4 * run, load_terms(row, k * LANES)[:4])
         for start in range(0, run, 2):
@@ -54,6 +68,7 @@ def pack(quadratics: Any, plan: Warp) -> None:
 
 @step
 def _locate(plan: Warp, flow: Any, y: int) -> None:
+    """Find where each pixel of row `y` lands: its corner, and how far from that."""
     for x in range(0, len(plan.corners), LANES):
         to_x = load(flow, (0, y, x)) + load(plan.runs.columns, (x,))
         to_y = load(flow, (1, y, x)) + y
@@ -76,13 +91,16 @@ def _between_rows(plan: Warp, x: int) -> Any:
 
 @step
 def _four_pixels(plan: Warp, x: int) -> Any:
-    first, second = _between_rows(plan, x), _between_rows(plan, x + 1)
+    first = _between_rows(plan, x)
+    second = _between_rows(plan, x + 1)
     return first, second, _between_rows(plan, x + 2), _between_rows(plan, x + 3)
 
 
 @step
 def _fifth_terms(plan: Warp, x: int) -> Any:
-    fifths, corners, down = plan.fifths, plan.corners, load(plan.down, (x,))
+    fifths = plan.fifths
+    corners = plan.corners
+    down = load(plan.down, (x,))
     first = gather_fours(fifths, corners, x), gather_fours(fifths, corners, x + 1)
     last = gather_fours(fifths, corners, x + 2), gather_fours(fifths, corners, x + 3)
     left, below_left, right, below_right = transpose(first + last)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from motion.descriptors.fields import shrunk
+from motion.streams.fields import shrink
 
 GRID = 56  # cells along the longer side
 # A cell has changed if its mean grey did by some times the noise, which nine cells in ten stay
@@ -21,7 +21,7 @@ class Activity:
 
     def moves(self, frame: np.ndarray) -> bool:
         """`frame` is uint8 [planes, H, W]."""
-        cells = shrunk(frame, GRID).ravel()
+        cells = shrink(frame, GRID).ravel()
         if self._last is None:
             self._last = cells
         change, least = np.abs(cells - self._last), LEAST_CHANGE

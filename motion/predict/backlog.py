@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from motion.predict.bouts import Piece
 from motion.predict.windows import Window
-from motion.video.cameras import CameraFeed
-from motion.video.sources import POLL, Feed
+from motion.video.sources.base import FrameSource
+from motion.video.sources.cameras import CameraSource
+from motion.video.sources.pipes import POLL_SECONDS
 
 # Seconds. A live source's window is dropped once it has waited too long, or the source has gone
 # too far past it. Any other source waits for the scorer.
@@ -26,11 +27,11 @@ class FeedEnd(NamedTuple):
     """Follows a source's last piece."""
 
 
-Item = tuple[Feed, Piece | Dropped | FeedEnd]
+Item = tuple[FrameSource, Piece | Dropped | FeedEnd]
 
 
 class _Waiting(NamedTuple):
-    feed: Feed
+    feed: FrameSource
     piece: Piece | Dropped | FeedEnd
     since: float
     clock: float  # of its source then
@@ -56,7 +57,7 @@ class Backlog:
         finally:
             self._closed = True
             stop.set()
-            deadline = time.monotonic() + 4 * POLL
+            deadline = time.monotonic() + 4 * POLL_SECONDS
             for thread in threads:
                 thread.join(max(deadline - time.monotonic(), 0))
 
@@ -84,9 +85,9 @@ class Backlog:
                 self._running -= 1
                 self._changed.notify_all()
 
-    def _make_room(self, feed: Feed) -> None:
+    def _make_room(self, feed: FrameSource) -> None:
         if feed.clock - (time.monotonic() - feed.began) > AHEAD and not isinstance(
-            feed, CameraFeed
+            feed, CameraSource
         ):
             feed.live = False
         while not self._closed:
@@ -99,7 +100,7 @@ class Backlog:
             if feed.live and (waited > MOST_WAIT or past > MOST_PAST):
                 self._drop(oldest, [n for n in own if n < oldest])
             elif not feed.live and past > MOST_WAIT:
-                self._changed.wait(POLL)
+                self._changed.wait(POLL_SECONDS)
             else:
                 return
 

@@ -13,7 +13,7 @@ from threadpoolctl import ThreadpoolController
 from motion.core.files import atomic, write_text
 from motion.descriptors.classifier import Ridge
 from motion.descriptors.fisher import WIDTH, WORDS, Vocabulary
-from motion.descriptors.patches import BINS, PLACES, patches_of
+from motion.descriptors.patches import BINS, PLACES, describe_patches
 from motion.predict.settings import MODEL_CONFIG, WEIGHTS, DescriptorsConfig, damaged
 from motion.streams.kinds import Stream
 
@@ -33,7 +33,9 @@ class DescriptorsModel(NamedTuple):
         """Return each class's probability, from a clip's streams as they are stored."""
         parts = zip(self.streams, self.vocabularies, stored, strict=True)
         with _thread_pools().limit(limits=1):  # on matrices this small, more threads only spin
-            vectors = [words.encode(patches_of(kind.fields(x)))[None] for kind, words, x in parts]
+            vectors = [
+                words.encode(describe_patches(kind.fields(x)))[None] for kind, words, x in parts
+            ]
             return self.ridge.probabilities(vectors)[0]
 
     def save(self, folder: Path) -> None:

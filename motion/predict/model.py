@@ -5,12 +5,11 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from motion.core.errors import InputError, named_errors
-from motion.core.flaws import Flaw, warning_of
+from motion.core.flaws import describe_flaw
 from motion.core.messages import log
 from motion.predict.descriptors import DescriptorsModel
 from motion.predict.graph import GraphModel
@@ -18,8 +17,11 @@ from motion.predict.joining import Event
 from motion.predict.settings import saved_values
 from motion.predict.watcher import NOTHING_MOVES, Scorer, Watcher, check_of, probabilities
 from motion.predict.windows import clip_window
-from motion.video.cameras import CameraFeed
-from motion.video.sources import Feed, FileFeed, feed_of
+from motion.streams.extractor import Extractor
+from motion.video.sources.base import FrameSource
+from motion.video.sources.cameras import CameraSource
+from motion.video.sources.choose import source_for
+from motion.video.sources.files import FileSource
 
 
 class SavedModel:
@@ -41,16 +43,16 @@ class SavedModel:
         The clip is a path, an open binary file, or uint8 frames: [H, W] grey or [H, W, 3] RGB, in
         an array or any iterable. `fps` is the rate of footage that states none.
         """
-        feed, streams = feed_of(video_or_frames), self._scorer.streams
+        feed, streams = source_for(video_or_frames), self._scorer.streams
         feed.check = check_of(self._scorer)
-        decoder, flaws = partial(feed.whole, streams[0].at_source_rate(fps)), set[Flaw]()
+        framing = streams[0].at_source_rate(fps)
         with named_errors(feed.name):
-            window = clip_window(decoder, streams, flaws)
-        scores = probabilities(self._scorer, window, flaws)
+            window = clip_window(feed, Extractor(streams), framing)
+        scores, flaws = probabilities(self._scorer, window)
         if window.still:
             warnings.warn(NOTHING_MOVES % feed.name, stacklevel=2)
         for flaw in sorted(flaws):
-            warnings.warn(warning_of(flaw, feed.name), stacklevel=2)
+            warnings.warn(describe_flaw(flaw, feed.name), stacklevel=2)
         return {self.classes[n]: float(scores[n]) for n in (-scores).argsort(kind="stable")}
 
     def watch(
@@ -75,7 +77,7 @@ class SavedModel:
             raise InputError(f"unknown_below must be from 0 to 1, not {unknown_below}")
         if isinstance(camera, str) or not isinstance(camera, Iterable):
             camera = [] if camera is None else [camera]
-        feeds = feeds_of(map(feed_of, sources), camera)
+        feeds = feeds_of(map(source_for, sources), camera)
         least = self.unknown_below if unknown_below is None else unknown_below
         return _events(Watcher(self._scorer, window, stride, fps), feeds, least)
 
@@ -84,23 +86,25 @@ class SavedModel:
         return f"<motion model: {len(self.classes):,} classes, from {reads}>"
 
 
-def _events(watcher: Watcher, feeds: list[Feed], unknown_below: float | None) -> Iterator[Event]:
+def _events(
+    watcher: Watcher, feeds: list[FrameSource], unknown_below: float | None
+) -> Iterator[Event]:
     yield from watcher.events(feeds, unknown_below)
-    for feed in (feed for feed in feeds if isinstance(feed, FileFeed)):
+    for feed in (feed for feed in feeds if isinstance(feed, FileSource)):
         for flaw in sorted(feed.flaws):
-            log.warning("%s", warning_of(flaw, feed.name))
+            log.warning("%s", describe_flaw(flaw, feed.name))
     if failed := [(feed.name, feed.error) for feed in feeds if feed.error]:
         text = "; ".join(f"{name}: {error}" for name, error in failed)
         raise InputError(text) from failed[0][1].__cause__
 
 
-def feeds_of(given: Iterable[Feed], addresses: Iterable[str]) -> list[Feed]:
+def feeds_of(given: Iterable[FrameSource], addresses: Iterable[str]) -> list[FrameSource]:
     """Add cameras to other feeds. Any but files that have one name are numbered."""
     feeds, addresses = list(given), list(addresses)
-    feeds += [CameraFeed(x, patient=len(feeds) + len(addresses) > 1) for x in addresses]
+    feeds += [CameraSource(x, patient=len(feeds) + len(addresses) > 1) for x in addresses]
     if not feeds:
         raise InputError("name a video, a pipe or a camera")
-    names, seen = Counter(x.name for x in feeds if not isinstance(x, FileFeed)), Counter[str]()
+    names, seen = Counter(x.name for x in feeds if not isinstance(x, FileSource)), Counter[str]()
     for feed in (feed for feed in feeds if names[feed.name] > 1):
         seen[feed.name] += 1
         feed.name += f" {seen[feed.name]}"

@@ -13,19 +13,23 @@ import numpy as np
 
 from motion.core.clips import Clip
 from motion.core.errors import ClipError, NoFramesError
-from motion.core.flaws import Flaw, warning_of
+from motion.core.flaws import Flaw, describe_flaw
 from motion.core.messages import log
 from motion.predict.backlog import Backlog, Dropped, FeedEnd, Item
 from motion.predict.blanks import BLANKS, BlankWindows
 from motion.predict.bouts import BoutEnd, Bouts, Piece, Stillness
 from motion.predict.joining import IDLE, Event, Joiner, event
 from motion.predict.windows import Cutter, Pace, Window, clip_window, moments_of
+from motion.streams.extractor import Extractor
 from motion.streams.kinds import Stream
 from motion.streams.sample import MEMORY_BYTES
-from motion.video.cameras import CameraFeed
-from motion.video.decode import Check, decode, duration, unchecked
-from motion.video.sources import Feed, FileFeed, MemoryFeed, Pictures, PipeFeed
-from motion.video.suitable import of_known_sensor, of_known_sensor_and_shape
+from motion.video.picture import Picture
+from motion.video.sources.base import Check, FrameSource, accept_all
+from motion.video.sources.cameras import CameraSource
+from motion.video.sources.files import FileSource, clip_duration
+from motion.video.sources.memory import MemorySource
+from motion.video.sources.pipes import PipeSource
+from motion.video.suitable import require_known_sensor, require_known_sensor_and_shape
 
 # Seconds.
 WINDOW = 10.0  # for a model that does not know how long its training clips were
@@ -45,19 +49,21 @@ class Scorer(Protocol):
     def probabilities(self, stored: Sequence[np.ndarray]) -> np.ndarray: ...
 
 
-def probabilities(scorer: Scorer, window: Window, flaws: set[Flaw]) -> np.ndarray:
-    """Return each class's, and add to the footage's `flaws`."""
+def probabilities(scorer: Scorer, window: Window) -> tuple[np.ndarray, set[Flaw]]:
+    """Return each class's, and the window's flaws."""
     assert window.stored is not None
-    stored = window.stored()
-    if not window.still:  # that has a warning of its own
-        flaws.update(*(stream.flaws(x) for stream, x in zip(scorer.streams, stored, strict=True)))
-    return scorer.probabilities(stored)
+    clips, flaws = window.stored(), set[Flaw]()
+    for clip in clips:
+        flaws |= (
+            clip.footage_flaws if window.still else clip.all_flaws()
+        )  # stillness has its own warning
+    return scorer.probabilities([clip.stored for clip in clips]), flaws
 
 
 def check_of(scorer: Scorer) -> Check:
     """Return what refuses unsuitable footage. Protection gives every body one size."""
     any_shape = scorer.config.any_shape or all(stream.protected for stream in scorer.streams)
-    return of_known_sensor if any_shape else of_known_sensor_and_shape
+    return require_known_sensor if any_shape else require_known_sensor_and_shape
 
 
 class Scored(NamedTuple):
@@ -84,11 +90,12 @@ class Watcher:
 
     def __post_init__(self) -> None:
         self._streams = self.scorer.streams
+        self._extractor = Extractor(self._streams)
         self._framing = self._streams[0].at_source_rate(self.fps)
-        self._blanks = defaultdict[Feed, BlankWindows](BlankWindows)
+        self._blanks = defaultdict[FrameSource, BlankWindows](BlankWindows)
 
-    def windows(self, feeds: Sequence[Feed]) -> Iterator[Scored]:
-        still = set[Feed]()
+    def windows(self, feeds: Sequence[FrameSource]) -> Iterator[Scored]:
+        still = set[FrameSource]()
         for feed, piece in self._pieces(feeds, self._walked):
             if isinstance(piece, Window) and piece.stored:
                 if piece.still and feed not in still:
@@ -99,7 +106,7 @@ class Watcher:
                 yield Scored(feed.name, start, end, self._scores(feed, piece))
 
     def events(
-        self, feeds: Sequence[Feed], unknown_below: float | None
+        self, feeds: Sequence[FrameSource], unknown_below: float | None
     ) -> Generator[Event, None, None]:
         if unknown_below is None:
             log.warning("no event will be unknown, as no study set a threshold for this model.")
@@ -117,13 +124,12 @@ class Watcher:
             elif isinstance(piece, BoutEnd | FeedEnd):
                 yield from joiner.close()
 
-    def _scores(self, feed: Feed, window: Window) -> np.ndarray:
-        flaws = set[Flaw]()
-        scores = probabilities(self.scorer, window, flaws)
+    def _scores(self, feed: FrameSource, window: Window) -> np.ndarray:
+        scores, flaws = probabilities(self.scorer, window)
         feed.flaws |= flaws - BLANKS
         if not window.still:
             self._blanks[feed].add(flaws)
-        if not isinstance(feed, FileFeed):
+        if not isinstance(feed, FileSource):
             feed.flaws |= self._blanks[feed].flaws(ended=False)
         return scores
 
@@ -143,11 +149,11 @@ class Watcher:
         return Pace(window, self.stride or window / 3, min(whole, 2 * window))
 
     def _pieces(
-        self, feeds: Sequence[Feed], cut: Callable[[Feed], Iterator[Piece]]
+        self, feeds: Sequence[FrameSource], cut: Callable[[FrameSource], Iterator[Piece]]
     ) -> Iterator[Item]:
         """Files take turns. Every other source is read at the same time as they are."""
 
-        def items(feed: Feed) -> Generator[Item, None, None]:
+        def items(feed: FrameSource) -> Generator[Item, None, None]:
             feed.stop, feed.check = self.stop, check_of(self.scorer)
             try:
                 yield from ((feed, piece) for piece in cut(feed))
@@ -155,8 +161,8 @@ class Watcher:
                 feed.error = error
             yield feed, FeedEnd()
 
-        files = [feed for feed in feeds if isinstance(feed, FileFeed)]
-        lanes = [items(feed) for feed in feeds if not isinstance(feed, FileFeed)]
+        files = [feed for feed in feeds if isinstance(feed, FileSource)]
+        lanes = [items(feed) for feed in feeds if not isinstance(feed, FileSource)]
         lanes += (
             [(item for x in files if not self.stop.is_set() for item in items(x))] if files else []
         )
@@ -167,7 +173,7 @@ class Watcher:
         return self._reported(Backlog().merged(lanes, self.stop))
 
     def _reported(self, items: Generator[Item, None, None]) -> Iterator[Item]:
-        said = set[tuple[Feed, Flaw]]()
+        said = set[tuple[FrameSource, Flaw]]()
         with closing(items):
             for feed, piece in items:
                 if isinstance(piece, Dropped):
@@ -178,9 +184,9 @@ class Watcher:
                 yield feed, piece
                 if isinstance(piece, FeedEnd):
                     feed.flaws |= self._blanks.pop(feed, BlankWindows()).flaws(ended=True)
-                if not isinstance(feed, FileFeed):  # it may never end
+                if not isinstance(feed, FileSource):  # it may never end
                     for flaw in sorted(x for x in feed.flaws.copy() if (feed, x) not in said):
-                        log.warning("%s", warning_of(flaw, feed.name))
+                        log.warning("%s", describe_flaw(flaw, feed.name))
                         said.add((feed, flaw))
                 if isinstance(piece, FeedEnd) and feed.error:
                     log.error("skipped %s: %s", feed.name, feed.error)
@@ -189,30 +195,30 @@ class Watcher:
         """Load or compile all kernels, before a source that cannot wait for that is opened."""
         frames = np.random.default_rng(0).integers(0, 256, (8, 48, 64), np.uint8)
         framing = self._framing.model_copy(update={"fps": None, "footage": None})
-        window = clip_window(partial(MemoryFeed(frames).whole, framing), self._streams, set())
-        probabilities(self.scorer, window, set())
+        window = clip_window(MemorySource(frames), self._extractor, framing)
+        probabilities(self.scorer, window)
 
-    def _in_bouts(self, feed: Feed) -> Iterator[Piece]:
+    def _in_bouts(self, feed: FrameSource) -> Iterator[Piece]:
         for pictures in feed.sessions(self._framing):
-            bouts = Bouts(partial(Cutter, self._streams, self._bout_pace, flaws=feed.flaws))
+            bouts = Bouts(partial(Cutter, self._extractor, self._bout_pace))
             for moment in moments_of(pictures, self._streams):
                 yield from bouts.add(moment)
             yield from bouts.close()
 
-    def _walked(self, feed: Feed) -> Iterator[Window]:
+    def _walked(self, feed: FrameSource) -> Iterator[Window]:
         pace, seconds = self._pace, None
-        if isinstance(feed, FileFeed):
-            seconds = duration(clip := Clip(feed.name, path=feed.name), self._framing)
+        if isinstance(feed, FileSource):
+            seconds = clip_duration(clip := Clip(feed.name, path=feed.name), self._framing)
             if self.window and seconds is None:
                 feed.flaws.add(Flaw.NO_RATE)
             if seconds is None or seconds <= pace.whole:
-                yield clip_window(partial(feed.whole, self._framing), self._streams, feed.flaws)
+                yield clip_window(feed, self._extractor, self._framing)
                 return
             if not self._in_one_pass(pace):
                 yield from self._one_by_one(clip, pace.starts(seconds), feed)
                 return
         # A pipe may hold one clip, and then gets the answer of its file.
-        held = min(pace.whole, MOST_HELD) if isinstance(feed, PipeFeed) else 0
+        held = min(pace.whole, MOST_HELD) if isinstance(feed, PipeSource) else 0
         pace = pace._replace(whole=max(held, pace.window))
         for pictures in feed.sessions(self._framing):
             yield from self._sliding(feed, pictures, pace, seconds)
@@ -224,28 +230,27 @@ class Watcher:
         drops_frames = self._framing.fps and not self._framing.footage
         return fits and pace.stride <= pace.window and not drops_frames
 
-    def _one_by_one(self, clip: Clip, starts: list[float], feed: Feed) -> Iterator[Window]:
+    def _one_by_one(self, clip: Clip, starts: list[float], feed: FrameSource) -> Iterator[Window]:
         for start in starts:
             end = start + self._pace.window
-            segment = clip._replace(start=start, end=end)
-            check = unchecked if start else feed.check  # once, as in one pass
-            decoder = partial(decode, segment, self._framing, check=check)
+            segment = FileSource(clip._replace(start=start, end=end))
+            segment.check = accept_all if start else feed.check  # once, as in one pass
             try:
-                window = clip_window(decoder, self._streams, feed.flaws)
+                window = clip_window(segment, self._extractor, self._framing)
                 yield window._replace(start=start, end=end, whole=False)
             except NoFramesError:
                 yield Window(start, end, None)
 
     def _sliding(
-        self, feed: Feed, pictures: Pictures, pace: Pace, seconds: float | None
+        self, feed: FrameSource, pictures: Iterator[Picture], pace: Pace, seconds: float | None
     ) -> Iterator[Window]:
         cutter, end = None, 0.0
         for moment in moments_of(pictures, self._streams):
-            start = moment.time if isinstance(feed, CameraFeed) else 0
-            cutter = cutter or Cutter(self._streams, pace, start, feed.flaws)
+            start = moment.time if isinstance(feed, CameraSource) else 0
+            cutter = cutter or Cutter(self._extractor, pace, start)
             cutter.add(moment)
             yield from cutter.due(min(moment.time, seconds or math.inf))
             end = moment.time + moment.duration
         if cutter and not feed.error and not self.stop.is_set():
             for window in cutter.rest(seconds or end):
-                yield window._replace(whole=False) if isinstance(feed, CameraFeed) else window
+                yield window._replace(whole=False) if isinstance(feed, CameraSource) else window

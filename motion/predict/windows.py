@@ -10,22 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion.core.clips import Clip
 from motion.core.errors import ClipError
 from motion.core.flaws import Flaw
 from motion.predict.activity import Activity, is_still
+from motion.streams.extractor import Extractor, StreamClip
 from motion.streams.kinds import Stream
-from motion.streams.sample import (
-    MEMORY_BYTES,
-    Decoder,
-    frame_shape,
-    from_samples,
-    sample,
-    sample_times,
-)
+from motion.streams.sample import MEMORY_BYTES, frame_shape, sample_times
+from motion.video.framing import Framing
 from motion.video.picture import Picture
-from motion.video.reduce import reduce_into
-from motion.video.repeats import changed_pixels, often_repeats
+from motion.video.pixels.reduce import reduce_into
+from motion.video.pixels.repeats import changed_pixels, often_repeats
+from motion.video.sources.base import FrameSource
 
 
 class Pace(NamedTuple):
@@ -49,16 +44,20 @@ class Window(NamedTuple):
 
     start: float
     end: float
-    stored: Callable[[], list[np.ndarray]] | None
+    stored: Callable[[], list[StreamClip]] | None
     still: bool = False
     whole: bool = False  # it is all of its footage
 
 
-def clip_window(clip: Clip | Decoder, streams: Sequence[Stream], flaws: set[Flaw]) -> Window:
+def clip_window(source: FrameSource, extractor: Extractor, framing: Framing) -> Window:
     """Decode one clip on its own, as extraction does."""
-    samples, activity = sample(clip, [stream.source for stream in streams], flaws), Activity()
+    samples, activity = extractor.sample(source, framing), Activity()
     still = is_still([activity.moves(frame) for frame in samples[0].frames])
-    return Window(0, 0, partial(from_samples, streams, samples, flaws), still, whole=True)
+
+    def stored() -> list[StreamClip]:
+        return list(map(extractor.from_sample, extractor.streams, samples))
+
+    return Window(0, 0, stored, still, whole=True)
 
 
 @dataclass(slots=True)
@@ -87,7 +86,7 @@ def moments_of(pictures: Iterator[Picture], streams: Sequence[Stream]) -> Iterat
         first = frames[shapes[0]]
         pair = np.stack([first if last is None else last, last := first])
         (changed,) = changed_pixels(pair, picture.scaled)
-        times = picture.time, picture.duration, picture.surely
+        times = picture.time, picture.duration, picture.begun_by
         yield Moment(*times, [frames[x] for x in shapes], activity.moves(first), changed)
 
 
@@ -98,10 +97,9 @@ class Cutter:
     protected stream it is computed at once, so that no picture is held but the latest.
     """
 
-    def __init__(
-        self, streams: Sequence[Stream], pace: Pace, start: float, flaws: set[Flaw]
-    ) -> None:
-        self.start, self._streams, self._pace, self._flaws = start, streams, pace, flaws
+    def __init__(self, extractor: Extractor, pace: Pace, start: float) -> None:
+        streams = extractor.streams
+        self.start, self._streams, self._pace, self._extractor = start, streams, pace, extractor
         self._protects = all(stream.protected for stream in streams)
         self._held, self._number = deque[Moment](), 0
 
@@ -109,8 +107,8 @@ class Cutter:
         if len(self._held) * sum(x.nbytes for x in moment.frames) > MEMORY_BYTES:
             raise ClipError("a window's frames pass the limit of 512 MB. Make the window shorter")
         if self._protects and self._held:
-            for number, stream in enumerate(self._streams):
-                _shared(stream.source, number, [self._held[-1], moment], np.array([1]))
+            for number in range(len(self._streams)):
+                _shared(self._extractor, number, [self._held[-1], moment], np.array([1]))
             self._held[-1].frames = []
         self._held.append(moment)
 
@@ -145,30 +143,38 @@ class Cutter:
         moments = list(takewhile(lambda x: x.surely < end, later))
         if len(moments) < 2:
             return Window(start, end, None)
-        if often_repeats(np.array([x.changed for x in moments[1:]])):
-            self._flaws.add(Flaw.REPEATED)
-        stored: Callable[[], list[np.ndarray]] = partial(self._stored, moments)
+        repeats = often_repeats(np.array([x.changed for x in moments[1:]]))
+        flaws = frozenset({Flaw.REPEATED} if repeats else ())
+        stored: Callable[[], list[StreamClip]] = partial(self._stored, moments, flaws)
         if self._protects:  # no raw flow waits to be scored
             stored = stored().copy
         return Window(start, end, stored, is_still([False, *(x.moves for x in moments[1:])]))
 
-    def _stored(self, moments: list[Moment]) -> list[np.ndarray]:
+    def _stored(self, moments: list[Moment], flaws: frozenset[Flaw]) -> list[StreamClip]:
         found = []
         for number, stream in enumerate(self._streams):
             source, times = stream.source, sample_times(len(moments), stream.source)
             if source.pairwise:
-                values = _shared(source, number, moments, times)
+                values = _shared(self._extractor, number, moments, times)
             else:
-                values = source.compute(np.stack([x.frames[number] for x in moments]), times)
-            found.append(stream.from_source(values, self._flaws))
+                values = self._extractor.compute(
+                    stream, np.stack([x.frames[number] for x in moments]), times
+                )
+            found.append(self._extractor.finish(stream, values, flaws))
         return found
 
 
-def _shared(stream: Stream, number: int, moments: list[Moment], times: np.ndarray) -> np.ndarray:
+def _shared(
+    extractor: Extractor, number: int, moments: list[Moment], times: np.ndarray
+) -> np.ndarray:
     """Return a pairwise stream's outputs at `times`. Compute those that no window has needed."""
     if new := np.unique([t for t in times if number not in moments[t].outputs]).tolist():
         needed = np.union1d(new, np.subtract(new, 1))
         frames = np.stack([moments[t].frames[number] for t in needed])
-        for t, output in zip(new, stream.compute(frames, needed.searchsorted(new)), strict=True):
+        for t, output in zip(
+            new,
+            extractor.compute(extractor.streams[number], frames, needed.searchsorted(new)),
+            strict=True,
+        ):
             moments[t].outputs[number] = output
     return np.stack([moments[t].outputs[number] for t in times])

@@ -16,8 +16,8 @@ from motion.audit.panel import recall
 from motion.audit.results import STRONGEST
 from motion.core.clips import Clip
 from motion.core.progress import progress
-from motion.descriptors.fisher import SAMPLE, Vocabulary
-from motion.descriptors.patches import patches_of
+from motion.descriptors.fisher import SAMPLED_PATCHES, Vocabulary
+from motion.descriptors.patches import describe_patches
 from motion.sharing.folds import SEED, as_videos, attack_design, least_p_value, testable_clips
 from motion.sharing.streams import Copy
 
@@ -25,7 +25,7 @@ PERMUTATIONS = 999
 VOCABULARY_CLIPS = 256
 # Of each clip, however few there are. A Fisher vector holds what the vocabulary did not fit, so one
 # that has seen all the patches of a few clips would hide what each person's have in common.
-VOCABULARY_PATCHES = SAMPLE // VOCABULARY_CLIPS
+VOCABULARY_PATCHES = SAMPLED_PATCHES // VOCABULARY_CLIPS
 CLEAR = 0.01  # a p-value up to this is clearly above chance
 
 
@@ -111,7 +111,7 @@ def _attack(
 def vocabulary_of(copy: Copy, ids: Sequence[str]) -> Vocabulary:
     """Learn a vocabulary from the first of these clips, without any label."""
     fields = (copy.stream.fields(copy.read(name)) for name in ids[:VOCABULARY_CLIPS])
-    return Vocabulary.fit((patches_of(each, VOCABULARY_PATCHES) for each in fields), SEED)
+    return Vocabulary.fit((describe_patches(each, VOCABULARY_PATCHES) for each in fields), SEED)
 
 
 def _vectors(copy: Copy, design: Design) -> np.ndarray:
@@ -119,7 +119,7 @@ def _vectors(copy: Copy, design: Design) -> np.ndarray:
     ids = design.column("id")
     vocabulary = vocabulary_of(copy, ids)
     vectors = [
-        vocabulary.encode(patches_of(copy.stream.fields(copy.read(name)))).ravel()
+        vocabulary.encode(describe_patches(copy.stream.fields(copy.read(name)))).ravel()
         for name in progress(ids, len(ids))
     ]
     return np.stack(vectors)

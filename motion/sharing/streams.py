@@ -8,7 +8,6 @@ from tqdm import tqdm
 
 from motion.core.clips import Clip
 from motion.core.errors import InputError
-from motion.core.flaws import Flaw
 from motion.extraction.cpu import Chunk
 from motion.sharing.choice import Choice
 from motion.sharing.source import Source
@@ -16,8 +15,10 @@ from motion.store.reader import StreamReader, chosen_streams
 from motion.store.secret import export_secret
 from motion.store.shards import decompress
 from motion.store.writer import StreamWriter, seal
-from motion.streams.kinds import FlowStream, Protection, Stream, strength_of
-from motion.streams.recipe import protecting
+from motion.streams.extractor import StreamClip
+from motion.streams.flow import Protection
+from motion.streams.kinds import FlowStream, Stream, protection_strength
+from motion.streams.recipe import private_recipe_for
 
 CACHED_CLIPS = 1000  # so that those which the attack has seen are not protected again
 
@@ -32,7 +33,7 @@ class Copy:
     @property
     def strength(self) -> float | None:
         """That of the protection, if there is any."""
-        return strength_of(self.stream)
+        return protection_strength(self.stream)
 
     def unkeyed(self, ids: set[str]) -> set[str]:
         """Return the protected clips among these that anyone with their video can compute."""
@@ -94,9 +95,8 @@ class ProtectedCopy(Copy):
         return export_secret(self._location, dry_run=self._dry_run)
 
     def _protect(self, name: str) -> Chunk:
-        flaws = set[Flaw]()
-        stored = self.stream.from_source(self.reader.read(name), flaws, self._secret)
-        return Chunk.of(self.stream, stored, flaws)
+        stored, flaws = self.stream.from_source(self.reader.read(name), self._secret)
+        return Chunk.of(StreamClip(self.stream, stored, frozenset(flaws)))
 
     def _is_keyed(self, name: str) -> bool:
         return True
@@ -132,9 +132,12 @@ def _protected_flows(source: Source, choice: Choice) -> list[Stream]:
     flows = chosen_streams(source.location, source.contents, choice.recipe, only="flow")
     made = [_protected(flow, choice.strength) for flow in flows if not flow.protected]
     held = [flow for flow in flows if flow.protected]
-    allowed = [*made, *(flow for flow in held if choice.strength in (None, strength_of(flow)))]
+    allowed = [
+        *made,
+        *(flow for flow in held if choice.strength in (None, protection_strength(flow))),
+    ]
     if not allowed:
-        strengths = " and ".join(sorted({f"{strength_of(flow):g}" for flow in held}))
+        strengths = " and ".join(sorted({f"{protection_strength(flow):g}" for flow in held}))
         raise InputError(
             f"this flow is protected already, at strength {strengths}. Leave --strength out, or "
             "export from unprotected flow."
@@ -143,7 +146,7 @@ def _protected_flows(source: Source, choice: Choice) -> list[Stream]:
 
 
 def _protected(flow: Stream, strength: float | None) -> Stream:
-    return protecting(flow).at_strength(strength).streams()["flow"]
+    return private_recipe_for(flow).at_strength(strength).streams()["flow"]
 
 
 def _merit(copy: Copy, listed: set[str]) -> tuple[object, ...]:

@@ -11,7 +11,7 @@ from urllib.parse import quote
 import fsspec
 import tenacity
 
-from motion.core.addresses import censored, public_address, with_secrets
+from motion.core.addresses import censor, public_address, with_secrets
 from motion.core.errors import InputError
 
 Location = str | os.PathLike[str]
@@ -39,7 +39,7 @@ class StoreFiles:
         self.remote, self._web = "://" in address, address.startswith(("http://", "https://"))
         root, mark, query = address.partition("?") if self._web else (address, "", "")
         self._root, self._query = root.rstrip("/"), mark + query
-        self.location = censored(public_address(self._root))
+        self.location = censor(public_address(self._root))
         self._anonymous = False
         self._opened: dict[int, tuple[Any, str]] = {}
 

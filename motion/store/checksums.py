@@ -16,12 +16,12 @@ from motion.core.files import read_json, text_digest, write_text
 from motion.store.manifest import WORK
 from motion.store.metadata import lock
 from motion.video.fingerprints import (
-    checksum_of,
+    compute_checksum,
     is_known_by_content,
     is_unchanged,
-    samples_in,
-    stamp_of,
+    read_stamp,
     with_checksum,
+    without_checksum,
 )
 
 CHECKSUMS = f"{WORK}/checksums.json"
@@ -93,14 +93,14 @@ def record_checksums(store: Path, clips: Iterable[Clip], threads: int) -> set[st
 def _read_version(clip: Clip, earlier: Version | None) -> Version | None:
     """Return a clip's file as it is now, or nothing if that is not what its fingerprint says."""
     try:
-        stamp = stamp_of(clip.path)
+        stamp = read_stamp(clip.path)
         if earlier and earlier.state == stamp.state:
             return earlier
-        checksum = checksum_of(clip.path)
+        checksum = compute_checksum(clip.path)
     except OSError as error:
         raise_if_machine_fault(error, clip.path)
         return None
-    samples = samples_in(clip.fingerprint)
+    samples = without_checksum(clip.fingerprint)
     fits_fingerprint = clip.fingerprint in (samples, with_checksum(samples, checksum))
     fits_earlier = not earlier or earlier.checksum == checksum
     if fits_fingerprint and fits_earlier and is_unchanged(clip):

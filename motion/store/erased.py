@@ -11,7 +11,7 @@ from motion.core.clips import Clip, video_digest
 from motion.core.errors import InputError, a_few
 from motion.core.files import digest, read_json, write_text
 from motion.store.manifest import WORK
-from motion.video.fingerprints import samples_in
+from motion.video.fingerprints import without_checksum
 
 Key = tuple[str, str]  # a clip's id and fingerprint
 ERASED = f"{WORK}/erased.json"
@@ -80,7 +80,7 @@ def span_of(clip_id: str) -> str:
 
 
 def _named(clip_id: str, fingerprint: str) -> str:
-    return digest([video_of(clip_id), samples_in(fingerprint)])
+    return digest([video_of(clip_id), without_checksum(fingerprint)])
 
 
 def _ends(clip_id: str) -> list[str]:

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 
 from motion.core.errors import InputError
-from motion.core.flaws import warnings_of
-from motion.core.settings import difference, suggest
+from motion.core.flaws import summarise_flaws
+from motion.core.settings import describe_difference, suggest
 from motion.store.access import Location, MissingError, StoreFiles
 from motion.store.labelled import ClipRecord, StoreDataset
 from motion.store.manifest import (
@@ -25,7 +25,7 @@ from motion.store.manifest import (
 from motion.store.recipes import find_recipe
 from motion.store.shards import CLIPS_PER_SHARD, INDEX_BYTES, decode_index, decompress, shard_name
 from motion.streams.kinds import Kind, Stream
-from motion.streams.recipe import RecipeLike, laid_over, load_recipe
+from motion.streams.recipe import RecipeLike, load_recipe, override_recipe
 
 
 class UnknownClipError(InputError, KeyError):
@@ -187,7 +187,7 @@ def extraction_warnings(readers: Iterable[StreamReader], named: bool = True) -> 
     for reader in readers:
         for clip in reader.rows:
             flaws[clip].update(reader.manifest.flaws(clip))
-    return warnings_of(flaws, len(flaws), named)
+    return summarise_flaws(flaws, len(flaws), named)
 
 
 def read_contents(location: Location) -> Contents:
@@ -214,7 +214,9 @@ def require_stream(location: Location, contents: Contents, stream: Stream) -> St
 
 def _difference(held: Stream, wanted: Stream) -> str:
     """What a store measured of its footage is named only where nothing else differs."""
-    return difference(held.with_footage(wanted.footage), wanted) or difference(held, wanted)
+    return describe_difference(held.with_footage(wanted.footage), wanted) or describe_difference(
+        held, wanted
+    )
 
 
 def chosen_streams(
@@ -227,7 +229,9 @@ def chosen_streams(
         raise InputError(f"{location} is not sealed. Pull or extract again.")
     streams = list(contents.streams.values())
     if recipe is not None:
-        found = find_recipe(streams, recipe, only=only) or laid_over(load_recipe("default"), recipe)
+        found = find_recipe(streams, recipe, only=only) or override_recipe(
+            load_recipe("default"), recipe
+        )
         streams = list(found.streams().values())
     if not (wanted := [stream for stream in streams if only in (None, stream.kind)]):
         raise InputError(f"{location} has no {only}")

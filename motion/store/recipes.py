@@ -13,12 +13,13 @@ from motion.streams.kinds import KINDS, Kind, Stream
 from motion.streams.recipe import (
     Recipe,
     RecipeLike,
-    as_released,
-    laid_over,
     load_recipe,
+    load_released_recipe,
     names_footage,
+    override_recipe,
 )
-from motion.video.framing import Footage, Framing, Sensor
+from motion.video.framing import Footage, Framing
+from motion.video.sensors.base import SensorName
 
 
 def held_recipes(held: Collection[Stream]) -> Iterator[Recipe]:
@@ -43,7 +44,7 @@ def find_recipe(
     wanted: RecipeLike,
     *,
     only: Kind | None = None,
-    sensor: Sensor | None = None,
+    sensor: SensorName | None = None,
     strength: float | None = None,
 ) -> Recipe | None:
     """Return the `wanted` recipe as a store holds it, or None if it does not.
@@ -56,7 +57,7 @@ def find_recipe(
 
     def held_forms(base: Recipe | None) -> list[Recipe]:
         try:
-            recipe = laid_over(base, wanted) if base else as_released(wanted)
+            recipe = override_recipe(base, wanted) if base else load_released_recipe(wanted)
             recipe = recipe.of_sensor(sensor).at_strength(strength)
         except InputError:  # it suits another base. If it suits none, the caller says why
             return []

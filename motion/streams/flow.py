@@ -1,85 +1,160 @@
-"""Dense optical flow between pairs of frames, on any back end."""
+"""The stream of optical flow (Eq. 1)."""
 
-from dataclasses import astuple
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
-from motion.kernels.filters import PRESETS, Farneback, bilinear_matrix
+from motion.core.flaws import Flaw
+from motion.core.settings import Settings
+from motion.streams.base import BLANK_SHARE, BaseStream, Computer, Count, Size, Tensor
+from motion.streams.flow_methods.base import (
+    FULL_SCALE,
+    Backend,
+    FlowMethod,
+    FlowMethodName,
+    flow_methods,
+)
 
-MOST_PIXELS = 4096 * 2304
+if TYPE_CHECKING:
+    from motion.streams.fields import Fields
+
+# Farnebäck finds no flow in a picture that is enlarged much more than this, and needs some pixels.
+MAX_ZOOM = 3
+MIN_SIDE = 32
+OFTEN_CLIPPED = 0.1  # of the values that show motion
+
+Strength = Annotated[float, Field(ge=0, le=3)]
 
 
-def farneback(
-    before: np.ndarray, after: np.ndarray, *, preset: str = "default", backend: str = "numba"
-) -> np.ndarray:
-    """Return the Farnebäck flow from each frame of `before` to the same frame of `after`.
+class Protection(Settings):
+    """How flow is protected. `frames` and `size` are those of the raw flow, which is not stored."""
 
-    Both are uint8 [N, H, W]. The result is float32 [N, 2, H, W], x then y, in pixels.
-    `preset` is `default`, `smooth` or `fast`; `backend` is `numba`, `opencv` or `torch`.
+    strength: Strength = 1.0
+    frames: Count = 32
+    size: Size = (224, 224)
+    version: Literal[1] = 1
+
+
+class Flow(Settings):
+    """A recipe's settings of flow.
+
+    Attributes:
+        frames: How many fields a clip has, evenly spaced.
+        size: Their height and width.
+        method: The name of a flow method.
+        farneback: The preset of the method `farneback`.
+        limit: The pixels a frame at which flow is clipped.
     """
-    before, after = np.asarray(before), np.asarray(after)
-    if before.dtype != np.uint8 or after.dtype != np.uint8:
-        raise ValueError(f"frames must be uint8, not {before.dtype} and {after.dtype}")
-    if before.ndim != 3 or before.shape != after.shape:
-        raise ValueError(f"frames must share a shape [N, H, W], not {before.shape}, {after.shape}")
-    if min(before.shape[1:]) < 2 or before.shape[1] * before.shape[2] > MOST_PIXELS:
-        raise ValueError(f"frames must be from 2x2 to 4096x2304 pixels, not {before.shape[1:]}")
-    if preset not in PRESETS:
-        raise ValueError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}")
-    pairs = np.arange(len(before)).repeat(2).reshape(-1, 2)
-    return flow_between(before, after, pairs, PRESETS[preset], backend)
+
+    frames: Count = 128
+    size: Size = (112, 112)
+    method: FlowMethodName = "farneback"
+    farneback: Literal["default", "smooth", "fast"] = "default"
+    limit: float = Field(default=20.0, ge=1e-3, le=1e4)
+    protection: Protection | None = None
+
+    @model_validator(mode="after")
+    def _check_preset(self) -> Self:
+        if self.method != "farneback" and self.farneback != "default":
+            raise ValueError(
+                f"`farneback: {self.farneback}` does not go with `method: {self.method}`. "
+                "Set `farneback: default`"
+            )
+        return self
 
 
-def quantised_flow(
-    frames: np.ndarray,
-    times: np.ndarray,
-    preset: str,
-    limit: float,
-    backend: str,
-    size: tuple[int, int],
-) -> np.ndarray:
-    """Return int8 flow into each of `times` (Eq. 1), enlarged to `size` if the frames are smaller.
+class FlowStream(Flow, BaseStream):
+    """Flow as int8 [T, 2, H, W], x then y, where 127 is `limit`."""
 
-    A repeated time's field is computed once.
-    """
-    distinct, slots = np.unique(times, return_inverse=True)
-    pairs, gain = np.stack([distinct - 1, distinct], axis=1), 127 / limit
-    if backend == "numba" and frames.shape[1:] == size:
-        from motion.kernels.farneback import flow
+    title = "flow"
+    channels = 2
+    dtype = "int8"
+    is_motion = True
+    is_vector = True
+    pairwise = True
+    format_1 = "kind version fps fit frames size farneback limit"
 
-        out = flow(frames, frames, pairs, PRESETS[preset], gain)
-    else:
-        fields = _enlarged(flow_between(frames, frames, pairs, PRESETS[preset], backend), size)
-        out = np.rint((fields * np.float32(gain)).clip(-127, 127)).astype(np.int8)
-    return out if len(out) == len(times) else out[slots]
+    kind: Literal["flow"] = "flow"
+    version: int = 1
+    limit: float = Field(default=20.0, gt=0)  # a store may hold any
 
+    @property
+    def source(self) -> Self:
+        if not self.protection:
+            return self
+        raw = {"frames": self.protection.frames, "size": self.protection.size, "protection": None}
+        return self.model_copy(update=raw)
 
-def _enlarged(fields: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    if (small := fields.shape[2:]) == size:
-        return fields
-    down, across = (bilinear_matrix(*x).astype("f4") for x in zip(small, size, strict=True))
-    zooms = np.divide(size, small, dtype="f4")[::-1, None, None]
-    return down @ (fields * zooms) @ across.T
+    @property
+    def has_batches(self) -> bool:
+        return flow_methods()[self.method].has_batches
 
+    @property
+    def reach(self) -> int:
+        return 1
 
-def flow_between(
-    before: np.ndarray, after: np.ndarray, pairs: np.ndarray, settings: Farneback, backend: str
-) -> np.ndarray:
-    """Return float32 [N, 2, H, W]: the flow from `before[i]` to `after[j]` for each (i, j)."""
-    if backend == "numba":
-        from motion.kernels.farneback import flow
+    @property
+    def full_scale(self) -> int:
+        return FULL_SCALE
 
-        return flow(before, after, pairs, settings)
-    if backend == "torch":
-        from motion.kernels.tensors import flow_of_arrays
+    def frame_size(self, zoom: float) -> tuple[int, int]:
+        share = min(max(MAX_ZOOM / zoom, MIN_SIDE / min(self.size)), 1)
+        return round(self.size[0] * share), round(self.size[1] * share)
 
-        return flow_of_arrays(before[pairs[:, 0]], after[pairs[:, 1]], settings)
-    if backend != "opencv":
-        raise ValueError(f"backend must be numba, opencv or torch, not {backend!r}")
-    import cv2
+    def flow_method(self, backend: Backend) -> FlowMethod:
+        """Return the method that `method` names, with its settings, on a back end."""
+        return flow_methods()[self.method](self.farneback, backend)
 
-    fields = np.empty((len(pairs), 2, *before.shape[1:]), np.float32)
-    for field, (i, j) in zip(fields, pairs, strict=True):
-        found = cv2.calcOpticalFlowFarneback(before[i], after[j], None, *astuple(settings), 0)  # type: ignore[call-overload]
-        field[:] = found.transpose(2, 0, 1)
-    return fields
+    def computer(self, backend: Backend = "numba") -> Computer:
+        return partial(self._compute, self.flow_method(backend))
+
+    def _compute(self, method: FlowMethod, frames: np.ndarray, times: np.ndarray) -> np.ndarray:
+        """Return the flow into each of `times`. A repeated time's field is computed once."""
+        distinct, slots = np.unique(times, return_inverse=True)
+        pairs = np.stack([distinct - 1, distinct], axis=1)
+        flow = method.quantised(frames[:, 0], pairs, self.limit, self.size)
+        return flow if len(flow) == len(times) else flow[slots]
+
+    def compute_batch(self, frames: Tensor, times: np.ndarray, starts: np.ndarray) -> Tensor:
+        return self.flow_method("torch").quantised_batch(frames, times, self.limit)
+
+    def from_source(self, stored: np.ndarray, secret: bytes = b"") -> tuple[np.ndarray, set[Flaw]]:
+        if not self.protection:
+            return stored, set()
+        from motion.streams.protection import protect
+
+        protected, flaws = protect(stored, self.protection.strength, self.shape, secret)
+        return protected, flaws | self.source.flaws(stored)
+
+    def flaws(self, stored: np.ndarray) -> set[Flaw]:
+        sizes = np.abs(stored[..., ::4, :])
+        n_moving = np.count_nonzero(sizes > 1)  # one step is the rounding of noise
+        # Between equal frames, Farnebäck finds the same little flow at the far edges each time.
+        is_frozen = len(sizes) > 1 and n_moving < 0.02 * sizes.size and (sizes == sizes[0]).all()
+        if is_frozen or n_moving <= BLANK_SHARE * sizes.size:
+            return {Flaw.ZERO_FLOW}
+        n_clipped = 0 if self.protection else np.count_nonzero(sizes == self.full_scale)
+        return {Flaw.CLIPPED_FLOW} if n_clipped > OFTEN_CLIPPED * n_moving else set()
+
+    def values(self, stored: np.ndarray) -> np.ndarray:
+        return stored * np.float32(min(self.limit, 1e38) / self.full_scale)
+
+    def mirror(self, clips: Tensor) -> Tensor:
+        mirrored = clips.flip(-1)
+        mirrored[:, 0].neg_()
+        return mirrored
+
+    def turn(self, clips: Tensor, matrices: Tensor) -> Tensor:
+        return (matrices @ clips.flatten(2)).view(clips.shape)
+
+    def draw(self, stored: np.ndarray) -> np.ndarray:
+        from motion.streams.pictures import flow_colours
+
+        return flow_colours(self.values(stored))
+
+    def fields(self, stored: np.ndarray) -> "Fields":
+        from motion.streams.fields import flow_fields
+
+        return flow_fields(stored, self.limit / self.full_scale, camera_is_still=self.protected)

@@ -23,17 +23,30 @@ def flow_colours(flow: np.ndarray) -> np.ndarray:
 
 
 def write_animation(path: Path, panels: list[np.ndarray]) -> None:
-    """Play RGB sequences side by side, each stretched to the longest."""
+    """Play RGB sequences [T, H, W, 3] side by side, each stretched to the longest.
+
+    Raises:
+        InputError: The path's suffix is not one of `ANIMATIONS`.
+    """
     if path.suffix.lower() not in ANIMATIONS:
         raise InputError(f"{path} must end in one of {', '.join(ANIMATIONS)}")
-    count, frames = max(map(len, panels)), []
-    for number in range(count):
-        shown = [panel[number * len(panel) // count] for panel in panels]
-        sizes = [(max(x.shape[1] * PANEL_HEIGHT // x.shape[0], 1), PANEL_HEIGHT) for x in shown]
-        resized = [Image.fromarray(x).resize(size) for x, size in zip(shown, sizes, strict=True)]
-        frames.append(Image.fromarray(np.hstack([np.asarray(image) for image in resized])))
+    n_frames = max(map(len, panels))
+    frames = []
+    for number in range(n_frames):
+        pictures = [_at_panel_height(panel[number * len(panel) // n_frames]) for panel in panels]
+        frames.append(Image.fromarray(np.hstack(pictures)))
     with atomic(path) as partial:
-        kind, milliseconds = ANIMATIONS[path.suffix.lower()], max(SECONDS * 1000 // count, 40)
         frames[0].save(
-            partial, kind, save_all=True, append_images=frames[1:], duration=milliseconds, loop=0
+            partial,
+            ANIMATIONS[path.suffix.lower()],
+            save_all=True,
+            append_images=frames[1:],
+            duration=max(SECONDS * 1000 // n_frames, 40),
+            loop=0,
         )
+
+
+def _at_panel_height(picture: np.ndarray) -> np.ndarray:
+    height, width = picture.shape[:2]
+    size = max(width * PANEL_HEIGHT // height, 1), PANEL_HEIGHT
+    return np.asarray(Image.fromarray(picture).resize(size))

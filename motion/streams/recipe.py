@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from pydantic import model_validator
 
 from motion.core.errors import InputError
 from motion.core.files import read_yaml
-from motion.streams.kinds import KINDS, Flow, Kind, Mhi, Stream
-from motion.video.framing import SCALINGS, Framing
+from motion.streams.base import Kind
+from motion.streams.flow import Flow
+from motion.streams.kinds import KINDS, Stream
+from motion.streams.mhi import Mhi
+from motion.video.framing import Framing
 
-Backend = Literal["auto", "numba", "torch", "opencv"]
-RecipeLike = str | Path | dict[str, Any]
+RecipeLike = str | Path | dict[str, Any]  # a preset's name, a YAML file, or its keys
 
 
 class Recipe(Framing):
@@ -21,12 +23,24 @@ class Recipe(Framing):
     flow: Flow | None = Flow()
     mhi: Mhi | None = Mhi()
 
+    @classmethod
+    def of(cls, streams: Sequence[Stream]) -> Self:
+        """Return the recipe that makes these streams, one of each kind."""
+        values: dict[str, Any] = dict.fromkeys(cls.model_fields) | streams[0].framing()
+        if values["scaling"] == streams[0].device.default_scaling:
+            values["scaling"] = "auto"  # so that another sensor gets its own
+        for stream in streams:
+            values[stream.kind] = stream.model_dump(exclude={"kind", "version", *stream.framing()})
+        return cls.parse(values, "recipe")
+
     def streams(self) -> dict[Kind, Stream]:
-        return {
-            kind: stream.parse(dict(settings) | self.framing(), "recipe")  # type: ignore[misc]
-            for kind, stream in KINDS.items()
-            if (settings := getattr(self, kind, None))
-        }
+        """Return the streams that it makes."""
+        streams: dict[Kind, Any] = {}
+        for kind, stream_class in KINDS.items():
+            settings = getattr(self, kind, None)
+            if settings:
+                streams[kind] = stream_class.parse(dict(settings) | self.framing(), "recipe")
+        return streams
 
     def of_sensor(self, sensor: str | None) -> Self:
         """Return this recipe for another sensor, if one is named."""
@@ -42,18 +56,8 @@ class Recipe(Framing):
         values["flow"]["protection"]["strength"] = strength
         return self.parse(values, "recipe")
 
-    @classmethod
-    def of(cls, streams: Sequence[Stream]) -> Self:
-        """Return the recipe that makes these streams, one of each kind."""
-        values: dict[str, Any] = dict.fromkeys(cls.model_fields) | streams[0].framing()
-        if values["scaling"] == SCALINGS[values["sensor"]]:
-            values["scaling"] = "auto"  # so that another sensor gets its own
-        for stream in streams:
-            values[stream.kind] = stream.model_dump(exclude={"kind", "version", *stream.framing()})
-        return cls.parse(values, "recipe")
-
     @model_validator(mode="after")
-    def _has_a_stream(self) -> Self:
+    def _check_streams(self) -> Self:
         if not self.streams():
             raise ValueError("a recipe needs flow, mhi or both")
         if self.mhi and self.flow and self.flow.protection:
@@ -63,7 +67,7 @@ class Recipe(Framing):
 
 # Unlike the paper, these keep people at the picture's edges, and bring all clips to one rate.
 _ANY_FOOTAGE: dict[str, Any] = {"fit": "pad", "footage": {}}
-_CROPPED_ONCE = ("default", "smooth", "fast")  # in the stores of earlier releases
+_CROPPED_IN_OLD_STORES = ("default", "smooth", "fast")
 
 RECIPES: dict[str, dict[str, Any]] = {
     "default": _ANY_FOOTAGE,
@@ -88,8 +92,29 @@ RECIPES: dict[str, dict[str, Any]] = {
 }
 
 
-def protecting(flow: Stream) -> Recipe:
-    """Return the `private` recipe, as it is made from this flow."""
+def load_recipe(recipe: RecipeLike) -> Recipe:
+    """Return a preset, or the keys of a YAML file or a dict over the paper's defaults."""
+    return Recipe.parse(recipe_keys(recipe), _origin(recipe))
+
+
+def override_recipe(base: Recipe, changes: RecipeLike) -> Recipe:
+    """Return `base` with the keys that a file or a dict names. A preset takes its place whole."""
+    if is_preset(changes):
+        return load_recipe(changes)
+    return Recipe.parse(_merge(base.model_dump(), recipe_keys(changes)), _origin(changes))
+
+
+def load_released_recipe(recipe: RecipeLike) -> Recipe:
+    """Return what a name or a file stands for in a store that an earlier release made."""
+    loaded = load_recipe(recipe)
+    if not is_preset(recipe):
+        return loaded
+    fit = "crop" if recipe in _CROPPED_IN_OLD_STORES else loaded.fit
+    return loaded.model_copy(update={"fit": fit, "footage": None})
+
+
+def private_recipe_for(flow: Stream) -> Recipe:
+    """Return the `private` recipe, as it is made from this raw flow."""
     values = Recipe.of([flow]).model_dump()
     values["flow"] |= {key: RECIPES["private"]["flow"][key] for key in ("frames", "size")}
     values["flow"]["protection"] = {"frames": flow.frames, "size": flow.size}
@@ -97,6 +122,7 @@ def protecting(flow: Stream) -> Recipe:
 
 
 def is_preset(recipe: RecipeLike) -> bool:
+    """Tell whether this is the name of one of `RECIPES`."""
     return isinstance(recipe, str) and recipe in RECIPES
 
 
@@ -108,7 +134,8 @@ def recipe_keys(recipe: RecipeLike) -> dict[str, Any]:
         return RECIPES[str(recipe)]
     if not Path(recipe).is_file():
         raise InputError(f"recipe {recipe} is neither a file nor one of: {', '.join(RECIPES)}")
-    if (values := read_yaml(Path(recipe))) is None:
+    values = read_yaml(Path(recipe))
+    if values is None:
         raise InputError(f"recipe {recipe} is empty")
     if not isinstance(values, dict):
         raise InputError(f"recipe {recipe} must hold keys and their values")
@@ -120,34 +147,14 @@ def names_footage(recipe: RecipeLike) -> bool:
     return not is_preset(recipe) and "footage" in recipe_keys(recipe)
 
 
-def load_recipe(recipe: RecipeLike) -> Recipe:
-    """Return a preset, or the keys of a YAML file or a dict over the paper's defaults."""
-    return Recipe.parse(recipe_keys(recipe), _name_of(recipe))
-
-
-def laid_over(base: Recipe, recipe: RecipeLike) -> Recipe:
-    """Return `base` with the keys that a file or a dict names. A preset takes its place whole."""
-    if is_preset(recipe):
-        return load_recipe(recipe)
-    return Recipe.parse(_merged(base.model_dump(), recipe_keys(recipe)), _name_of(recipe))
-
-
-def as_released(recipe: RecipeLike) -> Recipe:
-    """Return what a name or a file stands for in a store that an earlier release made."""
-    loaded = load_recipe(recipe)
-    if not is_preset(recipe):
-        return loaded
-    fit = "crop" if recipe in _CROPPED_ONCE else loaded.fit
-    return loaded.model_copy(update={"fit": fit, "footage": None})
-
-
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
     result = dict(base)
     for key, value in changes.items():
         both_nest = isinstance(value, dict) and isinstance(base.get(key), dict)
-        result[key] = _merged(base[key], value) if both_nest else value
+        result[key] = _merge(base[key], value) if both_nest else value
     return result
 
 
-def _name_of(recipe: RecipeLike) -> object:
+def _origin(recipe: RecipeLike) -> object:
+    """Return what a message calls a recipe."""
     return "recipe" if isinstance(recipe, dict) else recipe

@@ -1,46 +1,48 @@
 """Pick the frames that each stream needs, in bounded memory, whatever the header claims."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from motion.core.clips import Clip
 from motion.core.errors import ClipError
 from motion.core.flaws import Flaw
 from motion.streams.kinds import Stream
-from motion.video.decode import decode
-from motion.video.fingerprints import check_unchanged
-from motion.video.picture import Picture, check_enough
-from motion.video.reduce import reduce_into
-from motion.video.repeats import changed_pixels, often_repeats
+from motion.video.framing import Framing
+from motion.video.picture import Picture, check_enough_frames
+from motion.video.pixels.reduce import reduce_into
+from motion.video.pixels.repeats import changed_pixels, often_repeats
+from motion.video.sources.base import FrameSource
 
 MEMORY_BYTES = 512 * 2**20
-GROWTH_BYTES = 32 * 2**20
-HELD_PIXELS = MEMORY_BYTES // 8  # which is the most bytes that a decoded pixel has
-BUNCH_FRAMES, BUNCH_PIXELS = 16, 2**20
+GROWTH_BYTES = 32 * 2**20  # by which the room for reduced frames grows
+MAX_HELD_PIXELS = MEMORY_BYTES // 8  # which is the most bytes that a decoded pixel has
+GROUP_FRAMES = 16
+GROUP_PIXELS = 2**20
+REPEAT_CHECK_FRAMES = 1000
 
 Shape = tuple[int, int, int]  # of a reduced frame: planes, height and width
-# Yields footage from its first frame each time that it is called, as `decode` does.
-Decoder = Callable[[set[Flaw]], Iterator[Picture]]
 
 
 class Sample(NamedTuple):
-    """Reduced frames [T, planes, H, W], and where in them each of a stream's outputs falls.
+    """The frames that one stream needs of a clip.
 
-    The frames that an output looks back on lie directly before it.
+    Attributes:
+        frames: uint8 [T, planes, H, W]. Those that an output looks back on lie directly before it.
+        times: Where in `frames` each of the stream's outputs falls.
+        flaws: Those of the footage.
     """
 
     frames: np.ndarray
     times: np.ndarray
+    flaws: frozenset[Flaw] = frozenset()
 
 
-def sample_times(count: int, stream: Stream) -> np.ndarray:
-    """Return the frame number of each output, for a clip of `count` frames (Eq. 1)."""
+def sample_times(n_frames: int, stream: Stream) -> np.ndarray:
+    """Return the frame number of each output, for a clip of so many frames (Eq. 1)."""
     first = min(stream.reach, 1)  # motion needs a frame before it
-    return np.linspace(first, count - 1, stream.frames).round().astype(np.int64)
+    return np.linspace(first, n_frames - 1, stream.frames).round().astype(np.int64)
 
 
 def frames_needed(times: np.ndarray, stream: Stream) -> np.ndarray:
@@ -48,144 +50,145 @@ def frames_needed(times: np.ndarray, stream: Stream) -> np.ndarray:
     return np.unique((times[:, None] - np.arange(stream.reach + 1)).clip(0))
 
 
-def sample(
-    clip: Clip | Decoder,
+def frame_shape(stream: Stream, first: Picture) -> Shape:
+    """Return the shape that a stream reduces a clip's frames to, from the first of them."""
+    zoom = 1.0
+    if first.scaled:
+        zooms = np.divide(stream.size, first.shape)
+        zoom = float(zooms.max() if stream.fit == "crop" else zooms.min())
+    return (stream.planes, *stream.frame_size(zoom))
+
+
+def sample_clip(
+    source: FrameSource,
     streams: Sequence[Stream],
-    flaws: set[Flaw] | None = None,
+    framing: Framing | None = None,
     *,
     memory: int = MEMORY_BYTES,
 ) -> list[Sample]:
-    """Decode a clip for streams that share their framing, and add to its `flaws`.
+    """Decode a clip, and return what each of some streams needs of it.
 
     Which frames matter is known only once all are counted. So all are kept, reduced, for as long
-    as they fit in `memory`. A longer clip is counted to its end, and decoded again.
+    as they fit in memory. A longer clip is counted to its end, and decoded again.
+
+    Args:
+        source: The clip.
+        streams: They share their framing.
+        framing: How the clip is read, if not as the streams say.
+        memory: The bytes of reduced frames that the first pass may keep.
+
+    Raises:
+        ClipError: The clip cannot be read.
     """
-    flaws = set() if flaws is None else flaws
-    decoder = partial(_checked, clip, streams[0]) if isinstance(clip, Clip) else clip
-    kept, count = _decode_all(decoder, streams, flaws, memory)
-    if count > len(kept[0]):
+    framing = framing or streams[0]
+    kept, n_frames, repeats = _reduce_all(source.decode(framing), streams, memory)
+    if n_frames > len(kept[0]):
         shapes = [frames.shape[1:] for frames in kept]
         del kept
-        return _decode_again(decoder, streams, shapes, count, memory)
-    return [Sample(frames, sample_times(count, x)) for frames, x in zip(kept, streams, strict=True)]
-
-
-def computed(
-    clip: Clip | Decoder,
-    streams: Sequence[Stream],
-    backend: str = "numba",
-    flaws: set[Flaw] | None = None,
-    secret: bytes = b"",
-) -> list[np.ndarray]:
-    """Return each stream of a clip as it is stored, and add to the footage's `flaws`."""
-    flaws = set() if flaws is None else flaws
-    if isinstance(clip, Clip) and not any(stream.is_motion for stream in streams):
-        samples = _few_frames(partial(_checked, clip, streams[0]), streams, flaws)
+        samples = _reduce_needed(source.decode(framing), streams, shapes, n_frames, memory)
     else:
-        samples = sample(clip, [stream.source for stream in streams], flaws)
-    return from_samples(streams, samples, flaws, backend, secret)
+        times = [sample_times(n_frames, stream) for stream in streams]
+        samples = list(map(Sample, kept, times))
+    flaws = frozenset(source.flaws | {Flaw.REPEATED} if repeats else source.flaws)
+    return [sample._replace(flaws=flaws) for sample in samples]
 
 
-def from_samples(
-    streams: Sequence[Stream],
-    samples: list[Sample],
-    flaws: set[Flaw],
-    backend: str = "numba",
-    secret: bytes = b"",
-) -> list[np.ndarray]:
-    return [
-        stream.from_source(stream.source.compute(*sampled, backend), flaws, secret)
-        for stream, sampled in zip(streams, samples, strict=True)
-    ]
+def sample_few_frames(
+    source: FrameSource, streams: Sequence[Stream], framing: Framing | None = None
+) -> list[Sample]:
+    """Do as `sample_clip` does, for streams that show no motion, and so need few of the frames.
 
-
-def _checked(clip: Clip, stream: Stream, flaws: set[Flaw]) -> Iterator[Picture]:
-    """A job may start days after its clips were identified."""
-    yield from decode(clip, stream, flaws)
-    check_unchanged(clip)
-
-
-def _bunches(pictures: Iterator[Picture]) -> Iterator[list[Picture]]:
-    """Decoding and reducing are each faster when they go on for a few frames."""
-    bunch, pixels = [], 0
-    for picture in pictures:
-        bunch.append(picture)
-        pixels += math.prod(picture.shape)
-        if len(bunch) == BUNCH_FRAMES or pixels >= BUNCH_PIXELS:
-            yield bunch
-            bunch, pixels = [], 0
-    if bunch:
-        yield bunch
-
-
-def _decode_all(
-    decoder: Decoder, streams: Sequence[Stream], flaws: set[Flaw], memory: int
-) -> tuple[list[np.ndarray], int]:
-    """Return each stream's reduced frames, as far as they fit, and the number of all frames."""
-    kept: dict[Shape, np.ndarray] = {}  # streams that need the same frames share them
-    count = 0
-    for pictures in _bunches(decoder(flaws)):
-        if not count:
-            shapes = [frame_shape(stream, pictures[0]) for stream in streams]
-            each = sum(map(math.prod, set(shapes)))
-            room, growth = memory // each, max(min(GROWTH_BYTES // each, 1024), 1)
-            kept = {shape: np.empty((min(growth, room), *shape), np.uint8) for shape in shapes}
-        start, count = count, count + len(pictures)
-        for shape, frames in kept.items():
-            if len(frames) < min(count, room):  # in place, so that memory is not doubled
-                frames.resize((min(count + growth, room), *shape), refcheck=False)
-        if start < room:
-            fitting = pictures[: room - start]
-            targets = [x[start:count] for x in kept.values()]
-            reduce_into(fitting, streams[0].fit, targets, streams[0].aspect)
-    check_enough(count)
-    if often_repeats(changed_pixels(kept[shapes[0]][: min(count, 1000)], pictures[-1].scaled)):
-        flaws.add(Flaw.REPEATED)
-    return [kept[shape][:count] for shape in shapes], count
-
-
-def _few_frames(decoder: Decoder, streams: Sequence[Stream], flaws: set[Flaw]) -> list[Sample]:
-    """Convert only the frames that are stored. The others wait as decoded, as long as they fit."""
-    held, count, pixels = list[Picture](), 0, 0
-    for count, picture in enumerate(decoder(flaws), 1):
-        if count == 1:
+    Only those are converted. The others wait as they were decoded, for as long as they fit.
+    """
+    framing = framing or streams[0]
+    held: list[Picture] = []
+    n_frames = 0
+    n_pixels = 0
+    for n_frames, picture in enumerate(source.decode(framing), 1):
+        if n_frames == 1:
             shapes = [frame_shape(stream, picture) for stream in streams]
-        pixels += math.prod(picture.shape) * (2 if picture.between else 1)
+        n_pixels += math.prod(picture.shape) * (2 if picture.between else 1)
         held.append(picture)
-        if pixels > HELD_PIXELS:
+        if n_pixels > MAX_HELD_PIXELS:
             held.clear()
-    check_enough(count)
-    again = (lambda _: iter(held)) if held else decoder
-    return _decode_again(again, streams, shapes, count, MEMORY_BYTES)
+    check_enough_frames(n_frames)
+    pictures = held if held else source.decode(framing)
+    samples = _reduce_needed(pictures, streams, shapes, n_frames, MEMORY_BYTES)
+    return [sample._replace(flaws=frozenset(source.flaws)) for sample in samples]
 
 
-def _decode_again(
-    decoder: Decoder,
+def _in_groups(pictures: Iterator[Picture]) -> Iterator[list[Picture]]:
+    """Decoding and reducing are each faster when they go on for a few frames."""
+    group = []
+    n_pixels = 0
+    for picture in pictures:
+        group.append(picture)
+        n_pixels += math.prod(picture.shape)
+        if len(group) == GROUP_FRAMES or n_pixels >= GROUP_PIXELS:
+            yield group
+            group = []
+            n_pixels = 0
+    if group:
+        yield group
+
+
+def _reduce_all(
+    pictures: Iterator[Picture], streams: Sequence[Stream], memory: int
+) -> tuple[list[np.ndarray], int, bool]:
+    """Reduce the frames for each stream, as far as they fit in `memory`.
+
+    Returns:
+        Each stream's reduced frames, the number of all frames, and whether they often repeat.
+    """
+    kept: dict[Shape, np.ndarray] = {}  # streams that need the same frames share them
+    n_frames = 0
+    for group in _in_groups(pictures):
+        if not n_frames:
+            shapes = [frame_shape(stream, group[0]) for stream in streams]
+            bytes_per_frame = sum(map(math.prod, set(shapes)))
+            capacity = memory // bytes_per_frame
+            growth = max(min(GROWTH_BYTES // bytes_per_frame, 1024), 1)
+            kept = {shape: np.empty((min(growth, capacity), *shape), np.uint8) for shape in shapes}
+        start = n_frames
+        n_frames += len(group)
+        for shape, frames in kept.items():
+            if len(frames) < min(n_frames, capacity):  # in place, so that memory is not doubled
+                frames.resize((min(n_frames + growth, capacity), *shape), refcheck=False)
+        if start < capacity:
+            targets = [frames[start:n_frames] for frames in kept.values()]
+            reduce_into(group[: capacity - start], streams[0].fit, targets, streams[0].aspect)
+    check_enough_frames(n_frames)
+
+    first_frames = kept[shapes[0]][: min(n_frames, REPEAT_CHECK_FRAMES)]
+    repeats = often_repeats(changed_pixels(first_frames, group[-1].scaled))
+    return [kept[shape][:n_frames] for shape in shapes], n_frames, repeats
+
+
+def _reduce_needed(
+    pictures: Iterable[Picture],
     streams: Sequence[Stream],
     shapes: Sequence[tuple[int, ...]],
-    count: int,
+    n_frames: int,
     memory: int,
 ) -> list[Sample]:
-    times = [sample_times(count, stream) for stream in streams]
-    needed = [frames_needed(at, stream) for at, stream in zip(times, streams, strict=True)]
-    size = sum(len(each) * math.prod(shape) for each, shape in zip(needed, shapes, strict=True))
-    if size > max(memory, MEMORY_BYTES):
-        raise ClipError("the frames that this recipe needs of it pass the limit of 512 MB")
-    samples, slots = [], []
-    for at, numbers, shape in zip(times, needed, shapes, strict=True):
-        frames = np.empty((len(numbers), *shape), np.uint8)
-        samples.append(Sample(frames, np.searchsorted(numbers, at)))
-        slots.append(dict(zip(numbers.tolist(), frames[:, None], strict=True)))
+    """Reduce only the frames that each stream needs, of a clip whose length is known."""
+    samples = []
+    slots = []  # for each stream, where each frame that it needs goes
+    n_bytes = 0
+    for stream, shape in zip(streams, shapes, strict=True):
+        times = sample_times(n_frames, stream)
+        needed = frames_needed(times, stream)
+        n_bytes += len(needed) * math.prod(shape)
+        if n_bytes > max(memory, MEMORY_BYTES):
+            raise ClipError("the frames that this recipe needs of it pass the limit of 512 MB")
+        frames = np.empty((len(needed), *shape), np.uint8)
+        samples.append(Sample(frames, np.searchsorted(needed, times)))
+        slots.append(dict(zip(needed.tolist(), frames[:, None], strict=True)))
+
     number = -1
-    for number, picture in enumerate(decoder(set())):
+    for number, picture in enumerate(pictures):
         targets = [slot[number] for slot in slots if number in slot]
         reduce_into([picture], streams[0].fit, targets, streams[0].aspect)
-    if number + 1 != count:
+    if number + 1 != n_frames:
         raise ClipError("it changed while it was being read")
     return samples
-
-
-def frame_shape(stream: Stream, first: Picture) -> Shape:
-    zooms = np.divide(stream.size, first.shape)
-    zoom = (zooms.max() if stream.fit == "crop" else zooms.min()) if first.scaled else 1
-    return (stream.planes, *stream.frame_size(float(zoom)))

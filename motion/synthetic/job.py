@@ -13,11 +13,11 @@ class RenderSpec(Settings):
 
 def main(spec: RenderSpec, context: Context) -> None:
     """Write the videos that are not there yet."""
-    from motion.core.workers import in_order
+    from motion.core.workers import map_clips
     from motion.synthetic.render import write_video
 
     tasks = ((clip, spec.domain) for clip in spec.clips)
-    for error in in_order(write_video, tasks, context.threads if context.threads > 1 else 0):
+    for error in map_clips(write_video, tasks, context.threads if context.threads > 1 else 0):
         if error:
             raise error
     print(f"rendered {len(spec.clips):,} clips")

@@ -1,1 +1,11 @@
-"""From footage on disk to the small, upright frames that motion is computed from."""
+"""From files, folders, pipes and cameras to timed grey frames.
+
+From the bottom up:
+
+- `picture` is one decoded frame, and `framing` the settings that say how footage is read.
+- `ffmpeg/`, `arrays/` and `folders` read each kind of file.
+- `pixels/` converts, scales and resizes a frame.
+- `sensors/` has a file for each kind of sensor. A new sensor goes there.
+- `sources/` joins these: a source yields its frames in 8 bits, at the recipe's rate.
+- `probe` and `suitable` say what some footage is like, and whether a model can use it.
+"""

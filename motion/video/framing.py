@@ -1,89 +1,33 @@
 """The settings that turn footage into frames. All of a recipe's streams share them."""
 
 import math
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, model_validator
+from pydantic import PositiveFloat
 
 from motion.core.errors import InputError
-from motion.core.settings import Recorded, Settings
-
-Sensor = Literal["camera", "depth", "thermal", "events"]
-# Two numbers are the values that become black and white.
-Scaling = Literal["auto", "running", "log"] | tuple[float, float]
-Rate = Annotated[float, Field(gt=0, le=1000)]
-Pixels = Annotated[int, Field(ge=2, le=4096)]
-# One number means a square.
-SQUARE = BeforeValidator(lambda v: v if isinstance(v, list | tuple) else (v, v))
+from motion.core.settings import Recorded
+from motion.video.sensors.base import MAX_FPS, Rate, Reading
 
 # A scene's own colours; 8-bit grey, or a palette that stands for it; or a sensor's raw values.
 Content = Literal["colour", "grey", "readings"]
-SAME_RATE = 0.05  # rates that differ by no more than this share are one, as 24 and 25 are
-
-SCALINGS: dict[Sensor, Scaling] = {
-    "camera": "auto",
-    "depth": "log",
-    "thermal": "running",
-    "events": (-6.0, 6.0),
-}
+RATE_TOLERANCE = 0.05  # rates that differ by no more than this share are one, as 24 and 25 are
 
 
 def is_same_rate(one: float, other: float) -> bool:
-    return math.isclose(one, other, rel_tol=SAME_RATE)
-
-
-class Events(Settings):
-    """Events are summed over `dt` seconds. `size` is the sensor's height and width."""
-
-    dt: float = Field(default=0.04, ge=1e-6, le=60)
-    size: Annotated[tuple[Pixels, Pixels], SQUARE] | None = None
-    time_unit: Literal["s", "ms", "us", "ns"] | None = None
-
-
-class Reading(Settings):
-    """What the files hold, and how their values become grey.
-
-    `key` chooses among a file's arrays or video streams, or a folder's series of frames.
-    `source_fps` is the rate of footage that states none.
-    """
-
-    sensor: Sensor = "camera"
-    scaling: Scaling = "auto"
-    key: str | None = None
-    time_axis: Literal["first", "last"] | None = None
-    source_fps: Rate | None = None
-    events: Events | None = None
-
-    @field_validator("scaling", mode="wrap")
-    @classmethod
-    def _one_message(cls, value: Any, check: Any) -> Any:
-        try:
-            scaling = check(value)
-        except ValueError:
-            raise ValueError(f"{value!r} is not auto, running, log or [black, white]") from None
-        if isinstance(scaling, tuple) and not 1e-30 < abs(scaling[1] - scaling[0]) < 1e30:
-            raise ValueError("black and white must differ, and by less than 1e30")
-        return scaling
-
-    @model_validator(mode="after")
-    def _log_is_for_depth(self) -> Self:
-        if self.scaling == "log" and self.sensor != "depth":
-            raise ValueError("`scaling: log` goes with `sensor: depth`")
-        return self
-
-    def reading(self) -> dict[str, Any]:
-        """Return these settings with the sensor's own spelt out."""
-        return {name: getattr(self, name) for name in Reading.model_fields} | {
-            "scaling": SCALINGS[self.sensor] if self.scaling == "auto" else self.scaling,
-            "events": (self.events or Events()) if self.sensor == "events" else None,
-        }
+    """Tell whether two frame rates are so close that their motion looks the same."""
+    return math.isclose(one, other, rel_tol=RATE_TOLERANCE)
 
 
 class Footage(Recorded):
     """What the clips were like that a store began with. What is None was not known.
 
-    `fps` is their usual rate, to which all others are brought, and `seconds` their usual length.
-    `aspect` is the usual picture's width over its height, and `aspects` the least and the most.
+    Attributes:
+        fps: Their usual rate, to which all other clips are brought.
+        seconds: Their usual length.
+        aspect: The usual picture's width over its height.
+        aspects: The least and the greatest of those.
+        content: What their pictures hold.
     """
 
     format_1 = ""
@@ -96,10 +40,13 @@ class Footage(Recorded):
 
 
 class Framing(Reading):
-    """That, and how frames are timed and fitted to a stream's size.
+    """How footage is read, and how its frames are then timed and fitted to a stream's size.
 
-    With `footage`, frames are interpolated to `rate`. A recipe leaves it empty, to be measured.
-    Without it they are taken as they come, or are dropped and repeated to make `fps`.
+    Attributes:
+        fps: The rate that all clips are brought to.
+        fit: Whether a picture is cropped or padded to a stream's size.
+        footage: With it, frames are interpolated to `rate`. A recipe leaves it empty, to be
+            measured. Without it they are taken as they come, or dropped and repeated to make `fps`.
     """
 
     fps: Rate | None = None
@@ -109,7 +56,9 @@ class Framing(Reading):
     @property
     def rate(self) -> float | None:
         """The frames a second at which motion is measured, if all clips are brought to one."""
-        return self.fps or (self.footage.fps if self.footage else None)
+        if self.fps:
+            return self.fps
+        return self.footage.fps if self.footage else None
 
     @property
     def aspect(self) -> float | None:
@@ -117,18 +66,21 @@ class Framing(Reading):
         return self.footage.aspect if self.footage else None
 
     def with_footage(self, footage: Footage | None) -> Self:
+        """Return these settings for other footage."""
         return self.model_copy(update={"footage": footage})
 
     def at_source_rate(self, fps: float | None) -> Self:
-        """Return these settings for footage that states no rate, if its rate is given."""
+        """Return these settings with `fps`, if given, as the rate of footage that has none."""
         if fps is None:
             return self
-        if not 0 < fps <= 1000:
-            raise InputError(f"the frame rate must be over 0 and at most 1000, not {fps}")
+        if not 0 < fps <= MAX_FPS:
+            raise InputError(f"the frame rate must be over 0 and at most {MAX_FPS}, not {fps}")
         return self.model_copy(update={"source_fps": float(fps)})
 
     def framing(self) -> dict[str, Any]:
         """Return these settings as a stream records them."""
-        says_nothing = self.footage == Footage() and not self.fps
-        own = {"footage": None} if says_nothing else {}
-        return {name: getattr(self, name) for name in Framing.model_fields} | self.reading() | own
+        values = {name: getattr(self, name) for name in Framing.model_fields}
+        values |= self.reading()
+        if self.footage == Footage() and not self.fps:
+            values["footage"] = None  # nothing was measured, and nothing is asked for
+        return values

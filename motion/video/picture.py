@@ -1,4 +1,4 @@
-"""A decoded frame, and the limits on those of a clip."""
+"""A decoded frame, and the limits on the frames of a clip."""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,12 +10,12 @@ from motion.core.errors import ClipError, NoFramesError
 if TYPE_CHECKING:
     import av
 
-    from motion.video.interpolation import Motion
+    from motion.video.interpolation import Interpolator
 
-MOST_PIXELS = 8192 * 4352
-MOST_FRAMES = 1_000_000
-# Seconds. Matroska rounds times to milliseconds.
-TIME_TOLERANCE = 0.001
+MAX_PIXELS = 8192 * 4352
+MAX_FRAMES = 1_000_000
+TIME_TOLERANCE = 0.001  # seconds, since Matroska rounds times to milliseconds
+LUMA = np.array([0.299, 0.587, 0.114])  # BT.601's weights of red, green and blue
 # The heights and widths of common depth, thermal and event cameras.
 SENSOR_SIZES = frozenset(
     [
@@ -27,10 +27,17 @@ SENSOR_SIZES = frozenset(
 
 
 class Picture(NamedTuple):
-    """A frame, when it is first shown and for how long, and its pixels' width/height.
+    """A frame with its time.
 
-    An array is upright, [H, W] or [H, W, 3]. Footage that states no rate has no `duration`.
-    One that lies `between` two frames is made when it is reduced, and its `frame` is the nearer.
+    Attributes:
+        frame: As FFmpeg decoded it, or an upright array [H, W] or [H, W, 3].
+        time: When it is first shown, in seconds.
+        duration: For how many seconds it is shown. It is 0 in footage that states no rate.
+        pixel_aspect: The width of a pixel over its height.
+        concealed: Whether the decoder made some of it up, after damage.
+        scaled: Whether its grey levels were scaled from a sensor's values.
+        between: Where it lies between two real frames, if it is to be interpolated. That is done
+            once it is reduced, and until then `frame` is the nearer of the two.
     """
 
     frame: "av.VideoFrame | np.ndarray"
@@ -38,52 +45,63 @@ class Picture(NamedTuple):
     duration: float = 0.0
     pixel_aspect: float = 1.0
     concealed: bool = False
-    scaled: bool = False  # from a sensor's values
-    between: "Between | None" = None
+    scaled: bool = False
+    between: "InBetween | None" = None
 
     @property
-    def surely(self) -> float:
-        """A time by which it has begun, though its own was rounded."""
+    def begun_by(self) -> float:
+        """A time by which it has surely begun, though its own time was rounded."""
         return self.time + min(TIME_TOLERANCE, self.duration / 2)
 
     @property
     def shape(self) -> tuple[int, int]:
-        frame = self.frame
-        return frame.shape[:2] if isinstance(frame, np.ndarray) else (frame.height, frame.width)
+        """Its height and width, as it was decoded."""
+        if isinstance(self.frame, np.ndarray):
+            return self.frame.shape[:2]
+        return self.frame.height, self.frame.width
 
 
-Reduced = dict[tuple[int, ...], np.ndarray]  # a grey frame at each of some sizes
+FramesBySize = dict[tuple[int, ...], np.ndarray]  # one grey frame, reduced to each of some sizes
 
 
 @dataclass
-class Pair:
-    """Two frames in a row. The pictures between them share their `motions`, one for each size.
+class FramePair:
+    """Two real frames in a row, and the work that the pictures between them share.
 
-    Frames that are `close` in time are blended where they lie. `reduced` has each of the two at
-    those sizes, and the next pair takes the second's over.
+    Attributes:
+        close: Whether they are so near in time that they are blended without flow.
+        reduced: Each of the two at the sizes that were needed. The next pair takes the second's.
+        interpolators: One for each of those sizes.
     """
 
     before: Picture
     after: Picture
     close: bool
-    reduced: tuple[Reduced, Reduced]
-    motions: dict[tuple[int, ...], "Motion"] = field(default_factory=dict)
+    reduced: tuple[FramesBySize, FramesBySize]
+    interpolators: dict[tuple[int, ...], "Interpolator"] = field(default_factory=dict)
 
 
-class Between(NamedTuple):
+class InBetween(NamedTuple):
     """A moment at a `share` of the time from a pair's first frame to its second."""
 
-    pair: Pair
+    pair: FramePair
     share: float
 
 
-def check_enough(frames: int) -> None:
-    if frames < 2:
-        raise NoFramesError(f"it has {frames} frame{'' if frames else 's'}, and motion needs two")
+def check_enough_frames(n_frames: int) -> None:
+    """Raise `NoFramesError` unless there are the two frames that motion needs."""
+    if n_frames < 2:
+        noun = "frame" if n_frames == 1 else "frames"
+        raise NoFramesError(f"it has {n_frames} {noun}, and motion needs two")
 
 
-def check_limits(pixels: int, frames: float) -> None:
-    if pixels > MOST_PIXELS:
-        raise ClipError(f"{pixels:,} pixels a frame is past the limit of {MOST_PIXELS:,} (8K)")
-    if frames > MOST_FRAMES:
-        raise ClipError(f"it is past the limit of {MOST_FRAMES:,} frames; list it in segments")
+def check_pixel_limit(n_pixels: int) -> None:
+    """Raise `ClipError` if a frame of so many pixels is too large."""
+    if n_pixels > MAX_PIXELS:
+        raise ClipError(f"{n_pixels:,} pixels a frame is past the limit of {MAX_PIXELS:,} (8K)")
+
+
+def check_frame_limit(n_frames: float) -> None:
+    """Raise `ClipError` if a clip of so many frames is too long."""
+    if n_frames > MAX_FRAMES:
+        raise ClipError(f"it is past the limit of {MAX_FRAMES:,} frames; list it in segments")

@@ -14,15 +14,15 @@ from motion.core.clips import Clip
 from motion.core.errors import ClipError
 from motion.core.faults import raise_if_machine_fault
 from motion.core.files import digest, write_text
-from motion.video.content import FIRST_FRAMES, content_of
-from motion.video.decode import duration, file_pictures
-from motion.video.framing import Content, Footage, Framing, Reading
-from motion.video.reduce import shown_aspect
+from motion.video.content import FIRST_FRAMES, classify_content
+from motion.video.ffmpeg.videos import video_rate
+from motion.video.framing import Content, Footage, Framing
+from motion.video.pixels.convert import display_aspect
 from motion.video.retiming import RECENT_FRAMES, frame_period
-from motion.video.videos import video_rate
+from motion.video.sensors.base import MAX_FPS, Reading
+from motion.video.sources.files import FileSource, clip_duration
 
 SAMPLED_CLIPS = 64
-FASTEST = 1000.0  # frames a second
 
 
 def measure_footage(
@@ -30,83 +30,96 @@ def measure_footage(
 ) -> Footage:
     """Return what is usual among clips, from a sample of them.
 
-    A `cache` file keeps each clip's result under a digest, and so speaks for videos that are gone.
-    Nothing is known unless the `least_share` of the sample could be measured.
+    Args:
+        clips: Those that cannot be read are passed over.
+        reading: How they are read.
+        cache: A file that keeps each clip's result, and so speaks for videos that are gone.
+        least_share: Of the sample. If less could be measured, nothing is known.
     """
-    framing, sample = Framing(**reading.reading()), sample_of(clips)
-    found = _each(sample, lambda clip: _measure(clip, framing), ["footage", framing], cache)
-    if len(found) < least_share * len(sample):
+    framing = Framing(**reading.reading())
+    sample = sample_clips(clips)
+    results = _probe_clips(
+        sample, lambda clip: _measure(clip, framing), ["footage", framing], cache
+    )
+    if len(results) < least_share * len(sample):
         return Footage()
-    each = [Footage(**values) for values in found.values()]
-
-    def usual(key: str) -> float | None:
-        values = [getattr(footage, key) for footage in each if getattr(footage, key)]
-        return statistics.median_low(values) if values else None
-
-    contents = {footage.content for footage in each if footage.content}
-    aspects = [footage.aspect for footage in each if footage.aspect]
+    measured = [Footage(**values) for values in results.values()]
+    aspects = [footage.aspect for footage in measured if footage.aspect]
+    contents = {footage.content for footage in measured if footage.content}
     return Footage(
-        fps=usual("fps"),
-        seconds=usual("seconds"),
-        aspect=usual("aspect"),
+        fps=_median([footage.fps for footage in measured]),
+        seconds=_median([footage.seconds for footage in measured]),
+        aspect=_median(aspects),
         aspects=(min(aspects), max(aspects)) if aspects else None,
-        content=_covering(contents, reading),
+        content=_covering_content(contents, reading),
     )
 
 
 def stated_rates(clips: Sequence[Clip], cache: Path | None = None) -> dict[str, float]:
     """Return, by id, the rate of each clip whose video's header states one."""
-    return _each(clips, lambda clip: round(video_rate(clip.path), 2), ["rate"], cache)
+    return _probe_clips(clips, lambda clip: round(video_rate(clip.path), 2), ["rate"], cache)
 
 
-def sample_of(clips: Sequence[Clip]) -> list[Clip]:
+def sample_clips(clips: Sequence[Clip]) -> list[Clip]:
+    """Return some clips to measure. The choice depends on their ids alone."""
     return sorted(clips, key=lambda clip: digest(clip.id))[:SAMPLED_CLIPS]
 
 
-def _each(
-    clips: Sequence[Clip], probe: Callable[[Clip], Any], about: list[Any], cache: Path | None
+def _probe_clips(
+    clips: Sequence[Clip], probe: Callable[[Clip], Any], question: list[Any], cache: Path | None
 ) -> dict[str, Any]:
-    """Return a probe's result for each clip's id. Clips that cannot be read have none."""
-    known = json.loads(cache.read_bytes()) if cache and cache.exists() else {}
-    found, subject = {}, digest(about)
+    """Return a probe's result for each readable clip's id. `question` names it in the cache."""
+    cached = json.loads(cache.read_bytes()) if cache and cache.exists() else {}
+    question_digest = digest(question)
+    results = {}
     for clip in clips:
-        key = digest([subject, clip.fingerprint or clip.path, clip.start, clip.end])
-        if key not in known and clip.has_video:
+        key = digest([question_digest, clip.fingerprint or clip.path, clip.start, clip.end])
+        if key not in cached and clip.has_video:
             try:
-                known[key] = probe(clip)
+                cached[key] = probe(clip)
             except (ClipError, av.FFmpegError, OSError) as error:  # extraction names the cause
                 raise_if_machine_fault(error, clip.path)
-        if key in known:
-            found[clip.id] = known[key]
-    if cache and known:
-        write_text(cache, json.dumps(known, sort_keys=True))
-    return found
+        if key in cached:
+            results[clip.id] = cached[key]
+    if cache and cached:
+        write_text(cache, json.dumps(cached, sort_keys=True))
+    return results
 
 
 def _measure(clip: Clip, framing: Framing) -> dict[str, Any]:
-    times, content, aspect, stated = [], None, None, 0.0
-    with closing(file_pictures(clip.path, framing, set())) as pictures:
+    """Return one clip's `Footage`, from the first frames of its video."""
+    times = []
+    content = None
+    aspect = None
+    stated_period = 0.0
+    with closing(FileSource.whole_file(clip.path).raw_pictures(framing)) as pictures:
         for picture in islice(pictures, FIRST_FRAMES):
             times.append(picture.time)
-            stated = picture.duration
-            aspect = aspect or float(f"{shown_aspect(picture):.3g}")
-            content = content or content_of(picture, framing.sensor)
+            stated_period = picture.duration
+            aspect = aspect or float(f"{display_aspect(picture):.3g}")
+            content = content or classify_content(picture, framing.device)
             if content and len(times) > RECENT_FRAMES:
                 break
     if len(times) < 2:
         raise ClipError("it has too few frames")
+
     fps = None
-    if stated and framing.sensor != "events":  # whose rate the recipe sets
-        period = frame_period([after - before for before, after in pairwise(times)], stated)
-        fps = min(float(f"{1 / period:.4g}"), FASTEST)
-    length = duration(clip, framing)
+    if stated_period and framing.device.records_frames:  # or else the recipe sets the rate
+        gaps = [after - before for before, after in pairwise(times)]
+        fps = min(float(f"{1 / frame_period(gaps, stated_period):.4g}"), float(MAX_FPS))
+    length = clip_duration(clip, framing)
     seconds = float(f"{length:.2g}") if length and length > 0 else None
     return {"fps": fps, "seconds": seconds, "aspect": aspect, "content": content}
 
 
-def _covering(contents: set[Content], reading: Reading) -> Content | None:
+def _median(values: Sequence[float | None]) -> float | None:
+    known = [value for value in values if value]
+    return statistics.median_low(known) if known else None
+
+
+def _covering_content(contents: set[Content], reading: Reading) -> Content | None:
     """Return the content under which a model accepts all of these."""
-    if reading.sensor == "camera" and "readings" in contents and len(contents) > 1:
+    if reading.device.sees_colour and "readings" in contents and len(contents) > 1:
         return None
-    order: list[Content] = ["colour", "grey", "readings"]
-    return next((content for content in order if content in contents), None)
+    widest_first: list[Content] = ["colour", "grey", "readings"]
+    return next((content for content in widest_first if content in contents), None)

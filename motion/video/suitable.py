@@ -4,42 +4,44 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from motion.core.errors import ClipError
-from motion.video.content import FIRST_FRAMES, content_of
-from motion.video.framing import Content, Framing, Sensor
+from motion.video.content import FIRST_FRAMES, classify_content
+from motion.video.framing import Content, Framing
 from motion.video.picture import Picture
-from motion.video.reduce import shown_aspect
+from motion.video.pixels.convert import display_aspect
+from motion.video.sensors.base import Sensor
 
 SHAPE_MARGIN = 1.15  # by which a picture may be wider or narrower than any in training
-FOUND = {
+CONTENT_DESCRIPTIONS = {
     "colour": "an ordinary camera's colour pictures",
     "grey": "pictures, as an ordinary camera gives them",
     "readings": "raw values, as a depth or thermal sensor gives them",
 }
-_SENSORS = {"depth": "a depth", "thermal": "a thermal", "events": "an event"}
 
 
-def of_known_sensor(pictures: Iterator[Picture], framing: Framing) -> Iterator[Picture]:
-    """Yield decoded frames. Raise `ClipError` if they are not of the sensor that a model knows."""
+def require_known_sensor(pictures: Iterator[Picture], framing: Framing) -> Iterator[Picture]:
+    """Pass decoded frames on. Raise `ClipError` if they are not of a model's own sensor."""
     trained_on = framing.footage.content if framing.footage else None
-    refused = refused_contents(framing.sensor, trained_on)
+    refused = refused_contents(framing.device, trained_on)
     for picture in islice(pictures, FIRST_FRAMES if refused else 0):
-        found = content_of(picture, framing.sensor)
-        if found and found in refused:
-            raise ClipError(f"it holds {FOUND[found]}, but {_training(framing, trained_on)}")
+        content = classify_content(picture, framing.device)
+        if content and content in refused:
+            training = _describe_training(framing.device, trained_on)
+            raise ClipError(f"it holds {CONTENT_DESCRIPTIONS[content]}, but {training}")
         yield picture
-        if found:
+        if content:
             break
     yield from pictures
 
 
-def of_known_sensor_and_shape(pictures: Iterator[Picture], framing: Framing) -> Iterator[Picture]:
-    """Do as `of_known_sensor` does, for a model that knows a body only at its usual size."""
-    pictures = of_known_sensor(pictures, framing)
+def require_known_sensor_and_shape(
+    pictures: Iterator[Picture], framing: Framing
+) -> Iterator[Picture]:
+    """Refuse other shapes of picture too, for a model that knows a body only at its usual size."""
+    pictures = require_known_sensor(pictures, framing)
     first = list(islice(pictures, 1))
-    # An event camera's frames may be sized by the events' own reach.
-    if first and framing.footage and framing.footage.aspects and framing.sensor != "events":
+    if first and framing.footage and framing.footage.aspects and framing.device.records_frames:
         narrowest, widest = framing.footage.aspects
-        aspect = shown_aspect(first[0])
+        aspect = display_aspect(first[0])
         if not narrowest / SHAPE_MARGIN <= aspect <= widest * SHAPE_MARGIN:
             known = f"{narrowest:g}" if narrowest == widest else f"{narrowest:g} to {widest:g}"
             raise ClipError(
@@ -50,17 +52,20 @@ def of_known_sensor_and_shape(pictures: Iterator[Picture], framing: Framing) -> 
 
 
 def refused_contents(sensor: Sensor, trained_on: Content | None) -> set[Content]:
-    """Models of earlier releases record no content, but a sensor's still sees no colours."""
+    """Return what cannot go with footage of this sensor and content.
+
+    Models of earlier releases record no content, but a depth or thermal one still sees no colours.
+    """
     if trained_on == "readings":
         return {"colour", "grey"}
-    if sensor == "camera":
+    if sensor.sees_colour:
         return {"readings"} if trained_on else set()
     return set() if trained_on == "colour" else {"colour"}
 
 
-def _training(framing: Framing, trained_on: Content | None) -> str:
-    if framing.sensor == "camera" and trained_on != "readings":
+def _describe_training(sensor: Sensor, trained_on: Content | None) -> str:
+    if sensor.sees_colour and trained_on != "readings":
         return "the model was trained on an ordinary camera's. If it is one's, save it in 8 bits"
-    camera = f"{_SENSORS[framing.sensor]} camera" if framing.sensor in _SENSORS else "a sensor"
+    device = "a sensor" if sensor.sees_colour else sensor.title
     what = "raw values" if trained_on == "readings" else "footage"
-    return f"the model was trained on {camera}'s {what}"
+    return f"the model was trained on {device}'s {what}"

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from motion.core.clips import Clip
 from motion.core.errors import InputError
-from motion.core.layout import FRAMES, PRESENTED, SPECS, STORES, JobName, maker_of
+from motion.core.layout import FRAMES, PRESENTING_RULES, SPECS, STORES, JobName, job_of_output
 from motion.store.erase import Erasure
 from motion.store.erased import Key, Stretches
 from motion.store.metadata import stream_folders
@@ -107,12 +107,12 @@ class Lineage:
         for document in plan.documents(folder):
             path = document.path
             self._own[path] |= _signs_in(document, erased, names)
-            self._named[path] |= {x for x in document.texts if maker_of(x) or _is_document(x)}
+            self._named[path] |= {x for x in document.texts if job_of_output(x) or _is_document(x)}
             if job := plan.job_of_spec(path):
                 self._specs[job].add(path)
             # A report repeats its stores' warnings, and pictures any of their clips.
             read = {os.path.realpath(folder / os.path.expanduser(x)) for x in document.stores}
-            if job and job.rule in PRESENTED and read & places:
+            if job and job.rule in PRESENTING_RULES and read & places:
                 self._own[path] |= _Sign.FOOTAGE
 
     @property
@@ -152,7 +152,7 @@ class Lineage:
 
     def _documents_of(self, path: str) -> Iterable[str]:
         """Return the specs of the job that makes a file. Any other path stands for itself."""
-        job = maker_of(path)
+        job = job_of_output(path)
         return (job and self.specs_of(job)) or [path]
 
 

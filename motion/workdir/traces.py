@@ -107,7 +107,7 @@ def remove_traces(traces: Traces) -> None:
 
 
 def _outputs(folder: Path, rule: str) -> Iterator[tuple[JobName, Path]]:
-    place, ending = layout.COMPUTED[rule]
+    place, ending = layout.COMPUTING_RULES[rule]
     for file in sorted((folder / place).glob(f"**/*{ending}")):
         yield JobName(rule, str(file.relative_to(folder / place)).removesuffix(ending)), file
 
@@ -186,11 +186,13 @@ def _presenting_jobs(folder: Path, lineage: Lineage) -> set[JobName]:
     for study in (folder / STUDIES).glob("*/"):
         for rule, name in (("table", "summary"), ("figure", "leakage"), ("html", "report")):
             jobs.add(JobName(rule, f"{STUDIES.name}/{study.name}/{name}"))
-    return {job for job in (*jobs, *lineage.jobs) if job.rule in layout.PRESENTED}
+    return {job for job in (*jobs, *lineage.jobs) if job.rule in layout.PRESENTING_RULES}
 
 
 def _files_of(folder: Path, job: JobName) -> list[Path]:
-    files = [folder / RESULTS / f"{job.name}{ending}" for ending in layout.PRESENTED[job.rule]]
+    files = [
+        folder / RESULTS / f"{job.name}{ending}" for ending in layout.PRESENTING_RULES[job.rule]
+    ]
     if job.rule == "html" and files[0].parent.parent == folder / STUDIES:
         files.append(files[0].with_name(_PSEUDONYMS))
     return [file for file in files if file.is_file()]
@@ -218,10 +220,10 @@ def _reports(folder: Path, stale: set[JobName]) -> list[Path]:
 
 def _logs(folder: Path, stale: set[JobName], lineage: Lineage) -> list[Path]:
     """Sealing logs the warnings of a whole stream, whatever clips it was given."""
-    logs = layout.snakemakes_logs(folder)
+    logs = layout.snakemake_logs(folder)
     for log in sorted((folder / layout.JOB_LOGS).glob("*/**/*.log")):
         job = layout.job_of_log(log.relative_to(folder / layout.JOB_LOGS))
-        knows_clips = job.rule in (*layout.COMPUTED, *layout.HANDLING)
+        knows_clips = job.rule in (*layout.COMPUTING_RULES, *layout.OTHER_CLIP_RULES)
         if job in stale or job.rule == "seal" or (knows_clips and not lineage.is_clear(job)):
             logs.append(log)
     return logs
@@ -230,7 +232,7 @@ def _logs(folder: Path, stale: set[JobName], lineage: Lineage) -> list[Path]:
 def _leftovers(folder: Path) -> list[Path]:
     """Return what nothing reads: half-written files, rehearsals, and old caches of file names."""
     places = [FEATURES, layout.SPECS, layout.FINGERPRINTS, RUNS, STUDIES]
-    places += [layout.COMPUTED[rule][0] for rule in ("experiment", "measure")]
+    places += [layout.COMPUTING_RULES[rule][0] for rule in ("experiment", "measure")]
     hidden = [file for place in places for file in (folder / place).glob("**/.*")]
     hidden += [*folder.glob(f"{RESULTS}/.*"), *folder.glob(f"{RESULTS}/*/.*")]
     found = [file for file in dict.fromkeys(hidden) if _PARTIAL.fullmatch(file.name)]

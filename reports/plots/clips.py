@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from motion.core.clips import Clip
 from motion.core.scores import LABEL
 from motion.store.reader import StreamReader
+from motion.streams.extractor import compute_streams
 from motion.streams.kinds import MhiStream, RgbStream
-from motion.streams.sample import computed
 from reports.outcomes import outcomes
 from reports.plots import BLUE, ORANGE, blank, short, table_of
 from reports.settings import FigureSpec
@@ -78,4 +78,4 @@ def _frames(clip: Clip, spec: FigureSpec) -> np.ndarray:
     assert spec.recipe is not None
     framing: dict[str, Any] = spec.recipe.framing() | {"fit": "pad", "fps": None}
     stream = (RgbStream if spec.show_rgb else MhiStream)(frames=MOMENTS, size=SIZE, **framing)
-    return stream.draw(*computed(clip, [stream]))
+    return stream.draw(*compute_streams(clip, [stream]))

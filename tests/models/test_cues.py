@@ -7,7 +7,7 @@ from models.audit.describe import simple_cues
 from models.audit.reconstruction import SIDE, described, reconstruction
 from motion.audit.design import Design, Role
 from motion.descriptors.fisher import Vocabulary
-from motion.descriptors.patches import patches_of
+from motion.descriptors.patches import describe_patches
 from motion.streams.kinds import FlowStream
 from motion.streams.recipe import load_recipe
 from tests.models.test_audit import ACTION, PERSON, audited, right
@@ -67,7 +67,7 @@ def test_nothing_is_found_where_nothing_is_planted():
 
 
 def test_descriptors_find_a_rhythm():
-    patches = [patches_of(FLOW.fields(flow(n, "rhythm")), 200) for n in range(len(PERSON))]
+    patches = [describe_patches(FLOW.fields(flow(n, "rhythm")), 200) for n in range(len(PERSON))]
     words = Vocabulary.fit(patches, 0)
     vectors = np.stack([words.encode(each).ravel() for each in patches])
     assert right(audited(PERSON, {"descriptors": vectors}, group=None)) > 3 * CHANCE
@@ -75,7 +75,7 @@ def test_descriptors_find_a_rhythm():
 
 @pytest.mark.parametrize("channel", ["scene", "place", "size", "pace"])
 def test_protection_closes_these_channels_to_an_attacker_who_trains_on_it(channel):
-    clips = [PRIVATE.from_source(flow(n, channel), set()) for n in range(len(PERSON))]
+    clips = [PRIVATE.from_source(flow(n, channel))[0] for n in range(len(PERSON))]
     assert right(attacked(PRIVATE, clips)) < 2.5 * CHANCE
 
 

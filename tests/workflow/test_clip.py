@@ -8,8 +8,8 @@ from torch.nn.functional import normalize
 
 from motion.core.files import read_yaml
 from motion.core.scores import Scores
+from motion.streams.extractor import compute_streams
 from motion.streams.kinds import RgbStream
-from motion.streams.sample import computed
 from tests.footage import clip_of
 from tests.models.test_text import TINY_CLIP
 from tests.models.test_tune import write_clip
@@ -31,7 +31,7 @@ def test_clip_features_give_a_zero_shot_rgb_row_with_open_clips_own_scores(folde
     assert rows_of(folder / "results/clip.csv")[0]["source"] == "measured"
 
     scores = Scores.load(next(folder.glob("results/runs/clip/*.npz")))
-    (frames,) = computed(
+    (frames,) = compute_streams(
         clip_of(folder / f"data/lab/{scores.ids[0]}.mp4"), [RgbStream(frames=3, size=size)]
     )
     mean, std = (

@@ -91,7 +91,7 @@ def act_out_the_jobs():
         elif rule == "evaluate":
             ids = given(spec, "test")
             Scores(ids, {"label": ["left"]}, {"label": np.ones((len(ids), 1))}).save(outputs[0])
-        elif rule in layout.PRESENTED:
+        elif rule in layout.PRESENTING_RULES:
             for output in outputs:
                 output.write_text("Zoë")
     for name in layout.STUDY_COPIES:
@@ -126,12 +126,14 @@ def out(acted, folder):
 
 
 def test_the_layout_that_erasing_knows_is_the_rules_own():
-    for rule, (place, ending) in layout.COMPUTED.items():
+    for rule, (place, ending) in layout.COMPUTING_RULES.items():
         assert RULES[rule].outputs[0].startswith(f"{place}/{{name}}{ending}")
-    for rule, endings in layout.PRESENTED.items():
+    for rule, endings in layout.PRESENTING_RULES.items():
         assert RULES[rule].outputs == [f"results/{{name}}{ending}" for ending in endings]
     without_clips = {"render", "download", "describe", "text_bank"}
-    assert {*layout.COMPUTED, *layout.PRESENTED, *layout.HANDLING} == set(RULES) - without_clips
+    assert {*layout.COMPUTING_RULES, *layout.PRESENTING_RULES, *layout.OTHER_CLIP_RULES} == set(
+        RULES
+    ) - without_clips
 
 
 @pytest.mark.parametrize("plan_is", ["whole", "damaged", "deleted"])

@@ -11,7 +11,7 @@ from typing import Any
 from motion.cli.arguments import print_any_text
 from motion.core.addresses import public_address
 from motion.core.clips import TEST, VAL
-from motion.core.errors import InputError, a_few, explained
+from motion.core.errors import InputError, a_few, describe_error
 from motion.core.files import read_text, read_yaml, write_text
 from motion.core.interrupts import RESUMABLE, take_interrupts
 from motion.core.layout import STORES, STUDY_HEADER, STUDY_OPTIONS, is_a_study
@@ -159,7 +159,7 @@ def main(options: dict[str, Any]) -> None:
     except (InputError, OSError, KeyboardInterrupt) as error:
         if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
             # The user wrote none of these keys.
-            said = re.sub(r"^(datasets|studies|benchmarks)\.[\w-]+: ", "", explained(error))
+            said = re.sub(r"^(datasets|studies|benchmarks)\.[\w-]+: ", "", describe_error(error))
             sys.exit(f"error: {said}")
         print(RESUMABLE, file=sys.stderr)
         sys.exit(130)

@@ -20,9 +20,13 @@ from models.core.settings import Adaptation, Architecture, Attack, Pretraining, 
 from models.features.settings import FrozenEncoder
 from motion.core.settings import Name, Names, Settings, require
 from motion.datasets.settings import Sources
-from motion.streams.kinds import STREAM_SETS, Kind, Rgb, RgbStream, Size, Stream, Strength
-from motion.streams.recipe import Backend, Recipe
-from motion.video.framing import Sensor
+from motion.extraction.backends import BackendChoice
+from motion.streams.base import Size
+from motion.streams.flow import Strength
+from motion.streams.kinds import STREAM_SETS, Kind, RgbStream, Stream
+from motion.streams.recipe import Recipe
+from motion.streams.rgb import Rgb
+from motion.video.sensors.base import SensorName
 from reports.settings import Published
 from workflow.jobs.patterns import RULES
 
@@ -95,7 +99,7 @@ class Study(Settings):
     learners: Annotated[Names, Field(min_length=1)] = ["descriptors", "probe"]
     model_streams: str | None = None  # default: all the motion that the study has
     recipe: str | dict[str, Any] | None = None
-    sensor: Sensor | None = None  # default: the recipe's
+    sensor: SensorName | None = None  # default: the recipe's
     strength: Strength | None = None  # default: the recipe's
     sweep: Annotated[list[Strength], Field(max_length=12)] = []
     size: Annotated[int, Field(ge=16, le=1024)] | None = None
@@ -119,7 +123,7 @@ class Report(Settings):
 
 
 class Extraction(Settings):
-    backend: Backend
+    backend: BackendChoice
     max_failed: Share
     clips_per_job: PositiveInt
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from motion.core.addresses import censored
+from motion.core.addresses import censor
 from motion.core.errors import InputError
 
 
@@ -23,7 +23,7 @@ def show(topic: str, findings: Iterable[Finding]) -> int:
     shown: set[Finding] = set()
     for finding in guarded(findings):
         if finding not in shown:
-            text = re.sub(r"\s+", " ", censored(finding.text))
+            text = re.sub(r"\s+", " ", censor(finding.text))
             print(f"{finding.level:<8}{topic + ':':<16}{text}", flush=True)
             shown.add(finding)
     return sum(finding.level == "problem" for finding in shown)

@@ -13,6 +13,7 @@ from motion.core.faults import raise_if_machine_fault
 from motion.extraction.cpu import extract_clip
 from motion.extraction.job import ExtractionSpec
 from motion.store.reader import StreamReader
+from motion.streams.extractor import Extractor
 from workflow.config.layout import table_files
 from workflow.config.schema import Config
 from workflow.data.planner import Planner
@@ -103,7 +104,7 @@ class PlannedRun:
             sizes, causes = [], []
             for clip in footage.get(store.stem, []) if ids else []:
                 try:
-                    sizes.append(len(extract_clip(clip, [stream], "opencv")[0].data))
+                    sizes.append(len(extract_clip(clip, Extractor([stream], "opencv"))[0].data))
                 except ClipError as error:
                     raise_if_machine_fault(error, clip.path)
                     causes.append(f"{clip.path}: {error}")

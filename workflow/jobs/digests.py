@@ -18,14 +18,15 @@ _VERSIONED = (
     "motion.video",
     "motion.extraction",
     "motion.store",
-    "motion.streams.flow",
+    "motion.streams.flow_methods",
+    "motion.streams.extractor",
     "motion.streams.sample",
     "motion.core.workers",
     "motion.core.faults",
 )
 # All jobs share these modules' classes. No library calls their public methods, so only those count
 # that the job's code names.
-_BY_METHOD = ("settings", "motion.streams.kinds")
+_BY_METHOD = ("settings", "streams.base", "streams.flow", "streams.mhi", "streams.rgb")
 _ALL, _LOADING = "*", ""  # a whole module; and its statements that define nothing
 
 

@@ -10,7 +10,7 @@ from motion.core.faults import raise_if_machine_fault
 from motion.core.files import digest
 from motion.datasets.benchmarks import Benchmarks
 from motion.datasets.table import Table
-from motion.streams.sample import computed
+from motion.streams.extractor import compute_streams
 from workflow.config.layout import TableLayout
 from workflow.config.schema import Config
 from workflow.jobs.graph import CACHE
@@ -91,7 +91,7 @@ def _choose(
         if len(unreadable) >= MOST_UNREADABLE:
             return False
         try:
-            computed(clip, [config.streams()["rgb"]])
+            compute_streams(clip, [config.streams()["rgb"]])
         except ClipError as error:
             raise_if_machine_fault(error, clip.path)
             unreadable.append(f"{clip.path} ({error})")

@@ -7,19 +7,21 @@ from typing import Any, NamedTuple
 from motion.core.errors import InputError
 from motion.store.reader import chosen_streams
 from motion.store.recipes import find_recipe, recorded_footage
-from motion.streams.kinds import KINDS, Kind, Mhi, Stream, strength_of
+from motion.streams.kinds import KINDS, Kind, Stream, protection_strength
+from motion.streams.mhi import Mhi
 from motion.streams.recipe import (
     RECIPES,
     Recipe,
-    as_released,
     is_preset,
-    laid_over,
     load_recipe,
+    load_released_recipe,
     names_footage,
-    protecting,
+    override_recipe,
+    private_recipe_for,
     recipe_keys,
 )
-from motion.video.framing import Footage, Reading, Sensor
+from motion.video.framing import Footage, Reading
+from motion.video.sensors.base import SensorName
 from workflow.config.layers import merged, varied
 from workflow.config.schema import Config, Study
 from workflow.data.footage import footage_change, footage_for, own_streams
@@ -33,17 +35,17 @@ class StudyInput(NamedTuple):
     streams: dict[Kind, Stream]  # of motion, that there are to read
 
     @property
-    def sensor(self) -> Sensor:
+    def sensor(self) -> SensorName:
         return next(iter(self.streams.values())).sensor
 
     @property
     def strength(self) -> float | None:
-        return strength_of(self.streams.get("flow"))
+        return protection_strength(self.streams.get("flow"))
 
     def at_strength(self, strength: float | None) -> "StudyInput":
         """Return this input's flow as the private recipe stores it, or else bare, with an MHI."""
         flow = self.streams["flow"].source
-        recipe = protecting(flow).at_strength(strength)
+        recipe = private_recipe_for(flow).at_strength(strength)
         if strength is None:
             mhi = Mhi(frames=flow.frames, size=flow.size)
             recipe = Recipe.of([flow]).model_copy(update={"mhi": mhi})
@@ -65,7 +67,7 @@ def recipe_in_config(recipe: str) -> str | dict[str, Any]:
     """Return what config holds for `--recipe`: a preset's name, or the keys that a file names."""
     if is_preset(recipe):
         return recipe
-    laid_over(load_recipe("study"), recipe)  # a mistake is named with its file
+    override_recipe(load_recipe("study"), recipe)  # a mistake is named with its file
     return recipe_keys(recipe)
 
 
@@ -91,7 +93,7 @@ def _from_videos(planner: Planner, study: Study, changes: Changes) -> StudyInput
     """A folder of an earlier release goes on with what its recipe meant there."""
     if study.recipe and (held := own_streams(planner, study.dataset)):
         with suppress(InputError):
-            earlier = _by_study(planner.config, study, as_released(study.recipe))
+            earlier = _by_study(planner.config, study, load_released_recipe(study.recipe))
             earliers = _tried(planner, study, earlier).streams.values()
             footages = [None, *recorded_footage(held, next(iter(earliers)))]
             if any(all(x.with_footage(y) in held for x in earliers) for y in footages):
@@ -147,7 +149,9 @@ def _by_study(config: Config, study: Study, recipe: Recipe | None = None) -> Cha
     if study.recipe or study.size:
         changes = {key: x for key, x in changes.items() if not key.startswith(("crop", "recipe"))}
     if study.size:
-        recipe = laid_over(recipe, {str(kind): {"size": study.size} for kind in recipe.streams()})
+        recipe = override_recipe(
+            recipe, {str(kind): {"size": study.size} for kind in recipe.streams()}
+        )
         changes |= dict.fromkeys(["features.study.size", "frames.size", "crop.rgb"], study.size)
     return _reading(recipe) | changes
 
@@ -165,7 +169,7 @@ def _own_recipe(config: Config, study: Study) -> Recipe:
     dotted = {key: x for key, x in config.study_input.items() if key.startswith("recipe.")}
     if dotted:
         recipe = varied(config, _reading(recipe) | dotted, {}, "study_input").recipe
-    return laid_over(recipe, study.recipe)
+    return override_recipe(recipe, study.recipe)
 
 
 def _with_reading(config: Config, recipe: Recipe) -> Recipe:

@@ -2,11 +2,12 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-from motion.descriptors import VERSION, fields, fisher, kernels
-from motion.descriptors.fields import Field, Fields
+from motion.descriptors import VERSION, fisher
 from motion.descriptors.fisher import Vocabulary, Words
-from motion.descriptors.patches import BINS, PLACES, patches_of
+from motion.descriptors.patches import BINS, PLACES, describe_patches
+from motion.kernels import histograms
 from motion.kernels.vectors import aligned
+from motion.streams.fields import Field, Fields, shrink, without_camera
 from motion.streams.kinds import FlowStream, MhiStream, RgbStream
 from motion.streams.sample import sample_times
 from tests.footage import texture
@@ -30,11 +31,11 @@ def walker(dx, dy=0, seed=0):
 
 def stored(stream, frames):
     planes = np.ascontiguousarray(frames[:, : stream.planes])
-    return stream.compute(planes, sample_times(len(frames), stream))
+    return stream.computer()(planes, sample_times(len(frames), stream))
 
 
 def described(stream, frames):
-    return patches_of(stream.fields(stored(stream, frames)))
+    return describe_patches(stream.fields(stored(stream, frames)))
 
 
 def cosine(a, b):
@@ -46,14 +47,16 @@ def cosine(a, b):
 def test_shrinking_takes_the_means_of_whole_blocks(dtype):
     planes = np.random.default_rng(0).integers(-100, 100, (2, 3, 14, 19)).astype(dtype)
     expected = planes[..., :12, :18].reshape(2, 3, 4, 3, 6, 3).mean(axis=(3, 5)) / 2
-    np.testing.assert_allclose(fields.shrunk(planes, 6, 0.5), expected, atol=1e-4)
+    np.testing.assert_allclose(shrink(planes, 6, 0.5), expected, atol=1e-4)
 
 
 def test_a_cells_histogram_shares_each_vector_between_its_two_nearest_directions():
     planes = np.random.default_rng(0).normal(size=(4, 3, 12, 16)).astype(np.float32)
     integrals, out = aligned(3, 7, 9, 16), np.empty((2, 1, 1, 2, 2, 8), np.float32)
-    kernels.integrate(tuple(planes), kernels.direction_bins(), (0, 0), 2, integrals)
-    kernels.histograms(integrals, np.array([[1]]), *np.array([[2], [6], [3]]), aligned(16), out)
+    histograms.integrate(tuple(planes), histograms.direction_bins(), (0, 0), 2, integrals)
+    histograms.patch_histograms(
+        integrals, np.array([[1]]), *np.array([[2], [6], [3]]), aligned(16), out
+    )
 
     angles, expected = np.arange(9) * np.pi / 4, np.zeros((2, 2, 2, 8))
     units = np.stack([np.cos(angles), np.sin(angles)])
@@ -71,14 +74,16 @@ def test_a_pan_is_removed_and_padding_is_not_given_its_opposite():
     flow[:, 0, 13:43] = np.arange(1, 5)[:, None, None]  # a 16:9 picture
     own = np.zeros_like(flow)
     own[:, 1, 20:30, 20:30] = 2
-    np.testing.assert_array_equal(fields.without_camera(flow + own, 0.01), own)
-    np.testing.assert_array_equal(fields.without_camera(own, 0.01), own)
+    np.testing.assert_array_equal(without_camera(flow + own, 0.01), own)
+    np.testing.assert_array_equal(without_camera(own, 0.01), own)
 
 
 def test_patches_lie_where_the_energy_is():
     right, still = np.zeros((2, 8, 56, 56), np.float32)
     right[:, 10:14, 40:44] = 1
-    found = patches_of(Fields([(Field(right, still), Field(still, right))], right, 1, (3, 3)), 200)
+    found = describe_patches(
+        Fields([(Field(right, still), Field(still, right))], right, 1, (3, 3)), 200
+    )
     directions = found.histograms.reshape(2, 200, -1, 8).sum(axis=2)
     assert (directions.max(axis=2) > 1).all()
     assert [np.flatnonzero(each.max(axis=0) > 0.01).tolist() for each in directions] == [[0], [2]]
@@ -126,7 +131,7 @@ def test_any_stream_is_described_even_if_nothing_moves(kind, frames, size, most)
     stream = kind(frames=frames, size=size)
     clip = np.random.default_rng(0).integers(0, most + 1, stream.shape).astype(stream.dtype)
     with np.errstate(divide="raise", invalid="raise"):
-        patches = patches_of(stream.fields(clip), 300)
+        patches = describe_patches(stream.fields(clip), 300)
         vocabulary = Vocabulary.fit([patches], 0)
         vocabulary.encode(patches)
     assert all(np.isfinite(array).all() for array in (*patches, *vocabulary))
@@ -148,7 +153,7 @@ def test_vectors_change_only_with_a_new_version(stream):
     bump = np.exp(-((x - 20 - 3 * t) ** 2 + (y - 20) ** 2) / 90)
     peaks = {"flow": [40, -15], "mhi": [5.4], "rgb": [250, 90, 170]}[stream.kind]
     clip = np.stack([bump * peak for peak in peaks], 1).round().astype(stream.dtype)
-    patches = patches_of(stream.fields(clip.reshape(stream.shape)))
+    patches = describe_patches(stream.fields(clip.reshape(stream.shape)))
     shapes = [(BINS + PLACES, 8), (8,), (8, 1), (8, 8), (8, 8)]
     arrays = [rng.normal(0, 0.3, (len(patches.histograms), *each)).astype("f4") for each in shapes]
     arrays[2], arrays[4] = np.exp(arrays[2]), np.exp(arrays[4])

@@ -16,12 +16,15 @@ import motion
 from motion.core import faults
 from motion.core.errors import ClipError, MachineError
 from motion.core.job import Context
-from motion.core.workers import in_order
+from motion.core.workers import map_clips
 from motion.datasets.identity import with_fingerprints
 from motion.extraction import gpu, job, run
 from motion.extraction.cpu import extract_clip
 from motion.store.writer import read_state
-from motion.video import arrays, event_files, fingerprints, folders, videos
+from motion.streams.extractor import Extractor
+from motion.video import fingerprints, folders
+from motion.video.arrays import camera_events, files
+from motion.video.ffmpeg import streams
 from tests.footage import FLOW, MHI, clip_of, saved, sliding, write_images, write_video
 
 PROJECT = Path(motion.__file__).parents[1]
@@ -41,7 +44,7 @@ def system_error(code):
 def evaluated(second):
     """Evaluate three expressions in a worker, which then needs none of our heavy modules."""
     tasks = [("0",), (f"(lambda os: {second})(__import__('os'))",), ("2",)]
-    return list(in_order(eval, tasks, 1))
+    return list(map_clips(eval, tasks, 1))
 
 
 def test_a_clip_that_crashes_its_decoder_is_skipped_and_the_rest_go_on(tmp_path, monkeypatch):
@@ -91,11 +94,11 @@ def test_a_fault_in_reading_keeps_the_clips_before_it_and_skips_none(
 ):
     if kind == "array":
         good, path = write_video(tmp_path / "a.mp4"), saved(tmp_path / "b.npy", sliding())
-        monkeypatch.setitem(arrays._READERS, ".npy", raising(error))
+        monkeypatch.setitem(files._OPENERS, ".npy", raising(error))
     else:
         good, path = saved(tmp_path / "a.npy", sliding()), tmp_path / "b.mp4"
         (write_video if kind == "video" else write_images)(path, sliding())
-        monkeypatch.setattr(videos, "open_container", raising(error))
+        monkeypatch.setattr(streams, "open_container", raising(error))
     with pytest.raises(MachineError, match=f"this machine failed while reading {path}"):
         run.extract([clip_of(good), clip_of(path)], tmp_path / "store", [MHI], backend="opencv")
     state = read_state(tmp_path / "store", MHI.name)
@@ -109,9 +112,11 @@ def test_a_fault_in_reading_keeps_the_clips_before_it_and_skips_none(
 def test_ffmpegs_codes_blame_the_file_unless_memory_is_short(
     tmp_path, monkeypatch, code, short_of_memory, skipped
 ):
-    monkeypatch.setattr(videos, "open_container", lambda _: av.error.err_check(-code))
+    monkeypatch.setattr(streams, "open_container", lambda _: av.error.err_check(-code))
     monkeypatch.setattr(faults, "_FFMPEGS_LARGEST_BLOCK", 2**60 if short_of_memory else 2**20)
-    results = in_order(extract_clip, [(clip_of(write_video(tmp_path / "a.mp4")), [MHI], "")], 0)
+    results = map_clips(
+        extract_clip, [(clip_of(write_video(tmp_path / "a.mp4")), Extractor([MHI]))], 0
+    )
     if skipped:
         assert isinstance(next(results), ClipError)
     else:
@@ -122,17 +127,19 @@ def test_ffmpegs_codes_blame_the_file_unless_memory_is_short(
 def test_a_fault_does_not_pass_for_a_changed_file_or_one_of_another_kind(tmp_path, monkeypatch):
     path, fail = saved(tmp_path / "1.npy", sliding()), raising(system_error(errno.EMFILE))
     monkeypatch.setattr(fingerprints, "fingerprint", fail)
-    monkeypatch.setattr(event_files, "_layout", fail)
-    monkeypatch.setitem(arrays._READERS, ".npy", fail)
+    monkeypatch.setattr(camera_events, "_read_header", fail)
+    monkeypatch.setitem(files._OPENERS, ".npy", fail)
     with pytest.raises(MachineError, match="Too many open files"):
         with_fingerprints([clip_of(path)])
-    for asks_its_kind in (folders.holds_a_frame, event_files.is_event_table):
+    for asks_its_kind in (folders.holds_a_frame, camera_events.is_event_table):
         with pytest.raises(MachineError, match="Too many open files"):
             asks_its_kind(path)
 
 
 def test_a_device_that_fails_skips_no_clip_and_keeps_no_frames(tmp_path, monkeypatch):
-    monkeypatch.setattr(gpu, "_stream", raising(torch.OutOfMemoryError("CUDA out of memory.\n...")))
+    monkeypatch.setattr(
+        gpu, "_compute_stream", raising(torch.OutOfMemoryError("CUDA out of memory.\n..."))
+    )
     clip = clip_of(write_video(tmp_path / "a.mp4"))
     with pytest.raises(MachineError, match=r"the GPU failed: CUDA out of memory\.$"):
         run.extract([clip], tmp_path / "store", [MHI], backend="torch")
@@ -153,10 +160,10 @@ def test_a_job_that_asked_for_a_gpu_does_not_extract_without_one(tmp_path, monke
 def test_batches_free_their_files_and_keep_each_streams_frames_apart(tmp_path, monkeypatch):
     clips = [clip_of(write_video(tmp_path / f"{n}.mp4", sliding(seed=n))) for n in range(2)]
     clips.append(clip_of(tmp_path / "lost.mp4"))
-    expected = [extract_clip(clip, [MHI], "numba")[0] for clip in clips[:2]] * 10
-    monkeypatch.setattr(gpu, "MOST_BATCH_CLIPS", 2)
+    expected = [extract_clip(clip, Extractor([MHI]))[0] for clip in clips[:2]] * 10
+    monkeypatch.setattr(gpu, "MAX_BATCH_CLIPS", 2)
     found, open_files = [], []
-    for chunks in gpu.extract_batches([(clip, [FLOW, MHI]) for clip in clips * 10], 1):
+    for chunks in gpu.extract_batches([(clip, Extractor([FLOW, MHI])) for clip in clips * 10], 1):
         found += [] if isinstance(chunks, ClipError) else chunks[1:]
         open_files.append(len(os.listdir("/proc/self/fd")))
     assert found == expected

@@ -13,6 +13,7 @@ from motion.extraction import gpu
 from motion.extraction.cpu import extract_clip
 from motion.kernels import tensors
 from motion.kernels.filters import PRESETS
+from motion.streams.extractor import Extractor
 from tests.footage import MHI, clip_of, sliding, write_video
 from tests.motion.streams.test_flow import error_against_opencv
 from tests.motion.streams.test_streams import history_by_the_equations
@@ -61,9 +62,9 @@ def test_history_is_exact_for_clips_of_any_lengths_at_any_times(lengths, outputs
 
 def test_batches_that_overlap_come_out_in_order(tmp_path, monkeypatch):
     clips = [clip_of(write_video(tmp_path / f"{n}.mp4", sliding(seed=n))) for n in range(4)]
-    monkeypatch.setattr(gpu, "MOST_BATCH_BYTES", 8)
-    found = list(gpu.extract_batches([(clip, [MHI]) for clip in clips], 1))
-    assert found == [extract_clip(clip, [MHI], "numba") for clip in clips]
+    monkeypatch.setattr(gpu, "MAX_BATCH_BYTES", 8)
+    found = list(gpu.extract_batches([(clip, Extractor([MHI])) for clip in clips], 1))
+    assert found == [extract_clip(clip, Extractor([MHI])) for clip in clips]
 
 
 def test_a_large_gpu_gets_no_batch_of_small_frames_that_cudnn_refuses(monkeypatch):

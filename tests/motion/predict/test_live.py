@@ -19,7 +19,7 @@ from motion import InputError
 from motion.cli import predict_main as main
 from motion.predict import backlog
 from motion.predict.descriptors import DescriptorsModel
-from motion.video import cameras
+from motion.video.sources import cameras
 from tests.footage import write_video
 from tests.saved import recording, small_model, write_model
 from tests.servers import Camera
@@ -29,8 +29,8 @@ COMMAND = [sys.executable, "-c", "from motion.cli import predict_main; predict_m
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(cameras, "STALL", 1.0)
-    monkeypatch.setattr(cameras, "PAUSES", (0.05, 0.05))
+    monkeypatch.setattr(cameras, "STALL_SECONDS", 1.0)
+    monkeypatch.setattr(cameras, "RETRY_SECONDS", (0.05, 0.05))
 
 
 @pytest.fixture

@@ -18,8 +18,9 @@ from motion.predict.descriptors import DescriptorsModel
 from motion.predict.joining import Joiner
 from motion.predict.watcher import Watcher
 from motion.predict.windows import Cutter, Pace, moments_of
+from motion.streams.extractor import Extractor
 from motion.video import picture
-from motion.video.sources import MemoryFeed
+from motion.video.sources.memory import MemorySource
 from tests.footage import texture, write_video
 from tests.saved import recording, small_model, write_model
 
@@ -202,7 +203,7 @@ def test_no_event_covers_a_gap_in_the_frames(tmp_path, caplog):
 def test_a_stream_may_pass_the_limit_on_a_clips_frames_and_its_memory_stays_flat(
     tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(picture, "MOST_FRAMES", 100)
+    monkeypatch.setattr(picture, "MAX_FRAMES", 100)
     model, sizes = small_model(tmp_path), []
     frames = recording("left 3.2, still 1.6, right 3.2")
     assert labels(model.watch(write_video(tmp_path / "a.mp4", [*frames, *frames])))[-1] == "right"
@@ -219,8 +220,8 @@ def test_a_stream_may_pass_the_limit_on_a_clips_frames_and_its_memory_stays_flat
 
 def test_a_private_model_holds_no_picture_but_the_latest_nor_raw_flow_for_later(tmp_path):
     streams = DescriptorsModel.load(write_model(tmp_path, private=True)).streams
-    cutter, pictures, flows, cut = Cutter(streams, Pace(1, 1, 1), 0, set()), [], [], []
-    feed = MemoryFeed(recording("left 5"))
+    cutter, pictures, flows, cut = Cutter(Extractor(streams), Pace(1, 1, 1), 0), [], [], []
+    feed = MemorySource(recording("left 5"))
     for moment in moments_of(feed.whole(streams[0].at_source_rate(10), set()), streams):
         cutter.add(moment)
         cut += cutter.due(moment.time)

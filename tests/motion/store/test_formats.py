@@ -23,9 +23,9 @@ RELEASED = {
 }
 NAMES = """
 import json, sys
-from motion.streams.recipe import as_released
+from motion.streams.recipe import load_released_recipe
 recipes = json.loads(sys.argv[1])
-print(json.dumps([[s.name for s in as_released(r).streams().values()] for r in recipes]))
+print(json.dumps([[s.name for s in load_released_recipe(r).streams().values()] for r in recipes]))
 """
 
 
@@ -39,7 +39,7 @@ def later(tmp_path_factory):
         folder / "motion/video/framing.py", "    fit: Lit", '    lens: str = "plain"\n    fit: Lit'
     )
     edit(
-        folder / "motion/streams/kinds.py",
+        folder / "motion/streams/flow.py",
         "    farneback: L",
         "    blur: int = 0\n    farneback: L",
     )

@@ -12,7 +12,7 @@ from moto.server import DomainDispatcherApplication, create_backend_app
 
 import motion
 from motion import InputError
-from motion.core.addresses import censored
+from motion.core.addresses import censor
 from motion.store import access
 from tests.servers import serving
 from tests.stores import everything, files_of, run
@@ -119,7 +119,7 @@ def test_a_password_and_a_token_reach_the_server_as_written_and_no_message(store
 def test_json_keeps_its_form_when_it_is_censored():
     text = json.dumps({"flow": f"https://ann:{SECRET}@lab/a.zarr?{TOKEN}", "rate": "a=b"})
     wanted = {"flow": "https://lab/a.zarr?token=...&expires=1", "rate": "a=b"}
-    assert json.loads(censored(text)) == wanted
+    assert json.loads(censor(text)) == wanted
 
 
 def test_a_public_bucket_needs_no_credentials_and_a_private_one_says_so(store, monkeypatch):

@@ -21,8 +21,8 @@ import motion
 from motion.core.clips import Clip
 from motion.store.metadata import lock
 from motion.store.reader import StreamReader, read_contents, read_side_table
+from motion.streams.extractor import compute_streams
 from motion.streams.recipe import load_recipe
-from motion.streams.sample import computed
 from tests.footage import SMALL
 from tests.projects import write_yaml
 from tests.stores import run, write_raw
@@ -81,7 +81,7 @@ class Lab:
         path = write_raw(Path(source, f"{name}.avi"), seed)
         for streams in STREAMS.values():
             for stream, stored in zip(
-                streams, computed(Clip("", path=str(path)), streams), strict=True
+                streams, compute_streams(Clip("", path=str(path)), streams), strict=True
             ):
                 self.truth[seed, stream] = stored
 

@@ -48,42 +48,42 @@ def likeness(first, second):
     ids=str,
 )
 def test_place_build_speed_length_and_scene_are_gone_even_with_no_random_change(change):
-    usual, changed = (private(0).from_source(x, set()) for x in (arm(), arm(**change)))
+    usual, changed = (private(0).from_source(x)[0] for x in (arm(), arm(**change)))
     assert likeness(usual, changed) > 0.97
     assert changed.std() == pytest.approx(usual.std(), rel=0.03)
 
 
 def test_directions_and_their_order_are_kept():
-    stored = private(1).from_source(arm(), set())
+    stored = private(1).from_source(arm())[0]
     across, down = stored.sum(axis=(2, 3)).T
     assert (across.min() > 0, down[0] > 0 > down[-1]) == (True, True)
 
 
 def test_a_body_that_travels_is_followed():
     walking = np.stack([arm(left=20 + 5 * step)[step] for step in range(32)])
-    assert likeness(*(private(0).from_source(x, set()) for x in (walking, arm()))) > 0.9
+    assert likeness(*(private(0).from_source(x)[0] for x in (walking, arm()))) > 0.9
 
 
 def test_greater_strength_moves_a_clip_further_and_the_same_flow_gives_the_same_stream():
     def kept(strength):
         clips = [arm(speed=speed) for speed in range(30, 50)]
         return np.mean(
-            [likeness(*(private(s).from_source(x, set()) for s in (0, strength))) for x in clips]
+            [likeness(*(private(s).from_source(x)[0] for s in (0, strength))) for x in clips]
         )
 
     assert 0.99 > kept(0.5) > kept(1) > kept(2)
-    np.testing.assert_array_equal(*(private(1).from_source(arm(), set()) for _ in range(2)))
+    np.testing.assert_array_equal(*(private(1).from_source(arm())[0] for _ in range(2)))
 
 
 def test_two_strengths_of_a_clip_do_not_share_their_draws():
     """If they did, these two would be all but equal, and any two would give the draws away."""
     clips = [arm(speed=speed) for speed in range(30, 35)]
-    pairs = [[private(s).from_source(x, set(), b"secret") for s in (1, 1.001)] for x in clips]
+    pairs = [[private(s).from_source(x, b"secret")[0] for s in (1, 1.001)] for x in clips]
     assert np.mean([likeness(*pair) for pair in pairs]) < 0.9
 
 
 def test_a_still_scenes_flicker_is_not_enlarged_into_a_body():
-    assert not private(1).from_source(arm(steps=[], flicker=1), set()).any()
+    assert not private(1).from_source(arm(steps=[], flicker=1))[0].any()
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_a_still_scenes_flicker_is_not_enlarged_into_a_body():
     ],
 )
 def test_footage_that_breaks_an_assumption_is_flagged(stored, flaws):
-    private(1).from_source(stored, found := set())
+    _, found = private(1).from_source(stored)
     assert found == flaws
 
 

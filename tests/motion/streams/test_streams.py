@@ -12,10 +12,12 @@ from hypothesis import strategies as st
 from motion.kernels import farneback, tensors
 from motion.kernels.filters import PRESETS
 from motion.streams import sample as sampling
+from motion.streams.extractor import compute_streams
 from motion.streams.kinds import FlowStream, MhiStream
-from motion.streams.sample import computed, frames_needed, sample, sample_times
-from motion.video import reduce
-from tests.footage import FLOW, MHI, RGB, clip_of, greys, sliding, write_video
+from motion.streams.sample import frames_needed, sample_times
+from motion.video.pixels import reduce
+from motion.video.sources.files import FileSource
+from tests.footage import FLOW, MHI, RGB, clip_of, greys, sampled, sliding, write_video
 
 
 def history_by_the_equations(frames, delta, tau):
@@ -26,11 +28,19 @@ def history_by_the_equations(frames, delta, tau):
     return np.stack(history)
 
 
+def count_passes(monkeypatch):
+    """Return a list that grows each time that a file is decoded."""
+    passes = []
+    decode = FileSource.decode
+    monkeypatch.setattr(FileSource, "decode", lambda *given: passes.append(1) or decode(*given))
+    return passes
+
+
 def test_history_is_set_by_a_change_above_delta_and_fades_by_one():
     pixel = np.array([100, 115, 131, 131, 131, 131, 100, 100], np.uint8)
     frames = np.broadcast_to(pixel[:, None, None, None], (8, 1, 2, 2)).copy()
     stream = MhiStream(frames=7, size=2, delta=15, tau=3)
-    history = stream.compute(frames, np.arange(1, 8))
+    history = stream.computer()(frames, np.arange(1, 8))
     assert history[:, 0, 0].tolist() == [0, 3, 2, 1, 0, 3, 2]
 
 
@@ -45,7 +55,7 @@ def test_history_is_exact_on_every_back_end_from_the_needed_frames_alone(
     expected = history_by_the_equations(frames, delta, tau)[times]
     needed = frames_needed(times, stream)
     kept, places = frames[needed], np.searchsorted(needed, times)
-    np.testing.assert_array_equal(stream.compute(kept[:, None], places), expected)
+    np.testing.assert_array_equal(stream.computer()(kept[:, None], places), expected)
 
     # In a batch, another clip lies just before this one.
     batch = torch.from_numpy(np.concatenate([255 - kept, kept]))
@@ -73,10 +83,9 @@ def test_sampled_times_span_the_clip_evenly(count, outputs):
 
 def test_a_40_frame_clip_has_no_blank_field(tmp_path):
     stream = FlowStream()
-    (sampled,) = sample(
-        clip_of(write_video(tmp_path / "a.mp4", sliding(40, 112, 112, dx=2))), [stream]
-    )
-    across = np.median(stream.compute(*sampled)[:, 0], axis=(1, 2))
+    clip = clip_of(write_video(tmp_path / "a.mp4", sliding(40, 112, 112, dx=2)))
+    (flow,) = compute_streams(clip, [stream])
+    across = np.median(flow[:, 0], axis=(1, 2))
     assert across.tolist() == [round(2 * 127 / 20)] * 128
 
 
@@ -84,7 +93,7 @@ def test_each_field_is_opencvs_between_its_frame_and_the_one_before_clipped_and_
     image = sliding(1, 64, 64, channels=1)[0]
     frames = np.stack([np.roll(image, shift, 1) for shift in (0, 1, 0, 4, 2)])
     stream = FlowStream(frames=3, size=64, limit=2.5)
-    stored = stream.compute(frames[:, None], np.array([1, 3, 3]))
+    stored = stream.computer()(frames[:, None], np.array([1, 3, 3]))
     for field, t in zip(stored, [1, 3, 3], strict=True):
         exact = cv2.calcOpticalFlowFarneback(
             frames[t - 1], frames[t], None, 0.5, 3, 15, 3, 5, 1.2, 0
@@ -98,30 +107,31 @@ def test_a_clip_too_long_to_keep_is_decoded_twice_with_the_same_result(
     tmp_path, monkeypatch, memory, decodes
 ):
     clip = clip_of(write_video(tmp_path / "a.mp4", sliding(60)))
-    expected = [k.compute(*s) for s, k in zip(sample(clip, [FLOW, MHI]), [FLOW, MHI], strict=True)]
-    calls, decode = [], sampling.decode
-    monkeypatch.setattr(sampling, "decode", lambda *given: calls.append(1) or decode(*given))
-    samples = sample(clip, [FLOW, MHI], memory=memory)
-    assert len(calls) == decodes
-    for sampled, stream, wanted in zip(samples, [FLOW, MHI], expected, strict=True):
-        np.testing.assert_array_equal(stream.compute(*sampled), wanted)
+    expected = compute_streams(clip, [FLOW, MHI])
+    passes = count_passes(monkeypatch)
+    samples = sampled(tmp_path / "a.mp4", [FLOW, MHI], memory=memory)
+    assert len(passes) == decodes
+    for sample, stream, wanted in zip(samples, [FLOW, MHI], expected, strict=True):
+        np.testing.assert_array_equal(stream.computer()(sample.frames, sample.times), wanted)
 
 
 @pytest.mark.parametrize(("pixels", "decodes"), [(2**20, 1), (40_000, 2)])
 def test_only_the_rgb_frames_that_are_stored_are_converted(tmp_path, monkeypatch, pixels, decodes):
     clip = clip_of(write_video(tmp_path / "a.mp4", sliding(60)))
-    expected = RGB.compute(*sample(clip, [RGB])[0])
-    calls, decode, convert = [], sampling.decode, reduce.rgb_planes
-    monkeypatch.setattr(sampling, "HELD_PIXELS", pixels)
-    monkeypatch.setattr(sampling, "decode", lambda *x: calls.append("decode") or decode(*x))
-    monkeypatch.setattr(reduce, "rgb_planes", lambda x: calls.append("convert") or convert(x))
-    np.testing.assert_array_equal(computed(clip, [RGB])[0], expected)
-    assert (calls.count("decode"), calls.count("convert")) == (decodes, RGB.frames)
+    frames, times, _ = sampled(tmp_path / "a.mp4", [RGB])[0]
+    passes = count_passes(monkeypatch)
+    converted = []
+    convert = reduce.rgb_planes
+    monkeypatch.setattr(sampling, "MAX_HELD_PIXELS", pixels)
+    monkeypatch.setattr(reduce, "rgb_planes", lambda x: converted.append(x) or convert(x))
+    np.testing.assert_array_equal(compute_streams(clip, [RGB])[0], frames[times])
+    assert len(passes) == decodes
+    assert len(converted) == RGB.frames
 
 
 def test_streams_of_one_size_share_their_frames(tmp_path):
-    clip = clip_of(write_video(tmp_path / "a.mp4", sliding(20)))
-    flow, mhi = sample(clip, [FlowStream(size=32), MhiStream(size=32)])
+    path = write_video(tmp_path / "a.mp4", sliding(20))
+    flow, mhi = sampled(path, [FlowStream(size=32), MhiStream(size=32)])
     assert np.shares_memory(flow.frames, mhi.frames)
     np.testing.assert_array_equal(mhi.frames[:, 0], greys(tmp_path / "a.mp4", (32, 32)))
 
@@ -136,10 +146,10 @@ def test_the_kernel_rounds_and_clips_as_numpy_does(gain):
 
 
 def test_frames_survive_the_growth_of_their_buffer(tmp_path, monkeypatch):
-    clip = clip_of(write_video(tmp_path / "a.mp4", sliding(60)))
-    (expected,) = sample(clip, [FLOW])
+    path = write_video(tmp_path / "a.mp4", sliding(60))
+    (expected,) = sampled(path, [FLOW])
     monkeypatch.setattr(sampling, "GROWTH_BYTES", 7 * 32 * 32)
-    np.testing.assert_array_equal(sample(clip, [FLOW])[0].frames, expected.frames)
+    np.testing.assert_array_equal(sampled(path, [FLOW])[0].frames, expected.frames)
 
 
 def test_output_changes_only_with_a_new_stream_version(tmp_path):
@@ -148,8 +158,7 @@ def test_output_changes_only_with_a_new_stream_version(tmp_path):
     waves = 128 + 60 * np.sin((x - 1.5 * t) / 5) + 50 * np.cos((y + 0.5 * t) / 4 + x / 11)
     frames = waves.astype(np.uint8).transpose(2, 0, 1)[..., None].repeat(3, -1)
     clip = clip_of(write_video(tmp_path / "a.mkv", frames, codec="ffv1", pixels="bgr0"))
-    flow, mhi = (k.compute(*s) for s, k in zip(sample(clip, [FLOW, MHI]), [FLOW, MHI], strict=True))
-    rgb = RGB.compute(*sample(clip, [RGB])[0])
+    flow, mhi, rgb = compute_streams(clip, [FLOW, MHI, RGB])
     # Rounding differs a little between CPUs, so these are sums with fixed weights, not hashes.
     weights = np.frombuffer(hashlib.shake_128(b"golden").digest(rgb.size), np.uint8) / 255
     sums = {

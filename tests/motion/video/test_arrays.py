@@ -13,7 +13,7 @@ from scipy.io import savemat
 
 from motion.datasets.footage import scan
 from motion.datasets.identity import with_fingerprints
-from motion.video import stacks
+from motion.video.arrays import stacks
 from tests.footage import clip_of, extracted, greys, reason, saved, sliding, write_images
 
 FRAMES = sliding(channels=1)

@@ -8,7 +8,7 @@ import pytest
 
 from motion import InputError
 from motion.cli import predict_main as main
-from motion.video import cameras
+from motion.video.sources import cameras
 from tests.saved import recording, small_model, write_model
 from tests.servers import Camera
 
@@ -17,7 +17,7 @@ SECRET = "s3cr3t"
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(cameras, "PAUSES", (0.01,))
+    monkeypatch.setattr(cameras, "RETRY_SECONDS", (0.01,))
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def impatient(monkeypatch):
     ],
 )
 def test_a_camera_is_named_by_its_host_or_by_the_user(address, name):
-    assert cameras.CameraFeed(address, patient=False).name == name
+    assert cameras.CameraSource(address, patient=False).name == name
 
 
 def test_two_cameras_of_one_host_are_told_apart_without_their_paths(tmp_path, caplog):

@@ -8,7 +8,7 @@ from scipy.io import savemat
 
 from benchmarks.events import simulate
 from motion.datasets.footage import scan
-from motion.video import event_files
+from motion.video.arrays import camera_events
 from motion.video.picture import Picture
 from tests.footage import extracted, greys, reason, saved, sliding, write_video
 
@@ -155,7 +155,7 @@ def test_events_and_frames_are_not_taken_for_each_other(tmp_path, monkeypatch):
     TABLE.to_csv(tmp_path / "a.csv")
     assert "--sensor events" in reason(tmp_path / "a.csv")
     assert "events must be" in reason(write_video(tmp_path / "a.mp4"), EVENTS)
-    monkeypatch.setattr(event_files, "MOST_EVENTS", 6)
+    monkeypatch.setattr(camera_events, "MAX_EVENTS", 6)
     assert "past the limit of 6 events" in reason(tmp_path / "a.csv", EVENTS)
 
 

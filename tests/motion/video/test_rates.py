@@ -13,7 +13,7 @@ from motion.predict import blanks
 from motion.video import interpolation
 from motion.video.framing import Footage
 from motion.video.picture import Picture
-from motion.video.retiming import retimed
+from motion.video.retiming import interpolate
 from tests.footage import saved, sliding, texture, write_video
 from tests.saved import recording, small_model, write_model
 
@@ -32,7 +32,7 @@ def crossing(fps, seconds=1.0):
 
 def ticks(times, duration, fps):
     first, *rest = (Picture(np.full((2, 2), n), time, duration) for n, time in enumerate(times))
-    return list(retimed(first, iter(rest), fps))
+    return list(interpolate(first, iter(rest), fps))
 
 
 @pytest.mark.parametrize("fps", [10, 12, 30, 60])

@@ -10,9 +10,8 @@ import numpy as np
 import pytest
 
 from motion.core.errors import ClipError
-from motion.streams.sample import sample
 from motion.video import picture
-from motion.video.decode import decode
+from motion.video.sources.files import FileSource
 from tests.footage import (
     FLOW,
     RGB,
@@ -20,6 +19,7 @@ from tests.footage import (
     clip_of,
     greys,
     reason,
+    sampled,
     sliding,
     texture,
     write_video,
@@ -92,7 +92,7 @@ def test_any_colour_tag_can_be_read_as_grey_and_as_rgb(tmp_path, pixels, matrix)
     frames = FRAMES[:2, ..., :1].repeat(3, -1)
     path = write_video(tmp_path / "a.mkv", frames, pixels=pixels, prepare=prepare)
     assert_shows(greys(path), frames)
-    ((rgb, _),) = sample(clip_of(path), [RGB])
+    rgb = sampled(path, [RGB])[0].frames
     assert_shows(rgb[:, 1], frames)
 
 
@@ -182,7 +182,7 @@ def test_a_video_may_change_size_part_way(tmp_path):
 
 def test_rgb_frames_keep_their_channels(tmp_path):
     path = write_video(tmp_path / "a.mkv", codec="ffv1", pixels="bgr0")
-    ((frames, times),) = sample(clip_of(path), [RGB])
+    ((frames, times, _),) = sampled(path, [RGB])
     np.testing.assert_array_equal(frames[times], FRAMES[[0, 6, 11]].transpose(0, 3, 1, 2))
 
 
@@ -245,18 +245,18 @@ def test_files_with_nothing_to_see_are_skipped(tmp_path):
 
 def test_one_frame_is_too_few_and_two_are_enough(tmp_path):
     assert "1 frame," in reason(write_video(tmp_path / "one.mp4", FRAMES[:1]))
-    (sampled,) = sample(clip_of(write_video(tmp_path / "two.mp4", FRAMES[:2])), [FLOW])
-    assert sampled.times.tolist() == [1] * 6
+    (sample,) = sampled(write_video(tmp_path / "two.mp4", FRAMES[:2]), [FLOW])
+    assert sample.times.tolist() == [1] * 6
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MOST_PIXELS", 3000), ("MOST_FRAMES", 11)])
+@pytest.mark.parametrize(("limit", "value"), [("MAX_PIXELS", 3000), ("MAX_FRAMES", 11)])
 def test_a_video_past_a_limit_is_refused_before_a_frame_is_decoded(
     tmp_path, monkeypatch, limit, value
 ):
     path = write_video(tmp_path / "a.mp4")
     monkeypatch.setattr(picture, limit, value)
     with pytest.raises(ClipError, match="past the limit"):
-        next(decode(clip_of(path), FLOW, set()))
+        next(FileSource(clip_of(path)).decode(FLOW))
 
 
 @pytest.mark.parametrize(

@@ -6,16 +6,14 @@ from typing import Any
 import numpy as np
 
 from motion.kernels.jit import kernel, step
+from motion.kernels.pixels import Block
 from motion.kernels.vectors import maximum, minimum, of_width, store
 
 DIRECTIONS = 8
 LANES = 2 * DIRECTIONS
 load, splat = of_width(LANES)
 # A word whose log-likelihood is this far below the best one's gets no share of a patch.
-FAINTEST = 7.0
-
-# Its length is a block's side. Numba knows that when it compiles, and unrolls the loops over it.
-Block = tuple[int, ...]
+MAX_LOG_GAP = 7.0
 
 
 def direction_bins() -> np.ndarray:
@@ -24,28 +22,12 @@ def direction_bins() -> np.ndarray:
     A vector is a sum of the two nearest of eight directions. Its part along one of them is the
     lesser of its distances from the two neighbouring ones, so binning needs no arctangent.
     """
-    angles, forms = np.arange(DIRECTIONS) * np.pi / 4, np.zeros((2, 4, LANES), np.float32)
+    angles = np.arange(DIRECTIONS) * np.pi / 4
+    forms = np.zeros((2, 4, LANES), np.float32)
     for form, turn in zip(forms, (np.pi / 4, -np.pi / 4), strict=True):
         normals = math.sqrt(2) * np.stack([np.cos(angles + turn), np.sin(angles + turn)])
         form[:2, :DIRECTIONS] = form[2:, DIRECTIONS:] = normals.round(7)
     return forms
-
-
-@kernel
-def block_means(planes: Any, block: Block, gain: float, out: Any) -> None:
-    """Write `gain` times the mean of each block of `planes` [N, H, W]."""
-    side = len(block)
-    scale = np.float32(gain / side**2)
-    for n in range(len(out)):
-        plane = planes[n]
-        for y in range(out.shape[1]):
-            means = out[n, y]
-            for x in range(len(means)):
-                total = np.float32(0)
-                for i in range(side):
-                    for j in range(side):
-                        total += np.float32(plane[np.uint64(y * side + i), np.uint64(x * side + j)])
-                means[x] = total * scale
 
 
 @step
@@ -67,8 +49,10 @@ def integrate(fields: Any, forms: Any, block: Block, span: int, out: Any) -> Non
     `fields` is four planes [T, H, W]; `out` is [T, H // side + 1, W // side + 1, 16].
     """
     steps, rows, columns, _ = out.shape
-    (a, b, c, d), side = fields, len(block)
-    before, after = _load_form(forms, 0), _load_form(forms, 1)
+    first_x, first_y, second_x, second_y = fields
+    side = len(block)
+    before = _load_form(forms, 0)
+    after = _load_form(forms, 1)
     for t in range(steps):
         for x in range(columns):
             store(out, (t, 0, x, 0), splat(0))
@@ -80,7 +64,7 @@ def integrate(fields: Any, forms: Any, block: Block, span: int, out: Any) -> Non
                 for i in range(side):
                     for j in range(side):
                         at = np.uint64(t), np.uint64(y * side + i), np.uint64(x * side + j)
-                        values = a[at], b[at], c[at], d[at]
+                        values = first_x[at], first_y[at], second_x[at], second_y[at]
                         cell += maximum(minimum(_apply(before, values), _apply(after, values)), 0)
                 total += cell
                 store(out, (t, y + 1, x + 1, 0), total + load(out, (t, y, x + 1, 0)))
@@ -95,14 +79,15 @@ def integrate(fields: Any, forms: Any, block: Block, span: int, out: Any) -> Non
 
 
 @kernel
-def histograms(
+def patch_histograms(
     integrals: Any, starts: Any, ys: Any, xs: Any, sides: Any, bins: Any, out: Any
 ) -> None:
     """Write each patch's mean histograms to `out` [2, N, time, 2, 2, 8]. `bins` [16] is scratch.
 
     A patch is 2 x 2 cells of `sides` around (`ys`, `xs`), at each of its `starts` [N, time].
     """
-    last_y, last_x = integrals.shape[1] - 1, integrals.shape[2] - 1
+    last_y = integrals.shape[1] - 1
+    last_x = integrals.shape[2] - 1
     for n in range(len(ys)):
         side = sides[n]
         down = max(ys[n] - side, 0), ys[n], min(ys[n] + side, last_y)
@@ -111,7 +96,10 @@ def histograms(
             sums = integrals[starts[n, k]]
             for i in range(2):
                 for j in range(2):
-                    top, bottom, left, right = down[i], down[i + 1], across[j], across[j + 1]
+                    top = down[i]
+                    bottom = down[i + 1]
+                    left = across[j]
+                    right = across[j + 1]
                     below = load(sums, (bottom, right, 0)) - load(sums, (bottom, left, 0))
                     above = load(sums, (top, right, 0)) - load(sums, (top, left, 0))
                     store(bins, (0,), maximum(below - above, 0) * (1 / side**2))
@@ -128,21 +116,25 @@ def add_moments(scores: Any, powers: Any, near: Any, shares: Any, out: Any) -> N
     scratch. Few words are near a patch, so only those get an exponential and a sum.
     """
     for n in range(len(scores)):
-        row, best = scores[n], load(scores, (n, 0))
+        row = scores[n]
+        best = load(scores, (n, 0))
         for k in range(LANES, len(row), LANES):
             best = maximum(best, load(row, (k,)))
         store(shares, (0,), best)
         top = shares[0]
         for lane in range(1, LANES):
             top = max(top, shares[lane])
-        count, least, total = np.uint64(0), top - np.float32(FAINTEST), np.float32(0)
+        count = np.uint64(0)
+        threshold = top - np.float32(MAX_LOG_GAP)
+        total = np.float32(0)
         for k in range(len(row)):
             near[count] = k
-            count += np.uint64(row[k] > least)
+            count += np.uint64(row[k] > threshold)
         for i in range(count):
             shares[i] = math.exp(row[near[i]] - top)
             total += shares[i]
         for i in range(count):
-            word, share = near[i], splat(shares[i] / total)
+            word = near[i]
+            share = splat(shares[i] / total)
             for p in range(0, powers.shape[1], LANES):
                 store(out, (word, p), load(out, (word, p)) + share * load(powers, (n, p)))

@@ -1,0 +1,87 @@
+"""Farnebäck's flow (2003), which the papers use, on three back ends that agree."""
+
+from dataclasses import astuple
+from typing import Any, get_args
+
+import numpy as np
+
+from motion.kernels.filters import PRESETS
+from motion.streams.flow_methods.base import FULL_SCALE, Backend, FlowMethod
+
+MAX_PIXELS = 4096 * 2304
+
+
+class Farneback(FlowMethod):
+    """Our Numba kernels are the fastest on a CPU, torch runs on a GPU, and OpenCV is the check."""
+
+    name = "farneback"
+    has_batches = True
+
+    def between(self, before: np.ndarray, after: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+        settings = PRESETS[self.preset]
+        if self.backend == "numba":
+            from motion.kernels.farneback import flow
+
+            return flow(before, after, pairs, settings)
+        if self.backend == "torch":
+            from motion.kernels.tensors import flow_of_arrays
+
+            return flow_of_arrays(before[pairs[:, 0]], after[pairs[:, 1]], settings)
+        return self._by_opencv(before, after, pairs)
+
+    def quantised(
+        self, frames: np.ndarray, pairs: np.ndarray, limit: float, size: tuple[int, int]
+    ) -> np.ndarray:
+        if self.backend != "numba" or frames.shape[1:] != size:
+            return super().quantised(frames, pairs, limit, size)
+        from motion.kernels.farneback import flow
+
+        return flow(frames, frames, pairs, PRESETS[self.preset], gain=FULL_SCALE / limit)
+
+    def quantised_batch(self, frames: Any, times: np.ndarray, limit: float) -> Any:
+        from motion.kernels.tensors import quantised_flow
+
+        return quantised_flow(frames, times, self.preset, limit)
+
+    def _by_opencv(self, before: np.ndarray, after: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+        import cv2
+
+        settings = astuple(PRESETS[self.preset])
+        fields = np.empty((len(pairs), 2, *before.shape[1:]), np.float32)
+        for field, (first, second) in zip(fields, pairs, strict=True):
+            found = cv2.calcOpticalFlowFarneback(before[first], after[second], None, *settings, 0)  # type: ignore[call-overload]
+            field[:] = found.transpose(2, 0, 1)
+        return fields
+
+
+def farneback(
+    before: np.ndarray, after: np.ndarray, *, preset: str = "default", backend: Backend = "numba"
+) -> np.ndarray:
+    """Return the Farnebäck flow from each frame of `before` to the same frame of `after`.
+
+    Args:
+        before: uint8 frames [N, H, W].
+        after: Frames of the same shape.
+        preset: `default`, `smooth` or `fast`.
+        backend: `numba`, `opencv` or `torch`.
+
+    Returns:
+        float32 [N, 2, H, W], x then y, in pixels.
+
+    Raises:
+        ValueError: An argument is none of those.
+    """
+    before = np.asarray(before)
+    after = np.asarray(after)
+    if before.dtype != np.uint8 or after.dtype != np.uint8:
+        raise ValueError(f"frames must be uint8, not {before.dtype} and {after.dtype}")
+    if before.ndim != 3 or before.shape != after.shape:
+        raise ValueError(f"frames must share a shape [N, H, W], not {before.shape}, {after.shape}")
+    if min(before.shape[1:]) < 2 or before.shape[1] * before.shape[2] > MAX_PIXELS:
+        raise ValueError(f"frames must be from 2x2 to 4096x2304 pixels, not {before.shape[1:]}")
+    if preset not in PRESETS:
+        raise ValueError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}")
+    if backend not in get_args(Backend):
+        raise ValueError(f"backend must be numba, opencv or torch, not {backend!r}")
+    numbers = np.arange(len(before))
+    return Farneback(preset, backend).between(before, after, np.stack([numbers, numbers], axis=1))

@@ -1,0 +1,107 @@
+"""Open a container, and choose its video stream."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import av
+from av.container import InputContainer
+from av.stream import Discard, Disposition
+from av.video.stream import VideoStream
+
+from motion.core.errors import ClipError
+from motion.core.flaws import Flaw
+from motion.video import picture as limits
+from motion.video.ffmpeg.containers import check_not_cut_off
+from motion.video.sensors.base import Reading
+
+_STILLS = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
+_ORDINARY = Reading()
+
+
+@contextmanager
+def open_video(path: str | Path, reading: Reading = _ORDINARY) -> Iterator[VideoStream]:
+    """Open the video stream that `reading.key` names, or else the file's largest.
+
+    Raises:
+        ClipError: The file is empty or cut off, or has no such stream.
+    """
+    with open(path, "rb") as file:
+        if not file.peek(1):
+            raise ClipError("the file is empty")
+        check_not_cut_off(file)
+        with open_container(file) as container:
+            yield choose_stream(container, reading)
+
+
+def open_container(file: Any) -> InputContainer:
+    """Open a binary file. FFmpeg gets no protocol, so a playlist can lead it nowhere."""
+    options = {
+        "protocol_whitelist": "none",
+        "max_pixels": str(2 * limits.MAX_PIXELS),
+        "merge_pmt_versions": "1",  # a joined recording may number its streams anew
+    }
+    return av.open(file, "r", options=options, metadata_errors="ignore")
+
+
+def choose_stream(container: InputContainer, reading: Reading) -> VideoStream:
+    """Return the stream that is the clip, and have the container skip all others."""
+    if not container.streams.video or container.format.name == "tty":
+        raise ClipError("the file has no video stream")
+    stream = _candidates(container, reading)[0]
+    limits.check_pixel_limit(stream.width * stream.height)
+    stream.codec_context.thread_count = 1  # workers share out clips, not frames
+    for other in container.streams:
+        if other is not stream:
+            other.discard = Discard.all
+    return stream
+
+
+def choice_flaws(stream: VideoStream, reading: Reading) -> set[Flaw]:
+    """Return the flaw of a stream that was chosen where another would have done as well."""
+    container: Any = stream.container
+    if len(container.streams.video) > 1 and len(_candidates(container, reading)) > 1:
+        return {Flaw.OTHER_STREAMS}
+    return set()
+
+
+def _candidates(container: InputContainer, reading: Reading) -> list[VideoStream]:
+    """Return the streams that could be the clip, FFmpeg's own choice first."""
+    streams = list(container.streams.video)
+    if reading.key and len(streams) > 1:
+        streams = _named_by(reading.key, streams)
+    streams = [stream for stream in streams if stream.codec_context is not None]
+    if not streams:
+        raise ClipError("FFmpeg has no decoder for this video")
+
+    def rank(stream: VideoStream) -> tuple[bool, bool, bool, int]:
+        wants_readings = not reading.device.sees_colour
+        return (
+            not stream.disposition & _STILLS,
+            wants_readings and _title(stream).casefold() == reading.sensor,
+            wants_readings and (stream.codec_context.pix_fmt or "").startswith("gray"),
+            stream.width * stream.height,
+        )
+
+    best_rank = max(map(rank, streams))
+    ffmpegs_choice = container.streams.best("video")
+    best = [stream for stream in streams if rank(stream) == best_rank]
+    return sorted(best, key=lambda stream: stream is not ffmpegs_choice)
+
+
+def _named_by(key: str, streams: list[VideoStream]) -> list[VideoStream]:
+    """Return the streams that have `key` for their title, or for their number from 0."""
+    named = [
+        stream
+        for number, stream in enumerate(streams)
+        if key.casefold() in (str(number), _title(stream).casefold())
+    ]
+    if not named:
+        names = [f"{number} {_title(stream)}".strip() for number, stream in enumerate(streams)]
+        raise ClipError(f"`key` names none of its video streams: {', '.join(names)}")
+    return named
+
+
+def _title(stream: VideoStream) -> str:
+    return stream.metadata.get("title", "")

@@ -1,0 +1,149 @@
+"""The interface of a sensor, and the settings that choose one."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal, Protocol, Self
+
+import numpy as np
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from motion.core.flaws import Flaw
+from motion.core.plugins import find_subclasses
+from motion.core.settings import SQUARE, Settings, check_choice
+from motion.video.picture import Picture
+from motion.video.pixels.scales import FixedScale, RunningScale, Scale
+
+MAX_FPS = 1000
+
+# Two numbers are the values that become black and white. `auto` is the sensor's own scaling.
+Scaling = Literal["auto", "running", "log"] | tuple[float, float]
+Rate = Annotated[float, Field(gt=0, le=MAX_FPS)]
+Pixels = Annotated[int, Field(ge=2, le=4096)]
+
+
+class NumberedFrames(Protocol):
+    """Footage whose frames have numbers, and no times: images, arrays, or summed events."""
+
+    @property
+    def length(self) -> int:
+        """The number of frames."""
+
+    @property
+    def flaws(self) -> frozenset[Flaw]:
+        """What was found wrong when it was opened."""
+
+    def frames(self, start: int, stop: int) -> Iterator[Picture | np.ndarray]:
+        """Yield the frames from number `start` up to `stop`."""
+
+
+class Sensor:
+    """What is particular to one kind of sensor. The defaults suit any that records pictures."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]  # in a message, as in "a depth camera"
+    default_scaling: ClassVar[Scaling] = "running"
+    has_log_scaling: ClassVar[bool] = False
+    sees_colour: ClassVar[bool] = False  # it is an ordinary camera
+    starts_blank: ClassVar[bool] = False  # it may send empty frames while it warms up
+    # If not, its frames are made from something else, so they have no rate and size of their own,
+    # and no pipe or live camera can carry them.
+    records_frames: ClassVar[bool] = True
+
+    def make_scale(self, scaling: Scaling, first_frames: list[np.ndarray]) -> Scale:
+        """Return what turns each frame of a clip into grey levels.
+
+        Args:
+            scaling: The recipe's, or else `default_scaling`.
+            first_frames: The clip's first few, [H, W], in the sensor's own values.
+        """
+        if isinstance(scaling, tuple):
+            return FixedScale(*scaling)
+        return RunningScale(first_frames)
+
+    def open(self, path: Path, reading: "Reading") -> NumberedFrames | None:
+        """Read a file in the sensor's own format. None leaves it to be read as pictures."""
+        return None
+
+    def frame_rate(self, reading: "Reading") -> float | None:
+        """Return the rate of this sensor's `NumberedFrames`, if it is known."""
+        return reading.source_fps
+
+    def event_settings(self, reading: "Reading") -> "EventCameraSettings | None":
+        """Return the recipe's `events` as a stream records them. Most sensors read none."""
+        return None
+
+
+@cache
+def sensors() -> dict[str, Sensor]:
+    """Return every sensor, by its name."""
+    return {kind.name: kind() for kind in find_subclasses("motion.video.sensors", Sensor)}
+
+
+SensorName = Annotated[str, AfterValidator(lambda name: check_choice(name, sensors()))]
+
+
+class EventCameraSettings(Settings):
+    """How an event camera's events become frames.
+
+    Attributes:
+        dt: The seconds over which they are summed.
+        size: The sensor's height and width.
+        time_unit: The unit of their timestamps. None tells it from the file.
+    """
+
+    dt: float = Field(default=0.04, ge=1e-6, le=60)
+    size: Annotated[tuple[Pixels, Pixels], SQUARE] | None = None
+    time_unit: Literal["s", "ms", "us", "ns"] | None = None
+
+
+class Reading(Settings):
+    """What the files hold, and how their values become grey.
+
+    Attributes:
+        key: Chooses among a file's arrays or video streams, or a folder's series of frames.
+        time_axis: Where an array has its time, if not where its format usually does.
+        source_fps: The rate of footage that states none.
+    """
+
+    sensor: SensorName = "camera"
+    scaling: Scaling = "auto"
+    key: str | None = None
+    time_axis: Literal["first", "last"] | None = None
+    source_fps: Rate | None = None
+    events: EventCameraSettings | None = None
+
+    @property
+    def device(self) -> Sensor:
+        """The sensor that `sensor` names."""
+        return sensors()[self.sensor]
+
+    @property
+    def resolved_scaling(self) -> Scaling:
+        """The scaling, with the sensor's own in place of `auto`. A camera's own is `auto`."""
+        return self.device.default_scaling if self.scaling == "auto" else self.scaling
+
+    def reading(self) -> dict[str, Any]:
+        """Return these settings with the sensor's defaults spelt out."""
+        values = {name: getattr(self, name) for name in Reading.model_fields}
+        values["scaling"] = self.resolved_scaling
+        values["events"] = self.device.event_settings(self)
+        return values
+
+    @field_validator("scaling", mode="wrap")
+    @classmethod
+    def _check_scaling(cls, value: Any, validate: Any) -> Any:
+        try:
+            scaling = validate(value)
+        except ValueError:  # pydantic would give a message for each side of the union
+            raise ValueError(f"{value!r} is not auto, running, log or [black, white]") from None
+        if isinstance(scaling, tuple) and not 1e-30 < abs(scaling[1] - scaling[0]) < 1e30:
+            raise ValueError("black and white must differ, and by less than 1e30")
+        return scaling
+
+    @model_validator(mode="after")
+    def _check_log_scaling(self) -> Self:
+        if self.scaling == "log" and not self.device.has_log_scaling:
+            names = [name for name, sensor in sensors().items() if sensor.has_log_scaling]
+            raise ValueError(f"`scaling: log` goes with `sensor: {' or '.join(names)}`")
+        return self

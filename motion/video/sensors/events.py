@@ -1,0 +1,175 @@
+"""An event camera. Its events are summed into frames."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from motion.core.errors import ClipError
+from motion.core.flaws import Flaw
+from motion.video.arrays.camera_events import (
+    MAX_SIDE,
+    find_headings,
+    has_two_values,
+    read_event_columns,
+    time_unit_in_heading,
+)
+from motion.video.picture import MAX_FRAMES, SENSOR_SIZES
+from motion.video.sensors.base import EventCameraSettings, Reading, Sensor
+
+MAX_CLOCK_RESTARTS = 16
+MIN_SPARSE_FRAMES = 100  # a shorter clip has no wrong unit of time
+_SECONDS_PER_UNIT = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
+_SECONDS_PER_DAY = 86_400
+
+
+class EventFrames(NamedTuple):
+    """A camera's events in order of time.
+
+    Attributes:
+        size: The height and width of a frame.
+        pixels: Each event's place in a flattened frame.
+        signs: Its polarity, 1 or -1.
+        frame_numbers: The frame that it falls in.
+    """
+
+    size: tuple[int, int]
+    pixels: np.ndarray
+    signs: np.ndarray
+    frame_numbers: np.ndarray
+    flaws: frozenset[Flaw]
+
+    @property
+    def length(self) -> int:
+        return int(self.frame_numbers[-1]) + 1
+
+    def frames(self, start: int, stop: int) -> Iterator[np.ndarray]:
+        """Yield each pixel's sum of polarities over [t, t + dt), as in the paper's section 5."""
+        if stop - start > MAX_FRAMES:
+            raise ClipError(
+                f"it is past the limit of {MAX_FRAMES:,} frames; check `events.time_unit`"
+            )
+        bounds = np.searchsorted(self.frame_numbers, np.arange(start, stop + 1))
+        for span in map(slice, bounds, bounds[1:]):
+            sums = np.bincount(self.pixels[span], self.signs[span], math.prod(self.size))
+            yield sums.reshape(self.size).astype(np.float32)
+
+
+class EventCamera(Sensor):
+    """Its files list (x, y, t, p): where and when a pixel grew brighter or darker."""
+
+    name = "events"
+    title = "an event camera"
+    default_scaling = (-6.0, 6.0)
+    records_frames = False
+
+    def event_settings(self, reading: Reading) -> EventCameraSettings:
+        return reading.events or EventCameraSettings()
+
+    def frame_rate(self, reading: Reading) -> float:
+        return 1 / self.event_settings(reading).dt
+
+    def open(self, path: Path, reading: Reading) -> EventFrames:
+        settings = self.event_settings(reading)
+        columns, stated_size = read_event_columns(path, reading.key)
+        headings = find_headings(columns)
+        x, y, t, p = (np.asarray(columns[headings[role]]) for role in "xytp")
+        _check_columns(x, y, t, p)
+        is_on = p > max(p.min(), 0) if p.min() != p.max() else p > 0
+
+        flaws = set()
+        size = settings.size or stated_size
+        extent = _check_extent(x, y, size)
+        if not size:
+            size = max(extent[0], 2), max(extent[1], 2)
+            if extent not in SENSOR_SIZES:
+                flaws.add(Flaw.SENSOR_SIZE)
+
+        numbers = _frame_numbers(t, headings["t"], is_on, settings)
+        is_sorted = (numbers[1:] >= numbers[:-1]).all()
+        order = slice(None) if is_sorted else np.argsort(numbers)
+        numbers = numbers[order]
+        if _is_sparse(numbers, size):
+            flaws.add(Flaw.SPARSE_EVENTS)
+        pixels = y.astype(np.int32) * size[1] + x.astype(np.int32)
+        signs = np.where(is_on, np.int8(1), np.int8(-1))
+        return EventFrames(size, pixels[order], signs[order], numbers, frozenset(flaws))
+
+
+def _check_columns(x: np.ndarray, y: np.ndarray, t: np.ndarray, p: np.ndarray) -> None:
+    if not len(x) == len(y) == len(t) == len(p):
+        raise ClipError("its x, y, t and p differ in length")
+    for column in (x, y, t, p):
+        is_numeric = column.dtype.kind in "biuf"
+        bad = np.flatnonzero(~np.isfinite(column)) if is_numeric else [0]
+        if len(bad):
+            raise ClipError(f"its event {bad[0] + 1:,} is cut short, or holds what is not a number")
+    if not has_two_values(p):
+        raise ClipError(
+            "its events are not (x, y, t, p): a polarity has two values, and p has more"
+        )
+
+
+def _check_extent(x: np.ndarray, y: np.ndarray, size: tuple[int, int] | None) -> tuple[int, int]:
+    """Return the height and width that the events need. Raise if the sensor's `size` is less."""
+    extent = int(y.max()) + 1, int(x.max()) + 1
+    longest = max(*extent, *size) if size else max(extent)
+    if min(x.min(), y.min()) < 0 or longest > MAX_SIDE:
+        raise ClipError(f"its events lie past the limit of pixels 0 to {MAX_SIDE - 1}")
+    if size and (extent[0] > size[0] or extent[1] > size[1]):
+        raise ClipError(f"its events need a height and width of {extent}; `events.size` is {size}")
+    return extent
+
+
+def _frame_numbers(
+    times: np.ndarray, heading: str, is_on: np.ndarray, settings: EventCameraSettings
+) -> np.ndarray:
+    """Return the frame that each event falls in. `heading` is that of the `times`."""
+    elapsed = _unwrap_clock((times - times.min()).astype(np.float64), is_on)
+    unit = settings.time_unit or time_unit_in_heading(heading)
+    if not unit:
+        unit = _guess_unit(times, float(elapsed.max()))
+    # Events on a bin's edge, give or take rounding, open it.
+    in_frames = elapsed * (_SECONDS_PER_UNIT[unit] / settings.dt) + 1e-3
+    numbers = np.minimum(in_frames, 2**53).astype(np.int64)
+    if not numbers.any():
+        raise ClipError(
+            f"its events last {elapsed.max():g} {unit}, which is less than `events.dt`; "
+            "check `events.time_unit`"
+        )
+    return numbers
+
+
+def _unwrap_clock(times: np.ndarray, is_on: np.ndarray) -> np.ndarray:
+    """Where the clock of a sorted list wraps or restarts, go on from the time before."""
+    steps = np.diff(times, prepend=times[0])
+    restarts = np.flatnonzero(steps < -times.max() / 4)
+    is_sorted = np.count_nonzero(steps < 0) < len(steps) / 100
+    if not is_sorted or not 0 < len(restarts) <= MAX_CLOCK_RESTARTS:
+        return times
+    first_run = is_on[: restarts[0]]
+    if first_run.all() or not first_run.any():  # the list gives all events of one polarity first
+        return times
+    steps[restarts] = 0
+    times = np.cumsum(steps)
+    return times - times.min()
+
+
+def _guess_unit(times: np.ndarray, span: float) -> str:
+    """Cameras count whole microseconds. Fractions are seconds, unless that would make a day."""
+    if 1e18 < times[0] < 4e18:  # a date of our time
+        return "ns"
+    if times.dtype.kind == "f" and span < _SECONDS_PER_DAY and (times % 1).any():
+        return "s"
+    return "us"
+
+
+def _is_sparse(frame_numbers: np.ndarray, size: tuple[int, int]) -> bool:
+    """Tell whether most frames have hardly any events. `frame_numbers` are sorted."""
+    n_frames = frame_numbers[-1] + 1
+    if n_frames <= MIN_SPARSE_FRAMES:
+        return False
+    n_filled = np.count_nonzero(np.diff(frame_numbers)) + 1
+    return bool(n_filled < n_frames / 5 or len(frame_numbers) < n_frames * math.prod(size) / 2000)

@@ -1,0 +1,148 @@
+"""A clip on disk: a video, a folder of frames, an array, or a sensor's own file."""
+
+import math
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import av
+
+from motion.core.clips import Clip
+from motion.core.errors import ClipError
+from motion.core.flaws import Flaw
+from motion.video.arrays.camera_events import TABLE_SUFFIXES, is_event_table
+from motion.video.arrays.files import ARRAY_SUFFIXES, open_arrays
+from motion.video.arrays.frames import as_frame, frame_size
+from motion.video.arrays.stacks import choose_stack
+from motion.video.ffmpeg.streams import open_video
+from motion.video.ffmpeg.timeline import decode_packets, read_packets
+from motion.video.ffmpeg.videos import VideoReader, video_duration
+from motion.video.fingerprints import CHANGED, is_unchanged
+from motion.video.folders import find_frames
+from motion.video.framing import Framing
+from motion.video.picture import Picture, check_frame_limit, check_pixel_limit
+from motion.video.sensors.base import NumberedFrames
+from motion.video.sources.base import NO_RATE, FrameSource, read_errors_as_clip_errors
+
+
+class FileSource(FrameSource):
+    """A clip of a clip table, which may be a segment of its file."""
+
+    def __init__(self, clip: Clip) -> None:
+        super().__init__(clip.path)
+        self.clip = clip
+        self.start = clip.start
+        self.end = clip.end
+
+    @classmethod
+    def whole_file(cls, path: str) -> Self:
+        """Return the source of all of a file or a folder."""
+        return cls(Clip(path, path=path))
+
+    def decode(self, framing: Framing) -> Iterator[Picture]:
+        yield from super().decode(framing)
+        if not is_unchanged(self.clip):  # a job may start days after its clips were identified
+            raise ClipError(CHANGED)
+
+    def raw_pictures(
+        self, framing: Framing, any_length: bool = True
+    ) -> Generator[Picture, None, None]:
+        with _open_numbered(Path(self.clip.path), framing) as numbered:
+            if numbered is None:
+                yield from self._video_pictures(framing, any_length)
+            else:
+                self.flaws |= numbered.flaws
+                yield from self._numbered_pictures(numbered, framing.device.frame_rate(framing))
+
+    def _video_pictures(self, framing: Framing, any_length: bool) -> Iterator[Picture]:
+        video = VideoReader(self.clip, framing)
+        for picture in video.pictures(any_length):
+            self.flaws |= video.flaws  # a segment is not read to the video's end
+            yield picture
+        self.flaws |= video.flaws
+
+    def _numbered_pictures(self, numbered: NumberedFrames, rate: float | None) -> Iterator[Picture]:
+        """Yield the frames from the clip's start to one past its end."""
+        first = 0
+        stop = numbered.length
+        if rate:
+            first = max(int(min((self.start or 0) * rate, stop - 1)), 0)
+            stop = int(min((self.end or math.inf) * rate + 2, stop))
+        elif self.start or self.end is not None:
+            raise ClipError(NO_RATE)
+        period = 1 / rate if rate else 0.0
+        for number, frame in enumerate(numbered.frames(first, stop), first):
+            picture = frame if isinstance(frame, Picture) else Picture(frame)
+            yield picture._replace(time=number * period, duration=period)
+
+
+def clip_duration(clip: Clip, framing: Framing) -> float | None:
+    """Return a clip's length in seconds, or None if its footage has no rate."""
+    start = clip.start or 0
+    if clip.end is not None:
+        return clip.end - start
+    with read_errors_as_clip_errors(), _open_numbered(Path(clip.path), framing) as numbered:
+        if numbered is None:
+            end = video_duration(clip.path, framing)
+        else:
+            rate = framing.device.frame_rate(framing)
+            end = numbered.length / rate if rate else None
+    return None if end is None else end - start
+
+
+def read_image(path: Path) -> Picture:
+    """Decode one frame of a folder: an image, or an array. Raise `ClipError` if it is none."""
+    failure = f"its frame {path.name} cannot be read"
+    try:
+        if path.suffix.lower() in ARRAY_SUFFIXES:
+            return _read_array_frame(path)
+        with open_video(path) as stream:
+            stream.codec_context.options = {"err_detect": "explode"}
+            return next(decode_packets(stream, read_packets(stream), None))
+    except ClipError as error:
+        cause = f": {error}".removeprefix(": cannot be read")
+        raise ClipError(failure + cause) from None
+    except (av.FFmpegError, StopIteration):
+        raise ClipError(failure) from None
+
+
+def _read_array_frame(path: Path) -> Picture:
+    with open_arrays(path) as (array,):
+        size = frame_size(array.shape)
+        if array.dtype.kind not in "biuf" or not size:
+            raise ClipError(f"{array} is not one picture")
+        check_pixel_limit(math.prod(size))
+        return Picture(as_frame(array.whole()))
+
+
+class _FrameFolder(NamedTuple):
+    paths: list[Path]
+    flaws: frozenset[Flaw]
+
+    @property
+    def length(self) -> int:
+        return len(self.paths)
+
+    def frames(self, start: int, stop: int) -> Iterator[Picture]:
+        check_frame_limit(stop - start)
+        return map(read_image, self.paths[start:stop])
+
+
+@contextmanager
+def _open_numbered(path: Path, framing: Framing) -> Iterator[NumberedFrames | None]:
+    """Open footage whose frames have no times of their own. Yield None for a video."""
+    in_sensors_format = framing.device.open(path, framing)
+    suffix = path.suffix.lower()
+    if in_sensors_format is not None:
+        yield in_sensors_format
+    elif path.is_dir():
+        paths, flaws = find_frames(path, framing.key)
+        yield _FrameFolder(paths, flaws)
+    elif suffix in ARRAY_SUFFIXES:
+        with open_arrays(path) as arrays:
+            yield choose_stack(arrays, framing.key, framing.time_axis)
+    elif suffix in TABLE_SUFFIXES and is_event_table(path):
+        raise ClipError("it is a table of events; give `--sensor events`")
+    else:
+        yield None
