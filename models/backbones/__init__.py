@@ -1,26 +1,15 @@
-"""Backbones: each maps a clip [B, C, T, H, W] to per-step features [B, steps, `features`]."""
+"""Backbones. Each maps clips [B, C, T, H, W] to features for each step, [B, steps, features].
 
-from importlib import import_module
+- `settings.py`: `Architecture`, which names a backbone and gives its size.
+- `base.py`: the interface, and `build_backbone`.
+- `i3d.py`, `x3d.py`, `r2plus1d.py`: video models. `compact.py` is a small stem for I3D and X3D.
+- `image.py`, `clip.py`: image models of timm and open_clip. `frames.py` runs them on each frame.
+- `custom.py`: a user's own backbone, which needs no change here (see `docs/extending.md`).
+- `download.py`: the job that fetches published weights.
 
-from torch import Tensor, nn
+To add a backbone to the project, write `NAME.py` with a function `build(architecture, kind)` that
+returns a `Backbone`, and add `NAME` to `BACKBONES` in `settings.py`. If it has published weights,
+keep what they fit in its attribute `model`, and add a function `published_weights(architecture)`.
 
-from models.core.settings import Architecture
-from motion.streams.kinds import Kind
-
-
-class Backbone(nn.Module):
-    features: int
-
-    def pooled(self, clip: Tensor) -> Tensor:
-        """Return [B, `features`] for the whole clip."""
-        return self(clip).mean(1)
-
-
-def build_backbone(architecture: Architecture, kind: Kind) -> Backbone:
-    """Return an untrained backbone. Only its own module is loaded, and counts as the job's code."""
-    backbone: Backbone = import_module(architecture.module).build(architecture, kind)
-    return backbone
-
-
-def narrowed(channels: int, width: float) -> int:
-    return max(round(channels * width), 4)
+The planner imports `settings.py`, so neither it nor this file imports torch.
+"""

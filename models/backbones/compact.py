@@ -12,16 +12,23 @@ class CompactStem(nn.Sequential):
     """Quarters height and width, and keeps every step. Flow gets its length as a third channel."""
 
     def __init__(self, kind: Kind, outputs: int) -> None:
-        inputs = KINDS[kind].channels + KINDS[kind].is_vector
+        stream = KINDS[kind]
+        inputs = stream.channels + 1 if stream.is_vector else stream.channels
         super().__init__(
             nn.Conv3d(inputs, outputs, KERNEL, stride=(1, 2, 2), padding=(1, 2, 2), bias=False),
             nn.BatchNorm3d(outputs, eps=1e-3),
             nn.ReLU(inplace=True),
             nn.MaxPool3d((1, 3, 3), stride=(1, 2, 2), padding=(0, 1, 1)),
         )
-        self.is_vector = KINDS[kind].is_vector
+        self.is_vector = stream.is_vector
 
-    def forward(self, clip: Tensor) -> Tensor:
+    def forward(self, clips: Tensor) -> Tensor:
+        """Map clips [B, C, T, H, W] to [B, outputs, T, H / 4, W / 4]."""
         if self.is_vector:
-            clip = torch.cat([clip, clip.square().sum(1, keepdim=True).sqrt()], dim=1)
-        return super().forward(clip.contiguous(memory_format=torch.channels_last_3d))
+            clips = _with_length(clips)
+        return super().forward(clips.contiguous(memory_format=torch.channels_last_3d))
+
+
+def _with_length(flow: Tensor) -> Tensor:
+    lengths = flow.square().sum(1, keepdim=True).sqrt()
+    return torch.cat([flow, lengths], dim=1)

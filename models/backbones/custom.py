@@ -1,17 +1,19 @@
-"""A user's backbone, from `factory(channels=..., **arguments)`."""
+"""A user's own backbone, made by `factory(channels=..., **arguments)`."""
 
 import pkgutil
 
 from torch import Tensor
 
-from models.backbones import Backbone
-from models.core.plugins import working_folder_first
-from models.core.settings import Architecture
+from models.backbones.base import Backbone
+from models.backbones.settings import Architecture
+from models.core.user_code import working_folder_first
 from motion.core.errors import InputError
 from motion.streams.kinds import KINDS, Kind
 
 
 class CustomBackbone(Backbone):
+    """Wraps the module that a user's factory returns, and checks that it is a backbone."""
+
     def __init__(self, architecture: Architecture, kind: Kind) -> None:
         super().__init__()
         with working_folder_first():
@@ -24,8 +26,9 @@ class CustomBackbone(Backbone):
             raise InputError(f"{architecture.backbone} must give a module with an int `features`")
         self.features = self.model.features
 
-    def forward(self, clip: Tensor) -> Tensor:
-        steps = self.model(clip)
+    def forward(self, clips: Tensor) -> Tensor:
+        """Run the user's module, and refuse an output of the wrong shape."""
+        steps = self.model(clips)
         if steps.ndim != 3 or steps.shape[2] != self.features:
             raise InputError(
                 f"a backbone must give [batch, steps, {self.features}], not {list(steps.shape)}"
@@ -33,4 +36,6 @@ class CustomBackbone(Backbone):
         return steps
 
 
-build = CustomBackbone
+def build(architecture: Architecture, kind: Kind) -> CustomBackbone:
+    """Import a user's factory, and return its backbone for one kind of stream."""
+    return CustomBackbone(architecture, kind)

@@ -1,50 +1,102 @@
-"""A small X3D (Feichtenhofer 2020), on every second frame."""
+"""A small X3D (Feichtenhofer 2020)."""
 
 import math
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from models.backbones import Backbone, narrowed
+from models.backbones.base import Backbone, average_over_space, scale_channels
 from models.backbones.compact import CompactStem
-from models.core.settings import Architecture
+from models.backbones.settings import Architecture
 from motion.streams.kinds import KINDS, Kind
 
-STAGES = [(3, 16), (5, 24), (11, 48), (7, 96)]  # blocks, channels
+
+class Stage(NamedTuple):
+    """The size of a stage, at depth and width 1."""
+
+    blocks: int
+    channels: int
+
+
+STAGES = [Stage(3, 16), Stage(5, 24), Stage(11, 48), Stage(7, 96)]
 COMPACT_STAGES = STAGES[:2]
-EXPANSION = 2.25
+STEM_CHANNELS = 16
+HEAD_CHANNELS = 1024
+EXPANSION = 2.25  # of the channels, inside a block
+SQUEEZE_RATIO = 16
+SQUEEZE_MULTIPLE = 8  # squeezed channels are rounded to a multiple of this
 
 
-def _pointwise(inputs: int, outputs: int, stride: int = 1) -> list[nn.Module]:
-    return [nn.Conv3d(inputs, outputs, 1, (1, stride, stride), bias=False), nn.BatchNorm3d(outputs)]
+class X3D(Backbone):
+    """X3D on every second frame. The compact form sees every frame, and has no head."""
 
-
-class _SqueezeExcitation(nn.Module):
-    def __init__(self, channels: int) -> None:
+    def __init__(self, architecture: Architecture, kind: Kind) -> None:
         super().__init__()
-        hidden = max(round(channels / 16 / 8) * 8, 8)
-        self.gate = nn.Sequential(
-            nn.Linear(channels, hidden), nn.ReLU(), nn.Linear(hidden, channels), nn.Sigmoid()
-        )
+        compact = architecture.compact
+        inputs = scale_channels(STEM_CHANNELS, architecture.width)
+        layers = _stem(kind, inputs, compact)
+        for number, stage in enumerate(COMPACT_STAGES if compact else STAGES):
+            outputs = scale_channels(stage.channels, architecture.width)
+            n_blocks = math.ceil(stage.blocks * architecture.depth)
+            stride = 1 if compact and number == 0 else 2  # the compact stem has pooled already
+            layers += [_Block(inputs, outputs, index, stride) for index in range(n_blocks)]
+            inputs = outputs
+        expanded = round(inputs * EXPANSION)
+        self.layers = nn.Sequential(*layers, *_pointwise(inputs, expanded), nn.ReLU(inplace=True))
+        self.head: nn.Module
+        if compact:
+            self.frame_stride = 1
+            self.features = expanded
+            self.head = nn.Identity()
+        else:
+            self.frame_stride = 2
+            self.features = scale_channels(HEAD_CHANNELS, architecture.width)
+            self.head = _head(expanded, self.features)
 
-    def forward(self, maps: Tensor) -> Tensor:
-        return maps * self.gate(maps.mean((2, 3, 4)))[..., None, None, None]
+    def forward(self, clips: Tensor) -> Tensor:
+        """Map clips [B, C, T, H, W] to [B, steps, features]."""
+        return self.head(self._steps(clips))
+
+    def pooled(self, clips: Tensor) -> Tensor:
+        """Return [B, features]. X3D pools over time before its head, which is not linear."""
+        return self.head(self._steps(clips).mean(1))
+
+    def _steps(self, clips: Tensor) -> Tensor:
+        frames = clips[:, :, :: self.frame_stride]
+        maps = self.layers(frames.contiguous(memory_format=torch.channels_last_3d))
+        return average_over_space(maps)
+
+
+def build(architecture: Architecture, kind: Kind) -> X3D:
+    """Return an untrained X3D for one kind of stream."""
+    return X3D(architecture, kind)
 
 
 class _Block(nn.Module):
-    """`number` counts from 1 within a stage. Only the first block takes the stage's stride."""
+    """An inverted residual block, at the place `index` of its stage.
 
-    def __init__(self, inputs: int, outputs: int, number: int, stage_stride: int) -> None:
+    The first block changes the channels from `stage_inputs`, and takes the stage's stride. That
+    one, and every second one after it, has squeeze-and-excitation.
+    """
+
+    def __init__(self, stage_inputs: int, outputs: int, index: int, stage_stride: int) -> None:
         super().__init__()
+        if index == 0:
+            inputs = stage_inputs
+            stride = stage_stride
+            self.shortcut = nn.Sequential(*_pointwise(inputs, outputs, stride))
+        else:
+            inputs = outputs
+            stride = 1
+            self.shortcut = nn.Sequential()
         inner = round(outputs * EXPANSION)
-        stride = stage_stride if number == 1 else 1
-        self.shortcut = nn.Sequential(*(_pointwise(inputs, outputs, stride) if number == 1 else []))
         self.branch = nn.Sequential(
             *_pointwise(inputs, inner),
             nn.ReLU(inplace=True),
-            nn.Conv3d(inner, inner, 3, (1, stride, stride), 1, groups=inner, bias=False),
+            nn.Conv3d(inner, inner, 3, (1, stride, stride), padding=1, groups=inner, bias=False),
             nn.BatchNorm3d(inner),
-            _SqueezeExcitation(inner) if number % 2 else nn.Identity(),
+            _SqueezeExcitation(inner) if index % 2 == 0 else nn.Identity(),
             nn.SiLU(),
             *_pointwise(inner, outputs),
         )
@@ -53,42 +105,33 @@ class _Block(nn.Module):
         return (self.shortcut(maps) + self.branch(maps)).relu()
 
 
-class X3D(Backbone):
-    """`depth` scales the number of blocks in each stage."""
+class _SqueezeExcitation(nn.Module):
+    """Scales each channel by a gate that it computes from the means of all channels."""
 
-    def __init__(self, architecture: Architecture, kind: Kind) -> None:
+    def __init__(self, channels: int) -> None:
         super().__init__()
-        width, compact = architecture.width, architecture.compact
-        inputs = narrowed(16, width)
-        layers: list[nn.Module]
-        layers = [CompactStem(kind, inputs)] if compact else _stem(KINDS[kind].channels, inputs)
-        for stage, (blocks, channels) in enumerate(COMPACT_STAGES if compact else STAGES):
-            stride = 1 if compact and stage == 0 else 2  # the compact stem has pooled already
-            for number in range(1, math.ceil(blocks * architecture.depth) + 1):
-                layers.append(_Block(inputs, narrowed(channels, width), number, stride))
-                inputs = narrowed(channels, width)
-        pooled = round(inputs * EXPANSION)
-        self.layers = nn.Sequential(*layers, *_pointwise(inputs, pooled), nn.ReLU(inplace=True))
-        self.frame_stride = 1 if compact else 2
-        self.features = pooled if compact else narrowed(1024, width)
-        self.head = nn.Identity() if compact else _head(pooled, self.features)
+        multiples = max(round(channels / SQUEEZE_RATIO / SQUEEZE_MULTIPLE), 1)
+        hidden = multiples * SQUEEZE_MULTIPLE
+        self.gate = nn.Sequential(
+            nn.Linear(channels, hidden), nn.ReLU(), nn.Linear(hidden, channels), nn.Sigmoid()
+        )
 
-    def forward(self, clip: Tensor) -> Tensor:
-        return self.head(self._steps(clip))
-
-    def pooled(self, clip: Tensor) -> Tensor:
-        """X3D pools over time before its head, which is not linear."""
-        return self.head(self._steps(clip).mean(1))
-
-    def _steps(self, clip: Tensor) -> Tensor:
-        frames = clip[:, :, :: self.frame_stride]
-        maps = self.layers(frames.contiguous(memory_format=torch.channels_last_3d))
-        return maps.mean((3, 4)).transpose(1, 2)
+    def forward(self, maps: Tensor) -> Tensor:
+        gates = self.gate(maps.mean((2, 3, 4)))
+        return maps * gates[..., None, None, None]
 
 
-def _stem(channels: int, outputs: int) -> list[nn.Module]:
+def _pointwise(inputs: int, outputs: int, stride: int = 1) -> list[nn.Module]:
+    convolution = nn.Conv3d(inputs, outputs, 1, stride=(1, stride, stride), bias=False)
+    return [convolution, nn.BatchNorm3d(outputs)]
+
+
+def _stem(kind: Kind, outputs: int, compact: bool) -> list[nn.Module]:
+    if compact:
+        return [CompactStem(kind, outputs)]
+    inputs = KINDS[kind].channels
     return [
-        nn.Conv3d(channels, outputs, (1, 3, 3), (1, 2, 2), (0, 1, 1), bias=False),
+        nn.Conv3d(inputs, outputs, (1, 3, 3), stride=(1, 2, 2), padding=(0, 1, 1), bias=False),
         nn.Conv3d(outputs, outputs, (5, 1, 1), padding=(2, 0, 0), groups=outputs, bias=False),
         nn.BatchNorm3d(outputs),
         nn.ReLU(inplace=True),
@@ -99,6 +142,3 @@ def _head(inputs: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(
         nn.Linear(inputs, outputs, bias=False), nn.ReLU(inplace=True), nn.Linear(outputs, outputs)
     )
-
-
-build = X3D

@@ -1,4 +1,7 @@
-"""Training across the GPUs of a node. Each process, or rank, takes a slice of every batch."""
+"""Train across the GPUs of a node. Each process, or *rank*, takes a slice of every batch.
+
+A job with one GPU, or with none, is a single rank.
+"""
 
 import os
 import sys
@@ -6,78 +9,84 @@ import threading
 import time
 
 import torch
-from torch import Tensor, distributed, nn
-from torch.nn.modules.batchnorm import _BatchNorm
+from torch import Tensor, distributed
 
-from motion.core.errors import InputError
-
-LAUNCHER = "MOTIONLAB_LAUNCHER"  # the id of torchrun's process
+LAUNCHER_VARIABLE = "MOTIONLAB_LAUNCHER"  # holds the id of torchrun's process
+POLL_SECONDS = 0.2  # between a rank's checks that torchrun is still there
 
 
 def count() -> int:
-    return int(os.environ.get("WORLD_SIZE", 1)) if _launched() else 1
+    """Return the number of ranks in this job."""
+    return int(os.environ.get("WORLD_SIZE", 1)) if _under_torchrun() else 1
 
 
-def number() -> int:
-    return int(os.environ["RANK"]) if _launched() else 0
+def current() -> int:
+    """Return this process's rank, counting from 0."""
+    return int(os.environ["RANK"]) if _under_torchrun() else 0
 
 
-def launch(ranks: int) -> None:
-    """Replace this job with that many copies of it under torchrun, unless it is one of them."""
-    if LAUNCHER in os.environ:
-        threading.Thread(target=_end_with, args=[int(os.environ[LAUNCHER])], daemon=True).start()
-    elif ranks > 1 and not _launched():
-        job = sys.modules["__main__"].__spec__
-        assert job is not None
-        # Without `-P`, a `models/` in the working folder would hide ours. torchrun cannot pass it
-        # to a Python of its own choice, so it is given each rank's whole command.
-        python = [sys.executable, "-P", "-u", "-m"]
-        torchrun = [*python, "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
-        each_rank = [*python, job.name, *sys.argv[1:]]
-        os.environ[LAUNCHER] = str(os.getpid())
-        os.execv(
-            sys.executable, [*torchrun, f"--nproc-per-node={ranks}", "--no-python", *each_rank]
-        )
+def is_leader() -> bool:
+    """Return whether this is the rank that prints progress and writes files."""
+    return current() == 0
 
 
-def _end_with(parent: int) -> None:
-    """Ranks are outside the job's process group, so they would keep their GPUs after a kill."""
-    while os.getppid() == parent:
-        time.sleep(0.2)
-    os._exit(1)
+def local_slice(whole: Tensor) -> Tensor:
+    """Return this rank's rows of a tensor that has a row for each clip of the global batch."""
+    return whole.chunk(count())[current()]
 
 
-def own(whole: Tensor) -> Tensor:
-    """Return this rank's slice of something that has a row for each clip of the global batch."""
-    return whole.chunk(count())[number()]
+def uniform(n_rows: int, *shape: int, generator: torch.Generator | None = None) -> Tensor:
+    """Draw numbers from 0 to 1 for this rank's clips, as [n_rows, *shape].
 
-
-def uniform(rows: int, *shape: int, generator: torch.Generator | None = None) -> Tensor:
-    """Draw for the global batch, so that a clip's luck does not depend on the number of ranks."""
-    return own(torch.rand(rows * count(), *shape, generator=generator))
+    They are drawn for the global batch, so a clip's luck does not depend on the number of ranks.
+    """
+    return local_slice(torch.rand(n_rows * count(), *shape, generator=generator))
 
 
 def mean(value: Tensor) -> Tensor:
-    """Return the mean over ranks of a value that needs no gradient."""
+    """Return the mean over all ranks of a value that needs no gradient."""
     if count() > 1:
         value = value.detach() / count()
         distributed.all_reduce(value)
     return value
 
 
-def share_statistics(model: nn.Module) -> None:
-    """Have BatchNorm see the global batch. torch's own conversion drops timm's activations."""
-    from timm.layers import BatchNormAct2d, convert_sync_batchnorm
+def launch(n_ranks: int) -> None:
+    """Replace this process with `n_ranks` copies of its job, under torchrun.
 
-    known = (_BatchNorm.forward, BatchNormAct2d.forward, nn.SyncBatchNorm.forward)
-    for name, layer in model.named_modules():
-        if isinstance(layer, _BatchNorm) and type(layer).forward not in known:
-            raise InputError(
-                f"{name} is a BatchNorm with a `forward` of its own, which several GPUs would "
-                "lose. Split that layer, or set `compute.gpus` to 1."
-            )
-    convert_sync_batchnorm(model)
+    The call returns in each of those copies, and in a job that needs only one rank.
+    """
+    if LAUNCHER_VARIABLE in os.environ:
+        launcher = int(os.environ[LAUNCHER_VARIABLE])
+        threading.Thread(target=_exit_with_parent, args=[launcher], daemon=True).start()
+    elif n_ranks > 1 and not _under_torchrun():
+        os.environ[LAUNCHER_VARIABLE] = str(os.getpid())
+        os.execv(sys.executable, _torchrun_command(n_ranks))
 
 
-def _launched() -> bool:
+def _torchrun_command(n_ranks: int) -> list[str]:
+    job_module = sys.modules["__main__"].__spec__
+    assert job_module is not None
+    # Without `-P`, a `models/` in the working folder would hide ours. torchrun cannot pass it
+    # to a Python of its own choice, so it is given each rank's whole command.
+    python = [sys.executable, "-P", "-u", "-m"]
+    torchrun = [*python, "torch.distributed.run", "--standalone", "--local-addr=127.0.0.1"]
+    rank_command = [*python, job_module.name, *sys.argv[1:]]
+    return [*torchrun, f"--nproc-per-node={n_ranks}", "--no-python", *rank_command]
+
+
+def _exit_with_parent(parent: int) -> None:
+    """End this process once its parent has ended.
+
+    Ranks are outside the job's process group, so they would keep their GPUs after a kill.
+    """
+    while os.getppid() == parent:
+        time.sleep(POLL_SECONDS)
+    os._exit(1)
+
+
+def _under_torchrun() -> bool:
     return "TORCHELASTIC_RUN_ID" in os.environ
+
+
+own = local_slice  # DROP

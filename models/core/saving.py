@@ -1,4 +1,4 @@
-"""A model as one portable folder: its weights, and the settings to build it from."""
+"""Save a model as one portable folder: its weights, and the settings to build it from."""
 
 from pathlib import Path
 from typing import ClassVar, Self
@@ -11,27 +11,44 @@ from motion.predict.settings import MODEL_CONFIG, WEIGHTS, ModelConfig
 
 
 def save_weights(module: nn.Module, path: Path) -> None:
+    """Write a module's state dict to a safetensors file, atomically."""
+    weights = {name: tensor.cpu().contiguous() for name, tensor in module.state_dict().items()}
     with atomic(path) as partial:
-        save_file({k: v.cpu().contiguous() for k, v in module.state_dict().items()}, partial)
+        save_file(weights, partial)
 
 
-class Portable(nn.Module):
+class PortableModel(nn.Module):
+    """A model that can be saved to a folder, and built again from that folder alone.
+
+    A subclass's constructor takes its config as the first argument.
+
+    Attributes:
+        described_by: The class of `config`, which reads the folder's `model.json`.
+        config: All the settings that the model is built from.
+    """
+
     described_by: ClassVar[type[ModelConfig]]
     config: ModelConfig
 
     def save(self, folder: Path) -> None:
+        """Write the weights and the config to a folder."""
         save_weights(self, folder / WEIGHTS)
         # Keys are not sorted: the order of attributes is that of their head's outputs.
         write_text(folder / MODEL_CONFIG, self.config.model_dump_json(indent=2))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        config, weights = cls.described_by.read(folder), load_file(folder / WEIGHTS)
-        model = cls(config, **cls.saved_arguments(weights))
+        """Build the model that was saved in a folder. It is on the CPU, and in training mode."""
+        config = cls.described_by.read(folder)
+        weights = load_file(folder / WEIGHTS)
+        model = cls(config, **cls.arguments_from_weights(weights))
         model.load_state_dict(weights)
         return model
 
     @staticmethod
-    def saved_arguments(weights: dict[str, Tensor]) -> dict[str, object]:
-        """Return what the constructor needs besides the config."""
+    def arguments_from_weights(weights: dict[str, Tensor]) -> dict[str, object]:
+        """Return the keyword arguments that the constructor needs besides the config."""
         return {}
+
+
+Portable = PortableModel  # MOVED

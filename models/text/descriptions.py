@@ -1,42 +1,82 @@
-"""Class names as people would say them, and the files that describe classes."""
+"""Class names as plain words, and the files that describe classes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from motion.core.errors import InputError
 from motion.core.files import read_yaml
 
+# Between two words in camel case: in `watchTVShow`, before `TV` and before `Show`.
+WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
-def spoken(label: str) -> str:
+
+def label_to_words(label: str) -> str:
     """Return a class name as words: `YoYo` is `yo yo`, and `ride_bike` is `ride bike`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", label)
-    return " ".join(spaced.replace("_", " ").lower().split())
+    spaced = WORD_BOUNDARY.sub(" ", label).replace("_", " ")
+    return " ".join(spaced.lower().split())
+
+
+def fill_template(template: str, label: str) -> str:
+    """Return a prompt, with a class's name as words in the place of `{}`."""
+    return template.replace("{}", label_to_words(label))
 
 
 def find_descriptions(
-    classes: list[str], files: Iterable[Path], merged: object
+    classes: list[str],
+    files: Iterable[Path],
+    benchmark_classes: Mapping[str, list[str] | str] | list[str] | None,
 ) -> dict[str, list[str]]:
-    """Return those that the files have; a later file wins. `merged` is a benchmark's `classes`."""
+    """Look up the descriptions of some classes.
+
+    Args:
+        classes: The classes to describe.
+        files: YAML files that map classes to lists of sentences. A later file wins.
+        benchmark_classes: The benchmark's `classes` setting. Where it makes a class out of the
+            dataset's classes, and no file describes that class, it gets their descriptions.
+
+    Returns:
+        The sentences of each class that has any.
+
+    Raises:
+        InputError: If a file is missing, or has another form.
+    """
     # Lists spell a class in different ways: `brush_hair` here, and `brush hair` there.
-    known = {spoken(name): texts for path in files for name, texts in _read(path).items()}
-    for name, members in merged.items() if isinstance(merged, dict) else ():
-        # A benchmark's own class is described as the dataset's classes that it is made of.
-        olds = [members] if isinstance(members, str) else members
-        if texts := [text for old in olds for text in known.get(spoken(old), [])]:
-            known.setdefault(spoken(name), texts)
-    return {name: known[spoken(name)] for name in classes if spoken(name) in known}
+    by_words = {}
+    for path in files:
+        for name, sentences in _read_descriptions(path).items():
+            by_words[label_to_words(name)] = sentences
+
+    if isinstance(benchmark_classes, Mapping):
+        for name, members in benchmark_classes.items():
+            inherited = []
+            for member in [members] if isinstance(members, str) else members:
+                inherited += by_words.get(label_to_words(member), [])
+            if inherited:
+                by_words.setdefault(label_to_words(name), inherited)
+
+    described = [name for name in classes if label_to_words(name) in by_words]
+    return {name: by_words[label_to_words(name)] for name in described}
 
 
-def _read(path: Path) -> dict[str, list[str]]:
+def _read_descriptions(path: Path) -> dict[str, list[str]]:
     if not path.expanduser().is_file():
         raise InputError(f"{path} is missing. Correct `text.descriptions` or `text.overrides`.")
-    texts = read_yaml(path.expanduser(), as_text=True) or {}
-    if not isinstance(texts, dict):
+    descriptions = read_yaml(path.expanduser(), as_text=True) or {}
+    if not isinstance(descriptions, dict):
         raise InputError(f"{path} must map each class to a list of descriptions")
-    for name, each in texts.items():
-        if not (each and isinstance(each, list) and all(t and isinstance(t, str) for t in each)):
+    for name, sentences in descriptions.items():
+        if not _is_list_of_sentences(sentences):
             raise InputError(
                 f"{path}: {name} needs a list of sentences. Put quotes around one that holds `: `."
             )
-    return texts
+    return descriptions
+
+
+def _is_list_of_sentences(value: object) -> bool:
+    if not isinstance(value, list) or not value:
+        return False
+    return all(isinstance(sentence, str) and sentence != "" for sentence in value)
+
+
+spoken = label_to_words  # MOVED

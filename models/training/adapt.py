@@ -1,55 +1,82 @@
-"""Domain-adversarial training (DANN): labelled source clips, and unlabelled target clips."""
+"""The job that adapts a network to another domain, by domain-adversarial training (DANN)."""
 
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from models.core.settings import AdaptSpec
-from models.networks.network import two_layers
+from models.networks.heads import build_mlp
 from models.training import losses
-from models.training.augment import augmented
-from models.training.common import Labelled, finish_run, initial_network, run_training
-from models.training.data import Batch, Batches, Clips
-from models.training.loop import Task, batch_hits, train
+from models.training.augment import augment
+from models.training.batches import Batch, Batches
+from models.training.clips import StoredClips
+from models.training.labels import LabelledAugmenter
+from models.training.loop import train
+from models.training.runs import finish_run, initial_network, run_training
+from models.training.settings import AdaptSpec
+from models.training.task import Task, count_hits
 from motion.core.job import Context
+
+N_DOMAINS = 2
 
 
 class AdaptTask(Task):
-    def __init__(self, spec: AdaptSpec, source: Clips) -> None:
+    """The losses `class` and `text` on source clips, `entropy` on target clips, `domain` on both.
+
+    A discriminator learns to tell the domains apart, and its reversed gradient teaches the network
+    to make them alike. Where there is a text head, the discriminator sees its projection, and the
+    entropy is of its predictions.
+    """
+
+    def __init__(self, spec: AdaptSpec, source: StoredClips) -> None:
         super().__init__()
-        self.chances, self.network = spec.training.augmentation, initial_network(spec)
-        self.labelled = Labelled(spec, source, self.chances)
+        self.augmentation = spec.training.augmentation
+        self.network = initial_network(spec)
+        self.augmenter = LabelledAugmenter(spec, source, self.augmentation)
         head = self.network.text_head
-        self.discriminator = two_layers(head.width if head else self.network.encoder.features, 2)
+        width = head.width if head else self.network.encoder.features
+        self.discriminator = build_mlp(width, N_DOMAINS)
         self.loss_weights = {
             "domain": spec.training.domain_weight,
             "entropy": spec.training.entropy_weight,
         }
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
-        source, labels = self.labelled(batches[0], progress)
-        target, _ = augmented(batches[1].stored, self.network.config, self.chances.at(progress))
+        """Return the losses of a source batch and a target batch, and the source's hits."""
+        source_batch, target_batch = batches
+        source, labels = self.augmenter(source_batch, progress)
+        augmentation = self.augmentation.at_progress(progress)
+        target = augment(target_batch.stored, self.network.config, augmentation)
+        n_source = len(labels)
+
         # One pass over both, so that BatchNorm's statistics are those that it keeps for testing.
-        features = self.network({kind: torch.cat([source[kind], target[kind]]) for kind in source})
-        count, logits = len(labels), self.network.class_head(features)
-        terms = {"class": cross_entropy(logits[:count], labels)}
-        if head := self.network.text_head:
+        both = {kind: torch.cat([source[kind], target[kind]]) for kind in source}
+        features = self.network(both)
+        logits = self.network.class_head(features)
+        terms = {"class": cross_entropy(logits[:n_source], labels)}
+        head = self.network.text_head
+        if head:
             features = head.project(features)
             logits = head.logits(features, head.prototypes())
-            terms["text"] = cross_entropy(logits[:count], labels)
-        reversed_ = losses.reverse_gradient(features, losses.reversal_strength(progress))
-        is_target = torch.arange(len(features), device=features.device) >= count
-        terms["domain"] = cross_entropy(self.discriminator(reversed_), is_target.long())
-        terms["entropy"] = losses.entropy(logits[count:].float())
-        return terms | batch_hits(logits[:count].argmax(1), labels.argmax(1))
+            terms["text"] = cross_entropy(logits[:n_source], labels)
+
+        reversed_features = losses.reverse_gradient(features, losses.reversal_strength(progress))
+        is_target = torch.arange(len(features), device=features.device) >= n_source
+        terms["domain"] = cross_entropy(self.discriminator(reversed_features), is_target.long())
+        terms["entropy"] = losses.entropy(logits[n_source:].float())
+        return terms | count_hits(logits[:n_source].argmax(1), labels.argmax(1))
 
 
 def main(spec: AdaptSpec, context: Context) -> None:
-    domains = [Clips(spec.source, spec.network), Clips(spec.target, spec.network)]
-    task, training = AdaptTask(spec, domains[0]), spec.training
-    batches = Batches(domains, training.batch, spec.seed, augmentation=training.augmentation)
+    """Train a network on labelled source clips and unlabelled target clips, and save the run."""
+    training = spec.training
+    source = StoredClips(spec.source, spec.network)
+    target = StoredClips(spec.target, spec.network)
+    task = AdaptTask(spec, source)
+    batches = Batches(
+        [source, target], training.batch, spec.seed, augmentation=training.augmentation
+    )
     curve = train(task, batches, training, context)
-    finish_run(spec, task.network, domains[0], curve, context)
+    finish_run(spec, task.network, source, curve, context)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,8 @@
-"""The privacy attack: tell a person's attributes from one frame, or from a whole clip."""
+"""The privacy attack of the motion paper: a network learns people's attributes from their clips.
+
+It sees one frame of each clip, or the whole clip. The audit's panel of attackers is no part of
+this job: see `docs/audit.md`.
+"""
 
 from pathlib import Path
 
@@ -7,69 +11,96 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from models.core import ranks
+from models.core.examples import Example
 from models.core.saving import save_weights
-from models.core.settings import EPOCHS, AttackSpec
 from models.training import losses
-from models.training.augment import augmented
-from models.training.common import finish_run, initial_network, run_training
-from models.training.data import Batch, Batches, Clips
-from models.training.loop import Task, batch_hits, train
+from models.training.augment import augment
+from models.training.batches import Batch, Batches
+from models.training.clips import StoredClips
+from models.training.loop import train
+from models.training.runs import finish_run, initial_network, run_training
+from models.training.settings import EPOCHS_FOLDER, AttackSpec
+from models.training.task import Task, count_hits
 from motion.core.job import Context
 
-UNKNOWN = -100  # what cross_entropy ignores
+UNKNOWN = -100  # the label that cross_entropy ignores
 
 
 class AttackTask(Task):
-    labels: Tensor
-    weights: Tensor  # of each attribute of each clip, in the loss
-    balance: Tensor  # and in the accuracy, where all values count alike
+    """The loss `attributes`: the weighted mean cross-entropy of all attributes that are known.
 
-    def __init__(self, spec: AttackSpec, clips: Clips) -> None:
+    Attributes:
+        labels: The number of each value, or `UNKNOWN`, as [attributes, clips].
+        label_weights: The weight of each of those labels in the loss.
+        accuracy_weights: Their weights in the accuracy, in which all values count alike.
+    """
+
+    labels: Tensor
+    label_weights: Tensor
+    accuracy_weights: Tensor
+
+    def __init__(self, spec: AttackSpec, clips: StoredClips) -> None:
         super().__init__()
-        self.settings, self.network = spec.training, initial_network(spec)
-        labels = torch.tensor(
-            [
-                [
-                    values.index(e.attributes[name]) if name in e.attributes else UNKNOWN
-                    for e in clips.examples
-                ]
-                for name, values in spec.network.attributes.items()
-            ]
-        )
-        weights = torch.zeros(labels.shape)
-        balance = torch.zeros(labels.shape)
-        for number, column in enumerate(labels):
-            known = column != UNKNOWN
-            counts = column[known].bincount()[column[known]]
-            weights[number, known] = losses.class_weights(counts, spec.training.class_balance)
-            balance[number, known] = 1 / (counts * len(column[known].unique()))
+        self.settings = spec.training
+        self.network = initial_network(spec)
+        labels = _attribute_labels(clips.examples, spec.network.attributes)
+        label_weights = torch.zeros(labels.shape)
+        accuracy_weights = torch.zeros(labels.shape)
+        for attribute, row in enumerate(labels):
+            is_known = row != UNKNOWN
+            values = row[is_known]
+            counts = values.bincount()[values]  # for each clip, how many have its value
+            weights = losses.class_weights(counts, spec.training.class_balance)
+            label_weights[attribute, is_known] = weights
+            accuracy_weights[attribute, is_known] = 1 / (counts * len(values.unique()))
         self.register_buffer("labels", labels, persistent=False)
-        self.register_buffer("weights", weights, persistent=False)
-        self.register_buffer("balance", balance, persistent=False)
+        self.register_buffer("label_weights", label_weights, persistent=False)
+        self.register_buffer("accuracy_weights", accuracy_weights, persistent=False)
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
-        numbers, stored = batches[0]
-        chances = self.settings.augmentation.at(progress)
-        inputs, _ = augmented(stored, self.network.config, chances)
-        logits = self.network.attribute_logits(self.network(inputs)).values()
-        labels = self.labels[:, numbers]
-        pairs = zip(logits, labels, strict=True)
-        each = torch.stack([cross_entropy(x, y, reduction="none") for x, y in pairs])
-        weights = self.weights[:, numbers]
-        loss = (each * weights).sum() / ranks.mean(weights.sum())
-        guesses = torch.stack([x.argmax(1) for x in logits])
-        return {"attributes": loss} | batch_hits(guesses, labels, self.balance[:, numbers])
+        """Return the loss of one batch, and its hits."""
+        (batch,) = batches
+        augmentation = self.settings.augmentation.at_progress(progress)
+        inputs = augment(batch.stored, self.network.config, augmentation)
+        logits = self.network.attribute_logits(self.network(inputs))
+        labels = self.labels[:, batch.indices]
+        clip_losses = []
+        guesses = []
+        for attribute_logits, attribute_labels in zip(logits.values(), labels, strict=True):
+            clip_losses.append(cross_entropy(attribute_logits, attribute_labels, reduction="none"))
+            guesses.append(attribute_logits.argmax(1))
+
+        weights = self.label_weights[:, batch.indices]
+        # Gradients are averaged over the ranks, so this gives the global batch's weighted mean.
+        loss = (torch.stack(clip_losses) * weights).sum() / ranks.mean(weights.sum())
+        hits = count_hits(torch.stack(guesses), labels, self.accuracy_weights[:, batch.indices])
+        return {"attributes": loss} | hits
 
     def after_epoch(self, epoch: int, folder: Path) -> None:
+        """Save this epoch's weights, if the run keeps them."""
         if self.settings.keep_epochs:
-            save_weights(self.network, folder / EPOCHS / f"{epoch}.safetensors")
+            save_weights(self.network, folder / EPOCHS_FOLDER / f"{epoch}.safetensors")
+
+
+def _attribute_labels(examples: list[Example], attributes: dict[str, list[str]]) -> Tensor:
+    rows = []
+    for name, values in attributes.items():
+        found = [example.attributes.get(name) for example in examples]
+        rows.append([UNKNOWN if value is None else values.index(value) for value in found])
+    return torch.tensor(rows)
 
 
 def main(spec: AttackSpec, context: Context) -> None:
-    clips, training = Clips(spec.source, spec.network), spec.training
-    single_frame = bool(spec.network.frame_repeats)
+    """Train a network to tell attributes, and save the run."""
+    training = spec.training
+    clips = StoredClips(spec.source, spec.network)
     batches = Batches(
-        [clips], training.batch, spec.seed, training.draws, single_frame, training.augmentation
+        [clips],
+        training.batch,
+        spec.seed,
+        draws=training.draws,
+        single_frame=spec.network.frame_repeats is not None,
+        augmentation=training.augmentation,
     )
     task = AttackTask(spec, clips)
     curve = train(task, batches, training, context)

@@ -1,145 +1,162 @@
-"""Turn stored 8-bit clips into a model's inputs, a batch at a time, on the model's device.
+"""Turn stored clips into the inputs of training, a batch at a time, on the model's device.
 
-Every stream of a clip gets the same geometry. Chance comes from torch's CPU generator.
-Clips may come whole, or else cropped or preprocessed by the loader.
+Every stream of a clip gets the same geometry. All chance comes from torch's CPU generator, which
+the loop seeds at each step. So reordering the draws here changes every trained model.
 """
+
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from models.core import ranks
 from models.core.device import host_buffer
-from models.core.settings import Augmentation, NetworkConfig
-from models.networks.preprocessing import in_steps, preprocessed
-from models.training.crops import crop_places, windows
-from models.training.data import Inputs
+from models.networks.inputs import Inputs, count_clips, ensure_preprocessed
+from models.networks.preprocessing import crop_time, resample_time
+from models.networks.settings import NetworkConfig
+from models.training.affine import random_affine, warp
+from models.training.crops import crop_positions, crop_windows
+from models.training.settings import Augmentation
 from motion.streams.kinds import Kind, Stream
 
 MIXUP_ALPHA = 0.2
-MOST_TURN, MOST_SHEAR = 10.0, 2.0  # degrees
-MOST_ZOOM, MOST_SHIFT = 0.25, 0.1  # shares of the frame
-# The chance that a warp has a turn, a shear, a zoom and a shift.
-PART_CHANCES = (0.3, 0.1, 0.3, 0.3)
 
 
-def centred(stored: Inputs, config: NetworkConfig) -> Inputs:
-    """Return the inputs of a test: [B, C, T, H, W] floats, from [B, T, C, H, W] integers."""
-    inputs: Inputs = {}
-    for kind, stream in config.streams.items():
-        if config.architecture.preprocessing:
-            clips = _preprocessed(stored[kind], config, kind)
-            inputs[kind] = in_steps(clips, min(clips.shape[2], config.input_frames(kind)))
-            continue
-        size, (height, width) = stored[kind].shape[-2:], config.crops[kind]
-        top, left = round((size[0] - height) / 2), round((size[1] - width) / 2)
-        middle = stored[kind][..., top : top + height, left : left + width]
-        inputs[kind] = middle.contiguous().transpose(1, 2).float().div_(stream.full_scale)
-    return inputs
+def augment(stored: Inputs, config: NetworkConfig, augmentation: Augmentation) -> Inputs:
+    """Return a network's inputs, with every random change but mixup, which needs labels.
+
+    Args:
+        stored: Clips [B, T, C, H, W]. They may be whole, or cropped or preprocessed already.
+        config: The network that they are for.
+        augmentation: The chances of the changes.
+
+    Returns:
+        Floats [B, C, T, H, W].
+    """
+    draws = _draw(count_clips(stored), augmentation)
+    return _apply(draws, stored, config, augmentation)
 
 
-def augmented(
+def augment_labelled(
     stored: Inputs,
     config: NetworkConfig,
-    chances: Augmentation,
-    labels: Tensor | None = None,
-    mirrored: Tensor | None = None,
-) -> tuple[Inputs, Tensor | None]:
-    """Return the inputs of training, and their soft `labels` [B, C] after flips and mixup.
+    augmentation: Augmentation,
+    labels: Tensor,
+    mirror_classes: Tensor,
+) -> tuple[Inputs, Tensor]:
+    """Do as `augment` does, and then mixup. The first three arguments are those of `augment`.
 
-    `mirrored` [C] gives each class's mirror image. Unlabelled clips are not mixed up.
+    Args:
+        labels: One-hot, [B, classes].
+        mirror_classes: The number of each class's mirror image, [classes].
+
+    Returns:
+        The inputs, and their soft labels after flips and mixup.
     """
-    count = _count(stored)
-    places = crop_places(count, chances.random_crop)
-    flips = ranks.uniform(count) < chances.flip
-    warped = (ranks.uniform(count) < chances.affine).nonzero()[:, 0]
-    matrices, shifts = (each[warped] for each in random_affine(count, chances))
-    drop_rates = ranks.uniform(count, 1) * chances.drop
-    lengths = 1 - ranks.uniform(count) * chances.time_crop
-    starts = ranks.uniform(count) * (1 - lengths)
-    inputs: Inputs = {}
-    for kind, stream in config.streams.items():
-        if config.architecture.preprocessing:
-            clips = _preprocessed(stored[kind], config, kind)
-            flipped = flips.to(clips.device).view(-1, 1, 1, 1, 1)
-            clips = torch.where(flipped, stream.mirror(clips), clips)
-        else:
-            clips = _framed(stored[kind], stream, config.crops[kind], places, flips)
-        part = (starts, lengths) if chances.time_crop else (None, None)
-        inputs[kind] = clips = in_steps(
-            clips, min(clips.shape[2], config.input_frames(kind)), *part
-        )
-        if len(warped):
-            clips[warped] = warp(clips[warped], matrices, shifts, stream)
-        if chances.drop:
-            kept = ranks.uniform(count, clips.shape[2]) >= drop_rates
-            clips *= kept.to(clips.device)[:, None, :, None, None]
-    if labels is None:
-        return inputs, None
-    if mirrored is not None:
-        labels, flipped = labels.clone(), flips.nonzero()[:, 0]
-        labels[flipped] = labels[flipped][:, mirrored]
-    if torch.rand(()) < chances.mixup:
+    draws = _draw(count_clips(stored), augmentation)
+    inputs = _apply(draws, stored, config, augmentation)
+    flipped = draws.flips.nonzero()[:, 0]
+    labels = labels.clone()
+    labels[flipped] = labels[flipped][:, mirror_classes]
+    if torch.rand(()) < augmentation.mixup:
         share = float(torch.distributions.Beta(MIXUP_ALPHA, MIXUP_ALPHA).sample())
-        inputs = {kind: clips.roll(1, 0).lerp(clips, share) for kind, clips in inputs.items()}
-        labels = labels.roll(1, 0).lerp(labels, share)
+        inputs = {kind: _mix_with_neighbour(clips, share) for kind, clips in inputs.items()}
+        labels = _mix_with_neighbour(labels, share)
     return inputs, labels
 
 
-def random_affine(count: int, chances: Augmentation) -> tuple[Tensor, Tensor]:
-    """Return matrices [B, 2, 2] that turn, shear and zoom, and shifts [B, 2]; x then y."""
-    amounts = (ranks.uniform(count, 5) * 2 - 1) * chances.affine_range
-    if not chances.full_affine:
-        present = ranks.uniform(count, 4) < torch.tensor(PART_CHANCES)
-        amounts *= present[:, [0, 1, 2, 3, 3]]  # a shift has two amounts
-    turn, shear, zoom, *shift = amounts.T
-    turn, slant = torch.deg2rad(turn * MOST_TURN), torch.deg2rad(shear * MOST_SHEAR).tan()
-    cos, sin = turn.cos(), turn.sin()
-    matrices = torch.stack([cos, cos * slant - sin, sin, sin * slant + cos], dim=1).view(-1, 2, 2)
-    return matrices * (1 + zoom * MOST_ZOOM).view(-1, 1, 1), torch.stack(shift, dim=1) * MOST_SHIFT
+class _Draws(NamedTuple):
+    """The random choices for a batch of B clips, which all of its streams share."""
+
+    positions: Tensor  # [B, 2], of the crops
+    flips: Tensor  # [B], booleans
+    warped: Tensor  # the indices of the W clips that are warped
+    matrices: Tensor  # [W, 2, 2]
+    shifts: Tensor  # [W, 2]
+    drop_rates: Tensor  # [B, 1], the chance that each frame is zeroed
+    starts: Tensor  # [B], of the crops in time, as shares of the duration
+    lengths: Tensor  # [B]
 
 
-def warp(clips: Tensor, matrices: Tensor, shifts: Tensor, stream: Stream) -> Tensor:
-    """Move the pixel at p from the centre to `matrix @ p + shift * size`. Flow turns with it."""
-    count, _, _, height, width = clips.shape
-    half = torch.tensor([width, height]) / 2
-    inverse = matrices.inverse() * half / half[:, None]  # on coordinates from -1 to 1
-    theta = torch.cat([inverse, -inverse @ (2 * shifts[..., None])], dim=2).to(clips.device)
-    with torch.autocast(clips.device.type, enabled=False):
-        grid = functional.affine_grid(theta, [count, 1, height, width], align_corners=False)
-        moved = functional.grid_sample(clips.flatten(1, 2), grid, align_corners=False).view(
-            clips.shape
-        )
-        return stream.turn(moved, matrices.to(clips))
+def _draw(n_clips: int, augmentation: Augmentation) -> _Draws:
+    # This comes first, so that `Batches` can draw the same positions and crop as it loads.
+    positions = crop_positions(n_clips, augmentation.random_crop)
+    flips = ranks.uniform(n_clips) < augmentation.flip
+    is_warped = ranks.uniform(n_clips) < augmentation.affine
+    warped = is_warped.nonzero()[:, 0]
+    matrices, shifts = random_affine(n_clips, augmentation)
+    drop_rates = ranks.uniform(n_clips, 1) * augmentation.drop
+    lengths = 1 - ranks.uniform(n_clips) * augmentation.time_crop
+    starts = ranks.uniform(n_clips) * (1 - lengths)
+    return _Draws(
+        positions=positions,
+        flips=flips,
+        warped=warped,
+        matrices=matrices[warped],
+        shifts=shifts[warped],
+        drop_rates=drop_rates,
+        starts=starts,
+        lengths=lengths,
+    )
 
 
-def _count(stored: Inputs) -> int:
-    return len(next(iter(stored.values())))
+def _apply(
+    draws: _Draws, stored: Inputs, config: NetworkConfig, augmentation: Augmentation
+) -> Inputs:
+    inputs: Inputs = {}
+    for kind, stream in config.streams.items():
+        if config.architecture.preprocessing:
+            clips = _preprocess_and_flip(stored[kind], config, kind, draws)
+        else:
+            clips = _crop_and_flip(stored[kind], stream, config.crops[kind], draws)
+
+        n_steps = min(clips.shape[2], config.input_frames(kind))
+        if augmentation.time_crop:
+            clips = crop_time(clips, n_steps, draws.starts, draws.lengths)
+        else:
+            clips = resample_time(clips, n_steps)
+
+        if len(draws.warped) > 0:
+            clips[draws.warped] = warp(clips[draws.warped], draws.matrices, draws.shifts, stream)
+        if augmentation.drop:
+            is_kept = ranks.uniform(len(clips), n_steps) >= draws.drop_rates
+            clips *= is_kept.to(clips.device)[:, None, :, None, None]
+        inputs[kind] = clips
+    return inputs
 
 
-def _preprocessed(clips: Tensor, config: NetworkConfig, kind: Kind) -> Tensor:
-    """Return [B, C, T, H, W]. Clips that the loader has preprocessed come as floats."""
-    settings = config.architecture.preprocessing
-    assert settings is not None
-    if not clips.is_floating_point():
-        clips = preprocessed(clips, config.streams[kind], settings)
-    return clips.transpose(1, 2)
-
-
-def _framed(
-    stored: Tensor, stream: Stream, crop: tuple[int, int], places: Tensor, flips: Tensor
+def _preprocess_and_flip(
+    stored: Tensor, config: NetworkConfig, kind: Kind, draws: _Draws
 ) -> Tensor:
-    """Crop, mirror where `flips` [B] says, and divide flow by its limit and MHI by tau.
+    clips = ensure_preprocessed(stored, config, kind)
+    flips = draws.flips.to(clips.device).view(-1, 1, 1, 1, 1)
+    return torch.where(flips, config.streams[kind].mirror(clips), clips)
 
-    A clip at a time, and mirrored while it has 8 bits, the floats pass through memory once.
+
+def _crop_and_flip(stored: Tensor, stream: Stream, crop: tuple[int, int], draws: _Draws) -> Tensor:
+    """Return floats [B, C, T, H, W], in which flow is divided by its limit and MHI by tau.
+
+    It takes a clip at a time, and mirrors it while it has 8 bits. So the floats pass through memory
+    only once.
     """
     shape = (*stored.shape[:3], *crop)
     if stored.is_cpu:
-        floats = host_buffer(shape, "float32")
+        buffer = host_buffer(shape, "float32")
     else:
-        floats = stored.new_empty(shape, dtype=torch.float32)
-    floats, clips = floats.transpose(1, 2), stored.transpose(1, 2)
-    cuts = windows(places, stored.shape[-2:], crop)
-    for out, clip, cut, flip in zip(floats.split(1), clips.split(1), cuts, flips, strict=True):
-        out.copy_(stream.mirror(clip[cut]) if flip else clip[cut]).div_(stream.full_scale)
+        buffer = stored.new_empty(shape, dtype=torch.float32)
+    floats = buffer.transpose(1, 2)
+    clips = stored.transpose(1, 2)
+    for index, window in enumerate(crop_windows(draws.positions, stored.shape[-2:], crop)):
+        clip = clips[index : index + 1][window]
+        if draws.flips[index]:
+            clip = stream.mirror(clip)
+        floats[index : index + 1].copy_(clip).div_(stream.full_scale)
     return floats
+
+
+def _mix_with_neighbour(rows: Tensor, share: float) -> Tensor:
+    """Return `share` of each row, plus the rest of the row before it."""
+    return rows.roll(1, 0).lerp(rows, share)
+
+
+from models.networks.inputs import evaluation_inputs as centred  # noqa  # fmt: skip  # MOVED

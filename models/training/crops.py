@@ -1,4 +1,8 @@
-"""Where clips are cropped. One place, from 0 to 1 down and across, serves all streams."""
+"""Where clips are cropped.
+
+A crop's *position* runs from 0 to 1, down and across, over the room that the crop has in the frame.
+So one position serves all streams of a clip, whatever their sizes.
+"""
 
 from collections.abc import Sequence
 from types import EllipsisType
@@ -8,18 +12,25 @@ from torch import Tensor
 
 from models.core import ranks
 
-Window = tuple[EllipsisType, slice, slice]
+Window = tuple[EllipsisType, slice, slice]  # an index into [..., H, W]
 
 
-def crop_places(count: int, random: bool, generator: torch.Generator | None = None) -> Tensor:
-    """Return [count, 2]: drawn, or else the centre."""
-    return ranks.uniform(count, 2, generator=generator) if random else torch.full((count, 2), 0.5)
+def crop_positions(n_clips: int, random: bool, generator: torch.Generator | None = None) -> Tensor:
+    """Return a position for each clip, [n_clips, 2]: a random one, or else the centre."""
+    if random:
+        return ranks.uniform(n_clips, 2, generator=generator)
+    return torch.full((n_clips, 2), 0.5)
 
 
-def windows(places: Tensor, size: Sequence[int], crop: Sequence[int]) -> list[Window]:
-    """Return each place's index into [..., H, W]. Frames that are cropped already stay whole."""
-    corners, (height, width) = (places * (torch.tensor(size) - torch.tensor(crop))).round(), crop
-    return [
-        (..., slice(top, top + height), slice(left, left + width))
-        for top, left in corners.long().tolist()
-    ]
+def crop_windows(positions: Tensor, size: Sequence[int], crop: Sequence[int]) -> list[Window]:
+    """Return the index that cuts the crop at each position.
+
+    Args:
+        positions: From `crop_positions`.
+        size: The frames' height and width. Frames that are cropped already stay whole.
+        crop: The crop's height and width.
+    """
+    height, width = crop
+    room = torch.tensor(size) - torch.tensor(crop)
+    corners = (positions * room).round().long().tolist()
+    return [(..., slice(top, top + height), slice(left, left + width)) for top, left in corners]

@@ -8,72 +8,95 @@ import torch
 from torch.profiler import ProfilerActivity, profile
 from torch.utils.flop_counter import FlopCounterMode
 
-from models.core.device import claim_device
-from models.core.settings import NetworkConfig, ProfileSpec
+from models.core.device import claim_device, to_device
+from models.networks.inputs import Inputs
 from models.networks.network import Network
-from models.training.data import Inputs, on_device
+from models.networks.settings import NetworkConfig
+from models.training.settings import ProfileSpec
 from motion.core.job import Context, run_job
 from motion.core.scores import save_measurements
 
 NO_GPU = "no GPU was used"
+CPU_RUNS = 3
+GPU_WARMUP_RUNS = 10
+GPU_RUNS = 50
+FLOPS_PER_GMAC = 2e9  # a multiplication and an addition each
+BYTES_PER_MB = 1e6
 
 
-def untrained(config: NetworkConfig) -> tuple[Network, Inputs]:
-    """Return a network, whose texts are as wide as its embedding, and one clip of noise for it."""
-    classes, width = len(config.classes), config.architecture.embedding
-    bank = {"vectors": torch.randn(classes, width), "shares": torch.eye(classes)}
-    inputs: Inputs = {
-        kind: torch.rand(1, stream.channels, config.input_frames(kind), *config.input_size(kind))
-        for kind, stream in config.streams.items()
-    }
-    return Network(config, bank if config.text_encoder else None).eval(), inputs
+def untrained_network(config: NetworkConfig) -> Network:
+    """Return a network in evaluation mode. Its texts are noise, as wide as its embedding."""
+    bank = None
+    if config.text_encoder:
+        n_classes = len(config.classes)
+        vectors = torch.randn(n_classes, config.architecture.embedding)
+        bank = {"vectors": vectors, "shares": torch.eye(n_classes)}
+    return Network(config, bank).eval()
 
 
-def size_and_work(network: Network, inputs: Inputs) -> dict[str, float | str]:
-    with torch.no_grad(), FlopCounterMode(display=False) as counter:
-        network.predict(inputs)
-    return {
-        "parameters_m": sum(weight.numel() for weight in network.parameters()) / 1e6,
-        "gmacs": counter.get_total_flops() / 2e9,
-    }
-
-
-def _milliseconds(network: Network, inputs: Inputs, runs: int) -> float:
-    times = []
-    for _ in range(runs):
-        started = time.perf_counter()
-        for scores in network.predict(inputs).values():
-            scores.cpu()  # waits for a GPU
-        times.append(time.perf_counter() - started)
-    return 1000 * statistics.median(times)
-
-
-def _peak_megabytes(network: Network, inputs: Inputs) -> float:
-    """Return the weights and the clip, plus the most that torch allocates beyond them."""
-    with profile(activities=[ProfilerActivity.CPU], profile_memory=True) as record:
-        network.predict(inputs)
-    events = record.profiler.kineto_results.events()
-    changes = sorted((e.start_ns(), e.nbytes()) for e in events if e.name() == "[memory]")
-    held = sum(x.nbytes for x in [*network.state_dict().values(), *inputs.values()])
-    return float(held + max(accumulate(change for _, change in changes))) / 1e6
+def random_inputs(config: NetworkConfig, n_clips: int = 1) -> Inputs:
+    """Return noise in the shape of a network's inputs."""
+    inputs: Inputs = {}
+    for kind, stream in config.streams.items():
+        height, width = config.input_size(kind)
+        n_frames = config.input_frames(kind)
+        inputs[kind] = torch.rand(n_clips, stream.channels, n_frames, height, width)
+    return inputs
 
 
 @torch.no_grad()
 def main(spec: ProfileSpec, context: Context) -> None:
-    device, (network, inputs) = claim_device(context), untrained(spec.network)
+    """Measure a network's size, work, memory and time: on one CPU thread, and on any GPU."""
+    device = claim_device(context)
+    network = untrained_network(spec.network)
+    inputs = random_inputs(spec.network)
     torch.set_num_threads(1)
-    costs = size_and_work(network, inputs)
-    costs["cpu_memory_mb"] = _peak_megabytes(network, inputs)
-    costs["cpu_ms"] = _milliseconds(network, inputs, 3)
-    costs["gpu_ms"] = costs["gpu_memory_mb"] = NO_GPU
+    costs: dict[str, float | str] = {
+        "parameters_m": sum(weight.numel() for weight in network.parameters()) / 1e6,
+        "gmacs": _count_gmacs(network, inputs),
+        "cpu_memory_mb": _peak_cpu_bytes(network, inputs) / BYTES_PER_MB,
+        "cpu_ms": _median_milliseconds(network, inputs, CPU_RUNS),
+        "gpu_ms": NO_GPU,
+        "gpu_memory_mb": NO_GPU,
+    }
     if device.type == "cuda":
-        network, inputs = network.to(device), on_device(inputs, device)
+        network.to(device)
+        inputs = to_device(inputs, device)
         with torch.autocast("cuda"):
-            _milliseconds(network, inputs, 10)
+            _median_milliseconds(network, inputs, GPU_WARMUP_RUNS)
             torch.cuda.reset_peak_memory_stats()
-            costs["gpu_ms"] = _milliseconds(network, inputs, 50)
-        costs["gpu_memory_mb"] = torch.cuda.max_memory_allocated() / 1e6
+            costs["gpu_ms"] = _median_milliseconds(network, inputs, GPU_RUNS)
+        costs["gpu_memory_mb"] = torch.cuda.max_memory_allocated() / BYTES_PER_MB
     save_measurements(context.output, {"": costs})
+
+
+def _count_gmacs(network: Network, inputs: Inputs) -> float:
+    with FlopCounterMode(display=False) as counter:
+        network.predict(inputs)
+    return counter.get_total_flops() / FLOPS_PER_GMAC
+
+
+def _median_milliseconds(network: Network, inputs: Inputs, n_runs: int) -> float:
+    seconds = []
+    for _ in range(n_runs):
+        started = time.perf_counter()
+        for probabilities in network.predict(inputs).values():
+            probabilities.cpu()  # waits for a GPU
+        seconds.append(time.perf_counter() - started)
+    return 1000 * statistics.median(seconds)
+
+
+def _peak_cpu_bytes(network: Network, inputs: Inputs) -> int:
+    """Return the size of the weights and the clip, plus the most that torch allocates beyond."""
+    with profile(activities=[ProfilerActivity.CPU], profile_memory=True) as record:
+        network.predict(inputs)
+    changes = []  # when memory was allocated or freed, and how much
+    for event in record.profiler.kineto_results.events():
+        if event.name() == "[memory]":
+            changes.append((event.start_ns(), event.nbytes()))
+    peak: int = max(accumulate(n_bytes for _, n_bytes in sorted(changes)))
+    held = [*network.state_dict().values(), *inputs.values()]
+    return sum(tensor.nbytes for tensor in held) + peak
 
 
 if __name__ == "__main__":
