@@ -1,21 +1,22 @@
-import json
+"""The models of the `paper` preset train at their full sizes."""
+
 import math
 
 import pytest
 import torch
 from safetensors.torch import save_file
 
-from models.core.examples import Source
-from models.core.settings import AttackSpec, PretrainSpec, Training
+from models.core.examples import Example, Source
 from models.networks.network import Network
 from models.training import attack, pretrain
-from models.training.common import initial_network
+from models.training.runs import initial_network
+from models.training.settings import AttackSpec, PretrainSpec, Training
 from motion.core.clips import Clip
 from motion.core.job import Context
 from motion.extraction.run import extract
 from motion.store.writer import seal
 from tests import runs
-from tests.models.test_training import curve_of
+from tests.training import read_curve
 from workflow.config.layers import load_config, training_of
 from workflow.config.layout import Row
 from workflow.data.planner import Planner
@@ -32,15 +33,17 @@ CLASSES = runs.CLASSES[:2]
     "model", ["i3d_flow_mhi", "x3d_flow_mhi", "r2plus1d_rgb", "frame_flow", "vit_rgb"]
 )
 def test_each_kind_of_full_size_model_takes_a_step_on_real_clips(real_data, tmp_path, model):
-    config, videos = load_config({"preset": "paper"}), sorted(real_data.glob("ucf101/videos/*/*"))
+    config = load_config({"preset": "paper"})
+    videos = sorted(real_data.glob("ucf101/videos/*/*"))
     learner = NetworkLearner(Planner(config, Graph()), Row(method=model))
     clips = [Clip(name, path=str(path)) for name, path in zip(CLASSES, videos, strict=False)]
     streams = learner.network().streams
     for kind, stream in streams.items():
         extract(clips, tmp_path / kind, [stream])
         seal(tmp_path / kind, stream, clips)
-    (tmp_path / "listing").write_text(json.dumps([(x, "", x, {"who": x}) for x in CLASSES]))
-    source = Source(stores={k: str(tmp_path / k) for k in streams}, listing=tmp_path / "listing")
+    examples = [Example(name, "", name, {"who": name}) for name in CLASSES]
+    stores = {kind: str(tmp_path / kind) for kind in streams}
+    source = runs.listing(Source(stores=stores, listing=tmp_path / "listing"), examples)
 
     def training(stage, **changes):
         return training_of(config, model, stage, Training).model_copy(update=ONE_STEP | changes)
@@ -52,7 +55,8 @@ def test_each_kind_of_full_size_model_takes_a_step_on_real_clips(real_data, tmp_
         )
         attack.main(spec, Context(tmp_path / "run", gpus=GPUS))
     else:
-        network, bank = learner.network(classes=CLASSES, adapter=True), tmp_path / "bank"
+        network = learner.network(classes=CLASSES, adapter=True)
+        bank = tmp_path / "bank"
         save_file({"vectors": torch.eye(2, 512), "shares": torch.eye(2)}, bank)
         fields = {
             "training": training("pretrain"),
@@ -60,7 +64,9 @@ def test_each_kind_of_full_size_model_takes_a_step_on_real_clips(real_data, tmp_
         }
         spec = PretrainSpec(network=network, source=source, seed=0, **fields)
         pretrain.main(spec, Context(tmp_path / "run", gpus=GPUS))
-    (row,) = curve_of(tmp_path / "run")
-    assert (row["step"], math.isfinite(row["loss"])) == (1, True)
-    before, after = initial_network(spec), Network.load(tmp_path / "run/model")
-    assert not torch.equal(*(next(x.encoder.backbones.parameters()) for x in (before, after)))
+    (row,) = read_curve(tmp_path / "run")
+    assert row["step"] == 1
+    assert math.isfinite(row["loss"])
+    before = next(initial_network(spec).encoder.backbones.parameters())
+    after = next(Network.load(tmp_path / "run/model").encoder.backbones.parameters())
+    assert not torch.equal(before, after)

@@ -1,6 +1,7 @@
 """Each job that asks for a GPU runs on one, and gives what it gives on the CPU."""
 
 import json
+import logging
 
 import numpy as np
 import pytest
@@ -11,17 +12,18 @@ from models.cdtd import classify, dynamics, episodes, known_answer
 from models.cdtd import evaluate as cdtd_evaluate
 from models.cdtd.settings import ClassifierSpec, ClassifierTestSpec, DynamicsSpec, KnownAnswerSpec
 from models.core.saving import save_weights
-from models.core.settings import EvaluationSpec, NetworkConfig, ProfileSpec
 from models.features import extract
 from models.features.settings import Extractor, ExtractorSpec
-from models.networks.network import Encoder
+from models.networks.encoder import Encoder
+from models.networks.settings import NetworkConfig
 from models.training import evaluate, profile
+from models.training.settings import EvaluationSpec, ProfileSpec
 from motion.core.job import Context
 from motion.core.scores import EpisodeScores, Scores
 from tests import runs
 from tests.footage import RGB, clip_of, sliding, write_video
 from tests.models.test_cdtd import CLASSES, SMALL, features_of, spec_of
-from tests.models.test_training import EVERYTHING, curve_of, every_task, interrupted, train
+from tests.training import ALL_AUGMENTATIONS, every_task, interrupt, read_curve, train
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
@@ -37,12 +39,13 @@ def on_both(main, spec, folder):
 
 
 def assert_same_scores(main, spec, folder):
-    ours, theirs = (Scores.load(path).probabilities for path in on_both(main, spec, folder))
-    torch.testing.assert_close(ours, theirs, atol=1e-2, rtol=0)
+    gpu, cpu = on_both(main, spec, folder)
+    expected = Scores.load(cpu).probabilities
+    torch.testing.assert_close(Scores.load(gpu).probabilities, expected, atol=1e-2, rtol=0)
 
 
 def assert_learnt(folder):
-    curve = curve_of(folder)
+    curve = read_curve(folder)
     assert min(row["loss"] for row in curve[1:]) < curve[0]["loss"]
 
 
@@ -50,7 +53,7 @@ def assert_learnt(folder):
 @pytest.mark.parametrize("backbone", ["i3d", "x3d"])
 def test_each_task_trains_in_mixed_precision_and_is_scored(tmp_path, task, backbone):
     spec = runs.spec(
-        task, tmp_path, backbone, epochs=10, mixed_precision=True, augmentation=EVERYTHING
+        task, tmp_path, backbone, epochs=10, mixed_precision=True, augmentation=ALL_AUGMENTATIONS
     )
     train(task, spec, tmp_path / "run", **GPU)
     assert_learnt(tmp_path / "run")
@@ -59,23 +62,25 @@ def test_each_task_trains_in_mixed_precision_and_is_scored(tmp_path, task, backb
 
 
 @pytest.mark.parametrize("half", ["float16", "bfloat16"])
-def test_a_run_resumes_with_either_half_type(tmp_path, monkeypatch, capsys, half):
+def test_a_run_resumes_with_either_half_type(tmp_path, caplog, half):
+    caplog.set_level(logging.INFO, "motion")
     if half == "bfloat16" and not torch.cuda.is_bf16_supported(including_emulation=False):
         pytest.skip("this GPU has no bfloat16")
     training = {"mixed_precision": True, "half_precision": half, "gradient_clip": 1}
-    spec = runs.spec("pretrain", tmp_path, "tests.own_backbone:tiny", **training)
+    spec = runs.spec("pretrain", tmp_path, **training)
     unbroken = train("pretrain", spec, tmp_path / "unbroken", **GPU)
-    interrupted("pretrain", spec, tmp_path / "broken", monkeypatch, **GPU)
+    interrupt("pretrain", spec, tmp_path / "broken", **GPU)
     resumed = train("pretrain", spec, tmp_path / "broken", **GPU)
-    assert "resuming from step 4" in capsys.readouterr().out
+    assert "resuming from step 4" in caplog.messages
     torch.testing.assert_close(resumed, unbroken, atol=1e-3, rtol=0)
 
 
-@pytest.mark.parametrize("augmentation", [EVERYTHING, {"random_crop": False}])
+@pytest.mark.parametrize("augmentation", [ALL_AUGMENTATIONS, {"random_crop": False}])
 def test_a_frozen_backbone_is_trained_on_and_scored_with_other_texts(tmp_path, augmentation):
     spec = runs.spec(
         "pretrain",
         tmp_path,
+        "i3d",
         epochs=10,
         frozen=True,
         mixed_precision=True,
@@ -90,11 +95,13 @@ def test_a_frozen_backbone_is_trained_on_and_scored_with_other_texts(tmp_path, a
 
 
 def test_features_of_stored_motion_equal_the_cpus(tmp_path):
-    spec = runs.spec("pretrain", tmp_path)
+    spec = runs.spec("pretrain", tmp_path, "i3d")
     train("pretrain", spec, tmp_path / "run", **GPU)
-    extractor = Extractor(blueprint=spec.network, start=tmp_path / "run/model")
-    paths = on_both(extract.main, ExtractorSpec(extractor=extractor, source=spec.source), tmp_path)
-    torch.testing.assert_close(*map(load_file, paths), atol=1e-2, rtol=1e-2)
+    extractor = Extractor(network=spec.network, start=tmp_path / "run/model")
+    gpu, cpu = on_both(
+        extract.main, ExtractorSpec(extractor=extractor, source=spec.source), tmp_path
+    )
+    torch.testing.assert_close(load_file(gpu), load_file(cpu), atol=1e-2, rtol=1e-2)
 
 
 def test_features_of_decoded_frames_equal_the_cpus(tmp_path):
@@ -105,11 +112,11 @@ def test_features_of_decoded_frames_equal_the_cpus(tmp_path):
     )
     save_weights(Encoder(network.architecture).backbones["rgb"].model, tmp_path / "weights")
     spec = ExtractorSpec(
-        extractor=Extractor(blueprint=network, frames=2, weights=tmp_path / "weights"),
+        extractor=Extractor(network=network, frames=2, weights=tmp_path / "weights"),
         clips=[clip_of(write_video(tmp_path / f"{n}.mp4", sliding(seed=n))) for n in range(5)],
     )
-    paths = on_both(extract.main, spec, tmp_path)
-    torch.testing.assert_close(*map(load_file, paths), atol=1e-2, rtol=1e-2)
+    gpu, cpu = on_both(extract.main, spec, tmp_path)
+    torch.testing.assert_close(load_file(gpu), load_file(cpu), atol=1e-2, rtol=1e-2)
 
 
 def test_a_models_cost_on_the_gpu_is_measured(tmp_path):
@@ -149,13 +156,14 @@ def test_cdtds_first_phase_learns_and_is_scored(base, tmp_path):
 @pytest.mark.parametrize("head", ["ce", "nce", "linear_u", "clip"])
 def test_cdtds_episodes_equal_the_cpus(base, tmp_path, head):
     spec = spec_of(base, features_of(tmp_path, "novel", seed=1), head)
-    paths = on_both(episodes.main, spec, tmp_path)
-    np.testing.assert_allclose(*(EpisodeScores.load(x).probabilities for x in paths), atol=1e-2)
+    gpu, cpu = on_both(episodes.main, spec, tmp_path)
+    expected = EpisodeScores.load(cpu).probabilities
+    np.testing.assert_allclose(EpisodeScores.load(gpu).probabilities, expected, atol=1e-2)
 
 
 def test_the_known_answers_latents_equal_the_cpus(tmp_path):
     spec = KnownAnswerSpec(
         process="tdrl", sequences=24, held_out=8, dynamics=SMALL, training=runs.SCHEDULE, seed=0
     )
-    paths = on_both(known_answer.main, spec, tmp_path)
-    np.testing.assert_allclose(*(np.load(path)["found"] for path in paths), atol=1e-2)
+    gpu, cpu = on_both(known_answer.main, spec, tmp_path)
+    np.testing.assert_allclose(np.load(gpu)["found"], np.load(cpu)["found"], atol=1e-2)

@@ -1,21 +1,23 @@
 """The networks and the recipes that config ships learn from a few dozen generated videos."""
 
-import json
-
 import numpy as np
 import pytest
 
 import motion
 from models.core.examples import Example, Source
-from models.core.settings import AttackSpec, EvaluationSpec, NetworkConfig, PretrainSpec, Training
+from models.networks.settings import NetworkConfig
 from models.training import attack, evaluate, pretrain
+from models.training.settings import AttackSpec, EvaluationSpec, PretrainSpec, Training
 from motion.cli import main
 from motion.core.job import Context
 from motion.core.scores import Scores
 from motion.synthetic.catalogue import Synthetic, catalogue
 from motion.synthetic.render import write_video
 from tests import runs
+from tests.training import read_record
 from workflow.config.layers import load_config, training_of
+
+pytestmark = pytest.mark.slow
 
 # Two of them are each other's mirror image, and two each other's reverse.
 ACTIONS = ["running", "sitting down", "standing up", "walking left", "walking right", "waving"]
@@ -41,36 +43,38 @@ def footage(tmp_path_factory):
     return [runs.listing(source, examples) for examples in sides.values()]
 
 
-def network_of(model, **heads):
+def shipped_network(model, **heads):
     architecture = CONFIG.models[model].architecture
     streams = {kind: CONFIG.streams()[kind] for kind in architecture.streams}
     return NetworkConfig(architecture=architecture, streams=streams, crops=CONFIG.crop, **heads)
 
 
 def training_accuracies(folder):
-    learnt = json.loads((folder / "run.json").read_text())["training_accuracy"]
-    return [each["balanced_top1"] for each in learnt.values()]
+    learnt = read_record(folder)["training_accuracy"]
+    return [score["balanced_top1"] for score in learnt.values()]
 
 
-@pytest.mark.parametrize(("model", "least"), [("i3d_flow", 85), ("x3d_flow_mhi", 65)])
-def test_a_studys_network_fits_its_clips_and_recognises_new_ones(tmp_path, footage, model, least):
+@pytest.mark.parametrize(("model", "min_accuracy"), [("i3d_flow", 85), ("x3d_flow_mhi", 65)])
+def test_a_studys_network_fits_its_clips_and_recognises_new_ones(
+    tmp_path, footage, model, min_accuracy
+):
     """With left and right confused, a network would get about 83%. Chance is 17%."""
     train, test = footage
     training = training_of(CONFIG, model, "study", Training)
-    network = network_of(model, classes=ACTIONS)
+    network = shipped_network(model, classes=ACTIONS)
     spec = PretrainSpec(network=network, source=train, training=training, seed=0)
     pretrain.main(spec, Context(tmp_path))
-    assert training_accuracies(tmp_path)[0] >= least + 10
+    assert training_accuracies(tmp_path)[0] >= min_accuracy + 10
     scoring = EvaluationSpec(model=tmp_path / "model", source=test, seed=0)
     evaluate.main(scoring, Context(tmp_path / "scores.npz"))
     guesses = Scores.load(tmp_path / "scores.npz").guesses("label")
     hits = np.array(guesses) == [example.label for example in test.examples()]
-    assert 100 * hits.mean() >= least
+    assert 100 * hits.mean() >= min_accuracy
 
 
 def test_an_attacker_fits_its_clips_from_single_frames_of_flow(tmp_path, footage):
     attributes = {name: ["0", "1"] for name in ("face", "gender", "relationship")}
-    network = network_of("i3d_flow", attributes=attributes, frame_repeats=1)
+    network = shipped_network("i3d_flow", attributes=attributes, frame_repeats=1)
     training = training_of(CONFIG, "i3d_flow", "attack", Training)
     training = training.model_copy(update={"base_steps": training.base_steps // 2})
     spec = AttackSpec(network=network, source=footage[0], training=training, seed=0)

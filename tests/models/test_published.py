@@ -6,9 +6,10 @@ import timm
 import torch
 
 from models.backbones import download
-from models.core.settings import TextSpec
-from models.networks.network import Encoder
-from models.text import bank as text
+from models.networks.encoder import Encoder
+from models.text.bank import build_bank
+from models.text.encoders import load_encoder
+from models.text.settings import TextSpec
 from motion.core.job import Context
 from workflow.config.layers import load_config
 
@@ -19,7 +20,7 @@ PAPER = load_config({"preset": "paper"})
 def test_clips_text_encoder_knows_which_actions_are_alike():
     classes = ["ride_bike", "PlayingGuitar", "brush_hair", "combing", "cycling", "strumming"]
     spec = TextSpec(encoder=PAPER.text.encoder, templates=PAPER.text.templates, classes=classes)
-    vectors = text.build_bank(spec, text.load_encoder(spec.encoder))["vectors"]
+    vectors = build_bank(spec, load_encoder(spec.encoder))["vectors"]
     assert vectors.shape == (6, 512)
     assert (vectors[:3] @ vectors[3:].T).argmax(1).tolist() == [1, 2, 0]
 
@@ -33,7 +34,8 @@ def test_deit_gives_timms_own_features_at_any_size(tmp_path, size, arguments):
     encoder = Encoder(model).eval()
     encoder.load_published(tmp_path / "weights")
     theirs = timm.create_model(model.name, pretrained=True, num_classes=0, img_size=size).eval()
-    mean, std = (torch.tensor(theirs.pretrained_cfg[x]).view(3, 1, 1) for x in ("mean", "std"))
+    mean = torch.tensor(theirs.pretrained_cfg["mean"]).view(3, 1, 1)
+    std = torch.tensor(theirs.pretrained_cfg["std"]).view(3, 1, 1)
     frames = torch.rand(2, 3, size, size)
     ours = encoder({"rgb": frames[:, :, None]})
     assert ours.shape == (2, 384)

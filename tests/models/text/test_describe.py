@@ -1,9 +1,11 @@
+"""A language model's descriptions of classes."""
+
 import flask
 import pytest
 import yaml
 
-from models.core.settings import DescriptionSpec, Writer
 from models.text import describe
+from models.text.settings import DescriptionSpec, Writer
 from motion import InputError
 from motion.core.job import Context
 from tests.servers import serving
@@ -19,29 +21,29 @@ def test_numbering_chatter_and_reasoning_are_not_descriptions():
     - "The knees bend and then straighten."
     Too short.
     I'm sorry, but I cannot do that."""
-    assert describe.sentences_in(reply) == [FIVE[0], "The knees bend and then straighten."]
+    assert describe.extract_sentences(reply) == [FIVE[0], "The knees bend and then straighten."]
 
 
 def endpoint(replies, asked):
-    """Each reply is a status, or a text. It takes no option, such as `seed`, as some do not."""
+    """Serve the replies in turn, and then the last again. Each is an error's status, or a text.
+
+    Each request's key and prompt are added to `asked`. As some real endpoints do, it refuses any
+    option, such as `seed`.
+    """
     application = flask.Flask("llm")
 
     @application.post("/v1/chat/completions")
     def chat():
-        asked.append(
-            (flask.request.headers["Authorization"], flask.request.json["messages"][0]["content"])
-        )
+        key = flask.request.headers["Authorization"]
+        asked.append((key, flask.request.json["messages"][0]["content"]))
         assert flask.request.args["token"] == "a"
         if set(flask.request.json) != {"model", "messages"}:
             return {"error": {"message": "unknown field"}}, 400
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
         if isinstance(reply, int):
-            return {"error": {"message": f"no, {asked[-1][0]}"}}, reply, {"retry-after-ms": "1"}
-        return {
-            "choices": [
-                {"finish_reason": "stop", "message": {"role": "assistant", "content": reply}}
-            ]
-        }
+            return {"error": {"message": f"no, {key}"}}, reply, {"retry-after-ms": "1"}
+        message = {"role": "assistant", "content": reply}
+        return {"choices": [{"finish_reason": "stop", "message": message}]}
 
     return serving(application)
 
@@ -61,12 +63,11 @@ def write(tmp_path, monkeypatch):
 
 
 def test_rate_limits_failures_and_short_replies_are_retried(write, tmp_path):
-    record = write([429, 500, "\n".join(FIVE[:3]), 429, "\n".join(FIVE[1:])], asked := [])
+    asked = []
+    record = write([429, 500, "\n".join(FIVE[:3]), 429, "\n".join(FIVE[1:])], asked)
     assert record["descriptions"] == {"arm_swing": FIVE}
-    assert (record["model"], asked) == (
-        "some-llm",
-        [(f"Bearer {KEY}", record["prompt"].format("arm swing"))] * 5,
-    )
+    assert record["model"] == "some-llm"
+    assert asked == [(f"Bearer {KEY}", record["prompt"].format("arm swing"))] * 5
     assert (tmp_path / "out.yaml").read_text().startswith("# Model-written")
 
 
@@ -75,11 +76,11 @@ def test_what_is_written_survives_a_failure_and_the_key_is_never_shown(write, ca
     with pytest.raises(InputError) as error:
         write(["\n".join(FIVE), failure], [], ["first", "second"])
     assert KEY not in str(error.value) + "".join(capsys.readouterr())
-    assert list(write(["\n".join(FIVE)], asked := [], ["first", "second"])["descriptions"]) == [
-        "first",
-        "second",
-    ]
-    assert ['"second"' in prompt for _, prompt in asked] == [True]
+    asked = []
+    record = write(["\n".join(FIVE)], asked, ["first", "second"])
+    assert list(record["descriptions"]) == ["first", "second"]
+    ((_, prompt),) = asked
+    assert '"second"' in prompt
 
 
 @pytest.mark.slow

@@ -3,8 +3,8 @@
 import pytest
 import torch
 
-from models.core.settings import Training
 from models.training import optimisers
+from models.training.settings import Training
 from motion import InputError
 from tests import runs
 
@@ -22,6 +22,9 @@ def test_steps_grow_with_the_root_of_the_clips_unless_epochs_are_given(clips, st
     scaled = Training(**runs.SCHEDULE | {"epochs": None, "base_steps": 200})
     assert scaled.epochs_for(clips, steps_per_epoch=5) * 5 == steps
     assert Training(**runs.SCHEDULE, base_steps=200).epochs_for(clips, 5) == 2
+
+
+def test_training_needs_a_length():
     with pytest.raises(InputError, match="needs `epochs` or `base_steps`"):
         Training.parse(runs.SCHEDULE | {"epochs": None}, "config")
 
@@ -30,7 +33,7 @@ def test_steps_grow_with_the_root_of_the_clips_unless_epochs_are_given(clips, st
 def test_muons_update_keeps_a_gradients_directions_and_evens_their_sizes(shape):
     noise = torch.randn(shape, generator=torch.Generator().manual_seed(0))
     left, _, right = torch.linalg.svd(noise, full_matrices=False)
-    update = optimisers.orthogonalised(left @ torch.diag(torch.tensor([20.0, 5, 2, 1])) @ right)
+    update = optimisers.orthogonalise(left @ torch.diag(torch.tensor([20.0, 5, 2, 1])) @ right)
     sizes = left.T @ update @ right.T
     torch.testing.assert_close(sizes, torch.diag(sizes.diag()), atol=1e-4, rtol=0)
     assert all(0.6 < size < 1.25 for size in sizes.diag())

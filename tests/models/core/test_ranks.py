@@ -15,7 +15,7 @@ import os, sys, time, torch
 from models.core import ranks
 ranks.launch(2)
 torch.distributed.init_process_group("gloo")
-mean = ranks.mean(torch.tensor(float(ranks.number())))
+mean = ranks.mean(torch.tensor(float(ranks.current())))
 os.write(1, f"{os.getpid()} {float(mean)} {sys.argv[1:]}\\n".encode())
 time.sleep(120)
 """
@@ -35,9 +35,11 @@ def test_ranks_start_beside_a_labs_own_models_and_end_with_a_killed_job(tmp_path
         text=True,
     ) as job:
         try:
-            lines = [job.stdout.readline().strip().partition(" ") for _ in range(2)]
-            assert [said for _, _, said in lines] == ["0.5 ['a b', '--threads', '2']"] * 2
-            workers = [psutil.Process(int(pid)) for pid, _, _ in lines]
+            workers = []
+            for _ in range(2):
+                pid, _, report = job.stdout.readline().strip().partition(" ")
+                assert report == "0.5 ['a b', '--threads', '2']"
+                workers.append(psutil.Process(int(pid)))
         finally:
             job.kill()
         try:
