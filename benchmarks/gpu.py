@@ -20,23 +20,25 @@ if TYPE_CHECKING:
 
 BACKENDS: Final = ("torch", "numba")
 MODELS = ("i3d_flow", "i3d_flow_mhi", "x3d_flow_mhi", "r2plus1d_rgb")
+COUNTED_CALLS = ("launches", "copies", "transfers", "waits")
+N_CLASSES = 400  # as in Kinetics
 
 
-def counts() -> None:
+def count_traffic() -> None:
     """Print what the kernels ask of a GPU, at the default recipe's sizes."""
     from benchmarks.traffic import flow_traffic, history_traffic
 
-    for name, (each, counted) in {
+    measurements = {
         "flow, for each pair": flow_traffic(),
         "MHI, for each clip of 180 frames": history_traffic(),
-    }.items():
-        print(
-            f"{name}: {counted['bytes'] / each / 1e6:.1f} MB moved. For each batch:",
-            ", ".join(f"{counted[x]} {x}" for x in ("launches", "copies", "transfers", "waits")),
-        )
+    }
+    for name, (n_items, traffic) in measurements.items():
+        megabytes = traffic["bytes"] / n_items / 1e6
+        calls = ", ".join(f"{traffic[call]} {call}" for call in COUNTED_CALLS)
+        print(f"{name}: {megabytes:.1f} MB moved. For each batch: {calls}")
 
 
-def agreement(folder: Path, recipe: str) -> None:
+def compare_backends(folder: Path, recipe: str) -> None:
     """Extract a store with each back end, and print how far their values lie apart."""
     from benchmarks.extraction import clips_in
     from motion.extraction.run import extract
@@ -44,13 +46,15 @@ def agreement(folder: Path, recipe: str) -> None:
     from motion.store.writer import seal
     from motion.streams.recipe import load_recipe
 
-    clips, streams = clips_in(folder), list(load_recipe(recipe).streams().values())
+    clips = clips_in(folder)
+    streams = list(load_recipe(recipe).streams().values())
     with tempfile.TemporaryDirectory() as root:
         for backend in BACKENDS:
             extract(clips, Path(root, backend), streams, backend=backend)
         for stream in streams:
             values = []
-            for store in (Path(root, backend) for backend in BACKENDS):
+            for backend in BACKENDS:
+                store = Path(root, backend)
                 seal(store, stream, clips)
                 reader = StreamReader(store, stream)
                 values.append(stream.values(np.stack([reader.read(clip.id) for clip in clips])))
@@ -61,25 +65,29 @@ def agreement(folder: Path, recipe: str) -> None:
             )
 
 
-def pipeline(folder: Path, recipe: str, count: int) -> None:
+def time_extraction(folder: Path, recipe: str, n_clips: int) -> None:
+    """Print how fast all cores decode alone, and how fast each back end extracts."""
     from benchmarks.extraction import clips_in, clips_per_second, decode_alone, repeated
     from motion.core.workers import available_cores, in_order
     from motion.streams.recipe import load_recipe
 
-    clips, cores = repeated(clips_in(folder), count), available_cores()
+    clips = repeated(clips_in(folder), n_clips)
+    cores = available_cores()
     streams = list(load_recipe(recipe).streams().values())
     tasks = [([clip],) for clip in clips]
-    floor = in_turn({"": lambda: list(in_order(decode_alone, tasks, cores))}, 1)[""]
-    print(f"{cores} core(s) decode {count / floor:.1f} clips/s, with the workers' start")
+    seconds = in_turn({"decoding": lambda: list(in_order(decode_alone, tasks, cores))}, 1)
+    rate = n_clips / seconds["decoding"]
+    print(f"{cores} core(s) decode {rate:.1f} clips/s, with the workers' start")
     for backend in BACKENDS:
         print(f"{backend} extracts {clips_per_second(clips, streams, cores, backend):.1f} clips/s")
 
 
-def training_steps(batch: int, rounds: int) -> None:
+def time_training_steps(batch: int, rounds: int) -> None:
+    """Print how fast each full-size model trains, on noise that is on the device already."""
     import torch
 
-    from models.training.data import on_device
-    from models.training.profile import untrained
+    from models.core.device import to_device
+    from models.training.profile import random_inputs, untrained_network
     from workflow.config.layers import load_config
     from workflow.config.layout import Row
     from workflow.data.planner import Planner
@@ -91,15 +99,16 @@ def training_steps(batch: int, rounds: int) -> None:
     torch.backends.cudnn.benchmark = True
     for model in MODELS:
         learner = NetworkLearner(planner, Row(method=model))
-        network, clip = untrained(learner.network(classes=list(map(str, range(400)))))
-        network = network.to(device).train()
-        inputs = on_device({k: torch.cat([x] * batch) for k, x in clip.items()}, device)
+        config = learner.network(classes=[str(number) for number in range(N_CLASSES)])
+        network = untrained_network(config).to(device).train()
+        inputs = to_device(random_inputs(config, batch), device)
         optimiser = torch.optim.AdamW(network.parameters(), fused=True)
-        seconds = in_turn({"": partial(_step, network, inputs, optimiser)}, rounds)[""]
+        step = partial(_train_one_step, network, inputs, optimiser)
+        seconds = in_turn({model: step}, rounds)[model]
         print(f"{model}: {batch / seconds:.2f} clips/s in training, at batch {batch}")
 
 
-def _step(
+def _train_one_step(
     network: "torch.nn.Module", inputs: "dict[str, torch.Tensor]", optimiser: "torch.optim.AdamW"
 ) -> float:
     import torch
@@ -109,10 +118,11 @@ def _step(
     optimiser.zero_grad()
     loss.backward()
     optimiser.step()
-    return float(loss.detach())
+    return float(loss.detach())  # waits for a GPU
 
 
 def main() -> None:
+    """Run the kernels' checks, and with a folder of videos all the others."""
     import torch
 
     parser = argparse.ArgumentParser(description=__doc__)
@@ -125,12 +135,12 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
     print(f"torch {torch.__version__}")
-    counts()
+    count_traffic()
     flow.compare(options.folder, "torch", rounds=options.rounds)
     if options.folder:
-        agreement(options.folder, options.recipe)
-        pipeline(options.folder, options.recipe, options.clips)
-        training_steps(options.batch, options.rounds)
+        compare_backends(options.folder, options.recipe)
+        time_extraction(options.folder, options.recipe, options.clips)
+        time_training_steps(options.batch, options.rounds)
 
 
 if __name__ == "__main__":

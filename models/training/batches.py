@@ -34,7 +34,6 @@ class Batch(NamedTuple):
 
     indices: Tensor
     stored: Inputs
-    numbers = property(lambda self: self.indices)  # type: ignore[misc]  # DROP
 
 
 @dataclass(frozen=True)

@@ -98,9 +98,8 @@ def test_features_of_stored_motion_equal_the_cpus(tmp_path):
     spec = runs.spec("pretrain", tmp_path, "i3d")
     train("pretrain", spec, tmp_path / "run", **GPU)
     extractor = Extractor(network=spec.network, start=tmp_path / "run/model")
-    gpu, cpu = on_both(
-        extract.main, ExtractorSpec(extractor=extractor, source=spec.source), tmp_path
-    )
+    extraction = ExtractorSpec(extractor=extractor, source=spec.source)
+    gpu, cpu = on_both(extract.main, extraction, tmp_path)
     torch.testing.assert_close(load_file(gpu), load_file(cpu), atol=1e-2, rtol=1e-2)
 
 
