@@ -1,4 +1,4 @@
-"""The second stage of the first phase: a classifier of base clips, on the frozen representation."""
+"""The job of the first phase's second stage: train a classifier on the frozen representation."""
 
 import torch
 from safetensors.torch import load_file
@@ -15,31 +15,37 @@ from motion.core.job import Context
 from motion.core.scores import LABEL, TrainingAccuracy
 
 
-class Classify(Task):
+class ClassifyTask(Task):
+    """Trains a new classifier of the base clips by cross-entropy."""
+
     labels: Tensor
     texts: Tensor
 
     def __init__(self, spec: ClassifierSpec, clips: Features) -> None:
         super().__init__()
-        start, texts = Cdtd.load(spec.start), torch.empty(0)
-        if spec.text_bank:
-            texts = load_file(spec.text_bank)["vectors"]
+        start = Cdtd.load(spec.start)
+        texts = load_file(spec.text_bank)["vectors"] if spec.text_bank else torch.empty(0)
         outputs = texts.shape[1] if spec.head == "nce" else len(spec.classes)
-        torch.manual_seed(spec.seed)
         config = start.config.trained_on(clips.examples, start.config)
-        self.model = Cdtd(config.model_copy(update={"head": spec.head, "outputs": outputs}))
+        config = config.model_copy(update={"head": spec.head, "outputs": outputs})
+
+        torch.manual_seed(spec.seed)
+        self.model = Cdtd(config)
         self.model.representation = start.representation.requires_grad_(False)
-        self.register_buffer("labels", torch.from_numpy(clips.labels(spec.classes)), False)
-        self.register_buffer("texts", texts, False)
+
+        labels = torch.from_numpy(clips.labels(spec.classes))
+        self.register_buffer("labels", labels, persistent=False)
+        self.register_buffer("texts", texts, persistent=False)
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
-        numbers, stored = batches[0]
+        """Return the cross-entropy of a batch, and how many of its clips were right."""
+        indices, stored = batches[0]
         logits = self.model(stored["features"], self.texts)
-        labels = self.labels[numbers]
+        labels = self.labels[indices]
         return {"class": cross_entropy(logits, labels)} | batch_hits(logits.argmax(1), labels)
 
     @torch.no_grad()
-    def accuracy_on(self, clips: Features, context: Context) -> TrainingAccuracy:
+    def training_accuracy(self, clips: Features, context: Context) -> TrainingAccuracy:
         """Score the trained classifier on its training clips."""
         self.eval()
         batches = in_order(clips, self.labels.device, context)
@@ -48,10 +54,13 @@ class Classify(Task):
 
 
 def main(spec: ClassifierSpec, context: Context) -> None:
+    """Train the classifier, and save the run."""
     clips = Features(spec.source)
-    task, batches = Classify(spec, clips), Batches([clips], spec.training.batch, spec.seed)
+    task = ClassifyTask(spec, clips)
+    batches = Batches([clips], spec.training.batch, spec.seed)
     curve = train(task, batches, spec.training, context)
-    save_run(context.output, spec, task.model, curve, {LABEL: task.accuracy_on(clips, context)})
+    accuracies = {LABEL: task.training_accuracy(clips, context)}
+    save_run(context.output, spec, task.model, curve, accuracies)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,14 @@
-"""The job behind Figures 6 and 7: what a base model and a novel model make of their own clips."""
+"""The job behind Figures 6 and 7: what a base model and a novel model make of their own clips.
+
+It saves these arrays, each with the prefix `base_` and with `novel_`:
+
+- `latents`: z of each frame, [clips, T, d].
+- `next_own`: the prior's median for each frame from `lag` on, given the clip's own z^u.
+- `next_shared`: the same, given the model's mean z^u over the clips of both datasets.
+- `features`: each clip's mean feature, [clips, F].
+
+The first three are standardised by the latents, and the novel model's axes match the base model's.
+"""
 
 import numpy as np
 import torch
@@ -12,54 +22,87 @@ from models.features.settings import FeatureSource
 from motion.core.files import atomic
 from motion.core.job import Context, run_job
 
-MOST_CLIPS = 500
+MAX_CLIPS = 500  # of each dataset
+MAX_LATENT = 64.0  # a median is sought between this and its negative
+N_BISECTIONS = 20
 
 
-def likeliest(model: Representation, latents: Tensor, domains: Tensor) -> Tensor:
-    """Return the median of each next latent under the prior, [B, T - lag, d], by bisection."""
+def prior_medians(model: Representation, latents: Tensor, domains: Tensor) -> Tensor:
+    """Return the median of each next latent under the prior, [B, T - lag, d].
+
+    That is the value which the prior maps to a noise of zero. It is found by bisection.
+
+    Args:
+        model: The representation whose prior is asked.
+        latents: z, [B, T, d].
+        domains: z^u, [B, T, d].
+    """
+    n_clips, _, n_latents = latents.shape
     context = model.context(latents, domains).flatten(0, 1)
-    low = torch.full((len(context), latents.shape[2]), -64.0)
-    for width in 64.0 / 2 ** torch.arange(20):
-        low += width * (model.transition(low + width, context)[0] < 0)
-    return low.unflatten(0, (len(latents), -1))
+    lower = torch.full((len(context), n_latents), -MAX_LATENT)
+    for halvings in range(N_BISECTIONS):
+        middle = lower + MAX_LATENT / 2**halvings
+        noise, _ = model.transition(middle, context)
+        lower = torch.where(noise < 0, middle, lower)
+    return lower.unflatten(0, (n_clips, -1))
 
 
-def matching(base: np.ndarray, novel: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return the order and signs that line two models' latents [N, d] of the same frames up."""
-    count = base.shape[1]
-    correlations = np.nan_to_num(np.corrcoef(base.T, novel.T)[:count, count:])
+def match_latents(base: np.ndarray, novel: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Pair two models' latents [N, d] of the same frames, by their correlations.
+
+    Returns:
+        The order and the signs with which `novel[:, order] * signs` lines up with `base`.
+    """
+    n_latents = base.shape[1]
+    correlations = np.nan_to_num(np.corrcoef(base.T, novel.T)[:n_latents, n_latents:])
     rows, order = linear_sum_assignment(-np.abs(correlations))
-    return order, np.where(correlations[rows, order] < 0, -1, 1)
+    signs = np.where(correlations[rows, order] < 0, -1, 1)
+    return order, signs
+
+
+def _sample_clips(source: FeatureSource, seed: int) -> Tensor:
+    clips = Features(source)
+    indices = np.random.default_rng(seed).permutation(len(clips))[:MAX_CLIPS]
+    return torch.from_numpy(clips.array(indices.tolist()))
+
+
+def _latent_arrays(
+    model: Representation, clips: Tensor, all_clips: Tensor
+) -> dict[str, np.ndarray]:
+    latents = model.latents(clips)
+    domains = model.domains(clips)
+    # The two models' z^u share no axes. What they can share is no domain: each one's own mean.
+    mean_domain = model.domains(all_clips).mean((0, 1)).expand_as(domains)
+    arrays = {
+        "latents": latents,
+        "next_own": prior_medians(model, latents, domains),
+        "next_shared": prior_medians(model, latents, mean_domain),
+    }
+    std, mean = torch.std_mean(latents, dim=(0, 1))
+    return {name: ((values - mean) / std).numpy() for name, values in arrays.items()}
 
 
 @torch.no_grad()
 def main(spec: ComparisonSpec, context: Context) -> None:
-    def some(source: FeatureSource) -> Tensor:
-        clips = Features(source)
-        numbers = np.random.default_rng(spec.seed).permutation(len(clips))[:MOST_CLIPS]
-        return torch.from_numpy(clips.array(numbers.tolist()))
-
+    """Run each model on a sample of its own clips, and save the arrays."""
     torch.set_num_threads(context.threads)
-    clips = {"base": some(spec.base), "novel": some(spec.novel)}
-    folders = {"base": spec.base_model, "novel": spec.novel_model}
-    models = {name: Cdtd.load(folder).representation for name, folder in folders.items()}
-    both = torch.cat(list(clips.values()))
-    pairing = matching(*(model.latents(both).flatten(0, 1).numpy() for model in models.values()))
-    # The two models' z^u share no axes. What they can share is no domain: each one's own mean.
+    base_clips = _sample_clips(spec.base, spec.seed)
+    novel_clips = _sample_clips(spec.novel, spec.seed)
+    all_clips = torch.cat([base_clips, novel_clips])
+    base_model = Cdtd.load(spec.base_model).representation
+    novel_model = Cdtd.load(spec.novel_model).representation
+    order, signs = match_latents(
+        base=base_model.latents(all_clips).flatten(0, 1).numpy(),
+        novel=novel_model.latents(all_clips).flatten(0, 1).numpy(),
+    )
+
     arrays = {}
-    for name, model in models.items():
-        latents, domains = model.latents(clips[name]), model.domains(clips[name])
-        shared = model.domains(both).mean((0, 1)).expand_as(domains)
-        order, signs = pairing if name == "novel" else (slice(None), 1)
-        found = {
-            "latents": latents,
-            "next_own": likeliest(model, latents, domains),
-            "next_shared": likeliest(model, latents, shared),
-        }
-        std, mean = torch.std_mean(latents, (0, 1))
-        for key, values in found.items():
-            arrays[f"{name}_{key}"] = ((values - mean) / std).numpy()[..., order] * signs
-        arrays[f"{name}_features"] = clips[name].mean(1).numpy()
+    for name, values in _latent_arrays(base_model, base_clips, all_clips).items():
+        arrays[f"base_{name}"] = values
+    arrays["base_features"] = base_clips.mean(1).numpy()
+    for name, values in _latent_arrays(novel_model, novel_clips, all_clips).items():
+        arrays[f"novel_{name}"] = values[..., order] * signs
+    arrays["novel_features"] = novel_clips.mean(1).numpy()
     with atomic(context.output) as partial, partial.open("wb") as file:
         np.savez(file, allow_pickle=False, **arrays)
 

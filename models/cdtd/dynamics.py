@@ -1,4 +1,4 @@
-"""The first stage of the first phase: learn the representation on base clips, with no labels."""
+"""The job of the first phase's first stage: learn the representation on base clips, unlabelled."""
 
 import torch
 from torch import Tensor
@@ -14,43 +14,68 @@ from models.training.loop import Curve, Task, train
 from motion.core.errors import InputError
 from motion.core.job import Context
 
-MOST_CLIPS_FOR_STATISTICS = 4096
+MAX_CLIPS_FOR_STATISTICS = 4096
+MAX_STD_RATIO = 10  # no feature's deviation counts as less than the mean one divided by this
+EPSILON = 1e-8
 
 
-class Elbo(Task):
+class ElboTask(Task):
+    """Lowers the representation's negative ELBO."""
+
     def __init__(self, model: Cdtd) -> None:
         super().__init__()
         self.representation = model.representation
         self.loss_weights = model.config.dynamics.loss_weights
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
+        """Return the terms of a batch's loss."""
         features = batches[0].stored["features"].float()
-        shape = (
-            len(features) * ranks.count(),
-            features.shape[1],
-            self.representation.settings.latents,
-        )
-        return self.representation(features, ranks.own(torch.randn(shape)).to(features.device))
+        n_clips, n_steps, _ = features.shape
+        n_latents = self.representation.settings.latents
+        # Each rank draws the noise of the whole batch, so that the number of GPUs changes nothing.
+        all_noise = torch.randn((n_clips * ranks.count(), n_steps, n_latents))
+        noise = ranks.own(all_noise).to(features.device)
+        return self.representation(features, noise)
 
 
 def learn_dynamics(
     clips: Loadable, dynamics: Dynamics, training: Training, seed: int, context: Context
 ) -> tuple[Cdtd, Curve]:
+    """Train a representation from the seed.
+
+    Args:
+        clips: Gives batches with `features` [B, T, F].
+        dynamics: The representation's settings.
+        training: The schedule.
+        seed: Sets the first weights, the order of the clips and the noise.
+        context: The job's. Checkpoints go to its output folder.
+
+    Returns:
+        A model with no classifier, and its training curve.
+
+    Raises:
+        InputError: The clips have no more steps than the lag.
+    """
     torch.manual_seed(seed)
-    some = torch.randperm(len(clips))[:MOST_CLIPS_FOR_STATISTICS].tolist()
-    sample = clips.load(some)["features"].float()
+    sampled = torch.randperm(len(clips))[:MAX_CLIPS_FOR_STATISTICS].tolist()
+    sample = clips.load(sampled)["features"].float()
     _, steps, width = sample.shape
     if steps <= dynamics.lag:
         raise InputError(f"a lag of {dynamics.lag} needs more than these features' {steps} steps")
+
     model = Cdtd(CdtdConfig(dynamics=dynamics, features=width, steps=steps))
-    std, mean = torch.std_mean(sample, (0, 1))
-    # A feature that is all but constant on the base clips must not swamp the others on novel ones.
+    std, mean = torch.std_mean(sample, dim=(0, 1))
     model.representation.mean = mean
-    model.representation.std = std.clamp(min=std.mean() / 10 + 1e-8)
-    return model, train(Elbo(model), Batches([clips], training.batch, seed), training, context)
+    # A feature that is all but constant on the base clips must not swamp the others on novel ones.
+    model.representation.std = std.clamp(min=std.mean() / MAX_STD_RATIO + EPSILON)
+
+    batches = Batches([clips], training.batch, seed)
+    curve = train(ElboTask(model), batches, training, context)
+    return model, curve
 
 
 def main(spec: DynamicsSpec, context: Context) -> None:
+    """Train the representation, and save the run."""
     clips = Features(spec.source)
     model, curve = learn_dynamics(clips, spec.dynamics, spec.training, spec.seed, context)
     model.config = model.config.trained_on(clips.examples)

@@ -1,6 +1,5 @@
 """The job that scores test clips with CDTD's classifiers, on their own classes and unadapted."""
 
-import numpy as np
 import torch
 from safetensors.torch import load_file
 
@@ -15,13 +14,18 @@ from motion.core.scores import Scores
 
 @torch.no_grad()
 def main(spec: ClassifierTestSpec, context: Context) -> None:
-    device, clips, scores = claim_device(context), Features(spec.test), {}
+    """Save the scores of each target's classifier."""
+    device = claim_device(context)
+    clips = Features(spec.test)
+    probabilities = {}
     for target, folder in spec.models.items():
-        model, bank = Cdtd.load(folder).to(device), spec.text_banks.get(target)
-        texts = (load_file(bank)["vectors"] if bank else torch.empty(0)).to(device)
+        model = Cdtd.load(folder).to(device)
+        bank = spec.text_banks.get(target)
+        texts = load_file(bank)["vectors"] if bank else torch.empty(0)
+        texts = texts.to(device)
         logits = [model(batch["features"], texts) for batch in in_order(clips, device, context)]
-        scores[target] = np.asarray(torch.cat(logits).softmax(1).cpu())
-    Scores(clips.ids, spec.classes, scores).save(context.output)
+        probabilities[target] = torch.cat(logits).softmax(1).cpu().numpy()
+    Scores(clips.ids, spec.classes, probabilities).save(context.output)
 
 
 if __name__ == "__main__":

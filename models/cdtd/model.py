@@ -1,113 +1,145 @@
 """CDTD's representation model (Eq. 2-6, 9), and its classifiers (Eq. 7-8, 10-11)."""
 
+import math
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize, pad
 
 from models.cdtd.layers import DomainEstimator, mlp
-from models.cdtd.prior import Transition, log_normal
-from models.cdtd.residual import clip_summary
+from models.cdtd.prior import Transition, normal_log_density
 from models.cdtd.settings import CdtdConfig, Dynamics, Head
 from models.core.saving import Portable
 
-TEMPERATURE = 0.07
+LOG_VARIANCE_RANGE = (-20, 10)  # of the posterior
+TEMPERATURE = 0.07  # of the `nce` head
 
 
 class Representation(nn.Module):
-    """Every method takes features [B, T, F] as they were extracted."""
+    """A variational autoencoder of each frame's features, under a prior of their dynamics.
+
+    Its methods take features [B, T, F] as they were extracted, and standardise them by `mean` and
+    `std`, which are those of the base clips.
+    """
 
     mean: Tensor
     std: Tensor
 
     def __init__(self, settings: Dynamics, features: int) -> None:
+        """Build the modules that the settings' prior needs, for `features` numbers a frame."""
         super().__init__()
-        self.settings, latents = settings, settings.latents
+        self.settings = settings
         self.register_buffer("mean", torch.zeros(features))
         self.register_buffer("std", torch.ones(features))
-        self.encoder = mlp(features, settings.hidden, 2 * latents)
-        self.decoder = mlp(latents, settings.hidden, features)
+        self.encoder = mlp(features, settings.hidden, 2 * settings.latents)
+        self.decoder = mlp(settings.latents, settings.hidden, features)
+        context_width = 0
+        if settings.uses_history:
+            context_width += settings.lag * settings.latents
         if settings.uses_domain:
-            self.estimator = DomainEstimator(features, latents, settings.experts)
-        if context := latents * (settings.uses_history * settings.lag + settings.uses_domain):
-            self.transition = Transition(latents, context, settings.prior_hidden)
+            context_width += settings.latents
+            self.estimator = DomainEstimator(features, settings.latents, settings.experts)
+        if context_width > 0:
+            self.transition = Transition(settings.latents, context_width, settings.prior_hidden)
 
-    def standardised(self, features: Tensor) -> Tensor:
+    def standardise(self, features: Tensor) -> Tensor:
+        """Return the features as the modules see them."""
         return (features - self.mean) / self.std
 
     def latents(self, features: Tensor) -> Tensor:
-        """Return the posterior's mean, [B, T, d]."""
-        return self.encoder(self.standardised(features))[..., : self.settings.latents]
+        """Return the posterior's mean of z, [B, T, d]."""
+        return self.encoder(self.standardise(features))[..., : self.settings.latents]
 
     def domains(self, features: Tensor) -> Tensor:
         """Return z^u, [B, T, d]."""
-        return self.estimator(self.standardised(features))
+        return self.estimator(self.standardise(features))
 
     def context(self, latents: Tensor, domains: Tensor | None) -> Tensor:
-        """Return what the prior of each frame from `lag` on is given: [B, T - lag, context]."""
-        lag, parts = self.settings.lag, []
+        """Return what the prior of each frame from `lag` on is given: [B, T - lag, context].
+
+        Args:
+            latents: z, [B, T, d].
+            domains: z^u, [B, T, d], or None where the prior does not use it.
+        """
+        lag = self.settings.lag
+        parts = []
         if self.settings.uses_history:
-            parts.append(latents[:, :-1].unfold(1, lag, 1).flatten(2))
+            windows = latents[:, :-1].unfold(dimension=1, size=lag, step=1)
+            parts.append(windows.flatten(2))
         if domains is not None:
             # z^u_t has seen x_t. Given that, the prior could copy z_t and constrain nothing.
-            late = self.settings.domain_sees == "past"
-            parts.append((pad(domains, (0, 0, 1, -1)) if late else domains)[:, lag:])
+            if self.settings.domain_sees == "past":
+                domains = pad(domains, (0, 0, 1, -1))  # delayed by one frame
+            parts.append(domains[:, lag:])
         return torch.cat(parts, dim=2)
 
     def forward(self, features: Tensor, noise: Tensor) -> dict[str, Tensor]:
-        """Return the terms of the negative ELBO, from one sample, by `noise` [B, T, d].
+        """Estimate the negative ELBO from one sample of the posterior.
 
-        Each is averaged over frames and clips. The KL terms are summed over the latents.
+        Args:
+            features: [B, T, F].
+            noise: The standard normal draws behind the sample, [B, T, d].
+
+        Returns:
+            The terms that `Dynamics.loss_weights` names. Each is averaged over frames and clips.
+            The KL terms are summed over the latents.
         """
-        seen, lag = self.standardised(features), self.settings.lag
-        mean, log_variance = self.encoder(seen).chunk(2, dim=-1)
-        log_deviation = log_variance.clamp(-20, 10) / 2
-        latents = mean + log_deviation.exp() * noise
-        posterior, later = log_normal(noise) - log_deviation, latents[:, lag:]
+        n_clips, n_steps, width = features.shape
+        lag = self.settings.lag
+        standardised = self.standardise(features)
+        mean, log_variance = self.encoder(standardised).chunk(2, dim=-1)
+        log_std = log_variance.clamp(*LOG_VARIANCE_RANGE) / 2
+        latents = mean + log_std.exp() * noise
+        log_posterior = normal_log_density(noise) - log_std
+        log_prior = self._log_prior(standardised, latents)
+
+        reconstruction = (self.decoder(latents) - standardised).square().sum()
+        if self.settings.reconstruction == "mean":
+            reconstruction = reconstruction / width
+        # The first frames have no history, so their prior is the standard normal.
+        first_kl = (log_posterior[:, :lag] - normal_log_density(latents[:, :lag])).sum()
+        kl = (log_posterior[:, lag:] - log_prior).sum()
+
+        totals = {"reconstruction": reconstruction, "first_kl": first_kl, "kl": kl}
+        return {name: total / (n_clips * n_steps) for name, total in totals.items()}
+
+    def _log_prior(self, standardised: Tensor, latents: Tensor) -> Tensor:
+        """Return the prior's log density of the latents from `lag` on, [B, T - lag, d]."""
+        later = latents[:, self.settings.lag :]
         if self.settings.prior == "normal":
-            prior = log_normal(later)
-        else:
-            domains = self.estimator(seen) if self.settings.uses_domain else None
-            context = self.context(latents, domains).flatten(0, 1)
-            prior = self.transition.log_density(later.flatten(0, 1), context).view(later.shape)
-        features_averaged = seen.shape[2] if self.settings.reconstruction == "mean" else 1
-        sums = {
-            "reconstruction": (self.decoder(latents) - seen).square().sum() / features_averaged,
-            "first_kl": (posterior[:, :lag] - log_normal(latents[:, :lag])).sum(),
-            "kl": (posterior[:, lag:] - prior).sum(),
-        }
-        return {name: total / (len(seen) * seen.shape[1]) for name, total in sums.items()}
+            return normal_log_density(later)
+        domains = self.estimator(standardised) if self.settings.uses_domain else None
+        context = self.context(latents, domains).flatten(0, 1)
+        return self.transition.log_density(later.flatten(0, 1), context).view(later.shape)
 
 
 class Classifier(nn.Module):
-    """Maps what `summary` gives of each clip to logits over `outputs` classes, or over texts."""
+    """One of the paper's two heads, which classify a clip by its latents.
 
-    def __init__(self, head: Head, shape: tuple[int, ...], hidden: int, outputs: int) -> None:
+    `ce` is an MLP of all frames' latents. `nce` maps each frame's to the space of the classes'
+    texts, and compares their mean with each text.
+    """
+
+    def __init__(self, head: Head, shape: tuple[int, int], hidden: int, outputs: int) -> None:
+        """Build the MLP.
+
+        Args:
+            head: `ce` or `nce`.
+            shape: T and d.
+            hidden: The MLP's width.
+            outputs: The number of classes, or for `nce` the width of the texts.
+        """
         super().__init__()
         self.by_text = head == "nce"
-        inputs = shape[-1] if self.by_text else int(torch.Size(shape).numel())
+        inputs = shape[-1] if self.by_text else math.prod(shape)
         self.layers = mlp(inputs, hidden, outputs)
 
-    def forward(self, summaries: Tensor, texts: Tensor) -> Tensor:
-        if self.by_text:
-            return normalize(self.layers(summaries).mean(1), dim=-1) @ texts.mT / TEMPERATURE
-        return self.layers(summaries.flatten(1))
-
-
-class Summary(nn.Module):
-    """What a head sees of a clip. The paper's two see its latents alone."""
-
-    def __init__(self, representation: Representation, head: Head) -> None:
-        super().__init__()
-        self.representation, self.head = representation, head
-
-    def forward(self, features: Tensor) -> Tensor:
-        model = self.representation
-        if self.head in ("ce", "nce"):
-            return model.latents(features)
-        seen, domains = model.standardised(features), model.domains(features)
-        if self.head == "clip":
-            return clip_summary(features, seen, model.latents(features), domains)
-        return torch.cat([seen, domains], dim=2).mean(1)
+    def forward(self, latents: Tensor, texts: Tensor) -> Tensor:
+        """Return logits [B, classes] for `latents` [B, T, d]. Only `nce` reads `texts`."""
+        if not self.by_text:
+            return self.layers(latents.flatten(1))
+        embeddings = normalize(self.layers(latents).mean(1), dim=-1)
+        return embeddings @ texts.mT / TEMPERATURE
 
 
 class Cdtd(Portable):
@@ -118,12 +150,20 @@ class Cdtd(Portable):
 
     def __init__(self, config: CdtdConfig) -> None:
         super().__init__()
-        self.config, dynamics = config, config.dynamics
-        self.representation = Representation(dynamics, config.features)
+        self.config = config
+        self.representation = Representation(config.dynamics, config.features)
         if config.head:
-            shape = config.steps, dynamics.latents
-            self.classifier = Classifier(config.head, shape, dynamics.hidden, config.outputs)
+            shape = (config.steps, config.dynamics.latents)
+            self.classifier = Classifier(config.head, shape, config.dynamics.hidden, config.outputs)
 
     def forward(self, features: Tensor, texts: Tensor) -> Tensor:
-        """Return the classifier's logits. Only the `nce` head reads the classes' `texts`."""
+        """Classify clips.
+
+        Args:
+            features: [B, T, F].
+            texts: The classes' unit vectors, [classes, width]. Only the `nce` head reads them.
+
+        Returns:
+            Logits, [B, classes].
+        """
         return self.classifier(self.representation.latents(features), texts)

@@ -7,13 +7,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import leaky_relu, softplus
 
-from models.cdtd.layers import SLOPE
+from models.cdtd.layers import LEAKY_SLOPE
 
-BENDS = 4
-STEEPNESS = 4.0
+N_BENDS = 4
+BEND_STEEPNESS = 4.0
+MAX_LOG_SCALE = 8
 
 
-def log_normal(noise: Tensor) -> Tensor:
+def normal_log_density(noise: Tensor) -> Tensor:
+    """Return the log density of each value under the standard normal distribution."""
     return -0.5 * (noise.square() + math.log(2 * math.pi))
 
 
@@ -21,34 +23,60 @@ class Transition(nn.Module):
     """For each latent, an MLP of the context sets a rising map from its value to noise.
 
     The map is a line plus soft bends. Its slope is always positive, so it is a bijection of the
-    real line, and the prior is a density. The slope is carried along as a forward-mode tangent,
-    and the MLPs are stacked as batched products, so the cost is linear in the batch.
+    real line, and the prior is a density. The slope is computed beside the map, and the MLPs are
+    stacked as batched products, so the cost is linear in the batch.
     """
 
     def __init__(self, latents: int, context: int, hidden: int) -> None:
+        """Build an MLP for each of `latents`, with `context` inputs and the width `hidden`."""
         super().__init__()
-        sizes = list(pairwise([context, hidden, hidden, 2 + BENDS]))
-        self.weights = nn.ParameterList(
-            torch.empty(latents, outputs, inputs).uniform_(-1, 1) / math.sqrt(inputs)
-            for inputs, outputs in sizes
-        )
-        self.biases = nn.ParameterList(torch.zeros(latents, outputs, 1) for _, outputs in sizes)
-        self.heights = nn.Parameter(torch.full((latents, BENDS, 1), -1.0))
+        self.weights = nn.ParameterList()
+        self.biases = nn.ParameterList()
+        n_outputs = 2 + N_BENDS  # the map's shift, its log scale, and the corner of each bend
+        for inputs, outputs in pairwise([context, hidden, hidden, n_outputs]):
+            uniform = torch.empty(latents, outputs, inputs).uniform_(-1, 1)
+            self.weights.append(uniform / math.sqrt(inputs))
+            self.biases.append(torch.zeros(latents, outputs, 1))
+        # The log of what each bend adds to the slope.
+        self.heights = nn.Parameter(torch.full((latents, N_BENDS, 1), -1.0))
 
     def forward(self, values: Tensor, context: Tensor) -> tuple[Tensor, Tensor]:
-        """Return the noise and the log of its slope, each [N, d], from [N, d] and [N, context]."""
-        hidden = context.mT
-        for layer, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
-            hidden = weight @ (leaky_relu(hidden, SLOPE) if layer else hidden) + bias
-        shift, log_scale, corners = hidden[:, 0], hidden[:, 1].clamp(-8, 8), hidden[:, 2:]
+        """Map latents to noise.
+
+        Args:
+            values: The latents, [N, d].
+            context: What their prior is given, [N, context].
+
+        Returns:
+            The noise, and the log of its slope by the values. Each is [N, d].
+        """
+        outputs = self._run_mlps(context)
+        shift = outputs[:, 0]
+        log_scale = outputs[:, 1].clamp(-MAX_LOG_SCALE, MAX_LOG_SCALE)
+        corners = outputs[:, 2:]
+
         # Half of the bends steepen the map upwards of their corner, and half downwards.
-        sides = torch.tensor([[STEEPNESS], [-STEEPNESS]] * (BENDS // 2), device=values.device)
-        past, heights = sides * (values.mT[:, None] - corners), self.heights.exp()
-        bent = values.mT + (heights / sides * softplus(past)).sum(1)
-        slope = 1 + (heights * past.sigmoid()).sum(1)
-        return ((bent - shift) * log_scale.exp()).mT, (slope.log() + log_scale).mT
+        up_and_down = [[BEND_STEEPNESS], [-BEND_STEEPNESS]]
+        steepness = torch.tensor(up_and_down * (N_BENDS // 2), device=values.device)
+        past_corner = steepness * (values.mT[:, None] - corners)  # [d, bends, N]
+        heights = self.heights.exp()
+        bent = values.mT + (heights / steepness * softplus(past_corner)).sum(1)
+        slope = 1 + (heights * past_corner.sigmoid()).sum(1)
+
+        noise = (bent - shift) * log_scale.exp()
+        log_slope = slope.log() + log_scale
+        return noise.mT, log_slope.mT
 
     def log_density(self, values: Tensor, context: Tensor) -> Tensor:
         """Return log p(values | context) for each latent, [N, d]."""
         noise, log_slope = self(values, context)
-        return log_normal(noise) + log_slope
+        return normal_log_density(noise) + log_slope
+
+    def _run_mlps(self, context: Tensor) -> Tensor:
+        """Return every latent's MLP's outputs, [d, outputs, N]."""
+        hidden = context.mT
+        for layer, (weight, bias) in enumerate(zip(self.weights, self.biases, strict=True)):
+            if layer > 0:
+                hidden = leaky_relu(hidden, LEAKY_SLOPE)
+            hidden = weight @ hidden + bias
+        return hidden

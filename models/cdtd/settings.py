@@ -11,15 +11,33 @@ from models.features.settings import BackboneTraining, FeatureSource, Problem
 from motion.core.settings import Recorded, Settings
 from motion.predict.settings import ModelConfig
 
+# `ce` is an MLP of all frames' latents, and `nce` maps each frame's latents to the classes' texts.
 # `linear_u` is the linear probe on a clip's mean feature, joined with its mean z^u.
 # `clip` starts from CLIP's zero-shot answer.
 Head = Literal["ce", "nce", "linear_u", "clip"]
+# One way to fit a head: a value from each of its lists in `FewShot`, by the list's name.
+HeadSettings = dict[str, Any]
+# The modules of the representation.
 Part = Literal["encoder", "estimator", "decoder", "transition"]
+# The generators in `processes.py`.
 Process = Literal["tdrl", "changing_domain"]
 
 
 class Dynamics(Recorded):
-    """d, l, S and β of the paper. `prior` names what the prior of a latent is given."""
+    """The settings of the representation.
+
+    Attributes:
+        latents: The number of latents of a frame, d.
+        lag: How many earlier frames' latents the prior is given, l.
+        experts: The number of experts in the domain estimator, S.
+        hidden: The width of the encoder, the decoder and the classifier.
+        prior_hidden: The width of the prior's MLPs.
+        prior: What the prior of a latent is given. `normal` is N(0, I), which is given nothing.
+        domain_sees: Whether the prior is given z^u of the frame before, or of the frame itself.
+        kl_weight: The weight of the KL term, β.
+        first_kl_weight: Its weight on the first `lag` frames, which have no history.
+        reconstruction: Whether squared errors are summed or averaged over the features.
+    """
 
     format_1 = "latents lag experts hidden prior_hidden prior domain_sees kl_weight first_kl_weight"
 
@@ -31,26 +49,38 @@ class Dynamics(Recorded):
     prior: Literal["history_and_domain", "history", "domain", "normal"] = "history_and_domain"
     domain_sees: Literal["past", "present"] = "past"
     kl_weight: NonNegativeFloat = 0.02
-    first_kl_weight: NonNegativeFloat = 0.02  # for the frames that have no history
-    reconstruction: Literal["sum", "mean"] = "sum"  # of the squared errors, over the features
+    first_kl_weight: NonNegativeFloat = 0.02
+    reconstruction: Literal["sum", "mean"] = "sum"
 
     @property
     def uses_history(self) -> bool:
-        return "history" in self.prior
+        """Whether the prior is given the latents of earlier frames."""
+        return self.prior in ("history_and_domain", "history")
 
     @property
     def uses_domain(self) -> bool:
-        return "domain" in self.prior
+        """Whether the prior is given z^u."""
+        return self.prior in ("history_and_domain", "domain")
 
     @property
     def loss_weights(self) -> dict[str, float]:
+        """The weight of each term of the negative ELBO."""
         return {"reconstruction": 1, "kl": self.kl_weight, "first_kl": self.first_kl_weight}
 
 
 class FewShot(Settings):
-    """The second phase. Each stage takes full-batch AdamW steps on the support clips.
+    """The settings of the second phase, whose stages take full-batch AdamW steps on the support.
 
-    Of the values in each list, the best on held-out base classes is used, or the first of equals.
+    Each list of numbers holds values to try. The best on held-out base classes is used, or the
+    first of equals.
+
+    Attributes:
+        adapts: The modules of the representation that adapt.
+        representation_steps: The steps that adapt them.
+        classifier_steps: The steps that then fit the `ce` or the `nce` head.
+        text_weight: For the `clip` head, the weight of CLIP's zero-shot answer.
+        penalty: For the `clip` head, the penalty of its ridge regression.
+        latent_weight: For the `clip` head, the weight of the latents in its kernel.
     """
 
     adapts: list[Part] = ["encoder", "estimator"]
@@ -58,78 +88,34 @@ class FewShot(Settings):
     classifier_steps: list[NonNegativeInt] = Field(min_length=1)
     learning_rate: PositiveFloat
     weight_decay: NonNegativeFloat
-    # The `clip` head takes no steps, and has these in their place.
     text_weight: list[NonNegativeFloat] = Field(min_length=1)
     penalty: list[PositiveFloat] = Field(min_length=1)
     latent_weight: list[NonNegativeFloat] = Field(min_length=1)
 
-    def head_settings(self, head: Head) -> list[dict[str, Any]]:
-        """Return each way to fit a head that there is to choose from."""
-        own = {"linear_u": [], "clip": ["text_weight", "penalty", "latent_weight"]}
-        names = own.get(head, ["classifier_steps"])
-        every = product(*(getattr(self, name) for name in names))
-        return [dict(zip(names, values, strict=True)) for values in every]
+    def head_settings(self, head: Head) -> list[HeadSettings]:
+        """Return every combination of the values that apply to a head."""
+        names = {
+            "ce": ["classifier_steps"],
+            "nce": ["classifier_steps"],
+            "linear_u": [],
+            "clip": ["text_weight", "penalty", "latent_weight"],
+        }[head]
+        value_lists = [getattr(self, name) for name in names]
+        return [dict(zip(names, values, strict=True)) for values in product(*value_lists)]
 
     def has_choice(self, head: Head) -> bool:
-        return len(self.representation_steps) * len(self.head_settings(head)) > 1
-
-
-class CdtdConfig(ModelConfig):
-    """`outputs` is the number of classes, or for `nce` the width of the texts."""
-
-    format_1 = "format usual_seconds longest_seconds kind dynamics features steps head outputs"
-
-    kind: Literal["cdtd"] = "cdtd"
-    dynamics: Dynamics
-    features: PositiveInt
-    steps: PositiveInt
-    head: Head | None = None
-    outputs: NonNegativeInt = 0
-
-
-class DynamicsSpec(Settings):
-    """The first stage of the first phase. It is told no labels."""
-
-    dynamics: Dynamics
-    training: Training
-    source: FeatureSource
-    seed: NonNegativeInt
-
-
-class ClassifierSpec(Settings):
-    """The second stage of the first phase."""
-
-    start: Path
-    head: Literal["ce", "nce"]
-    training: Training
-    source: FeatureSource
-    classes: list[str]
-    text_bank: Path | None = None
-    seed: NonNegativeInt
-
-
-class ClassifierTestSpec(Settings):
-    """For each target: its classifier, its classes and, for the `nce` head, their texts."""
-
-    models: dict[str, Path]
-    classes: dict[str, list[str]]
-    text_banks: dict[str, Path] = {}
-    test: FeatureSource
-
-
-class EpisodesSpec(Settings):
-    """`choice` holds how each setting did on held-out base classes, if there are several."""
-
-    model: Path
-    head: Head
-    few_shot: FewShot
-    problem: Problem
-    choice: Path | None = None
-    seed: NonNegativeInt
+        """Tell whether there is more than one way to run the second phase with a head."""
+        return len(self.representation_steps) > 1 or len(self.head_settings(head)) > 1
 
 
 class KnownAnswer(Settings):
-    """Sequences whose true latents are known. `dynamics` holds changes to `cdtd.dynamics`."""
+    """The settings of training on sequences whose true latents are known.
+
+    Attributes:
+        sequences: How many sequences are trained on.
+        held_out: How many more are tested.
+        dynamics: Changes to `cdtd.dynamics`.
+    """
 
     process: Process = "tdrl"
     solver: Literal["cdtd", "fastica"] = "cdtd"
@@ -140,6 +126,18 @@ class KnownAnswer(Settings):
 
 
 class CdtdSettings(Settings):
+    """The config's section `cdtd`.
+
+    Attributes:
+        backbone: The training of an image model that is `tuned`.
+        representation: The training of the first phase's first stage.
+        classifier: The training of its second stage.
+        held_out_share: The share of the base classes on which `few_shot`'s values are chosen.
+        choice_episodes: The number of episodes of those classes.
+        ways: The number of classes in any episode.
+        episodes: The number of episodes behind a table's figure.
+    """
+
     backbone: BackboneTraining
     dynamics: Dynamics
     representation: Training
@@ -152,12 +150,84 @@ class CdtdSettings(Settings):
     known_answer: KnownAnswer
 
     def known_dynamics(self) -> Dynamics:
-        changes = self.known_answer.dynamics
-        return Dynamics.parse(dict(self.dynamics) | changes, "cdtd.known_answer.dynamics")
+        """Return `dynamics` with the changes that `known_answer` makes."""
+        values = dict(self.dynamics) | self.known_answer.dynamics
+        return Dynamics.parse(values, "cdtd.known_answer.dynamics")
+
+
+class CdtdConfig(ModelConfig):
+    """What a saved CDTD model records.
+
+    Attributes:
+        features: The width of the features that it takes, F.
+        steps: Their number of steps, T.
+        head: Its classifier, or None after the first stage alone.
+        outputs: The number of classes, or for `nce` the width of the texts.
+    """
+
+    format_1 = "format usual_seconds longest_seconds kind dynamics features steps head outputs"
+
+    kind: Literal["cdtd"] = "cdtd"
+    dynamics: Dynamics
+    features: PositiveInt
+    steps: PositiveInt
+    head: Head | None = None
+    outputs: NonNegativeInt = 0
+
+
+class DynamicsSpec(Settings):
+    """The spec of `dynamics.py`. Its source has no labels."""
+
+    dynamics: Dynamics
+    training: Training
+    source: FeatureSource
+    seed: NonNegativeInt
+
+
+class ClassifierSpec(Settings):
+    """The spec of `classify.py`.
+
+    Attributes:
+        start: The model that `dynamics.py` left.
+        text_bank: The texts of `classes`, for the `nce` head.
+    """
+
+    start: Path
+    head: Literal["ce", "nce"]
+    training: Training
+    source: FeatureSource
+    classes: list[str]
+    text_bank: Path | None = None
+    seed: NonNegativeInt
+
+
+class ClassifierTestSpec(Settings):
+    """The spec of `evaluate.py`. Each target has a model, its classes and, for `nce`, texts."""
+
+    models: dict[str, Path]
+    classes: dict[str, list[str]]
+    text_banks: dict[str, Path] = {}
+    test: FeatureSource
+
+
+class EpisodesSpec(Settings):
+    """The spec of `choose.py` and of `episodes.py`.
+
+    Attributes:
+        model: The model that the first phase left.
+        choice: The output of `choose.py`, which is needed where `few_shot` has a choice.
+    """
+
+    model: Path
+    head: Head
+    few_shot: FewShot
+    problem: Problem
+    choice: Path | None = None
+    seed: NonNegativeInt
 
 
 class KnownAnswerSpec(Settings):
-    """With no `dynamics`, FastICA takes the model's place."""
+    """The spec of `known_answer.py`. With no `dynamics`, FastICA takes the model's place."""
 
     process: Process
     sequences: PositiveInt
@@ -168,7 +238,7 @@ class KnownAnswerSpec(Settings):
 
 
 class ComparisonSpec(Settings):
-    """Two models, trained apart on base and on novel clips."""
+    """The spec of `compare.py`: two models, and the base and novel clips that each learnt from."""
 
     base_model: Path
     novel_model: Path
@@ -178,4 +248,6 @@ class ComparisonSpec(Settings):
 
 
 class LayersSpec(Settings):
+    """The spec of `shapes.py`. The model has a classifier."""
+
     model: Path

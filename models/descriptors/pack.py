@@ -16,16 +16,21 @@ from motion.predict.settings import GRAPH, DescriptorsConfig
 
 
 def main(spec: SaveSpec, context: Context) -> None:
+    """Fit the classifier to all training clips, and write a folder that `motion-predict` reads."""
     train = Features(spec.train)
     with threadpool_limits(context.threads):
         classes, ridge = fit_target(train, LABEL, spec.group)
+
     footage = footage_of(spec.clips, spec.streams[0], spec.probes)
     streams = [stream.with_footage(footage) for stream in spec.streams]
     facts = facts_of(spec.clips, streams[0], spec.held_out)
     config = DescriptorsConfig(version=VERSION, streams=streams, classes=classes, **facts)
+
     vocabularies = [Vocabulary(**load_file(path)) for path in spec.vocabularies]
-    DescriptorsModel(config.trained_on(train.examples), vocabularies, ridge).save(context.output)
-    (context.output / GRAPH).unlink(missing_ok=True)  # an earlier learner's
+    model = DescriptorsModel(config.trained_on(train.examples), vocabularies, ridge)
+    model.save(context.output)
+    # Another learner may have left its ONNX graph in this folder.
+    (context.output / GRAPH).unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

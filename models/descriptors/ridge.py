@@ -1,9 +1,14 @@
 """A ridge classifier on long vectors, which chooses its settings and calibrates itself.
 
-A clip's vector has a part for each stream, int8 [2, D]: its even and its odd half. With the odd
-halves weighted by 0, the fit is the one that the clips and their mirror images would give.
+A clip's vector has a part for each stream, int8 [2, D]. Mirroring the clip leaves the first, even
+half as it is, and negates the second, odd half. With the odd halves weighted by 0, the fit is the
+one that the clips and their mirror images would give.
+
+There are far fewer clips than dimensions, so the regression is solved in its dual form, from the
+clips' inner products. Vectors are read a block of clips at a time, which bounds the memory.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
@@ -12,175 +17,209 @@ import numpy as np
 from scipy import linalg
 from scipy.special import log_softmax
 
+from models.descriptors.folds import is_testable
+from motion.core.messages import log
 from motion.descriptors.classifier import Ridge, pieces
 from motion.descriptors.fisher import LEVEL
 
-BLOCK = 1024  # clips whose equations are solved at once
-# The choices. Of those that do equally well, the first is taken.
-ODD_WEIGHTS = (1.0, 0.3, 0.0)
-LATER_STREAM_WEIGHTS = (0.5, 0.15, 1.5)
+BLOCK_SIZE = 1024  # clips whose equations are solved at once
+BIAS = 1.0  # the square of a constant feature, which gives each class an intercept
+
+# The settings to choose from. Of those whose losses agree to `LOSS_DECIMALS`, the first is taken.
+ODD_WEIGHTS = (1.0, 0.3, 0.0)  # of the odd halves, beside the even ones
+LATER_STREAM_WEIGHTS = (0.5, 0.15, 1.5)  # of each other stream, beside the first
 PENALTIES = (0.03, 1.0)
 SHARPNESSES = np.geomspace(0.1, 300, 100)
+LOSS_DECIMALS = 4
 
-BIAS = 1.0  # the square of a constant feature
-TOLERANCE, MOST_STEPS = 0.01, 100
+# Conjugate gradients stop at this residual for each clip, or after so many steps.
+TOLERANCE = 0.01
+MAX_STEPS = 100
+EPSILON = 1e-30  # keeps a class that is solved already from dividing by zero
 
-# Gives the vectors of the clips with these numbers: [N, 2, D] for each stream.
-Vectors = Callable[[np.ndarray], list[np.ndarray]]
+# Takes the indices of N clips, and returns their vectors: [N, 2, D] for each stream.
+VectorReader = Callable[[np.ndarray], list[np.ndarray]]
 
 
 class Tuning(NamedTuple):
-    """`weights` [streams, 2] scale each half's inner products, and `sharpness` the logits."""
+    """The settings that a fit has chosen.
+
+    Attributes:
+        weights: [streams, 2]. The weight of each half's inner products in the kernel.
+        penalty: The ridge's penalty.
+        sharpness: The factor that turns the regression's outputs into calibrated logits.
+    """
 
     weights: np.ndarray
     penalty: float
     sharpness: float
 
 
-def fit_ridge(vectors: Vectors, labels: np.ndarray, folds: np.ndarray) -> tuple[Ridge, Tuning]:
-    """Fit to `labels` [N], which count from 0. `folds` [N] say which clips are held out together.
+def fit_ridge(read: VectorReader, labels: np.ndarray, folds: np.ndarray) -> tuple[Ridge, Tuning]:
+    """Choose the settings by cross-validation, and fit a classifier to all clips.
 
-    Past one `BLOCK` of clips, settings are chosen on a block, and calibration holds one fold out.
+    Past one block of clips, the settings are chosen on a random block. The sharpness is then set
+    anew on one held-out fold, for a fit to all the others.
+
+    Args:
+        read: Reads the clips' vectors. It is never asked for more than `BLOCK_SIZE`.
+        labels: Each clip's class, [N], counting from 0.
+        folds: Each clip's fold, [N]. The clips of a fold are held out together.
+
+    Returns:
+        The classifier, whose logits are calibrated, and its settings.
     """
     targets = np.eye(labels.max() + 1, dtype=np.float32)[labels]
-    order = np.random.default_rng(0).permutation(len(labels))
-    first = order[:BLOCK]
-    products = _inner_products(vectors(first))
-    tuning = _choose(products, targets[first], folds[first])
-    held = (folds[order] == folds[order[0]]) & testable(labels, folds)[order]
-    if len(labels) > BLOCK and held.any():
-        partial = _solve(vectors, order[~held], targets, tuning)
-        logits = np.concatenate([partial.logits(vectors(each)) for each in blocks(order[held])])
-        tuning = tuning._replace(sharpness=_calibrate(logits, targets[order[held]])[1])
-    weights, bias = _solve(
-        vectors, order, targets, tuning, None if len(order) > BLOCK else products
-    )
-    for each in (*weights, bias):
-        each *= tuning.sharpness
-    return Ridge(weights, bias), tuning
+    shuffled = np.random.default_rng(0).permutation(len(labels))
+    first_block = shuffled[:BLOCK_SIZE]
+    products = _inner_products(read(first_block))
+    tuning = _choose_settings(products, targets[first_block], folds[first_block])
+
+    if len(labels) <= BLOCK_SIZE:  # `products` are those of all clips
+        factor = _factorise(products, tuning)
+        duals = linalg.cho_solve(factor, targets[shuffled].astype(np.float64))
+        ridge = _to_primal(read, shuffled, duals, tuning)
+    else:
+        is_held_out = (folds == folds[shuffled[0]]) & is_testable(labels, folds)
+        held_out = shuffled[is_held_out[shuffled]]
+        if len(held_out) > 0:
+            others = shuffled[~is_held_out[shuffled]]
+            logits = _logits(_solve(read, others, targets, tuning), read, held_out)
+            _, sharpness = _calibrate(logits, targets[held_out])
+            tuning = tuning._replace(sharpness=sharpness)
+        ridge = _solve(read, shuffled, targets, tuning)
+
+    for parameters in (*ridge.weights, ridge.bias):
+        parameters *= tuning.sharpness
+    return ridge, tuning
 
 
-def blind_to(groups: np.ndarray, vectors: Vectors) -> Vectors:
-    """Project out the span of the groups' mean vectors. `groups` [N] count from 0.
-
-    A fit's weights lie in the span of its vectors, so they too ignore what was removed.
-    """
-    members = np.eye(groups.max() + 1, dtype=np.float32)[groups]
-    shapes = [(*part.shape[1:], members.shape[1]) for part in vectors(np.arange(1))]
-    sums = [np.zeros(shape, np.float32) for shape in shapes]
-    for batch in blocks(np.arange(len(groups))):
-        for stream, place, values in pieces(vectors(batch)):
-            sums[stream][place] += values.T @ members[batch]
-    bases = [[linalg.orth(half, rcond=1e-4) for half in halves] for halves in sums]
-
-    def projected(numbers: np.ndarray) -> list[np.ndarray]:
-        parts = [part.astype(np.float32) for part in vectors(numbers)]
-        for part, halves in zip(parts, bases, strict=True):
-            for half, basis in enumerate(halves):
-                part[:, half] -= part[:, half] @ basis @ basis.T
-        return parts
-
-    return projected
-
-
-def testable(labels: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    """Tell which clips have their class in another fold too. No fit could get the others right."""
-    present = np.zeros((labels.max() + 1, folds.max() + 1), bool)
-    present[labels, folds] = True
-    return present.sum(axis=1)[labels] > 1
-
-
-def blocks(numbers: np.ndarray) -> list[np.ndarray]:
-    return np.array_split(numbers, -(-len(numbers) // BLOCK))
-
-
-def _unit(part: np.ndarray) -> float:
-    """Return what makes a vector's inner product with itself about 1."""
-    return 1 / (LEVEL**2 * part[0].size)
+def split_into_blocks(rows: np.ndarray) -> list[np.ndarray]:
+    """Split an array's first axis into nearly equal parts of at most `BLOCK_SIZE`."""
+    return np.array_split(rows, math.ceil(len(rows) / BLOCK_SIZE))
 
 
 def _inner_products(vectors: Sequence[np.ndarray]) -> np.ndarray:
-    """Return [streams, 2, N, N]."""
-    products = np.zeros((len(vectors), 2, len(vectors[0]), len(vectors[0])), np.float32)
+    """Return the inner products of N clips for each half of each stream: [streams, 2, N, N]."""
+    n_clips = len(vectors[0])
+    products = np.zeros((len(vectors), 2, n_clips, n_clips), np.float32)
     for stream, (half, _), values in pieces(vectors):
-        products[stream, half] += values @ values.T * _unit(vectors[stream])
+        products[stream, half] += values @ values.T * _product_scale(vectors[stream])
     return products
 
 
-def _system(products: np.ndarray, weights: np.ndarray, penalty: float) -> np.ndarray:
-    return np.tensordot(weights, products, 2) + BIAS + penalty * np.eye(products.shape[-1])
+def _product_scale(vectors: np.ndarray) -> float:
+    """Return the factor that makes the inner product of a stream's vector with itself about 1."""
+    return 1 / (LEVEL**2 * vectors[0].size)
 
 
-def _choose(products: np.ndarray, targets: np.ndarray, folds: np.ndarray) -> Tuning:
-    """Return the settings with the least held-out log loss. One inverse gives every fold's fit."""
-    later = LATER_STREAM_WEIGHTS if len(products) > 1 else [0.0]
-    tried, judged = [], testable(targets.argmax(axis=1), folds)
-    for odd, weight, penalty in product(ODD_WEIGHTS, later, PENALTIES):
-        weights = np.outer([1, *[weight] * (len(products) - 1)], [1, odd])
+def _dual_system(products: np.ndarray, weights: np.ndarray, penalty: float) -> np.ndarray:
+    """Return the kernel plus the penalty on its diagonal, [N, N]."""
+    kernel = np.tensordot(weights, products, 2) + BIAS
+    return kernel + penalty * np.eye(len(kernel))
+
+
+def _factorise(products: np.ndarray, tuning: Tuning) -> tuple[np.ndarray, bool]:
+    """Return the Cholesky factor of a block's dual system, as `cho_solve` takes it."""
+    return linalg.cho_factor(_dual_system(products, tuning.weights, tuning.penalty))
+
+
+def _choose_settings(products: np.ndarray, targets: np.ndarray, folds: np.ndarray) -> Tuning:
+    """Return the settings with the least log loss on held-out folds."""
+    n_later_streams = len(products) - 1
+    later_weights = LATER_STREAM_WEIGHTS if n_later_streams else [0.0]
+    testable = is_testable(targets.argmax(axis=1), folds)
+    candidates = []
+    losses = []
+    for odd_weight, later_weight, penalty in product(ODD_WEIGHTS, later_weights, PENALTIES):
+        stream_weights = [1] + [later_weight] * n_later_streams
+        weights = np.outer(stream_weights, [1, odd_weight])
         weights *= 2 / weights.sum()
-        inverse = linalg.inv(_system(products, weights, penalty))
-        duals, logits = inverse @ targets, targets.astype(np.float64)
-        for fold in np.unique(folds):
-            held = folds == fold
-            logits[held] -= linalg.solve(inverse[np.ix_(held, held)], duals[held])
-        loss, sharpness = _calibrate(logits[judged], targets[judged])
-        tried.append((round(loss, 4), Tuning(weights, penalty, sharpness)))
-    return min(tried, key=lambda pair: pair[0])[1]
+        logits = _held_out_logits(_dual_system(products, weights, penalty), targets, folds)
+        loss, sharpness = _calibrate(logits[testable], targets[testable])
+        candidates.append(Tuning(weights, penalty, sharpness))
+        losses.append(round(loss, LOSS_DECIMALS))
+    return candidates[losses.index(min(losses))]
+
+
+def _held_out_logits(system: np.ndarray, targets: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    """Return each clip's outputs from a fit to the other folds. One inverse gives all the fits."""
+    inverse = linalg.inv(system)
+    duals = inverse @ targets
+    logits = targets.astype(np.float64)
+    for fold in np.unique(folds):
+        in_fold = folds == fold
+        errors = linalg.solve(inverse[np.ix_(in_fold, in_fold)], duals[in_fold])
+        logits[in_fold] -= errors
+    return logits
 
 
 def _calibrate(logits: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
     """Return the least log loss that a factor on held-out `logits` gives, and that factor.
 
-    As in Platt 1999, N clips vouch for no more than N + 1 in N + 2, even if all are right.
+    The targets are softened as in Platt 1999: even if all of N clips are right, they support a
+    probability of no more than (N + 1) / (N + 2).
     """
-    count, classes = targets.shape
-    softened = (targets * count + 2 / classes) / (count + 2)
-    losses = [-np.sum(softened * log_softmax(x * logits, axis=1)) for x in SHARPNESSES]
-    return float(min(losses)), float(SHARPNESSES[np.argmin(losses)])
+    n_clips, n_classes = targets.shape
+    softened = (targets * n_clips + 2 / n_classes) / (n_clips + 2)
+    losses = [-np.sum(softened * log_softmax(factor * logits, axis=1)) for factor in SHARPNESSES]
+    best = np.argmin(losses)
+    return float(losses[best]), float(SHARPNESSES[best])
 
 
-def _solve(
-    vectors: Vectors,
-    numbers: np.ndarray,
-    targets: np.ndarray,
-    tuning: Tuning,
-    products: np.ndarray | None = None,
-) -> Ridge:
-    """Solve the dual by conjugate gradients, with each block's exact solution as preconditioner.
+def _solve(read: VectorReader, indices: np.ndarray, targets: np.ndarray, tuning: Tuning) -> Ridge:
+    """Fit to some clips by conjugate gradients, for all classes at once.
 
-    One block therefore takes one step. Its `products` may be known already.
+    The exact solution of each block's own equations is the preconditioner.
     """
-    batches, places = blocks(numbers), blocks(np.arange(len(numbers)))
-    own = (_inner_products(vectors(x)) if products is None else products for x in batches)
-    factors = [linalg.cho_factor(_system(x, tuning.weights, tuning.penalty)) for x in own]
-    residuals = targets[numbers].astype(np.float64)
-    duals, direction, size = np.zeros_like(residuals), np.zeros_like(residuals), np.inf
-    for _ in range(MOST_STEPS):
-        pairs = zip(factors, places, strict=True)
-        guess = np.concatenate([linalg.cho_solve(factor, residuals[at]) for factor, at in pairs])
-        if len(batches) == 1:
-            return _primal(vectors, numbers, guess, tuning)
-        last, size = size, np.sum(residuals * guess, axis=0) + 1e-30
-        direction = guess + size / last * direction
-        along = _primal(vectors, numbers, direction, tuning)
-        change = np.concatenate([along.logits(vectors(batch)) for batch in batches])
-        change = change + tuning.penalty * direction
-        length = size / (np.sum(direction * change, axis=0) + 1e-30)
-        duals, residuals = duals + length * direction, residuals - length * change
-        if (error := np.linalg.norm(residuals) / len(numbers) ** 0.5) < TOLERANCE:
+    blocks = split_into_blocks(indices)
+    factors = [_factorise(_inner_products(read(block)), tuning) for block in blocks]
+
+    def solve_each_block(values: np.ndarray) -> np.ndarray:
+        pairs = zip(factors, split_into_blocks(values), strict=True)
+        return np.concatenate([linalg.cho_solve(factor, block) for factor, block in pairs])
+
+    residuals = targets[indices].astype(np.float64)
+    if len(blocks) == 1:
+        return _to_primal(read, indices, solve_each_block(residuals), tuning)
+
+    duals = np.zeros_like(residuals)
+    direction = np.zeros_like(residuals)
+    previous_norm = np.inf
+    for _ in range(MAX_STEPS):
+        preconditioned = solve_each_block(residuals)
+        norm = np.sum(residuals * preconditioned, axis=0) + EPSILON
+        direction = preconditioned + norm / previous_norm * direction
+        previous_norm = norm
+
+        # Multiply the direction by the dual system, which is too large to be held.
+        by_kernel = _logits(_to_primal(read, indices, direction, tuning), read, indices)
+        by_system = by_kernel + tuning.penalty * direction
+
+        step_size = norm / (np.sum(direction * by_system, axis=0) + EPSILON)
+        duals = duals + step_size * direction
+        residuals = residuals - step_size * by_system
+        error = np.linalg.norm(residuals) / len(indices) ** 0.5
+        if error < TOLERANCE:
             break
     else:
-        print(f"stopped after {MOST_STEPS} steps, with a residual of {error:.2g}")
-    return _primal(vectors, numbers, duals, tuning)
+        log.info(f"stopped after {MAX_STEPS} steps, with a residual of {error:.2g}")
+    return _to_primal(read, indices, duals, tuning)
 
 
-def _primal(vectors: Vectors, numbers: np.ndarray, duals: np.ndarray, tuning: Tuning) -> Ridge:
-    """Return the classifier that weighs these clips by their `duals` [N, classes]."""
-    shapes = [(*part.shape[1:], duals.shape[1]) for part in vectors(numbers[:1])]
-    weights = [np.zeros(shape, np.float32) for shape in shapes]
-    for batch, shares in zip(blocks(numbers), blocks(duals), strict=True):
-        parts = vectors(batch)
-        for stream, place, values in pieces(parts):
-            gain = tuning.weights[stream, place[0]] * _unit(parts[stream])
-            weights[stream][place] += values.T @ (gain * shares).astype(np.float32)
-    return Ridge(weights, (BIAS * duals.sum(axis=0)).astype(np.float32))
+def _to_primal(read: VectorReader, indices: np.ndarray, duals: np.ndarray, tuning: Tuning) -> Ridge:
+    """Return the classifier whose weights sum these clips' vectors, by `duals` [N, classes]."""
+    n_classes = duals.shape[1]
+    weights = [np.zeros((*part.shape[1:], n_classes), np.float32) for part in read(indices[:1])]
+    blocks = zip(split_into_blocks(indices), split_into_blocks(duals), strict=True)
+    for block, block_duals in blocks:
+        vectors = read(block)
+        for stream, (half, columns), values in pieces(vectors):
+            scale = tuning.weights[stream, half] * _product_scale(vectors[stream])
+            weights[stream][half, columns] += values.T @ (scale * block_duals).astype(np.float32)
+    bias = (BIAS * duals.sum(axis=0)).astype(np.float32)
+    return Ridge(weights, bias)
+
+
+def _logits(ridge: Ridge, read: VectorReader, indices: np.ndarray) -> np.ndarray:
+    return np.concatenate([ridge.logits(read(block)) for block in split_into_blocks(indices)])

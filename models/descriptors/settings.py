@@ -1,56 +1,64 @@
-"""What the descriptors learner's jobs are told, and what its model records."""
+"""The specs of the descriptors learner's jobs."""
 
 from pathlib import Path
 
 from pydantic import NonNegativeInt
 
-from models.core.examples import Source
-from models.features.settings import FeatureSource
+from models.features.settings import FeatureSource, StreamSource
 from motion.core.clips import Clip
 from motion.core.settings import Settings
 from motion.streams.kinds import Stream
 
 
-class Footage(Settings):
-    """One stream of some clips. Motion is read from a `source`, and RGB decoded from `clips`."""
-
-    stream: Stream
-    source: Source | None = None
-    clips: list[Clip] = []
-    rendered: Path | None = None  # the receipt of generated footage
-
-
 class VocabularySpec(Settings):
-    footage: Footage
+    """The spec of `vocabulary.py`."""
+
+    footage: StreamSource
     seed: NonNegativeInt
 
 
 class VectorsSpec(Settings):
-    footage: Footage
+    """The spec of `vectors.py`. `max_failed` is the share of the clips that may be unreadable."""
+
+    footage: StreamSource
     vocabulary: Path
     max_failed: float
 
 
 class RidgeSpec(Settings):
-    """Settings are chosen on folds of `train` that share no value of `group`."""
+    """What a job needs to fit the classifier.
+
+    Attributes:
+        train: The training clips' vectors, with a set for each stream.
+        group: An attribute. The classifier chooses its settings on folds that share no value of it.
+    """
 
     train: FeatureSource
     group: str | None = None
 
 
 class ScoresSpec(RidgeSpec):
-    """A `blind` classifier first removes what tells the training clips' actions apart."""
+    """The spec of `classify.py`. Each of `targets` gets a classifier of its own."""
 
     targets: list[str]
     test: FeatureSource
-    blind: bool = False
 
 
 class SaveSpec(RidgeSpec):
-    """It keeps the lengths of some training `clips`, and a threshold from `held_out` scores."""
+    """The spec of `pack.py`.
+
+    Attributes:
+        vocabularies: The file of each stream's vocabulary.
+        held_out: The scores of a study's folds, which set the model's threshold for `unknown`.
+        probes: The file that keeps what is known of the clips' videos.
+        clips: Some training clips, whose rate and length the model records.
+    """
 
     streams: list[Stream]
     vocabularies: list[Path]
     held_out: list[Path]
-    probes: Path | None = None  # what is known of the clips' videos
+    probes: Path | None = None
     clips: list[Clip]
+
+
+from models.features.settings import StreamSource as Footage  # noqa  # fmt: skip  # MOVED

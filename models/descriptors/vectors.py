@@ -3,25 +3,28 @@
 from safetensors.numpy import load_file
 from threadpoolctl import threadpool_limits
 
-from models.descriptors.footage import read
 from models.descriptors.settings import VectorsSpec
 from models.features.files import save_features
+from models.features.reading import read_stream
 from motion.core.job import Context, run_job
+from motion.core.messages import log
 from motion.descriptors.fisher import Vocabulary
 from motion.descriptors.patches import patches_of
 from motion.extraction.run import check_failures
 
 
 def main(spec: VectorsSpec, context: Context) -> None:
-    vocabulary, skipped = Vocabulary(**load_file(spec.vocabulary)), dict[str, str]()
+    """Encode each clip's patches with the vocabulary, and save the vectors in one file."""
+    vocabulary = Vocabulary(**load_file(spec.vocabulary))
+    vectors = {}
+    skipped: dict[str, str] = {}
     with threadpool_limits(context.threads):
-        vectors = {
-            name: vocabulary.encode(patches_of(spec.footage.stream.fields(stored)))
-            for name, stored in read(spec.footage, skipped)
-        }
+        for clip_id, stored in read_stream(spec.footage, skipped):
+            fields = spec.footage.stream.fields(stored)
+            vectors[clip_id] = vocabulary.encode(patches_of(fields))
     check_failures(skipped, len(vectors) + len(skipped), spec.max_failed, "extraction.max_failed")
     save_features(context.output, vectors, skipped)
-    print(f"saved the vectors of {len(vectors):,} clips")
+    log.info(f"saved the vectors of {len(vectors):,} clips")
 
 
 if __name__ == "__main__":

@@ -3,8 +3,8 @@
 from safetensors.numpy import save_file
 from threadpoolctl import threadpool_limits
 
-from models.descriptors.footage import read
 from models.descriptors.settings import VocabularySpec
+from models.features.reading import read_stream
 from motion.core.errors import InputError
 from motion.core.files import atomic
 from motion.core.job import Context, run_job
@@ -13,15 +13,18 @@ from motion.descriptors.patches import PATCHES, patches_of
 
 
 def main(spec: VocabularySpec, context: Context) -> None:
+    """Fit a vocabulary to an equal number of patches from each clip, and save it."""
     footage = spec.footage
-    each = min(
-        SAMPLE // len(footage.source.examples() if footage.source else footage.clips), PATCHES
-    )
+    n_clips = len(footage.source.examples()) if footage.source else len(footage.clips)
+    patches_per_clip = min(SAMPLE // n_clips, PATCHES)
+    patches = []
     with threadpool_limits(context.threads):
-        sample = [patches_of(footage.stream.fields(x), each) for _, x in read(footage, {})]
-        if not sample:
+        for _, stored in read_stream(footage, skipped={}):
+            fields = footage.stream.fields(stored)
+            patches.append(patches_of(fields, patches_per_clip))
+        if not patches:
             raise InputError("none of the training clips could be read")
-        vocabulary = Vocabulary.fit(sample, spec.seed)
+        vocabulary = Vocabulary.fit(patches, spec.seed)
     with atomic(context.output) as partial:
         save_file(vocabulary._asdict(), partial)
 

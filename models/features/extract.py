@@ -1,79 +1,100 @@
 """The job that caches a frozen encoder's features of each step of some clips."""
 
-from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from models.core.device import claim_device
-from models.core.examples import even_moments
+from models.core.examples import Source, even_moments
 from models.features.files import save_features
+from models.features.reading import decode_stream
 from models.features.settings import Extractor, ExtractorSpec
 from models.networks.network import Encoder, Network
 from models.training.augment import centred
-from models.training.data import TEST_BATCH, Clips, Inputs, in_order, on_device
-from motion.core.errors import ClipError
+from models.training.data import Clips, Inputs, in_order, on_device
 from motion.core.job import Context, run_job
-from motion.core.progress import progress
-from motion.core.workers import in_order as in_workers
+from motion.core.messages import log
 from motion.extraction.run import check_failures
-from motion.streams.sample import computed
+
+DECODED_BATCH = 4  # clips of RGB frames that are encoded at once
 
 
 def load_encoder(extractor: Extractor) -> Encoder:
+    """Build an extractor's encoder with its trained or published weights, ready for inference."""
     if extractor.start:
         return Network.load(extractor.start).encoder.eval()
-    encoder = Encoder(extractor.network.architecture)
     assert extractor.weights is not None
+    encoder = Encoder(extractor.network.architecture)
     encoder.load_published(extractor.weights)
     return encoder.eval()
 
 
 @torch.no_grad()
 def step_features(encoder: Encoder, extractor: Extractor, stored: Inputs) -> Tensor:
-    """Return float16 [B, steps, width] from whole stored clips."""
+    """Encode a batch of clips.
+
+    Args:
+        encoder: The extractor's encoder.
+        extractor: Says which frames and which crop the encoder sees.
+        stored: Each stream of whole clips as a store holds them, [B, T, C, H, W].
+
+    Returns:
+        Float16 [B, steps, width].
+    """
     if extractor.frames:
-        moments = even_moments(1, extractor.frames)[0]
-        stored = {k: x[:, (moments * x.shape[1]).astype(int).tolist()] for k, x in stored.items()}
+        stored = {kind: _even_frames(clips, extractor.frames) for kind, clips in stored.items()}
     return encoder.steps(centred(stored, extractor.network)).half()
 
 
-def _decoded(
-    spec: ExtractorSpec, threads: int, ids: list[str], skipped: dict[str, str]
-) -> Iterator[Inputs]:
-    """Yield batches of RGB frames, which are never written down. Fill in `ids` and `skipped`."""
-    (stream,), batch = spec.extractor.network.streams.values(), []
-    results = in_workers(computed, ((clip, [stream]) for clip in spec.clips), threads - 1)
-    for clip, frames in zip(spec.clips, progress(results, len(spec.clips)), strict=True):
-        if isinstance(frames, ClipError):
-            print(f"skipped {clip.path}: {frames}")
-            skipped[clip.id] = str(frames)
-        else:
-            ids.append(clip.id)
-            batch += frames
-        if batch and (len(batch) == TEST_BATCH // 4 or clip is spec.clips[-1]):
-            yield {stream.kind: torch.from_numpy(np.stack(batch))}
-            batch = []
+def _even_frames(clips: Tensor, n_frames: int) -> Tensor:
+    moments = even_moments(1, n_frames)[0]
+    frames = (moments * clips.shape[1]).astype(int)
+    return clips[:, frames.tolist()]
+
+
+def _encode_stored(
+    encoder: Encoder, extractor: Extractor, source: Source, device: torch.device, context: Context
+) -> tuple[dict[str, np.ndarray], dict[str, str]]:
+    """Return the features of clips in stores, and the reason for each that was skipped."""
+    clips = Clips(source, extractor.network, needed=False)
+    rows: list[np.ndarray] = []
+    for batch in in_order(clips, device, context):
+        rows.extend(step_features(encoder, extractor, batch).cpu().numpy())
+    features = {example.id: row for example, row in zip(clips.examples, rows, strict=True)}
+    listed_ids = [example.id for example in source.examples()]
+    skipped = {name: clips.skipped[name] for name in listed_ids if name in clips.skipped}
+    return features, skipped
+
+
+def _encode_decoded(
+    encoder: Encoder, spec: ExtractorSpec, device: torch.device, context: Context
+) -> tuple[dict[str, np.ndarray], dict[str, str]]:
+    """Return the features of clips in videos, and the reason for each that was skipped."""
+    (stream,) = spec.extractor.network.streams.values()
+    features: dict[str, np.ndarray] = {}
+    skipped: dict[str, str] = {}
+    decoded = decode_stream(spec.clips, stream, skipped, n_workers=context.threads - 1)
+    while frames_by_id := dict(islice(decoded, DECODED_BATCH)):
+        frames = torch.from_numpy(np.stack(list(frames_by_id.values())))
+        batch = on_device({stream.kind: frames}, device)
+        rows = step_features(encoder, spec.extractor, batch).cpu().numpy()
+        features.update(zip(frames_by_id, rows, strict=True))
+    return features, skipped
 
 
 def main(spec: ExtractorSpec, context: Context) -> None:
+    """Encode the clips, and save their features in one file."""
     device = claim_device(context)
     encoder = load_encoder(spec.extractor).to(device)
     if spec.source:
-        clips = Clips(spec.source, spec.extractor.network, needed=False)
-        ids = [example.id for example in clips.examples]
-        skipped = {
-            e.id: clips.skipped[e.id] for e in spec.source.examples() if e.id in clips.skipped
-        }
-        batches = in_order(clips, device, context)
+        features, skipped = _encode_stored(encoder, spec.extractor, spec.source, device, context)
     else:
-        ids, skipped = [], {}
-        batches = (on_device(x, device) for x in _decoded(spec, context.threads, ids, skipped))
-    rows = [row for x in batches for row in step_features(encoder, spec.extractor, x).cpu().numpy()]
-    check_failures(skipped, len(ids) + len(skipped), spec.max_failed, "extraction.max_failed")
-    save_features(context.output, dict(zip(ids, rows, strict=True)), skipped)
-    print(f"saved the features of {len(ids):,} clips")
+        features, skipped = _encode_decoded(encoder, spec, device, context)
+    check_failures(skipped, len(features) + len(skipped), spec.max_failed, "extraction.max_failed")
+    save_features(context.output, features, skipped)
+    log.info(f"saved the features of {len(features):,} clips")
 
 
 if __name__ == "__main__":

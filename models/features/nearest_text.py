@@ -9,18 +9,25 @@ from models.features.settings import NearestTextSpec
 from motion.core.job import Context, run_job
 from motion.core.scores import LABEL, Scores
 
-LOGIT_SCALE = 100
+LOGIT_SCALE = 100  # CLIP's own factor from cosines to logits
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
+def _normalise(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
 def main(spec: NearestTextSpec, context: Context) -> None:
-    clips, bank = Features(spec.test), load_file(spec.text_bank)
-    cosines = _unit(_unit(clips.array()).mean(axis=1)) @ _unit(bank["shares"] @ bank["vectors"]).T
-    scores = softmax(LOGIT_SCALE * cosines, axis=1)
-    Scores(clips.ids, {LABEL: spec.classes}, {LABEL: scores}).save(context.output)
+    """Score the test clips by their cosines with the classes' texts."""
+    clips = Features(spec.test)
+    frame_vectors = _normalise(clips.array())
+    clip_vectors = _normalise(frame_vectors.mean(axis=1))
+
+    bank = load_file(spec.text_bank)
+    class_vectors = _normalise(bank["shares"] @ bank["vectors"])  # a mean of each class's texts
+
+    cosines = clip_vectors @ class_vectors.T
+    probabilities = softmax(LOGIT_SCALE * cosines, axis=1)
+    Scores(clips.ids, {LABEL: spec.classes}, {LABEL: probabilities}).save(context.output)
 
 
 if __name__ == "__main__":

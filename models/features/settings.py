@@ -10,15 +10,24 @@ from models.core.settings import NetworkConfig, RunSpec, TextEncoder, Training
 from motion.core.clips import Clip
 from motion.core.scores import LABEL
 from motion.core.settings import Names, Recorded, Settings
+from motion.streams.kinds import Stream
 
 # How a clip's steps become one row for a probe. With `none`, each step is a row.
 Pooling = Literal["max", "mean", "none"]
 
 
 class FrozenEncoder(Settings):
-    """A published image model; or a pretrained motion `model`; or each dataset's `files`.
+    """An entry of the config's `features`: an image model, a motion model or imported files.
 
-    An image model that is `tuned` first trains on the base classes, in a task that has any.
+    Attributes:
+        library: The library of a published image model.
+        name: That model's name in its library.
+        weights: A tag or a file of its weights, for open_clip.
+        frames: How many evenly spaced frames of a clip it sees.
+        size: Their side, in pixels.
+        tuned: Whether it first trains on the base classes, in a task that has any.
+        model: A key of the config's `models`, which is used as its pretraining left it.
+        files: For each dataset, the files of features that were computed elsewhere.
     """
 
     library: Literal["open_clip", "timm"] | None = None
@@ -31,10 +40,9 @@ class FrozenEncoder(Settings):
     files: dict[str, Names] = {}
 
     @model_validator(mode="after")
-    def _of_one_sort(self) -> Self:
-        if sum(map(bool, [self.library, self.model, self.files])) != 1 or (
-            self.library and not self.name
-        ):
+    def _has_one_origin(self) -> Self:
+        origins = [origin for origin in (self.library, self.model, self.files) if origin]
+        if len(origins) != 1 or (self.library and not self.name):
             raise ValueError("give a `library` and a `name`, or a `model`, or `files`")
         if self.tuned and not self.library:
             raise ValueError("only an image model, of a `library`, can be `tuned`")
@@ -42,57 +50,109 @@ class FrozenEncoder(Settings):
 
     @property
     def text_encoder(self) -> TextEncoder | None:
-        """The other tower of a CLIP model."""
+        """The text tower of a CLIP model, or None for any other encoder."""
         if self.library != "open_clip":
             return None
         return TextEncoder(library="open_clip", name=str(self.name), weights=self.weights)
 
 
 class BackboneTraining(Training):
-    """The last `blocks` learn, or else all. A step sees so many random `frames` of each clip."""
+    """How an image model is tuned.
+
+    Attributes:
+        blocks: How many of its last blocks learn. With None, the whole model does.
+        frames: How many random frames of each clip a training step sees.
+    """
 
     blocks: PositiveInt | None
     frames: PositiveInt
 
 
 class TuneSpec(RunSpec):
+    """The spec of `tune.py`.
+
+    Attributes:
+        texts: For a CLIP model, a text bank of the classes from its own text encoder.
+    """
+
     module = "models.features.tune"
 
     training: BackboneTraining
-    texts: Path | None = None  # of the classes, from a CLIP model's own text encoder
+    texts: Path | None = None
 
 
 class Extractor(Recorded):
-    """A frozen encoder. An image model sees `frames` evenly spaced frames of its stream."""
+    """A frozen encoder, and where its weights come from.
+
+    Attributes:
+        frames: How many evenly spaced frames an image model sees. A video model has None.
+        weights: The file of a published backbone.
+        start: The folder of a trained model, whose encoder is used in place of `weights`.
+    """
 
     format_1 = "network frames weights start"
 
     network: NetworkConfig = Field(validation_alias="blueprint", serialization_alias="blueprint")
     frames: PositiveInt | None = None
-    weights: Path | None = None  # of a published backbone
-    start: Path | None = None  # a saved model
+    weights: Path | None = None
+    start: Path | None = None
 
 
 class ExtractorSpec(Settings):
-    """Motion is read from a `source`'s stores, and RGB decoded from `clips`."""
+    """The spec of `extract.py`. It has either a `source` or `clips`.
+
+    Attributes:
+        source: Clips whose streams are read from stores.
+        clips: Clips whose RGB frames are decoded from their videos.
+        rendered: The receipt of generated footage, which must exist before it is decoded.
+        max_failed: The share of the clips that may be unreadable.
+    """
 
     extractor: Extractor
     source: Source | None = None
     clips: list[Clip] = []
-    rendered: Path | None = None  # the receipt of generated footage
+    rendered: Path | None = None
     max_failed: float = 1
 
 
+class StreamSource(Settings):
+    """One stream of some clips, for `reading.read_stream`. It has either a `source` or `clips`.
+
+    Attributes:
+        source: Clips whose motion is read from a store.
+        clips: Clips whose RGB frames are decoded from their videos.
+        rendered: The receipt of generated footage, which must exist before it is decoded.
+    """
+
+    stream: Stream
+    source: Source | None = None
+    clips: list[Clip] = []
+    rendered: Path | None = None
+
+
 class FeatureSource(Listed):
-    """Clips, and the files of each set of their features. Several sets are joined at each step."""
+    """Some clips, and the files that hold their features.
+
+    Attributes:
+        sets: The files of each set of features, such as flow's and the MHI's. Each set has every
+            clip in one of its files.
+    """
 
     sets: list[list[Path]]
 
 
 class Problem(Settings):
-    """Episodes of `ways` classes, whose support clips are drawn from `pool`.
+    """A classification problem on features: few-shot episodes, or one training and one test list.
 
-    With `queries`, there is one episode of all classes, and all of `pool` is its support.
+    Attributes:
+        pool: The labelled clips. Each episode draws its support clips and its queries from them.
+        text_bank: The texts of `classes`, for a head that reads them.
+        queries: Test clips. With these there is a single episode of all classes, whose support is
+            the whole pool, and the fields below are unused.
+        ways: The number of classes in an episode.
+        shots: The number of support clips of each class.
+        episodes: The number of episodes.
+        group: An attribute. No query then shares its value with a support clip of its class.
     """
 
     pool: FeatureSource
@@ -102,25 +162,27 @@ class Problem(Settings):
     ways: PositiveInt = 5
     shots: PositiveInt = 1
     episodes: PositiveInt = 1
-    group: str | None = None  # the attribute that keeps an episode's queries from its support
+    group: str | None = None
 
 
 class ProbeSpec(Settings):
-    """A logistic regression for each of `targets`, or for each episode.
+    """The spec of `probe.py`.
 
-    With no pooling it is tested on so many `frames`. A `blind` probe first removes what tells the
-    training clips' actions apart.
+    Attributes:
+        targets: What is predicted of the problem's queries. Episodes always predict the label.
+        frames: With no pooling, how many single frames of each query are scored.
     """
 
     problem: Problem
     targets: list[str] = [LABEL]
     pooling: Pooling = "max"
     frames: PositiveInt = 1
-    blind: bool = False
     seed: NonNegativeInt
 
 
 class NearestTextSpec(Settings):
+    """The spec of `nearest_text.py`. The text bank is that of `classes`."""
+
     test: FeatureSource
     classes: list[str]
     text_bank: Path

@@ -15,54 +15,80 @@ from models.training.loop import Task, batch_hits, train
 from motion.core.errors import InputError
 from motion.core.job import Context
 
-# An outermost numbered module, such as `blocks.11` or `layer4.1`.
-BLOCK = re.compile(r"([^\d.]\w*\.)+\d+")
+# The name of an outermost numbered module, such as `blocks.11` or `layer4.1`.
+BLOCK_NAME = re.compile(r"([^\d.]\w*\.)+\d+")
 
 
-def keep_last_blocks(backbone: nn.Module, count: int) -> None:
-    blocks = [name for name, _ in backbone.named_modules() if BLOCK.fullmatch(name)]
-    if count > len(blocks):
-        raise InputError(f"cdtd.backbone.blocks is {count}, but the model has {len(blocks)}")
+def freeze_all_but_last_blocks(backbone: nn.Module, n_blocks: int) -> None:
+    """Let only the last `n_blocks` blocks of a backbone learn.
+
+    Raises:
+        InputError: It has fewer blocks.
+    """
+    blocks = [name for name, _ in backbone.named_modules() if BLOCK_NAME.fullmatch(name)]
+    if n_blocks > len(blocks):
+        raise InputError(f"cdtd.backbone.blocks is {n_blocks}, but the model has {len(blocks)}")
     backbone.requires_grad_(False)
-    for name in blocks[-count:]:
+    for name in blocks[-n_blocks:]:
         backbone.get_submodule(name).requires_grad_()
 
 
-class Tune(Task):
-    """A clip's feature is its frames' mean. CLIP's is drawn to its class's frozen text.
+class TuneTask(Task):
+    """Trains an image model to classify a clip by the mean of its frames' features.
 
-    That is ViFi-CLIP's loss (Rasheed et al. 2023). Any other model gets a class head that starts
-    at zero. CLIP's logit scale lets that head learn at the backbone's low rate.
+    A CLIP model's features are drawn to their class's frozen text, which is ViFi-CLIP's loss
+    (Rasheed et al. 2023). Any other model gets a class head that starts at zero. CLIP's logit
+    scale lets that head learn at the backbone's low rate.
     """
 
     def __init__(self, spec: TuneSpec, clips: Clips) -> None:
         super().__init__()
-        self.spec, self.network = spec, initial_network(spec)
+        self.spec = spec
+        self.network = initial_network(spec)
         self.labelled = Labelled(spec, clips, spec.training.augmentation)
         if spec.training.blocks:
-            keep_last_blocks(self.network.encoder, spec.training.blocks)
-        head = self.network.class_head[1].requires_grad_(not spec.texts)
-        start = {name: torch.zeros_like(x) for name, x in head.state_dict().items()}
+            freeze_all_but_last_blocks(self.network.encoder, spec.training.blocks)
+
+        head = self._linear_head()
+        state = {name: torch.zeros_like(values) for name, values in head.state_dict().items()}
         if spec.texts:
-            start["weight"] = load_file(spec.texts)["vectors"]
-        head.load_state_dict(start)
+            state["weight"] = load_file(spec.texts)["vectors"]
+        head.load_state_dict(state)
+        head.requires_grad_(not spec.texts)
 
     def forward(self, batches: list[Batch], progress: float) -> dict[str, Tensor]:
-        (numbers, stored), settings = batches[0], self.spec.training
-        self.network.encoder.train(not settings.blocks)  # frozen blocks keep their statistics
-        some = {k: x[:, torch.randperm(x.shape[1])[: settings.frames]] for k, x in stored.items()}
-        inputs, labels = self.labelled(Batch(numbers, some), progress)
-        features, head = self.network(inputs).float(), self.network.class_head[1]
+        """Return the cross-entropy of a batch, and how many of its clips were right."""
+        training = self.spec.training
+        self.network.encoder.train(not training.blocks)  # frozen blocks keep their statistics
+        indices, stored = batches[0]
+        frames = {kind: _random_frames(clips, training.frames) for kind, clips in stored.items()}
+        inputs, labels = self.labelled(Batch(indices, frames), progress)
+
+        features = self.network(inputs).float()
         with torch.autocast(features.device.type, enabled=False):
-            logits = LOGIT_SCALE * head(normalize(features) if self.spec.texts else features)
+            if self.spec.texts:
+                features = normalize(features)
+            logits = LOGIT_SCALE * self._linear_head()(features)
         hits = batch_hits(logits.argmax(1), labels.argmax(1))
         return {"class": cross_entropy(logits, labels)} | hits
 
+    def _linear_head(self) -> nn.Module:
+        """Return the class head's linear layer, without the dropout before it."""
+        return self.network.class_head[1]
+
+
+def _random_frames(clips: Tensor, n_frames: int) -> Tensor:
+    frames = torch.randperm(clips.shape[1])[:n_frames]
+    return clips[:, frames]
+
 
 def main(spec: TuneSpec, context: Context) -> None:
+    """Tune the model, and save the run."""
     clips = Clips(spec.source, spec.network)
-    task, batches = Tune(spec, clips), Batches([clips], spec.training.batch, spec.seed)
-    save_run(context.output, spec, task.network, train(task, batches, spec.training, context))
+    task = TuneTask(spec, clips)
+    batches = Batches([clips], spec.training.batch, spec.seed)
+    curve = train(task, batches, spec.training, context)
+    save_run(context.output, spec, task.network, curve)
 
 
 if __name__ == "__main__":
