@@ -8,8 +8,6 @@ from motion.core.job import Context, run_job
 from motion.core.messages import log
 from motion.core.scores import LABEL, Scores, load_arrays
 
-from models.cdtd.solver import VALUES_PER_BATCH as BATCH_NUMBERS  # noqa  # fmt: skip  # MOVED
-
 
 def _chosen_settings(spec: EpisodesSpec) -> tuple[int, HeadSettings]:
     """Return the steps of adaptation and the head's settings: the best tried, or the only ones."""
@@ -46,3 +44,6 @@ def main(spec: EpisodesSpec, context: Context) -> None:
 
 if __name__ == "__main__":
     run_job(EpisodesSpec, main)
+
+
+from models.cdtd.solver import VALUES_PER_BATCH as BATCH_NUMBERS  # noqa  # fmt: skip  # MOVED

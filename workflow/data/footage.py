@@ -1,4 +1,4 @@
-"""Settle the footage, and so the frame rate, to which a study brings its clips."""
+"""Choose the footage that a study's streams record, and so the frame rate of all its clips."""
 
 import statistics
 from pathlib import Path
@@ -15,66 +15,90 @@ from motion.video.framing import Footage, is_same_rate
 from workflow.data.planner import Planner
 from workflow.jobs.graph import CACHE
 
-PROBES = CACHE / "probes.json"
+# Keeps what was read from each video's header, such as its rate, for when the video is gone.
+VIDEO_PROBES = CACHE / "probes.json"
 
 
-def footage_change(footage: Footage | None) -> dict[str, Any]:
-    """Return the change of config by which streams record this footage."""
-    return {"recipe.footage": footage and footage.model_dump()}
+def footage_override(footage: Footage | None) -> dict[str, Any]:
+    """Return the change of config by which streams record this footage, or none."""
+    return {"recipe.footage": footage.model_dump() if footage else None}
 
 
-def own_streams(planner: Planner, benchmark: str) -> list[Stream]:
-    """Return the streams that the workflow has stored of a dataset's videos so far."""
+def stored_streams(planner: Planner, benchmark: str) -> list[Stream]:
+    """Return the streams of motion that the workflow has stored of a benchmark's dataset so far."""
     store = planner.stores.location(benchmark, FlowStream())
-    is_made = Path(store, ROOT).is_file()
-    return list(planner.benchmarks.contents(store).streams.values()) if is_made else []
+    if not Path(store, ROOT).is_file():
+        return []
+    return list(planner.benchmarks.contents(store).streams.values())
 
 
-def footage_for(planner: Planner, benchmark: str, recipe: Recipe) -> Footage | None:
-    """Return the footage that the streams of a study's videos record, or None for none.
+def choose_footage(planner: Planner, benchmark: str, recipe: Recipe) -> Footage | None:
+    """Return the footage that the streams of a study's videos record.
 
-    That is what its store records already. Only the clips of a new study are measured. Streams
-    that have no rate, as those of earlier releases, go on for as long as the clips have one rate.
+    That is what the recipe states, or else what the store records already. Only the clips of a new
+    study are measured.
+
+    Returns:
+        The footage, or None to go on with stored streams that record none, as those of earlier
+        releases. Such streams serve for as long as the clips have one rate.
+
+    Raises:
+        InputError: New clips have another rate than stored ones whose videos are gone.
     """
     if recipe.footage != Footage():
         return recipe.footage
-    if planner.config.datasets[planner.benchmarks.dataset_of(benchmark)].synthetic:
+    dataset = planner.benchmarks.dataset_of(benchmark)
+    if planner.config.datasets[dataset].synthetic:
         return Footage()  # its videos are all alike, and do not exist yet
-    held = own_streams(planner, benchmark)
-    clips = [clip for clip in planner.benchmarks.used(benchmark).clips if clip.path]
-    recorded = recorded_footage(held, recipe)
+
+    stored = stored_streams(planner, benchmark)
+    clips = planner.benchmarks.used(benchmark).clips
+    recorded = recorded_footage(stored, recipe)
     for footage in [*recorded, None]:
-        kept = recipe.with_footage(footage)
-        stored = [stream for stream in kept.streams().values() if stream in held]
-        if stored and (kept.rate or _goes_on(planner, benchmark, stored[0], clips)):
+        candidate = recipe.with_footage(footage)
+        matching = [stream for stream in candidate.streams().values() if stream in stored]
+        if matching and (candidate.rate or _still_serves(planner, benchmark, matching[0], clips)):
             return footage
-    if recorded and (recorded[0].fps or not all(clip.has_video for clip in clips)):
+    has_all_videos = all(clip.has_video for clip in clips)
+    if recorded and (recorded[0].fps or not has_all_videos):
         return recorded[0]
-    from motion.video.probe import measure_footage
 
-    return measure_footage(clips, recipe, PROBES)
+    from motion.video.probe import measure_footage  # the decoder is slow to import
+
+    return measure_footage(clips, recipe, VIDEO_PROBES)
 
 
-def _goes_on(planner: Planner, benchmark: str, stream: Stream, clips: list[Clip]) -> bool:
-    """Tell whether a stream that has no rate still serves, or the clips must be extracted again.
+def _still_serves(planner: Planner, benchmark: str, stream: Stream, clips: list[Clip]) -> bool:
+    """Tell whether a stored stream with no rate can be kept, or the clips must be extracted again.
 
-    Raises `InputError` for new clips of another rate, where that is no longer possible.
+    Raises:
+        InputError: New clips have another rate, and extracting again is no longer possible.
     """
-    from motion.video.probe import stated_rates
+    from motion.video.probe import stated_rates  # the decoder is slow to import
 
-    rates = stated_rates(clips, PROBES)
+    rates = stated_rates(clips, VIDEO_PROBES)
     if not rates or is_same_rate(min(rates.values()), max(rates.values())):
         return True
     if all(clip.has_video for clip in clips):
         return False
-    rows = StreamReader(planner.stores.location(benchmark, stream), stream).rows
-    stored = [rate for name, rate in rates.items() if name in rows]
-    usual = statistics.median_low(stored or rates.values())
-    odd = [x for x, rate in rates.items() if x not in rows and not is_same_rate(rate, usual)]
-    if odd:
+
+    stored_ids = StreamReader(planner.stores.location(benchmark, stream), stream).rows
+    stored_rates = [rate for clip_id, rate in rates.items() if clip_id in stored_ids]
+    stored_rate = statistics.median_low(stored_rates or rates.values())
+    mismatched = [
+        clip_id
+        for clip_id, rate in rates.items()
+        if clip_id not in stored_ids and not is_same_rate(rate, stored_rate)
+    ]
+    if mismatched:
         raise InputError(
-            f"{a_few(odd)} has another frame rate than the stored motion's {usual:g}. That was "
-            "extracted with no rate, and its videos are gone. Convert the new videos to "
-            f"{usual:g} frames a second, or study them in another folder."
+            f"{a_few(mismatched)} has another frame rate than the stored motion's {stored_rate:g}. "
+            "That was extracted with no rate, and its videos are gone. Convert the new videos to "
+            f"{stored_rate:g} frames a second, or study them in another folder."
         )
     return True
+
+
+footage_change = footage_override  # MOVED
+own_streams = stored_streams  # MOVED
+footage_for = choose_footage  # MOVED

@@ -1,208 +1,218 @@
-"""Plan the jobs that fill stores: rendering, extraction and sealing."""
+"""Plan the streams of stores: where each lies, and the sealing job that makes it readable.
 
-from collections import defaultdict
+A sealing job waits for the extraction of a benchmark's clips, and leaves a receipt that says how it
+was planned. Receipts lie inside their store, so they go wherever it goes.
+"""
+
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from motion.core.clips import Clip
-from motion.core.errors import InputError
 from motion.core.files import digest
 from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.people import person_columns
-from motion.datasets.selection import batches
-from motion.datasets.spreadsheet import column_name
 from motion.extraction.job import ExtractionSpec, Receipt, Sealing
 from motion.store.erased import refuse_erased
 from motion.store.manifest import WORK
 from motion.store.reader import require_stream
 from motion.streams.kinds import Stream
-from motion.synthetic.job import RenderSpec
-from workflow.config.schema import Config, Study
+from workflow.config.schema import Config
+from workflow.data.errors import UnavailableError
+from workflow.data.extraction import EXTRACTION_JOB, ExtractionJobs
+from workflow.data.side_tables import group_columns, side_table_clips
 from workflow.jobs.graph import Graph
 
-MODULE = "motion.extraction.job"
 
+class _SealContent(NamedTuple):
+    """What the sealing of a benchmark puts into a store, whichever the stream.
 
-class UnavailableError(InputError):
-    """A figure cannot be measured with this data. Its row says why, and the table is built."""
+    Attributes:
+        clips: The rows of its side table.
+        groups: The columns that its studies keep apart.
+        other_ids: The ids of the dataset's clips outside the benchmark.
+        footage_digest: Changes when its clips must be extracted again.
+        content_digest: Changes when they must be sealed again, as after a change of labels.
+    """
 
-
-class _Content(NamedTuple):
-    """A dataset's clips outside a view; a digest of the view's clips; and one of all about them."""
-
-    others: list[str]
-    footage: str
-    everything: str
+    clips: list[Clip]
+    groups: list[str]
+    other_ids: list[str]
+    footage_digest: str
+    content_digest: str
 
 
 class Stores:
-    """Receipts lie inside their store, so they go wherever it goes."""
+    """Plans what the datasets' stores must hold. A user's ready store is only read."""
 
     def __init__(self, config: Config, benchmarks: Benchmarks, graph: Graph) -> None:
-        self._config, self._benchmarks, self._graph = config, benchmarks, graph
-        # For each store and stream, the job that extracts each clip: no two views decode it twice.
-        self._planned: dict[tuple[str, Stream], dict[str, Path]] = defaultdict(dict)
-        self._content, self._earlier = cache(self._content_of), cache(self._earlier_receipt)
-        self.rendered = cache(self._rendered)
-        self._side_rows, self._deleted = cache(self._rows_of), cache(self._count_deleted)
+        self._config = config
+        self._benchmarks = benchmarks
+        self._graph = graph
+        self._extraction = ExtractionJobs(config, benchmarks, graph)
+        self._seal_content = cache(self._find_seal_content)
+        self._last_receipt = cache(self._read_last_receipt)
+        self._n_deleted = cache(self._count_deleted)
 
     def location(self, benchmark: str, stream: Stream) -> str:
-        """RGB frames show people, so they lie outside `results/`."""
+        """Return the path or address of the store that has a benchmark's stream.
+
+        RGB frames show people, so their store lies outside `results/`.
+
+        Raises:
+            UnavailableError: The dataset is a ready store with no stream of this kind.
+            InputError: It has one, but with other settings.
+        """
         dataset = self._benchmarks.dataset_of(benchmark)
-        if not (store := self._benchmarks.ready_store(benchmark)):
+        store = self._benchmarks.ready_store(benchmark)
+        if not store:
             return str(self._benchmarks.own_store(dataset, rgb=not stream.is_motion))
         contents = self._benchmarks.contents(store)
-        if all(held.kind != stream.kind for held in contents.streams.values()):
+        if all(stored.kind != stream.kind for stored in contents.streams.values()):
             raise UnavailableError(f"{dataset} is a store with no {stream.title}")
         require_stream(store, contents, stream)
         return store
 
     def sealed(self, benchmark: str, stream: Stream, recipe: Sequence[Stream]) -> Path | None:
-        """Return the receipt that says that a benchmark's stream can be read, if it needs one.
+        """Plan the extraction and the sealing of a benchmark's stream.
 
-        What else of the `recipe` is lacking comes from the same decoding.
+        Args:
+            benchmark: The benchmark.
+            stream: The stream that is needed.
+            recipe: All the config's streams. Other motion that the store lacks is computed from
+                the same decoding.
+
+        Returns:
+            The receipt that says that the stream can be read, or None for a ready store.
         """
         store = self.location(benchmark, stream)
         if self._benchmarks.ready_store(benchmark):
             return None
         if not stream.is_motion:
             self.require_videos(benchmark)
-        name, path = self._receipt(benchmark, stream)
-        if ("seal", name) not in self._graph.jobs:
-            table, others = self._benchmarks.located(benchmark), self._content(benchmark).others
-            refuse_erased(Path(store), table.clips)
-            dataset = self._benchmarks.dataset_of(benchmark)
-            listed = self._side_rows(benchmark)
-            receipt = self._next_receipt(benchmark, stream, recipe)
-            limit = self._config.extraction.max_failed
-            spec = ExtractionSpec.model_construct(
-                store=Path(store),
-                streams=[stream],
-                clips=listed if stream.is_motion else [clip.unlabelled() for clip in listed],
-                sealing=Sealing(
-                    view=benchmark,
-                    classes=table.classes,
-                    others=others,
-                    source=self._benchmarks.source(dataset),
-                    rates=dict(table.rates),
-                    groups=self._groups(benchmark),
-                    max_failed=limit,
-                    receipt=receipt,
-                ),
-                rendered=self.rendered(dataset),
-            )
-            self._graph.add("seal", name, MODULE, spec, version=receipt.version, store=store)
-        return path
+        receipt = self._receipt_path(benchmark, stream)
+        if ("seal", receipt.name) not in self._graph.jobs:
+            self._add_seal(receipt.name, benchmark, store, stream, recipe)
+        return receipt
+
+    def rendered(self, dataset: str) -> Path | None:
+        """Plan a generated dataset's videos, and return their receipt. Any other has None."""
+        return self._extraction.rendered(dataset)
 
     def require_videos(self, benchmark: str) -> None:
-        """Raise `UnavailableError` unless RGB frames can be had of all a benchmark's clips."""
-        dataset = self._benchmarks.dataset_of(benchmark)
+        """Raise `UnavailableError` unless all of a benchmark's clips have videos to decode."""
         if self._benchmarks.ready_store(benchmark):
+            dataset = self._benchmarks.dataset_of(benchmark)
             raise UnavailableError(f"{dataset} is a store with no RGB")
-        if deleted := self._deleted(benchmark):
+        n_deleted = self._n_deleted(benchmark)
+        if n_deleted > 0:
             raise UnavailableError(
-                f"{deleted:,} clip(s) have no video, and only their motion is left"
+                f"{n_deleted:,} clip(s) have no video, and only their motion is left"
             )
 
     def _count_deleted(self, benchmark: str) -> int:
         clips = self._benchmarks.located(benchmark).clips
         return sum(clip.wanted and not clip.has_video for clip in clips)
 
-    def _rows_of(self, benchmark: str) -> list[Clip]:
-        """Return the clips of a view's side table. A study's has only the columns that it uses."""
-        table, studies = self._benchmarks.located(benchmark), self._studies(benchmark)
-        if not studies:
-            return table.clips
-        named = [*self._groups(benchmark), *person_columns(table.attributes())]
-        for study in studies:
-            named += filter(None, [study.recording, *study.sensitive])
-        kept = list(map(column_name, named))
-        return [clip.only(kept) for clip in table.clips]
-
-    def _studies(self, benchmark: str) -> list[Study]:
-        dataset_of = self._benchmarks.dataset_of
-        studies = self._config.studies.values()
-        return [study for study in studies if dataset_of(study.dataset) == dataset_of(benchmark)]
-
-    def _groups(self, benchmark: str) -> list[str]:
-        """Return the columns that the studies of a benchmark's dataset name, to keep them apart."""
-        studies = self._studies(benchmark)
-        named = [x.group or self._config.benchmark(x.dataset).apart for x in studies]
-        return sorted({column_name(column) for column in named if column})
-
-    def _receipt(self, benchmark: str, stream: Stream) -> tuple[str, Path]:
-        name = f"{benchmark}.{stream.name}"
-        return name, Path(self.location(benchmark, stream), WORK, "sealed", name)
-
-    def _content_of(self, benchmark: str) -> _Content:
+    def _add_seal(
+        self, name: str, benchmark: str, store: str, stream: Stream, recipe: Sequence[Stream]
+    ) -> None:
         table = self._benchmarks.located(benchmark)
-        wanted = {clip.id: clip.fingerprint for clip in table.clips if clip.wanted}
-        others = sorted(set(self._benchmarks.footage_ids(benchmark)) - set(wanted))
-        rows = [(*clip[:4], bool(clip.path), *clip[5:]) for clip in self._side_rows(benchmark)]
-        everything = [others, table.classes, rows, self._config.extraction.max_failed]
-        everything += self._groups(benchmark)
-        return _Content(others, digest(wanted), digest(everything))
+        content = self._seal_content(benchmark)
+        refuse_erased(Path(store), table.clips)
+        dataset = self._benchmarks.dataset_of(benchmark)
+        receipt = self._next_receipt(benchmark, stream, recipe)
+        sealing = Sealing(
+            view=benchmark,
+            classes=table.classes,
+            others=content.other_ids,
+            source=self._benchmarks.source(dataset),
+            rates=dict(table.rates),
+            groups=content.groups,
+            max_failed=self._config.extraction.max_failed,
+            receipt=receipt,
+        )
+        # Only a store of motion has a side table.
+        clips = content.clips if stream.is_motion else [clip.unlabelled() for clip in content.clips]
+        spec = ExtractionSpec.model_construct(
+            store=Path(store),
+            streams=[stream],
+            clips=clips,
+            sealing=sealing,
+            rendered=self.rendered(dataset),
+        )
+        self._graph.add("seal", name, EXTRACTION_JOB, spec, version=receipt.version, store=store)
 
-    def _earlier_receipt(self, benchmark: str, stream: Stream) -> Receipt | None:
+    def _find_seal_content(self, benchmark: str) -> _SealContent:
+        table = self._benchmarks.located(benchmark)
+        fingerprints = {clip.id: clip.fingerprint for clip in table.clips if clip.wanted}
+        other_ids = sorted(set(self._benchmarks.footage_ids(benchmark)) - set(fingerprints))
+        clips = side_table_clips(self._config, self._benchmarks, benchmark)
+        groups = group_columns(self._config, self._benchmarks, benchmark)
+        rows = [_without_path(clip) for clip in clips]
+        content = [other_ids, table.classes, rows, self._config.extraction.max_failed, *groups]
+        return _SealContent(clips, groups, other_ids, digest(fingerprints), digest(content))
+
+    def _receipt_path(self, benchmark: str, stream: Stream) -> Path:
+        return Path(self.location(benchmark, stream), WORK, "sealed", f"{benchmark}.{stream.name}")
+
+    def _read_last_receipt(self, benchmark: str, stream: Stream) -> Receipt | None:
         """Return the last seal's receipt, if these same clips were extracted for it."""
-        _, path = self._receipt(benchmark, stream)
+        path = self._receipt_path(benchmark, stream)
         if not path.exists():
             return None
         receipt = Receipt.model_validate_json(path.read_bytes())
-        known = all(self._graph.recall("extract", file) for file in receipt.after)
-        return receipt if known and receipt.footage == self._content(benchmark).footage else None
+        if not all(self._graph.recall("extract", extracted) for extracted in receipt.after):
+            return None
+        if receipt.footage != self._seal_content(benchmark).footage_digest:
+            return None
+        return receipt
 
     def _next_receipt(self, benchmark: str, stream: Stream, recipe: Sequence[Stream]) -> Receipt:
-        """A seal that still holds is planned just as it was, and so reruns nothing."""
-        _, path = self._receipt(benchmark, stream)
-        _, footage, content = self._content(benchmark)
-        earlier, folder = self._earlier(benchmark, stream), path.parents[2] / stream.name
+        """Return the receipt to leave. A seal that still holds keeps its own, and is not rerun."""
+        store = self.location(benchmark, stream)
+        content = self._seal_content(benchmark)
+        path = self._receipt_path(benchmark, stream)
         sealed_at = path.stat().st_mtime_ns if path.exists() else 0
-        holds = earlier and earlier.content == content and earlier.is_intact(folder, sealed_at)
+        version = digest([content.content_digest, sealed_at])
+        last = self._last_receipt(benchmark, stream)
+        if last:
+            extracted = last.after
+            is_unchanged = last.content == content.content_digest
+            if is_unchanged and last.is_intact(Path(store, stream.name), sealed_at):
+                version = last.version
+        else:
+            wanted = self._streams_to_extract(benchmark, stream, recipe)
+            extracted = self._extraction.plan(benchmark, store, stream, wanted)
         return Receipt(
-            footage=footage,
-            content=content,
-            version=earlier.version if earlier and holds else digest([content, sealed_at]),
-            after=earlier.after if earlier else self._extracted(benchmark, stream, recipe),
+            footage=content.footage_digest,
+            content=content.content_digest,
+            version=version,
+            after=extracted,
         )
 
-    def _extracted(self, benchmark: str, stream: Stream, recipe: Sequence[Stream]) -> list[Path]:
-        store, planned = self.location(benchmark, stream), self._planned
-        located = self._benchmarks.located(benchmark).clips
-        clips = [clip.unlabelled() for clip in located if clip.wanted and clip.has_video]
-        new = [clip for clip in clips if clip.id not in planned[store, stream]]
-        streams = [
-            other
-            for other in recipe
-            if other == stream
-            or (
-                other.is_motion
-                and stream.is_motion
-                and not self._earlier(benchmark, other)
-                and not any(clip.id in planned[store, other] for clip in new)
-            )
-        ]
-        backend = self._config.extraction.backend if stream.is_motion else "numba"
-        rendered = self.rendered(dataset := self._benchmarks.dataset_of(benchmark))
-        for batch in batches(new, self._config.extraction.clips_per_job):
-            content = digest([streams, [(clip.id, clip.fingerprint) for clip in batch]])
-            name = f"{dataset}.{'-'.join(s.kind for s in streams)}-{content}"
-            spec = ExtractionSpec.model_construct(
-                store=Path(store), streams=streams, clips=batch, backend=backend, rendered=rendered
-            )
-            can_use_gpu = backend in ("torch", "auto")
-            made = self._graph.add("extract", name, MODULE, spec, gpu=can_use_gpu, store=store)
-            for each in streams:
-                planned[store, each] |= dict.fromkeys((clip.id for clip in batch), made)
-        return sorted({planned[store, stream][clip.id] for clip in clips})
+    def _streams_to_extract(
+        self, benchmark: str, stream: Stream, recipe: Sequence[Stream]
+    ) -> list[Stream]:
+        """Return an RGB stream alone, or else all the recipe's motion that is not sealed yet."""
+        if not stream.is_motion:
+            return [stream]
+        motion = [other for other in recipe if other.is_motion]
+        return [other for other in motion if not self._last_receipt(benchmark, other)]
 
-    def _rendered(self, dataset: str) -> Path | None:
-        """Plan a generated dataset's videos."""
-        if not (synthetic := self._config.datasets[dataset].synthetic):
-            return None
-        clips = self._benchmarks.dataset(dataset).clips
-        name = f"{dataset}-{digest([clip.fingerprint for clip in clips])}"
-        spec = RenderSpec(domain=synthetic.domain, clips=clips)
-        return self._graph.add("render", name, "motion.synthetic.job", spec, dataset=dataset)
+
+def _without_path(clip: Clip) -> tuple[object, ...]:
+    """Return a clip's row with only whether its video was found, so that videos can be moved."""
+    return (
+        clip.id,
+        clip.label,
+        clip.splits,
+        clip.attributes,
+        bool(clip.path),
+        clip.start,
+        clip.end,
+        clip.fingerprint,
+    )
+
+
+from workflow.data.errors import UnavailableError  # noqa  # fmt: skip  # MOVED

@@ -7,57 +7,86 @@ from models.text.descriptions import find_descriptions
 from motion.core.errors import InputError, a_few
 from motion.core.files import digest
 from workflow.config.layers import CONFIG
+from workflow.config.schema import Config
 from workflow.data.planner import Planner
 from workflow.jobs.graph import CACHE
 
 
 class UndescribedError(InputError):
-    """Some classes have no descriptions, and nobody to write them."""
+    """Some classes have no descriptions, and the config names no language model to write them."""
 
 
-def text_bank(
+def plan_text_bank(
     planner: Planner,
     classes: list[str],
-    described: str | None = None,
+    benchmark: str | None = None,
     encoder: TextEncoder | None = None,
 ) -> Path:
-    """Plan a bank of labels, and of the descriptions of the benchmark `described`."""
-    config = planner.config
-    descriptions, written = _descriptions(planner, described, classes) if described else ({}, None)
+    """Plan the file that holds the vectors of some classes' texts.
+
+    Args:
+        planner: The planner.
+        classes: The classes. Their names are always encoded, in the config's templates.
+        benchmark: The benchmark whose descriptions of them are encoded too, if any.
+        encoder: The text encoder, in place of the config's.
+
+    Raises:
+        UndescribedError: A description is needed, and there is no way to get it.
+    """
+    text = planner.config.text
+    descriptions: dict[str, list[str]] = {}
+    written = None
+    if benchmark and str(_named_descriptions(planner.config, benchmark)) != "none":
+        descriptions = _read_descriptions(planner.config, benchmark, classes)
+        undescribed = [name for name in classes if name not in descriptions]
+        if undescribed:
+            written = _plan_descriptions(planner, benchmark, undescribed)
     spec = TextSpec(
-        encoder=encoder or config.text.encoder,
-        templates=config.text.templates,
+        encoder=encoder or text.encoder,
+        templates=text.templates,
         classes=classes,
         descriptions=descriptions,
         written=written,
     )
-    about = f"{len(classes)}-{'described' if descriptions or written else 'labels'}"
-    return planner.graph.run("text_bank", about, "models.text.bank", spec)
+    content = "described" if descriptions or written else "labels"
+    return planner.graph.run("text_bank", f"{len(classes)}-{content}", "models.text.bank", spec)
 
 
-def _descriptions(
-    planner: Planner, benchmark: str, classes: list[str]
-) -> tuple[dict[str, list[str]], Path | None]:
-    """Overrides win over the named or shipped file. The writer describes what is left."""
-    config = planner.config
-    dataset, text = config.benchmark(benchmark).dataset, config.text
-    named = text.descriptions.get(benchmark) or text.descriptions.get(dataset)
-    if str(named) == "none":
-        return {}, None
-    ours = {path.stem: path for path in (CONFIG / "descriptions").glob("*.yaml")}
-    usual = "synthetic" if config.datasets[dataset].synthetic else dataset
-    files = [ours.get(str(named or usual), named), text.overrides]
-    found = find_descriptions(classes, filter(None, files), config.benchmark(benchmark).classes)
-    if not (lacking := [name for name in classes if name not in found]):
-        return found, None
-    if not text.writer:
+text_bank = plan_text_bank  # MOVED
+
+
+def _named_descriptions(config: Config, benchmark: str) -> Path | None:
+    """Return what `text.descriptions` gives a benchmark: a file, a shipped set, or `none`."""
+    dataset = config.benchmark(benchmark).dataset
+    return config.text.descriptions.get(benchmark) or config.text.descriptions.get(dataset)
+
+
+def _read_descriptions(config: Config, benchmark: str, classes: list[str]) -> dict[str, list[str]]:
+    """Read the descriptions that the config names, or else those shipped. Overrides win."""
+    settings = config.benchmark(benchmark)
+    shipped = {path.stem: path for path in (CONFIG / "descriptions").glob("*.yaml")}
+    named = _named_descriptions(config, benchmark)
+    if named:
+        file: Path | None = shipped.get(str(named), named)
+    elif config.datasets[settings.dataset].synthetic:
+        file = shipped["synthetic"]
+    else:
+        file = shipped.get(settings.dataset)
+    files = [path for path in (file, config.text.overrides) if path]
+    return find_descriptions(classes, files, settings.classes)
+
+
+def _plan_descriptions(planner: Planner, benchmark: str, classes: list[str]) -> Path:
+    """Plan the job in which the config's language model describes these classes."""
+    dataset = planner.config.benchmark(benchmark).dataset
+    writer = planner.config.text.writer
+    if not writer:
         raise UndescribedError(
-            f"{benchmark} has no descriptions of {a_few(lacking)}. Name a language model in "
+            f"{benchmark} has no descriptions of {a_few(classes)}. Name a language model in "
             f"`text.writer`, or set `text.descriptions.{dataset}` to a file of them, or to `none`."
         )
-    author = digest([text.writer.model, text.writer.prompt])
-    name = f"{dataset}-{digest([author, lacking])}"
-    spec = DescriptionSpec(
-        writer=text.writer, classes=lacking, kept=CACHE / "descriptions" / author
-    )
-    return found, planner.graph.add("describe", name, "models.text.describe", spec)
+    writer_digest = digest([writer.model, writer.prompt])
+    folder = CACHE / "descriptions" / writer_digest
+    spec = DescriptionSpec(writer=writer, classes=classes, kept=folder)
+    name = f"{dataset}-{digest([writer_digest, classes])}"
+    return planner.graph.add("describe", name, "models.text.describe", spec)

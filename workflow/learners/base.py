@@ -1,9 +1,19 @@
-"""The interface between protocols, which choose clips, and learners, which plan jobs on them."""
+"""The interface of a learner: anything that learns from clips, and then scores others.
+
+A learner computes nothing itself. A task chooses clips and calls its methods while the workflow is
+planned. Each method adds jobs to the plan, and returns the paths that those will write:
+
+    fit = learner.fit(TrainingSet(...))   # plans any training
+    scores = learner.scores(fit, test)    # plans a job that saves `Scores`
+
+To add a learner, put one file in this package, with a subclass of `Learner` that has `names` and
+`scores`. `tests/toy_learner.py` is a whole example, with its job.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 from models.audit.settings import Cue, View
 from models.core.settings import Architecture, Attack, NetworkConfig
@@ -14,14 +24,22 @@ from motion.datasets.selection import Selection
 from motion.streams.kinds import streams_title
 from workflow.config.layout import Row, TaskName
 from workflow.config.schema import Config, StageName
+from workflow.data.errors import UnavailableError
 from workflow.data.planner import Planner
-from workflow.data.stores import UnavailableError
 
 
 class TrainingSet(NamedTuple):
-    """Labelled clips, and what to predict of them: `label`, the action, or some attributes.
+    """What a task gives a learner to learn from.
 
-    A learner may also use `unlabelled` clips of the test's domain, or a `base` benchmark.
+    Attributes:
+        task: The name of the task.
+        stage: The section of the config's `training` that applies.
+        clips: The labelled clips.
+        targets: What to predict of them: `label`, which is the action, or some attributes.
+        unlabelled: Clips of the test's domain, to which a learner may adapt.
+        base: A benchmark of other classes, which a few-shot learner may learn from first.
+        group: The attribute to keep apart, where a learner chooses its settings on these clips.
+        left_out: The benchmark's classes that these clips lack on purpose.
     """
 
     task: TaskName
@@ -30,10 +48,11 @@ class TrainingSet(NamedTuple):
     targets: Sequence[str] = (LABEL,)
     unlabelled: Selection | None = None
     base: str | None = None
-    group: str | None = None  # the attribute to keep apart, in choosing settings on these clips
-    left_out: frozenset[str] = frozenset()  # the benchmark's classes that it lacks on purpose
+    group: str | None = None
+    left_out: frozenset[str] = frozenset()
 
     def check_values(self) -> None:
+        """Raise `InputError` unless some target has two or more values among the clips."""
         if all(len(self.clips.labelled_by(target).classes) < 2 for target in self.targets):
             raise InputError(
                 f"{self.clips.benchmark}: a split would train on one value of {self.targets[0]}. "
@@ -42,25 +61,46 @@ class TrainingSet(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """A planned fit: its models' folders, all that it has seen, and its runs, oldest first."""
+    """The record of a planned training: what it makes, and all that it learns from.
+
+    Attributes:
+        data: The training set, or None for a fit that has no labels of the test's classes.
+        models: The folders of the trained models. A learner that trains as it scores has none.
+        seen: All clips that it learns from, in pretraining too, with the latest last.
+        runs: The folders of all its training jobs, with the latest last.
+        saved: The digest of the user's saved model that it starts from, if it does.
+        saved_videos: The digests of the videos that that model was trained on.
+        saved_classes: That model's classes.
+        saved_architecture: That model's architecture.
+    """
 
     data: TrainingSet | None = None
     models: tuple[Path, ...] = ()
     seen: tuple[Selection, ...] = ()
     runs: tuple[Path, ...] = ()
-    saved: str = ""  # the digest of the saved model that it comes from
+    saved: str = ""
     saved_videos: frozenset[str] = frozenset()
     saved_classes: tuple[str, ...] = ()
     saved_architecture: Architecture | None = None
 
     @property
     def model(self) -> Path | None:
+        """The first of `models`, if there is any."""
         return self.models[0] if self.models else None
 
-    def then(self, seen: Sequence[Selection], *models: Path) -> Self:
-        """Return this fit once it has seen more clips, and perhaps made other models."""
-        runs = (*self.runs, *(model.parent for model in models))
-        return self._replace(models=models or self.models, seen=(*self.seen, *seen), runs=runs)
+    def followed_by(self, seen: Sequence[Selection], models: Sequence[Path] = ()) -> Self:
+        """Return this fit after one more stage of training.
+
+        Args:
+            seen: The clips that the stage learns from.
+            models: The folders of the models that it makes. They take the place of earlier ones.
+        """
+        runs = [model.parent for model in models]
+        return self._replace(
+            models=tuple(models) or self.models,
+            seen=(*self.seen, *seen),
+            runs=(*self.runs, *runs),
+        )
 
     def continued_as(self, network: NetworkConfig) -> NetworkConfig:
         """Return a network that goes on from this fit. A saved model keeps its architecture."""
@@ -68,98 +108,200 @@ class Fit(NamedTuple):
         return network.model_copy(update={"architecture": architecture})
 
     def check_unseen(self, test: Selection) -> None:
-        leaks = {
-            f"training on {seen.benchmark} would have seen": seen.videos & test.videos
-            for seen in self.seen
-            if seen.dataset == test.dataset and seen.videos & test.videos
-        }
+        """Raise `InputError` if this fit has learnt from any video of the test clips."""
+        for seen in self.seen:
+            if seen.dataset == test.dataset and not seen.videos.isdisjoint(test.videos):
+                leaked = seen.videos & test.videos
+                raise _leak_error(test, leaked, f"training on {seen.benchmark} would have seen")
         if self.saved_videos:
-            leaks[f"the saved model {self.saved} was trained on"] = frozenset(
-                c.video for c in test.clips if video_digest(c.fingerprint) in self.saved_videos
+            leaked = frozenset(
+                clip.video
+                for clip in test.clips
+                if video_digest(clip.fingerprint) in self.saved_videos
             )
-        for how, videos in leaks.items():
-            if videos:
-                raise InputError(
-                    f"{test.benchmark} tests {a_few(sorted(videos))}, which {how}. "
-                    "The roles' benchmarks must share no video."
-                )
+            if leaked:
+                raise _leak_error(test, leaked, f"the saved model {self.saved} was trained on")
+
+
+def _leak_error(test: Selection, videos: frozenset[str], cause: str) -> InputError:
+    return InputError(
+        f"{test.benchmark} tests {a_few(sorted(videos))}, which {cause}. "
+        "The roles' benchmarks must share no video."
+    )
 
 
 class Learner(ABC):
-    """A subclass with `names` is the method `NAME_STREAMS` of any table, and a study's learner.
+    """Plans the jobs of one row of a table.
 
-    It needs only `scores`. What it cannot do raises `UnavailableError`, and its row says why.
+    A subclass needs only `names` and `scores`. With the name `probe`, it is then the methods
+    `probe_flow`, `probe_rgb` and so on in any table, an attacker, and a study's learner `probe`.
+    Each further method that it overrides opens one more use. Where it cannot do what a task asks,
+    it raises `self.cannot(...)`, and its row in the table says why.
+
+    Attributes:
+        planner: Plans the data that its jobs read, as in `planner.source(streams, clips)`.
+        graph: Takes its jobs, as in `graph.run(rule, name, module, spec)`.
+        config: The config, with the changes that the row and the column make.
+        row: The table's row.
+        name: Which of `names` the row asks for.
+        streams: The kinds of stream that it reads.
     """
 
-    names: ClassVar[dict[str, str]] = {}  # each with its title
-    heads: ClassVar[tuple[str, ...]] = ()  # the values of a row's `head` that mean this learner
+    # The names that it answers to, each with its title in tables.
+    names: ClassVar[dict[str, str]] = {}
+    # The values of a row's `head` that mean this learner.
+    heads: ClassVar[tuple[str, ...]] = ()
+    # False for a baseline, which needs no stream.
     reads_footage: ClassVar[bool] = True
-    reads_one_frame: ClassVar[bool] = True  # as an attacker, where the protocol shows no more
-    takes_action: ClassVar[bool] = False  # as an attacker, in a row `with_action`
+    # Whether it keeps to `frames_seen` as an attacker. If not, its title says "whole clip".
+    reads_one_frame: ClassVar[bool] = True
+    # Whether it can be told each clip's action as an attacker, in a row `with_action`.
+    takes_action: ClassVar[bool] = False
+    # Whether a row's `features` chooses the frozen encoder that it reads.
     on_features: ClassVar[bool] = False
-    is_network: ClassVar[bool] = False  # in a study, it starts from scratch or a saved model
+    # Whether it is a network, which a study trains from scratch or from a saved model.
+    is_network: ClassVar[bool] = False
 
     def __init__(self, planner: Planner, row: Row) -> None:
-        self.planner, self.config, self.graph = planner, planner.config, planner.graph
-        self.row, self.name, self.streams = row, row.model or row.method, row.streams or []
+        self.planner = planner
+        self.graph = planner.graph
+        self.config = planner.config
+        self.row = row
+        self.name = row.model or row.method
+        self.streams = row.streams or []
+
+    # Training and scoring, which most tasks use.
+
+    def fit(self, data: TrainingSet) -> Fit:
+        """Plan training.
+
+        By default no job is planned, which suits a learner that trains in its scoring job.
+
+        Returns:
+            A fit with this `data`. Its `seen` must have every clip that is learnt from, since the
+            task checks by it that no test video is among them.
+        """
+        return Fit(data).followed_by([data.clips])
+
+    @abstractmethod
+    def scores(self, fit: Fit, test: Selection) -> Path | None:
+        """Plan a job that scores test clips.
+
+        Args:
+            fit: What `fit` or `zero_shot` returned.
+            test: The clips to score. The job must not be told their labels.
+
+        Returns:
+            The file in which the job saves `Scores`, for each of `fit.data.targets`. Only a
+            baseline returns None.
+        """
+
+    # Further uses. Each is unavailable until it is overridden.
+
+    def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
+        """Plan a study's model, as a job of the rule `pack`.
+
+        Args:
+            fit: What `fit` returned for all the study's clips.
+            study: The study's name, which is the job's too.
+            held_out: The `Scores` of the study's folds, which set the threshold for `unknown`.
+
+        Returns:
+            The folder that `motion-predict` reads.
+        """
+        raise self.cannot("be saved")
+
+    def cues(self, clips: Selection, view: View) -> list[Cue]:
+        """Plan vectors of some clips, by which this learner joins an audit's panel of attackers.
+
+        Args:
+            clips: The audited clips. The vectors must not depend on their labels or attributes.
+            view: Whether the attacker sees a whole `clip`, or one `frame` of it.
+
+        Returns:
+            A cue for each stream, or several. The panel fits its own classifiers to them.
+        """
+        raise self.cannot("join an audit's panel")
+
+    def zero_shot(self) -> Fit:
+        """Plan a classifier that needs no labelled clip of the test's classes.
+
+        Returns:
+            A fit with no `data`. For that, `scores` takes the classes of the test's benchmark.
+        """
+        raise self.cannot("classify without labelled clips")
+
+    def episodes(self, base: str, pool: Selection, shots: int) -> tuple[Fit, Path]:
+        """Plan a job that draws few-shot episodes, and is fitted afresh to each.
+
+        Args:
+            base: A benchmark of other classes, which may be learnt from first.
+            pool: The clips from which each episode draws its support and its queries.
+            shots: The number of support clips of each class.
+
+        Returns:
+            The fit that all episodes start from, and the file of their `EpisodeScores`.
+        """
+        raise self.cannot("be fitted afresh for each episode")
+
+    def cost(self) -> Path:
+        """Plan a job that measures the model's size and speed, and return its `Measurements`."""
+        raise self.cannot("be profiled")
+
+    def layers(self, base: Selection) -> tuple[Fit, Path]:
+        """Plan a job that lists the layers of a model.
+
+        Args:
+            base: The clips that the model is trained on.
+
+        Returns:
+            The model's fit, and the file of `Measurements` with each layer's shape.
+        """
+        raise self.cannot("list its layers")
+
+    # How it is set up and named. The defaults suit most learners.
 
     @classmethod
     def prepare(cls, row: Row, config: Config) -> Row:
-        """Return the row, with any changes to config that this learner needs."""
+        """Return the row to build this learner from. Its `set` may gain changes to the config."""
         return row
 
     @classmethod
     def reads_presets_recipe(cls, name: str, config: Config) -> bool:
-        """Return whether, in a study, it reads the preset's recipe rather than the study's."""
+        """Tell whether a study gives the learner `name` the preset's recipe in place of its own."""
         return False
 
     def title(self, fit: Fit | None) -> str:
-        """Name what really ran."""
-        usual = [self.names[self.name], streams_title(self.streams, self.config.recipe.sensor)]
-        return self.row.title or ", ".join(filter(None, usual))
+        """Return the row's title, which says what really ran. An unavailable row has no `fit`."""
+        title = self.row.title
+        if not title:
+            title = self.names[self.name]
+            if self.streams:
+                title += f", {streams_title(self.streams, self.config.recipe.sensor)}"
+        return title + self.view_remark(fit)
 
-    def fit(self, data: TrainingSet) -> Fit:
-        """Plan training. A learner that trains in its scoring job has nothing to plan here."""
-        return Fit(data).then([data.clips])
-
-    @abstractmethod
-    def scores(self, fit: Fit, test: Selection) -> Path | None:
-        """Plan a job that saves `Scores` of the test clips, and return its file."""
-
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
-        """Plan vectors of these clips that need no label. With those, it joins an audit's panel."""
-        raise self._cannot("join an audit's panel")
-
-    def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
-        """Plan the folder that `motion-predict` reads. Its folds' scores are `held_out`."""
-        raise self._cannot("be saved")
-
-    def zero_shot(self) -> Fit:
-        """Return a fit with no `data`, for which `scores` takes the test's own classes."""
-        raise self._cannot("classify without labelled clips")
-
-    def episodes(self, base: str, pool: Selection, shots: int) -> tuple[Fit, Path]:
-        """Plan a job that fits and scores each episode, and saves `EpisodeScores`."""
-        raise self._cannot("be fitted afresh for each episode")
-
-    def cost(self) -> Path:
-        raise self._cannot("be profiled")
-
-    def layers(self, base: Selection) -> tuple[Fit, Path]:
-        raise self._cannot("list its layers")
+    # For subclasses to call.
 
     def frames_seen(self, data: TrainingSet) -> int | None:
-        """Return how many single frames of a test clip an attacker sees, or None for all of it."""
-        stage: Any = getattr(self.config.training, data.stage)
+        """Return how many single frames of a test clip an attacker may see, or None for all of it.
+
+        The row's `view` decides, or else the stage.
+        """
+        stage = getattr(self.config.training, data.stage)
         if not isinstance(stage, Attack) or self.row.view == "clip":
             return None
-        return stage.test_frames if stage.repeats or self.row.view else None
+        if self.row.view == "frame" or stage.repeats:
+            return stage.test_frames
+        return None
 
-    def _blind(self, targets: Sequence[str]) -> bool:
-        """Actions differ more than people do, and hide them. `blind_NAME` removes them first."""
-        if (blind := self.name.startswith("blind_")) and LABEL in targets:
-            raise self._cannot("recognise the actions that it removes")
-        return blind
+    def view_remark(self, fit: Fit | None) -> str:
+        """Return what a title must add if this learner sees more than `frames_seen`, or nothing."""
+        if not self.reads_one_frame and fit and fit.data and self.frames_seen(fit.data):
+            return " (whole clip)"
+        return ""
 
-    def _cannot(self, what: str) -> UnavailableError:
-        return UnavailableError(f"{self.row.method} cannot {what}")
+    def cannot(self, action: str) -> UnavailableError:
+        """Return the error to raise where this learner cannot do something, such as `be saved`."""
+        return UnavailableError(f"{self.row.method} cannot {action}")
+
+    _cannot = cannot  # DROP

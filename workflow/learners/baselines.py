@@ -1,10 +1,12 @@
-"""What can be guessed without looking at a clip. The table's own job computes these."""
+"""What can be guessed without looking at a clip."""
 
 from motion.datasets.selection import Selection
 from workflow.learners.base import Fit, Learner, TrainingSet
 
 
 class Baseline(Learner):
+    """Plans no job. The table's own job computes its guesses, from the training set's labels."""
+
     names = {
         "chance": "Chance",
         "majority": "Majority",
@@ -14,7 +16,8 @@ class Baseline(Learner):
     reads_footage = False
 
     def fit(self, data: TrainingSet) -> Fit:
+        """Record the training set. No video counts as seen, since none is looked at."""
         return Fit(data)
 
     def scores(self, fit: Fit, test: Selection) -> None:
-        return None
+        """Plan nothing."""

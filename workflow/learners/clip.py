@@ -5,26 +5,32 @@ from pathlib import Path
 from models.features.settings import NearestTextSpec
 from motion.core.scores import LABEL
 from motion.datasets.selection import Selection
-from workflow.data.texts import text_bank
+from workflow.data.texts import plan_text_bank
 from workflow.learners.base import Fit, TrainingSet
-from workflow.learners.frozen import OnFeatures
+from workflow.learners.frozen import FrozenFeaturesLearner
 
 
-class ClipLearner(OnFeatures):
-    names, usual_features = {"clip": "Zero-shot"}, "vit"
+class ClipLearner(FrozenFeaturesLearner):
+    """Compares a CLIP model's features with the names of the classes."""
+
+    names = {"clip": "Zero-shot"}
+    default_features = "vit"
 
     def zero_shot(self) -> Fit:
-        self.own_text_encoder()
+        """Check that the features are CLIP's. Nothing is trained."""
+        self.require_text_encoder()
         return Fit()
 
     def fit(self, data: TrainingSet) -> Fit:
+        """Ignore the training clips, so that a supervised table can show the zero-shot answer."""
         if list(data.targets) != [LABEL]:
-            raise self._cannot("predict attributes, which have no texts")
+            raise self.cannot("predict attributes, which have no texts")
         return self.zero_shot()._replace(data=data)
 
     def scores(self, fit: Fit, test: Selection) -> Path:
+        """Plan the scores of all classes of the test's benchmark."""
         classes = self.planner.benchmarks.listed(test.benchmark).classes
-        bank = text_bank(self.planner, classes, encoder=self.own_text_encoder())
+        bank = plan_text_bank(self.planner, classes, encoder=self.require_text_encoder())
         spec = NearestTextSpec(test=self.features(test), classes=classes, text_bank=bank)
-        about = f"clip/scores-{test.benchmark}"
-        return self.graph.run("evaluate", about, "models.features.nearest_text", spec)
+        name = f"clip/scores-{test.benchmark}"
+        return self.graph.run("evaluate", name, "models.features.nearest_text", spec)

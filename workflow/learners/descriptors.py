@@ -7,93 +7,98 @@ from models.descriptors.settings import SaveSpec, ScoresSpec, VectorsSpec, Vocab
 from models.export.settings import timed_clips
 from models.features.settings import FeatureSource
 from motion.core.files import digest
-from motion.core.scores import LABEL
 from motion.datasets.selection import Selection
 from motion.streams.kinds import Kind
-from workflow.data.features import footage_of
-from workflow.data.footage import PROBES
+from workflow.data.features import plan_stream_source
+from workflow.data.footage import VIDEO_PROBES
 from workflow.learners.base import Fit, Learner, TrainingSet
 
-PACKAGE = "models.descriptors"
-VOCABULARY_CLIPS = 256
+MAX_VOCABULARY_CLIPS = 256
 
 
 class DescriptorsLearner(Learner):
-    names = {"descriptors": "Descriptors", "blind_descriptors": "Action-blind descriptors"}
+    """Plans a vocabulary for each stream, the clips' vectors by it, and a classifier of those."""
+
+    names = {"descriptors": "Descriptors"}
     reads_one_frame = False
 
-    def title(self, fit: Fit | None) -> str:
-        shown_more = fit and fit.data and self.frames_seen(fit.data)
-        return super().title(fit) + (" (whole clip)" if shown_more else "")
-
     def fit(self, data: TrainingSet) -> Fit:
+        """Check the training set. The classifier is fitted by the job that uses it."""
         data.check_values()
         return super().fit(data)
 
     def scores(self, fit: Fit, test: Selection) -> Path:
-        data = fit.data
-        assert data is not None
-        blind, vocabularies = self._blind(data.targets), self._vocabularies(data.clips)
-        known = [*data.targets, *filter(None, [data.group]), *[LABEL] * blind]
+        """Plan the job that fits a classifier for each target, and scores the test clips."""
+        assert fit.data is not None
+        vocabularies = self._plan_vocabularies(fit.data.clips)
         spec = ScoresSpec(
-            train=self._vectors(vocabularies, data.clips, *known),
-            test=self._vectors(vocabularies, test),
-            targets=list(data.targets),
-            group=data.group,
-            blind=blind,
+            train=self._plan_training_vectors(vocabularies, fit.data),
+            test=self._plan_vectors(vocabularies, test),
+            targets=list(fit.data.targets),
+            group=fit.data.group,
         )
-        about = f"descriptors/scores-{test.benchmark}"
-        return self.graph.run("evaluate", about, f"{PACKAGE}.classify", spec)
-
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
-        """A recipient holds all the clips, and may learn a vocabulary from them."""
-        return [
-            Cue(attacker=self.name, features=self._vectors({kind: vocabulary}, clips))
-            for kind, vocabulary in self._vocabularies(clips.whole or clips).items()
-        ]
+        name = f"descriptors/scores-{test.benchmark}"
+        return self.graph.run("evaluate", name, "models.descriptors.classify", spec)
 
     def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
-        data = fit.data
-        assert data is not None
-        self._blind(data.targets)
-        vocabularies = self._vocabularies(data.clips)
+        """Plan a model of the vocabularies, with a classifier that is fitted as it is saved."""
+        assert fit.data is not None
+        vocabularies = self._plan_vocabularies(fit.data.clips)
         spec = SaveSpec(
-            train=self._vectors(
-                vocabularies, data.clips, *data.targets, *filter(None, [data.group])
-            ),
-            group=data.group,
+            train=self._plan_training_vectors(vocabularies, fit.data),
+            group=fit.data.group,
             streams=list(self.planner.streams(self.streams).values()),
             vocabularies=list(vocabularies.values()),
             held_out=held_out,
-            probes=PROBES,
-            clips=timed_clips(data.clips.clips),
+            probes=VIDEO_PROBES,
+            clips=timed_clips(fit.data.clips.clips),
         )
-        return self.graph.add("pack", study, f"{PACKAGE}.pack", spec)
+        return self.graph.add("pack", study, "models.descriptors.pack", spec)
 
-    def _vocabularies(self, train: Selection) -> dict[Kind, Path]:
-        """Each stream's is learnt from a seeded sample of the training clips, without labels."""
-        seed, paths = self.config.seed, {}
-        sample = train.of(
-            sorted(train.clips, key=lambda c: digest([seed, c.id]))[:VOCABULARY_CLIPS]
-        )
+    def cues(self, clips: Selection, view: View) -> list[Cue]:
+        """Plan each stream's vectors as a cue of its own.
+
+        Whoever receives a store holds all of its clips, and may learn a vocabulary from them.
+        """
+        vocabularies = self._plan_vocabularies(clips.whole or clips)
+        return [
+            Cue(attacker=self.name, features=self._plan_vectors({kind: vocabulary}, clips))
+            for kind, vocabulary in vocabularies.items()
+        ]
+
+    def _plan_vocabularies(self, train: Selection) -> dict[Kind, Path]:
+        """Plan each stream's vocabulary, from a seeded sample of the clips and no label."""
+        seed = self.config.seed
+        shuffled = sorted(train.clips, key=lambda clip: digest([seed, clip.id]))
+        sample = train.of(shuffled[:MAX_VOCABULARY_CLIPS])
+        paths = {}
         for kind in self.streams:
-            spec = VocabularySpec(footage=footage_of(self.planner, kind, sample), seed=seed)
-            about = f"{train.dataset}/{kind}-vocabulary"
-            paths[kind] = self.graph.run("features", about, f"{PACKAGE}.vocabulary", spec)
+            spec = VocabularySpec(footage=plan_stream_source(self.planner, kind, sample), seed=seed)
+            name = f"{train.dataset}/{kind}-vocabulary"
+            paths[kind] = self.graph.run("features", name, "models.descriptors.vocabulary", spec)
         return paths
 
-    def _vectors(
+    def _plan_training_vectors(
+        self, vocabularies: dict[Kind, Path], data: TrainingSet
+    ) -> FeatureSource:
+        known = list(data.targets)
+        if data.group:  # for the folds on which the classifier chooses its settings
+            known.append(data.group)
+        return self._plan_vectors(vocabularies, data.clips, *known)
+
+    def _plan_vectors(
         self, vocabularies: dict[Kind, Path], clips: Selection, *known: str
     ) -> FeatureSource:
-        """Plan these clips' vectors. The job is told their `known` columns, and no other label."""
-        sets = [self._files(kind, vocabulary, clips) for kind, vocabulary in vocabularies.items()]
+        """Plan some clips' vectors. The job that reads them is told only the `known` columns."""
+        sets = [self._plan_vector_files(kind, path, clips) for kind, path in vocabularies.items()]
         return FeatureSource(listing=self.planner.listing(clips, *known), sets=sets)
 
-    def _files(self, kind: Kind, vocabulary: Path, clips: Selection) -> list[Path]:
-        def spec(batch: Selection, limit: float) -> VectorsSpec:
-            footage = footage_of(self.planner, kind, batch)
-            limit = 1 if footage.source else limit
-            return VectorsSpec(footage=footage, vocabulary=vocabulary, max_failed=limit)
+    def _plan_vector_files(self, kind: Kind, vocabulary: Path, clips: Selection) -> list[Path]:
+        def build_spec(batch: Selection, max_failed: float) -> VectorsSpec:
+            footage = plan_stream_source(self.planner, kind, batch)
+            if footage.source:  # a store's skipped clips were counted when it was sealed
+                max_failed = 1
+            return VectorsSpec(footage=footage, vocabulary=vocabulary, max_failed=max_failed)
 
-        about = f"{kind}-vectors-{digest(vocabulary.name)}"
-        return self.planner.features.files(about, clips, f"{PACKAGE}.vectors", spec)
+        name = f"{kind}-vectors-{digest(vocabulary.name)}"
+        return self.planner.features.files(name, clips, "models.descriptors.vectors", build_spec)

@@ -1,52 +1,56 @@
-"""The linear probe on frozen features. It is fitted in the job that scores with it."""
+"""The linear probe on frozen features."""
 
 from pathlib import Path
 
 from models.audit.settings import Cue, View
 from models.features.settings import Pooling, ProbeSpec, Problem
-from motion.core.scores import LABEL
 from motion.datasets.selection import Selection
 from workflow.learners.base import Fit
-from workflow.learners.frozen import OnFeatures
+from workflow.learners.frozen import FrozenFeaturesLearner
 
-MODULE = "models.features.probe"
+PROBE_JOB = "models.features.probe"
 
 
-class ProbeLearner(OnFeatures):
-    names = {"probe": "Linear probe", "blind_probe": "Action-blind probe"}
+class ProbeLearner(FrozenFeaturesLearner):
+    """A logistic regression. It is quick to fit, so each job that uses it fits it anew."""
+
+    names = {"probe": "Linear probe"}
     heads = ("linear",)
 
     def scores(self, fit: Fit, test: Selection) -> Path:
+        """Plan the job that fits a probe for each target, and scores the test clips."""
         assert fit.data is not None
-        train, targets = fit.data.clips, list(fit.data.targets)
-        blind = self._blind(targets)
-        frames, pool = self.frames_seen(fit.data), self.features(train, *targets, *[LABEL] * blind)
+        train = self.features(fit.data.clips, *fit.data.targets)
+        n_frames = self.frames_seen(fit.data)
         spec = ProbeSpec(
-            problem=Problem(pool=pool, classes=[], queries=self.features(test)),
-            targets=targets,
-            pooling="none" if frames else self._pooling(),
-            frames=frames or 1,
-            blind=blind,
+            problem=Problem(pool=train, classes=[], queries=self.features(test)),
+            targets=list(fit.data.targets),
+            pooling="none" if n_frames else self._pooling(),
+            frames=n_frames or 1,
             seed=self.config.seed,
         )
-        return self.graph.run("evaluate", f"{self.name}/scores-{test.benchmark}", MODULE, spec)
-
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
-        whole = self.features(clips)
-        each = [whole.model_copy(update={"sets": [files]}) for files in whole.sets]
-        return [Cue(attacker=self.name, features=features, pooled=True) for features in each]
-
-    def episodes(self, base: str, pool: Selection, shots: int) -> tuple[Fit, Path]:
-        self._blind([LABEL])
-        fit = self.start(base)
-        problem = self.problem(pool, shots, self.config.cdtd.episodes)
-        spec = ProbeSpec(problem=problem, pooling=self._pooling(), seed=self.config.seed)
-        return fit, self.graph.run("experiment", f"probe-{pool.benchmark}", MODULE, spec)
+        return self.graph.run("evaluate", f"{self.name}/scores-{test.benchmark}", PROBE_JOB, spec)
 
     def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
-        self._blind([LABEL])
-        return self.pack(study, fit.seen[-1], None, held_out)
+        """Plan a model of the encoders, with a probe that is fitted as it is saved."""
+        return self.plan_saved_model(study, fit.seen[-1], held_out)
+
+    def cues(self, clips: Selection, view: View) -> list[Cue]:
+        """Plan each stream's features as a cue of its own."""
+        all_streams = self.features(clips)
+        cues = []
+        for files in all_streams.sets:
+            one_stream = all_streams.model_copy(update={"sets": [files]})
+            cues.append(Cue(attacker=self.name, features=one_stream, pooled=True))
+        return cues
+
+    def episodes(self, base: str, pool: Selection, shots: int) -> tuple[Fit, Path]:
+        """Plan a probe for each episode. Only a `tuned` encoder learns from the base classes."""
+        fit = self.fit_encoder(base)
+        problem = self.episode_problem(pool, shots, self.config.cdtd.episodes)
+        spec = ProbeSpec(problem=problem, pooling=self._pooling(), seed=self.config.seed)
+        return fit, self.graph.run("experiment", f"probe-{pool.benchmark}", PROBE_JOB, spec)
 
     def _pooling(self) -> Pooling:
-        """CDTD's tables compare with the mean feature."""
+        """CDTD's tables, whose rows have a `head`, compare with a probe on the mean feature."""
         return "mean" if self.row.head else "max"
