@@ -1,6 +1,6 @@
-"""A whole learner in one file: the class whose mean stored value is nearest.
+"""A whole learner in one file: it picks the class whose mean stored value is nearest.
 
-A test copies this to `workflow/learners/`.
+A test copies this to `workflow/learners/`. The class plans a job, and the module is that job.
 """
 
 from pathlib import Path
@@ -19,6 +19,8 @@ from workflow.learners.base import Fit, Learner
 
 
 class CentroidSpec(Settings):
+    """All that the job is told."""
+
     streams: list[Stream]
     train: Source
     test: Source
@@ -26,9 +28,12 @@ class CentroidSpec(Settings):
 
 
 class CentroidLearner(Learner):
+    """Trains in its scoring job, so it needs no `fit` of its own."""
+
     names = {"centroid": "Nearest centroid"}
 
     def scores(self, fit: Fit, test: Selection) -> Path:
+        """Plan the job. It is told the targets of the training clips alone."""
         spec = CentroidSpec(
             streams=list(self.planner.streams(self.streams).values()),
             train=self.planner.source(self.streams, fit.data.clips, *fit.data.targets),
@@ -38,24 +43,31 @@ class CentroidLearner(Learner):
         return self.graph.run("evaluate", "centroid/scores", __name__, spec)
 
 
-def means(source: Source, streams: list[Stream]) -> np.ndarray:
+def channel_means(source: Source, streams: list[Stream]) -> np.ndarray:
+    """Return [clips, channels]: each clip's mean of every channel of the streams."""
     columns = []
     for stream in streams:
         reader = StreamReader(source.stores[stream.kind], stream)
-        clips = np.stack([stream.values(reader.read(each.id)) for each in source.examples()])
-        columns.append(clips.reshape(len(clips), stream.frames, stream.channels, -1).mean((1, 3)))
+        clips = np.stack([stream.values(reader.read(example.id)) for example in source.examples()])
+        pixels = clips.reshape(len(clips), stream.frames, stream.channels, -1)
+        columns.append(pixels.mean(axis=(1, 3)))
     return np.hstack(columns)
 
 
 def main(spec: CentroidSpec, context: Context) -> None:
-    train, test = means(spec.train, spec.streams), means(spec.test, spec.streams)
-    classes, probabilities = {}, {}
+    """Score the test clips by their distances from each class's centroid."""
+    train = channel_means(spec.train, spec.streams)
+    test = channel_means(spec.test, spec.streams)
+    classes = {}
+    probabilities = {}
     for target in spec.targets:
         labels = np.array([label_of(example, target) for example in spec.train.examples()])
         classes[target] = np.unique(labels).tolist()
-        centres = np.stack([train[labels == label].mean(0) for label in classes[target]])
-        probabilities[target] = softmax(-np.linalg.norm(test[:, None] - centres, axis=2), axis=1)
-    Scores([each.id for each in spec.test.examples()], classes, probabilities).save(context.output)
+        centroids = np.stack([train[labels == label].mean(axis=0) for label in classes[target]])
+        distances = np.linalg.norm(test[:, None] - centroids, axis=2)
+        probabilities[target] = softmax(-distances, axis=1)
+    ids = [example.id for example in spec.test.examples()]
+    Scores(ids, classes, probabilities).save(context.output)
 
 
 if __name__ == "__main__":

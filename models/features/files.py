@@ -46,7 +46,7 @@ class Features:
         self._sets: list[dict[str, safe_open]] = []  # for each set, the file that has each key
         skipped: dict[str, str] = {}
         for paths in source.sets:
-            file_by_key = {}
+            file_by_key: dict[str, safe_open] = {}
             for path in paths:
                 file = _open(path)
                 metadata = file.metadata() or {}
