@@ -1,1 +1,6 @@
-"""What the user asked for: layers of config, their schema, and the layouts of tables."""
+"""What the user asked for.
+
+- `schema.py` has every config key, and `layers.py` loads them from their files.
+- `rows.py` has a table's row, and `changes.py` the keys that a row or a column sets and scales.
+- `resources.py` and `gpus.py` say what each job asks of the machine or the cluster.
+"""

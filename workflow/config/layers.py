@@ -1,6 +1,5 @@
 """Load config: the protocol's defaults, then a preset, then the user's own values."""
 
-from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -8,7 +7,8 @@ from models.core.settings import Training
 from motion.core.errors import InputError
 from motion.core.files import read_yaml
 from motion.core.settings import require
-from workflow.config.schema import Config
+from workflow.config.changes import apply_changes as varied  # noqa  # fmt: skip  # MOVED
+from workflow.config.schema import Config, StageName
 from workflow.jobs.credentials import read_private_file, without_credentials
 from workflow.jobs.environment import PROJECT
 
@@ -17,11 +17,16 @@ CONFIG = PROJECT / "config"
 Stage = TypeVar("Stage", bound=Training)
 
 # Mappings that mean nothing when two are mixed, so a later one replaces an earlier one.
-_WHOLE = {"classes", "encoder", "arguments", "pretraining"}
+_REPLACED_WHOLE = {"classes", "encoder", "arguments", "pretraining"}
 
 
 def read_user_config(files: list[Path], pairs: list[str]) -> dict[str, Any]:
-    """Return what Snakemake makes of some config files, and of the words after `--config`."""
+    """Return the user's values, as Snakemake would read them from its command line.
+
+    Args:
+        files: The files after `--configfile`.
+        pairs: The words after `--config`, each `KEY=VALUE`.
+    """
     from snakemake.cli import parse_config
     from snakemake.utils import update_config
 
@@ -41,59 +46,67 @@ def read_user_config(files: list[Path], pairs: list[str]) -> dict[str, Any]:
 
 
 def load_config(user: dict[str, Any]) -> Config:
-    """Return the whole config. Its addresses are in their public form."""
+    """Lay the user's values over the defaults and the preset, and check the result.
+
+    Addresses in the result are in their public form, with no password or token.
+
+    Raises:
+        InputError: if a key is unknown, or a value is wrong.
+    """
     read_private_file()
     user = without_credentials(user)
     presets = {path.stem: path for path in sorted((CONFIG / "presets").glob("*.yaml"))}
     preset = str(user.get("preset", "demo"))
     require(preset, list(presets), "config", "preset")
-    layers = map(read_yaml, [CONFIG / "defaults.yaml", CONFIG / "benchmarks.yaml", presets[preset]])
-    config = Config.parse(reduce(merged, [*layers, user | {"preset": preset}]), "config")
-    for name, model in config.models.items():
-        for stage in model.training:
-            training_of(config, name, stage, Training)
-    config.cdtd.known_dynamics()
+
+    values = read_yaml(CONFIG / "defaults.yaml")
+    values = merged(values, read_yaml(CONFIG / "benchmarks.yaml"))
+    values = merged(values, read_yaml(presets[preset]))
+    values = merged(values, user | {"preset": preset})
+    config = Config.parse(values, "config")
+    _check_partial_settings(config)
     return config
 
 
+def _check_partial_settings(config: Config) -> None:
+    """Check the keys that change other settings, and so are typed only once they are applied."""
+    for name, model in config.models.items():
+        for stage in model.training:
+            stage_settings(config, name, stage, Training)
+    config.cdtd.known_dynamics()
+
+
 def merged(base: dict[str, Any], changes: dict[str, Any], parent: str = "") -> dict[str, Any]:
+    """Return `base` with `changes` laid over it, key by key. Both lie under the key `parent`."""
     result = dict(base)
     for key, value in changes.items():
-        if isinstance(value, dict) and isinstance(base.get(key), dict):
-            whole = key in _WHOLE or parent == "features"
-            result[key] = value if whole else merged(base[key], value, key)
+        both_nest = isinstance(value, dict) and isinstance(base.get(key), dict)
+        replaced_whole = key in _REPLACED_WHOLE or parent == "features"
+        if both_nest and not replaced_whole:
+            result[key] = merged(base[key], value, key)
+        elif value == "null":  # Snakemake leaves every value inside `--config key={...}` as text
+            result[key] = None
         else:
-            # Snakemake leaves every value inside `--config key={...}` as text.
-            result[key] = None if value == "null" else value
+            result[key] = value
     return result
 
 
-def varied(config: Config, values: dict[str, Any], factors: dict[str, float], where: str) -> Config:
-    """Return config with some dotted keys set, and others, whole numbers, multiplied."""
-    settings = config.model_dump()
-    values = without_credentials(values)
-    for key in [*values, *factors]:
-        *path, last = key.split(".")
-        try:
-            holder = reduce(dict.__getitem__, path, settings)
-            if key not in values and last == "epochs" and holder[last] is None:
-                last = "base_steps"  # which is then the stage's length
-            holder[last] = values[key] if key in values else _scaled(holder[last], factors[key])
-        except (KeyError, TypeError):
-            raise InputError(f"{where}: config has no {key} to change") from None
-    return Config.parse(settings, where)
+def stage_settings(config: Config, model: str, stage: StageName, kind: type[Stage]) -> Stage:
+    """Return the settings of a stage of training, with one model's changes to them.
 
+    Args:
+        model: A key of `models`.
+        stage: A key of `training`.
+        kind: The class of settings that the caller needs.
 
-def _scaled(value: Any, factor: float) -> Any:
-    if isinstance(value, tuple):
-        return [_scaled(each, factor) for each in value]
-    return round(value * factor)
-
-
-def training_of(config: Config, model: str, stage: str, kind: type[Stage]) -> Stage:
-    """Return a stage's settings, with one model's changes to them."""
-    usual = getattr(config.training, stage)
-    if not isinstance(usual, kind):
+    Raises:
+        InputError: if the stage is of another kind, or the model's changes are wrong.
+    """
+    defaults = getattr(config.training, stage)
+    if not isinstance(defaults, kind):
         raise InputError(f"the stage {stage} does not fit this task")
-    values = merged(usual.model_dump(), dict(config.models[model].training).get(stage, {}))  # type: ignore[call-overload]
-    return usual.parse(values, f"config: models.{model}.training.{stage}")
+    values = merged(defaults.model_dump(), config.models[model].training.get(stage, {}))
+    return defaults.parse(values, f"config: models.{model}.training.{stage}")
+
+
+training_of = stage_settings  # MOVED

@@ -32,7 +32,10 @@ StageName = Literal[
 
 
 class Roles(Settings):
-    """`pretraining` is a benchmark, `none`, or the folder of a saved model for each model's id."""
+    """The benchmarks that the tables are about. A table names a role, and a preset binds it.
+
+    `pretraining` is a benchmark, `none`, or the folder of a saved model for each key of `models`.
+    """
 
     pretraining: str | dict[str, Path] | None
     first_domain: Names
@@ -51,9 +54,13 @@ class Roles(Settings):
     spatial_base: Names
     spatial: Names
 
+    def benchmark_lists(self) -> dict[str, list[str]]:
+        """Return the benchmarks of each role but `pretraining`."""
+        return {role: names for role, names in self if role != "pretraining"}
+
 
 class Model(Architecture):
-    """`training` holds the settings in which this model differs from a stage's."""
+    """An entry of `models`. `training` has the settings in which it differs from each stage's."""
 
     padding: Literal["symmetric", "same"] = "same"
     absent_stream: Literal["ignored", "zeros"] = "zeros"
@@ -61,10 +68,13 @@ class Model(Architecture):
 
     @property
     def architecture(self) -> Architecture:
+        """The network alone, without how it is trained."""
         return Architecture(**self.model_dump(exclude={"training"}))
 
 
 class Stages(Settings):
+    """The key `training`: how networks are trained in each stage."""
+
     pretrain: Pretraining
     few_shot: Pretraining
     ablation: Pretraining
@@ -76,42 +86,70 @@ class Stages(Settings):
 
 
 class Ablation(Settings):
+    """How many clips of each class the task `train` learns from, and how often it is repeated."""
+
     shots: PositiveInt
     seeds: PositiveInt
 
 
 class Study(Settings):
-    """`learners` are names from `workflow/learners/`, or keys of `models`.
+    """An entry of `studies`: what to find out about a lab's own dataset.
 
-    `recipe` is a name, a file or a recipe's keys. `size` is the side of all that learners read.
+    Attributes:
+        dataset: A dataset or a benchmark.
+        sensitive: The columns to attack.
+        group: The column whose values no fold shares, or `none`. By default it is that of people.
+        recording: A column that names the recording, which attacks keep apart too.
+        split: Whether to use the dataset's own split, in place of `folds`.
+        learners: Names from `workflow/learners/`, or keys of `models`. The first is saved.
+        model_streams: What the saved model reads. By default it reads all the study's motion.
+        recipe: A recipe's name, its file, or its keys.
+        sensor: What filmed the clips, if the recipe does not say.
+        strength: The strength of protection, in place of the recipe's.
+        sweep: Further strengths to compare.
+        size: The side, in pixels, of all that learners read.
+        set: Dotted config keys to change for this study alone.
     """
 
     dataset: str
     sensitive: Names = []
-    group: str | None = None  # or `none`; default: the column that names people
+    group: str | None = None
     recording: str | None = None
     folds: int = Field(3, ge=2, le=100)
     split: bool = False
     learners: Annotated[Names, Field(min_length=1)] = ["descriptors", "probe"]
-    model_streams: str | None = None  # default: all the motion that the study has
+    model_streams: str | None = None
     recipe: str | dict[str, Any] | None = None
-    sensor: Sensor | None = None  # default: the recipe's
-    strength: Strength | None = None  # default: the recipe's
+    sensor: Sensor | None = None
+    strength: Strength | None = None
     sweep: Annotated[list[Strength], Field(max_length=12)] = []
     size: Annotated[int, Field(ge=16, le=1024)] | None = None
     set: dict[str, Any] = {}
 
 
-class Auditing(Settings):
-    """`attackers` are the learners of the panel. A study adds those of its own that can join."""
+class AuditSettings(Settings):
+    """The key `audit`.
+
+    Attributes:
+        attackers: The learners of the panel. A study adds those of its own that can join.
+        not_in_tables: Those of them that only an audit has time for.
+        permutations: How many give a p-value. A study of many columns takes more.
+    """
 
     attackers: Annotated[Names, Field(min_length=1)]
-    not_in_tables: Names = []  # those that only an audit has time for
-    permutations: int = Field(ge=19, le=9999)  # a study of many columns takes more
+    not_in_tables: Names = []
+    permutations: int = Field(ge=19, le=9999)
 
 
 class Report(Settings):
-    """`min_fit` is the share of the way from chance to 100% that a network must go."""
+    """The key `report`.
+
+    Attributes:
+        tables: Those that `results/report.html` holds, or None for all.
+        show_rgb: Whether figures may show the clips' own frames.
+        min_fit: The share of the way from chance to 100% that a network must go on its training
+            clips, to count as having learnt.
+    """
 
     tables: Names | None
     show_rgb: bool
@@ -119,24 +157,32 @@ class Report(Settings):
 
 
 class Extraction(Settings):
+    """How stores are filled. `max_failed` is the share of the clips that may be skipped."""
+
     backend: Backend
     max_failed: Share
     clips_per_job: PositiveInt
 
 
+_RESERVED_SBATCH_OPTION = re.compile(
+    r"-[JoDaWQ]|--(job-name|output|chdir|array|wrap|wait|quiet|test-only|export)(=|$)"
+)
+
+
 def _sbatch_options(texts: list[str]) -> list[str]:
-    words = [word for text in texts for word in shlex.split(text)]
+    """Split a user's options into words, and refuse those that Snakemake sets or relies on."""
+    words = []
+    for text in texts:
+        words += shlex.split(text)
     if words and not words[0].startswith("-"):
         raise ValueError(f"{words[0]} is no option of sbatch, such as --reservation=lab")
-    if taken := list(filter(_SNAKEMAKES_OWN.match, words)):
-        raise ValueError(f"with {taken[0]}, Snakemake could not start or follow its jobs")
+    for word in words:
+        if _RESERVED_SBATCH_OPTION.match(word):
+            raise ValueError(f"with {word}, Snakemake could not start or follow its jobs")
     return words
 
 
-_SNAKEMAKES_OWN = re.compile(
-    r"-[JoDaWQ]|--(job-name|output|chdir|array|wrap|wait|quiet|test-only|export)(=|$)"
-)
-Options = Annotated[
+SbatchOptions = Annotated[
     Names,
     BeforeValidator(lambda value: value or []),
     AfterValidator(_sbatch_options),
@@ -145,6 +191,8 @@ Options = Annotated[
 
 
 class Compute(Settings):
+    """The site: its GPUs, and its cluster's names and limits. `docs/cluster.md` has each key."""
+
     gpus: NonNegativeInt | Literal["auto"]
     account: str | None
     partition: str | None
@@ -152,20 +200,24 @@ class Compute(Settings):
     gpu_type: str | None
     qos: str | None
     constraint: str | None
-    sbatch: Options
-    gpu_sbatch: Options  # for jobs with a GPU, after the others
+    sbatch: SbatchOptions
+    gpu_sbatch: SbatchOptions  # for jobs with a GPU, after the others
     max_runtime: PositiveInt  # minutes
     max_mem_mb: PositiveInt
     checkpoint_seconds: NonNegativeInt
 
 
 class Resources(Settings):
+    """What a job of one rule asks for at its first attempt."""
+
     threads: PositiveInt
     mem_mb: PositiveInt
     runtime: PositiveInt  # minutes
 
 
 class Config(Sources):
+    """The whole config. It inherits the keys `data_root`, `datasets` and `benchmarks`."""
+
     preset: str
     seed: NonNegativeInt
     splits: PositiveInt
@@ -181,7 +233,7 @@ class Config(Sources):
     cdtd: CdtdSettings
     studies: dict[Name, Study]
     study_input: dict[str, Any]
-    audit: Auditing
+    audit: AuditSettings
     report: Report
     extraction: Extraction
     compute: Compute
@@ -194,35 +246,62 @@ class Config(Sources):
         return self.recipe.streams() | {rgb.kind: rgb}
 
     def benchmarks_of(self, role: str | None, where: str) -> list[str]:
-        """Return a role's benchmarks. A benchmark's own name will do as well."""
+        """Return the benchmarks that a role is bound to.
+
+        Args:
+            role: A role, or a benchmark's own name. None gives one empty name.
+            where: What names the role, for the message if there is none of that name.
+        """
         if role is None:
             return [""]
-        roles = {name: names for name, names in self.roles if isinstance(names, list)}
-        require(role, [*roles, *self.benchmarks, *self.datasets], where, "role or benchmark")
+        roles = self.roles.benchmark_lists()
+        require(role, [*roles, *self._benchmark_names()], where, "role or benchmark")
         return roles.get(role, [role])
+
+    def has_private_name(self, dataset: str) -> bool:
+        """Tell whether a dataset is a study's own footage.
+
+        That is named after a file or a folder, which may be a person's, so results do not name it.
+        """
+        studied = {self.benchmark(study.dataset).dataset for study in self.studies.values()}
+        return dataset in studied and self.datasets[dataset].format in ("table", "folders")
+
+    def public_name(self, dataset: str) -> str:
+        """Return what to call a dataset in the reason for an unavailable figure."""
+        return "the dataset" if self.has_private_name(dataset) else dataset
+
+    def _benchmark_names(self) -> list[str]:
+        """A dataset's name stands for the benchmark of all its clips."""
+        return [*self.benchmarks, *self.datasets]
+
+    @model_validator(mode="after")
+    def _roles_are_bound(self) -> Self:
+        for role, names in self.roles.benchmark_lists().items():
+            for name in names:
+                require(name, self._benchmark_names(), f"roles.{role}", "benchmark")
+        pretraining = self.roles.pretraining
+        if isinstance(pretraining, dict):
+            for name in pretraining:
+                require(name, list(self.models), "roles.pretraining", "model")
+        elif pretraining is not None and pretraining.lower() != "none":
+            require(pretraining, self._benchmark_names(), "roles.pretraining", "benchmark")
+        return self
 
     @model_validator(mode="after")
     def _names_exist(self) -> Self:
-        views = [*self.benchmarks, *self.datasets]
-        for role, names in self.roles:
-            for name in names if isinstance(names, list) else ():
-                require(name, views, f"roles.{role}", "benchmark")
-        pretraining = self.roles.pretraining
-        if isinstance(pretraining, str) and pretraining.lower() != "none":
-            require(pretraining, views, "roles.pretraining", "benchmark")
-        for name in pretraining if isinstance(pretraining, dict) else ():
-            require(name, list(self.models), "roles.pretraining", "model")
+        benchmarks = self._benchmark_names()
         for name in self.text.descriptions:
-            require(name, views, "text.descriptions", "benchmark")
+            require(name, benchmarks, "text.descriptions", "benchmark")
         for name, features in self.features.items():
             if features.model:
                 require(features.model, list(self.models), f"features.{name}.model", "model")
             for dataset in features.files:
                 require(dataset, list(self.datasets), f"features.{name}.files", "dataset")
         for name, study in self.studies.items():
-            require(study.dataset, views, f"studies.{name}.dataset", "dataset")
-            if (streams := study.model_streams) is not None:
-                require(streams, list(STREAM_SETS), f"studies.{name}.model_streams", "choice")
+            require(study.dataset, benchmarks, f"studies.{name}.dataset", "dataset")
+            if study.model_streams is not None:
+                key = f"studies.{name}.model_streams"
+                require(study.model_streams, list(STREAM_SETS), key, "choice")
         for name in self.resources:
             require(name, list(RULES), "resources", "rule")
         return self
@@ -230,8 +309,9 @@ class Config(Sources):
     @model_validator(mode="after")
     def _crops_fit(self) -> Self:
         for kind, stream in self.streams().items():
-            if any(crop > side for crop, side in zip(self.crop[kind], stream.size, strict=True)):
+            crop = self.crop[kind]
+            if crop[0] > stream.size[0] or crop[1] > stream.size[1]:
                 raise ValueError(
-                    f"crop.{kind}, {self.crop[kind]}, is larger than the stored size, {stream.size}"
+                    f"crop.{kind}, {crop}, is larger than the stored size, {stream.size}"
                 )
         return self

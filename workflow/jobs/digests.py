@@ -1,19 +1,32 @@
-"""Digest the code that a job runs, so that an edit to that reruns it, and no other edit does."""
+"""Digest the code that a job runs, so that an edit to that reruns it, and no other edit does.
 
-import ast
+The digest starts from the job's module, and follows names from one definition to the next, through
+imports. A call of `find_subclasses` that names its package leads to all that package's modules.
+Nothing is imported: only the source is read.
+"""
+
+import pkgutil
 from collections import defaultdict
-from collections.abc import Callable
 from functools import cache
-from importlib.util import resolve_name
 from pathlib import Path
 from typing import NamedTuple
 
 from models.core.plugins import home_of
 from motion.core.files import digest
 from workflow.jobs.environment import PACKAGES, PROJECT
+from workflow.jobs.syntax import (
+    ON_IMPORT,
+    WHOLE_MODULE,
+    WHOLE_PACKAGE,
+    Definition,
+    Definitions,
+    Reference,
+    parse_module,
+)
 
-# Extraction's output is named by its streams' versions, so jobs that decode need not follow it.
-_VERSIONED = (
+# Modules whose names start so are not followed. Extraction's output is named by its streams'
+# versions, so a job that decodes need not depend on that code.
+VERSIONED_MODULES = (
     "motion.kernels",
     "motion.video",
     "motion.extraction",
@@ -23,117 +36,121 @@ _VERSIONED = (
     "motion.core.workers",
     "motion.core.faults",
 )
-# All jobs share these modules' classes. No library calls their public methods, so only those count
-# that the job's code names.
-_BY_METHOD = ("settings", "motion.streams.kinds")
-_ALL, _LOADING = "*", ""  # a whole module; and its statements that define nothing
+# Modules whose names end so are followed method by method. All jobs share their classes, and no
+# library calls their public methods, so only those count that the job's code names.
+MODULES_SPLIT_BY_METHOD = ("settings", "motion.streams.kinds")
 
 
-class _Part(NamedTuple):
-    """A statement or a method, without docstrings. `uses` are modules, each with a name in it."""
-
-    text: str
-    uses: set[tuple[str, str]]
-    attributes: set[str]
-    method: str | None
-
-
-_Parts = dict[str, list[_Part]]  # of a module, under each name that they define
+class _Module(NamedTuple):
+    definitions: Definitions
+    folder: Path | None  # if it is a package
 
 
 def code_digest(module: str, *plugins: str) -> str:
-    """Digest a job's module and its `plugins`, and each definition of ours that they lead to.
+    """Digest a job's module and its plugins, and each definition of ours that they lead to.
 
-    Of a user's `module:factory`, all modules count whole: we cannot know what calls what there.
+    Args:
+        module: The full name of the module that the job runs.
+        plugins: The modules that it loads by name, such as its backbone's. Of a user's own
+            `module:factory`, all modules count whole: we cannot know what calls what there.
     """
-    texts: set[tuple[str, str]] = set()
-    waiting = {(name, _ALL) for name in (module, *plugins) if ":" not in name}
-    seen, attributes, methods = set(), set[str](), list[tuple[str, _Part]]()
-    read = cache(_read)
+    our_modules = [name for name in (module, *plugins) if ":" not in name]
+    user_modules = [name.partition(":")[0] for name in plugins if ":" in name]
+    user_code = [_user_code(name) for name in user_modules]
+    return digest([sorted(reachable_code(our_modules)), user_code])
+
+
+def reachable_code(modules: list[str]) -> set[tuple[str, str]]:
+    """Return the module and the text of each definition of ours that these modules lead to."""
+    return _CodeSearch().run(modules)
+
+
+class _CodeSearch:
+    """A search through our packages for the definitions that some modules can run."""
+
+    def __init__(self) -> None:
+        self._read = cache(_read_module)
+        self._texts: set[tuple[str, str]] = set()  # each with its module
+        self._seen: set[Reference] = set()
+        self._waiting: list[Reference] = []
+        self._used_attributes: set[str] = set()
+        # Methods of the classes reached so far, with their modules, that no code has named yet.
+        self._uncalled_methods = defaultdict[str, list[tuple[str, Definition]]](list)
+
+    def run(self, modules: list[str]) -> set[tuple[str, str]]:
+        self._waiting += [Reference(module, WHOLE_MODULE) for module in modules]
+        while self._waiting:
+            reference = self._waiting.pop()
+            if reference not in self._seen:
+                self._seen.add(reference)
+                self._follow(reference)
+        return self._texts
+
+    def _follow(self, reference: Reference) -> None:
+        module_name, name = reference
+        if not module_name.startswith(PACKAGES) or module_name.startswith(VERSIONED_MODULES):
+            return
+        module = self._read(module_name, PROJECT)
+        if module is None:
+            return
+
+        if module.folder and name == WHOLE_PACKAGE:
+            for entry in pkgutil.iter_modules([module.folder]):
+                self._waiting.append(Reference(f"{module_name}.{entry.name}", WHOLE_MODULE))
+        elif module.folder and self._read(f"{module_name}.{name}", PROJECT):
+            # This is `from package import module`.
+            self._waiting.append(Reference(f"{module_name}.{name}", WHOLE_MODULE))
+            return
+
+        names = list(module.definitions) if name == WHOLE_MODULE else [name, ON_IMPORT]
+        for defined in names:
+            for definition in module.definitions.get(defined, []):
+                self._include(module_name, definition)
+
+    def _include(self, module: str, definition: Definition) -> None:
+        """Count a definition, and queue what it refers to. A method waits until code names it."""
+        if definition.method and definition.method not in self._used_attributes:
+            self._uncalled_methods[definition.method].append((module, definition))
+            return
+        if (module, definition.text) in self._texts:
+            return
+        self._texts.add((module, definition.text))
+        self._waiting += definition.references
+        self._used_attributes |= definition.attributes
+        for attribute in definition.attributes:
+            for home, method in self._uncalled_methods.pop(attribute, []):
+                self._include(home, method)
+
+
+def _user_code(entry: str) -> dict[str, list[str]]:
+    """Return the definitions' texts of each module that a user's module `entry` leads to."""
+    texts: dict[str, list[str]] = {}
+    waiting = [entry]
     while waiting:
-        seen |= waiting
-        found = [(home, part) for home, name in waiting for part in _ours(home, name, read)]
-        attributes.update(*(part.attributes for _, part in found if not part.method))
-        methods += [pair for pair in found if pair[1].method]
-        found = [pair for pair in found if not pair[1].method]
-        while named := [pair for pair in methods if pair[1].method in attributes]:
-            found, methods = found + named, [pair for pair in methods if pair not in named]
-            attributes.update(*(part.attributes for _, part in named))
-        texts |= {(home, part.text) for home, part in found}
-        waiting = {use for _, part in found for use in part.uses} - seen
-    return digest([sorted(texts), [_users(name.split(":")[0]) for name in plugins if ":" in name]])
+        name = waiting.pop()
+        if not name or name in texts:
+            continue
+        module = _read_module(name, home_of(name, entry))
+        if module is None:
+            continue
 
-
-def _ours(module: str, name: str, read: Callable[[str, Path], _Parts]) -> list[_Part]:
-    if not module.startswith(PACKAGES) or module.startswith(_VERSIONED):
-        return []
-    parts = read(module, PROJECT)
-    if "__path__" in parts and (inner := read(f"{module}.{name}", PROJECT)):
-        parts, name = inner, _ALL  # a module, imported from its package
-    names = parts if name == _ALL else (name, _LOADING)
-    return [part for each in names for part in parts.get(each, [])]
-
-
-def _users(entry: str) -> dict[str, list[str]]:
-    texts, waiting = {}, [entry]
-    while waiting:
-        module = waiting.pop()
-        if module and module not in texts and (defined := _read(module, home_of(module, entry))):
-            parts = [part for each in defined.values() for part in each]
-            texts[module] = [part.text for part in parts]
-            waiting += [module.rpartition(".")[0]]
-            waiting += [x for p in parts for home, name in p.uses for x in (home, f"{home}.{name}")]
+        texts[name] = []
+        waiting.append(name.rpartition(".")[0])  # importing it runs its package's `__init__.py`
+        for definitions in module.definitions.values():
+            for definition in definitions:
+                texts[name].append(definition.text)
+                for origin, imported in definition.references:
+                    waiting += [origin, f"{origin}.{imported}"]  # the latter may be a module too
     return texts
 
 
-def _read(module: str, root: Path) -> _Parts:
-    """Return nothing only if there is no such module."""
-    stem = root.joinpath(*module.split("."))
+def _read_module(name: str, root: Path) -> _Module | None:
+    """Parse the module of this full name under a folder, or return None if there is none."""
+    stem = root.joinpath(*name.split("."))
     for path in (Path(f"{stem}.py"), stem / "__init__.py"):
         if path.is_file():
-            return _parts(path.read_bytes(), module, path.stem == "__init__")
-    return {}
-
-
-@cache
-def _parts(source: bytes, module: str, is_package: bool) -> _Parts:
-    tree, package = ast.parse(source), module if is_package else module.rpartition(".")[0]
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = node.body[ast.get_docstring(node) is not None :]
-    parts: _Parts = defaultdict(list, {"__path__" if is_package else _LOADING: []})
-
-    def add(name: str, code: ast.AST, method: str | None = None) -> None:
-        nodes, uses = list(ast.walk(code)), set()
-        for node in nodes:
-            if isinstance(node, ast.Name):
-                uses.add((module, node.id))
-            elif isinstance(node, ast.Import):
-                uses |= {(alias.name, _ALL) for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                origin = resolve_name("." * node.level + (node.module or ""), package)
-                uses |= {(origin, alias.name) for alias in node.names}
-        attributes = {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-        parts[name].append(_Part(f"{name}: {ast.unparse(code)}", uses, attributes, method))
-
-    for node in tree.body:
-        match node:
-            case ast.Import() | ast.ImportFrom():
-                for alias in list(node.names):
-                    node.names = [alias]
-                    add(alias.asname or alias.name.split(".")[0], node)
-            case ast.ClassDef() if module.endswith(_BY_METHOD):
-                for each in [x for x in node.body if isinstance(x, ast.FunctionDef)]:
-                    if not each.name.startswith(("_", "model_")):
-                        node.body.remove(each)
-                        add(node.name, each, each.name)
-                add(node.name, node)
-            case ast.ClassDef(name=name) | ast.FunctionDef(name=name):
-                add(name, node)
-            case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
-                add(name, node)
-            case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
-                add("__main__", node)
-            case _:
-                add(_LOADING, node)
-    return parts
+            is_package = path.name == "__init__.py"
+            split_methods = name.endswith(MODULES_SPLIT_BY_METHOD)
+            definitions = parse_module(path.read_bytes(), name, is_package, split_methods)
+            return _Module(definitions, stem if is_package else None)
+    return None

@@ -11,42 +11,60 @@ PACKAGES = ("motion", "models", "reports", "workflow")
 
 
 def prefer_our_packages() -> None:
-    """Snakemake puts each Snakefile's folder first, where a lab's `models/` would hide ours."""
+    """Reorder `sys.path`, so that our packages are found before any others of their names.
 
-    def hides_ours(folder: str) -> bool:
-        found = any(PathFinder.find_spec(name, [folder]) for name in PACKAGES)
-        return found and Path(folder).resolve() != PROJECT.resolve()
+    Snakemake puts each Snakefile's folder first, where a lab's `models/` would hide ours. Our own
+    `workflow/` is taken off the path altogether, since its folders are no top-level packages.
+    """
+    workflow_folder = (PROJECT / "workflow").resolve()
+    folders = [folder for folder in sys.path if Path(folder).resolve() != workflow_folder]
+    sys.path[:] = sorted(folders, key=_hides_our_packages)
 
-    inner = (PROJECT / "workflow").resolve()
-    sys.path[:] = sorted((x for x in sys.path if Path(x).resolve() != inner), key=hides_ours)
+
+def _hides_our_packages(folder: str) -> bool:
+    if Path(folder).resolve() == PROJECT.resolve():
+        return False
+    return any(PathFinder.find_spec(name, [folder]) for name in PACKAGES)
 
 
 def prepare_jobs(in_cluster_job: bool) -> str:
     """Put Snakemake's own Python first on the path, and return what each job's shell runs first.
 
     A conda environment is activated after that, and so its Python wins.
+
+    Args:
+        in_cluster_job: Whether this Snakemake was started by another, to run one cluster job.
+
+    Returns:
+        Shell commands, with their braces doubled for Snakemake's `shell.prefix`.
     """
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-    paths = os.pathsep.join(filter(None, [str(_packages()), os.environ.get("PYTHONPATH")]))
+    python_path = str(_packages_folder())
+    if os.environ.get("PYTHONPATH"):
+        python_path += os.pathsep + os.environ["PYTHONPATH"]
     # A job with an allocation of its own has all of its GPUs, and may requeue it. Neither holds for
     # an allocation in which a user started Snakemake.
     allocated = "yes" if in_cluster_job else ""
-    exported = f"PYTHONPATH={shlex.quote(paths)} MOTIONLAB_REQUEUE={allocated}"
-    prefix = f"set -euo pipefail; export {exported} MOTIONLAB_ALLOCATED={allocated}; "
+    prefix = (
+        f"set -euo pipefail; export PYTHONPATH={shlex.quote(python_path)} "
+        f"MOTIONLAB_REQUEUE={allocated} MOTIONLAB_ALLOCATED={allocated}; "
+    )
     return prefix.replace("{", "{{").replace("}", "}}")
 
 
-def _packages() -> Path:
+def _packages_folder() -> Path:
     """Return a folder in which any Python finds our packages.
 
     An installed project lies among other libraries, which must not shadow a conda environment's.
     So jobs then get a folder of links to our packages alone.
     """
-    if (PROJECT / "pyproject.toml").exists():
+    is_checkout = (PROJECT / "pyproject.toml").exists()
+    if is_checkout:
         return PROJECT
     folder = Path("cache/packages", PROJECT.relative_to(PROJECT.anchor)).absolute()
     folder.mkdir(parents=True, exist_ok=True)
     for name in PACKAGES:
-        if not Path(folder, name).is_symlink():
-            Path(folder, name).symlink_to(PROJECT / name)
+        link = folder / name
+        if not link.is_symlink():
+            link.symlink_to(PROJECT / name)
     return folder

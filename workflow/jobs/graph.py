@@ -1,59 +1,92 @@
-"""The planned jobs. Each has a name, a module and a spec, and its inputs follow from the spec.
-
-The plan is one SQLite file, from which a cluster job reads its own entry.
-"""
+"""The planned jobs. Each has a name, a module and a spec, and its inputs follow from the spec."""
 
 import hashlib
 import json
-import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache, cached_property
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from models.core.settings import Architecture
-from motion.core import layout
 from motion.core.clips import Clip
-from motion.core.disk import full_disk_among
 from motion.core.errors import InputError
 from motion.core.files import digest, write_text
+from motion.core.layout import (
+    CACHE,  # noqa  # fmt: skip  # MOVED
+    LISTINGS,
+    PLAN,  # noqa  # fmt: skip  # MOVED
+    RESULTS,  # noqa  # fmt: skip  # MOVED
+    SPECS,
+)
 from motion.core.settings import Recorded, Settings
 from motion.predict.settings import WEIGHTS
-from workflow.jobs.credentials import remove_written_credentials
 from workflow.jobs.digests import code_digest
 from workflow.jobs.patterns import RULES, TARGETS
+from workflow.jobs.plan_file import PlanFile
 
-RESULTS, CACHE = layout.RESULTS, layout.CACHE
-PLAN, SPECS = layout.PLAN, layout.SPECS
-_PLAN_VERSION = 1  # an earlier one was made by code that wrote passwords and tokens down
-
-# Fields that are no part of a name: where things lie, and lists that keys stand for already.
-_NAMELESS = ("store", "stores", "sealed", "rendered", "splits")
+# Fields that are no part of a job's name: where things lie, and lists that keys stand for already.
+_FIELDS_OUTSIDE_NAMES = ("store", "stores", "sealed", "rendered", "splits")
+_LISTING_NAME_LENGTH = 16  # hexadecimal digits
 
 
 class Job(NamedTuple):
+    """A planned job.
+
+    Attributes:
+        module: What it runs, with `python -m`.
+        spec: The file that tells the module what to do.
+        listings: The files of clips that the spec names.
+        code: The digest of the code that it runs. It is empty if an edit should not rerun the job.
+        gpu: Whether it can use a GPU.
+        inputs: The files of other jobs that it reads.
+        after: Inputs that order jobs, but rerun none.
+    """
+
     module: str
-    spec: str  # the file that tells the module what to do
+    spec: str
     listings: list[str]
     code: str
     gpu: bool
     inputs: list[str]
-    after: list[str]  # inputs that order jobs, but rerun none
+    after: list[str]
 
 
-class _Needs(NamedTuple):
+class _Output(NamedTuple):
+    """The file that Snakemake knows a job by, and that job's rule."""
+
+    rule: str
+    file: str
+
+
+class _UserFile(NamedTuple):
+    """What stands for a user's file in names, and the modules that are needed to load it."""
+
+    content: str
+    modules: list[str]
+
+
+class _Dependencies(NamedTuple):
+    """The paths that a spec names, and the modules that its job will load by name."""
+
     paths: set[Path]
     modules: set[str]
 
 
 class Graph:
+    """The jobs that this process has planned. It also reads those of earlier calls.
+
+    A job depends on another by having that job's output, as a `Path`, anywhere in its spec.
+    """
+
     def __init__(self) -> None:
-        self.jobs: dict[tuple[str, str], Job] = {}
-        self._made: dict[Path, tuple[str, str]] = {}  # what specs name: its rule, and its file
-        self._outside: dict[Path, tuple[str, list[str]]] = {}
+        self.jobs: dict[tuple[str, str], Job] = {}  # by rule and name
+        self._plan = PlanFile()
+        self._outputs: dict[Path, _Output] = {}  # by the path that specs name
+        self._user_files: dict[Path, _UserFile] = {}
         self._listings: set[Path] = set()
-        self._code, self._write = cache(code_digest), cache(self._write_file)
+        self._written: set[str] = set()
+        self._code_digest = cache(code_digest)
 
     def add(
         self,
@@ -66,123 +99,153 @@ class Graph:
         version: str = "spec",
         **wildcards: str,
     ) -> Path:
-        """Plan a job, and return the file or the model's folder that it makes."""
-        pattern = RULES[rule]
-        output = Path(pattern.outputs[0].format(name=name, **wildcards))
-        made = output.parent if output.name == WEIGHTS else output
-        if (rule, name) not in self.jobs:
-            content = self._walk(spec, needs := _Needs(set(), set()))
-            path = SPECS / rule / f"{name}.{digest(content) if rule in TARGETS else version}.json"
-            sources = [self._made[each] for each in needs.paths if each in self._made]
-            self.jobs[rule, name] = job = Job(
-                module,
-                str(path),
-                sorted(map(str, needs.paths & self._listings)),
-                self._code(module, *sorted(needs.modules)) if pattern.by_code else "",
-                gpu,
-                sorted(file for maker, file in sources if not RULES[maker].orders_only),
-                sorted(file for maker, file in sources if RULES[maker].orders_only),
-            )
-            self._keep(job.spec, spec.model_dump_json())
-            self._keep(f"{rule}:{name}", json.dumps(job))
-            self._made[made] = rule, str(output)
-        return made
+        """Plan a job, unless its rule has one of this name already.
+
+        Args:
+            rule: A key of `RULES`.
+            name: The job's wildcard `name`, which becomes part of its output's path.
+            module: The module that the job runs.
+            spec: What that module is told.
+            gpu: Whether the job can use a GPU.
+            version: Part of the spec's file name, so that a new one reruns the job. A target's is
+                the digest of its spec.
+            wildcards: The values of the rule's other wildcards.
+
+        Returns:
+            The file that the job makes, or the folder if that is a model.
+        """
+        output = Path(RULES[rule].outputs[0].format(name=name, **wildcards))
+        result = output.parent if output.name == WEIGHTS else output
+        if (rule, name) in self.jobs:
+            return result
+
+        dependencies = _Dependencies(set(), set())
+        content = self._content(spec, dependencies)
+        if rule in TARGETS:
+            version = digest(content)
+        code = ""
+        if RULES[rule].by_code:
+            code = self._code_digest(module, *sorted(dependencies.modules))
+        needed = [self._outputs[path] for path in dependencies.paths if path in self._outputs]
+        job = Job(
+            module=module,
+            spec=str(SPECS / rule / f"{name}.{version}.json"),
+            listings=sorted(str(path) for path in dependencies.paths & self._listings),
+            code=code,
+            gpu=gpu,
+            inputs=sorted(file for maker, file in needed if not RULES[maker].orders_only),
+            after=sorted(file for maker, file in needed if RULES[maker].orders_only),
+        )
+
+        self.jobs[rule, name] = job
+        self._outputs[result] = _Output(rule, str(output))
+        self._plan.write(job.spec, spec.model_dump_json())
+        self._plan.write(_job_key(rule, name), json.dumps(job))
+        return result
 
     def run(self, rule: str, about: str, module: str, spec: Settings, *, gpu: bool = False) -> Path:
-        """Plan a job that is named by what it is, so that all who ask for it share it."""
+        """Plan a job that is named by what it is, so that all who ask for it share it.
+
+        Its name is the readable `about`, and then its spec's `identity`. The rest is as in `add`.
+        """
         return self.add(rule, f"{about}-{self.identity(spec)}", module, spec, gpu=gpu)
 
     def identity(self, spec: Settings) -> str:
-        return digest(self._walk(spec, _Needs(set(), set())))
+        """Return a digest of what a spec asks for, which is the same wherever its files lie."""
+        return digest(self._content(spec, _Dependencies(set(), set())))
 
     def listing(self, rows: Iterable[tuple[object, ...]]) -> Path:
-        """Return the file that tells jobs of some clips. It is named by its content."""
+        """Return the file that tells jobs of some clips, one a row. It is named by its content."""
         text = json.dumps(list(rows), sort_keys=True)
-        path = layout.LISTINGS / f"{hashlib.sha256(text.encode()).hexdigest()[:16]}.json"
-        self._keep(str(path), text)
+        name = hashlib.sha256(text.encode()).hexdigest()[:_LISTING_NAME_LENGTH]
+        path = LISTINGS / f"{name}.json"
+        self._plan.write(str(path), text)
         self._listings.add(path)
         return path
 
     def listed(self, stem: str) -> list[Any]:
         """Return the rows of a listing of any call, or none if the plan was deleted since."""
-        text = self._kept(str(layout.LISTINGS / f"{stem}.json"))
-        return list(map(tuple, json.loads(text or "[]")))
+        text = self._plan.read(str(LISTINGS / f"{stem}.json"))
+        if text is None:
+            return []
+        return [tuple(row) for row in json.loads(text)]
 
     def outside(self, path: Path, content: str, modules: Iterable[str] = ()) -> None:
-        """Name jobs by the `content` of a user's file or model, and not by where it lies."""
-        self._outside[path] = content, list(modules)
+        """Name jobs by the content of a user's file or model, and not by where it lies.
+
+        Args:
+            content: A digest of all of it.
+            modules: The modules that a job loads by name when it reads it, such as a backbone's.
+        """
+        self._user_files[path] = _UserFile(content, list(modules))
 
     def recall(self, rule: str, output: Path) -> bool:
         """Let specs name what a job of an earlier call makes. Return whether there was one."""
-        if known := self._kept(f"{rule}:{output.name}") is not None:
-            self._made[output] = rule, str(output)
-        return known
+        if self._plan.read(_job_key(rule, output.name)) is None:
+            return False
+        self._outputs[output] = _Output(rule, str(output))
+        return True
 
     def get(self, rule: str, name: str) -> Job:
+        """Return a job of this call or of an earlier one. Raise InputError if none planned it."""
         if (rule, name) in self.jobs:
             return self.jobs[rule, name]
-        if not (entry := self._kept(f"{rule}:{name}")):
+        entry = self._plan.read(_job_key(rule, name))
+        if not entry:
             raise InputError(
                 f"no table has planned {name}. Ask for one, such as results/table4.csv."
             )
-        return Job(*json.loads(entry))
+        return Job._make(json.loads(entry))
 
     def spec(self, rule: str, name: str) -> str:
-        return str(self._kept(self.get(rule, name).spec))
+        """Return a job's spec as JSON."""
+        return str(self._plan.read(self.get(rule, name).spec))
 
     def write_files(self, job: Job) -> None:
         """Put a job's spec and listings where it reads them."""
         for path in (job.spec, *job.listings):
-            self._write(path)
+            if path not in self._written:
+                write_text(Path(path), str(self._plan.read(path)), durable=False)
+                self._written.add(path)
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        try:
-            with self._plan:
-                yield
-        except sqlite3.Error as error:
-            full = full_disk_among([CACHE])
-            if full or getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
-                raise InputError(full or f"the disk is full at {CACHE.resolve()}") from None
-            raise InputError(f"{PLAN}: {error}. If it is damaged, delete it.") from None
+    def transaction(self) -> AbstractContextManager[None]:
+        """Return a context that saves all that is planned in it, or none of it."""
+        return self._plan.transaction()
 
-    def _walk(self, value: Any, needs: _Needs) -> Any:
-        """Note all that a part of a spec names, and return what stands for that part in a name."""
+    def _content(self, value: Any, dependencies: _Dependencies) -> Any:
+        """Return what stands for a part of a spec in a name, and add to what it depends on."""
         if isinstance(value, Path):
-            content, modules = self._outside.get(value, (str(value), []))
-            needs.paths.add(value)
-            needs.modules.update(modules)
-            return content
+            dependencies.paths.add(value)
+            user_file = self._user_files.get(value)
+            if user_file is None:
+                return str(value)
+            dependencies.modules.update(user_file.modules)
+            return user_file.content
         if isinstance(value, Settings):
-            needs.modules.update(value.code if isinstance(value, Architecture) else [])
-            fields = value.written() if isinstance(value, Recorded) else dict(value)
-            walked = {key: self._walk(each, needs) for key, each in fields.items()}
-            return {key: each for key, each in walked.items() if key not in _NAMELESS}
+            return self._settings_content(value, dependencies)
         if isinstance(value, dict):
-            return {self._walk(key, needs): self._walk(each, needs) for key, each in value.items()}
-        if isinstance(value, list) and value and isinstance(value[0], Clip):
-            return [(clip.id, clip.fingerprint) for clip in value]
-        if isinstance(value, list) and value and not isinstance(value[0], str):
-            return [self._walk(each, needs) for each in value]
+            return {
+                self._content(key, dependencies): self._content(item, dependencies)
+                for key, item in value.items()
+            }
+        if isinstance(value, list) and value:
+            if isinstance(value[0], Clip):
+                return [(clip.id, clip.fingerprint) for clip in value]
+            if not isinstance(value[0], str):
+                return [self._content(item, dependencies) for item in value]
         return value
 
-    def _write_file(self, path: str) -> None:
-        write_text(Path(path), str(self._kept(path)), durable=False)
+    def _settings_content(self, settings: Settings, dependencies: _Dependencies) -> dict[str, Any]:
+        if isinstance(settings, Architecture):
+            dependencies.modules.update(settings.code)
+        fields = settings.written() if isinstance(settings, Recorded) else dict(settings)
+        content = {}
+        for key, value in fields.items():
+            part = self._content(value, dependencies)  # a job depends on every field
+            if key not in _FIELDS_OUTSIDE_NAMES:
+                content[key] = part
+        return content
 
-    def _keep(self, key: str, text: str) -> None:
-        if self._kept(key) != text:
-            self._plan.execute("replace into plan values (?, ?)", (key, text))
 
-    def _kept(self, key: str) -> str | None:
-        row = self._plan.execute("select text from plan where key = ?", (key,)).fetchone()
-        return row and row[0]
-
-    @cached_property
-    def _plan(self) -> sqlite3.Connection:
-        CACHE.mkdir(exist_ok=True)
-        plan = sqlite3.connect(PLAN, timeout=600, check_same_thread=False)
-        plan.execute("create table if not exists plan (key text primary key, text text)")
-        if plan.execute("pragma user_version").fetchone()[0] < _PLAN_VERSION:
-            remove_written_credentials(plan)
-            plan.execute(f"pragma user_version = {_PLAN_VERSION}")
-        return plan
+def _job_key(rule: str, name: str) -> str:
+    return f"{rule}:{name}"

@@ -1,94 +1,158 @@
-"""What tells one rule from another."""
+"""What tells one rule from another. `workflow/Snakefile` makes a rule of each entry of `RULES`."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
-_GPUS = " --gpus {resources.gpu}"
-_ON_DEVICE = _GPUS + " --code {params.code}"
-_MODEL = "/model/model.safetensors /model/model.json"
+_GPU_OPTIONS = " --gpus {resources.gpu}"
+_DEVICE_OPTIONS = _GPU_OPTIONS + " --code {params.code}"
+_MODEL_FILES = ("/model/model.safetensors", "/model/model.json")
 
 
-class Pattern(NamedTuple):
-    """A job writes `stem` with each of `endings`. The first is what other jobs' specs name."""
+@dataclass(frozen=True)
+class Pattern:
+    """The outputs and the command of one rule. Every rule runs a module on a spec.
+
+    Attributes:
+        does: What the rule does, as `snakemake --list-rules` says it.
+        stem: The start of its outputs' paths, with its wildcards.
+        endings: The rest of each output's path. The first is what other jobs' specs name.
+        argument_ending: The ending of the path that its module is given, if it has several outputs.
+        options: Further options of its module.
+        local: Whether it stays off the cluster. It is then light, or it downloads, and compute
+            nodes may be offline.
+        by_code: Whether an edit to its code reruns it. If not, settings and an algorithm's version
+            name what it makes.
+        orders_only: Whether it reruns none of its readers, since their names stand for its content.
+        grouped: Whether several of its short jobs share one cluster job.
+        reported: Its caption and category in `snakemake --report`, if it is in that.
+    """
 
     does: str
     stem: str
-    endings: str = ""
-    given: str | None = None  # the ending that its module is given, where it writes several
+    endings: tuple[str, ...] = ("",)
+    argument_ending: str | None = None
     options: str = ""
-    local: bool = False  # it is light, or it downloads, and compute nodes may be offline
-    by_code: bool = True  # if not, settings and an algorithm's version name what it makes
-    orders_only: bool = False  # its readers' names stand for its content, so it reruns none
+    local: bool = False
+    by_code: bool = True
+    orders_only: bool = False
     grouped: bool = False
-    reported: str | None = None  # its caption and category in `snakemake --report`
+    reported: str | None = None
 
     @property
     def outputs(self) -> list[str]:
-        return [self.stem + ending for ending in self.endings.split(" ")]
+        """The paths that a job writes, with their wildcards."""
+        return [self.stem + ending for ending in self.endings]
 
     @property
     def command(self) -> str:
-        start = "python -P -m motion.core.launch {params.module} {input.spec:q}"
-        stem = self.stem.replace("{name}", "{wildcards.name:q}")
-        output = "{output:q}" if self.given is None else stem + self.given
-        return f"{start} {output} --threads {{threads}}{self.options} &> {{log:q}}"
+        """The rule's `shell`, in which Snakemake fills the braces."""
+        if self.argument_ending is None:
+            output = "{output:q}"
+        else:
+            output = self.stem.replace("{name}", "{wildcards.name:q}") + self.argument_ending
+        launch = "python -P -m motion.core.launch {params.module} {input.spec:q}"
+        return f"{launch} {output} --threads {{threads}}{self.options} &> {{log:q}}"
 
     def log(self, rule: str) -> str:
-        wildcards = re.findall(r"\{(\w+)", self.stem)
-        return "/".join(["results/logs", rule, *(f"{{{name}}}" for name in wildcards)]) + ".log"
-
-
-def _source(does: str, stem: str, *, options: str = "", local: bool = False) -> Pattern:
-    return Pattern(does, stem, options=options, local=local, by_code=False, orders_only=True)
+        """Return the path of a job's log, with the same wildcards as its outputs."""
+        wildcards = re.findall(r"\{\w+\}", self.stem)
+        return "/".join(["results/logs", rule, *wildcards]) + ".log"
 
 
 RULES = {
-    "render": _source("Write a demo dataset's videos", "cache/footage/{dataset}/{name}.rendered"),
-    "extract": _source(
-        "Append a batch of clips to a store", "{store}/.work/extracted/{name}", options=_GPUS
+    "render": Pattern(
+        does="Write a demo dataset's videos",
+        stem="cache/footage/{dataset}/{name}.rendered",
+        by_code=False,
+        orders_only=True,
     ),
-    "seal": _source("Check a stream, and make it readable", "{store}/.work/sealed/{name}"),
-    "download": _source("Fetch published weights", "cache/weights/{name}.safetensors", local=True),
+    "extract": Pattern(
+        does="Append a batch of clips to a store",
+        stem="{store}/.work/extracted/{name}",
+        options=_GPU_OPTIONS,
+        by_code=False,
+        orders_only=True,
+    ),
+    "seal": Pattern(
+        does="Check a stream, and make it readable",
+        stem="{store}/.work/sealed/{name}",
+        by_code=False,
+        orders_only=True,
+    ),
+    "download": Pattern(
+        does="Fetch published weights",
+        stem="cache/weights/{name}.safetensors",
+        local=True,
+        by_code=False,
+        orders_only=True,
+    ),
     "describe": Pattern(
-        "Have a language model describe classes",
-        "results/descriptions/{name}.yaml",
+        does="Have a language model describe classes",
+        stem="results/descriptions/{name}.yaml",
         local=True,
         by_code=False,
     ),
-    "text_bank": Pattern("Encode classes' texts", "results/text/{name}.safetensors", local=True),
-    "features": Pattern(
-        "Cache frozen features", "cache/features/{name}.safetensors", options=_ON_DEVICE
+    "text_bank": Pattern(
+        does="Encode classes' texts",
+        stem="results/text/{name}.safetensors",
+        local=True,
     ),
-    # A checkpoint is no output, since Snakemake deletes those before a retry.
+    "features": Pattern(
+        does="Cache frozen features",
+        stem="cache/features/{name}.safetensors",
+        options=_DEVICE_OPTIONS,
+    ),
     "train": Pattern(
-        "Train a model",
-        "results/runs/{name}",
-        f"{_MODEL} /curve.csv /run.json",
-        "",
-        _ON_DEVICE + " --checkpoint-seconds {resources.checkpoint_seconds}",
+        does="Train a model",
+        stem="results/runs/{name}",
+        # A checkpoint is no output, since Snakemake deletes those before a retry.
+        endings=(*_MODEL_FILES, "/curve.csv", "/run.json"),
+        argument_ending="",
+        options=_DEVICE_OPTIONS + " --checkpoint-seconds {resources.checkpoint_seconds}",
     ),
     "evaluate": Pattern(
-        "Score test clips", "results/runs/{name}.npz", options=_ON_DEVICE, grouped=True
+        does="Score test clips",
+        stem="results/runs/{name}.npz",
+        options=_DEVICE_OPTIONS,
+        grouped=True,
     ),
     "experiment": Pattern(
-        "Train and score in one job", "results/experiments/{name}.npz", options=_ON_DEVICE
+        does="Train and score in one job",
+        stem="results/experiments/{name}.npz",
+        options=_DEVICE_OPTIONS,
     ),
-    "measure": Pattern("Measure a model", "results/measurements/{name}.json", options=_ON_DEVICE),
+    "measure": Pattern(
+        does="Measure a model",
+        stem="results/measurements/{name}.json",
+        options=_DEVICE_OPTIONS,
+    ),
     "pack": Pattern(
-        "Leave a study's model in one folder", "results/studies/{name}", _MODEL, "/model"
+        does="Leave a study's model in one folder",
+        stem="results/studies/{name}",
+        endings=_MODEL_FILES,
+        argument_ending="/model",
     ),
     "table": Pattern(
-        "Compute a table from saved scores",
-        "results/{name}",
-        ".csv .md .tex",
-        ".csv",
+        does="Compute a table from saved scores",
+        stem="results/{name}",
+        endings=(".csv", ".md", ".tex"),
+        argument_ending=".csv",
         local=True,
         reported="table",
     ),
     "figure": Pattern(
-        "Draw a figure", "results/{name}", ".png .pdf", ".png", local=True, reported="figure"
+        does="Draw a figure",
+        stem="results/{name}",
+        endings=(".png", ".pdf"),
+        argument_ending=".png",
+        local=True,
+        reported="figure",
     ),
-    "html": Pattern("Gather tables and figures in one page", "results/{name}.html", local=True),
+    "html": Pattern(
+        does="Gather tables and figures in one page",
+        stem="results/{name}.html",
+        local=True,
+    ),
 }
 # Users ask for these by name. Any other job is planned on the way to one of them.
 TARGETS = ("table", "figure", "html", "pack")

@@ -1,52 +1,102 @@
-"""Everything that learns from clips. Each file here is found by itself; `base.py` says how."""
+"""Everything that learns from clips. Each learner is a class in a file of its own.
 
-import pkgutil
+`base.py` has the interface, which the tasks call.
+
+To add a learner, add one file here with a subclass of `Learner` that has `names` and `scores`. It
+is found by itself, and `NAME_STREAMS` is then a method of any table, and `NAME` a study's learner.
+"""
+
 from functools import cache
-from importlib import import_module
 
 from motion.core.errors import InputError
+from motion.core.plugins import find_subclasses
 from motion.core.settings import require
-from motion.streams.kinds import STREAM_SETS
-from workflow.config.layout import Row
+from motion.streams.kinds import STREAM_SETS, Kind
+from workflow.config.rows import Row
 from workflow.config.schema import Config
 from workflow.learners.base import Learner
 
-
-def learners(config: Config) -> dict[str, type[Learner]]:
-    """Return the class of each learner that a method can name."""
-    named = {name: kind for kind in _classes() for name in kind.names}
-    return named | dict.fromkeys(config.models, named["i3d"])
+LearnerClasses = dict[str, type[Learner]]
 
 
-def resolve(row: Row, config: Config, where: str) -> tuple[type[Learner], Row]:
-    """Return a row's learner, and the row with the `model` and `streams` that its method means."""
+def learner_classes(config: Config) -> LearnerClasses:
+    """Return the class of each learner by its name. Each key of `models` names a network."""
+    classes = {}
+    for learner_class in _find_classes():
+        for name in learner_class.names:
+            classes[name] = learner_class
+    network_class = classes["i3d"]
+    return classes | dict.fromkeys(config.models, network_class)
+
+
+def resolve_row(row: Row, config: Config, where: str) -> tuple[type[Learner], Row]:
+    """Find the learner that a row means.
+
+    Args:
+        where: The layout's name in messages.
+
+    Returns:
+        The learner's class, and the row with the `model` and `streams` that its method stands for.
+
+    Raises:
+        InputError: if the row names no learner, or gives the action to one that cannot take it.
+    """
     if row.head:
-        kind = next(kind for kind in _classes() if row.head in kind.heads)
-        return kind, row.model_copy(update={"model": next(iter(kind.names))})
-    known, name = learners(config), row.model or row.method
-    methods = {
-        f"{learner}_{ending}": {"model": learner, "streams": streams}
-        for ending, streams in STREAM_SETS.items()
-        for learner in known
-        if known[learner].reads_footage and f"{learner}_{ending}" not in config.models
-    }
-    if name in methods and not row.streams:
-        row = row.model_copy(update=methods[name])
+        return _resolve_head(row)
+
+    classes = learner_classes(config)
+    methods = _methods_with_streams(classes, config)
     name = row.model or row.method
-    if row.features and not (name in known and known[name].on_features):
-        name = "clip"
-    elif not (row.features or row.streams or row.with_action or name in config.models):
-        whole = [key for key in known if key in config.models or not known[key].reads_footage]
-        paired = [key for key, parts in methods.items() if parts["model"] not in config.models]
-        require(name, [*whole, *paired], where, "method")
-    require(name, list(known), where, "learner")
-    if row.with_action and not known[name].takes_action:
+    if name in methods and not row.streams:
+        name, streams = methods[name]
+        row = row.model_copy(update={"streams": streams})
+
+    if row.features:
+        reads_features = name in classes and classes[name].on_features
+        if not reads_features:
+            name = "clip"  # features alone stand for CLIP's own zero-shot answer
+    elif not (row.streams or row.with_action or name in config.models):
+        # Only a baseline needs no streams. The other methods are listed for the suggestion.
+        require(name, _usual_methods(classes, config), where, "method")
+    require(name, list(classes), where, "learner")
+
+    if row.with_action and not classes[name].takes_action:
         raise InputError(f"{where}: only the audit's attackers can be given the action, not {name}")
-    return known[name], row.model_copy(update={"model": name})
+    return classes[name], row.model_copy(update={"model": name})
+
+
+def _resolve_head(row: Row) -> tuple[type[Learner], Row]:
+    """Find the learner that has a row's `head`. Its first name becomes the row's `model`."""
+    learner_class = next(found for found in _find_classes() if row.head in found.heads)
+    name = next(iter(learner_class.names))
+    return learner_class, row.model_copy(update={"model": name})
+
+
+def _methods_with_streams(
+    classes: LearnerClasses, config: Config
+) -> dict[str, tuple[str, list[Kind]]]:
+    """Return the learner and the streams of each `LEARNER_STREAMS` that is no key of `models`."""
+    methods = {}
+    for ending, streams in STREAM_SETS.items():
+        for name, learner_class in classes.items():
+            method = f"{name}_{ending}"
+            if learner_class.reads_footage and method not in config.models:
+                methods[method] = (name, streams)
+    return methods
+
+
+def _usual_methods(classes: LearnerClasses, config: Config) -> list[str]:
+    """Return the baselines, the keys of `models`, and the other learners with their streams."""
+    methods = [name for name in classes if name in config.models or not classes[name].reads_footage]
+    for method, (name, _) in _methods_with_streams(classes, config).items():
+        if name not in config.models:
+            methods.append(method)
+    return methods
 
 
 @cache
-def _classes() -> list[type[Learner]]:
-    modules = [import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__)]
-    found = (value for module in modules for value in vars(module).values())
-    return [x for x in found if isinstance(x, type) and issubclass(x, Learner)]
+def _find_classes() -> list[type[Learner]]:
+    return find_subclasses(__name__, Learner)
+
+
+learners = learner_classes  # MOVED

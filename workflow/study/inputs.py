@@ -1,188 +1,185 @@
-"""Choose the streams that a study's learners read."""
+"""Choose the streams that a study's learners read, from its videos or from a ready store."""
 
-from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from motion.core.errors import InputError
 from motion.store.reader import chosen_streams
 from motion.store.recipes import find_recipe, recorded_footage
-from motion.streams.kinds import KINDS, Kind, Mhi, Stream, strength_of
-from motion.streams.recipe import (
-    RECIPES,
-    Recipe,
-    as_released,
-    is_preset,
-    laid_over,
-    load_recipe,
-    names_footage,
-    protecting,
-    recipe_keys,
-)
-from motion.video.framing import Footage, Reading, Sensor
-from workflow.config.layers import merged, varied
-from workflow.config.schema import Config, Study
+from motion.streams.kinds import Kind, Mhi, Stream, strength_of
+from motion.streams.recipe import Recipe, as_released, protecting
+from motion.video.framing import Footage, Sensor
+from workflow.config.schema import Study
 from workflow.data.footage import footage_change, footage_for, own_streams
 from workflow.data.planner import Planner
+from workflow.study.recipes import (
+    DottedKeys,
+    recipe_changes,
+    recipe_in_config,  # noqa  # fmt: skip  # MOVED
+    study_changes,
+    without_sections,
+)
 
-Changes = dict[str, Any]  # dotted config keys
 
+class LearnerInput(NamedTuple):
+    """What a learner reads in a study.
 
-class StudyInput(NamedTuple):
-    changes: Changes
-    streams: dict[Kind, Stream]  # of motion, that there are to read
+    Attributes:
+        changes: The config keys that its rows set.
+        streams: The streams of motion that there are to read under those changes.
+    """
+
+    changes: DottedKeys
+    streams: dict[Kind, Stream]
 
     @property
     def sensor(self) -> Sensor:
+        """What filmed the clips."""
         return next(iter(self.streams.values())).sensor
 
     @property
     def strength(self) -> float | None:
+        """The strength of the flow's protection, or None if it has none."""
         return strength_of(self.streams.get("flow"))
 
-    def at_strength(self, strength: float | None) -> "StudyInput":
-        """Return this input's flow as the private recipe stores it, or else bare, with an MHI."""
+    def protected(self, strength: float) -> "LearnerInput":
+        """Return this input's flow as the private recipe stores it, at some strength."""
         flow = self.streams["flow"].source
-        recipe = protecting(flow).at_strength(strength)
-        if strength is None:
-            mhi = Mhi(frames=flow.frames, size=flow.size)
-            recipe = Recipe.of([flow]).model_copy(update={"mhi": mhi})
-        kept = {
-            k: x for k, x in self.changes.items() if not k.startswith(("recipe", "crop", "frames"))
-        }
-        return StudyInput(kept | _reading(recipe), recipe.streams())
+        return self._with_recipe(protecting(flow).at_strength(strength))
+
+    def unprotected(self) -> "LearnerInput":
+        """Return this input's flow as it is before protection, with an MHI of the same shape."""
+        flow = self.streams["flow"].source
+        mhi = Mhi(frames=flow.frames, size=flow.size)
+        return self._with_recipe(Recipe.of([flow]).model_copy(update={"mhi": mhi}))
 
     def describe(self) -> str:
-        streams = " and ".join(
-            f"{s.frames} frames of {'protected ' * s.protected}{s.title} at {s.size[1]}x{s.size[0]}"
-            for s in self.streams.values()
-        )
+        """Say what the streams are, as part of a sentence."""
+        parts = []
+        for stream in self.streams.values():
+            title = f"protected {stream.title}" if stream.protected else stream.title
+            height, width = stream.size
+            parts.append(f"{stream.frames} frames of {title} at {width}x{height}")
+        text = " and ".join(parts)
         rate = next(iter(self.streams.values())).rate
-        return f"{streams}, measured at {rate:g} frames a second" if rate else streams
+        return f"{text}, measured at {rate:g} frames a second" if rate else text
+
+    def _with_recipe(self, recipe: Recipe) -> "LearnerInput":
+        kept = without_sections(self.changes, "recipe", "crop", "frames")
+        return LearnerInput(kept | recipe_changes(recipe), recipe.streams())
 
 
-def recipe_in_config(recipe: str) -> str | dict[str, Any]:
-    """Return what config holds for `--recipe`: a preset's name, or the keys that a file names."""
-    if is_preset(recipe):
-        return recipe
-    laid_over(load_recipe("study"), recipe)  # a mistake is named with its file
-    return recipe_keys(recipe)
+class InputChooser:
+    """Chooses what the learners of one study read."""
 
+    def __init__(self, planner: Planner, study: Study) -> None:
+        self._planner = planner
+        self._study = study
+        self._names_recipe = bool(study.recipe or study.size) or study.strength is not None
 
-def study_input(planner: Planner, study: Study, presets_recipe: bool) -> StudyInput:
-    """Return the study's recipe, or else the `presets_recipe` for a learner that needs it.
+    def choose(self, *, prefers_preset: bool) -> LearnerInput:
+        """Return the study's recipe, or the preset's for a learner that prefers it.
 
-    A ready store is read by the first recipe that it holds: one of those, or else its only one.
-    A study that names a recipe or a size gets no other.
-    """
-    named = bool(study.recipe or study.size or study.strength is not None)
-    usual = [_by_study(planner.config, study)]
-    if not named:
-        presets = footage_change(Footage())
-        presets |= {"recipe.sensor": study.sensor} if study.sensor else {}
-        usual.insert(0 if presets_recipe else 1, presets)
-    if store := planner.benchmarks.ready_store(study.dataset):
-        held = chosen_streams(store, planner.benchmarks.contents(store), None)
-        return _from_store(planner, study, held, usual, named)
-    return _from_videos(planner, study, usual[0])
+        A study that names a recipe, a size or a strength gets no other. A ready store is read by
+        the first recipe that it holds: one of those two, or else its only one.
+        """
+        candidates = [study_changes(self._planner.config, self._study)]
+        if not self._names_recipe:
+            candidates.insert(0 if prefers_preset else 1, self._preset_changes())
+        store = self._planner.benchmarks.ready_store(self._study.dataset)
+        if store:
+            return self._from_store(store, candidates)
+        return self._from_videos(candidates[0])
 
+    def _preset_changes(self) -> DottedKeys:
+        """Return the changes by which the preset's recipe suits the study's footage."""
+        changes = footage_change(Footage())
+        if self._study.sensor:
+            changes["recipe.sensor"] = self._study.sensor
+        return changes
 
-def _from_videos(planner: Planner, study: Study, changes: Changes) -> StudyInput:
-    """A folder of an earlier release goes on with what its recipe meant there."""
-    if study.recipe and (held := own_streams(planner, study.dataset)):
-        with suppress(InputError):
-            earlier = _by_study(planner.config, study, as_released(study.recipe))
-            earliers = _tried(planner, study, earlier).streams.values()
-            footages = [None, *recorded_footage(held, next(iter(earliers)))]
-            if any(all(x.with_footage(y) in held for x in earliers) for y in footages):
-                changes = earlier
-    footage = footage_for(planner, study.dataset, _recipe(planner, study, changes))
-    return _tried(planner, study, changes, footage_change(footage))
+    def _from_videos(self, changes: DottedKeys) -> LearnerInput:
+        changes = self._as_stored_earlier() or changes
+        footage = footage_for(self._planner, self._study.dataset, self._recipe(changes))
+        return self._input_of_footage(changes, footage)
 
+    def _as_stored_earlier(self) -> DottedKeys | None:
+        """Return the changes for what an earlier release stored under this study's recipe, if any.
 
-def _from_store(
-    planner: Planner, study: Study, held: list[Stream], usual: list[Changes], named: bool
-) -> StudyInput:
-    kinds, candidates = {stream.kind for stream in held}, list(usual)
-    if study.recipe:  # as `motion extract` took it
-        found = find_recipe(held, study.recipe, sensor=study.sensor, strength=study.strength)
-        candidates += [_by_study(planner.config, study, found)] if found else []
-    if not named and all(study.sensor in (None, stream.sensor) for stream in held):
-        candidates += _by_store(held)
-    for changes in candidates:
-        with suppress(InputError):  # the study's `set` may suit only another recipe
-            recipe = _recipe(planner, study, changes)
-            is_open = recipe.footage == Footage()
-            for footage in [*recorded_footage(held, recipe), None] if is_open else [recipe.footage]:
-                tried = _tried(planner, study, changes, footage_change(footage))
-                streams = {kind: x for kind, x in tried.streams.items() if kind in kinds}
-                if streams and all(stream in held for stream in streams.values()):
-                    return tried._replace(streams=streams)
-    return _tried(planner, study, usual[0])  # planning refuses it, and says how the store differs
+        The same name or file meant other streams then, and their videos may be gone.
+        """
+        study = self._study
+        if not study.recipe:
+            return None
+        stored = own_streams(self._planner, study.dataset)
+        if not stored:
+            return None
+        with suppress(InputError):  # the recipe may have meant nothing then
+            changes = study_changes(self._planner.config, study, as_released(study.recipe))
+            wanted = list(self._input(changes).streams.values())
+            for footage in [None, *recorded_footage(stored, wanted[0])]:
+                if all(stream.with_footage(footage) in stored for stream in wanted):
+                    return changes
+        return None
 
+    def _from_store(self, store: str, candidates: list[DottedKeys]) -> LearnerInput:
+        stored = chosen_streams(store, self._planner.benchmarks.contents(store), None)
+        for changes in [*candidates, *self._store_candidates(stored)]:
+            with suppress(InputError):  # the study's `set` may suit only another recipe
+                found = self._find_in_store(changes, stored)
+                if found:
+                    return found
+        return self._input(candidates[0])  # planning refuses it, and says how the store differs
 
-def _tried(
-    planner: Planner, study: Study, changes: Changes, last: Changes | None = None
-) -> StudyInput:
-    """Return the input that some changes give, under the study's own `set` and the `last` ones."""
-    if any(key.startswith("frames") for key in planner.config.study_input | study.set):
-        changes = {key: x for key, x in changes.items() if key != "crop.rgb"}
-    changes = changes | study.set
-    changes = {key: x for key, x in changes.items() if key not in (last or {})} | (last or {})
-    return StudyInput(changes, planner.varied(changes, {}, "config").config.recipe.streams())
+    def _store_candidates(self, stored: list[Stream]) -> list[DottedKeys]:
+        """Return the changes for a recipe that the store itself suggests, if there is one."""
+        study = self._study
+        if study.recipe:
+            # This is how `motion extract` took the same name or file.
+            recipe = find_recipe(stored, study.recipe, sensor=study.sensor, strength=study.strength)
+            return [study_changes(self._planner.config, study, recipe)] if recipe else []
+        has_one_recipe = len({stream.kind for stream in stored}) == len(stored)
+        sensor_fits = all(study.sensor in (None, stream.sensor) for stream in stored)
+        if has_one_recipe and sensor_fits and not self._names_recipe:
+            return [recipe_changes(Recipe.of(stored))]
+        return []
 
+    def _find_in_store(self, changes: DottedKeys, stored: list[Stream]) -> LearnerInput | None:
+        """Return the input of some changes, if the store holds it. It may lack whole kinds."""
+        recipe = self._recipe(changes)
+        footages = [recipe.footage]
+        if recipe.footage == Footage():  # it is left open, so whatever the store records will do
+            footages = [*recorded_footage(stored, recipe), None]
+        stored_kinds = {stream.kind for stream in stored}
+        for footage in footages:
+            wanted = self._input_of_footage(changes, footage)
+            streams = {kind: s for kind, s in wanted.streams.items() if kind in stored_kinds}
+            if streams and all(stream in stored for stream in streams.values()):
+                return LearnerInput(wanted.changes, streams)
+        return None
 
-def _recipe(planner: Planner, study: Study, changes: Changes) -> Recipe:
-    return planner.varied(_tried(planner, study, changes).changes, {}, "config").config.recipe
+    def _input(self, changes: DottedKeys) -> LearnerInput:
+        return self._apply(self._with_study_set(changes))
 
+    def _input_of_footage(self, changes: DottedKeys, footage: Footage | None) -> LearnerInput:
+        """Return the input of some changes, whose streams record this footage."""
+        # Keys are applied in order, and no later one may undo these.
+        last = footage_change(footage)
+        changes = self._with_study_set(changes)
+        first = {key: value for key, value in changes.items() if key not in last}
+        return self._apply(first | last)
 
-def _by_study(config: Config, study: Study, recipe: Recipe | None = None) -> Changes:
-    """Return the changes that make learners read a `recipe`, which is by default the study's."""
-    changes = dict(config.study_input)
-    changes.pop("recipe", None)
-    if recipe and not recipe.footage and not names_footage(study.recipe or {}):
-        recipe = recipe.with_footage(Footage())
-    recipe = _with_reading(config, recipe) if recipe else _own_recipe(config, study)
-    recipe = recipe.of_sensor(study.sensor).at_strength(study.strength)
-    if study.recipe or study.size:
-        changes = {key: x for key, x in changes.items() if not key.startswith(("crop", "recipe"))}
-    if study.size:
-        recipe = laid_over(recipe, {str(kind): {"size": study.size} for kind in recipe.streams()})
-        changes |= dict.fromkeys(["features.study.size", "frames.size", "crop.rgb"], study.size)
-    return _reading(recipe) | changes
+    def _recipe(self, changes: DottedKeys) -> Recipe:
+        return self._planner.varied(self._with_study_set(changes), {}, "config").config.recipe
 
+    def _apply(self, changes: DottedKeys) -> LearnerInput:
+        config = self._planner.varied(changes, {}, "config").config
+        return LearnerInput(changes, config.recipe.streams())
 
-def _own_recipe(config: Config, study: Study) -> Recipe:
-    """Return the preset that a study names, or the `study` recipe under the keys that it names."""
-    own = config.study_input.get("recipe", {})
-    if not isinstance(own, dict):
-        raise InputError("study_input.recipe must hold a recipe's keys. A name goes in `recipe`.")
-    if study.recipe and is_preset(study.recipe):
-        return _with_reading(config, load_recipe(study.recipe)).with_footage(Footage())
-    recipe = _with_reading(config, load_recipe(merged(RECIPES["study"], own)))
-    if not study.recipe:
-        return recipe
-    dotted = {key: x for key, x in config.study_input.items() if key.startswith("recipe.")}
-    if dotted:
-        recipe = varied(config, _reading(recipe) | dotted, {}, "study_input").recipe
-    return laid_over(recipe, study.recipe)
-
-
-def _with_reading(config: Config, recipe: Recipe) -> Recipe:
-    """What the files hold is the same for any recipe."""
-    known = config.recipe.model_dump(include=set(Reading.model_fields), exclude_defaults=True)
-    return load_recipe(known | recipe.model_dump(exclude_defaults=True))
-
-
-def _by_store(held: list[Stream]) -> Iterator[Changes]:
-    if len({stream.kind for stream in held}) == len(held):
-        yield _reading(Recipe.of(held))
-
-
-def _reading(recipe: Recipe) -> Changes:
-    """Nothing is cropped, and RGB frames are as large as the largest that motion comes from."""
-    streams = recipe.streams()
-    largest = max(stream.source.size for stream in streams.values())
-    sizes = dict.fromkeys(KINDS, largest) | {kind: stream.size for kind, stream in streams.items()}
-    crops = {f"crop.{kind}": size for kind, size in sizes.items()}
-    return {"recipe": recipe.model_dump(), "frames.size": largest, **crops}
+    def _with_study_set(self, changes: DottedKeys) -> DottedKeys:
+        """Lay the study's own `set` over some changes."""
+        user_keys = self._planner.config.study_input | self._study.set
+        if any(key.startswith("frames") for key in user_keys):
+            # The crop was made to fit our own size of frames, and may not fit the user's.
+            changes = {key: value for key, value in changes.items() if key != "crop.rgb"}
+        return changes | self._study.set

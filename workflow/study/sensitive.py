@@ -1,73 +1,109 @@
 """Decide how each of a study's sensitive columns is attacked."""
 
 import math
-from typing import NamedTuple
 
 from motion.datasets.selection import Selection
 from reports.settings import SAME_RECORDING, Sensitive
 from workflow.data.stores import UnavailableError
+from workflow.study.grouping import Grouping
 from workflow.tasks.designs import LEAST_LINKED, Aim, Casting, attack_design, on_split
 
+MIN_NUMBERS = 3  # different values, for a column to be attacked as a number
 
-class SensitiveColumns(NamedTuple):
-    """`sides` are the study's split, if it uses one. `aim` has all but the column.
 
-    `person` is the column that names people.
-    """
+class AttackChooser:
+    """Tries the audit's designs on a study's clips, to learn which attacks can be made."""
 
-    used: Selection
-    sides: list[Selection]
-    aim: Aim
-    person: str | None
+    def __init__(self, clips: Selection, grouping: Grouping, n_folds: int, seed: int) -> None:
+        self._clips = clips
+        self._grouping = grouping
+        self._n_folds = n_folds
+        self._seed = seed
 
-    def attacks_on(self, name: str) -> list[Sensitive]:
-        """A number may be a code, so it is attacked as classes too."""
-        values = set(self.used.labelled_by(name).classes)
-        words = sorted(value for value in values if not _is_number(value))
-        classes, numbers = self._taken_as(name, False, len(values)), len(values) - len(words)
-        is_code = name in (self.aim.group, self.aim.recording, self.person)
-        if is_code or numbers < max(3, len(words)):
-            return [classes]
-        if words:
-            note = f"{name} is not attacked as a number, since {len(words)} value(s) are words."
-            return [classes.model_copy(update={"notes": [*classes.notes, note]})]
-        return [self._taken_as(name, True, len(values)), classes]
+    def attacks_on(self, column: str) -> list[Sensitive]:
+        """Return the attacks on a column: as classes, and before that as a number if it is one.
 
-    def is_on_split(self, column: Sensitive) -> bool:
-        aim = self.aim._replace(column=column.name, numeric=column.numeric)
-        return bool(on_split(self.used, self.sides, aim).own_test)
+        A number may be a code, which is why it is attacked as classes too.
+        """
+        values = set(self._clips.labelled_by(column).classes)
+        n_numbers = sum(_is_number(value) for value in values)
+        n_words = len(values) - n_numbers
+        as_classes = self._describe(column, numeric=False, n_values=len(values))
 
-    def _taken_as(self, name: str, numeric: bool, values: int) -> Sensitive:
-        """Where recordings cannot be kept apart, the further threats share them, and say so."""
-        aim = self.aim._replace(column=name, numeric=numeric)
-        apart, shared = (self._design(x) for x in (aim, aim._replace(recording=None)))
-        differs = shared and not (apart and apart.folds == shared.folds)
-        same, design = f"{name}/{SAME_RECORDING}" if differs else None, apart or shared
-        is_identity = name in (aim.group, self.person)
+        grouping = self._grouping
+        is_code = column in (grouping.group, grouping.recording, grouping.person)
+        if is_code or n_numbers < max(MIN_NUMBERS, n_words):
+            return [as_classes]
+        if n_words:
+            note = f"{column} is not attacked as a number, since {n_words} value(s) are words."
+            return [as_classes.model_copy(update={"notes": [*as_classes.notes, note]})]
+        as_number = self._describe(column, numeric=True, n_values=len(values))
+        return [as_number, as_classes]
+
+    def uses_own_split(self, sensitive: Sensitive) -> bool:
+        """Tell whether an attack is made on the dataset's own split, and not on folds."""
+        attack = self._specify(sensitive.name, sensitive.numeric, self._grouping.recording)
+        return bool(attack.own_test)
+
+    def _describe(self, column: str, *, numeric: bool, n_values: int) -> Sensitive:
+        """Describe one attack, which is tried both with recordings kept apart and with them shared.
+
+        Where recordings cannot be kept apart, the further threats share them, and say so.
+        """
+        grouping = self._grouping
+        apart = self._try_design(column, numeric, grouping.recording)
+        shared = self._try_design(column, numeric, recording=None)
+        design = apart or shared
+
+        setting = column
+        same_recording = None
+        if shared and (not apart or apart.folds != shared.folds):
+            same_recording = f"{column}/{SAME_RECORDING}"
+            if not apart:
+                setting = same_recording
+
+        is_identity = column in (grouping.group, grouping.person)
+        may_be_identity = not grouping.group and not numeric and n_values >= LEAST_LINKED
         return Sensitive(
-            name=name,
-            setting=same if same and not apart else name,
-            same_recording=same,
+            name=column,
+            setting=setting,
+            same_recording=same_recording,
             numeric=numeric,
-            identity=is_identity or (not (aim.group or numeric) and values >= LEAST_LINKED),
-            names_people=name == self.person,
-            testable=bool(design),
+            identity=is_identity or may_be_identity,
+            names_people=column == grouping.person,
+            testable=design is not None,
             least_p=design.least_p if design else 0,
             notes=design.notes if design else [],
         )
 
-    def _design(self, aim: Aim) -> Casting | None:
+    def _try_design(self, column: str, numeric: bool, recording: str | None) -> Casting | None:
+        """Return the attack's design, or None if no design could show leakage."""
         try:
-            return attack_design(self.used, on_split(self.used, self.sides, aim))
+            return attack_design(self._clips, self._specify(column, numeric, recording))
         except UnavailableError:
             return None
 
+    def _specify(self, column: str, numeric: bool, recording: str | None) -> Aim:
+        attack = Aim(
+            column=column,
+            numeric=numeric,
+            group=self._grouping.group,
+            recording=recording,
+            folds=self._n_folds,
+            seed=self._seed,
+        )
+        return on_split(self._clips, self._grouping.own_split, attack)
 
-def reported(columns: list[Sensitive]) -> list[Sensitive]:
-    """Of a number's two attacks, one that cannot be made is told only if neither can."""
-    first = {x.name: x for x in reversed(columns)}
-    tested = {x.name for x in columns if x.testable}
-    return [x for x in columns if x.testable or (x.name not in tested and x is first[x.name])]
+
+def attacks_to_report(attacks: list[Sensitive]) -> list[Sensitive]:
+    """Return the attacks that can be made, and the first on each column that has no such attack."""
+    covered = {attack.name for attack in attacks if attack.testable}
+    reported = []
+    for attack in attacks:
+        if attack.testable or attack.name not in covered:
+            reported.append(attack)
+            covered.add(attack.name)
+    return reported
 
 
 def _is_number(text: str) -> bool:

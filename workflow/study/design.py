@@ -1,0 +1,152 @@
+"""Make a study's choices: its folds, its attacks, its attackers, and what each learner reads."""
+
+from typing import NamedTuple
+
+from motion.core.errors import InputError, a_few
+from motion.datasets.selection import Selection
+from motion.streams.kinds import STREAM_SETS, streams_title
+from reports.settings import Sensitive, Shown
+from reports.study.correction import permutations_for
+from workflow.config.schema import Config, Study
+from workflow.data.planner import Planner
+from workflow.learners import learner_classes
+from workflow.learners.panel import attackers, joins_panel
+from workflow.study.grouping import Grouping, choose_grouping
+from workflow.study.inputs import InputChooser, LearnerInput
+from workflow.study.sensitive import AttackChooser
+
+ACTION = "action"  # the setting in which the action is recognised
+
+
+class StudyDesign(NamedTuple):
+    """All that is settled about a study before its table is laid out.
+
+    Attributes:
+        study: Its entry in config.
+        clips: All the clips that it uses.
+        reading_notes: What was remarked on in reading them.
+        grouping: How the action is tested.
+        learners: The learners of the action. The first makes the saved model.
+        inputs: What each of those reads.
+        attacks: The attacks on the sensitive columns. A column of numbers has two.
+        attacked_on_folds: The columns that the dataset's own split cannot test, if that is used.
+        attacked_input: What the attackers read.
+        panel: The names of the audit's attackers.
+        permutations: How many give a p-value. That is enough to correct for all the tests.
+        sweep: The further inputs that a sweep compares, each under its description in the report.
+    """
+
+    name: str
+    config: Config
+    study: Study
+    clips: Selection
+    reading_notes: list[str]
+    grouping: Grouping
+    learners: list[str]
+    inputs: dict[str, LearnerInput]
+    attacks: list[Sensitive]
+    attacked_on_folds: list[str]
+    attacked_input: LearnerInput
+    panel: list[str]
+    permutations: int
+    sweep: dict[Shown, LearnerInput]
+
+    @property
+    def model_input(self) -> LearnerInput:
+        """What the first learner reads."""
+        return self.inputs[self.learners[0]]
+
+
+def design_study(planner: Planner, name: str) -> StudyDesign:
+    """Design the study that config has under this name.
+
+    Raises:
+        InputError: if its clips, columns or recipe allow no such study.
+    """
+    config = planner.config
+    benchmarks = planner.benchmarks
+    study = config.studies[name]
+    clips = benchmarks.used(study.dataset)
+    columns = _unique([benchmarks.attributes(study.dataset, text)[0] for text in study.sensitive])
+    _check_classes(clips, columns)
+    grouping = choose_grouping(benchmarks, study)
+
+    attack_chooser = AttackChooser(clips, grouping, study.folds, config.seed)
+    attacks = []
+    for column in columns:
+        attacks += attack_chooser.attacks_on(column)
+    testable = [attack for attack in attacks if attack.testable]
+    attacked_on_folds = []
+    if study.split:
+        on_folds = [attack for attack in testable if not attack_chooser.uses_own_split(attack)]
+        attacked_on_folds = _unique([attack.name for attack in on_folds])
+
+    classes = learner_classes(config)
+    learner_names = _unique(study.learners)
+    input_chooser = InputChooser(planner, study)
+    inputs = {}
+    for learner in learner_names:
+        prefers_preset = classes[learner].reads_presets_recipe(learner, config)
+        inputs[learner] = input_chooser.choose(prefers_preset=prefers_preset)
+    attacked_input = input_chooser.choose(prefers_preset=False)
+
+    attack_planner = planner.varied(attacked_input.changes, {}, "config")
+    joining = [learner for learner in learner_names if joins_panel(learner, classes[learner])]
+    n_tested_columns = len({attack.name for attack in testable})
+    permutations = max(attack_planner.config.audit.permutations, permutations_for(n_tested_columns))
+
+    remarks = benchmarks.listed(study.dataset).notes
+    return StudyDesign(
+        name=name,
+        config=config,
+        study=study,
+        clips=clips,
+        reading_notes=[f"In reading the clips: {remark}." for remark in remarks],
+        grouping=grouping,
+        learners=learner_names,
+        inputs=inputs,
+        attacks=attacks,
+        attacked_on_folds=attacked_on_folds,
+        attacked_input=attacked_input,
+        panel=_unique([*attackers(attack_planner), *joining]),
+        permutations=permutations,
+        sweep=_sweep_inputs(planner, study, attacked_input),
+    )
+
+
+def describe_protected_flow(strength: float, variant: str = "") -> Shown:
+    """Return how a report describes protected flow. Its rows' settings start with `variant`."""
+    title = f"protected flow (strength {strength:g})"
+    return Shown(title=title, streams="flow", variant=variant, strength=strength)
+
+
+def _check_classes(clips: Selection, sensitive_columns: list[str]) -> None:
+    unlabelled = [clip.id for clip in clips.clips if not clip.label]
+    if unlabelled:
+        raise InputError(f"{a_few(unlabelled)} has no class. Put it in a folder of its class.")
+    if ACTION in sensitive_columns or len(clips.classes) < 2:
+        raise InputError("a study needs two classes or more, and no column named action")
+
+
+def _sweep_inputs(planner: Planner, study: Study, base: LearnerInput) -> dict[Shown, LearnerInput]:
+    """Return what a sweep adds to the study's own input: no protection, and the other strengths."""
+    if not study.sweep:
+        return {}
+    if planner.benchmarks.ready_store(study.dataset) or "flow" not in base.streams:
+        raise InputError(
+            "a sweep needs videos, and a recipe with flow. For a store, study each "
+            "`motion export --protect --strength X` of it."
+        )
+    inputs = {}
+    if base.strength is not None:
+        for streams in ("flow", "mhi"):
+            title = streams_title(STREAM_SETS[streams])
+            inputs[Shown(title=title, streams=streams, variant="unprotected")] = base.unprotected()
+    for strength in sorted(set(study.sweep) - {base.strength}):
+        description = describe_protected_flow(strength, variant=f"strength {strength:g}")
+        inputs[description] = base.protected(strength)
+    return inputs
+
+
+def _unique(names: list[str]) -> list[str]:
+    return list(dict.fromkeys(names))

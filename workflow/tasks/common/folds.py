@@ -1,0 +1,78 @@
+"""What the tasks share that cut the target's clips into folds of their own."""
+
+from pydantic import Field
+
+from motion.audit.results import Threat
+from motion.datasets.benchmarks import Benchmarks
+from workflow.tasks.base import LearnerTask, Problem
+from workflow.tasks.common.groups import default_group, named_group, people_column
+from workflow.tasks.designs import Aim, on_split
+
+
+class FoldTask(LearnerTask):
+    """A task whose folds share no value of `group`, which is by default the column of people.
+
+    Attributes:
+        folds: Their number.
+        split: Whether to use the benchmark's own split in their place.
+    """
+
+    folds: int = Field(default=3, ge=2, le=100)
+    split: bool = False
+
+    def choose_group(self, benchmarks: Benchmarks, target: str, predicted: list[str]) -> str | None:
+        """Keep people apart where no group is named, unless it is they who are predicted."""
+        group = named_group(benchmarks, target, self.group)
+        if group or self.group:
+            return group
+        if people_column(benchmarks, target) in predicted:
+            return None
+        return default_group(benchmarks, target, self.split)
+
+    def notes(self, problem: Problem) -> list[str]:
+        """Say what is kept apart, if the column did not ask for it."""
+        if problem.group and not self.group:
+            return [f"On {problem.target}, no {problem.group} is in both training and test."]
+        return []
+
+
+class AuditFoldTask(FoldTask):
+    """A task whose folds the audit designs, so that they could show leakage.
+
+    Attributes:
+        recording: A second attribute to keep apart, beside the group.
+    """
+
+    recording: str | None = None
+
+    def check_names(self, benchmarks: Benchmarks, target: str, where: str) -> None:
+        self._recording_attribute(benchmarks, target)
+
+    def specify_attack(
+        self, problem: Problem, seed: int, threat: Threat = "naming", numeric: bool = False
+    ) -> Aim:
+        """Return what the audit is to design folds for.
+
+        The benchmark's own split is used if the column asks for it, and if it can show the leakage.
+        """
+        benchmarks = problem.benchmarks
+        (attribute,) = problem.predicted
+        attack = Aim(
+            column=attribute,
+            threat=threat,
+            numeric=numeric,
+            group=problem.group,
+            recording=self._recording_attribute(benchmarks, problem.target),
+            folds=self.folds,
+            seed=seed,
+        )
+        if not self.split:
+            return attack
+        sides = benchmarks.own_split(problem.target, 1, problem.group)
+        return on_split(benchmarks.used(problem.target), sides, attack)
+
+    def _recording_attribute(self, benchmarks: Benchmarks, target: str) -> str | None:
+        """Return the attribute that `recording` spells, or raise InputError if there is none."""
+        if not self.recording:
+            return None
+        return benchmarks.attributes(target, self.recording)[0]

@@ -1,0 +1,65 @@
+"""The task `cross_validate`: predict the action or an attribute, testing each clip in one fold."""
+
+from collections.abc import Iterator
+
+from pydantic import PositiveInt
+
+from motion.core.scores import LABEL
+from motion.datasets.benchmarks import Benchmarks
+from motion.datasets.selection import Selection
+from workflow.config.schema import Config, StageName
+from workflow.learners.base import Learner, TrainingSet
+from workflow.tasks.base import Metrics, PlannedTrial, Problem, train_and_test
+from workflow.tasks.common.folds import FoldTask
+from workflow.tasks.common.splits import split_numbers
+
+
+class CrossValidateTask(FoldTask):
+    """Train and test on each fold of the target.
+
+    Attributes:
+        attribute: What to predict in place of the action.
+        stage: The key of `training` that a network is trained by. The default is `study` for the
+            action, and `study_attack` for an attribute.
+        splits: With `split`, the most splits to use, if that is fewer than config's `splits`.
+    """
+
+    task: str = "cross_validate"
+    metrics: Metrics = ["top1"]
+    attribute: str | None = None
+    stage: StageName | None = None
+    splits: PositiveInt | None = None
+
+    def predictions(self, benchmarks: Benchmarks, target: str) -> list[list[str]]:
+        if self.attribute:
+            return [benchmarks.attributes(target, self.attribute)]
+        return [[LABEL]]
+
+    def pools_trials(self) -> bool:
+        return not self.split
+
+    def plan_trials(self, learner: Learner, problem: Problem) -> Iterator[PlannedTrial]:
+        for train, test in self.make_folds(learner.config, problem):
+            yield train_and_test(learner, self.training_set(problem, train), test)
+
+    def make_folds(self, config: Config, problem: Problem) -> list[list[Selection]]:
+        """Return the training and the test clips of each fold."""
+        benchmarks = problem.benchmarks
+        if self.split:
+            numbers = split_numbers(config, problem, self.splits)
+            return [benchmarks.own_split(problem.target, n, problem.group) for n in numbers]
+        return benchmarks.folds(problem.target, problem.predicted[0], self.folds, problem.group)
+
+    def training_set(self, problem: Problem, clips: Selection) -> TrainingSet:
+        """Return what a learner is given to train on some of the target's clips."""
+        default_stage: StageName = "study" if problem.predicted == [LABEL] else "study_attack"
+        # A fold may lack a class, such as one that a single person performs.
+        all_classes = frozenset(problem.benchmarks.used(problem.target).classes)
+        return TrainingSet(
+            task=self.task,
+            stage=self.stage or default_stage,
+            clips=clips,
+            targets=problem.predicted,
+            group=problem.group,
+            left_out=all_classes - set(clips.classes),
+        )
