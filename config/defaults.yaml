@@ -11,6 +11,7 @@ recipe:
 frames: {frames: 16, size: [256, 340]}
 crop: {flow: 112, mhi: 224, rgb: 224}
 
+# How class names and descriptions become the text bank.
 text:
   encoder: {library: open_clip, name: ViT-B-32-quickgelu, weights: openai}
   templates: ["{}", "a video of {}", "a video of a person {}", "someone is doing {}",
@@ -19,6 +20,7 @@ text:
   overrides: null
   writer: null
 
+# Each key is a method of any table. `training` holds its changes to a stage below.
 models:
   i3d_flow: {backbone: i3d, streams: [flow]}
   i3d_flow_mhi: {backbone: i3d, streams: [flow, mhi]}
@@ -48,6 +50,7 @@ models:
   vit_flow: {<<: *vit, streams: [flow], unit_flow: true}
   vit_mhi: {<<: *vit, streams: [mhi]}
 
+# The stages of training. A column's task chooses one, unless the column names its `stage`.
 training:
   pretrain: &pretrain
     epochs: 40
@@ -149,8 +152,10 @@ training:
     repeats: 8
     class_balance: 0.999
 
+# The task `train` learns from this many clips of each class, once for each seed.
 ablation: {shots: 16, seeds: 3}
 
+# The encoders that the probe, CDTD and CLIP read. A row chooses one by its `features`.
 features:
   vit: {library: open_clip, name: ViT-B-16-quickgelu, weights: openai, tuned: true}
   resnet: {library: timm, name: resnet50.a1_in1k, tuned: true}
@@ -200,8 +205,9 @@ cdtd:
                warmup_steps: 100, weight_decay: 1.0e-4, mixed_precision: false}
 
 studies: {}
-# Dotted keys that are set for the learners that read the recipe named `study`, whose own keys go
-# in `recipe`. A study has too few clips for CDTD to learn under the paper's strong prior.
+# Dotted keys to set in all studies, for the learners that read the recipe named `study`. The key
+# `recipe` changes that recipe, and crops follow it.
+# A study has too few clips for CDTD to learn under the paper's strong prior.
 study_input: {cdtd.dynamics.reconstruction: sum}
 
 audit:

@@ -39,32 +39,41 @@ LEAK = {
 }
 
 
-STUDY_INPUT = {
-    "recipe": {"flow": {"frames": 4, "size": 32}, "mhi": {"frames": 4, "size": 32}},
-    "crop.flow": 32,
-    "crop.mhi": 32,
-}
+SMALL_STUDY_RECIPE = {"flow": {"frames": 4, "size": 32}, "mhi": {"frames": 4, "size": 32}}
 
 
 def study(**settings):
-    studies = {
-        "lab": {"dataset": "lab", "group": "Person", "folds": 2, "learners": ["probe"]} | settings
-    }
-    return merged(LAB, {"studies": studies, "study_input": STUDY_INPUT})
+    """Return the config of a small study of `lab`, with some of the study's keys changed."""
+    defaults = {"dataset": "lab", "group": "Person", "folds": 2, "learners": ["probe"]}
+    studies = {"lab": defaults | settings}
+    return merged(LAB, {"studies": studies, "study_input": {"recipe": SMALL_STUDY_RECIPE}})
 
 
 def write_lab(folder, people=4):
-    """Write a dataset in which the last person is tested, and its table's layout."""
+    """Write the dataset `lab`, in which the last person is tested, and the table `leak`."""
+    videos = folder / "data/lab"
+    videos.mkdir(parents=True, exist_ok=True)
     rows = ["path,label,split,person,tall"]
     for person in range(people):
-        for number, (label, way) in enumerate(WAYS.items()):
-            write_video(folder / f"data/lab/{label}{person}.mp4", sliding(seed=person, **way))
-            side = "test" if person == people - 1 else "train"
-            rows.append(f"{label}{person}.mp4,{label},{side},p{person},{(person + number) % 2}")
-    (folder / "data/lab/clips.csv").write_text("\n".join(rows) + "\n")
+        side = "test" if person == people - 1 else "train"
+        for number, label in enumerate(WAYS):
+            name = f"{label}{person}.mp4"
+            (videos / name).write_bytes(_encoded_video(label, person))
+            tall = (person + number) % 2
+            rows.append(f"{name},{label},{side},p{person},{tall}")
+    (videos / "clips.csv").write_text("\n".join(rows) + "\n")
     write_yaml(folder / "descriptions.yaml", {way: [f"It slides {way}."] for way in WAYS})
     write_yaml(folder / "tables/leak.yaml", LEAK)
     return folder
+
+
+@cache
+def _encoded_video(label, person):
+    """Each person is a texture, and each class a way in which it slides."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "clip.mp4")
+        write_video(path, sliding(seed=person, **WAYS[label]))
+        return path.read_bytes()
 
 
 def write_yaml(path, values):
@@ -82,6 +91,7 @@ def checkout(folder):
 
 
 def edit(path, old, new):
+    """Replace the first `old` in a file, which must have one."""
     assert old in path.read_text()
     path.write_text(path.read_text().replace(old, new, 1))
 
@@ -89,7 +99,8 @@ def edit(path, old, new):
 @cache
 def warm_python():
     """Return a command that stands for `python`. Its server lasts as long as this process."""
-    folder, script = tempfile.mkdtemp(), str(PROJECT / "tests/warm.py")
+    folder = tempfile.mkdtemp()
+    script = str(PROJECT / "tests/warm.py")
     server = subprocess.Popen(
         [sys.executable, "-P", script, f"{folder}/socket"],
         env=os.environ | {"OMP_NUM_THREADS": "1", "PYTHONPATH": ""},
@@ -138,16 +149,18 @@ def command(folder, config, *arguments):
 
 
 def snakemake(folder, config, *arguments, warm=True):
+    """Run Snakemake in a folder, and return all that it prints. It must succeed."""
     call = command(folder, config, "--show-failed-logs", *arguments)
-    more = warm_jobs() if warm and "--dry-run" not in arguments else {}
-    return run(*call["args"], cwd=folder, source=call["env"]["PYTHONPATH"], **more)
+    environment = warm_jobs() if warm and "--dry-run" not in arguments else {}
+    return run(*call["args"], cwd=folder, source=call["env"]["PYTHONPATH"], **environment)
 
 
 def planned(config, *tables):
     """Return each rule's jobs, by name, with their specs on disk."""
-    plan, jobs = Plan(config), {}
+    plan = Plan(config)
     for name in tables:
         plan.job("table", name)
+    jobs = {}
     for (rule, name), job in plan.graph.jobs.items():
         plan.graph.write_files(job)
         jobs.setdefault(rule, {})[name] = job
@@ -159,6 +172,7 @@ def spec_of(job):
 
 
 def listed(source):
+    """Return the clips of a spec's listing: id, fingerprint, and any label and attributes."""
     return json.loads(Path(source["listing"]).read_text())
 
 

@@ -6,11 +6,11 @@ import pytest
 from PIL import Image
 
 from tests.projects import TINY, rows_of, snakemake
-from workflow.config.layers import load_config
-from workflow.config.layout import figure_layouts, table_files
+from workflow.layouts.figures import figure_layouts
+from workflow.layouts.files import table_files
 
 pytestmark = pytest.mark.slow
-FIGURES = figure_layouts(load_config(TINY))
+FIGURES = figure_layouts()
 
 
 @pytest.fixture(scope="module")
@@ -45,9 +45,8 @@ def test_the_report_is_one_file_with_every_table_and_figure(built):
     page = (built / "results/report.html").read_text()
     assert all(f'id="{name}"' in page for name in table_files())
     assert page.count("<img") == len(FIGURES)
-    assert all(
-        link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="([^"]*)', page)
-    )
+    links = re.findall(r'(?:src|href)="([^"]*)', page)
+    assert all(link.startswith(("#", "data:")) for link in links)
     assert str(built) not in page
     for name in FIGURES:
         with Image.open(built / f"results/{name}.png") as image:
@@ -56,9 +55,8 @@ def test_the_report_is_one_file_with_every_table_and_figure(built):
 
 def test_a_second_call_does_nothing(built):
     assert "Nothing to be done" in snakemake(built, TINY)
-    assert "Nothing to be done" in snakemake(
-        built, TINY, "results/table8.csv", "results/table2.csv"
-    )
+    two_tables = ["results/table8.csv", "results/table2.csv"]
+    assert "Nothing to be done" in snakemake(built, TINY, *two_tables)
 
 
 def test_no_rgb_lies_under_results(built):

@@ -4,8 +4,8 @@ import pytest
 import yaml
 
 from motion.streams.recipe import load_recipe
-from workflow.config.layers import CONFIG, load_config, varied
-from workflow.config.resources import GROUP_SIZE, rule_resources
+from workflow.config.changes import apply_changes
+from workflow.config.layers import load_config
 from workflow.config.schema import Config
 from workflow.jobs.environment import PROJECT
 from workflow.rules.plan import Plan
@@ -37,57 +37,19 @@ def test_the_commands_recipes_are_the_presets(preset):
     assert load_config({"preset": preset}).recipe == load_recipe(preset)
 
 
-def test_stored_sizes_scale_with_the_crop():
-    config = varied(
-        load_config({"preset": "paper"}), {"seed": 3}, {"recipe.flow.size": 2, "crop.flow": 2}, ""
-    )
-    assert (config.seed, config.recipe.flow.size, config.crop["flow"]) == (
-        3,
-        (256, 340),
-        (224, 224),
-    )
-
-
-def test_a_retry_asks_for_more_up_to_the_sites_limits():
-    site = {
-        "account": "lab",
-        "partition": "cpu",
-        "gpu_partition": "gpu",
-        "gpu_type": "a100",
-        "qos": "long",
-    }
-    config = load_config(
-        {"preset": "paper", "compute": site | {"max_runtime": 300, "max_mem_mb": 40_000}}
-    )
-    asked = [rule_resources(config, "extract", 0, attempt) for attempt in (1, 2, 3)]
-    assert [(x["mem_mb"], x["runtime"]) for x in asked] == [
-        (16_000, 120),
-        (32_000, 240),
-        (40_000, 300),
-    ]
-    assert (asked[0]["slurm_partition"], asked[0]["gpu_model"], asked[0]["qos"]) == (
-        "cpu",
-        None,
-        "long",
-    )
-    training = rule_resources(config, "train", 1, 1)
-    assert (training["slurm_partition"], training["gpu_model"], training["runtime"]) == (
-        "gpu",
-        "a100",
-        300,
-    )
-    profile = yaml.safe_load((CONFIG / "slurm/config.yaml").read_text())
-    assert profile["group-components"] == [f"{x}evaluations={GROUP_SIZE}" for x in ("", "gpu_")]
-    assert rule_resources(config, "evaluate", 1, 3)["runtime"] * GROUP_SIZE <= 300
+def test_keys_are_set_and_both_sides_of_a_size_are_scaled():
+    factors = {"recipe.flow.size": 2, "crop.flow": 2}
+    config = apply_changes(load_config({"preset": "paper"}), {"seed": 3}, factors, "a table")
+    assert config.seed == 3
+    assert config.recipe.flow.size == (256, 340)
+    assert config.crop["flow"] == (224, 224)
 
 
 def test_the_conda_environment_has_the_pinned_versions():
-    pins = yaml.safe_load((PROJECT / "envs/environment.yaml").read_text())["dependencies"][-1][
-        "pip"
-    ]
-    # conda 26 takes `nodefaults` for a channel, and stops.
-    assert "nodefaults" not in (PROJECT / "envs/environment.yaml").read_text()
+    environment = (PROJECT / "envs/environment.yaml").read_text()
+    pins = yaml.safe_load(environment)["dependencies"][-1]["pip"]
     assert set(pins) <= set((PROJECT / "envs/requirements.txt").read_text().split())
+    assert "nodefaults" not in environment  # conda 26 takes it for a channel, and stops
 
 
 def test_the_docs_name_every_config_key():

@@ -13,8 +13,8 @@ from motion.cli import main
 from motion.cli import predict_main as predict
 from motion.video.picture import Picture
 from tests.projects import rows_of, run, warm_jobs
+from tests.workflow.planning import default_study, plan_study
 
-pytestmark = pytest.mark.slow
 STUDY = [sys.executable, "-m", "motion", "study"]
 SMALL = ["--learner", "descriptors", "--size", "32", "--cores", "2"]
 STEPS = {"left": -1, "right": 1}
@@ -26,12 +26,15 @@ def write_clip(stem, sensor, step, row):
     body = np.exp(-((x - 4 - 0.3 * step * (t - 6)) ** 2 + (y - row) ** 2) / 2)
     if sensor == "depth":
         depth = ((body > 0.3) * (2000 - 300 * body)).astype(np.uint16)
-        savemat(path := stem.with_suffix(".mat"), {"d_depth": np.moveaxis(depth, 0, 2)})
+        path = stem.with_suffix(".mat")
+        savemat(path, {"d_depth": np.moveaxis(depth, 0, 2)})
     elif sensor == "thermal":
-        np.save(path := stem.with_suffix(".npy"), 21 + 0.2 * t + 8 * body[:, ::4, ::4])
+        path = stem.with_suffix(".npy")
+        np.save(path, 21 + 0.2 * t + 8 * body[:, ::4, ::4])
     else:
         pictures = (Picture(20 + 200 * frame, n / 25) for n, frame in enumerate(body))
-        np.savez(path := stem.with_suffix(".npz"), **simulate(pictures, 0.1))
+        path = stem.with_suffix(".npz")
+        np.savez(path, **simulate(pictures, 0.1))
     return path.name
 
 
@@ -46,18 +49,19 @@ def write_lab(folder, sensor):
 
 def top1(out):
     rows = rows_of(out / "summary.csv")
-    return {r["method"]: float(r["value"] or "nan") for r in rows if r["metric"] == "top1"}
+    return {row["method"]: float(row["value"] or "nan") for row in rows if row["metric"] == "top1"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sensor", ["depth", "thermal", "events"])
 def test_a_study_learns_from_a_sensor_and_its_model_and_store_need_no_option(
     tmp_path, capsys, sensor
 ):
     write_lab(tmp_path, sensor)
     options = ["--sensor", sensor, "--keep", "NA", *SMALL]
-    said = run(*STUDY, "clips.csv", "out", *options, cwd=tmp_path, **warm_jobs())
-    assert "raw frames" in said
-    assert "2 attribute value(s) count as unknown: 2 '?' in site" in said
+    output = run(*STUDY, "clips.csv", "out", *options, cwd=tmp_path, **warm_jobs())
+    assert "raw frames" in output
+    assert "2 attribute value(s) count as unknown: 2 '?' in site" in output
     assert top1(tmp_path / "out")["descriptors_flow_mhi"] == 100
     assert top1(tmp_path / "out")["descriptors_rgb"] >= 50
     assert "Descriptors, raw frames" in (tmp_path / "out/report.html").read_text()
@@ -71,27 +75,35 @@ def test_a_study_learns_from_a_sensor_and_its_model_and_store_need_no_option(
         assert animation.n_frames > 5
 
 
+@pytest.mark.slow
 def test_the_report_repeats_the_warnings_of_the_recipe_that_it_read(tmp_path):
     def study(limit):
         recipe = {"sensor": "thermal", "flow": {"frames": 8, "limit": limit}, "mhi": None}
         (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(recipe))
         options = ["--recipe", "recipe.yaml", *SMALL]
-        said = run(*STUDY, "clips.csv", "out", *options, cwd=tmp_path, **warm_jobs())
-        return said, (tmp_path / "out/report.html").read_text()
+        output = run(*STUDY, "clips.csv", "out", *options, cwd=tmp_path, **warm_jobs())
+        return output, (tmp_path / "out/report.html").read_text()
 
     write_lab(tmp_path, "thermal")
-    said, page = study(0.1)
-    assert "12 of 12 clips have flow that is often clipped: left0, left1" in said
+    output, page = study(0.1)
+    assert "12 of 12 clips have flow that is often clipped: left0, left1" in output
     assert "12 of 12 clips have flow that is often clipped. Raise" in page
-    assert not any("clipped" in text for text in study(4))
+    output, page = study(4)
+    assert "clipped" not in output
+    assert "clipped" not in page
 
 
-def test_a_store_is_read_as_its_own_sensors_and_as_no_other(tmp_path):
-    write_lab(tmp_path, "depth")
-    store, out = str(tmp_path / "lab.zarr"), tmp_path / "out"
-    main(["extract", str(tmp_path), store, "--sensor", "depth", "--recipe", "demo"])
-    options = ["--learner", "descriptors", "--no-run"]
-    for sensor in ([], ["--sensor", "depth"]):
-        assert "made" in run(*STUDY, store, out, *options, *sensor, cwd=tmp_path)
-    with pytest.raises(AssertionError, match="sensor is depth, not thermal"):
-        run(*STUDY, store, out, *options, "--sensor", "thermal", cwd=tmp_path)
+def test_a_store_is_read_as_its_own_sensors_and_as_no_other(folder):
+    write_lab(folder, "depth")
+    options = ["--sensor", "depth", "--recipe", "demo", "--workers", "1"]
+    main(["extract", "clips.csv", "lab.zarr", *options])
+
+    def plan(sensor):
+        config = default_study(learners=["descriptors"], sensor=sensor)
+        _, table = plan_study(config | {"datasets": {"lab": {"store": "lab.zarr"}}})
+        return table
+
+    for sensor in (None, "depth"):
+        assert {stream["sensor"] for stream in plan(sensor)["streams"]} == {"depth"}
+    with pytest.raises(SystemExit, match="sensor is depth, not thermal"):
+        plan("thermal")

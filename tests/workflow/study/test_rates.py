@@ -14,18 +14,20 @@ from motion.streams.recipe import as_released, load_recipe
 from motion.video import probe
 from motion.video.framing import Footage
 from tests.footage import sliding, write_video
-from tests.projects import planned, spec_of, write_lab, write_yaml
-from workflow.study.inputs import recipe_in_config
+from tests.projects import spec_of, write_lab, write_yaml
+from tests.workflow.planning import default_study, plan_study
+from workflow.study.recipes import recipe_in_config
 
 TINY = {"flow": {"frames": 4, "size": 32}, "mhi": {"frames": 4, "size": 32}}
-OWN = "results/stores/lab.zarr"
+OWN_STORE = "results/stores/lab.zarr"
 
 
-def flow_of(dataset=None, **settings):
-    """Return the flow that the study's model reads."""
-    study = {"dataset": "lab", "learners": ["descriptors"], "folds": 2} | settings
-    config = {"datasets": {"lab": dataset or {}}, "studies": {"lab": study}}
-    jobs = planned(config | ({"data_root": "none"} if dataset else {}), "studies/lab/summary")
+def flow_of(store=None, **settings):
+    """Return the flow that the study's model reads, from the videos or from a ready `store`."""
+    config = default_study(learners=["descriptors"], folds=2, **settings)
+    if store:
+        config |= {"datasets": {"lab": {"store": store}}, "data_root": "nowhere"}
+    jobs, _ = plan_study(config)
     return FlowStream(**spec_of(jobs["pack"]["lab"])["streams"][0])
 
 
@@ -53,38 +55,40 @@ def lab(folder):
 
 def test_a_study_takes_its_clips_usual_rate_and_probes_them_once(monkeypatch):
     add_fast_clips(2)
-    assert flow_of().rate == flow_of(recipe="private").rate == flow_of(recipe="demo").rate == 10
+    for recipe in (None, "private", "demo"):
+        assert flow_of(recipe=recipe).rate == 10
     monkeypatch.delattr(probe, "_measure")
     assert flow_of().rate == 10
     assert not re.search("left|fast|mp4|lab|/", Path("cache/probes.json").read_text())
 
 
 def test_a_study_keeps_its_rate_when_its_videos_are_gone_and_faster_ones_come():
-    extract(OWN, TINY)
-    first = flow_of(recipe=TINY | {"flow": TINY["flow"] | {"limit": 20}})
+    extract(OWN_STORE, TINY)
+    recipe = TINY | {"flow": TINY["flow"] | {"limit": 20}}
+    first = flow_of(recipe=recipe)
     delete_videos()
     shutil.rmtree("cache")
     add_fast_clips(7)
-    assert flow_of(recipe=TINY | {"flow": TINY["flow"] | {"limit": 20}}) == first
+    assert flow_of(recipe=recipe) == first
     assert first.rate == 10
 
 
 def test_a_study_of_a_store_of_mixed_rates_has_its_rate():
     add_fast_clips(2)
     extract("s.zarr", TINY)
-    store = {"store": "s.zarr"}
-    assert flow_of(store).rate == flow_of(store, recipe=TINY).rate == 10
+    assert flow_of(store="s.zarr").rate == 10
+    assert flow_of(store="s.zarr", recipe=TINY).rate == 10
 
 
-def test_an_earlier_releases_folder_is_extracted_again_only_for_mixed_rates():
-    extract(OWN, as_released("study").model_dump(mode="json"))
+def test_an_earlier_releases_store_is_extracted_again_only_for_mixed_rates():
+    extract(OWN_STORE, as_released("study").model_dump(mode="json"))
     assert flow_of().name == "flow-c69c768f4b80"
     add_fast_clips(1)
     assert flow_of().rate == 10
 
 
-def test_an_earlier_releases_folder_without_videos_refuses_another_rate():
-    extract(OWN, as_released(TINY).model_dump(mode="json"))
+def test_an_earlier_releases_store_without_videos_refuses_another_rate():
+    extract(OWN_STORE, as_released(TINY).model_dump(mode="json"))
     assert flow_of(recipe=TINY) == as_released(TINY).streams()["flow"]
     delete_videos()
     assert flow_of(recipe=TINY).footage is None
@@ -97,8 +101,9 @@ def test_an_earlier_releases_folder_without_videos_refuses_another_rate():
 
 def test_the_model_of_streams_without_a_rate_records_that_of_their_videos():
     paths = sorted(Path("data/lab").glob("*.mp4"))
-    clips = [Clip(x.stem, path=str(x), fingerprint=f"1-{x.stem}") for x in paths]
-    stored, probes = [clip._replace(path=STORED) for clip in clips], Path("probes.json")
+    clips = [Clip(path.stem, path=str(path), fingerprint=f"1-{path.stem}") for path in paths]
+    stored = [clip._replace(path=STORED) for clip in clips]
+    probes = Path("probes.json")
     assert footage_of([*stored[1:], clips[0]], FlowStream(), None) is None
     footage = footage_of(clips, FlowStream(), probes)
     assert footage == Footage(

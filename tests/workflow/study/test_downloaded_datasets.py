@@ -7,13 +7,13 @@ import pytest
 from motion import InputError
 from motion.core.files import read_yaml
 from tests.footage import sliding, write_video
-from tests.motion.datasets.test_downloads import HEADER, REPLACEMENTS
-from tests.motion.datasets.test_published_datasets import write
 from workflow.commands.study import study
 from workflow.config.layers import load_config
 from workflow.doctor.inputs import PlannedRun
 
 TARGET = "results/studies/k400/summary.csv"
+HEADER = "label,youtube_id,time_start,time_end,split,is_cc\n"
+REPLACEMENTS = "replacement/replacement_for_corrupted_k400"
 
 
 @pytest.fixture
@@ -23,14 +23,19 @@ def download(folder):
     lists = {"train": HEADER, "val": HEADER}
     for number in range(8):
         part = "train" if number < 6 else "val"
-        lists[part] += f"{['jog', 'run'][number % 2]},{number:011},0,10,{part},0\n"
+        label = "run" if number % 2 else "jog"
+        lists[part] += f"{label},{number:011},0,10,{part},0\n"
         name = f"{number:011}_000000_000010.mp4"
         if number == 0:
-            write(root, {f"train/{name}": "damaged"})
+            (root / part).mkdir(parents=True)
+            (root / part / name).write_text("damaged")
             write_video(root / REPLACEMENTS / name, sliding())
         elif number > 1:
             write_video(root / part / name, sliding(seed=number))
-    return write(root, {f"annotations/{part}.csv": text for part, text in lists.items()})
+    (root / "annotations").mkdir()
+    for part, text in lists.items():
+        (root / f"annotations/{part}.csv").write_text(text)
+    return root
 
 
 def plan_study(source, out):
@@ -40,7 +45,8 @@ def plan_study(source, out):
 def test_a_study_takes_the_official_split_and_the_doctor_reads_its_clips(download, folder):
     plan_study(download, folder / "out")
     config = load_config(read_yaml(folder / "out/study.yaml"))
-    assert (config.datasets["k400"].format, config.studies["k400"].split) == ("kinetics", True)
+    assert config.datasets["k400"].format == "kinetics"
+    assert config.studies["k400"].split
     planned = PlannedRun(config, [TARGET])
     assert [finding.level for finding in planned.check_datasets()] == ["ok"]
     assert REPLACEMENTS in planned.footage()["k400"][0].path

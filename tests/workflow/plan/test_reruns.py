@@ -28,8 +28,11 @@ from workflow.config.layers import merged
 pytestmark = pytest.mark.slow
 
 TARGET = "results/leak.csv"
-TABLE, SEALS = {"table leak"}, {"seal lab.flow", "seal lab.mhi"}
+TABLE = {"table leak"}
+SEALS = {"seal lab.flow", "seal lab.mhi"}
 MODELS = ("i3d_flow", "i3d_flow_mhi")
+RUNS_ON_IMPORT = "assert True"  # it counts for every job that uses anything of its module
+KEEP_OLD_RESULTS = ("--rerun-triggers", "mtime", "input")
 
 
 def scoring(*models):
@@ -53,27 +56,25 @@ def finished(tmp_path_factory):
 
 @pytest.fixture
 def project(finished, tmp_path):
-    """So every test also moves the project."""
+    """Copy the finished project, so that every test also moves it."""
     return shutil.copytree(finished, tmp_path / "a moved project", symlinks=True)
 
 
 def reruns(project, changes=None, *options):
-    return set(
-        jobs_in(snakemake(project, merged(LAB, changes or {}), TARGET, "--dry-run", *options))
-    )
+    """Return the jobs that a dry run lists, under some changes to config."""
+    output = snakemake(project, merged(LAB, changes or {}), TARGET, "--dry-run", *options)
+    return set(jobs_in(output))
 
 
-def test_comments_touches_order_places_and_the_site_rerun_nothing(project):
-    edit(
-        project / "models/training/attack.py",
-        '"""The privacy attack',
-        '# A remark.\n\n"""An attack',
-    )
-    edit(
-        project / "models/training/loop.py",
-        'CHECKPOINT = "checkpoint.pt"',
-        "CHECKPOINT = (\n'checkpoint.pt')",
-    )
+def append(module, line):
+    module.write_text(f"{module.read_text()}\n{line}\n")
+
+
+def test_comments_unused_code_touches_order_places_and_the_site_rerun_nothing(project):
+    edit(project / "models/training/attack.py", '"""', '# A remark.\n\n"""Reworded. ')
+    append(project / "models/training/loop.py", "UNUSED = 0")
+    append(project / "models/backbones/x3d.py", RUNS_ON_IMPORT)
+    append(project / "motion/cli/predict.py", RUNS_ON_IMPORT)
     shutil.move(project / "data", project / "elsewhere")
     for path in [
         *project.glob("elsewhere/lab/*"),
@@ -96,26 +97,14 @@ def test_a_learning_rate_reruns_that_training_and_what_follows(project):
 
 
 def test_a_tasks_code_reruns_its_jobs_unless_old_results_are_kept(project):
-    edit(project / "models/training/attack.py", "UNKNOWN = -100", "UNKNOWN = -100 + 0")
+    append(project / "models/training/attack.py", "EDITED = 1")
     assert reruns(project) == attacks(*MODELS)
-    assert reruns(project, {}, "--rerun-triggers", "mtime", "input") == set()
-
-
-def test_code_that_no_job_runs_reruns_nothing(project):
-    edit(
-        project / "motion/datasets/own.py",
-        "def read_table(",
-        "UNUSED_ROWS = 0\n\n\ndef read_table(",
-    )
-    edit(project / "motion/cli/stores.py", "describe a store", "tell of a store")
-    edit(project / "motion/cli/predict.py", "classes of a window", "best classes")
-    edit(project / "models/backbones/x3d.py", "architecture.depth", "architecture.depth * 1")
-    assert reruns(project) == set()
+    assert reruns(project, {}, *KEEP_OLD_RESULTS) == set()
 
 
 def test_a_changed_layout_reruns_its_table_even_where_old_results_are_kept(project):
     edit(project / "tables/leak.yaml", "title: Leak", "title: Leaks")
-    assert reruns(project, {}, "--rerun-triggers", "mtime", "input") == TABLE
+    assert reruns(project, {}, *KEEP_OLD_RESULTS) == TABLE
 
 
 def test_a_saved_model_is_not_tested_on_a_video_that_it_was_trained_on(project):
@@ -131,22 +120,19 @@ def test_a_saved_model_is_not_tested_on_a_video_that_it_was_trained_on(project):
 
 
 def test_a_metrics_code_reruns_only_the_table(project):
-    edit(project / "reports/metrics.py", "return 100 *", "return 1e2 * 1 *")
+    append(project / "reports/metrics.py", RUNS_ON_IMPORT)
     assert reruns(project) == TABLE
 
 
 def test_delta_reruns_the_mhi_and_the_models_that_read_it(project):
-    assert reruns(project, {"recipe": {"mhi": {"delta": 20}}}) == {
-        "extract lab.mhi",
-        "seal lab.mhi",
-    } | pretraining("i3d_flow_mhi")
+    jobs = reruns(project, {"recipe": {"mhi": {"delta": 20}}})
+    assert jobs == {"extract lab.mhi", "seal lab.mhi"} | pretraining("i3d_flow_mhi")
 
 
 def test_a_description_reruns_the_text_bank_and_what_follows(project):
     write_yaml(project / "mine.yaml", {"left": ["It drifts off."]})
-    assert reruns(project, {"text": {"overrides": "mine.yaml"}}) == {
-        "text_bank 3-described"
-    } | pretraining(*MODELS)
+    jobs = reruns(project, {"text": {"overrides": "mine.yaml"}})
+    assert jobs == {"text_bank 3-described"} | pretraining(*MODELS)
 
 
 @pytest.mark.parametrize(
@@ -170,9 +156,11 @@ def test_only_new_and_replaced_clips_are_decoded(project):
     jobs = set(jobs_in(snakemake(project, LAB, TARGET)))
     assert jobs == {"extract lab.flow-mhi"} | SEALS | scoring(*MODELS)
     logs = "".join(path.read_text() for path in (project / "results/logs").rglob("*.log"))
-    assert (logs.count("went through"), logs.count("went through 2 clips")) == (1, 1)
+    assert logs.count("went through") == 1
+    assert "went through 2 clips" in logs
     ids = motion.open_store(project / "results/stores/lab.zarr").ids
-    assert ("new" in ids, "down3" in ids) == (True, False)
+    assert "new" in ids
+    assert "down3" not in ids
 
 
 def test_a_damaged_shard_is_extracted_again_and_no_model_is_retrained(project):
@@ -186,29 +174,26 @@ def test_a_damaged_shard_is_extracted_again_and_no_model_is_retrained(project):
 
 def test_a_kill_during_sealing_retrains_nothing(project):
     next(project.glob("results/stores/lab.zarr/.work/sealed/lab.flow*")).unlink()
-    edit(project / "models/training/evaluate.py", 'f"scored', 'f"Scored')
-    assert {job for job in reruns(project) if "extract" not in job} == {"seal lab.flow"} | scoring(
-        *MODELS
-    )
+    append(project / "models/training/evaluate.py", "EDITED = 1")
+    jobs = {job for job in reruns(project) if "extract" not in job}
+    assert jobs == {"seal lab.flow"} | scoring(*MODELS)
 
 
 def test_a_ready_store_gives_the_same_motion_figures_with_no_video(project, folder):
     main(["export", str(project / "results/stores/lab.zarr"), str(folder / "shared"), "--as-is"])
     shutil.copy(project / "descriptions.yaml", folder)
-    write_yaml(
-        folder / "tables/leak.yaml", LEAK | {"rows": [*LEAK["rows"][:2], {"method": "frame_rgb"}]}
-    )
+    rows = [{"method": "majority"}, {"method": "i3d_flow"}, {"method": "frame_rgb"}]
+    write_yaml(folder / "tables/leak.yaml", LEAK | {"rows": rows})
     config = merged(LAB, {"datasets": {"lab": {"store": "shared"}}})
     jobs = jobs_in(snakemake(folder, config, TARGET))
     assert not [job for job in jobs if job.startswith(("extract", "seal"))]
     *motion_rows, _, rgb = rows_of(folder / TARGET)
     assert motion_rows == rows_of(project / TARGET)[:4]
-    assert (rgb["value"], rgb["source"]) == ("", "unavailable: lab is a store with no RGB")
+    assert rgb["value"] == ""
+    assert rgb["source"] == "unavailable: lab is a store with no RGB"
     other = merged(config, {"recipe": {"flow": {"frames": 12}}})
-    assert (
-        "its frames is 16, not 12"
-        in subprocess.run(**command(folder, other, TARGET), check=False).stdout
-    )
+    refused = subprocess.run(**command(folder, other, TARGET), check=False)
+    assert "its frames is 16, not 12" in refused.stdout
 
 
 def test_a_killed_workflow_finishes_with_the_unbroken_result(project):
