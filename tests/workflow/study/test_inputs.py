@@ -140,7 +140,7 @@ def test_a_ready_store_is_refused_if_another_recipe_is_named(stored, settings):
 
 
 def test_no_result_names_a_ready_store():
-    _, table = plan_study_of_store("own.yaml", model_streams="mhi")
+    _, table = plan_study_of_store("own.yaml", model_streams="rgb")
     assert any(note.startswith("No model was saved: the dataset is") for note in table["notes"])
     for cell in table["cells"]:
         assert cell["data"] == ["own footage"]
