@@ -1,44 +1,53 @@
 """The job that caches a batch of clips' cues: a row for the whole clip, and some for its frames."""
 
 from collections.abc import Callable
-from functools import partial
 
 import cv2
 import numpy as np
 
-from models.audit.cues import CUES, Seen, vector
-from models.audit.settings import FRAMES, CuesSpec
-from models.core.examples import even_moments
+from models.audit.features import frame_steps
+from models.audit.settings import CuesSpec
 from models.descriptors.footage import read
 from models.features.files import save_features
+from motion.audit.attackers import describe_clip
+from motion.audit.attackers.clip import ClipMotion
 from motion.core.job import Context, run_job
 from motion.extraction.run import check_failures
-from motion.streams.kinds import Stream
-
-# From a stored clip and the steps of its single frames, to [rows, width] for each part.
-Describer = Callable[[Stream, np.ndarray, np.ndarray], dict[str, np.ndarray]]
 
 
-def simple_cues(stream: Stream, stored: np.ndarray, steps: np.ndarray) -> dict[str, np.ndarray]:
-    seen, parts = Seen.of(stream, stored), {}
-    for cue in CUES:
-        parts[f"{cue} clip"] = vector(cue, seen)[None]
-        parts[f"{cue} frame"] = np.stack([vector(cue, seen.at(step)) for step in steps])
-    return parts
+def save_cues(
+    describe: Callable[[np.ndarray], dict[str, np.ndarray]], spec: CuesSpec, context: Context
+) -> None:
+    """Describe each clip of a job, and save the vectors as a file of features.
 
-
-def save_cues(describe: Describer, spec: CuesSpec, context: Context) -> None:
+    Args:
+        describe: From a clip as it is stored, to [rows, D] under each `cue_key`.
+        spec: The clips.
+        context: The file to write, and the threads to use.
+    """
     cv2.setNumThreads(context.threads)
-    stream, count = spec.footage.stream, 0
-    skipped, features = dict[str, str](), dict[str, np.ndarray]()
-    steps = (even_moments(1, FRAMES)[0] * stream.frames).astype(int)
-    for name, stored in read(spec.footage, skipped):
-        features |= {f"{part}/{name}": x for part, x in describe(stream, stored, steps).items()}
-        count += 1
-    check_failures(skipped, count + len(skipped), spec.max_failed, "extraction.max_failed")
+    features = {}
+    skipped: dict[str, str] = {}
+    n_described = 0
+    for clip_id, stored in read(spec.footage, skipped):
+        for key, vectors in describe(stored).items():
+            features[f"{key}/{clip_id}"] = vectors
+        n_described += 1
+    check_failures(skipped, n_described + len(skipped), spec.max_failed, "extraction.max_failed")
     save_features(context.output, features, skipped)
-    print(f"saved the cues of {count:,} clips")
+    print(f"saved the cues of {n_described:,} clips")
+
+
+def main(spec: CuesSpec, context: Context) -> None:
+    """Save the cues of all the attackers in `motion.audit.attackers`."""
+    stream = spec.footage.stream
+    steps = frame_steps(stream.frames)
+
+    def describe(stored: np.ndarray) -> dict[str, np.ndarray]:
+        return describe_clip(ClipMotion.from_stored(stream, stored), steps)
+
+    save_cues(describe, spec, context)
 
 
 if __name__ == "__main__":
-    run_job(CuesSpec, partial(save_cues, simple_cues))
+    run_job(CuesSpec, main)

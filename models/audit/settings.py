@@ -1,32 +1,35 @@
 """What the audit's jobs are told. This module imports no torch, so the planner can."""
 
 from pathlib import Path
-from typing import Literal
 
 from pydantic import NonNegativeInt
 
 from models.descriptors.settings import Footage
 from models.features.settings import FeatureSource
+from motion.audit.attackers.base import View
 from motion.audit.results import Threat
 from motion.core.settings import Settings
 
-DINOV2 = "vit_small_patch14_dinov2.lvd142m"
-FRAMES = 8  # of each clip, for attackers that see a single frame
-MOST_CLIPS = 3000  # of one attack, whose kernels grow with their square
-
-View = Literal["clip", "frame"]
+DINOV2_MODEL = "vit_small_patch14_dinov2.lvd142m"
+FRAMES_PER_CLIP = 8  # that are described for the attackers of single frames
 
 
 class CuesSpec(Settings):
+    """Describe a batch of clips, of which the share `max_failed` may be unreadable."""
+
     footage: Footage
     weights: Path | None = None  # of DINOv2
     max_failed: float
 
 
 class Cue(Settings):
-    """What an attacker sees of one stream: the `part` of some files of features.
+    """Where to read what an attacker sees of one stream.
 
-    Features of single frames are `pooled` to stand for a whole clip.
+    Attributes:
+        attacker: Its name.
+        features: The files that hold the vectors.
+        part: Which of each clip's entries to read, where those files have several.
+        pooled: The vectors are of single frames, and their mean and peak stand for a whole clip.
     """
 
     attacker: str
@@ -36,7 +39,7 @@ class Cue(Settings):
 
 
 class PanelSpec(Settings):
-    """`design` lists each clip's `Role`."""
+    """A panel's cues, and a `design`: the listing of each clip's `ClipRole`."""
 
     design: Path
     cues: list[Cue]
@@ -45,13 +48,15 @@ class PanelSpec(Settings):
 
 
 class AuditSpec(PanelSpec):
+    """Set a panel on a column, and test its result with so many `permutations`."""
+
     threat: Threat
     numeric: bool = False
     permutations: NonNegativeInt
 
 
 class PanelScoresSpec(Settings):
-    """Each target has one fold, whose test clips have no value. `attacker` scores them."""
+    """Have one `attacker` score test clips. Each target has a panel, whose design has one fold."""
 
     attacker: str
     targets: dict[str, PanelSpec]
@@ -59,6 +64,8 @@ class PanelScoresSpec(Settings):
 
 
 class ReconstructionSpec(Settings):
+    """Rebuild the `pictures` of a design's test clips from their streams of `motion`."""
+
     design: Path
     motion: list[Footage]
     pictures: Footage

@@ -1,4 +1,4 @@
-"""What an audit's job saves, and the leakage figures are computed from."""
+"""What an attack saves. All leakage figures are computed from this."""
 
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
@@ -7,39 +7,98 @@ import numpy as np
 
 from motion.core.scores import load_arrays, save_arrays
 
-# `naming` predicts a column. The next two do so with the action's help, and from unseen actions.
-Threat = Literal["naming", "beyond_action", "other_actions", "linking"]
-# Besides each attacker's own name, these stand for guesses.
-STRONGEST, COMBINED, ACTION_ONLY, CHANCE = "strongest", "combined", "action_only", "chance"
-MAJORITY = "majority"
+Threat = Literal[
+    "naming",  # predict a column
+    "beyond_action",  # predict it with the action's help, and test the gain over the action alone
+    "other_actions",  # predict it in actions that were not trained on
+    "linking",  # tell whether two clips show one person
+]
+
+# A result has guesses under each attacker's own name, and under these.
+COMBINED = "combined"  # the best sum of all attackers
+STRONGEST = "strongest"  # whichever did best on each fold's training clips, `COMBINED` included
+ACTION_ONLY = "action_only"  # goes by a clip's action, and sees no motion
+MAJORITY = "majority"  # always guesses the commonest class, or the mean
+CHANCE = "chance"  # guesses evenly. Its figures are worked out, so it has no guesses
 
 
-class Audit(NamedTuple):
-    """Each attacker's `guesses` [N] at the true `values` [N] of some trials, and its p-value.
+class AuditResult(NamedTuple):
+    """Each attacker's guesses in the N trials of one attack.
 
-    - Of classes, a trial is a clip, and both are places in `classes`. A number is itself.
-    - In linking, a trial is a pair of clips. Its value is 1 for one person, and a guess is a score.
-    - In reconstruction, a guess is a clip's squared error, and its value the mean picture's.
+    What a trial, a value and a guess are depends on the attack:
 
-    `members` [N, 1 or 2] are a trial's places in `groups`, and `folds` [N] say where it was tested.
+    - Naming a class: a trial is a clip, and its value and a guess are indices into `classes`.
+    - Naming a number: a trial is a clip, and its value and a guess are numbers.
+    - Linking: a trial is a pair of clips. Its value is True for one person, and a guess is a score.
+    - Reconstruction: a trial is a clip. Its value is the squared error of the mean picture, and a
+      guess is that of the rebuilt one.
+
+    Attributes:
+        ids: The clips that were tested.
+        classes: The column's values, or none unless classes were named.
+        groups: The names of the groups that intervals are over, such as people.
+        p_values: That of each attacker's permutation test.
+        chosen: The strongest attacker of each fold.
+        values: The truth, [N].
+        members: The indices into `groups` of each trial's clips, [N, 1 or 2].
+        folds: The fold that tested each trial, [N].
+        guesses: Each attacker's, [N].
     """
 
     ids: list[str]
     classes: list[str]
     groups: list[str]
     p_values: dict[str, float]
-    chosen: list[str]  # the strongest attacker of each fold
+    chosen: list[str]
     values: np.ndarray
     members: np.ndarray
     folds: np.ndarray
     guesses: dict[str, np.ndarray]
 
     def save(self, path: Path) -> None:
-        header = dict(zip(self._fields[:5], self, strict=False)) | {"names": list(self.guesses)}
+        """Write the result as one file of arrays."""
+        header = {
+            "ids": self.ids,
+            "classes": self.classes,
+            "groups": self.groups,
+            "p_values": self.p_values,
+            "chosen": self.chosen,
+            "names": list(self.guesses),
+        }
         save_arrays(path, header, [self.values, self.members, self.folds, *self.guesses.values()])
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        header, (values, members, folds, *guesses) = load_arrays(path)
-        named = dict(zip(header.pop("names"), guesses, strict=True))
-        return cls(**header, values=values, members=members, folds=folds, guesses=named)
+        """Read what `save` wrote."""
+        header, arrays = load_arrays(path)
+        values, members, folds, *guesses = arrays
+        attackers = header.pop("names")
+        by_attacker = dict(zip(attackers, guesses, strict=True))
+        return cls(**header, values=values, members=members, folds=folds, guesses=by_attacker)
+
+    def select(self, kept: np.ndarray) -> Self:
+        """Return the result on the clips that the mask `kept` [N] marks.
+
+        A class that loses all its clips is no longer one to guess, and a guess of it becomes -1.
+        """
+        classes = self.classes
+        values = self.values[kept]
+        guesses = {attacker: guessed[kept] for attacker, guessed in self.guesses.items()}
+        if classes:
+            is_lost = np.isin(np.arange(len(classes)), np.setdiff1d(self.values, values))
+            new_index = np.where(is_lost, -1, np.cumsum(~is_lost) - 1)
+            classes = [name for name, lost in zip(classes, is_lost, strict=True) if not lost]
+            values = new_index[values]
+            guesses = {attacker: new_index[guessed] for attacker, guessed in guesses.items()}
+        _, folds = np.unique(self.folds[kept], return_inverse=True)
+        return self._replace(
+            ids=[clip_id for clip_id, keep in zip(self.ids, kept, strict=True) if keep],
+            classes=classes,
+            values=values,
+            members=self.members[kept],
+            folds=folds,
+            guesses=guesses,
+        )
+
+
+Audit = AuditResult  # MOVED

@@ -1,115 +1,154 @@
 """Settle all that an export will hold, and attack it, before anything is written."""
 
+import math
 from dataclasses import dataclass
 
 from motion.core.errors import InputError
 from motion.datasets.people import person_columns
-from motion.sharing.attack import Finding, Untested, attack
-from motion.sharing.choice import Choice
-from motion.sharing.names import Names
-from motion.sharing.source import Source
-from motion.sharing.streams import Copy, ProtectedCopy, chosen_copies
+from motion.sharing.attack import AttackResult, Untested, attack_export
+from motion.sharing.names import ExportNames
+from motion.sharing.options import ExportOptions
+from motion.sharing.source import SourceStore
+from motion.sharing.streams import ProtectedCopy, StreamCopy, choose_copies
 from motion.store.access import Location
 from motion.store.manifest import SideTable
 
-MOST_STRENGTH = 3
+MAX_STRENGTH = 3
 
 
 @dataclass(frozen=True)
-class Plan:
+class ExportPlan:
     """An export that is ready to be written.
 
     Attributes:
+        source: The store that it comes from.
+        options: What the user asked for.
+        copies: The streams that leave.
         ids: The clips that leave with their motion, by their ids in the store.
-        without_motion: How many more were chosen, but are in none of the streams.
+        n_without_motion: How many more were chosen, but are in none of the streams.
+        names: What the clips and their values are called in the export.
         tables: The export's own, by view.
         results: The attack on each column that may say who is in a clip. The gravest is first.
     """
 
-    source: Source
-    choice: Choice
-    copies: list[Copy]
+    source: SourceStore
+    options: ExportOptions
+    copies: list[StreamCopy]
     ids: set[str]
-    without_motion: int
-    names: Names
+    n_without_motion: int
+    names: ExportNames
     tables: dict[str, SideTable]
-    results: list[Finding | Untested]
+    results: list[AttackResult | Untested]
+    choice = property(lambda self: self.options)  # DROP
+    without_motion = property(lambda self: self.n_without_motion)  # DROP
 
     @property
-    def leaks(self) -> list[Finding]:
-        return [x for x in self.results if isinstance(x, Finding) and x.names_people]
+    def leaks(self) -> list[AttackResult]:
+        """The attacks that named people."""
+        tested = [result for result in self.results if isinstance(result, AttackResult)]
+        return [result for result in tested if result.names_people]
 
     @property
-    def unkeyed(self) -> set[str]:
-        """The protected clips that anyone with their video can compute."""
-        return {name for copy in self.copies for name in copy.unkeyed(self.ids)}
+    def unkeyed_ids(self) -> set[str]:
+        """The clips protected with no secret, which anyone with their video can compute."""
+        unkeyed = set()
+        for copy in self.copies:
+            unkeyed |= copy.unkeyed_among(self.ids)
+        return unkeyed
 
     def objection(self) -> str | None:
         """Return why this must not be written, and what the user can do, if there is a reason."""
-        choice = self.choice
-        if choice.accept_leakage:
+        if self.options.accept_leakage:
             return None
-        # An export with the old ids and the people's names hides nobody, and does not claim to.
-        hidden = [x for x in self.leaks if choice.new_ids or not choice.leaves_unchanged(x.column)]
-        reasons = [self._named(hidden[0])] if hidden else []
-        if self.unkeyed and not choice.as_is:
+        reasons = []
+        leaks = [leak for leak in self.leaks if self._sets_out_to_hide(leak.column)]
+        if leaks:
+            reasons.append(self._explain_leak(leaks[0]))
+        n_unkeyed = len(self.unkeyed_ids)
+        if n_unkeyed > 0 and not self.options.as_is:
             reasons.append(
-                f"{len(self.unkeyed):,} clip(s) were protected without a secret, by an earlier "
+                f"{n_unkeyed:,} clip(s) were protected without a secret, by an earlier "
                 "release, so anyone who has one's video can compute its exact row. Extract the "
                 "videos into a new store, or pass --accept-leakage."
             )
-        return "\nBesides, ".join(reasons) or None
+        return "\nBesides, ".join(reasons) if reasons else None
 
-    def _named(self, leak: Finding) -> str:
-        copy = self.copies[0]
-        if self.choice.as_is:
-            stronger = "leave --as-is out, for protected flow, and raise its --strength if need be"
-        elif copy.strength == MOST_STRENGTH:
-            stronger = f"more strength is not to be had: {MOST_STRENGTH} is the most"
-        else:
-            stronger = f"raise --strength from {copy.strength:g}, up to {MOST_STRENGTH}"
-            if not isinstance(copy, ProtectedCopy):
-                stronger += " (a store with only protected flow must be extracted again)"
-            stronger += ", which costs accuracy and may not be enough"
+    def _sets_out_to_hide(self, column: str) -> bool:
+        """Tell whether it claims to hide people. One with the old ids and their names does not."""
+        return self.options.new_ids or not self.options.leaves_unchanged(column)
+
+    def _explain_leak(self, leak: AttackResult) -> str:
         return (
             f"this motion names people. An attack on it got the {leak.column!r} right in "
             f"{leak.accuracy:.0%} of clips, where chance is {leak.chance:.0%} "
             f"(p = {leak.p_value:.3f}). The choices are:\n"
-            f"  - {stronger};\n"
+            f"  - {self._advise_on_strength()};\n"
             "  - share the model alone, which `motion study` trains, and keep the motion;\n"
             "  - pass --accept-leakage, if the people's consent covers it. The datasheet says so."
         )
 
+    def _advise_on_strength(self) -> str:
+        if self.options.as_is:
+            return "leave --as-is out, for protected flow, and raise its --strength if need be"
+        (copy,) = self.copies
+        if copy.strength == MAX_STRENGTH:
+            return f"more strength is not to be had: {MAX_STRENGTH} is the most"
+        advice = f"raise --strength from {copy.strength:g}, up to {MAX_STRENGTH}"
+        if not isinstance(copy, ProtectedCopy):
+            advice += " (a store with only protected flow must be extracted again)"
+        return f"{advice}, which costs accuracy and may not be enough"
 
-def plan_export(location: Location, choice: Choice, *, dry_run: bool = False) -> Plan:
-    """Read a store, choose what leaves it, and attack that. A dry run leaves the store alone."""
-    source = Source(location)
-    chosen = source.chosen_ids(choice)
-    copies = chosen_copies(source, choice, dry_run)
-    ids = {name for name in chosen if any(name in copy.reader.rows for copy in copies)}
+
+def plan_export(location: Location, options: ExportOptions, *, dry_run: bool = False) -> ExportPlan:
+    """Read a store, choose what leaves it, and attack that.
+
+    Args:
+        location: The store's folder or address.
+        options: What the user asked for.
+        dry_run: Leaves the store alone, even where it has no secret yet.
+
+    Raises:
+        InputError: The options name what the store has not, or leave no clip that may go.
+    """
+    source = SourceStore(location)
+    chosen = source.choose_ids(options)
+    copies = choose_copies(source, options, dry_run=dry_run)
+    ids = {clip_id for clip_id in chosen if any(clip_id in copy.reader.rows for copy in copies)}
     if not ids:
         raise InputError("that leaves no clip to export")
     # A public dataset's lists stay whole. Any other row with no motion could only tell of people.
-    listed = ids if choice.new_ids else chosen
-    names = Names([source.clips[name] for name in sorted(listed)], choice)
-    clips = [source.clips[name] for name in sorted(ids)]
-    results = [attack(copies, clips, column) for column in _person_columns(source, choice)]
-    results.sort(key=lambda result: result.p_value if isinstance(result, Finding) else 2)
-    return Plan(
+    listed = ids if options.new_ids else chosen
+    names = ExportNames([source.clips[clip_id] for clip_id in sorted(listed)], options)
+
+    clips = [source.clips[clip_id] for clip_id in sorted(ids)]
+    results = [attack_export(copies, clips, column) for column in _person_columns(source, options)]
+    if not results:
+        results = [Untested(None, "no column of the store says who is in each clip")]
+    return ExportPlan(
         source=source,
-        choice=choice,
+        options=options,
         copies=copies,
         ids=ids,
-        without_motion=len(chosen - ids),
+        n_without_motion=len(chosen - ids),
         names=names,
-        tables=names.tables(source.chosen_tables(choice)),
-        results=results or [Untested(None, "no column of the store says who is in each clip")],
+        tables=names.rename_tables(source.choose_tables(options)),
+        results=sorted(results, key=_p_value_or_last),
     )
 
 
-def _person_columns(source: Source, choice: Choice) -> list[str]:
-    """Whatever its heading, a study's group or a column with pseudonyms may stand for people."""
-    if choice.person:
-        return [choice.person]
+def _person_columns(source: SourceStore, options: ExportOptions) -> list[str]:
+    """Return the columns to attack.
+
+    Whatever its heading, a study's group or a column with pseudonyms may stand for people.
+    """
+    if options.person:
+        return [options.person]
     columns = person_columns(source.columns) or source.study_groups()
-    return list(dict.fromkeys([*columns, *choice.pseudonymise]))
+    return list(dict.fromkeys([*columns, *options.pseudonymise]))
+
+
+def _p_value_or_last(result: AttackResult | Untested) -> float:
+    return result.p_value if isinstance(result, AttackResult) else math.inf
+
+
+Plan = ExportPlan  # MOVED

@@ -10,8 +10,8 @@ from motion.core.clips import Clip
 from motion.core.errors import InputError
 from motion.core.flaws import Flaw
 from motion.extraction.cpu import Chunk
-from motion.sharing.choice import Choice
-from motion.sharing.source import Source
+from motion.sharing.options import ExportOptions
+from motion.sharing.source import SourceStore
 from motion.store.reader import StreamReader, chosen_streams
 from motion.store.secret import export_secret
 from motion.store.shards import decompress
@@ -19,11 +19,16 @@ from motion.store.writer import StreamWriter, seal
 from motion.streams.kinds import FlowStream, Protection, Stream, strength_of
 from motion.streams.recipe import protecting
 
-CACHED_CLIPS = 1000  # so that those which the attack has seen are not protected again
+MAX_CACHED_CLIPS = 1000  # so that those which the attack has seen are not protected again
 
 
-class Copy:
-    """One of a store's streams, on its way out as it is."""
+class StreamCopy:
+    """One of a store's streams, on its way out as it is.
+
+    Attributes:
+        reader: Reads the stream that the store holds.
+        stream: The one that the export will hold.
+    """
 
     def __init__(self, reader: StreamReader) -> None:
         self.reader = reader
@@ -31,110 +36,128 @@ class Copy:
 
     @property
     def strength(self) -> float | None:
-        """That of the protection, if there is any."""
+        """The strength of the stream's protection, or None if it has none."""
         return strength_of(self.stream)
 
-    def unkeyed(self, ids: set[str]) -> set[str]:
-        """Return the protected clips among these that anyone with their video can compute."""
+    def unkeyed_among(self, ids: set[str]) -> set[str]:
+        """Return the clips protected with no secret, which anyone with their video can compute."""
         if not self.stream.protected:
             return set()
-        return {name for name in ids & set(self.reader.rows) if not self._is_keyed(name)}
+        stored = ids & set(self.reader.rows)
+        return {clip_id for clip_id in stored if not self.reader.manifest.is_keyed(clip_id)}
 
-    def chunk(self, name: str) -> tuple[bytes, list[str]]:
+    def chunk(self, clip_id: str) -> tuple[bytes, list[str]]:
         """Return a clip's bytes as they will be written, and its flaws."""
-        return self.reader.checked_chunk(name), self.reader.manifest.flaws(name)
+        return self.reader.checked_chunk(clip_id), self.reader.manifest.flaws(clip_id)
 
-    def read(self, name: str) -> np.ndarray:
+    def read(self, clip_id: str) -> np.ndarray:
         """Return a clip as a recipient will read it."""
-        return decompress(self.chunk(name)[0], self.stream)
+        data, _ = self.chunk(clip_id)
+        return decompress(data, self.stream)
 
-    def write(self, store: Path, names: dict[str, str], anonymous: bool) -> None:
-        """Write and seal the stream. `names` maps each clip's id to the one that it leaves under.
+    def write(self, store: Path, new_ids: dict[str, str], *, anonymous: bool) -> None:
+        """Write and seal the stream.
 
-        Rows go in the order of those. If they are `anonymous`, no fingerprint leaves, which would
-        let anyone who has a video find it, and no reason for a skip, which may quote a file.
+        Args:
+            store: The export's folder.
+            new_ids: The id that each clip leaves under, by its own. Rows go in the order of these.
+            anonymous: Leaves out fingerprints, which would let anyone who has a video find it, and
+                the reasons for skipped clips, which may quote a file.
         """
-        reader, clips = self.reader, []
-        in_order = sorted(names, key=names.__getitem__)
-        with StreamWriter(store, self.stream, keyed=not self.unkeyed(set(names))) as writer:
-            for old in tqdm(in_order, self.stream.name, disable=None):
-                clip = Clip(names[old], path="exported")
-                if old in reader.rows:
-                    fingerprint = clip.id if anonymous else reader.fingerprint(old)
+        reader = self.reader
+        old_ids = sorted(new_ids, key=lambda old_id: new_ids[old_id])
+        keyed = not self.unkeyed_among(set(old_ids))
+        written = []
+        with StreamWriter(store, self.stream, keyed=keyed) as writer:
+            for old_id in tqdm(old_ids, self.stream.name, disable=None):
+                clip = Clip(new_ids[old_id], path="exported")
+                if old_id in reader.rows:
+                    fingerprint = clip.id if anonymous else reader.fingerprint(old_id)
                     clip = clip._replace(fingerprint=fingerprint)
-                    writer.append(clip, *self.chunk(old))
-                elif old in reader.skipped:
-                    reason = "it could not be extracted" if anonymous else reader.skipped[old]
+                    data, flaws = self.chunk(old_id)
+                    writer.append(clip, data, flaws)
+                    written.append(clip)
+                elif old_id in reader.skipped:
+                    reason = "it could not be extracted" if anonymous else reader.skipped[old_id]
                     writer.skip(clip, reason)
-                else:
-                    continue
-                clips.append(clip)
-        seal(store, self.stream, clips)
-
-    def _is_keyed(self, name: str) -> bool:
-        return self.reader.manifest.is_keyed(name)
+                    written.append(clip)
+        seal(store, self.stream, written)
 
 
-class ProtectedCopy(Copy):
-    """Raw flow, which is protected on its way out."""
+class ProtectedCopy(StreamCopy):
+    """Raw flow, which is protected on its way out.
 
-    def __init__(self, source: Source, stream: Stream, dry_run: bool) -> None:
+    Args:
+        source: The store, which holds the raw flow and the secret.
+        stream: The protected flow to make.
+        dry_run: Leaves the store alone, even where it has no secret yet.
+    """
+
+    def __init__(self, source: SourceStore, stream: Stream, *, dry_run: bool) -> None:
         super().__init__(source.readers[stream.source])
         self.stream = stream
         self._location = source.location
         self._dry_run = dry_run
-        self._protected = lru_cache(CACHED_CLIPS)(self._protect)
+        self._cached_protect = lru_cache(MAX_CACHED_CLIPS)(self._protect)
 
-    def chunk(self, name: str) -> tuple[bytes, list[str]]:
-        data, flaws = self._protected(name)
-        return data, sorted({*self.reader.manifest.flaws(name), *flaws})
+    def unkeyed_among(self, ids: set[str]) -> set[str]:
+        """Return no clip, since all are protected with the store's secret."""
+        return set()
+
+    def chunk(self, clip_id: str) -> tuple[bytes, list[str]]:
+        """Return a clip's protected bytes, and the flaws that extraction and protection found."""
+        data, flaws = self._cached_protect(clip_id)
+        return data, sorted({*self.reader.manifest.flaws(clip_id), *flaws})
 
     @cached_property
     def _secret(self) -> bytes:
         return export_secret(self._location, dry_run=self._dry_run)
 
-    def _protect(self, name: str) -> Chunk:
+    def _protect(self, clip_id: str) -> Chunk:
         flaws = set[Flaw]()
-        stored = self.stream.from_source(self.reader.read(name), flaws, self._secret)
+        stored = self.stream.from_source(self.reader.read(clip_id), flaws, self._secret)
         return Chunk.of(self.stream, stored, flaws)
 
-    def _is_keyed(self, name: str) -> bool:
-        return True
 
+def choose_copies(
+    source: SourceStore, options: ExportOptions, *, dry_run: bool
+) -> list[StreamCopy]:
+    """Return the streams to export: the store's own with `as_is`, and else one protected flow.
 
-def chosen_copies(source: Source, choice: Choice, dry_run: bool) -> list[Copy]:
-    """Return the streams to export: the store's own with `as_is`, and else one protected flow."""
-    if choice.as_is:
-        streams = chosen_streams(
-            source.location,
-            source.contents,
-            choice.recipe,
-            only="flow" if choice.flow_only else None,
-        )
-        return [Copy(source.readers[stream]) for stream in streams]
-    copies: list[Copy] = []
-    for stream in _protected_flows(source, choice):
+    Raises:
+        InputError: The store neither holds nor can make the protected flow that is asked for.
+    """
+    if options.as_is:
+        only = "flow" if options.flow_only else None
+        streams = chosen_streams(source.location, source.contents, options.recipe, only=only)
+        return [StreamCopy(source.readers[stream]) for stream in streams]
+
+    candidates: list[StreamCopy] = []
+    for stream in _protected_flows(source, options):
         if stream in source.readers:
-            copies.append(Copy(source.readers[stream]))
+            candidates.append(StreamCopy(source.readers[stream]))
         if stream.source in source.readers:
-            copies.append(ProtectedCopy(source, stream, dry_run))
+            candidates.append(ProtectedCopy(source, stream, dry_run=dry_run))
     listed = set(source.clips)
-    return [max(copies, key=lambda copy: _merit(copy, listed))]
+    return [max(candidates, key=lambda copy: _preference(copy, listed))]
 
 
-def _protected_flows(source: Source, choice: Choice) -> list[Stream]:
+def _protected_flows(source: SourceStore, options: ExportOptions) -> list[Stream]:
     """Return each protected flow that the options allow, and the store holds or can make."""
     if not any(isinstance(stream, FlowStream) for stream in source.readers):
         raise InputError(
             f"{source.location} has no flow, and only flow can be protected. Extract it by a "
             "recipe with flow, or pass --as-is if the footage is public."
         )
-    flows = chosen_streams(source.location, source.contents, choice.recipe, only="flow")
-    made = [_protected(flow, choice.strength) for flow in flows if not flow.protected]
-    held = [flow for flow in flows if flow.protected]
-    allowed = [*made, *(flow for flow in held if choice.strength in (None, strength_of(flow)))]
+    flows = chosen_streams(source.location, source.contents, options.recipe, only="flow")
+    raw = [flow for flow in flows if not flow.protected]
+    protected = [flow for flow in flows if flow.protected]
+    allowed = [protecting(flow).at_strength(options.strength).streams()["flow"] for flow in raw]
+    for flow in protected:
+        if options.strength is None or options.strength == strength_of(flow):
+            allowed.append(flow)
     if not allowed:
-        strengths = " and ".join(sorted({f"{strength_of(flow):g}" for flow in held}))
+        strengths = " and ".join(sorted({f"{strength_of(flow):g}" for flow in protected}))
         raise InputError(
             f"this flow is protected already, at strength {strengths}. Leave --strength out, or "
             "export from unprotected flow."
@@ -142,21 +165,22 @@ def _protected_flows(source: Source, choice: Choice) -> list[Stream]:
     return allowed
 
 
-def _protected(flow: Stream, strength: float | None) -> Stream:
-    return protecting(flow).at_strength(strength).streams()["flow"]
-
-
-def _merit(copy: Copy, listed: set[str]) -> tuple[object, ...]:
+def _preference(copy: StreamCopy, listed: set[str]) -> tuple[object, ...]:
     """Rank the ways to protected flow. The choice of clips has no say, so all exports agree."""
-    usual, raw = Protection(), copy.stream.source
+    default = Protection()
+    raw = copy.stream.source
     clips = listed & set(copy.reader.rows)
+    is_stored_already = copy.stream == copy.reader.stream
+    has_whole_picture = raw.fit == "pad"  # a crop may have cut people off
+    # Protection was designed on flow of this shape.
+    has_default_shape = raw.frames == default.frames and raw.size == default.size
     return (
         len(clips),
-        -len(copy.unkeyed(clips)),
-        copy.strength == usual.strength,
+        -len(copy.unkeyed_among(clips)),
+        copy.strength == default.strength,
         copy.strength,
-        copy.stream == copy.reader.stream,  # the version that exists already
-        raw.fit == "pad",  # a crop may have cut people off
-        (raw.frames, raw.size) == (usual.frames, usual.size),  # protection was designed on these
+        is_stored_already,
+        has_whole_picture,
+        has_default_shape,
         copy.stream.name,
     )

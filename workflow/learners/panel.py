@@ -1,25 +1,27 @@
-"""The audit's panel: simple cues and DINOv2 under a kernel ridge, alone and combined."""
+"""Plan the audit's jobs, and make each attacker, and the whole panel, a learner of any table.
 
-from collections.abc import Iterator
+The attackers themselves are in `motion/audit/attackers/`, and a new one goes there.
+"""
+
+from abc import abstractmethod
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from models.audit.settings import (
-    DINOV2,
+    DINOV2_MODEL,
     AuditSpec,
     Cue,
     CuesSpec,
     PanelScoresSpec,
     PanelSpec,
     ReconstructionSpec,
-    View,
 )
 from models.core.settings import Architecture
 from models.features.settings import FeatureSource
-from motion.audit.design import Role
+from motion.audit.attackers import find_attackers
+from motion.audit.attackers.base import View, cue_key
+from motion.audit.designs.build import split_roles
 from motion.audit.results import COMBINED, STRONGEST, Threat
-from motion.core.scores import LABEL, label_of
 from motion.core.settings import require
 from motion.datasets.selection import Selection
 from motion.streams.kinds import Kind
@@ -30,171 +32,226 @@ from workflow.data.stores import UnavailableError
 from workflow.learners import learners
 from workflow.learners.base import Fit, Learner, TrainingSet
 
-PACKAGE = "models.audit"
-# An attacker that is not here has one cue, of its own name.
-CUES_OF = {"body": ["outline", "place", "size", "pace"]}
-
 
 class CueLearner(Learner):
-    names = {
-        "background": "Background",
-        "body": "Place, size and pace",
-        "energy": "Motion energy",
-        "manner": "Manner",
-        "dinov2": "DINOv2",
-    }
+    """A learner that is nothing but cues, under the panel's kernel ridge regression."""
+
     takes_action = True
 
-    def title(self, fit: Fit | None) -> str:
-        if self.row.title or not (fit and fit.data and fit.data.task == "attack"):
-            return super().title(fit)
-        shown = "one frame" if self.frames_seen(fit.data) == 1 else "whole clip"
-        return f"{super().title(fit)} ({shown}){' + the action' * self.row.with_action}"
-
+    @abstractmethod
     def cues(self, clips: Selection, view: View) -> list[Cue]:
-        return [
-            Cue(
-                attacker=self.name,
-                features=_cue_files(self.planner, kind, clips, self.name == "dinov2"),
-                part=f"{cue} {view}",
-            )
-            for kind in self.streams
-            for cue in CUES_OF.get(self.name, [self.name])
-        ]
+        """Plan the vectors that it goes by."""
+
+    def title(self, fit: Fit | None) -> str:
+        """Name the learner, and in the task `attack` say what it was shown."""
+        title = super().title(fit)
+        if self.row.title or fit is None or fit.data is None or fit.data.task != "attack":
+            return title
+        title += " (one frame)" if self._view(fit.data) == "frame" else " (whole clip)"
+        if self.row.with_action:
+            title += " + the action"
+        return title
 
     def scores(self, fit: Fit, test: Selection) -> Path:
-        """Actions travel with a store. An attacker discounts them, unless it is `with_action`."""
+        """Plan the job that fits the cues, and scores the test clips.
+
+        Actions travel with a store. An attacker discounts them, unless its row is `with_action`.
+        """
         data = fit.data
         assert data is not None
         if test.benchmark != data.clips.benchmark:
             raise self._cannot("train on one benchmark and test on another")
         data.check_values()
         clips = self.planner.benchmarks.used(test.benchmark).of(data.clips.clips + test.clips)
-        view: View = "frame" if self.frames_seen(data) == 1 else "clip"
-        targets = {
-            target: PanelSpec(
-                design=self.graph.listing(_roles(data, test, target)),
+        view = self._view(data)
+        panels = {}
+        for target in data.targets:
+            roles = split_roles(data.clips.clips, test.clips, target, data.group)
+            panels[target] = PanelSpec(
+                design=self.graph.listing(roles),
                 cues=self.cues(clips, view),
                 view=view,
                 seed=self.config.seed,
             )
-            for target in data.targets
-        }
-        spec = PanelScoresSpec(
-            attacker=self.name, targets=targets, with_action=self.row.with_action
-        )
-        about = f"{self.name}/scores-{test.benchmark}"
-        return self.graph.run("evaluate", about, f"{PACKAGE}.classify", spec)
+        spec = PanelScoresSpec(attacker=self.name, targets=panels, with_action=self.row.with_action)
+        name = f"{self.name}/scores-{test.benchmark}"
+        return self.graph.run("evaluate", name, "models.audit.classify", spec)
+
+    def _view(self, data: TrainingSet) -> View:
+        return "frame" if self.frames_seen(data) == 1 else "clip"
+
+
+class AttackerLearner(CueLearner):
+    """Any one of the attackers in `motion.audit.attackers`."""
+
+    names = {name: attacker.title for name, attacker in find_attackers().items()}
+
+    def cues(self, clips: Selection, view: View) -> list[Cue]:
+        """Plan each of the attacker's cues on each stream. All attackers share one job."""
+        cues = []
+        for kind in self.streams:
+            features = _plan_cue_files(self.planner, kind, clips, "describe")
+            for cue in find_attackers()[self.name].cues:
+                part = cue_key(self.name, cue.__name__, view)
+                cues.append(Cue(attacker=self.name, features=features, part=part))
+        return cues
+
+
+class Dinov2Learner(CueLearner):
+    """The attacker that goes by DINOv2's features of the moving body."""
+
+    names = {"dinov2": "DINOv2"}
+
+    def cues(self, clips: Selection, view: View) -> list[Cue]:
+        """Plan the download of its weights, and its features of each stream."""
+        part = cue_key(self.name, "tokens", view)
+        cues = []
+        for kind in self.streams:
+            model = Architecture(
+                backbone="image", streams=[kind], name=DINOV2_MODEL, pretrained=True
+            )
+            weights = published_weights(self.planner, model)
+            features = _plan_cue_files(self.planner, kind, clips, "dinov2", weights, gpu=True)
+            cues.append(Cue(attacker=self.name, features=features, part=part))
+        return cues
 
 
 class PanelLearner(CueLearner):
-    """It has the cues of the learners in `audit.attackers`, less those `not_in_tables`."""
+    """The whole panel: the learners in `audit.attackers`, less those in `audit.not_in_tables`."""
 
     names = {COMBINED: "All attackers combined", STRONGEST: "The strongest attacker"}
 
     def title(self, fit: Fit | None) -> str:
-        audit, title = self.config.audit, super().title(fit)
+        """Name the learner, and any attackers that it goes without."""
+        title = super().title(fit)
+        audit = self.config.audit
         left_out = [name for name in audit.attackers if name in audit.not_in_tables]
-        if left_out and self.streams and fit and fit.data:  # an audit has no fit, and all attackers
+        is_audit = fit is None or fit.data is None  # which has all the attackers
+        if left_out and self.streams and not is_audit:
             return f"{title}, without {' and '.join(left_out)}"
         return title
 
     def cues(self, clips: Selection, view: View) -> list[Cue]:
+        """Plan the cues of all its attackers."""
         left_out = tuple(self.config.audit.not_in_tables)
-        return _panel_cues(self.planner, tuple(self.streams), clips, view, left_out)
+        return _plan_panel_cues(self.planner, tuple(self.streams), clips, view, left_out)
 
 
-def _roles(data: TrainingSet, test: Selection, target: str) -> Iterator[Role]:
-    """Yield one fold. Actions are withheld where they are the target."""
-    group = data.group if data.group != target else None
-    for clip in data.clips.clips:
-        if (value := label_of(clip, target)) is not None:
-            held = clip.attributes.get(group or "", clip.video)
-            yield Role(clip.id, clip.label * (target != LABEL), value, "", "", "", held, (0,), -1)
-    for clip in test.clips:
-        yield Role(clip.id, clip.label * (target != LABEL), "", "", "", "", "", (), 0)
+def can_join_panel(learner: type[Learner]) -> bool:
+    """Tell whether a learner has cues of its own."""
+    return learner.cues not in (Learner.cues, PanelLearner.cues)
+
+
+joins_panel = lambda _, learner: can_join_panel(learner)  # noqa: E731  # DROP
+
+
+def panel_attackers(planner: Planner) -> dict[str, type[Learner]]:
+    """Return the learners in `audit.attackers`, by name.
+
+    Raises:
+        InputError: The audit's config names a learner that cannot join the panel.
+    """
+    audit = planner.config.audit
+    known = learners(planner.config)
+    eligible = [name for name, learner in known.items() if can_join_panel(learner)]
+    for name in audit.attackers:
+        require(name, eligible, "audit.attackers", "attacker")
+    for name in audit.not_in_tables:
+        require(name, eligible, "audit.not_in_tables", "attacker")
+    return {name: known[name] for name in audit.attackers}
 
 
 def plan_audit(
     learner: Learner, clips: Selection, design: Path, threat: Threat, numeric: bool
 ) -> Path:
-    """Plan the one job in which the whole panel attacks the learner's streams."""
-    config, view = learner.config, learner.row.view or "clip"
+    """Plan the one job in which the whole panel attacks, and return the file of its result.
+
+    Args:
+        learner: The row's. The panel reads its streams, and with none, only the baselines guess.
+        clips: Those of the design.
+        design: The listing of their roles.
+        threat: What the panel sets out to do.
+        numeric: Whether the values are numbers.
+    """
+    view = learner.row.view or "clip"
     spec = AuditSpec(
         design=design,
-        cues=_panel_cues(learner.planner, tuple(learner.streams), clips, view),
+        cues=_plan_panel_cues(learner.planner, tuple(learner.streams), clips, view),
         view=view,
-        seed=config.seed,
+        seed=learner.config.seed,
         threat=threat,
         numeric=numeric,
-        permutations=config.audit.permutations,
+        permutations=learner.config.audit.permutations,
     )
-    about = f"audit/{threat}-{'-'.join(learner.streams) or 'baselines'}-{clips.benchmark}"
-    return learner.graph.run("evaluate", about, f"{PACKAGE}.run", spec)
+    streams = "-".join(learner.streams) or "baselines"
+    name = f"audit/{threat}-{streams}-{clips.benchmark}"
+    return learner.graph.run("evaluate", name, "models.audit.run", spec)
 
 
 def plan_reconstruction(learner: Learner, clips: Selection, design: Path) -> Path:
-    planner, config = learner.planner, learner.config
-    motion = [footage_of(planner, kind, clips) for kind in learner.streams]
-    # Its middle frame is then the one that the first stream's middle step leads into.
-    pictures = footage_of(planner, "rgb", clips)
-    like: dict[str, Any] = {"frames": motion[0].stream.frames, "size": motion[0].stream.source.size}
+    """Plan the job that rebuilds pictures from the learner's streams, as `plan_audit` does."""
+    motion = [footage_of(learner.planner, kind, clips) for kind in learner.streams]
+    pictures = footage_of(learner.planner, "rgb", clips)
+    # The pictures' middle frame is then the one that the first stream's middle step leads into.
+    first = motion[0].stream
+    aligned = pictures.stream.model_copy(update={"frames": first.frames, "size": first.source.size})
     spec = ReconstructionSpec(
         design=design,
         motion=motion,
-        pictures=pictures.model_copy(update={"stream": pictures.stream.model_copy(update=like)}),
-        permutations=config.audit.permutations,
-        seed=config.seed,
+        pictures=pictures.model_copy(update={"stream": aligned}),
+        permutations=learner.config.audit.permutations,
+        seed=learner.config.seed,
     )
-    about = f"audit/reconstruction-{'-'.join(learner.streams)}-{clips.benchmark}"
-    return learner.graph.run("evaluate", about, f"{PACKAGE}.reconstruction", spec)
-
-
-def attackers(planner: Planner) -> dict[str, type[Learner]]:
-    known = {
-        name: kind for name, kind in learners(planner.config).items() if joins_panel(name, kind)
-    }
-    for key in ("attackers", "not_in_tables"):
-        for name in getattr(planner.config.audit, key):
-            require(name, list(known), f"audit.{key}", "attacker")
-    return {name: known[name] for name in planner.config.audit.attackers}
-
-
-def joins_panel(name: str, kind: type[Learner]) -> bool:
-    """The panel removes the actions by itself, so a learner's blind form adds nothing."""
-    return kind.cues not in (Learner.cues, PanelLearner.cues) and not name.startswith("blind_")
+    name = f"audit/reconstruction-{'-'.join(learner.streams)}-{clips.benchmark}"
+    return learner.graph.run("evaluate", name, "models.audit.reconstruction", spec)
 
 
 @cache
-def _panel_cues(
+def _plan_panel_cues(
     planner: Planner,
     streams: tuple[Kind, ...],
     clips: Selection,
     view: View,
     left_out: tuple[str, ...] = (),
 ) -> list[Cue]:
-    cues, panel = [], {name: x for name, x in attackers(planner).items() if name not in left_out}
-    if streams and not panel:
+    """Plan the cues of each of the panel's attackers that is not `left_out`, and has this view."""
+    configured = panel_attackers(planner)
+    if not streams:
+        return []
+    panel = {name: learner for name, learner in configured.items() if name not in left_out}
+    if not panel:
         raise UnavailableError("all of `audit.attackers` are in `audit.not_in_tables`")
-    for name, kind in panel.items() if streams else ():
-        if view == "clip" or kind.reads_one_frame:
-            cues += kind(planner, Row(method=name, streams=list(streams))).cues(clips, view)
-    if streams and not cues:
+    cues = []
+    for name, learner in panel.items():
+        if view == "clip" or learner.reads_one_frame:
+            row = Row(method=name, streams=list(streams))
+            cues += learner(planner, row).cues(clips, view)
+    if not cues:
         raise UnavailableError("none of `audit.attackers` reads a single frame")
     return cues
 
 
 @cache
-def _cue_files(planner: Planner, kind: Kind, clips: Selection, by_dinov2: bool) -> FeatureSource:
-    job, weights = "dinov2" if by_dinov2 else "describe", None
-    if by_dinov2:
-        model = Architecture(backbone="image", streams=[kind], name=DINOV2, pretrained=True)
-        weights = published_weights(planner, model)
+def _plan_cue_files(
+    planner: Planner,
+    kind: Kind,
+    clips: Selection,
+    job: str,
+    weights: Path | None = None,
+    gpu: bool = False,
+) -> FeatureSource:
+    """Plan the files in which a `job` of `models.audit` describes one stream of these clips."""
 
-    def spec(batch: Selection, limit: float) -> CuesSpec:
+    def batch_spec(batch: Selection, max_failed: float) -> CuesSpec:
         footage = footage_of(planner, kind, batch)
-        return CuesSpec(footage=footage, weights=weights, max_failed=1 if footage.source else limit)
+        if footage.source:
+            max_failed = 1  # extraction has held a store to its own limit
+        return CuesSpec(footage=footage, weights=weights, max_failed=max_failed)
 
-    about = f"{kind}-{job}-{planner.graph.identity(planner.streams([kind])[kind])}"
-    paths = planner.features.files(about, clips, f"{PACKAGE}.{job}", spec, gpu=by_dinov2)
+    stream = planner.streams([kind])[kind]
+    name = f"{kind}-{job}-{planner.graph.identity(stream)}"
+    paths = planner.features.files(name, clips, f"models.audit.{job}", batch_spec, gpu=gpu)
     return FeatureSource(listing=planner.listing(clips), sets=[paths])
+
+
+attackers = panel_attackers  # MOVED

@@ -1,0 +1,40 @@
+"""The interface of an attacker."""
+
+from collections.abc import Callable
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from motion.audit.attackers.clip import ClipMotion
+
+# Describes a clip, or one step of it, by some arrays. It learns nothing, and sees no label.
+# The arrays have the same shapes for all clips of a stream. NaN stands for what one does not show.
+CueFunction = Callable[[ClipMotion], list[np.ndarray]]
+
+# How much of a clip an attacker is shown: all of it, or a single frame.
+View = Literal["clip", "frame"]
+
+
+class Attacker:
+    """An attacker of the panel.
+
+    Attributes:
+        name: What config and the tables' methods call it.
+        title: What tables and reports show.
+        cues: What it looks at. Each gets its own regression on each stream, and the attacker is
+            the best sum of those.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    cues: ClassVar[tuple[CueFunction, ...]]
+
+
+def cue_vector(cue: CueFunction, clip: ClipMotion) -> np.ndarray:
+    """Return a cue's arrays as one float32 vector."""
+    return np.concatenate([array.ravel() for array in cue(clip)], dtype=np.float32)
+
+
+def cue_key(attacker: str, cue: str, view: View) -> str:
+    """Return the name under which a file of features holds a cue's vectors."""
+    return f"{attacker} {cue} {view}"

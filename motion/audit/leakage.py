@@ -1,0 +1,126 @@
+"""The figures of an attack, over the test clips of all its folds.
+
+Each function returns figures by the names of their metrics. Where a figure has a 95% interval over
+the attack's groups, its ends are under `NAME_low` and `NAME_high`.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import stats
+
+from motion.audit import intervals
+from motion.audit.metrics import by_chance, macro_f1
+from motion.audit.results import ACTION_ONLY, AuditResult
+
+Figures = dict[str, float]
+
+MIN_SQUARED_ERROR = 1e-12  # keeps a perfect picture's figures finite
+
+
+def chance_figures(result: AuditResult) -> Figures:
+    """Return what guessing evenly among the classes gets, in percent. It has no uncertainty."""
+    _, counts = np.unique(result.values, return_counts=True)
+    figures: Figures = {}
+    for metric, value in by_chance(counts / len(result.values), 1 / len(result.classes)).items():
+        percent = 100 * value
+        figures |= _with_interval(metric, percent, percent, percent)
+    return figures
+
+
+def class_figures(result: AuditResult, attacker: str) -> Figures:
+    """Return an attacker's accuracies in percent, and what it gains over the action alone."""
+    values = result.values
+    guesses = result.guesses[attacker]
+    hits = guesses == values
+    groups = result.members[:, 0]
+    class_weights = 1 / np.bincount(values)[values]
+
+    figures = {"macro_f1": 100 * macro_f1(values, guesses), "p_value": result.p_values[attacker]}
+    for metric, weights in {"top1": np.ones(len(hits)), "balanced_top1": class_weights}.items():
+        accuracy = 100 * float(np.average(hits, weights=weights))
+        low, high = intervals.by_groups(hits, groups, weights)
+        figures |= _with_interval(metric, accuracy, low, high)
+    if ACTION_ONLY not in result.guesses:
+        return figures
+
+    gains = 100.0 * hits - 100 * (result.guesses[ACTION_ONLY] == values)
+
+    def mean_gain(kept: np.ndarray) -> float:
+        return float(np.average(gains[kept], weights=class_weights[kept]))
+
+    return figures | _jackknifed("beyond_action", mean_gain, result, lowest=-100, highest=100)
+
+
+def number_figures(result: AuditResult, attacker: str) -> Figures:
+    """Return an attacker's mean absolute error, and what it gains over the action alone."""
+    errors = np.abs(result.guesses[attacker] - result.values)
+    figures = _jackknifed("mae", lambda kept: errors[kept].mean(), result, lowest=0)
+    figures["mae_p_value"] = result.p_values[attacker]
+    if ACTION_ONLY in result.guesses:
+        gains = np.abs(result.guesses[ACTION_ONLY] - result.values) - errors
+        figures |= _jackknifed("mae_beyond_action", lambda kept: gains[kept].mean(), result)
+    return figures
+
+
+def linking_figures(result: AuditResult, attacker: str) -> Figures:
+    """Return the area under an attacker's ROC curve, and its equal error rate, in percent."""
+    is_same_person = result.values
+    ranks = stats.rankdata(-result.guesses[attacker], "dense").astype(int)
+
+    def accepted_share(pairs: np.ndarray) -> np.ndarray:
+        """Return the share of these pairs that each threshold accepts, from the highest down."""
+        counts = np.bincount(ranks[pairs], minlength=ranks.max() + 1)
+        return counts.cumsum() / counts.sum()
+
+    def auc(kept: np.ndarray) -> float:
+        true_rate = accepted_share(kept & is_same_person)
+        false_rate = accepted_share(kept & ~is_same_person)
+        return 100 * float(np.trapezoid(true_rate, false_rate))
+
+    def equal_error_rate(kept: np.ndarray) -> float:
+        true_rate = accepted_share(kept & is_same_person)
+        false_rate = accepted_share(kept & ~is_same_person)
+        return 100 * float(np.interp(1, true_rate + false_rate, false_rate))
+
+    figures = {"p_value": result.p_values[attacker]}
+    figures |= _jackknifed("auc", auc, result, lowest=0, highest=100)
+    figures |= _jackknifed("eer", equal_error_rate, result, lowest=0, highest=100)
+    return figures
+
+
+def reconstruction_figures(result: AuditResult, attacker: str) -> Figures:
+    """Return the percentage of the mean picture's error that rebuilding saves, and both PSNRs."""
+    errors = result.guesses[attacker]
+    mean_picture_errors = result.values + MIN_SQUARED_ERROR
+
+    def explained(kept: np.ndarray) -> float:
+        return 100 * (1 - errors[kept].sum() / mean_picture_errors[kept].sum())
+
+    figures = {
+        "psnr": _psnr(errors + MIN_SQUARED_ERROR),
+        "mean_picture_psnr": _psnr(mean_picture_errors),
+        "p_value": result.p_values[attacker],
+    }
+    return figures | _jackknifed("explained", explained, result, highest=100)
+
+
+def _psnr(squared_errors: np.ndarray) -> float:
+    """Return the peak signal-to-noise ratio in dB, of pictures from 0 to 1."""
+    return -10 * float(np.log10(squared_errors.mean()))
+
+
+def _with_interval(metric: str, value: float, low: float, high: float) -> Figures:
+    return {metric: value, f"{metric}_low": low, f"{metric}_high": high}
+
+
+def _jackknifed(
+    metric: str,
+    measure: Callable[[np.ndarray], float],
+    result: AuditResult,
+    lowest: float = -np.inf,
+    highest: float = np.inf,
+) -> Figures:
+    """Return a figure with its jackknife interval, cut to the range that the metric can take."""
+    value, low, high = intervals.jackknife(measure, result.members)
+    return _with_interval(metric, value, max(low, lowest), min(high, highest))
