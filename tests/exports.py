@@ -1,5 +1,7 @@
 """Stores of made-up flow, in which each person moves in a way of their own."""
 
+from itertools import product
+
 import numpy as np
 
 from motion.core.clips import Clip
@@ -18,15 +20,14 @@ def takes(count=6):
     """Return so many videos of each person."""
     return [
         Clip(
-            f"ward9/{person}_2024-05-0{take}",
-            ["sit", "walk"][take % 2],
-            ("train",),
-            {"person": person, "diagnosis": f"illness{number}"},
+            id=f"ward9/{person}_2024-05-0{take}",
+            label=["sit", "walk"][take % 2],
+            splits=("train",),
+            attributes={"person": person, "diagnosis": f"illness{number}"},
             path="somewhere",
             fingerprint=f"print{number}of{take}",
         )
-        for number, person in enumerate(PEOPLE)
-        for take in range(count)
+        for (number, person), take in product(enumerate(PEOPLE), range(count))
     ]
 
 
@@ -50,7 +51,10 @@ def add_stream(store, clips, stream=RAW, secret=b""):
 
 
 def add_table(store, clips, view="clips", classes=("walk", "sit")):
-    rows = {x.id: ClipRow(x.label, x.splits, x.attributes, x.start, x.end) for x in clips}
+    rows = {
+        clip.id: ClipRow(clip.label, clip.splits, clip.attributes, clip.start, clip.end)
+        for clip in clips
+    }
     with lock(store):
         publish_table(store, view, SideTable(classes=classes, clips=rows))
 

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from motion.audit.correction import permutations_needed
 from reports.settings import Sensitive, Shown, StudyFacts
 from reports.study.brief import brief
 from reports.study.chart import LEFT, WIDTH, chart
 from reports.study.conclusion import conclusion
-from reports.study.correction import Evidence, corrected, permutations_for
 from reports.study.summary import StudySummary
 
-INPUTS = [Shown(title=x, streams=x) for x in ("flow", "mhi", "flow_mhi")]
+INPUTS = [Shown(title=streams, streams=streams) for streams in ("flow", "mhi", "flow_mhi")]
 PANEL = ["background", "body", "descriptors"]
 TESTS = [("whole_clip", ""), ("frame", ""), ("whole_clip", "/with action")]
 TESTS += [(attacker, "") for attacker in PANEL]
@@ -24,14 +24,17 @@ def summary_of(folder, rows, columns, majority=10, **design):
     rows += [("chance", "action", "top1", 10, ""), ("majority", "action", "top1", majority, "")]
     for shown in INPUTS:
         figures = {"top1": 40, "top1_low": 28, "top1_high": 52}
-        method, data = f"descriptors_{shown.streams}", "own (2 of 90 test clips missing)"
-        rows += [(method, "action", metric, x, "", data) for metric, x in figures.items()]
+        method = f"descriptors_{shown.streams}"
+        data = "own (2 of 90 test clips missing)"
+        rows += [(method, "action", metric, value, "", data) for metric, value in figures.items()]
     rows += [("chance", name, "balanced_top1", 50, "") for name in columns]
     with (folder / "summary.csv").open("w") as file:
         csv.writer(file).writerows((*row, "")[:6] for row in rows)
     sensitive = [
-        Sensitive(name=x, setting=x, same_recording=None, numeric=False, identity=False, **design)
-        for x in columns
+        Sensitive(
+            name=name, setting=name, same_recording=None, numeric=False, identity=False, **design
+        )
+        for name in columns
     ]
     facts = StudyFacts.model_construct(
         group="person",
@@ -60,13 +63,14 @@ def attacks(name, rng, permutations, leaking=()):
 
 
 def alarms(folder, seed, coins, leaking=()):
-    rng, columns = np.random.default_rng(seed), ["real", *(f"coin{n}" for n in range(coins))]
-    permutations = max(399, permutations_for(len(columns)))
-    rows = [
-        row
-        for name in columns
-        for row in attacks(name, rng, permutations, leaking if name == "real" else ())
-    ]
+    """Simulate a study of the column `real` and some coin flips. Return each column's alarm."""
+    rng = np.random.default_rng(seed)
+    coin_columns = [f"coin{n}" for n in range(coins)]
+    columns = ["real", *coin_columns]
+    permutations = max(399, permutations_needed(len(columns)))
+    rows = list(attacks("real", rng, permutations, leaking))
+    for name in coin_columns:
+        rows += attacks(name, rng, permutations)
     points = conclusion(summary_of(folder, rows, columns))[1:-1]
     return {name: point for name, point in zip(columns, points, strict=True) if point.alarm}
 
@@ -78,10 +82,13 @@ def test_few_studies_of_sixteen_coin_flips_raise_any_alarm(tmp_path):
 
 @pytest.mark.parametrize("coins", [0, 16, 60])
 def test_a_leak_in_flow_is_found_among_any_number_of_coin_flips(tmp_path, coins):
-    found = [alarms(tmp_path, seed, coins, ["flow", "flow_mhi"]) for seed in range(5)]
-    assert all(each["real"].lead.endswith("reveals real.") for each in found)
-    assert not any("did not show" in each["real"].lead for each in found)
-    assert sum(map(len, found)) <= 5 + 1
+    n_false_alarms = 0
+    for seed in range(5):
+        found = alarms(tmp_path, seed, coins, ["flow", "flow_mhi"])
+        assert found["real"].lead.endswith("reveals real.")
+        assert "did not show" not in found["real"].lead
+        n_false_alarms += len(found) - 1
+    assert n_false_alarms <= 1
 
 
 @pytest.mark.parametrize(("least_p", "lead"), [(1 / 27, "Whether a"), (1 / 54, "The main attack")])
@@ -89,35 +96,34 @@ def test_a_design_that_no_result_could_pass_is_unknown_and_not_quiet(tmp_path, l
     rng = np.random.default_rng(0)
     rows = [row for name in "ab" for row in attacks(name, rng, 399)]
     point = conclusion(summary_of(tmp_path, rows, "ab", least_p=least_p))[1]
-    assert (point.lead.startswith(lead), point.alarm) == (True, lead == "Whether a")
+    assert point.lead.startswith(lead)
+    assert point.alarm == (lead == "Whether a")
 
 
 def test_a_plain_leak_that_few_people_cannot_confirm_is_an_alarm(tmp_path):
     figures = {"balanced_top1": 98, "balanced_top1_low": 80, "balanced_top1_high": 100}
     figures["p_value"] = 0.0252
-    rows = [("whole_clip_flow", "a", metric, x, "measured") for metric, x in figures.items()]
+    rows = [
+        ("whole_clip_flow", "a", metric, value, "measured") for metric, value in figures.items()
+    ]
     point = conclusion(summary_of(tmp_path, rows, "ab", least_p=1 / 54))[1]
-    assert (point.lead, point.alarm) == ("Whether a leaks is unknown.", True)
+    assert point.lead == "Whether a leaks is unknown."
+    assert point.alarm
     assert "corrected p = 0.051)" in point.text
 
 
-def test_with_equal_weights_it_is_benjamini_and_hochbergs_times_the_families():
-    own = np.random.default_rng(0).random(20) ** 4
-    found = corrected({n: Evidence(p) for n, p in enumerate(own)}, families=3)
-    wanted = np.minimum(3 * stats.false_discovery_control(own), 1)
-    assert [found[n] for n in range(20)] == pytest.approx(wanted)
-
-
 @pytest.mark.parametrize(
-    ("majority", "said", "doubted"),
+    ("majority", "baseline", "doubted"),
     [(30, "always the commonest 30%", True), (8, "chance 10%", False)],
 )
-def test_the_action_is_held_against_the_stronger_baseline(tmp_path, majority, said, doubted):
+def test_the_action_is_held_against_the_stronger_baseline(tmp_path, majority, baseline, doubted):
     rows = list(attacks("sex", np.random.default_rng(0), 399))
     summary = summary_of(tmp_path, rows, ["sex"], majority)
-    headline, stronger = conclusion(summary)[0], max(majority, 10)
-    assert said in headline.text
-    assert ("not clearly better" in headline.text, headline.alarm) == (doubted, doubted)
+    headline = conclusion(summary)[0]
+    stronger = max(majority, 10)
+    assert baseline in headline.text
+    assert ("not clearly better" in headline.text) == doubted
+    assert headline.alarm == doubted
     assert f"   {stronger}.0 (" in brief(summary)[1][-20:]
     guide = chart(summary, summary.facts.sensitive[0]).action_guide
     assert guide.at == pytest.approx(LEFT + WIDTH * stronger / 100)

@@ -122,7 +122,7 @@ def reconstruction_design(selection: Selection, attack: AttackSpec) -> AttackDes
     if n_sign_flips < MIN_PERMUTATIONS:
         raise UnavailableError(f"too few to tell: this needs 5 {attack.units_name} or more")
     no_values = {clip.id: "" for clip in clips}
-    roles = _assign_roles(clips, no_values, units, attack)
+    roles = _assign_roles(clips, no_values, units, attack._replace(numeric=False))
     grouped_by_unit = tuple(role._replace(group=units[role.id]) for role in roles)
     return AttackDesign(selection.of(clips), grouped_by_unit, notes=[])
 

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from motion.audit.designs.roles import encode
 from motion.core.clips import Clip
 from motion.sharing import attack, folds, plan
-from motion.sharing.streams import Copy
+from motion.sharing.streams import StreamCopy
 from motion.store.datasheet import read_datasheet
 from motion.store.secret import SECRET
 from motion.store.shards import compress
@@ -56,19 +57,20 @@ def test_an_export_that_names_people_stops_with_the_figure_and_the_choices():
 
 
 def test_a_dry_run_attacks_the_very_bytes_that_accepted_leakage_then_writes(monkeypatch, capsys):
-    def read(copy, name, usual=Copy.read):
-        seen.add(compress(usual(copy, name)))
-        return usual(copy, name)
+    def read(copy, clip_id, real_read=StreamCopy.read):
+        stored = real_read(copy, clip_id)
+        seen.add(compress(stored))
+        return stored
 
     seen = set()
     with monkeypatch.context() as patch:
-        patch.setattr(Copy, "read", read)
+        patch.setattr(StreamCopy, "read", read)
         run("export", store_of(Path("lab"), takes()), "out", "--dry-run")
-    said = capsys.readouterr()
-    assert "the export would stop" in said.err
+    printed = capsys.readouterr()
+    assert "the export would stop" in printed.err
     run("export", "lab", "out", "--accept-leakage")
     assert chunks_in("out") == seen
-    assert first_line("out") == said.out.splitlines()[0]
+    assert first_line("out") == printed.out.splitlines()[0]
     assert first_line("out").startswith("People can be named")
 
 
@@ -139,28 +141,30 @@ def test_what_the_segments_of_a_video_share_is_not_taken_for_a_person(monkeypatc
     """Each video has a look of its own, and no person has. One such store in 100 may stop."""
     clips = segments_of(takes(), 3)
     copy = SimpleNamespace(stream=RAW, reader=SimpleNamespace(rows={clip.id for clip in clips}))
+    _, codes = encode([clip.video for clip in clips])
+    video_numbers = {clip.id: code for clip, code in zip(clips, codes, strict=True)}
     rng = np.random.default_rng(0)
 
-    def vectors(_, design):
-        videos = design.codes("group")
+    def vectors(_, ids):
+        videos = [video_numbers[clip_id] for clip_id in ids]
         return rng.normal(size=(18, 99))[videos] + 0.1 * rng.normal(size=(len(videos), 99))
 
-    monkeypatch.setattr(attack, "_vectors", vectors)
-    findings = [attack.attack([copy], clips, "person") for _ in range(10)]
-    assert not any(finding.names_people for finding in findings)
-    assert np.mean([finding.accuracy for finding in findings]) < 0.45
+    monkeypatch.setattr(attack, "_fisher_vectors", vectors)
+    results = [attack.attack_export([copy], clips, "person") for _ in range(10)]
+    assert not any(result.names_people for result in results)
+    assert np.mean([result.accuracy for result in results]) < 0.45
 
 
 def test_a_result_that_luck_would_seldom_give_stops_nothing_but_is_no_good_news(monkeypatch):
-    doubtful = attack.Finding(
-        "person", people=3, clips=18, untestable=0, accuracy=0.6, p_value=0.03
+    doubtful = attack.AttackResult(
+        "person", n_people=3, n_clips=18, n_untestable=0, accuracy=0.6, p_value=0.03
     )
-    monkeypatch.setattr(plan, "attack", lambda *_: doubtful)
+    monkeypatch.setattr(plan, "attack_export", lambda *_: doubtful)
     run("export", lab_of(takes(1)), "out")
     assert first_line("out").startswith("A leak is possible")
 
 
 def test_a_large_store_is_attacked_on_many_clips_of_some_people():
     clips = [Clip(str(n), "walk", (), {"person": f"p{n % 400}"}) for n in range(12_000)]
-    design = folds.attack_design(clips, "person")
-    assert list(Counter(design.column("value")).values()) == [20] * 50
+    table = folds.assign_roles(clips, "person")
+    assert list(Counter(table.values).values()) == [20] * 50

@@ -4,7 +4,9 @@ import os
 import stat
 from pathlib import Path
 
+import numpy as np
 import pytest
+import yaml
 
 import motion
 from motion.core.clips import Clip, segment_id
@@ -16,8 +18,9 @@ from motion.store.secret import SECRET, store_secret
 from motion.store.writer import seal
 from motion.streams.recipe import protecting
 from tests.exports import PEOPLE, RAW, add_stream, add_table, chunks_in, files_in, store_of, takes
+from tests.footage import FLOW, SMALL
 from tests.projects import rows_of
-from tests.stores import files_of, run
+from tests.stores import extract, files_of, run
 
 CLIPS = takes(1)
 PRIVATE = protecting(RAW).streams()["flow"]
@@ -39,6 +42,10 @@ def exported(source, *options):
     target = Path(f"out{len(list(Path().glob('out*')))}")
     run("export", source, target, *options)
     return target
+
+
+def original_ids(key):
+    return {row["id"]: row["original_id"] for row in rows_of(key)}
 
 
 def stream_of(store):
@@ -65,11 +72,17 @@ def test_a_plain_export_has_protected_flow_labels_and_splits_and_nothing_of_the_
     words += ["fall", "seizure", *(str(time) for span in spans for time in span)]
     assert [word for word in words if word.encode() in everything] == []
     assert stream_of(out) == PRIVATE
-    old = {row["id"]: row["original_id"] for row in rows_of(tmp_path / "key.csv")}
+    old = original_ids(tmp_path / "key.csv")
     clips = {old[clip.id]: clip for clip in stored_table(str(out), "clips").clips}
-    assert [clip[1:4] for clip in clips.values()] == [("sit", ("train",), {})] * 5
+    assert len(clips) == 5
+    for clip in clips.values():
+        assert clip.label == "sit"
+        assert clip.splits == ("train",)
+        assert clip.attributes == {}
     first, second = (clips[segment.id] for segment in segments)
-    assert (first.video, first.start, first.end) == (second.video, second.start, second.end)
+    assert first.video == second.video
+    assert first.start == second.start
+    assert first.end == second.end
     assert len({clip.video for clip in clips.values()}) == 4
 
 
@@ -78,8 +91,10 @@ def test_the_order_of_rows_and_of_a_videos_segments_says_nothing(tmp_path):
     out = exported(store_of(tmp_path / "lab", clips), "--key", "key.csv")
     rows = StreamReader(out, PRIVATE).rows
     new = [row["id"] for row in rows_of(tmp_path / "key.csv")]
-    for order in ([rows[name] for name in new], [int(name.split("@")[1]) for name in new]):
-        assert order != sorted(order)
+    row_numbers = [rows[clip_id] for clip_id in new]
+    segment_numbers = [int(clip_id.split("@")[1]) for clip_id in new]
+    assert row_numbers != sorted(row_numbers)
+    assert segment_numbers != sorted(segment_numbers)
 
 
 def test_a_column_leaves_only_where_it_is_named(lab):
@@ -102,9 +117,9 @@ def test_as_is_changes_nothing_and_says_that_it_is_not_anonymous(lab, capsys):
     assert chunks_in(out) == chunks_in(lab)
     assert stored_table(str(out), "clips").clips == stored_table(str(lab), "clips").clips
     assert StreamReader(out, RAW).fingerprint(CLIPS[0].id) == CLIPS[0].fingerprint
-    said = capsys.readouterr().err
-    assert "not anonymous" in said
-    assert "may name people: the ids, diagnosis, person." in said
+    warnings = capsys.readouterr().err
+    assert "not anonymous" in warnings
+    assert "may name people: the ids, diagnosis, person." in warnings
     assert "Unprotected flow" in read_datasheet(out)
 
 
@@ -147,7 +162,8 @@ def test_a_dry_run_prints_the_datasheet_and_leaves_no_export_no_key_and_the_stor
     before = files_in(lab)
     run("export", lab, "out", "--key", "key.csv", "--dry-run")
     printed = capsys.readouterr().out
-    assert (list(tmp_path.iterdir()), files_in(lab)) == ([lab], before)
+    assert list(tmp_path.iterdir()) == [lab]
+    assert files_in(lab) == before
     assert printed == (exported(lab) / DATASHEET).read_text()
     for words in ("3 clips", "Protected flow at strength 1", "columns: 'diagnosis', 'person'"):
         assert words in printed
@@ -201,7 +217,8 @@ def test_a_clip_whose_erasure_was_cut_short_never_leaves(lab):
 
 
 def test_only_what_a_table_lists_leaves(tmp_path):
-    add_stream(lab := tmp_path / "lab", CLIPS)
+    lab = tmp_path / "lab"
+    add_stream(lab, CLIPS)
     with pytest.raises(SystemExit, match="has no table"):
         exported(lab)
     add_table(lab, CLIPS[:2])
@@ -244,10 +261,10 @@ def test_a_read_only_store_keeps_its_version_once_it_can_be_written(lab, monkeyp
 
 
 def test_a_secret_that_is_damaged_or_another_users_is_never_replaced(lab, monkeypatch):
-    def read_bytes(path, usual=Path.read_bytes):
+    def read_bytes(path, real_read_bytes=Path.read_bytes):
         if path.name == "secret":
             raise PermissionError
-        return usual(path)
+        return real_read_bytes(path)
 
     (lab / SECRET).write_bytes(b"")
     with pytest.raises(SystemExit, match="secret is damaged"):
@@ -258,11 +275,62 @@ def test_a_secret_that_is_damaged_or_another_users_is_never_replaced(lab, monkey
     assert not list(Path().glob("*out*")) + list(Path().glob(".*"))
 
 
-def test_a_pull_carries_the_datasheet_and_info_shows_its_first_line(store, tmp_path, capsys):
-    run("export", store, tmp_path / "given")
+def test_a_pull_carries_the_datasheet_and_info_shows_its_first_line(lab, tmp_path, capsys):
+    run("export", lab, tmp_path / "given")
     run("pull", tmp_path / "given", tmp_path / "pulled")
-    given, pulled = ((tmp_path / x / "DATASHEET.txt").read_text() for x in ("given", "pulled"))
+    given = (tmp_path / "given/DATASHEET.txt").read_text()
+    pulled = (tmp_path / "pulled/DATASHEET.txt").read_text()
     capsys.readouterr()
     run("info", tmp_path / "pulled")
     assert pulled == given
     assert given.splitlines()[0] in capsys.readouterr().out
+
+
+def test_an_export_with_new_ids_names_nobody_and_keeps_splits_and_segments(store, tmp_path):
+    out = tmp_path / "out"
+    key = tmp_path / "key.csv"
+    options = ["--as-is", "--replace-ids", "--key", key, "--drop", "Person", "--flow-only"]
+    run("export", store, out, *options)
+    old = original_ids(key)
+    ours = motion.open_store(store)
+    theirs = motion.open_store(out)
+    assert theirs.kinds == ["flow"]
+    assert all(np.array_equal(theirs.flow(name), ours.flow(old[name])) for name in old)
+    clips = {old[clip.id]: clip for clip in stored_table(str(out), "clips").clips}
+    assert clips["ann/a"].label == "walk"
+    assert clips["ann/a"].splits == ("train",)
+    assert clips["ann/a"].attributes == {"age": "30"}
+    assert clips["bob/c"].label == "run"
+    assert clips["bob/c"].splits == ("test",)
+    assert clips["bob/c"].attributes == {}
+    assert clips["ann/b@0-0.6"].video == clips["ann/b@0.6-1.2"].video != clips["ann/a"].video
+    text = "".join(path.read_text() for path in out.rglob("*.json"))
+    fingerprint = StreamReader(store, FLOW).fingerprint("ann/a")
+    assert not [word for word in ("ann/", "bob", "Ann", "person", fingerprint) if word in text]
+    run("verify", out)
+
+
+def test_an_export_takes_a_subset_and_one_recipe(store, tmp_path):
+    (tmp_path / "other.yaml").write_text(
+        yaml.safe_dump(SMALL | {"mhi": SMALL["mhi"] | {"delta": 9}})
+    )
+    extract(tmp_path, "--recipe", tmp_path / "other.yaml")
+    (tmp_path / "ids").write_bytes(b"\xef\xbb\xbfann/a\r\n\r\nbob/c\r\n")
+    run("export", store, "out", *"--as-is --clips ids --label run --recipe recipe.yaml".split())
+    assert motion.open_store(tmp_path / "out").ids == ["bob/c"]
+    assert b"ann/" not in b"".join(path.read_bytes() for path in (tmp_path / "out").rglob("*.json"))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--drop", "persn"], "no column persn"),
+        (["--keep", "agee"], "no column agee"),
+        (["--person", "who"], "no column who"),
+        (["--label", "fly"], "no class fly"),
+        (["--view", "x"], "no view"),
+    ],
+)
+def test_an_export_refuses_what_the_store_has_not(lab, options, message):
+    with pytest.raises(SystemExit, match=message):
+        run("export", lab, "out", *options)

@@ -1,4 +1,5 @@
-import csv
+"""A store that is damaged, served over a network, pulled, or written under strain."""
+
 import json
 import multiprocessing
 import resource
@@ -10,7 +11,6 @@ import flask
 import fsspec
 import numpy as np
 import pytest
-import yaml
 from moto.server import DomainDispatcherApplication, create_backend_app
 from PIL import Image
 
@@ -18,7 +18,7 @@ import motion
 from motion import InputError
 from motion.datasets.stored import stored_table
 from motion.store import shards, verify
-from tests.footage import FLOW, MHI, SMALL
+from tests.footage import FLOW, MHI
 from tests.motion.store.test_store import clips_named, content, fill
 from tests.servers import serving
 from tests.stores import HARMS, everything, extract, files_of, run
@@ -28,7 +28,9 @@ from tests.stores import HARMS, everything, extract, files_of, run
 def test_harm_is_an_error_everywhere_and_extraction_repairs_just_that(
     store, tmp_path, capsys, harm
 ):
-    whole, other = everything(store), next((store / MHI.name).glob("c.*")).stat()
+    whole = everything(store)
+    unharmed_shard = next((store / MHI.name).glob("c.*"))
+    modified = unharmed_shard.stat().st_mtime_ns
     run("verify", store)
     HARMS[harm](store / FLOW.name)
     with pytest.raises(InputError, match=FLOW.name):
@@ -45,7 +47,7 @@ def test_harm_is_an_error_everywhere_and_extraction_repairs_just_that(
     extract(tmp_path)
     assert ("went through" in capsys.readouterr().err) == (harm not in ("unsealed", "garbled"))
     assert everything(store) == whole
-    assert next((store / MHI.name).glob("c.*")).stat().st_mtime_ns == other.st_mtime_ns
+    assert unharmed_shard.stat().st_mtime_ns == modified
     run("verify", store)
 
 
@@ -62,6 +64,7 @@ def test_a_chunk_that_holds_less_than_a_clip_is_an_error():
         shards.decompress(shards.compress(np.zeros(300, np.int8)), FLOW)
 
 
+@pytest.mark.slow
 def test_a_store_is_read_and_verified_over_http_even_after_a_fork(store):
     with files_of(store) as address:
         assert everything(address) == everything(store)
@@ -87,6 +90,7 @@ def test_a_server_without_ranges_is_named_as_the_cause_and_can_be_pulled_from(
     assert everything(tmp_path / "copy") == everything(store)
 
 
+@pytest.mark.slow
 def test_a_store_is_read_and_pulled_from_s3(store, tmp_path, monkeypatch):
     with serving(DomainDispatcherApplication(create_backend_app)) as address:
         settings = {
@@ -108,11 +112,14 @@ def test_a_store_is_read_and_pulled_from_s3(store, tmp_path, monkeypatch):
 
 def test_a_pull_retries_and_resumes_where_it_stopped(store, tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(verify, "PIECE_BYTES", 1000)
-    asked, state = [], {"down": True}
+    asked = []
+    state = {"down": True}
 
     def hook():
-        asked.append(request := (flask.request.path, flask.request.headers.get("Range")))
-        if asked.count(request) == 1 or (state["down"] and request[1] == "bytes=1000-1999"):
+        span = flask.request.headers.get("Range")
+        request = (flask.request.path, span)
+        asked.append(request)
+        if asked.count(request) == 1 or (state["down"] and span == "bytes=1000-1999"):
             flask.abort(503)
 
     with files_of(store, hook=hook) as address:
@@ -142,9 +149,11 @@ def test_a_pull_never_replaces_other_clips(store, tmp_path):
 def test_a_strangers_names_cannot_lead_out_of_the_target(store, tmp_path, part):
     root = json.loads((store / "zarr.json").read_text())
     contents = root["attributes"]["motionlab"]
-    contents[part] = (
-        {"../escaped": contents["streams"][FLOW.name]} if part == "streams" else ["../../escaped"]
-    )
+    escaping = {
+        "streams": {"../escaped": contents["streams"][FLOW.name]},
+        "tables": ["../../escaped"],
+    }
+    contents[part] = escaping[part]
     (store / "zarr.json").write_text(json.dumps(root))
     with pytest.raises(SystemExit, match="damaged"):
         run("pull", store, tmp_path / "deep/copy")
@@ -160,73 +169,16 @@ def test_a_manifest_that_points_at_another_clip_is_an_error(store):
         motion.open_store(store).flow("bob/c")
 
 
-def test_an_export_with_new_ids_names_nobody_and_keeps_splits_and_segments(store, tmp_path):
-    out, key = tmp_path / "out", tmp_path / "key.csv"
-    options = ["--as-is", "--replace-ids", "--key", key, "--drop", "Person", "--flow-only"]
-    run("export", store, out, *options)
-    old = dict(list(csv.reader(key.read_text().splitlines()))[1:])
-    ours, theirs = motion.open_store(store), motion.open_store(out)
-    assert theirs.kinds == ["flow"]
-    assert all(np.array_equal(theirs.flow(name), ours.flow(old[name])) for name in old)
-    clips = {old[clip.id]: clip for clip in stored_table(str(out), "clips").clips}
-    assert [clips[name][1:4] for name in ("ann/a", "bob/c")] == [
-        ("walk", ("train",), {"age": "30"}),
-        ("run", ("test",), {}),
-    ]
-    assert clips["ann/b@0-0.6"].video == clips["ann/b@0.6-1.2"].video != clips["ann/a"].video
-    text = "".join(path.read_text() for path in out.rglob("*.json"))
-    fingerprint = json.loads((store / FLOW.name / "manifest.json").read_text())["shards"]["0"][
-        "clips"
-    ][0][1]
-    assert not [word for word in ("ann/", "bob", "Ann", "person", fingerprint) if word in text]
-    run("verify", out)
-
-
-def test_an_export_takes_a_subset_and_one_recipe(store, tmp_path):
-    (tmp_path / "other.yaml").write_text(
-        yaml.safe_dump(SMALL | {"mhi": SMALL["mhi"] | {"delta": 9}})
-    )
-    extract(tmp_path, "--recipe", tmp_path / "other.yaml")
-    (tmp_path / "ids").write_bytes(b"\xef\xbb\xbfann/a\r\n\r\nbob/c\r\n")
-    run(
-        "export",
-        store,
-        tmp_path / "out",
-        "--as-is",
-        "--clips",
-        tmp_path / "ids",
-        "--label",
-        "run",
-        "--recipe",
-        tmp_path / "recipe.yaml",
-    )
-    assert motion.open_store(tmp_path / "out").ids == ["bob/c"]
-    assert b"ann/" not in b"".join(path.read_bytes() for path in (tmp_path / "out").rglob("*.json"))
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        (["--drop", "persn"], "no column persn"),
-        (["--keep", "agee"], "no column agee"),
-        (["--person", "who"], "no column who"),
-        (["--label", "fly"], "no class fly"),
-        (["--view", "x"], "no view"),
-    ],
-)
-def test_an_export_refuses_what_the_store_has_not(store, tmp_path, options, message):
-    with pytest.raises(SystemExit, match=message):
-        run("export", store, tmp_path / "out", *options)
-
-
 def test_show_writes_flow_and_history_side_by_side(store, tmp_path):
     run("show", store, "ann/a", "-o", tmp_path / "a.gif")
     with Image.open(tmp_path / "a.gif") as image:
-        assert (image.size, image.is_animated) == ((512, 256), True)
+        assert image.size == (512, 256)
+        assert image.is_animated
         red, green, blue = image.convert("RGB").getpixel((128, 128))
     assert red > 200 > 100 > max(green, blue)  # the hue of motion to the right
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_one_line_and_running_again_gives_the_unbroken_result(store, tmp_path):
     whole = everything(store)
     shutil.rmtree(store)
@@ -239,14 +191,17 @@ def test_a_full_disk_is_one_line_and_running_again_gives_the_unbroken_result(sto
     ended = subprocess.run(
         command, cwd=tmp_path, preexec_fn=limit, capture_output=True, text=True, check=False
     )
-    assert (ended.returncode, "Traceback" in ended.stderr) == (1, False)
+    assert ended.returncode == 1
+    assert "Traceback" not in ended.stderr
     extract(tmp_path)
     assert everything(store) == whole
     run("verify", store)
 
 
+@pytest.mark.slow
 def test_processes_that_write_and_seal_the_same_clips_at_once_leave_a_whole_store(tmp_path):
-    clips, context = clips_named(range(300)), multiprocessing.get_context("fork")
+    clips = clips_named(range(300))
+    context = multiprocessing.get_context("fork")
     writers = [context.Process(target=fill, args=(tmp_path / "store", clips)) for _ in range(3)]
     for writer in writers:
         writer.start()
