@@ -82,7 +82,8 @@ def _effective_sample_size(
     # A few groups may agree by luck, so the clips of each of G groups are taken to be correlated
     # by at least 1/G.
     independent_variance = weights @ weights
-    max_size = 1 / (independent_variance + (shares @ shares - independent_variance) / n_groups)
+    shared_variance = (shares @ shares - independent_variance) / n_groups
+    max_size = float(1 / (independent_variance + shared_variance))
     if len(shares) < 2:
         return max_size
 
@@ -94,4 +95,4 @@ def _effective_sample_size(
     student = stats.t.ppf(HIGH_QUANTILE, max(n_groups - 1, 1))
     discount = (stats.norm.ppf(HIGH_QUANTILE) / student) ** 2
     observed_size = accuracy * (1 - accuracy) / variance * discount
-    return min(max_size, max(observed_size, n_groups))
+    return min(max_size, float(max(observed_size, n_groups)))

@@ -16,7 +16,7 @@ from motion.store.reader import StreamReader, chosen_streams
 from motion.store.secret import export_secret
 from motion.store.shards import decompress
 from motion.store.writer import StreamWriter, seal
-from motion.streams.kinds import FlowStream, Protection, Stream, strength_of
+from motion.streams.kinds import FlowStream, Kind, Protection, Stream, strength_of
 from motion.streams.recipe import protecting
 
 MAX_CACHED_CLIPS = 1000  # so that those which the attack has seen are not protected again
@@ -128,7 +128,7 @@ def choose_copies(
         InputError: The store neither holds nor can make the protected flow that is asked for.
     """
     if options.as_is:
-        only = "flow" if options.flow_only else None
+        only: Kind | None = "flow" if options.flow_only else None
         streams = chosen_streams(source.location, source.contents, options.recipe, only=only)
         return [StreamCopy(source.readers[stream]) for stream in streams]
 

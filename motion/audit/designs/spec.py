@@ -27,7 +27,10 @@ class AttackSpec(NamedTuple):
     folds: int = 3
     seed: int = 0
     test_ids: frozenset[str] = frozenset()
-    own_test = property(lambda self: self.test_ids)  # type: ignore[misc]  # DROP
+
+    @property  # DROP
+    def own_test(self) -> frozenset[str]:  # DROP
+        return self.test_ids  # DROP
 
     @property
     def kept_apart(self) -> list[str]:
