@@ -1,4 +1,4 @@
-"""The correction of p-values. `tests/reports/test_correction.py` simulates whole studies."""
+"""The correction of p-values. The tests of `reports.study` simulate whole studies."""
 
 import numpy as np
 import pytest
