@@ -1,21 +1,12 @@
-"""Each kind of figure: a function from its spec to a matplotlib figure."""
+"""The figures: for each kind, a function from its spec to a matplotlib figure.
 
-from matplotlib.figure import Figure
+    classes.py     accuracy by class
+    parameters.py  what adapting costs
+    leakage.py     accuracy against leakage
+    clips.py       pictures of clips
+    domains.py     CDTD's latents of base and novel clips
+    style.py       the colours, sizes and fonts that they share
+    cells.py       which of a table's cells they show
 
-from reports.settings import FigureSpec, TableSpec
-
-BLUE, ORANGE, GREY = "#1f6fb2", "#d9730d", "#777777"
-WIDTH = 10  # inches
-
-
-def blank(height: float) -> Figure:
-    return Figure((WIDTH, height), layout="constrained")
-
-
-def table_of(spec: FigureSpec) -> TableSpec:
-    assert spec.table is not None
-    return spec.table
-
-
-def short(text: str, most: int = 40) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+To add a kind, write its function, and name it in `FigureKind` and in `reports/jobs/figure.py`.
+"""

@@ -2,10 +2,14 @@
 
 import textwrap
 
+from reports.specs.study import ACTION, ONE_FRAME, WHOLE_CLIP
 from reports.study.conclusion import conclusion
-from reports.study.summary import Figure, StudySummary
+from reports.study.estimates import StudyEstimate
+from reports.study.summary import StudySummary
 
-VIEWS = {"whole_clip": "from a whole clip", "frame": "from one frame"}
+LINE_WIDTH = 100
+COLUMN_GAP = "   "
+VIEWS = {WHOLE_CLIP: "from a whole clip", ONE_FRAME: "from one frame"}
 LIMITS = [
     "Each value of a sensitive column counts alike, and p is corrected for the number of tests.",
     "Leakage is a lower bound: a stronger attacker may find more.",
@@ -13,27 +17,55 @@ LIMITS = [
 
 
 def brief(summary: StudySummary) -> list[str]:
-    facts = summary.facts
-    inputs = [shown for shown in facts.inputs if not shown.variant]
-    rows = [(f"action, by {name}", name, "action", "top1") for name in facts.learners]
-    for x in facts.sensitive:
-        title = f"{x.setting}{' (mean error)' * x.numeric}"
-        rows += [(f"{title}, {view}", name, x.setting, x.metric) for name, view in VIEWS.items()]
-    lines = [["Right, % (95% interval)", *(shown.title for shown in inputs), "baseline"]]
-    for title, name, *where in rows:
-        figures = [summary.figure(name, shown, *where) for shown in inputs]
-        baseline = summary.baseline(*where)
-        guessing = f"{baseline.figure.value:.1f} ({baseline.name})" if baseline else "n/a"
-        lines.append([title, *map(_text, figures), guessing])
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    text = ["   ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
-    points = [textwrap.fill(f"{point.lead} {point.text}", 100) for point in conclusion(summary)]
-    return [*text, "", *points, *(LIMITS if facts.sensitive else [])]
+    """Return the lines to print: a table of the main figures, and then the conclusion."""
+    lines = [*_align(_main_figures(summary)), ""]
+    for finding in conclusion(summary):
+        lines.append(textwrap.fill(f"{finding.lead} {finding.text}", LINE_WIDTH))
+    if summary.study.sensitive:
+        lines += LIMITS
+    return lines
 
 
-def _text(figure: Figure | None) -> str:
-    if not figure:
+def _main_figures(summary: StudySummary) -> list[list[str]]:
+    """Return a header, a row for each learner, and one for each attribute and view."""
+    study = summary.study
+    titles = [representation.title for representation in study.main_inputs]
+    rows = [["Right, % (95% interval)", *titles, "baseline"]]
+    for learner in study.learners:
+        rows.append([f"action, by {learner}", *_format_row(summary, learner, ACTION, "top1")])
+    for attribute in study.sensitive:
+        title = f"{attribute.setting} (mean error)" if attribute.numeric else attribute.setting
+        for attacker, view in VIEWS.items():
+            figures = _format_row(summary, attacker, attribute.setting, attribute.metric)
+            rows.append([f"{title}, {view}", *figures])
+    return rows
+
+
+def _format_row(summary: StudySummary, learner: str, setting: str, metric: str) -> list[str]:
+    """Return a learner's figure on each representation, and then the baseline's."""
+    texts = []
+    for representation in summary.study.main_inputs:
+        texts.append(_format_estimate(summary.estimate(learner, representation, setting, metric)))
+    baseline = summary.baseline(setting, metric)
+    texts.append(f"{baseline.estimate.value:.1f} ({baseline.name})" if baseline else "n/a")
+    return texts
+
+
+def _format_estimate(estimate: StudyEstimate | None) -> str:
+    if not estimate:
         return "n/a"
-    return f"{figure.value:.1f}{figure.mark}" + f" ({figure.interval.replace(' to ', '-')})" * bool(
-        figure.interval
-    )
+    text = f"{estimate.value:.1f}{estimate.mark}"
+    if estimate.interval_text:
+        interval = estimate.interval_text.replace(" to ", "-")
+        text += f" ({interval})"
+    return text
+
+
+def _align(rows: list[list[str]]) -> list[str]:
+    """Pad each column to the width of its longest text."""
+    widths = [max(len(row[column]) for row in rows) for column in range(len(rows[0]))]
+    lines = []
+    for row in rows:
+        padded = [text.ljust(width) for text, width in zip(row, widths, strict=True)]
+        lines.append(COLUMN_GAP.join(padded).rstrip())
+    return lines

@@ -3,52 +3,91 @@
 from typing import NamedTuple
 
 from motion.store.reader import StreamReader
-from reports.outcomes import outcomes
-from reports.settings import TableSpec
+from reports.core.baselines import MAJORITY
+from reports.forms.scores import load_trials
+from reports.specs.study import ACTION, StudySpec
+from reports.specs.table import Cell, TableSpec
 
 
-class Counts(NamedTuple):
-    """`used` are the ids of the clips whose motion there is. The others are left out.
+class ClipCounts(NamedTuple):
+    """What became of the clips that a study lists.
 
-    `trained` is None for folds, in which every clip is trained on.
+    Attributes:
+        used: The ids of the clips whose motion is in the store.
+        n_skipped: Those that extraction could not read.
+        n_not_found: Those whose footage was not found.
+        n_trained: Those that the action is trained on. None for folds, which train on all.
+        n_scored: Those that the action is tested on.
     """
 
     used: set[str]
-    skipped: int
-    not_found: int
-    trained: int | None
-    scored: int
+    n_skipped: int
+    n_not_found: int
+    n_trained: int | None
+    n_scored: int
 
     @property
-    def left_out(self) -> int:
-        return self.skipped + self.not_found
+    def n_left_out(self) -> int:
+        return self.n_skipped + self.n_not_found
 
-    def notes(self) -> list[str]:
-        told = [f"The action is scored on {self.scored:,} clips."]
-        if self.trained is not None:
-            told = [
-                f"The dataset's own split trains on {self.trained:,} clips, "
-                f"and tests on {self.scored:,}."
-            ]
-        if self.left_out:
-            told.append(
-                f"Of {len(self.used) + self.left_out:,} listed clips, {self.left_out:,} are left "
-                f"out: extraction skipped {self.skipped:,}, and {self.not_found:,} were not found."
+    def describe(self) -> str:
+        """Return the note that gives these counts."""
+        if self.n_trained is None:
+            note = f"The action is scored on {self.n_scored:,} clips."
+        else:
+            note = (
+                f"The dataset's own split trains on {self.n_trained:,} clips, "
+                f"and tests on {self.n_scored:,}."
             )
-        return [" ".join(told)]
+        if self.n_left_out:
+            n_listed = len(self.used) + self.n_left_out
+            note += (
+                f" Of {n_listed:,} listed clips, {self.n_left_out:,} are left out: "
+                f"extraction skipped {self.n_skipped:,}, and {self.n_not_found:,} were not found."
+            )
+        return note
 
 
-def count_clips(table: TableSpec) -> Counts:
+def count_clips(table: TableSpec, study: StudySpec) -> ClipCounts:
     """Count a study's clips, from its store and from the scores of its action."""
-    facts = table.study
-    assert facts is not None
-    readers = [StreamReader(table.stores[facts.dataset], stream) for stream in facts.stored]
-    used = {name for name in facts.clips if all(name in reader.rows for reader in readers)}
-    lost = set(facts.clips) - used
-    skipped = sum(any(name in reader.skipped for reader in readers) for name in lost)
-    actions = {x.method: x for x in table.cells if x.setting == "action" and x.trials}
-    headline = actions.get(f"{facts.learners[0]}_{facts.motion[-1].streams}", actions["majority"])
-    each = outcomes(headline, headline.trials, table.splits)
-    scored = {name for scores, _ in each for name in scores.ids}
-    trained = sum(clip.id in used for clip in each[0].split.train) if facts.own_split else None
-    return Counts(used, skipped, len(lost) - skipped, trained, len(scored))
+    readers = [StreamReader(table.stores[study.dataset], stream) for stream in study.stored]
+    used = set(study.clips)
+    skipped: set[str] = set()
+    for reader in readers:
+        used.intersection_update(reader.rows)
+        skipped.update(reader.skipped)
+    left_out = set(study.clips) - used
+
+    cell = _headline_cell(table, study)
+    trials = load_trials(cell, cell.trials, table.splits)
+    scored: set[str] = set()
+    for trial in trials:
+        scored.update(trial.scores.ids)
+    n_trained = None
+    if study.own_split:
+        n_trained = sum(clip.id in used for clip in trials[0].split.train)
+    return ClipCounts(
+        used=used,
+        n_skipped=len(left_out & skipped),
+        n_not_found=len(left_out - skipped),
+        n_trained=n_trained,
+        n_scored=len(scored),
+    )
+
+
+def count_members(study: StudySpec, used: set[str]) -> dict[str, int | None]:
+    """Count the actions, people and so on that have a `used` clip. None means no column says."""
+    counts: dict[str, int | None] = {}
+    for name, members in study.members.items():
+        if members is None:
+            counts[name] = None
+        else:
+            counts[name] = sum(not used.isdisjoint(clip_ids) for clip_ids in members)
+    return counts
+
+
+def _headline_cell(table: TableSpec, study: StudySpec) -> Cell:
+    """Return the first learner's cell on all the motion, or the majority's if that has no trial."""
+    cells = {cell.method: cell for cell in table.cells if cell.setting == ACTION and cell.trials}
+    method = f"{study.learners[0]}_{study.stored_inputs[-1].streams}"
+    return cells.get(method, cells[MAJORITY])

@@ -1,224 +1,124 @@
-"""Look a study's figures up in its `summary.csv`."""
+"""Look up the estimates of a study, each with its corrected p-value."""
 
-import csv
-import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from decimal import ROUND_UP, Context
-from pathlib import Path
+from pathlib import Path  # DROP
 from typing import NamedTuple
 
-from motion.core.files import spreadsheet_text
-from reports.settings import (
-    LINKING,
-    MARK,
-    OTHER_ACTIONS,
-    RECONSTRUCTION,
-    UNDERFIT,
-    UNDERFIT_ATTACKER,
-    WITH_ACTION,
-    Sensitive,
-    Shown,
-    StudyFacts,
-)
-from reports.study.correction import Evidence, corrected, p_from_interval
+from motion.core.layout import STUDIES
+from reports.core.baselines import CHANCE, MAJORITY
+from reports.core.estimates import Estimate, Result, underfit_accuracy
+from reports.metrics import find_metric
+from reports.results.saved import load_results
+from reports.specs.study import ACTION, WHOLE_CLIP, Representation, SensitiveAttribute, StudySpec
+from reports.study.estimates import Estimates, ResultKey, StudyEstimate
+from reports.study.significance import count_families, with_corrected_p
 
-SIGNIFICANT = 0.05
-BASELINES = {"chance": "chance", "majority": "always the commonest"}
-
-RowKey = tuple[str, str, str]  # a method, a setting and a metric
+BASELINE_TITLES = {CHANCE: "chance", MAJORITY: "always the commonest"}
 
 
 class Baseline(NamedTuple):
-    """The stronger of chance and the majority."""
+    """What `chance` or `majority` gets without looking at a clip."""
 
     name: str
-    figure: "Figure"
+    estimate: StudyEstimate
 
     @property
     def text(self) -> str:
-        return f"{BASELINES[self.name]} {self.figure.text}"
+        return f"{BASELINE_TITLES[self.name]} {self.estimate.text}"
 
 
-class Figure(NamedTuple):
-    """A value with its 95% interval. `p` is its row's, corrected for the number of tests."""
+class Leak(NamedTuple):
+    """What the headline attacker gets from one representation."""
 
-    metric: str
-    value: float
-    low: float | None
-    high: float | None
-    p: float | None
-    underfit: bool = False  # its network did not fit its training clips
-
-    @property
-    def significant(self) -> bool:
-        return self.p is not None and self.p <= SIGNIFICANT + 1e-9
-
-    @property
-    def in_units(self) -> bool:
-        return self.metric.startswith("mae")
-
-    @property
-    def leak(self) -> float:
-        """Grows with what is revealed."""
-        return -self.value if self.metric == "mae" else self.value
-
-    def clearly_beats(self, other: "Figure") -> bool:
-        """Tell whether the whole interval is better than another figure."""
-        if self.low is None or self.high is None:
-            return False
-        return self.high < other.value if self.metric == "mae" else self.low > other.value
-
-    def number(self, value: float) -> str:
-        """Errors in a column's own unit keep three digits, and percentages none after the point."""
-        return f"{float(f'{value:.3g}'):z,g}" if self.in_units else f"{value:z.0f}"
-
-    @property
-    def text(self) -> str:
-        return self.number(self.value) + ("" if self.in_units else "%") + self.mark
-
-    @property
-    def mark(self) -> str:
-        return MARK if self.underfit else ""
-
-    @property
-    def interval(self) -> str:
-        if self.low is None or self.high is None or self.low == self.high:
-            return ""
-        return f"{self.number(self.low)} to {self.number(self.high)}"
-
-    @property
-    def test(self) -> str:
-        """The p is rounded up, so that one which just fails never reads as 0.05."""
-        if self.p is None:
-            return ""
-        return f"corrected p = {Context(2, ROUND_UP).create_decimal(f'{self.p:.6f}').normalize():f}"
+    representation: Representation
+    estimate: StudyEstimate
 
 
 class StudySummary:
-    def __init__(self, path: Path, facts: StudyFacts) -> None:
-        with path.open(encoding="utf-8", newline="") as file:
-            rows = list(csv.DictReader(file))
-        self._rows = {(x["method"], x["setting"], x["metric"]): x for x in rows}
-        self.facts = facts
-        self.stored = facts.motion
-        self.families = len({column.name for column in facts.sensitive if column.testable})
-        self._corrected: dict[RowKey, float] = {}
-        # The footage itself is only a yardstick, so its tests lend those of motion no strength.
-        for is_motion in (True, False):
-            self._correct([shown for shown in facts.inputs if shown.is_motion == is_motion])
+    """The results of a study's table, by learner, representation, setting and metric.
 
-    def figure(self, name: str, shown: Shown | None, setting: str, metric: str) -> Figure | None:
-        """`name` is a method, less its streams. A baseline is `shown` nothing."""
-        ends = ("", "_low", "_high")
-        value, low, high = (self._value(name, shown, setting, metric + end) for end in ends)
-        if value is None:
-            return None
-        p = self._corrected.get(_key(name, shown, setting, _p_metric(metric)))
-        source = self._row(name, shown, setting, metric)["source"]
-        return Figure(metric, value, low, high, p, source.startswith(UNDERFIT))
+    A learner is a method less its streams, such as `descriptors` or `whole_clip`. A baseline reads
+    no representation, and is looked up with None.
 
-    def baseline(self, setting: str, metric: str) -> Baseline | None:
-        """Return what can be had without looking at a clip. Where they round alike, chance."""
-        figures = {name: self.figure(name, None, setting, metric) for name in BASELINES}
-        found = [Baseline(name, figure) for name, figure in figures.items() if figure]
-        if len({each.figure.text for each in found}) == 1:
-            return found[0]
-        return max(found, key=lambda each: each.figure.leak, default=None)
+    Attributes:
+        study: The study's design.
+        n_families: Among how many columns the level of significance is shared.
+        underfit: Each method and setting in which a network did not fit its training clips.
+    """
 
-    def missing(self, name: str, shown: Shown, setting: str, metric: str) -> tuple[int, int] | None:
-        """Return how many of a figure's test clips were scored and were not, if any was not."""
-        data = self._row(name, shown, setting, metric).get("data", "")
-        if not (counts := re.search(r"\((\d+) of (\d+) test clips missing\)$", data)):
-            return None
-        missing, listed = map(int, counts.groups())
-        return listed - missing, missing
+    def __init__(self, results: list[Result], study: StudySpec) -> None:
+        if isinstance(results, Path):  # DROP
+            results = load_results(STUDIES / study.name / "summary.csv")  # DROP
+        self.study = study
+        self.n_families = count_families(study)
+        self.underfit: list[ResultKey] = []
+        self._reasons: dict[tuple[ResultKey, str], str] = {}
+        estimates: Estimates = {}
+        for result in results:
+            key = ResultKey(result.method, result.setting)
+            for metric, outcome in result.outcomes.items():
+                if isinstance(outcome, Estimate):
+                    estimates[key, metric] = StudyEstimate.rounded(outcome, find_metric(metric))
+                else:
+                    self._reasons[key, metric] = outcome.reason
+                if underfit_accuracy(outcome) and key not in self.underfit:
+                    self.underfit.append(key)
+        self._estimates = with_corrected_p(estimates, study)
 
-    def underfit(self) -> list[str]:
-        """Return each method and setting in which a network did not fit its training clips."""
-        starts = (UNDERFIT, UNDERFIT_ATTACKER)
-        rows = (x for x in self._rows.values() if x["source"].startswith(starts))
-        return list(dict.fromkeys(f"{row['method']} ({row['setting']})" for row in rows))
+    def estimate(
+        self, learner: str, representation: Representation | None, setting: str, metric: str
+    ) -> StudyEstimate | None:
+        """Return an estimate, or None if it is unavailable or was never planned."""
+        return self._estimates.get((ResultKey.of(learner, representation, setting), metric))
 
-    def reason(self, name: str, shown: Shown | None, setting: str, metric: str) -> str:
-        source = self._row(name, shown, setting, metric).get("source", "")
-        return "" if source.startswith("measured") else source.removeprefix("unavailable: ")
+    def why_unavailable(
+        self, learner: str, representation: Representation, setting: str, metric: str
+    ) -> str:
+        """Return why an estimate is unavailable. That is empty if it is not, or was not planned."""
+        return self._reasons.get((ResultKey.of(learner, representation, setting), metric), "")
 
-    def accuracy(self, shown: Shown) -> Figure | None:
-        return self.figure(self.facts.learners[0], shown, "action", "top1")
+    def accuracy(self, representation: Representation) -> StudyEstimate | None:
+        """Return how well the first learner recognises the action."""
+        return self.estimate(self.study.learners[0], representation, ACTION, "top1")
 
     def leakage(
-        self, column: Sensitive, shown: Shown | None, setting: str, name: str = "whole_clip"
-    ) -> Figure | None:
-        return self.figure(name, shown, setting, column.metric)
+        self,
+        attribute: SensitiveAttribute,
+        representation: Representation | None,
+        attacker: str = WHOLE_CLIP,
+    ) -> StudyEstimate | None:
+        """Return how well an attacker tells an attribute, in that attribute's main setting."""
+        return self.estimate(attacker, representation, attribute.setting, attribute.metric)
 
-    def worst(
-        self, setting: str, metric: str, name: str = "whole_clip"
-    ) -> tuple[Shown, Figure] | None:
-        """Return the stored input that reveals most. One that was shown to leak comes first."""
-        found = [(x, y) for x in self.stored if (y := self.figure(name, x, setting, metric))]
-        return max(found, key=lambda pair: (pair[1].significant, pair[1].leak), default=None)
+    def baseline(self, setting: str, metric: str) -> Baseline | None:
+        """Return the stronger of chance and the majority. Where they round alike, it is chance."""
+        baselines = []
+        for name in BASELINE_TITLES:
+            estimate = self.estimate(name, None, setting, metric)
+            if estimate:
+                baselines.append(Baseline(name, estimate))
+        if len({baseline.estimate.text for baseline in baselines}) == 1:
+            return baselines[0]
+        return max(baselines, key=lambda baseline: baseline.estimate.strength, default=None)
 
-    def _correct(self, inputs: list[Shown]) -> None:
-        """Correct the tests on some inputs. Reconstruction is no column, and is corrected apart."""
-        columns = defaultdict[str, dict[RowKey, Evidence]](dict)
-        for column in self.facts.sensitive:
-            columns[column.name].update(self._tests_of(column, inputs))
-        for family in columns.values():
-            self._corrected |= corrected(family, self.families)
-        rebuilt = dict(self._tests(["whole_clip"], inputs, RECONSTRUCTION, "explained"))
-        self._corrected |= corrected(rebuilt, 1)
+    def worst_leak(self, setting: str, metric: str) -> Leak | None:
+        """Return the stored representation that reveals most. A significant one comes first."""
+        leaks = []
+        for representation in self.study.stored_inputs:
+            estimate = self.estimate(WHOLE_CLIP, representation, setting, metric)
+            if estimate:
+                leaks.append(Leak(representation, estimate))
+        return max(
+            leaks,
+            key=lambda leak: (leak.estimate.is_significant, leak.estimate.strength),
+            default=None,
+        )
 
-    def _tests_of(
-        self, column: Sensitive, inputs: list[Shown]
-    ) -> Iterator[tuple[RowKey, Evidence]]:
-        """Yield a column's tests. The single attackers of one input count as much as one test."""
-        metric = column.metric
-        for setting in filter(None, [column.name, column.same_recording]):
-            for view in ("whole_clip", "frame"):
-                yield from self._tests([view], inputs, setting, metric)
-            yield from self._tests(list(self.facts.attackers), inputs, setting, metric)
-            if any(shown.is_motion for shown in inputs):
-                yield from self._tests(["action_only"], [None], setting, metric)
-        threats = {WITH_ACTION: column.gain}
-        if not column.numeric:
-            threats |= {OTHER_ACTIONS: metric, LINKING: "auc"}
-        for threat, own in threats.items():
-            yield from self._tests(["whole_clip"], inputs, f"{column.setting}/{threat}", own)
-
-    def _tests(
-        self, names: list[str], inputs: Sequence[Shown | None], setting: str, metric: str
-    ) -> Iterator[tuple[RowKey, Evidence]]:
-        for shown in inputs:
-            each = {name: self._own_p(name, shown, setting, metric) for name in names}
-            tested = {name: p for name, p in each.items() if p is not None}
-            for name, p in tested.items():
-                yield _key(name, shown, setting, _p_metric(metric)), Evidence(p, 1 / len(tested))
-
-    def _own_p(self, name: str, shown: Shown | None, setting: str, metric: str) -> float | None:
-        """A learner outside the panel has no permutation test, so its interval stands in."""
-        if (p := self._value(name, shown, setting, _p_metric(metric))) is not None:
-            return p
-        value, low = (self._value(name, shown, setting, metric + end) for end in ("", "_low"))
-        chance = self._value("chance", None, setting, metric)
-        if metric != "balanced_top1" or value is None or low is None or chance is None:
-            return None
-        return p_from_interval(value, low, chance)
-
-    def _value(self, name: str, shown: Shown | None, setting: str, metric: str) -> float | None:
-        value = self._row(name, shown, setting, metric).get("value")
-        return float(value) if value else None
-
-    def _row(self, name: str, shown: Shown | None, setting: str, metric: str) -> dict[str, str]:
-        return self._rows.get(_key(name, shown, setting, metric), {})
+    def significant_leak(self, setting: str, metric: str) -> Leak | None:
+        """Return the worst leak, if it was shown to be more than luck."""
+        leak = self.worst_leak(setting, metric)
+        return leak if leak and leak.estimate.is_significant else None
 
 
-def _key(name: str, shown: Shown | None, setting: str, metric: str) -> RowKey:
-    if shown:
-        name = f"{name}_{shown.streams}"
-        setting = "/".join(filter(None, [shown.variant, setting]))
-    return name, spreadsheet_text(setting), metric
-
-
-def _p_metric(metric: str) -> str:
-    return "mae_p_value" if metric.startswith("mae") else "p_value"
+def load_summary(study: StudySpec) -> StudySummary:
+    """Read the results that a study's table has left in the working folder."""
+    return StudySummary(load_results(STUDIES / study.name / "summary.csv"), study)

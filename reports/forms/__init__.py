@@ -1,0 +1,31 @@
+"""A file for each form of output that a cell is computed from.
+
+    scores.py        each clip's class probabilities, or a baseline's
+    rejections.py    the same, for classes that a fit was not shown
+    episodes.py      few-shot episodes
+    audits.py        the guesses of an audit's attackers
+    counts.py        no output: the annotations themselves
+    measurements.py  numbers that a job measured itself
+    latents.py       true and learnt latents
+
+A form reads its trials' files, and asks each metric in `reports/metrics/` for its estimate. To add
+one, write a subclass of `Form` in a new file here, and have the task give its cells that `form`.
+"""
+
+from functools import cache
+
+from motion.core.plugins import find_subclasses
+from reports.forms.base import Form
+
+if __name__ == "":  # until a job's digest follows `find_subclasses`  # DROP
+    from reports.forms import audits, counts, episodes, latents, measurements, rejections, scores  # noqa  # fmt: skip  # DROP
+
+
+@cache
+def all_forms() -> dict[str, Form]:
+    """Return the form that each value of `Cell.form` stands for."""
+    forms = {}
+    for form_class in find_subclasses("reports.forms", Form):  # type: ignore[type-abstract]
+        for name in form_class.names:
+            forms[name] = form_class()
+    return forms

@@ -1,0 +1,108 @@
+"""The metrics of an attack on attributes: cMAP, F1, and an attacker's lead over a baseline."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from reports.core.baselines import ACTION_ONLY, MAJORITY, POSITIVE, baseline_scores
+from reports.core.trials import ScoredTrial
+from reports.metrics.base import ClassificationMetric, TargetScores, TrialMetric
+
+
+class ClassMeanAveragePrecision(ClassificationMetric):
+    """The average precision of the positive class, or the mean over all classes of the test."""
+
+    name = "cmap"
+    title = "cMAP"
+
+    def of_target(self, target: TargetScores) -> float | None:
+        from sklearn.metrics import average_precision_score
+
+        columns = dict(zip(target.classes, target.probabilities.T, strict=True))
+        never_guessed = np.zeros(len(target.truths))
+        precisions = []
+        for name in _positive_classes(target):
+            is_positive = target.truths == name
+            if is_positive.any():
+                probabilities = columns.get(name, never_guessed)
+                precisions.append(average_precision_score(is_positive, probabilities))
+        return float(np.mean(precisions)) if precisions else None
+
+
+class F1(ClassificationMetric):
+    """The F1 of the positive class, or the mean over all classes of the test."""
+
+    name = "f1"
+    title = "F1"
+
+    def of_target(self, target: TargetScores) -> float:
+        return _mean_f1(target, _positive_classes(target))
+
+
+class MacroF1(ClassificationMetric):
+    """The mean F1 over all classes of the test, so that "no" counts as much as "yes"."""
+
+    name = "macro_f1"
+    title = "Macro-F1"
+
+    def of_target(self, target: TargetScores) -> float:
+        return _mean_f1(target, target.true_classes)
+
+    def by_chance(self, shares: np.ndarray, guess: float) -> float:
+        # A class's precision is its share, and its recall the chance that it is guessed.
+        return float(np.mean(2 * shares * guess / (shares + guess)))
+
+
+class LeadOverBaseline(TrialMetric):
+    """A metric, less what a baseline gets of it on the same clips."""
+
+    @property
+    @abstractmethod
+    def metric(self) -> TrialMetric: ...
+
+    @property
+    @abstractmethod
+    def baseline(self) -> str: ...
+
+    def of_trial(self, trial: ScoredTrial, targets: list[str]) -> float:
+        scores = baseline_scores(self.baseline, trial.split.train, trial.scored_clips(), targets)
+        baseline = ScoredTrial(scores, trial.split)
+        return self.metric.of_trial(trial, targets) - self.metric.of_trial(baseline, targets)
+
+
+class F1OverMajority(LeadOverBaseline):
+    name = "delta_majority_f1"
+    title = "Δ majority F1"
+    metric = F1()
+    baseline = MAJORITY
+
+
+class F1OverAction(LeadOverBaseline):
+    name = "delta_action_f1"
+    title = "Δ action F1"
+    metric = F1()
+    baseline = ACTION_ONLY
+
+
+class MacroF1OverMajority(LeadOverBaseline):
+    name = "delta_majority_macro_f1"
+    title = "Δ majority macro-F1"
+    metric = MacroF1()
+    baseline = MAJORITY
+
+
+class MacroF1OverAction(LeadOverBaseline):
+    name = "delta_action_macro_f1"
+    title = "Δ action macro-F1"
+    metric = MacroF1()
+    baseline = ACTION_ONLY
+
+
+def _positive_classes(target: TargetScores) -> list[str]:
+    return [POSITIVE] if target.is_binary else target.true_classes
+
+
+def _mean_f1(target: TargetScores, classes: list[str]) -> float:
+    from sklearn.metrics import f1_score
+
+    return f1_score(target.truths, target.guesses, labels=classes, average="macro", zero_division=0)

@@ -1,0 +1,27 @@
+"""A study's conclusion in plain sentences, computed from its estimates.
+
+action.py      how well the action is recognised
+leaks.py       whether each sensitive attribute leaks
+causes.py      whether it is the body or the scene that gives one away
+protection.py  what protecting the motion buys
+wording.py     a finding, and the phrases that several share
+"""
+
+from reports.study.conclusion.action import action_findings
+from reports.study.conclusion.leaks import leak_findings
+from reports.study.conclusion.protection import protection_finding
+from reports.study.conclusion.wording import Finding
+from reports.study.summary import StudySummary
+
+NO_ATTACK = Finding(
+    lead="Privacy was not measured.",
+    text="No column was named as sensitive. Flow and MHI are not anonymous.",
+    alarm=True,
+)
+
+
+def conclusion(summary: StudySummary) -> list[Finding]:
+    """Return the findings on the action, then on each attribute, and last on the protection."""
+    if not summary.study.sensitive:
+        return [*action_findings(summary), NO_ATTACK]
+    return [*action_findings(summary), *leak_findings(summary), protection_finding(summary)]

@@ -1,0 +1,87 @@
+"""The finding on what protecting the motion buys, and what it costs."""
+
+from reports.specs.study import Representation
+from reports.study.conclusion.wording import NO_PROOF_OF_PRIVACY, Finding
+from reports.study.summary import StudySummary
+
+NOT_PROTECTED = Finding(
+    lead="Nothing here is protected.",
+    text="A study with --sweep 1 measures what protection buys.",
+)
+NOT_COMPARED = Finding(
+    lead="What the protection buys was not measured.",
+    text="This store has nothing unprotected to compare with. Study the original too.",
+)
+
+
+def protection_finding(summary: StudySummary) -> Finding:
+    """Compare protected motion with unprotected, in the action and in each attribute."""
+    protected = _choose_protected(summary.study.inputs)
+    if protected is None:
+        return NOT_PROTECTED
+    unprotected = _choose_unprotected(summary.study.inputs)
+    accuracy_before = summary.accuracy(unprotected)
+    accuracy_after = summary.accuracy(protected)
+    if not (accuracy_before and accuracy_after):
+        return NOT_COMPARED
+
+    changes = [f"the action from {accuracy_before.text} to {accuracy_after.text}"]
+    revealed = []
+    hidden = []
+    never_shown = []
+    for attribute in summary.study.sensitive:
+        before = summary.leakage(attribute, unprotected)
+        after = summary.leakage(attribute, protected)
+        if not (before and after and (before.is_significant or after.is_significant)):
+            never_shown.append(attribute.name)
+            continue
+        subject = f"the error in {attribute.name}" if attribute.numeric else attribute.name
+        changes.append(f"{subject} from {before.text} to {after.text} ({after.interval_text})")
+        if after.is_significant:
+            revealed.append(attribute.name)
+        else:
+            hidden.append(attribute.name)
+
+    sentences = [f"Going from {unprotected.title} to {protected.title} takes {'; '.join(changes)}."]
+    sentences += _describe_columns(revealed, hidden, never_shown)
+    if not unprotected.is_motion:
+        sentences.append("A study with --sweep 1 compares it with unprotected motion.")
+    return Finding("What the protection buys.", " ".join(sentences), alarm=bool(revealed))
+
+
+def _choose_protected(representations: list[Representation]) -> Representation | None:
+    """Return the study's own protected motion, or else the middle strength of its sweep."""
+    protected = [candidate for candidate in representations if candidate.protected]
+    if not protected:
+        return None
+    if not protected[0].variant:
+        return protected[0]
+    return protected[len(protected) // 2]
+
+
+def _choose_unprotected(representations: list[Representation]) -> Representation:
+    """Return plain flow, or else the first representation, which is the footage itself."""
+    for representation in representations:
+        if representation.streams == "flow" and not representation.protected:
+            return representation
+    return representations[0]
+
+
+def _describe_columns(revealed: list[str], hidden: list[str], never_shown: list[str]) -> list[str]:
+    """A column of numbers is attacked twice. It is told once, under the first list that has it."""
+    hidden = [name for name in hidden if name not in revealed]
+    never_shown = [name for name in never_shown if name not in revealed + hidden]
+    sentences = []
+    if revealed:
+        sentences.append(f"It still reveals {_join_names(revealed)}.")
+    if hidden:
+        sentences.append(f"For {_join_names(hidden)}, the main attack no longer shows a leak.")
+        sentences.append(NO_PROOF_OF_PRIVACY)
+    if never_shown:
+        names = _join_names(never_shown)
+        sentences.append(f"For {names}, no leak was shown to begin with, so the gain is unknown.")
+    return sentences
+
+
+def _join_names(names: list[str]) -> str:
+    return ", ".join(dict.fromkeys(names))

@@ -1,0 +1,52 @@
+"""A finding, and the phrases that several findings share."""
+
+from typing import NamedTuple
+
+from reports.study.estimates import StudyEstimate
+
+# What each attacker goes by. A moving shape's place and size depend on the camera too.
+ATTACKER_CUES = {
+    "background": "the faint motion of the background",
+    "body": "where the moving shape is, how large and how fast",
+    "energy": "the mean picture of the motion, and its place in the frame",
+    "manner": "the manner of moving",
+    "descriptors": "local patterns of the motion",
+    "dinov2": "the look of the moving shape",
+    "probe": "the look of the whole picture",
+}
+NO_PROOF_OF_PRIVACY = "That is no proof of privacy: a small study can miss a real leak."
+
+
+class Finding(NamedTuple):
+    """One paragraph of a conclusion.
+
+    Attributes:
+        lead: Its first words, which the page shows in bold.
+        text: The rest.
+        alarm: Whether it tells of a leak, of a doubt, or of something that could not be tested.
+    """
+
+    lead: str
+    text: str
+    alarm: bool = False
+
+
+def capitalise(text: str) -> str:
+    """Put the first letter in upper case, and leave the others as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def describe_cue(attacker: str) -> str:
+    """Say what an attacker goes by."""
+    return ATTACKER_CUES.get(attacker, f"the learner {attacker}")
+
+
+def describe_missing_clips(estimate: StudyEstimate) -> list[str]:
+    """Return a sentence on the test clips that an estimate lacks, or none if it lacks none."""
+    coverage = estimate.coverage
+    if not coverage.n_missing:
+        return []
+    return [
+        f"It is scored on {coverage.n_scored:,} clips, "
+        f"without {coverage.n_missing:,} that could not be read."
+    ]
