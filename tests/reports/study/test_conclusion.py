@@ -1,0 +1,153 @@
+"""The sentences that a study's estimates lead to."""
+
+import pytest
+
+from motion.core.scores import TrainingAccuracy
+from reports.core.estimates import Coverage, Estimate, Withheld
+from reports.study.brief import brief
+from reports.study.conclusion import conclusion
+from tests.reports.studies import FLOW, PROTECTED, attribute, result, summarise, within
+
+
+def findings(attacks, same_recording=None, name="person"):
+    """`attacks` has a balanced top-1 and a p-value for each `attacker` or `attacker@setting`."""
+    results = [
+        result("chance", "action", top1=5),
+        result("descriptors_flow", "action", top1=95),
+        result("descriptors_flow", "strength 1/action", top1=95),
+        result("chance", name, balanced_top1=10),
+    ]
+    if same_recording:
+        results.append(result("chance", same_recording, balanced_top1=10))
+    for key, (value, p) in attacks.items():
+        attacker, _, setting = key.partition("@")
+        estimate = Estimate(value, p_value=p)
+        results.append(result(f"{attacker}_flow", setting or name, balanced_top1=estimate))
+    column = attribute(
+        name, same_recording=same_recording, identity=True, names_people=name == "person"
+    )
+    recording = "day" if same_recording else None
+    return conclusion(summarise(results, [column], recording=recording, inputs=[FLOW, PROTECTED]))
+
+
+@pytest.mark.parametrize(
+    ("background", "body", "expected"),
+    [
+        ((64, 0.01), (30, 0.01), "likely the recording that tells"),
+        ((12, 0.4), (60, 0.01), "the body more likely tells"),
+        ((50, 0.01), (65, 0.01), "both the body and the recording"),
+    ],
+)
+def test_the_background_control_says_what_likely_tells(background, body, expected):
+    leak = findings({"whole_clip": (70, 0.01), "background": background, "body": body})[1]
+    assert leak.lead == "Flow reveals person."
+    assert expected in leak.text
+    assert leak.alarm
+
+
+@pytest.mark.parametrize("same_recording", [None, "room/same recording"])
+@pytest.mark.parametrize(
+    ("background", "body", "scene_tells"),
+    [((64, 0.01), (66, 0.01), True), ((12, 0.4), (60, 0.01), False)],
+)
+def test_no_body_is_said_to_tell_a_column_that_is_not_of_people(
+    background, body, scene_tells, same_recording
+):
+    attacks = {"whole_clip": (70, 0.01), "background": background, "body": body}
+    leak = findings(attacks, same_recording, "room")[1]
+    assert leak.lead == "Flow reveals room."
+    assert "body" not in leak.text
+    assert ("the scene is enough" in leak.text) == scene_tells
+
+
+def test_a_scene_that_names_people_across_recordings_is_not_taken_for_their_body():
+    attacks = {"whole_clip": (70, 0.01), "background": (68, 0.01), "body": (12, 0.4)}
+    text = findings(attacks, "person/same recording")[1].text
+    assert "across recordings, so the scene is enough" in text
+    assert "body" not in text
+
+
+@pytest.mark.parametrize(("frame", "alarm"), [((30, 0.01), True), ((20, 0.2), False)])
+def test_a_quiet_headline_does_not_hide_another_attacks_finding(frame, alarm):
+    leak = findings({"whole_clip": (15, 0.3), "body": (10, 0.5), "frame": frame})[1]
+    assert "no proof of privacy" in leak.text
+    assert ("by one frame of flow" in leak.text) == alarm
+    assert leak.alarm == alarm
+
+
+def test_a_leak_within_recordings_alone_is_an_alarm():
+    attacks = {"whole_clip": (12, 0.4), "whole_clip@person/same recording": (90, 0.01)}
+    leak = findings(attacks, "person/same recording")[1]
+    assert "recording gives it away: the figure is 90%" in leak.text
+    assert leak.alarm
+
+
+@pytest.mark.parametrize(
+    ("unprotected", "protected", "expected"),
+    [
+        ((70, 0.01), (12, 0.4), "person from 70% to 12%"),
+        ((70, 0.01), (12, 0.4), "no longer shows a leak. That is no proof of privacy"),
+        ((99, 0.01), (77, 0.01), "It still reveals person"),
+        ((33, 0.3), (17, 0.6), "the gain is unknown"),
+    ],
+)
+def test_protection_is_credited_only_with_what_was_shown(unprotected, protected, expected):
+    attacks = {
+        "whole_clip": unprotected,
+        "body": unprotected,
+        "whole_clip@strength 1/person": protected,
+    }
+    assert expected in findings(attacks)[-1].text
+
+
+def test_a_network_that_did_not_fit_is_marked_and_raises_an_alarm():
+    poor = TrainingAccuracy(balanced_top1=15, chance=10)
+    results = [
+        result("chance", "action", top1=10),
+        result("i3d_flow", "action", top1=Estimate(12, underfit=poor)),
+        result("i3d_flow", "person", top1=Withheld(Estimate(30), poor)),
+    ]
+    action, fit, _ = conclusion(summarise(results, [], learners=["i3d"]))
+    assert action.lead == "The action is recognised in 12%† of clips"
+    assert "i3d_flow (action), i3d_flow (person)" in fit.text
+    assert fit.alarm
+
+
+@pytest.mark.parametrize(
+    ("majority", "in_headline", "in_brief", "is_doubted"),
+    [
+        (30, "always the commonest 30%", "30.0 (majority)", True),
+        (8, "chance 10%", "10.0 (chance)", False),
+    ],
+)
+def test_the_action_is_held_against_the_stronger_baseline(
+    majority, in_headline, in_brief, is_doubted
+):
+    results = [
+        result("chance", "action", top1=10),
+        result("majority", "action", top1=majority),
+        result("descriptors_flow", "action", top1=within(40, 28, 52)),
+    ]
+    summary = summarise(results, [])
+    headline = conclusion(summary)[0]
+    assert in_headline in headline.text
+    assert ("not clearly better" in headline.text) == is_doubted
+    assert headline.alarm == is_doubted
+    assert brief(summary)[1].endswith(f"40.0 (28-52)   {in_brief}")
+
+
+def test_the_headline_says_how_many_clips_were_scored_and_left_out():
+    accuracy = Estimate(40, coverage=Coverage(n_listed=90, n_missing=2))
+    results = [
+        result("chance", "action", top1=10),
+        result("descriptors_flow", "action", top1=accuracy),
+    ]
+    assert "scored on 88 clips, without 2 " in conclusion(summarise(results, []))[0].text
+
+
+def test_a_figure_is_rounded_as_a_reader_of_the_csv_would_round_it():
+    results = [
+        result("chance", "action", top1=10),
+        result("descriptors_flow", "action", top1=87.5 - 1e-12),
+    ]
+    assert "recognised in 88%" in conclusion(summarise(results, []))[0].lead
