@@ -21,69 +21,78 @@ from motion.streams.recipe import load_recipe
 from workflow.jobs.environment import PROJECT
 from workflow.jobs.graph import PLAN
 
+TINY_RECIPE = {"flow": {"frames": 1, "size": 2}, "mhi": {"frames": 1, "size": 2}}
+N_CLASSES = 400
+SHOWN_CHARACTERS = 2000  # of a failed command's output
 
-def measured(name: str, command: list[str], folder: Path) -> str:
-    with (folder / "output").open("w+") as output:
+
+def run_measured(name: str, command: list[str], folder: Path) -> str:
+    """Run a command in a folder, print its time and its peak memory, and return its output."""
+    output_file = folder / "output"
+    with output_file.open("w") as output:
         started = time.perf_counter()
-        job = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
-        _, status, usage = os.wait4(job.pid, 0)
-        print(
-            f"  {name}: {time.perf_counter() - started:.1f} s, {usage.ru_maxrss / 1e6:.2f} GB",
-            flush=True,
-        )
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+    gigabytes = usage.ru_maxrss / 1e6
+    print(f"  {name}: {seconds:.1f} s, {gigabytes:.2f} GB", flush=True)
     if status:
-        sys.exit((folder / "output").read_text()[-2000:])
-    return (folder / "output").read_text()
+        sys.exit(output_file.read_text()[-SHOWN_CHARACTERS:])
+    return output_file.read_text()
 
 
-def planning(folder: Path, clips: int) -> None:
-    write_data_root(folder / "data", clips)
-    dry = ["snakemake", "-s", str(PROJECT / "Snakefile"), "--dry-run", "--quiet", "rules"]
-    config = ["--config", "preset=paper"]
-    measured("first dry run, which scans the videos", dry + config, folder)
-    counts = dict(
-        re.findall(r"^(\w+) +(\d+)$", measured("dry run of everything", dry + config, folder), re.M)
-    )
-    print(f"  {counts['total']} jobs, of which {counts['extract']} extract")
+def dry_run(*targets: str) -> list[str]:
+    """Return the command that plans some targets of the `paper` preset, or all of them."""
+    options = ["-s", str(PROJECT / "Snakefile"), "--dry-run", "--quiet", "rules"]
+    return ["snakemake", *targets, *options, "--config", "preset=paper"]
+
+
+def measure_planning(folder: Path, n_clips: int) -> None:
+    """Time dry runs on made-up datasets, in which Kinetics has `n_clips` training clips."""
+    write_data_root(folder / "data", n_clips)
+    run_measured("first dry run, which scans the videos", dry_run(), folder)
+    output = run_measured("dry run of everything", dry_run(), folder)
+    n_jobs = dict(re.findall(r"^(\w+) +(\d+)$", output, re.MULTILINE))
+    print(f"  {n_jobs['total']} jobs, of which {n_jobs['extract']} extract")
+
     with closing(sqlite3.connect(folder / PLAN)) as plan:
-        query = "select substr(key, 7) from plan where key like 'train:pretrain-i3d_flow_mhi-%'"
-        (run,) = plan.execute(query).fetchone()
-    job = [dry[0], f"results/runs/{run}/curve.csv", *dry[1:], *config]
-    measured("the parse that a cluster job repeats", job, folder)
+        query = "select key from plan where key like 'train:pretrain-i3d_flow_mhi-%'"
+        (key,) = plan.execute(query).fetchone()
+    run = key.removeprefix("train:")
+    command = dry_run(f"results/runs/{run}/curve.csv")
+    run_measured("the parse that a cluster job repeats", command, folder)
 
 
-def opening(folder: Path, count: int) -> None:
-    clips = [
-        Clip(f"class {n % 400}/{n:011}_000000_000010", fingerprint=f"{n}-0123456789abcdef")
-        for n in range(count)
-    ]
-    for stream in (
-        load_recipe({"flow": {"frames": 1, "size": 2}, "mhi": {"frames": 1, "size": 2}})
-        .streams()
-        .values()
-    ):
+def measure_opening(folder: Path, n_clips: int) -> None:
+    """Time how long a new process takes to read one clip of a store of `n_clips`."""
+    store = folder / "store"
+    clips = []
+    for number in range(n_clips):
+        clip_id = f"class {number % N_CLASSES}/{number:011}_000000_000010"
+        clips.append(Clip(clip_id, fingerprint=f"{number}-0123456789abcdef"))
+    for stream in load_recipe(TINY_RECIPE).streams().values():
         chunk = compress(np.zeros(stream.shape, stream.dtype))
-        with StreamWriter(folder / "store", stream) as writer:
+        with StreamWriter(store, stream) as writer:
             for clip in clips:
                 writer.append(clip, chunk)
-        seal(folder / "store", stream, clips)
-    print(
-        f"  the store has {sum(path.is_file() for path in (folder / 'store').rglob('*')):,} files"
-    )
+        seal(store, stream, clips)
+    n_files = sum(path.is_file() for path in store.rglob("*"))
+    print(f"  the store has {n_files:,} files")
+
     script = "import motion; store = motion.open_store('store'); store.flow(store.ids[-1])"
-    measured(
-        "starting Python, opening it and reading a clip", [sys.executable, "-c", script], folder
-    )
+    command = [sys.executable, "-c", script]
+    run_measured("starting Python, opening it and reading a clip", command, folder)
 
 
 def main() -> None:
+    """Measure both for each number of clips on the command line."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clips", type=int, nargs="*", default=[24_000, 240_000])
-    for clips in parser.parse_args().clips:
-        print(f"{clips:,} clips")
+    for n_clips in parser.parse_args().clips:
+        print(f"{n_clips:,} clips")
         with tempfile.TemporaryDirectory() as folder:
-            planning(Path(folder), clips)
-            opening(Path(folder), clips)
+            measure_planning(Path(folder), n_clips)
+            measure_opening(Path(folder), n_clips)
 
 
 if __name__ == "__main__":

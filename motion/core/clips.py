@@ -1,26 +1,49 @@
-"""The clip table that every reader yields, and everything downstream reads."""
+"""A clip, which is one row of the clip table, and the ids of segments."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from motion.core.files import digest
 
-TRAIN, VAL, TEST, UNUSED = "train", "val", "test", "unused"
+# The parts that a clip can play in a split.
+TRAIN = "train"
+VAL = "val"
+TEST = "test"
+UNUSED = "unused"
+
 UNREADABLE = "unreadable"  # the fingerprint of a file that cannot be opened
 STORED = "(stored)"  # the path of a clip whose video is gone, and whose motion is in its store
 
+_SECONDS = r"\d[\d.]*(?:e[+-]\d+)?"
+# What `segment_id` writes after the `@`.
+_BOUNDS = re.compile(rf"({_SECONDS})-(end|{_SECONDS})")
+# An export hides times. It gives a video a random name, and numbers that video's segments.
+_EXPORTED_SEGMENT = re.compile(r"[0-9a-f]{24}@\d+")
+
 
 class Clip(NamedTuple):
-    """One row of the table: a video, a segment of one, or a folder of numbered frames."""
+    """One row of the clip table: a video, a segment of one, or a folder of numbered frames.
+
+    Attributes:
+        id: Its name, which is unique in its dataset.
+        label: Its class.
+        splits: Its part in each split: `TRAIN`, `VAL`, `TEST` or `UNUSED`.
+        attributes: What else is known of it, by column. An unknown value has no entry.
+        path: Its footage. It is empty until that is found, and `STORED` once that is deleted.
+        start: Where a segment begins in its video, in seconds. None is the video's beginning.
+        end: Where it ends. None is the video's end.
+        fingerprint: Stands for the content of its whole video.
+    """
 
     id: str
     label: str = ""
-    splits: tuple[str, ...] = ()  # its part in each split: train, val, test or unused
-    attributes: Mapping[str, str] = {}  # one that is unknown has no entry
-    path: str = ""  # empty until the footage is found
-    start: float | None = None  # seconds
+    splits: tuple[str, ...] = ()
+    attributes: Mapping[str, str] = {}
+    path: str = ""
+    start: float | None = None
     end: float | None = None
-    fingerprint: str = ""  # of the footage
+    fingerprint: str = ""
 
     @property
     def wanted(self) -> bool:
@@ -35,39 +58,77 @@ class Clip(NamedTuple):
     @property
     def video(self) -> str:
         """The id of the whole video, which its segments share."""
-        whole = self.start is None and self.end is None
-        return self.id if whole else self.id.rpartition("@")[0]
+        # A file that was cut beforehand is a video of its own, even if it is named `talk@1-2.mp4`.
+        if self.start is None and self.end is None:
+            return self.id
+        return video_of(self.id)
 
     def unlabelled(self) -> "Clip":
-        """Return what a job needs to read the clip: it has no label and no attribute."""
+        """Return the clip with no label and no attribute, for a job that only reads footage."""
         return self._replace(label="", attributes={})
 
     def only(self, attributes: Iterable[str]) -> "Clip":
-        """Return the clip without any other attribute."""
+        """Return the clip with these attributes, and no other."""
         kept = {name: self.attributes[name] for name in attributes if name in self.attributes}
         return self._replace(attributes=kept)
 
 
 def segment_id(video: str, start: float | None, end: float | None) -> str:
-    """Return the id of a stretch of a video, such as `talk@1.5-4`."""
+    """Return the id of a segment of a video, such as `talk@1.5-4` or `talk@4-end`.
+
+    With neither a start nor an end, it is the video's own id.
+    """
     if start is None and end is None:
         return video
-    return f"{video}@{start or 0:.12g}-{'end' if end is None else format(end, '.12g')}"
+    start_text = format(start or 0, ".12g")
+    end_text = "end" if end is None else format(end, ".12g")
+    return f"{video}@{start_text}-{end_text}"
+
+
+def video_of(clip_id: str) -> str:
+    """Return the id of a segment's video, and any other id as it is.
+
+    A segment's id comes from `segment_id` or from an export. `me@home` and `take@2` are videos.
+    """
+    video, separator, suffix = clip_id.rpartition("@")
+    if separator and (_BOUNDS.fullmatch(suffix) or _EXPORTED_SEGMENT.fullmatch(clip_id)):
+        return video
+    return clip_id
+
+
+def segment_bounds(clip_id: str) -> tuple[str, str]:
+    """Return the start and the end as an id spells them, or `("0", "end")` if it has no times."""
+    _, separator, suffix = clip_id.rpartition("@")
+    bounds = _BOUNDS.fullmatch(suffix)
+    if separator and bounds:
+        return bounds[1], bounds[2]
+    return "0", "end"
 
 
 def video_digest(fingerprint: str) -> str:
-    """Stand for a video's content, whatever its name. Footage that was never read has none."""
-    return "" if fingerprint in ("", UNREADABLE) else digest(fingerprint)
+    """Return a digest of a video's content, whatever its name, or "" if it was never read."""
+    if fingerprint in ("", UNREADABLE):
+        return ""
+    return digest(fingerprint)
 
 
 def part(clips: list[Clip], split: int, name: str) -> list[Clip]:
-    """Return the training or test clips of a split. Splits count from 1."""
+    """Return the clips that play one part in a split.
+
+    Args:
+        clips: The clips to choose from.
+        split: The split's number, counted from 1.
+        name: `TRAIN`, `VAL`, `TEST` or `UNUSED`.
+    """
     return [clip for clip in clips if clip.splits[split - 1] == name]
 
 
 def value_order(value: str) -> tuple[int, str]:
-    """Sort an attribute's values: whole numbers by size, the rest as text."""
-    return (len(value), value) if value.isdecimal() else (2**31, value)
+    """Return a key that sorts an attribute's values: whole numbers by size, then text."""
+    longer_than_any_number = 2**31
+    if value.isdecimal():
+        return len(value), value
+    return longer_than_any_number, value
 
 
 def is_binary(values: list[str]) -> bool:

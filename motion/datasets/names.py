@@ -1,4 +1,4 @@
-"""Match the spellings of one clip across lists, annotations and files."""
+"""Match the spellings of one clip across lists, privacy labels and files."""
 
 import re
 import unicodedata
@@ -15,21 +15,19 @@ VIDEO_SUFFIXES = frozenset(
 CLIP_SUFFIXES = VIDEO_SUFFIXES | ARRAY_SUFFIXES
 ARCHIVE_SUFFIXES = frozenset({".7z", ".gz", ".rar", ".tar", ".tgz", ".zip"})
 
-_TIMES = re.compile(r"_\d{6}_\d{6}$")
+# A clip of Kinetics is named by its YouTube id, and then the seconds at which it was cut.
+_CUT_TIMES = re.compile(r"_\d{6}_\d{6}$")
 # HMDB's names lose these in most copies, since shells choke on them.
-_DROPPED = str.maketrans("", "", "()&;")
+_WITHOUT_SHELL_CHARACTERS = str.maketrans("", "", "()&;")
 
 
 def clip_name(spelling: str) -> str:
     """Return a listed name with forward slashes, and without a video's extension."""
     name = spelling.strip().replace("\\", "/").removeprefix("./")
     stem, dot, suffix = name.rpartition(".")
-    return stem if dot and f".{suffix.lower()}" in CLIP_SUFFIXES else name
-
-
-def folded(name: str) -> str:
-    """Return a name as a file system that ignores case and Unicode form would see it."""
-    return unicodedata.normalize("NFC", name).casefold()
+    if dot and f".{suffix.lower()}" in CLIP_SUFFIXES:
+        return stem
+    return name
 
 
 def file_stem(name: str) -> str:
@@ -37,38 +35,57 @@ def file_stem(name: str) -> str:
     return name.rpartition("/")[2]
 
 
-def _loose_stem(name: str) -> str:
-    return folded(file_stem(name)).translate(_DROPPED)
-
-
-def _youtube_id(name: str) -> str:
-    return _TIMES.sub("", file_stem(name))
-
-
 def match(
     names: Collection[str], candidates: Collection[str], *, any_folder: bool = True
 ) -> dict[str, str]:
     """Pair each name with the candidate that is the same clip, where just one can be.
 
-    Looser spellings are tried in turn. `any_folder` is for published datasets, whose file names
-    are unique. In a lab's own, `walk/01` must never be taken for `run/01`.
+    Exact spellings are paired first, and then ever looser ones.
+
+    Args:
+        names: The clips to look for.
+        candidates: The clips that there are.
+        any_folder: Whether a clip may lie in another folder than its name says. That is for
+            published datasets, whose file names are unique. In a lab's own, `walk/01` must never
+            be taken for `run/01`.
+
+    Returns:
+        The candidate of each name that has one.
     """
-    keys: list[Callable[[str], str]] = [folded]
+    simplifications: list[Callable[[str], str]] = [_fold_case]
     if any_folder:
-        keys += [file_stem, _loose_stem, _youtube_id]
+        simplifications += [file_stem, _loose_stem, _youtube_id]
     pairs = {name: name for name in set(names).intersection(candidates)}
-    for key in keys:
+    for simplify in simplifications:
         if len(pairs) == min(len(names), len(candidates)):
             break
-        ours, theirs = {n: key(n) for n in names}, {c: key(c) for c in candidates}
-        listed, offered = Counter(ours.values()), Counter(theirs.values())
         taken = set(pairs.values())
-        free = {k: c for c, k in theirs.items() if offered[k] == listed[k] == 1 and c not in taken}
-        for name, spelling in ours.items():
-            if name not in pairs and spelling in free:
-                other_cut = (
-                    key is _youtube_id and _TIMES.search(name) and _TIMES.search(free[spelling])
-                )
-                if not other_cut:
-                    pairs[name] = free[spelling]
+        unique_candidates = _by_unique_spelling(candidates, simplify)
+        for spelling, name in _by_unique_spelling(names, simplify).items():
+            candidate = unique_candidates.get(spelling)
+            if candidate is None or name in pairs or candidate in taken:
+                continue
+            if simplify is _youtube_id and _CUT_TIMES.search(name) and _CUT_TIMES.search(candidate):
+                continue  # they are two cuts of one video
+            pairs[name] = candidate
     return pairs
+
+
+def _by_unique_spelling(names: Collection[str], simplify: Callable[[str], str]) -> dict[str, str]:
+    """Map simplified spellings to their names. A spelling that several names share is left out."""
+    spellings = {name: simplify(name) for name in names}
+    counts = Counter(spellings.values())
+    return {spelling: name for name, spelling in spellings.items() if counts[spelling] == 1}
+
+
+def _fold_case(name: str) -> str:
+    """Return a name as a file system that ignores case and Unicode form would see it."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _loose_stem(name: str) -> str:
+    return _fold_case(file_stem(name)).translate(_WITHOUT_SHELL_CHARACTERS)
+
+
+def _youtube_id(name: str) -> str:
+    return _CUT_TIMES.sub("", file_stem(name))

@@ -1,31 +1,39 @@
 """How config describes a dataset, and a benchmark over it."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, model_validator
 
-from motion.core.settings import Name, Names, Settings, require
-from motion.synthetic.catalogue import Synthetic
+from motion.core.settings import Name, Names, Settings, require, suggest
+from motion.datasets.formats import all_formats
+from motion.datasets.formats.base import Format
+from motion.synthetic.clips import Synthetic
 
-_GENERATED = "Demo results, from generated footage ({}). They say nothing of real benchmarks."
+_DEMO_WARNING = "Demo results, from generated footage ({}). They say nothing of real benchmarks."
+_LIST_KEYS = {"lists", "train", "val", "test", "labels"}
 
-# Some of its videos had left YouTube before any copy was made.
-KINETICS_MAX_MISSING = 0.2
 
-Format = Literal[
-    "table", "folders", "ucf101", "hmdb51", "kinetics", "something", "tc_clip", "trx", "synthetic"
-]
+def _check_format(name: str) -> str:
+    if name not in all_formats():
+        raise ValueError(f"there is no format {name!r}. {suggest(name, list(all_formats()))}")
+    return name
 
 
 class Lists(Settings):
-    """Files that list clips. `root` is under `data_root`, and the other paths are under `root`.
+    """Files that list clips. A path that is left out is where the format expects it.
 
-    A path that is left out is where the format's publisher puts it. `keep` lists the attribute
-    values of a table that stay as they are written, such as `NA` for North America.
+    Attributes:
+        format: The `name` of a class in `motion.datasets.formats`.
+        root: A folder under `data_root`. The other paths are under this one.
+        lists: A clip table, or a publisher's folder of lists.
+        train: A publisher's list of training clips. `val` and `test` are its other lists.
+        labels: A publisher's file of class names.
+        keep: The attribute values that stay as they are written, such as `NA` for North America.
     """
 
-    format: Format = "table"
+    format: Annotated[str, AfterValidator(_check_format)] = "table"
     root: str | None = None
     lists: str | None = None
     train: str | None = None
@@ -34,30 +42,63 @@ class Lists(Settings):
     labels: str | None = None
     keep: Names = []
 
+    @property
+    def format_class(self) -> type[Format]:
+        """The format's class. Ask it, and never the format's name, what kind of dataset this is."""
+        return all_formats()[self.format]
+
+    def reader(self, root: Path, videos: Path | None = None) -> Format:
+        """Return what reads these lists.
+
+        Args:
+            root: The folder that `root` stands for.
+            videos: The folder of their videos. With None, it is where the format expects it.
+        """
+        named_lists = self.model_dump(include=_LIST_KEYS, exclude_none=True)
+        return self.format_class(root, named_videos=videos, named_lists=named_lists, keep=self.keep)
+
 
 class Dataset(Lists):
-    """A ready `store`, a folder or an address, stands in for the videos."""
+    """Videos, and the files that list them.
+
+    Attributes:
+        videos: The folder of videos, under `root`.
+        store: The folder or the address of a ready store, which stands in for the videos.
+        max_missing: The share of the listed clips that may lack footage. The format has a default.
+        synthetic: What to generate, for the format `synthetic`.
+    """
 
     videos: str | None = None
     store: str | None = None
     max_missing: float = Field(default=0.0, ge=0, le=1)
     synthetic: Synthetic | None = None
 
+    def reader(self, root: Path, videos: Path | None = None) -> Format:
+        """Return what reads this dataset. `videos` takes the place of the folder in config."""
+        if videos is None and self.videos:
+            videos = root / self.videos
+        return replace(super().reader(root, videos), synthetic=self.synthetic)
+
     @model_validator(mode="before")
     @classmethod
-    def _kinetics_is_never_whole(cls, keys: Any) -> Any:
-        if isinstance(keys, dict) and keys.get("format") == "kinetics":
-            return {"max_missing": KINETICS_MAX_MISSING} | keys
+    def _default_max_missing(cls, keys: Any) -> Any:
+        if not isinstance(keys, dict):
+            return keys
+        format_class = all_formats().get(str(keys.get("format")))
+        if format_class and format_class.max_missing:
+            return {"max_missing": format_class.max_missing} | keys
         return keys
 
     @model_validator(mode="after")
-    def _generated_or_not(self) -> Self:
-        if (self.format == "synthetic") != (self.synthetic is not None):
+    def _check_synthetic(self) -> Self:
+        if self.format_class.is_generated != (self.synthetic is not None):
             raise ValueError("`format: synthetic` and the `synthetic` settings go together")
         return self
 
 
-class Annotations(Settings):
+class PrivacyLabelFiles(Settings):
+    """Published privacy labels: one of `privacy_labels.py`'s formats, at a path in `data_root`."""
+
     format: Literal["stprivacy", "pa_hmdb51"]
     path: str
 
@@ -65,8 +106,9 @@ class Annotations(Settings):
 class Folds(Settings):
     """Seeded folds, in place of a dataset's own splits.
 
-    Each value of the attribute `stratify` is spread over the folds, so it is on both sides.
-    Each value of the attribute `group` is tested in one fold, so it is never on both.
+    Attributes:
+        stratify: An attribute whose every value is spread over the folds, and so is on both sides.
+        group: An attribute whose every value is tested in one fold, and so is never on both.
     """
 
     count: int = Field(3, ge=2, le=100)
@@ -76,17 +118,26 @@ class Folds(Settings):
 
 
 class Benchmark(Settings):
-    """A view of a dataset. With no `classes` it has all; with no `attributes`, all there are.
+    """A view of a dataset.
 
-    A split trains on no clip that shares a value of the attribute `apart` with a test clip.
-    With `draws`, the splits are so many choices of `per_class` training clips of the first.
-    `only` names the clips to keep of all these. A class that is left with none is dropped.
+    Attributes:
+        dataset: Whose videos it uses.
+        lists: Other lists than the dataset's own.
+        classes: The classes to keep, or a map from new names to old ones. None keeps all.
+        annotations: Privacy labels to join to the clips, as attributes.
+        attributes: The attributes to keep. None keeps all.
+        folds: Folds in place of the lists' splits.
+        apart: An attribute. A split trains on no clip that shares a value of it with a test clip.
+        per_class: The most training clips to keep of each class.
+        draws: Makes the splits so many choices of `per_class` training clips of the first.
+        only: The clips to keep of all these. A class that is left with none is dropped.
+        mirror: Pairs of classes that a horizontal flip swaps.
     """
 
     dataset: str
     lists: Lists | None = None
     classes: dict[str, list[str] | str] | list[str] | None = None
-    annotations: Annotations | None = None
+    annotations: PrivacyLabelFiles | None = None
     attributes: list[str] | None = None
     folds: Folds | None = None
     apart: str | None = None
@@ -96,14 +147,14 @@ class Benchmark(Settings):
     mirror: list[tuple[str, str]] = []
 
     @model_validator(mode="after")
-    def _something_to_draw(self) -> Self:
+    def _check_draws(self) -> Self:
         if self.draws and not self.per_class:
             raise ValueError("`draws` needs `per_class`, the number of clips to draw")
         return self
 
 
-class Sources(Settings):
-    """All the datasets and benchmarks that there are."""
+class DataConfig(Settings):
+    """The part of config that describes all datasets and benchmarks."""
 
     data_root: Path
     datasets: dict[Name, Dataset]
@@ -114,11 +165,17 @@ class Sources(Settings):
         return self.benchmarks.get(name) or Benchmark(dataset=name)
 
     def demo_warning(self, datasets: list[str]) -> str | None:
-        names = " + ".join(name for name in datasets if self.datasets[name].synthetic)
-        return _GENERATED.format(names) if names else None
+        """Return the warning for results from these datasets, or None if none is generated."""
+        generated = [name for name in datasets if self.datasets[name].synthetic]
+        if not generated:
+            return None
+        return _DEMO_WARNING.format(" + ".join(generated))
 
     @model_validator(mode="after")
-    def _datasets_exist(self) -> Self:
+    def _check_datasets_exist(self) -> Self:
         for name, benchmark in self.benchmarks.items():
             require(benchmark.dataset, list(self.datasets), f"benchmarks.{name}.dataset", "dataset")
         return self
+
+
+Sources = DataConfig  # MOVED

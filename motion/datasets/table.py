@@ -1,21 +1,26 @@
-"""A dataset's or a benchmark's clips, and the checks that come before any training."""
+"""The clip table of a dataset or a benchmark, and the checks that come before any training."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from motion.core.clips import TEST, TRAIN, UNUSED, VAL, Clip, part, value_order
 from motion.core.errors import InputError, a_few
 
-MOST_ROWS = 2_000_000
+_DESCRIBED_CLASSES = 12
+_DESCRIBED_VALUES = 10
 
 
 @dataclass(frozen=True)
-class Table:
-    """`notes` tell of anything left out in reading, for summaries and error messages.
+class ClipTable:
+    """What every format yields, and everything downstream reads.
 
-    `rates` are the frame rates of the videos whose times were given in frames.
+    Attributes:
+        clips: Its rows.
+        classes: Their labels, in the order in which models number them.
+        notes: What was left out or assumed in reading, for summaries and error messages.
+        rates: The frame rate of each video whose times were given in frames, by its id.
     """
 
     clips: list[Clip]
@@ -23,9 +28,20 @@ class Table:
     notes: tuple[str, ...] = ()
     rates: Mapping[str, float] = field(default_factory=dict)
 
+    @classmethod
+    def from_clips(cls, clips: Iterable[Clip]) -> Self:
+        """Return a table of some clips in the order of their ids, with their labels as classes."""
+        ordered = sort_by_id(clips)
+        return cls(ordered, sorted({clip.label for clip in ordered}))
+
     @property
     def split_count(self) -> int:
+        """The number of splits, which is the same for all clips."""
         return len(self.clips[0].splits) if self.clips else 0
+
+    def missing(self) -> list[str]:
+        """Return the ids of the clips whose footage has not been found."""
+        return [clip.id for clip in self.clips if not clip.path]
 
     def attributes(self) -> dict[str, list[str]]:
         """Return each attribute's values, in order."""
@@ -35,51 +51,44 @@ class Table:
                 values.setdefault(name, set()).add(value)
         return {name: sorted(values[name], key=value_order) for name in sorted(values)}
 
-
-class Entry(NamedTuple):
-    """One line of a list: where it stands, and what it says of a clip."""
-
-    file: object
-    line: int
-    name: str
-    label: str
-    split: int
-    part: str
+    def with_notes(self, notes: Iterable[str]) -> Self:
+        """Return the table with these notes after its own."""
+        return replace(self, notes=(*self.notes, *notes))
 
 
-def merge(entries: Iterable[Entry], split_count: int) -> list[Clip]:
-    """Join the lines of several lists into one row for each clip."""
-    rows: dict[str, tuple[str, list[str]]] = {}
-    for file, line, name, label, split, role in entries:
-        known, parts = rows.setdefault(name, (label, [UNUSED] * split_count))
-        if known != label:
-            raise InputError(f"{file}, line {line}: {name} is {label!r} here, but also {known!r}")
-        if parts[split - 1] not in (UNUSED, role):
-            raise InputError(
-                f"{file}, line {line}: {name} is in both the {parts[split - 1]} and {role} lists"
-            )
-        parts[split - 1] = role
-    return [Clip(name, label, tuple(parts)) for name, (label, parts) in sorted(rows.items())]
+def sort_by_id(clips: Iterable[Clip]) -> list[Clip]:
+    """Return clips in the order of their ids."""
+    return sorted(clips, key=lambda clip: clip.id)
 
 
-def as_notes(notes: Iterable[str]) -> str:
+def format_notes(notes: Iterable[str]) -> str:
     """Return notes as sentences, to end an error with."""
     return "".join(f" Note: {note}." for note in notes)
 
 
-def check_found(table: Table, max_missing: float) -> None:
-    """Stop if more than a share of the listed clips have no footage."""
-    missing = [clip.id for clip in table.clips if not clip.path]
+def check_found(table: ClipTable, max_missing: float) -> None:
+    """Raise `InputError` if more than the share `max_missing` of the clips have no footage."""
+    missing = table.missing()
     if len(missing) > max_missing * len(table.clips):
         raise InputError(
             f"{len(missing):,} of {len(table.clips):,} listed clips were not found: "
             f"{a_few(missing)}. Correct `videos`, or raise `max_missing` (now {max_missing:g})."
-            f"{as_notes(table.notes)}"
+            f"{format_notes(table.notes)}"
         )
 
 
-def check_split(table: Table, name: str, split: int, side: str, *, footage: bool = False) -> None:
-    """Stop unless a split has clips on this side, and with `footage`, unless one was found."""
+def check_split(
+    table: ClipTable, name: str, split: int, side: str, *, footage: bool = False
+) -> None:
+    """Raise `InputError` unless a split has clips on one side.
+
+    Args:
+        table: A benchmark's clips.
+        name: The benchmark's name, for the message.
+        split: The split's number, counted from 1.
+        side: `TRAIN`, `VAL` or `TEST`.
+        footage: Whether the footage of at least one such clip must have been found.
+    """
     if split > table.split_count:
         raise InputError(
             f"{name} has no split {split}. Give its table a `split` column, or view it through "
@@ -87,31 +96,52 @@ def check_split(table: Table, name: str, split: int, side: str, *, footage: bool
         )
     clips = part(table.clips, split, side)
     if not clips:
-        raise InputError(f"{name}, split {split}, has no {side} clips.{as_notes(table.notes)}")
+        raise InputError(f"{name}, split {split}, has no {side} clips.{format_notes(table.notes)}")
     if footage and not any(clip.path for clip in clips):
         raise InputError(
             f"{name}, split {split}: none of its {len(clips):,} {side} clips was found, such as "
-            f"{clips[0].id}.{as_notes(table.notes)}"
+            f"{clips[0].id}.{format_notes(table.notes)}"
         )
 
 
-def summary(table: Table) -> list[str]:
-    """Describe a table whose footage has been looked for."""
-    missing = [clip.id for clip in table.clips if not clip.path]
-    lines = [
+def describe_table(table: ClipTable) -> list[str]:
+    """Return lines that describe a table whose footage has been looked for."""
+    missing = table.missing()
+    found = f"found {len(table.clips) - len(missing):,}, missing {len(missing):,}"
+    if missing:
+        found += f": {a_few(missing)}"
+    return [
         f"{len(table.clips):,} clips of {len(table.classes):,} classes",
-        f"found {len(table.clips) - len(missing):,}, missing {len(missing):,}"
-        + (f": {a_few(missing)}" if missing else ""),
+        found,
+        *_describe_splits(table),
+        *_describe_classes(table),
+        *_describe_attributes(table),
+        *table.notes,
     ]
-    for split in range(table.split_count):
-        counts = Counter(clip.splits[split] for clip in table.clips)
-        sizes = (f"{counts[p]:,} {p}" for p in (TRAIN, VAL, TEST, UNUSED) if counts[p])
-        lines.append(f"split {split + 1}: {', '.join(sizes)}")
-    found = Counter(clip.label for clip in table.clips if clip.path)
-    lines.append("found by class: " + a_few((f"{c} {found[c]:,}" for c in table.classes), 12))
-    if empty := [label for label in table.classes if not found[label]]:
-        lines.append(f"{len(empty):,} classes have no clip: {a_few(empty)}")
+
+
+def _describe_splits(table: ClipTable) -> Iterable[str]:
+    for index in range(table.split_count):
+        counts = Counter(clip.splits[index] for clip in table.clips)
+        sizes = [f"{counts[side]:,} {side}" for side in (TRAIN, VAL, TEST, UNUSED) if counts[side]]
+        yield f"split {index + 1}: {', '.join(sizes)}"
+
+
+def _describe_classes(table: ClipTable) -> Iterable[str]:
+    n_found = Counter(clip.label for clip in table.clips if clip.path)
+    sizes = [f"{label} {n_found[label]:,}" for label in table.classes]
+    yield f"found by class: {a_few(sizes, _DESCRIBED_CLASSES)}"
+    empty = [label for label in table.classes if not n_found[label]]
+    if empty:
+        yield f"{len(empty):,} classes have no clip: {a_few(empty)}"
+
+
+def _describe_attributes(table: ClipTable) -> Iterable[str]:
     for name, values in table.attributes().items():
-        unknown = sum(name not in clip.attributes for clip in table.clips)
-        lines.append(f"attribute {name}: {a_few(values, 10)}; unknown for {unknown:,} clips")
-    return [*lines, *table.notes]
+        n_unknown = sum(name not in clip.attributes for clip in table.clips)
+        examples = a_few(values, _DESCRIBED_VALUES)
+        yield f"attribute {name}: {examples}; unknown for {n_unknown:,} clips"
+
+
+Table = ClipTable  # MOVED
+summary = describe_table  # MOVED

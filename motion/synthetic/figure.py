@@ -1,4 +1,4 @@
-"""Pose and draw one articulated figure."""
+"""Pose, dress and draw one articulated figure. Lengths are in body heights, unless stated."""
 
 import math
 from collections.abc import Mapping
@@ -10,11 +10,22 @@ import numpy as np
 
 from motion.synthetic.actions import Action, Pose
 
-Colour = tuple[float, ...]
-Joints = dict[str, np.ndarray]
+Colour = tuple[float, ...]  # RGB
+Joints = dict[str, np.ndarray]  # each joint's x and y
+
+LIMBS = ("near_arm", "far_arm", "near_leg", "far_leg")
+HIP_TO_NECK = 0.31
+HIP_TO_HEAD = 0.43
+HEAD_TO_NOSE = 0.1
+HALF_ARM = 0.18
+HALF_LEG = 0.235
+SHOULDER_ON_SPINE = 0.9  # as a share of the way from the hip to the neck
 
 SKIN_TONES = [(255, 214, 180), (236, 186, 140), (204, 148, 100), (164, 108, 66), (124, 80, 50)]
 HAIR = (38, 26, 20)
+EYES = (10, 10, 10)
+FACE_PAINT = (245, 245, 245)
+FAR_SIDE_SHADE = 0.8
 _SUBPIXEL_BITS = 4
 
 
@@ -32,28 +43,41 @@ class Look:
 
 
 def dress(attributes: Mapping[str, str], rng: np.random.Generator) -> Look:
-    def cloth() -> Colour:
-        hue = int(rng.integers(45, 160))  # greens to purples, which no one takes for skin
-        hsv = np.array([[[hue, rng.integers(130, 256), rng.integers(60, 230)]]], np.uint8)
-        return tuple(cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB)[0, 0].tolist())
-
-    shown = {name: value == "1" for name, value in attributes.items()}
+    """Draw a random look that shows the attributes that are "1", and hides the others."""
+    is_visible = {name: value == "1" for name, value in attributes.items()}
     return Look(
-        shirt=cloth(),
-        trousers=cloth(),
+        shirt=_random_cloth(rng),
+        trousers=_random_cloth(rng),
         skin=SKIN_TONES[rng.integers(len(SKIN_TONES))],
-        bare_arms=shown["skin_color"],
-        bare_chest=shown["nudity"],
-        face=shown["face"],
-        gender=str(rng.choice(["skirt", "broad"])) if shown["gender"] else "",
+        bare_arms=is_visible["skin_color"],
+        bare_chest=is_visible["nudity"],
+        face=is_visible["face"],
+        gender=str(rng.choice(["skirt", "broad"])) if is_visible["gender"] else "",
     )
 
 
+def _random_cloth(rng: np.random.Generator) -> Colour:
+    hue = rng.integers(45, 160)  # greens to purples, which no one takes for skin
+    saturation = rng.integers(130, 256)
+    brightness = rng.integers(60, 230)
+    hsv = np.array([[[hue, saturation, brightness]]], np.uint8)
+    return tuple(cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB)[0, 0].tolist())
+
+
 def pose_at(action: Action, progress: float) -> np.ndarray:
-    """Return the pose's 11 numbers. `progress` runs from 0 to 1, or counts cycles of a loop."""
-    keys = [_numbers(pose) for pose in action.poses]
+    """Interpolate between an action's key poses.
+
+    Args:
+        action: What the figure does.
+        progress: How far it has got: from 0 to 1, or in cycles if the action is a loop.
+
+    Returns:
+        The pose as 11 numbers: two angles for each of `LIMBS`, then lean, roll and lift.
+    """
+    keys = [_as_vector(pose) for pose in action.poses]
     if action.cycles:
-        position, keys = progress % 1 * len(keys), [*keys, keys[0]]
+        position = progress % 1 * len(keys)
+        keys.append(keys[0])
     else:
         position = min(max(progress, 0), 1) * (len(keys) - 1)
     index = min(int(position), len(keys) - 2)
@@ -61,74 +85,138 @@ def pose_at(action: Action, progress: float) -> np.ndarray:
     return keys[index] + (keys[index + 1] - keys[index]) * eased
 
 
-def skeleton(pose: np.ndarray) -> Joints:
-    """Return each joint as (forward, down) in body heights, from the ground under the hips."""
-    *limbs, lean, roll, lift = pose.tolist()
+def _as_vector(pose: Pose) -> np.ndarray:
+    limbs = [*pose.near_arm, *pose.far_arm, *pose.near_leg, *pose.far_leg]
+    return np.array([*limbs, pose.lean, pose.roll, pose.lift], float)
 
-    def towards(degrees: float, length: float) -> np.ndarray:
+
+def skeleton(pose: np.ndarray) -> Joints:
+    """Return the joints of a result of `pose_at`, as (forward, down) from under the hips."""
+    *limb_angles, lean, roll, lift = pose.tolist()
+
+    def bone(degrees: float, length: float) -> np.ndarray:
         angle = math.radians(degrees - roll)
         return np.array([math.sin(angle), math.cos(angle)]) * length
 
     joints = {
         "hip": np.zeros(2),
-        "neck": towards(180 - lean, 0.31),
-        "head": towards(180 - lean, 0.43),
+        "neck": bone(180 - lean, HIP_TO_NECK),
+        "head": bone(180 - lean, HIP_TO_HEAD),
     }
-    joints["nose"] = joints["head"] + towards(90 - lean, 0.1)
-    for number, limb in enumerate(["near_arm", "far_arm", "near_leg", "far_leg"]):
-        swing, bend = limbs[2 * number : 2 * number + 2]
-        root, length = (joints["neck"] * 0.9, 0.18) if "arm" in limb else (joints["hip"], 0.235)
+    joints["nose"] = joints["head"] + bone(90 - lean, HEAD_TO_NOSE)
+    for number, limb in enumerate(LIMBS):
+        swing = limb_angles[2 * number]
+        bend = limb_angles[2 * number + 1]
+        if "arm" in limb:
+            root = joints["neck"] * SHOULDER_ON_SPINE
+            length = HALF_ARM
+        else:
+            root = joints["hip"]
+            length = HALF_LEG
         joints[f"{limb}_root"] = root
-        joints[f"{limb}_joint"] = root + towards(swing, length)
-        joints[f"{limb}_end"] = joints[f"{limb}_joint"] + towards(swing + bend, length)
+        joints[f"{limb}_joint"] = root + bone(swing, length)
+        joints[f"{limb}_end"] = joints[f"{limb}_joint"] + bone(swing + bend, length)
     lowest = max(point[1] for point in joints.values())
     return {name: point - (0, lowest + lift) for name, point in joints.items()}
 
 
 def draw(canvas: np.ndarray, joints: Joints, height: float, look: Look) -> None:
-    """Draw a figure whose joints are in pixels, and whose body is `height` pixels tall."""
+    """Draw a figure, from its far side to its near one.
 
-    def stroke(points: list[np.ndarray], width: float, colour: Colour) -> None:
-        fixed = [tuple(int(v * 2**_SUBPIXEL_BITS) for v in point) for point in points]
-        for a, b in pairwise(fixed if len(fixed) > 1 else fixed * 2):
-            thickness = max(round(width * height), 1)
-            cv2.line(canvas, a, b, colour, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
-
-    def limb(name: str) -> None:
-        colour = look.trousers if "leg" in name else look.skin if look.bare_arms else look.shirt
-        shaded = tuple(value * (0.8 if "far" in name else 1) for value in colour)
-        points = [joints[f"{name}_{place}"] for place in ("root", "joint", "end")]
-        stroke(points, 0.085 if "leg" in name else 0.07, shaded)
-
-    hip, neck, head = joints["hip"], joints["neck"], joints["head"]
-    ahead, up = joints["nose"] - head, head - neck
-    torso = look.skin if look.bare_chest else look.shirt
-    for name in ("far_arm", "far_leg", "near_leg"):
-        limb(name)
-    stroke([hip * 0.85 + neck * 0.15, hip * 0.2 + neck * 0.8], 0.16, torso)
-    if look.gender == "broad":
-        stroke([neck - up * 0.4 - ahead * 0.7, neck - up * 0.4 + ahead * 0.7], 0.14, torso)
-    if look.gender == "skirt":
-        knees = joints["near_leg_joint"], joints["far_leg_joint"]
-        hem = [knee + ahead * side for knee in knees for side in (-1.3, 1.3)]
-        corners = cv2.convexHull(np.array([hip + up * 0.4, *hem], np.float32)) * 2**_SUBPIXEL_BITS
-        cv2.fillConvexPoly(
-            canvas, corners.astype(np.int32), look.trousers, cv2.LINE_AA, _SUBPIXEL_BITS
-        )
-        stroke([head - ahead * 0.6, neck - ahead * 1.1 - up * 0.5], 0.1, HAIR)
-    stroke([head], 0.23, HAIR if look.gender else look.shirt)
-    # With no skin on show, a face is painted white, as a mime's is.
-    complexion = look.skin if look.bare_arms else (245, 245, 245)
-    stroke([head + ahead * 0.25 - up * 0.1], 0.17, complexion if look.face else look.shirt)
-    if look.face:
-        for eye in (-0.1, 0.6):
-            stroke([head + ahead * eye + up * 0.1], 0.02, (10, 10, 10))
-    if look.gender == "broad":
-        stroke([head + ahead * 0.3 - up * 0.8], 0.08, HAIR)
-    limb("near_arm")
+    Args:
+        canvas: The RGB image to draw on, [H, W, 3].
+        joints: The figure's skeleton, in pixels.
+        height: Its body height, in pixels.
+        look: How it is dressed.
+    """
+    painter = _Painter(canvas, joints, height, look)
+    for limb in ("far_arm", "far_leg", "near_leg"):
+        painter.draw_limb(limb)
+    painter.draw_torso()
+    painter.draw_head()
+    painter.draw_limb("near_arm")
 
 
-def _numbers(pose: Pose) -> np.ndarray:
-    return np.array(
-        [*pose.near_arm, *pose.far_arm, *pose.near_leg, *pose.far_leg, *pose[4:]], float
-    )
+class _Painter:
+    """Draws the parts of one figure. Small offsets are in the head's own directions."""
+
+    def __init__(self, canvas: np.ndarray, joints: Joints, height: float, look: Look) -> None:
+        self._canvas = canvas
+        self._joints = joints
+        self._height = height
+        self._look = look
+        self._ahead = joints["nose"] - joints["head"]
+        self._up = joints["head"] - joints["neck"]
+
+    def draw_limb(self, limb: str) -> None:
+        look = self._look
+        if "leg" in limb:
+            colour = look.trousers
+            width = 0.085
+        else:
+            colour = look.skin if look.bare_arms else look.shirt
+            width = 0.07
+        if "far" in limb:
+            colour = tuple(value * FAR_SIDE_SHADE for value in colour)
+        points = [self._joints[f"{limb}_{place}"] for place in ("root", "joint", "end")]
+        self._stroke(points, width, colour)
+
+    def draw_torso(self) -> None:
+        look = self._look
+        hip = self._joints["hip"]
+        neck = self._joints["neck"]
+        colour = look.skin if look.bare_chest else look.shirt
+        waist = hip * 0.85 + neck * 0.15
+        chest = hip * 0.2 + neck * 0.8
+        self._stroke([waist, chest], width=0.16, colour=colour)
+        if look.gender == "broad":
+            collar = neck - self._up * 0.4
+            shoulders = [collar - self._ahead * 0.7, collar + self._ahead * 0.7]
+            self._stroke(shoulders, width=0.14, colour=colour)
+        if look.gender == "skirt":
+            self._draw_skirt()
+
+    def _draw_skirt(self) -> None:
+        corners = [self._joints["hip"] + self._up * 0.4]
+        for leg in ("near_leg", "far_leg"):
+            knee = self._joints[f"{leg}_joint"]
+            corners += [knee - self._ahead * 1.3, knee + self._ahead * 1.3]
+        hull = cv2.convexHull(np.array(corners, np.float32))
+        outline = (hull * 2**_SUBPIXEL_BITS).astype(np.int32)
+        cv2.fillConvexPoly(self._canvas, outline, self._look.trousers, cv2.LINE_AA, _SUBPIXEL_BITS)
+
+    def draw_head(self) -> None:
+        look = self._look
+        ahead = self._ahead
+        up = self._up
+        head = self._joints["head"]
+        if look.gender == "skirt":
+            long_hair = [head - ahead * 0.6, self._joints["neck"] - ahead * 1.1 - up * 0.5]
+            self._stroke(long_hair, width=0.1, colour=HAIR)
+        hair_or_hood = HAIR if look.gender else look.shirt
+        self._dot(head, width=0.23, colour=hair_or_hood)
+
+        face = head + ahead * 0.25 - up * 0.1
+        if look.face:
+            # With no skin on show, a face is painted white, as a mime's is.
+            self._dot(face, width=0.17, colour=look.skin if look.bare_arms else FACE_PAINT)
+            for offset in (-0.1, 0.6):
+                self._dot(head + ahead * offset + up * 0.1, width=0.02, colour=EYES)
+        else:
+            self._dot(face, width=0.17, colour=look.shirt)
+
+        if look.gender == "broad":
+            beard = head + ahead * 0.3 - up * 0.8
+            self._dot(beard, width=0.08, colour=HAIR)
+
+    def _dot(self, centre: np.ndarray, width: float, colour: Colour) -> None:
+        self._stroke([centre, centre], width, colour)
+
+    def _stroke(self, points: list[np.ndarray], width: float, colour: Colour) -> None:
+        thickness = max(round(width * self._height), 1)
+        for start, end in pairwise(map(_in_subpixels, points)):
+            cv2.line(self._canvas, start, end, colour, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
+
+
+def _in_subpixels(point: np.ndarray) -> tuple[int, ...]:
+    return tuple(int(value * 2**_SUBPIXEL_BITS) for value in point)

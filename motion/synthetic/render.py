@@ -12,94 +12,188 @@ import numpy as np
 from motion.core.clips import Clip
 from motion.core.files import atomic
 from motion.synthetic.actions import ACTIONS, STAND, STEP, Action
-from motion.synthetic.catalogue import Domain
+from motion.synthetic.clips import Domain
 from motion.synthetic.figure import draw, dress, pose_at, skeleton
 
-HEIGHT, WIDTH, FPS = 96, 128, 12
-MARGIN = 8  # of backdrop around the frame, for the camera to shake into
+HEIGHT = 96
+WIDTH = 128
+FPS = 12
+MARGIN = 8  # pixels of backdrop around the frame, for the camera to shake into
+SHAKE_SPEEDS = np.array([11, 17])  # in x and y, in radians over the clip
+GRAIN_SIZE = 4  # pixels
+
+# An action that is no loop takes this share of its clip.
+ACTION_DURATION = 0.85
+# A figure's style changes the angles of its limbs and its lean, but not its roll or its lift.
+STYLE_MASK = np.array([1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0])
+STYLE_DEGREES = 4
+
+# The bystander who shows the attribute `relationship`.
 FIDGET = Action((STAND, STEP._replace(near_leg=(12, -15), lean=5)), cycles=1)
+BYSTANDER_SCALE = 0.8
+
+TRUNK = (125, 115, 100)
+LEAVES = (115, 155, 115)
 
 
-class Stage(NamedTuple):
-    """What sets a domain apart."""
+class Scene(NamedTuple):
+    """What sets a domain apart. Pairs are ranges, from which each clip draws its value."""
 
     wall: tuple[int, int, int]
     ground: tuple[int, int, int]
-    variety: float  # of those colours between clips
-    props: int
+    colour_variety: float  # of those colours between clips
+    n_props: int
     figure_height: tuple[float, float]  # as a share of the frame's
     shake: tuple[float, float]  # pixels
 
 
-STAGES: dict[Domain, Stage] = {
-    "studio": Stage((170, 175, 180), (130, 130, 125), 40, 2, (0.5, 0.72), (0.0, 0.8)),
-    "indoors": Stage((190, 190, 180), (140, 130, 120), 22, 3, (0.6, 0.72), (0.0, 0.0)),
-    "outdoors": Stage((165, 195, 220), (125, 155, 110), 22, 4, (0.52, 0.64), (0.3, 1.0)),
+SCENES: dict[Domain, Scene] = {
+    "studio": Scene(
+        wall=(170, 175, 180),
+        ground=(130, 130, 125),
+        colour_variety=40,
+        n_props=2,
+        figure_height=(0.5, 0.72),
+        shake=(0.0, 0.8),
+    ),
+    "indoors": Scene(
+        wall=(190, 190, 180),
+        ground=(140, 130, 120),
+        colour_variety=22,
+        n_props=3,
+        figure_height=(0.6, 0.72),
+        shake=(0.0, 0.0),
+    ),
+    "outdoors": Scene(
+        wall=(165, 195, 220),
+        ground=(125, 155, 110),
+        colour_variety=22,
+        n_props=4,
+        figure_height=(0.52, 0.64),
+        shake=(0.3, 1.0),
+    ),
 }
 
 
 def write_video(clip: Clip, domain: Domain) -> None:
-    """Write a clip of the catalogue as H.264, unless it is there."""
-    if Path(clip.path).exists():
+    """Render a clip of `list_clips` to its path as H.264, unless it is there already."""
+    path = Path(clip.path)
+    if path.exists():
         return
-    with atomic(Path(clip.path)) as partial, av.open(str(partial), "w", format="mp4") as file:
+    with atomic(path) as partial, av.open(str(partial), "w", format="mp4") as file:
         stream = file.add_stream("libx264", FPS, options={"crf": "20", "preset": "veryfast"})
-        stream.height, stream.width, stream.codec_context.thread_count = HEIGHT, WIDTH, 1
-        for image in frames(clip, domain):
+        stream.height = HEIGHT
+        stream.width = WIDTH
+        stream.codec_context.thread_count = 1
+        for image in render_frames(clip, domain):
             frame = av.VideoFrame.from_ndarray(image, format="rgb24")
             file.mux(stream.encode(frame.reformat(format="yuv420p", threads=1)))
         file.mux(stream.encode())
 
 
-def frames(clip: Clip, domain: Domain) -> Iterator[np.ndarray]:
-    """Yield a clip's RGB frames. Its fingerprint seeds every choice."""
-    rng, stage = np.random.default_rng(int(clip.fingerprint, 16)), STAGES[domain]
-    action, count = ACTIONS[clip.label], int(rng.integers(22, 30))
-    backdrop = _backdrop(domain, rng)
-    look, other_look = dress(clip.attributes, rng), dress(clip.attributes, rng)
-    height = HEIGHT * rng.uniform(*stage.figure_height)
-    facing = action.facing or rng.choice([-1, 1])
-    feet = np.array([WIDTH / 2 + rng.uniform(-9, 9), HEIGHT * rng.uniform(0.88, 0.95)]) + MARGIN
-    other_feet = (
-        np.array([WIDTH / 2 + rng.choice([-1, 1]) * rng.uniform(26, 34), HEIGHT * 0.8]) + MARGIN
-    )
-    style = rng.normal(0, 4, 11) * [*[1] * 9, 0, 0]
-    pace, phase, delay = rng.uniform(0.85, 1.15), rng.random(), rng.uniform(0, 0.12)
-    sway, sway_phase = rng.uniform(*stage.shake), rng.uniform(0, 2 * math.pi, 2)
-    for time in np.linspace(0, 1, count):
+def render_frames(clip: Clip, domain: Domain) -> Iterator[np.ndarray]:
+    """Yield a clip's RGB frames, each [HEIGHT, WIDTH, 3].
+
+    Its fingerprint seeds every choice, so another order of the draws needs a new `VERSION`.
+    """
+    rng = np.random.default_rng(int(clip.fingerprint, 16))
+    scene = SCENES[domain]
+    n_frames = int(rng.integers(22, 30))
+    backdrop = _random_backdrop(domain, rng)
+    cast = _Cast(clip, scene, rng)
+    camera = _Camera(scene, rng)
+    for time in np.linspace(0, 1, n_frames):
         canvas = backdrop.copy()
         if clip.attributes["relationship"] == "1":
-            joints = skeleton(pose_at(FIDGET, time + phase))
-            placed = {name: other_feet + point * height * 0.8 for name, point in joints.items()}
-            draw(canvas, placed, height * 0.8, other_look)
-        progress = time * action.cycles * pace + phase if action.cycles else (time - delay) / 0.85
-        size = (
-            height * action.growth ** (time - 0.5) / max(action.growth, 1 / action.growth) ** 0.25
-        )
-        origin = np.add(
-            feet, (facing * action.travel * pace * (time - 0.5) * height, (size - height) / 4)
-        )
-        joints = skeleton(pose_at(action, progress) + style)
-        draw(canvas, {k: origin + p * (facing * size, size) for k, p in joints.items()}, size, look)
-        shake = sway * np.sin(sway_phase + time * np.array([11, 17])) + rng.normal(0, sway / 5, 2)
-        centre = np.array(canvas.shape[1::-1]) / 2 + shake
-        yield cv2.getRectSubPix(canvas, (WIDTH, HEIGHT), tuple(centre))
+            cast.draw_bystander(canvas, time)
+        cast.draw_actor(canvas, time)
+        yield camera.film(canvas, time)
 
 
-def _backdrop(domain: Domain, rng: np.random.Generator) -> np.ndarray:
-    stage, shape = STAGES[domain], (HEIGHT + 2 * MARGIN, WIDTH + 2 * MARGIN, 3)
-    horizon = int(shape[0] * rng.uniform(0.6, 0.72))
-    canvas = np.empty(shape, np.float32)
-    canvas[:horizon] = stage.wall + rng.uniform(-1, 1, 3) * stage.variety
-    canvas[horizon:] = stage.ground + rng.uniform(-1, 1, 3) * stage.variety
-    for _ in range(stage.props):
-        x, y, size = (int(rng.integers(*span)) for span in ((0, shape[1]), (20, 50), (7, 15)))
+class _Cast:
+    """A clip's actor and bystander. Lengths are in pixels, and time runs from 0 to 1."""
+
+    def __init__(self, clip: Clip, scene: Scene, rng: np.random.Generator) -> None:
+        self._action = ACTIONS[clip.label]
+        self._look = dress(clip.attributes, rng)
+        self._bystander_look = dress(clip.attributes, rng)
+        self._height = HEIGHT * rng.uniform(*scene.figure_height)
+        self._facing = self._action.facing or rng.choice([-1, 1])
+
+        feet_x = WIDTH / 2 + rng.uniform(-9, 9)
+        feet_y = HEIGHT * rng.uniform(0.88, 0.95)
+        self._feet = np.array([feet_x, feet_y]) + MARGIN
+        bystander_x = WIDTH / 2 + rng.choice([-1, 1]) * rng.uniform(26, 34)
+        self._bystander_feet = np.array([bystander_x, HEIGHT * 0.8]) + MARGIN
+
+        self._style = rng.normal(0, STYLE_DEGREES, len(STYLE_MASK)) * STYLE_MASK
+        self._pace = rng.uniform(0.85, 1.15)
+        self._phase = rng.random()
+        self._delay = rng.uniform(0, 0.12)
+
+    def draw_bystander(self, canvas: np.ndarray, time: float) -> None:
+        joints = skeleton(pose_at(FIDGET, time + self._phase))
+        placed = {
+            name: self._bystander_feet + point * self._height * BYSTANDER_SCALE
+            for name, point in joints.items()
+        }
+        draw(canvas, placed, self._height * BYSTANDER_SCALE, self._bystander_look)
+
+    def draw_actor(self, canvas: np.ndarray, time: float) -> None:
+        action = self._action
+        if action.cycles:
+            progress = time * action.cycles * self._pace + self._phase
+        else:
+            progress = (time - self._delay) / ACTION_DURATION
+        joints = skeleton(pose_at(action, progress) + self._style)
+
+        from_middle = time - 0.5
+        # A figure that grows or shrinks is a little smaller throughout.
+        allowance = max(action.growth, 1 / action.growth) ** 0.25
+        height = self._height * action.growth**from_middle / allowance
+        travelled = self._facing * action.travel * self._pace * from_middle * self._height
+        approached = (height - self._height) / 4
+        feet = np.add(self._feet, (travelled, approached))
+        scale = (self._facing * height, height)
+        placed = {name: feet + point * scale for name, point in joints.items()}
+        draw(canvas, placed, height, self._look)
+
+
+class _Camera:
+    """A camera that sways smoothly, and jitters a little from frame to frame."""
+
+    def __init__(self, scene: Scene, rng: np.random.Generator) -> None:
+        self._rng = rng
+        self._amplitude = rng.uniform(*scene.shake)
+        self._phases = rng.uniform(0, 2 * math.pi, 2)
+
+    def film(self, canvas: np.ndarray, time: float) -> np.ndarray:
+        """Cut the frame out of a canvas, which is larger by `MARGIN` on each side."""
+        sway = self._amplitude * np.sin(self._phases + time * SHAKE_SPEEDS)
+        jitter = self._rng.normal(0, self._amplitude / 5, 2)
+        height, width = canvas.shape[:2]
+        centre = np.array([width, height]) / 2 + (sway + jitter)
+        return cv2.getRectSubPix(canvas, (WIDTH, HEIGHT), tuple(centre))
+
+
+def _random_backdrop(domain: Domain, rng: np.random.Generator) -> np.ndarray:
+    scene = SCENES[domain]
+    height = HEIGHT + 2 * MARGIN
+    width = WIDTH + 2 * MARGIN
+    horizon = int(height * rng.uniform(0.6, 0.72))
+    canvas = np.empty((height, width, 3), np.float32)
+    canvas[:horizon] = scene.wall + rng.uniform(-1, 1, 3) * scene.colour_variety
+    canvas[horizon:] = scene.ground + rng.uniform(-1, 1, 3) * scene.colour_variety
+    for _ in range(scene.n_props):
+        x = int(rng.integers(0, width))
+        y = int(rng.integers(20, 50))
+        size = int(rng.integers(7, 15))
         if domain == "outdoors":  # a tree
-            cv2.line(canvas, (x, y), (x, horizon), (125, 115, 100), 3)
-            cv2.circle(canvas, (x, y), size, rng.normal((115, 155, 115), 10).tolist(), -1)
+            cv2.line(canvas, (x, y), (x, horizon), TRUNK, thickness=3)
+            cv2.circle(canvas, (x, y), size, rng.normal(LEAVES, 10).tolist(), cv2.FILLED)
         else:  # a picture on the wall
-            colour = rng.normal(stage.wall, 25) * 0.85
-            cv2.rectangle(canvas, (x - size, y - size), (x + size, y + size), colour.tolist(), -1)
-    grain = rng.normal(0, 6, (shape[0] // 4, shape[1] // 4)).astype(np.float32)
-    canvas += cv2.resize(grain, shape[1::-1], interpolation=cv2.INTER_CUBIC)[..., None]
+            colour = (rng.normal(scene.wall, 25) * 0.85).tolist()
+            cv2.rectangle(canvas, (x - size, y - size), (x + size, y + size), colour, cv2.FILLED)
+    grain = rng.normal(0, 6, (height // GRAIN_SIZE, width // GRAIN_SIZE)).astype(np.float32)
+    canvas += cv2.resize(grain, (width, height), interpolation=cv2.INTER_CUBIC)[..., None]
     return canvas.clip(0, 255).astype(np.uint8)

@@ -1,0 +1,95 @@
+"""Find the footage of the clips that a lab's table or a publisher's lists name."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from motion.datasets.footage.search import Footage, only_path, scan
+from motion.datasets.names import clip_name, file_stem, match
+from motion.datasets.table import ClipTable, sort_by_id
+
+
+class Video(NamedTuple):
+    """A video that a table names. Its `path` is empty if it is missing."""
+
+    id: str
+    path: str
+
+
+def find_listed_videos(spellings: Iterable[str], root: Path) -> dict[str, Video]:
+    """Find the videos that a lab's table names by their paths.
+
+    Args:
+        spellings: The paths as they are written. They may have backslashes, lack their extension,
+            or be in another letter case than the files.
+        root: The folder that they are under.
+
+    Returns:
+        The video of each spelling.
+    """
+    absolute_root = os.path.abspath(root)
+    paths = {
+        spelling: os.path.abspath(root / spelling.replace("\\", "/")) for spelling in spellings
+    }
+    # Paths that leave the root move it up, so that no id is absolute.
+    top = os.path.commonpath([absolute_root, *paths.values()])
+    videos = {spelling: _video_at(path, top) for spelling, path in paths.items()}
+
+    missing = {video.id for video in videos.values() if not video.path}
+    if missing and top == absolute_root and root.is_dir():
+        footage = scan(Path(top))
+        found_ids = match(missing, footage, any_folder=False)
+        for spelling, video in videos.items():
+            if not video.path and video.id in found_ids:
+                found_id = found_ids[video.id]
+                videos[spelling] = Video(found_id, only_path(video.id, footage[found_id]))
+    return videos
+
+
+def _video_at(path: str, top: str) -> Video:
+    name = os.path.relpath(path, top)
+    if not os.path.exists(path):
+        return Video(clip_name(name), path="")
+    if os.path.isdir(path):
+        return Video(name, path)
+    without_extension, _ = os.path.splitext(name)
+    return Video(without_extension, path)
+
+
+def match_footage(table: ClipTable, footage: Footage) -> ClipTable:
+    """Give each clip of a publisher's lists its path, and the id that goes with that path.
+
+    Returns:
+        The table, in the order of its new ids. It has a note if several files could be one clip.
+    """
+    found_ids = match([clip.id for clip in table.clips], footage)
+    clips = []
+    for clip in table.clips:
+        found_id = found_ids.get(clip.id)
+        if found_id:
+            clip = clip._replace(id=found_id, path=only_path(found_id, footage[found_id]))
+        clips.append(clip)
+    matched = replace(table, clips=sort_by_id(clips))
+    return matched.with_notes(_notes_on_copies(matched.missing(), footage))
+
+
+def _notes_on_copies(missing: list[str], footage: Footage) -> list[str]:
+    """Return a note of the clips that count as missing because several files have their name."""
+    if not missing:
+        return []
+    missing_stems = set(map(file_stem, missing))
+    namesakes: dict[str, list[str]] = defaultdict(list)
+    for clip_id in footage:
+        stem = file_stem(clip_id)
+        if stem in missing_stems:
+            namesakes[stem].append(clip_id)
+    copies = [clip_ids for clip_ids in namesakes.values() if len(clip_ids) > 1]
+    if not copies:
+        return []
+    return [
+        f"{len(copies):,} clip(s) count as missing because several files have their name, such as "
+        f"{' and '.join(copies[0][:2])}: keep one copy, or name its folder in `videos`"
+    ]
