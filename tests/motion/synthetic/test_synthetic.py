@@ -1,3 +1,5 @@
+"""The demo's clips, and how they are rendered."""
+
 from collections import Counter
 from pathlib import Path
 
@@ -5,42 +7,50 @@ import numpy as np
 import pytest
 
 import motion
-from motion.synthetic.catalogue import VERSION, Synthetic, catalogue
-from motion.synthetic.render import frames, write_video
+from motion.synthetic.clips import VERSION, Synthetic, list_clips
+from motion.synthetic.render import render_frames, write_video
 from tests.footage import bt601, greys
 
+ATTRIBUTES = ["face", "skin_color", "gender", "nudity", "relationship"]
 
-def first_clip(action, domain="indoors", folder=Path(), **settings):
-    return catalogue(
-        Synthetic(domain=domain, actions=[action], per_class=3, **settings), folder
-    ).clips[0]
+
+def first_clip(action, domain="indoors", folder=Path(), seed=0):
+    settings = Synthetic(domain=domain, actions=[action], per_class=3, seed=seed)
+    return list_clips(settings, folder)[0]
 
 
 def rendered(clip, domain="indoors"):
-    return np.stack(list(frames(clip, domain)))
+    return np.stack(list(render_frames(clip, domain)))
+
+
+def first_frame(clip):
+    return next(render_frames(clip, "indoors")).astype(int)
 
 
 def test_attributes_are_imbalanced_and_partly_tied_to_the_action():
-    table = catalogue(Synthetic(domain="studio", per_class=200), Path())
-    assert len(table.classes) >= 20
-    rates = {}
-    for name in ("face", "skin_color", "gender", "nudity", "relationship"):
-        counts = Counter(clip.label for clip in table.clips if clip.attributes[name] == "1")
-        by_action = [counts[label] / 200 for label in table.classes]
-        assert 0 < min(by_action) < max(by_action) - 0.3 < 0.7
-        rates[name] = np.mean(by_action)
-    assert min(rates.values()) < 0.35
-    assert max(rates.values()) > 0.7
+    clips = list_clips(Synthetic(domain="studio", per_class=200), Path())
+    actions = {clip.label for clip in clips}
+    assert len(actions) >= 20
+    mean_rates = []
+    for name in ATTRIBUTES:
+        counts = Counter(clip.label for clip in clips if clip.attributes[name] == "1")
+        rates = [counts[action] / 200 for action in actions]
+        assert min(rates) > 0
+        assert max(rates) < 1
+        assert max(rates) - min(rates) > 0.3
+        mean_rates.append(np.mean(rates))
+    assert min(mean_rates) < 0.35
+    assert max(mean_rates) > 0.7
 
 
-@pytest.mark.parametrize("name", ["face", "skin_color", "gender", "nudity", "relationship"])
+@pytest.mark.parametrize("name", ATTRIBUTES)
 def test_each_attribute_can_be_seen(name):
     clip = first_clip("waving")
-    hidden, shown = (
-        rendered(clip._replace(attributes=dict.fromkeys(clip.attributes, "0") | {name: v}))[0]
-        for v in "01"
-    )
-    assert (np.abs(hidden.astype(int) - shown).max(-1) > 30).sum() > 30
+    all_hidden = dict.fromkeys(ATTRIBUTES, "0")
+    hidden = first_frame(clip._replace(attributes=all_hidden))
+    shown = first_frame(clip._replace(attributes=all_hidden | {name: "1"}))
+    has_changed = np.abs(hidden - shown).max(-1) > 30
+    assert has_changed.sum() > 30
 
 
 @pytest.mark.parametrize(
@@ -64,15 +74,16 @@ def test_the_video_file_shows_the_frames_and_only_the_seed_changes_them(tmp_path
     assert np.abs(greys(Path(clip.path), (96, 128)) - expected).mean() < 3
     assert first_clip("kicking", "outdoors").fingerprint == clip.fingerprint
     assert not np.array_equal(
-        rendered(first_clip("kicking", seed=1))[0], rendered(first_clip("kicking"))[0]
+        first_frame(first_clip("kicking", seed=1)), first_frame(first_clip("kicking"))
     )
 
 
 def test_frames_change_only_with_a_new_version():
     """If this fails, raise `VERSION`, and only then renew these values."""
-    table = catalogue(Synthetic(domain="outdoors", per_class=3), Path())
-    change = sum(
-        np.abs(np.diff(rendered(c, "outdoors").astype(int), axis=0)).mean()
-        for c in table.clips[::3]
-    )
-    assert (VERSION, change) == (1, pytest.approx(77.761, rel=1e-3))
+    one_of_each_action = list_clips(Synthetic(domain="outdoors", per_class=3), Path())[::3]
+    change = 0
+    for clip in one_of_each_action:
+        frames = rendered(clip, "outdoors").astype(int)
+        change += np.abs(np.diff(frames, axis=0)).mean()
+    assert VERSION == 1
+    assert change == pytest.approx(77.761, rel=1e-3)

@@ -1,4 +1,4 @@
-"""A table's times and attribute values, as people and their programs write them."""
+"""A table's times, as people and their programs write them."""
 
 from fractions import Fraction
 
@@ -13,10 +13,10 @@ from tests.footage import saved, sliding, write_video
 def read(tmp_path):
     write_video(tmp_path / "a.mp4", fps=20)
 
-    def read(headings, *rows, video="a.mp4", keep=()):
+    def read(headings, *rows, video="a.mp4"):
         lines = [f"path;label;{headings}", *(f"{video};x;{row}" for row in rows)]
         (tmp_path / "clips.csv").write_text("\n".join(lines), encoding="utf-8")
-        return read_path(tmp_path, keep)
+        return read_path(tmp_path)
 
     return read
 
@@ -75,7 +75,8 @@ def test_a_time_may_be_a_clock_or_name_its_unit(read, cells):
 )
 def test_times_may_stand_under_other_headings(read, headings, cells):
     (clip,) = read(headings, cells).clips
-    assert (clip.id, clip.attributes) == ("a@61.5-90", {})
+    assert clip.id == "a@61.5-90"
+    assert clip.attributes == {}
 
 
 @pytest.mark.parametrize(
@@ -92,7 +93,8 @@ def test_times_may_stand_under_other_headings(read, headings, cells):
 )
 def test_columns_that_only_sound_like_times_stay_attributes(read, headings, cells):
     (clip,) = read(headings, cells).clips
-    assert (clip.id, list(clip.attributes)) == ("a", headings.split(";"))
+    assert clip.id == "a"
+    assert list(clip.attributes) == headings.split(";")
 
 
 def test_columns_that_may_be_times_are_named_in_a_note(read):
@@ -100,14 +102,19 @@ def test_columns_that_may_be_times_are_named_in_a_note(read):
     assert note.startswith("fall_start, fall_end: taken for attributes")
 
 
-def test_a_duration_stands_in_for_an_empty_end_and_hours_are_told_by_the_heading(read):
-    assert [c.id for c in read("start;end;duration", "1;;2", "4;5;x").clips] == ["a@1-3", "a@4-5"]
+def test_a_duration_stands_in_for_an_empty_end(read):
+    clips = read("start;end;duration", "1;;2", "4;5;x").clips
+    assert [clip.id for clip in clips] == ["a@1-3", "a@4-5"]
+
+
+def test_a_heading_may_say_that_two_numbers_are_hours_and_minutes(read):
     assert read("start (hh:mm);end (hh:mm)", "0:01;1:00").clips[0].id == "a@60-3600"
 
 
 def test_plain_seconds_keep_every_digit_and_so_the_id_that_a_store_has(read):
     (clip,) = read("start;end", f"{10 / 3};{20 / 3}").clips
-    assert (clip.id, clip.start) == ("a@3.33333333333-6.66666666667", 10 / 3)
+    assert clip.id == "a@3.33333333333-6.66666666667"
+    assert clip.start == 10 / 3
 
 
 def test_seconds_are_preferred_to_frames_and_the_choice_is_told(read):
@@ -118,9 +125,8 @@ def test_seconds_are_preferred_to_frames_and_the_choice_is_told(read):
 
 def test_a_drop_frame_timecode_keeps_to_the_clock(read, tmp_path):
     write_video(tmp_path / "b.mp4", fps=Fraction(30000, 1001))
-    assert read("start", '"00:10:00;00"', video="b.mp4").clips[0].start == pytest.approx(
-        600, abs=0.01
-    )
+    (clip,) = read("start", '"00:10:00;00"', video="b.mp4").clips
+    assert clip.start == pytest.approx(600, abs=0.01)
 
 
 def test_a_time_that_cannot_be_placed_names_its_line(read, tmp_path):
@@ -129,28 +135,3 @@ def test_a_time_that_cannot_be_placed_names_its_line(read, tmp_path):
     saved(tmp_path / "b.npy", sliding())
     with pytest.raises(InputError, match=r"line 2: .*needs the video's rate"):
         read("start_frame;end_frame", "3;9", video="b.npy")
-
-
-def values(read, *cells, **options):
-    table = read("start;age", *(f"{10 + n};{cell}" for n, cell in enumerate(cells)), **options)
-    return [clip.attributes.get("age") for clip in table.clips], table.notes
-
-
-def test_a_number_is_one_value_however_it_is_written(read):
-    assert values(read, "31", "31.0", "31,00", "3.1E+01") == (["31"] * 4, ())
-    assert values(read, "0.0", "1.0", "1,50", "100.0")[0] == ["0", "1", "1.5", "100"]
-    codes = ["007", "1,200", "1e5", "1.2.0", "12345678901234567890"]
-    assert values(read, *codes)[0] == codes
-
-
-def test_marks_for_unknown_are_counted_unless_they_are_kept(read):
-    cells = ["N/A", "NA", "NA", "nan", "?", "Nan", "none"]
-    found, (note,) = values(read, *cells)
-    assert found == [*[None] * 5, "Nan", "none"]
-    assert note.startswith("5 attribute value(s) count as unknown: 1 'N/A' in age, 2 'NA' in age")
-    assert values(read, *cells, keep=["NA"])[0][:4] == [None, "NA", "NA", None]
-
-
-def test_labels_stay_text(tmp_path):
-    (tmp_path / "clips.csv").write_text("path,label\na,NA\nb,31\nc,31.0\nd,?\n")
-    assert read_path(tmp_path).classes == ["31", "31.0", "?", "NA"]

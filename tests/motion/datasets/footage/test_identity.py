@@ -9,11 +9,12 @@ import numpy as np
 import pytest
 
 import motion
-from motion.datasets import identity
+from motion.datasets.footage import identity
 from motion.datasets.read import read_path
 from motion.store.holdings import Holdings
 from motion.video import fingerprints
 from tests.footage import SMALL, sliding, write_images, write_video
+from tests.motion.datasets.helpers import touch
 from tests.motion.store.test_keeping import add, as_released
 from tests.projects import write_yaml
 from tests.stores import everything, faded, run, write_raw
@@ -39,9 +40,9 @@ def read_whole(monkeypatch):
 
 
 def planned(folder="lab"):
-    clips = identity.with_fingerprints(
-        read_path(Path(folder)).clips, [Holdings(Path("store"))], Path("cache.json")
-    )
+    """Return the fingerprint that planning gives each clip."""
+    listed = read_path(Path(folder)).clips
+    clips = identity.with_fingerprints(listed, [Holdings(Path("store"))], Path("cache.json"))
     return {clip.id: clip.fingerprint for clip in clips}
 
 
@@ -52,16 +53,26 @@ def extract_as_released(monkeypatch):
     as_released("store")
 
 
-def dv(seed):
+def write_dv(seed):
     frames = [cv2.resize(frame, (720, 576)) for frame in faded(seed)[8:-8]]
     return write_video(Path("lab/a.dv"), np.stack(frames), codec="dvvideo", fps=25)
 
 
 WRITERS = {
     "raw": lambda seed: write_raw(Path("lab/a.avi"), seed),
-    "dv": dv,
+    "dv": write_dv,
     "bmp": lambda seed: write_images(Path("lab/a"), faded(seed), "{:03}.bmp"),
 }
+
+
+def test_a_video_is_known_by_its_content_and_not_by_its_time_or_place():
+    touch(Path(), "here/a.mp4")
+    first = planned("here")
+    Path("here").rename("there")
+    Path("there/a.mp4").touch()
+    assert planned("there") == first
+    Path("there/a.mp4").write_text("other bytes")
+    assert planned("there") != first
 
 
 @pytest.mark.parametrize("released", [False, True])
@@ -79,13 +90,13 @@ def test_an_edit_in_the_middle_replaces_the_motion(kind, released):
     assert fingerprints.samples_of(str(WRITERS[kind](1))) == samples
     add("lab")
     assert everything("store") != before
-    np.testing.assert_array_equal(
-        motion.open_store("store").mhi("a"), motion.extract(path, SMALL)[1]
-    )
+    _, mhi = motion.extract(path, SMALL)
+    np.testing.assert_array_equal(motion.open_store("store").mhi("a"), mhi)
 
 
 def test_an_edit_that_keeps_the_files_time_is_noticed_and_going_back_costs_nothing(capsys):
-    status = write_raw(path := Path("lab/a.avi"), 0).stat()
+    path = write_raw(Path("lab/a.avi"), 0)
+    status = path.stat()
     add("lab")
     before = everything("store")
     os.utime(write_raw(path, 1), ns=(status.st_atime_ns, status.st_mtime_ns))
@@ -94,7 +105,8 @@ def test_an_edit_that_keeps_the_files_time_is_noticed_and_going_back_costs_nothi
     write_raw(path, 0)
     capsys.readouterr()
     add("lab")
-    assert (everything("store"), "went through" in capsys.readouterr().err) == (before, False)
+    assert everything("store") == before
+    assert "went through" not in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("together", [True, False])
@@ -111,7 +123,8 @@ def test_erasing_a_video_takes_its_copy_and_spares_one_that_only_ends_alike(toge
     write_raw(Path("lab/renamed.avi"), 0)
     add("lab")
     after = everything("store")
-    assert (list(after), after["other"]) == (["later", "other"], other)
+    assert list(after) == ["later", "other"]
+    assert after["other"] == other
 
 
 @pytest.mark.parametrize("extracted_since", [False, True])
@@ -151,14 +164,18 @@ def test_planning_reads_no_video_whole_but_one_that_was_written_to(read_whole):
     add("lab")
     assert planned() == first
     Path("cache.json").unlink()
-    assert (planned(), read_whole) == (first, [])
+    assert planned() == first
+    assert read_whole == []
     os.utime("lab/1.avi", (2e9, 2e9))
-    assert (planned(), planned(), read_whole) == (first, first, ["1"])
+    assert planned() == first
+    assert planned() == first
+    assert read_whole == ["1"]
     assert planned(shutil.copytree("lab", "elsewhere")) == first
 
 
 def test_a_users_own_file_is_known_by_every_byte():
-    (path := Path("features.bin")).write_bytes(bytes(2**18))
+    path = Path("features.bin")
+    path.write_bytes(bytes(2**18))
     before = identity.cached_checksum(path, Path("cache.json"))
     path.write_bytes(bytes(2**17) + b"x" + bytes(2**17 - 1))
     os.utime(path, (1, 1))

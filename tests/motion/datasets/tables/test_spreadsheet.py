@@ -1,18 +1,43 @@
-"""Cells of several lines, stray quotation marks, and the limits of a table."""
+"""Dialects, cells of several lines, stray quotation marks, and the limits of a table."""
 
 import csv
+import io
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from motion import InputError
-from motion.datasets import spreadsheet
+from motion.datasets.tables import spreadsheet
+
+CELLS = st.text(st.sampled_from("ab01 ,;\t|\"'#=é漢\\"), min_size=1).map(str.strip).filter(bool)
+
+
+@given(
+    st.lists(st.tuples(CELLS, CELLS), min_size=1, max_size=6),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from(["utf-8", "utf-8-sig"]),
+)
+def test_any_cells_survive_any_dialect(
+    tmp_path_factory, written, delimiter, ending, quoting, encoding
+):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, lineterminator=ending, quoting=quoting)
+    writer.writerows([("path", "label"), *written])
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_bytes(text.getvalue().encode(encoding))
+    found = list(spreadsheet.read_csv(path, ["path", "label"]))
+    assert [(row.cells["path"], row.cells["label"]) for row in found] == written
+    assert [row.line for row in found] == list(range(2, 2 + len(written)))
 
 
 @pytest.fixture
 def rows(tmp_path):
     def read(text):
         (tmp_path / "clips.csv").write_text(text, newline="")
-        return spreadsheet.read_rows(tmp_path / "clips.csv", ["path", "label"])
+        return spreadsheet.read_csv(tmp_path / "clips.csv", ["path", "label"])
 
     return read
 
@@ -26,10 +51,11 @@ def rows(tmp_path):
 def test_a_quoted_line_break_stays_in_its_cell(tmp_path, ending, column, cell, order):
     first = {"path": "a.mp4", "label": "x", "the_note": ""} | {column: cell}
     second = {"path": "b.mp4", "label": "y", "the_note": "z"}
-    with (path := tmp_path / "clips.csv").open("w", newline="") as file:
+    path = tmp_path / "clips.csv"
+    with path.open("w", newline="") as file:
         written = [["Path", "Label", "The\nnote"], [*first.values()], [*second.values()]]
         csv.writer(file, lineterminator=ending).writerows(row[::order] for row in written)
-    found = list(spreadsheet.read_rows(path, ["path", "label"]))
+    found = [(row.line, row.cells) for row in spreadsheet.read_csv(path, ["path", "label"])]
     assert found == [(3, first), (4 + cell.count("\n"), second)]
 
 
@@ -58,15 +84,15 @@ def test_a_stray_quotation_mark_in_the_header_is_named(rows):
 
 @pytest.mark.parametrize("last", ["a,b\n", "a,b"])
 def test_one_row_past_the_limit_is_refused_before_any_is_read(rows, monkeypatch, last):
-    monkeypatch.setattr(spreadsheet, "MOST_ROWS", 10)
+    monkeypatch.setattr(spreadsheet, "MAX_ROWS", 10)
     with pytest.raises(InputError, match="past the limit of 10 rows"):
         next(rows("path,label\n" + "a,b\n" * 10 + last))
 
 
 def test_empty_rows_and_lines_within_cells_are_not_counted(rows, monkeypatch):
-    monkeypatch.setattr(spreadsheet, "MOST_ROWS", 100)
+    monkeypatch.setattr(spreadsheet, "MAX_ROWS", 100)
     text = "path,label\n" + 'a.mp4,"b\nc"\n,\n\n' * 100
     assert len(list(rows(text))) == 100
-    monkeypatch.setattr(spreadsheet, "MOST_LINES", 400)
+    monkeypatch.setattr(spreadsheet, "MAX_LINES", 400)
     with pytest.raises(InputError, match="100 rows in 400 lines"):
         next(rows(text))
