@@ -69,9 +69,8 @@ class PrivacyLabels(ABC):
         ]
         unlabelled = [clip.id for clip in clips if clip.id not in names]
         unused = sorted(set(labels) - set(names.values()))
-        return self._settle_unmatched(
-            ClipTable(clips, table.classes, table.notes), unlabelled, unused
-        )
+        joined = ClipTable(clips, table.classes, table.notes)
+        return self._settle_unmatched(joined, unlabelled, unused)
 
 
 class STPrivacy(PrivacyLabels):

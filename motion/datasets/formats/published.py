@@ -63,9 +63,8 @@ class PublishedFormat(Format):
         named = self._find_named_lists()
         wanted = [key for key in self.layout if key not in named]
         found = self._search_for_lists(wanted)
-        absent = {
-            key: self.layout[key].explain_absence(self.root) for key in wanted if key not in found
-        }
+        not_found = [key for key in wanted if key not in found]
+        absent = {key: self.layout[key].explain_absence(self.root) for key in not_found}
         self._check_dispensable(absent)
         # A list that config gives one part does not also play its usual one.
         found = {key: path for key, path in found.items() if path not in named.values()}
@@ -87,7 +86,7 @@ class PublishedFormat(Format):
                 if side in paths:
                     path = paths[side]
                     for line, name, label in read_list(path):
-                        yield Entry(path, line, clip_name(name), label, 1, side)
+                        yield Entry(path, line, clip_name(name), label, split=1, side=side)
 
         clips = merge_entries(entries(), n_splits=1)
         if not clips:
@@ -157,7 +156,7 @@ class PublishedFormat(Format):
         return found
 
     def _check_dispensable(self, absent: dict[str, str]) -> None:
-        """Raise `InputError` unless these lists can be spared. Each key has the reason it lacks."""
+        """Raise `InputError` unless these lists can be spared. `absent` says why each is so."""
         # Someone who only tests on Kinetics has no use for its training list.
         if list(absent) in ([], [TRAIN], [TEST]):
             return

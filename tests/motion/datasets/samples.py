@@ -7,9 +7,9 @@ ABSENT = "ccccccccccc_000010_000020"
 TESTED = "ddddddddddd_000010_000020"
 UNLISTED = "eeeeeeeeeee_000010_000020"
 REPLACEMENTS = "replacement/replacement_for_corrupted_k400"
+TRAINING_ROWS = "".join(f"jog,{letter * 11},10,20,train,0\n" for letter in "abc")
 KINETICS_LISTS = {
-    "annotations/train.csv": HEADER
-    + "".join(f"jog,{letter * 11},10,20,train,0\n" for letter in "abc"),
+    "annotations/train.csv": HEADER + TRAINING_ROWS,
     "annotations/val.csv": f"{HEADER}jog,{'d' * 11},10,20,val,0\n",
     "annotations/test.csv": f"youtube_id,time_start,time_end,split\n{'e' * 11},10,20,test\n",
 }
