@@ -23,7 +23,7 @@ from typing import Any
 from benchmarks import peer
 from benchmarks.timing import in_turn, machine
 from motion.core.clips import Clip
-from motion.datasets.footage import scan
+from motion.datasets.footage.search import scan
 from motion.extraction.backends import BackendChoice
 from motion.extraction.cpu import Chunk
 from motion.extraction.run import extract

@@ -14,6 +14,7 @@ import numpy as np
 from benchmarks.timing import in_turn, machine
 from motion.datasets.names import VIDEO_SUFFIXES
 from motion.kernels.filters import PRESETS
+from motion.streams.flow_methods.base import Backend
 from motion.streams.flow_methods.farneback import farneback
 
 PAIRS = 128
@@ -60,7 +61,7 @@ def on_device(
     ].item(), count
 
 
-def compare(folder: Path | None, backend: str, size: int = 112, rounds: int = 9) -> None:
+def compare(folder: Path | None, backend: Backend, size: int = 112, rounds: int = 9) -> None:
     cv2.setNumThreads(1)
     before, after = frame_pairs(folder, size)
     print(f"{PAIRS} pairs of {size}x{size} on {machine()}")

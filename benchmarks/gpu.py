@@ -68,14 +68,14 @@ def compare_backends(folder: Path, recipe: str) -> None:
 def time_extraction(folder: Path, recipe: str, n_clips: int) -> None:
     """Print how fast all cores decode alone, and how fast each back end extracts."""
     from benchmarks.extraction import clips_in, clips_per_second, decode_alone, repeated
-    from motion.core.workers import available_cores, in_order
+    from motion.core.workers import available_cores, map_clips
     from motion.streams.recipe import load_recipe
 
     clips = repeated(clips_in(folder), n_clips)
     cores = available_cores()
     streams = list(load_recipe(recipe).streams().values())
     tasks = [([clip],) for clip in clips]
-    seconds = in_turn({"decoding": lambda: list(in_order(decode_alone, tasks, cores))}, 1)
+    seconds = in_turn({"decoding": lambda: list(map_clips(decode_alone, tasks, cores))}, 1)
     rate = n_clips / seconds["decoding"]
     print(f"{cores} core(s) decode {rate:.1f} clips/s, with the workers' start")
     for backend in BACKENDS:
@@ -89,7 +89,7 @@ def time_training_steps(batch: int, rounds: int) -> None:
     from models.core.device import to_device
     from models.training.profile import random_inputs, untrained_network
     from workflow.config.layers import load_config
-    from workflow.config.layout import Row
+    from workflow.config.rows import Row
     from workflow.data.planner import Planner
     from workflow.jobs.graph import Graph
     from workflow.learners.network import NetworkLearner

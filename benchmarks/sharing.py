@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from motion.core.clips import Clip
-from motion.descriptors.patches import patches_of
+from motion.descriptors.patches import describe_patches
 from motion.sharing.attack import Untested, attack_export, fit_vocabulary
 from motion.sharing.options import ExportOptions
 from motion.sharing.source import SourceStore
@@ -27,7 +27,7 @@ def found_by_likeness(copy: StreamCopy, ids: list[str]) -> float:
     vocabulary = fit_vocabulary(copy, rng.permutation(ids).tolist())
 
     def vector(stored: np.ndarray) -> np.ndarray:
-        return vocabulary.encode(patches_of(stream.fields(stored))).ravel().astype(np.float32)
+        return vocabulary.encode(describe_patches(stream.fields(stored))).ravel().astype(np.float32)
 
     rows = np.stack([vector(copy.read(clip_id)) for clip_id in ids])
     mean = rows.mean(axis=0)
@@ -36,7 +36,7 @@ def found_by_likeness(copy: StreamCopy, ids: list[str]) -> float:
     found = []
     for number in rng.permutation(len(ids))[:N_QUERIES]:
         raw = copy.reader.read(ids[number])
-        tries = [stream.from_source(raw, set(), secrets.token_bytes()) for _ in range(N_TRIES)]
+        tries = [stream.from_source(raw, secrets.token_bytes())[0] for _ in range(N_TRIES)]
         query = np.mean([vector(stored) for stored in tries], axis=0) - mean
         found.append(np.argmax(rows @ query) == number)
     return float(np.mean(found))

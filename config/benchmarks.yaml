@@ -1,7 +1,7 @@
 # The public datasets, and the papers' views of them. See docs/datasets.md.
 
 datasets:
-  kinetics400: {format: kinetics, max_missing: 0.2}  # every download lacks some
+  kinetics400: {format: kinetics}
   ucf101: {format: ucf101}
   hmdb51: {format: hmdb51}
   ssv2: {format: something}

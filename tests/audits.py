@@ -10,7 +10,7 @@ from motion.audit.panel.members import Panel
 from motion.audit.threats.linking import link_people
 from motion.audit.threats.naming import predict_column
 from motion.core.clips import Clip
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import FlowStream
 
 N_PEOPLE = 12

@@ -45,7 +45,7 @@ def moving(clip, stream=RAW):
 def add_stream(store, clips, stream=RAW, secret=b""):
     with StreamWriter(store, stream, keyed=bool(secret)) as writer:
         for clip in clips:
-            stored = stream.from_source(moving(clip, stream.source), set(), secret)
+            stored = stream.from_source(moving(clip, stream.source), secret)[0]
             writer.append(clip, compress(stored))
     seal(store, stream, clips)
 

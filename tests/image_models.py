@@ -5,7 +5,7 @@ import json
 import open_clip
 from safetensors.torch import save_file
 
-from tests.models.test_text import TINY_CLIP
+from tests.tiny_clip import TINY_CLIP
 
 RESNET = {"backbone": "image", "name": "resnet10t", "arguments": {"channels": [8, 8, 16, 16]}}
 

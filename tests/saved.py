@@ -6,9 +6,9 @@ import numpy as np
 import torch
 
 import motion
-from models.core.settings import NetworkConfig
 from models.descriptors.ridge import fit_ridge
 from models.networks.network import Network
+from models.networks.settings import NetworkConfig
 from motion.descriptors.fisher import Vocabulary
 from motion.descriptors.patches import describe_patches
 from motion.predict.descriptors import DescriptorsModel

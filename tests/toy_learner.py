@@ -12,7 +12,7 @@ from models.core.examples import Source
 from motion.core.job import Context, run_job
 from motion.core.scores import Scores, label_of
 from motion.core.settings import Settings
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from motion.store.reader import StreamReader
 from motion.streams.kinds import Stream
 from workflow.learners.base import Fit, Learner

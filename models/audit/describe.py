@@ -7,8 +7,8 @@ import numpy as np
 
 from models.audit.features import frame_steps
 from models.audit.settings import CuesSpec
-from models.descriptors.footage import read
 from models.features.files import save_features
+from models.features.reading import read_stream
 from motion.audit.attackers import describe_clip
 from motion.audit.attackers.clip import ClipMotion
 from motion.core.job import Context, run_job
@@ -29,7 +29,7 @@ def save_cues(
     features = {}
     skipped: dict[str, str] = {}
     n_described = 0
-    for clip_id, stored in read(spec.footage, skipped):
+    for clip_id, stored in read_stream(spec.footage, skipped):
         for key, vectors in describe(stored).items():
             features[f"{key}/{clip_id}"] = vectors
         n_described += 1

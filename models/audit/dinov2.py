@@ -12,7 +12,7 @@ from models.core.device import claim_device
 from motion.audit.attackers.base import cue_key
 from motion.audit.attackers.clip import ClipMotion
 from motion.core.job import Context, run_job
-from motion.descriptors.fields import DETAIL, shrunk
+from motion.streams.fields import DETAIL, shrink
 from motion.streams.kinds import Stream
 
 SIDE = 112  # a body's flow has no finer detail
@@ -23,7 +23,7 @@ def draw_body(stream: Stream, stored: np.ndarray) -> np.ndarray:
 
     They are RGB from 0 to 1, [frames + 1, 3, SIDE, SIDE].
     """
-    pictures = shrunk(stream.draw(stored).transpose(0, 3, 1, 2), DETAIL, 1 / 255)
+    pictures = shrink(stream.draw(stored).transpose(0, 3, 1, 2), DETAIL, 1 / 255)
     # Pictures of motion are white where nothing moves, and so must be what lies outside them.
     # A crop is padded with zeros, so it is the negative that is cropped.
     negatives = ClipMotion.from_stored(stream, stored).crop_to_body(1 - pictures, SIDE)

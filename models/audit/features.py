@@ -3,7 +3,7 @@
 import numpy as np
 
 from models.audit.settings import FRAMES_PER_CLIP, Cue, PanelSpec
-from models.core.examples import Example, even_moments, scored_moments
+from models.core.examples import Example, evaluation_moments, even_moments
 from models.features.files import Features
 from motion.audit.designs.roles import RoleTable
 from motion.audit.panel.members import Panel
@@ -25,7 +25,7 @@ def read_panel(spec: PanelSpec) -> Panel:
     rows_per_clip = 1
     if spec.view == "frame":
         rows_per_clip = min(max(MAX_FRAME_ROWS // len(ids), 1), FRAMES_PER_CLIP)
-    moments = scored_moments([Example(clip_id, "") for clip_id in ids], 1, spec.seed)[:, 0]
+    moments = evaluation_moments([Example(clip_id, "") for clip_id in ids], 1, spec.seed)[:, 0]
     scored_rows = (moments * rows_per_clip).astype(int)
 
     def read_rows(cue: Cue, file: Features) -> np.ndarray:

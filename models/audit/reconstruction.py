@@ -6,8 +6,8 @@ from sklearn.ensemble import HistGradientBoostingRegressor
 from threadpoolctl import threadpool_limits
 
 from models.audit.settings import ReconstructionSpec
-from models.descriptors.footage import read
-from models.descriptors.settings import Footage
+from models.features.reading import read_stream
+from models.features.settings import StreamSource
 from motion.audit.attackers.clip import ClipMotion
 from motion.audit.designs.roles import RoleTable
 from motion.audit.threats.reconstruction import (
@@ -28,10 +28,10 @@ def boosted_trees(seed: int) -> Regressor:
     )
 
 
-def _describe_stream(footage: Footage) -> dict[str, MotionFeatures]:
+def _describe_stream(footage: StreamSource) -> dict[str, MotionFeatures]:
     return {
         clip_id: describe_motion(ClipMotion.from_stored(footage.stream, stored))
-        for clip_id, stored in read(footage, {})
+        for clip_id, stored in read_stream(footage, {})
     }
 
 
@@ -39,7 +39,9 @@ def main(spec: ReconstructionSpec, context: Context) -> None:
     """Rebuild the pictures, and save their errors as an `AuditResult`."""
     cv2.setNumThreads(context.threads)
     with threadpool_limits(context.threads):
-        pictures = {clip_id: middle_picture(frames) for clip_id, frames in read(spec.pictures, {})}
+        pictures = {
+            clip_id: middle_picture(frames) for clip_id, frames in read_stream(spec.pictures, {})
+        }
         streams = [_describe_stream(footage) for footage in spec.motion]
         table = RoleTable.read(spec.design, [pictures, *streams])
         result = reconstruct_pictures(

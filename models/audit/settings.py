@@ -4,8 +4,7 @@ from pathlib import Path
 
 from pydantic import NonNegativeInt
 
-from models.descriptors.settings import Footage
-from models.features.settings import FeatureSource
+from models.features.settings import FeatureSource, StreamSource
 from motion.audit.attackers.base import View
 from motion.audit.results import Threat
 from motion.core.settings import Settings
@@ -17,7 +16,7 @@ FRAMES_PER_CLIP = 8  # that are described for the attackers of single frames
 class CuesSpec(Settings):
     """Describe a batch of clips, of which the share `max_failed` may be unreadable."""
 
-    footage: Footage
+    footage: StreamSource
     weights: Path | None = None  # of DINOv2
     max_failed: float
 
@@ -67,7 +66,7 @@ class ReconstructionSpec(Settings):
     """Rebuild the `pictures` of a design's test clips from their streams of `motion`."""
 
     design: Path
-    motion: list[Footage]
-    pictures: Footage
+    motion: list[StreamSource]
+    pictures: StreamSource
     permutations: NonNegativeInt
     seed: NonNegativeInt

@@ -6,8 +6,9 @@ from typing import Any, Literal, Self
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from motion.core.settings import Recorded, Settings, suggest
-from motion.streams.kinds import KINDS, Count, Kind, Side, streams_title
-from motion.video.framing import Sensor
+from motion.streams.base import Count, Side
+from motion.streams.kinds import KINDS, Kind, streams_title
+from motion.video.sensors.base import SensorName
 
 BACKBONES = ("i3d", "x3d", "r2plus1d", "image", "clip")  # each is a module of this package
 FACTORY_PATTERN = r"[\w.]+:\w+"  # package.module:factory
@@ -102,7 +103,7 @@ class Architecture(Recorded):
             return [self.module, self.backbone]
         return [self.module]
 
-    def title(self, *remarks: str, sensor: Sensor = "camera") -> str:
+    def title(self, *remarks: str, sensor: SensorName = "camera") -> str:
         """Return the model's name in a table, such as `I3D (compact, width 0.5), flow`.
 
         Args:

@@ -8,9 +8,10 @@ from torch.nn.functional import cross_entropy
 from models.cdtd.model import Cdtd
 from models.cdtd.settings import ClassifierSpec
 from models.features.files import Features
-from models.training.common import run_training, save_run
-from models.training.data import Batch, Batches, in_order
-from models.training.loop import Task, batch_hits, train
+from models.training.batches import Batch, Batches, evaluation_batches
+from models.training.loop import train
+from models.training.runs import run_training, save_run
+from models.training.task import Task, count_hits
 from motion.core.job import Context
 from motion.core.scores import LABEL, TrainingAccuracy
 
@@ -42,13 +43,13 @@ class ClassifyTask(Task):
         indices, stored = batches[0]
         logits = self.model(stored["features"], self.texts)
         labels = self.labels[indices]
-        return {"class": cross_entropy(logits, labels)} | batch_hits(logits.argmax(1), labels)
+        return {"class": cross_entropy(logits, labels)} | count_hits(logits.argmax(1), labels)
 
     @torch.no_grad()
     def training_accuracy(self, clips: Features, context: Context) -> TrainingAccuracy:
         """Score the trained classifier on its training clips."""
         self.eval()
-        batches = in_order(clips, self.labels.device, context)
+        batches = evaluation_batches(clips, self.labels.device, context)
         logits = torch.cat([self.model(batch["features"], self.texts) for batch in batches])
         return TrainingAccuracy.of(logits.argmax(1).tolist(), self.labels.tolist())
 

@@ -6,11 +6,14 @@ from torch import Tensor
 from models.cdtd.model import Cdtd
 from models.cdtd.settings import CdtdConfig, Dynamics, DynamicsSpec
 from models.core import ranks
-from models.core.settings import Training
 from models.features.files import Features
-from models.training.common import run_training, save_run
-from models.training.data import Batch, Batches, Loadable
-from models.training.loop import Curve, Task, train
+from models.training.batches import Batch, Batches
+from models.training.clips import Loadable
+from models.training.curve import Curve
+from models.training.loop import train
+from models.training.runs import run_training, save_run
+from models.training.settings import Training
+from models.training.task import Task
 from motion.core.errors import InputError
 from motion.core.job import Context
 
@@ -34,7 +37,7 @@ class ElboTask(Task):
         n_latents = self.representation.settings.latents
         # Each rank draws the noise of the whole batch, so that the number of GPUs changes nothing.
         all_noise = torch.randn((n_clips * ranks.count(), n_steps, n_latents))
-        noise = ranks.own(all_noise).to(features.device)
+        noise = ranks.local_slice(all_noise).to(features.device)
         return self.representation(features, noise)
 
 

@@ -44,6 +44,3 @@ def main(spec: EpisodesSpec, context: Context) -> None:
 
 if __name__ == "__main__":
     run_job(EpisodesSpec, main)
-
-
-from models.cdtd.solver import VALUES_PER_BATCH as BATCH_NUMBERS  # noqa  # fmt: skip  # MOVED

@@ -7,7 +7,7 @@ from models.cdtd.model import Cdtd
 from models.cdtd.settings import ClassifierTestSpec
 from models.core.device import claim_device
 from models.features.files import Features
-from models.training.data import in_order
+from models.training.batches import evaluation_batches
 from motion.core.job import Context, run_job
 from motion.core.scores import Scores
 
@@ -23,7 +23,9 @@ def main(spec: ClassifierTestSpec, context: Context) -> None:
         bank = spec.text_banks.get(target)
         texts = load_file(bank)["vectors"] if bank else torch.empty(0)
         texts = texts.to(device)
-        logits = [model(batch["features"], texts) for batch in in_order(clips, device, context)]
+        logits = [
+            model(batch["features"], texts) for batch in evaluation_batches(clips, device, context)
+        ]
         probabilities[target] = torch.cat(logits).softmax(1).cpu().numpy()
     Scores(clips.ids, spec.classes, probabilities).save(context.output)
 

@@ -7,7 +7,7 @@ from sklearn.decomposition import FastICA
 from models.cdtd.dynamics import learn_dynamics
 from models.cdtd.processes import generate_sequences
 from models.cdtd.settings import KnownAnswerSpec
-from models.training.data import Held
+from models.training.clips import InMemoryClips
 from motion.core.files import atomic
 from motion.core.job import Context, run_job
 
@@ -19,7 +19,7 @@ def main(spec: KnownAnswerSpec, context: Context) -> None:
     if spec.dynamics:
         # Training keeps its checkpoint in a folder, and this job's output is a file.
         training_context = context._replace(output=context.output.with_suffix(""))
-        clips = Held({"features": train})
+        clips = InMemoryClips({"features": train})
         model, _ = learn_dynamics(clips, spec.dynamics, spec.training, spec.seed, training_context)
         found = model.cpu().representation.latents(test).detach().numpy()
     else:

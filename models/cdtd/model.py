@@ -9,7 +9,7 @@ from torch.nn.functional import normalize, pad
 from models.cdtd.layers import DomainEstimator, mlp
 from models.cdtd.prior import Transition, normal_log_density
 from models.cdtd.settings import CdtdConfig, Dynamics, Head
-from models.core.saving import Portable
+from models.core.saving import PortableModel
 
 LOG_VARIANCE_RANGE = (-20, 10)  # of the posterior
 TEMPERATURE = 0.07  # of the `nce` head
@@ -142,10 +142,10 @@ class Classifier(nn.Module):
         return embeddings @ texts.mT / TEMPERATURE
 
 
-class Cdtd(Portable):
+class Cdtd(PortableModel):
     """What the first phase leaves: the representation and, after its second stage, a classifier."""
 
-    described_by = CdtdConfig
+    config_class = CdtdConfig
     config: CdtdConfig
 
     def __init__(self, config: CdtdConfig) -> None:

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from models.core.settings import Share, Training
 from models.features.settings import BackboneTraining, FeatureSource, Problem
+from models.training.settings import Share, Training
 from motion.core.settings import Recorded, Settings
 from motion.predict.settings import ModelConfig
 

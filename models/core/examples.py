@@ -98,8 +98,3 @@ def evaluation_moments(examples: Sequence[Example], n_frames: int, seed: int) ->
         return even_moments(len(examples), n_frames)
     draws = [int(digest([seed, example.id]), 16) for example in examples]
     return np.array([[draw / N_DIGESTS] for draw in draws])
-
-
-Listed = ExampleList  # MOVED
-without_skipped = drop_skipped  # MOVED
-scored_moments = evaluation_moments  # MOVED

@@ -87,6 +87,3 @@ def _exit_with_parent(parent: int) -> None:
 
 def _under_torchrun() -> bool:
     return "TORCHELASTIC_RUN_ID" in os.environ
-
-
-own = local_slice  # DROP

@@ -23,11 +23,11 @@ class PortableModel(nn.Module):
     A subclass's constructor takes its config as the first argument.
 
     Attributes:
-        described_by: The class of `config`, which reads the folder's `model.json`.
+        config_class: The class of `config`, which reads the folder's `model.json`.
         config: All the settings that the model is built from.
     """
 
-    described_by: ClassVar[type[ModelConfig]]
+    config_class: ClassVar[type[ModelConfig]]
     config: ModelConfig
 
     def save(self, folder: Path) -> None:
@@ -39,7 +39,7 @@ class PortableModel(nn.Module):
     @classmethod
     def load(cls, folder: Path) -> Self:
         """Build the model that was saved in a folder. It is on the CPU, and in training mode."""
-        config = cls.described_by.read(folder)
+        config = cls.config_class.read(folder)
         weights = load_file(folder / WEIGHTS)
         model = cls(config, **cls.arguments_from_weights(weights))
         model.load_state_dict(weights)
@@ -49,6 +49,3 @@ class PortableModel(nn.Module):
     def arguments_from_weights(weights: dict[str, Tensor]) -> dict[str, object]:
         """Return the keyword arguments that the constructor needs besides the config."""
         return {}
-
-
-Portable = PortableModel  # MOVED

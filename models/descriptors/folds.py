@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from models.core.examples import Example
+from motion.core.clips import video_of
 
 N_GROUP_FOLDS = 10
 N_NAME_FOLDS = 5
@@ -45,7 +46,7 @@ def _folds_by_name(examples: list[Example], labels: np.ndarray) -> np.ndarray:
 
     Such videos tend to come from one sitting. In different folds, they would flatter the fit.
     """
-    videos = [example.id.rpartition("@")[0] or example.id for example in examples]
+    videos = [video_of(example.id) for example in examples]
     if len(set(videos)) < N_NAME_FOLDS:  # too few to keep their segments together
         videos = [example.id for example in examples]
 

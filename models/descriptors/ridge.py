@@ -18,8 +18,9 @@ from scipy import linalg
 from scipy.special import log_softmax
 
 from models.descriptors.folds import is_testable
+from motion.audit.panel.ridge import predict_held_out
 from motion.core.messages import log
-from motion.descriptors.classifier import Ridge, pieces
+from motion.descriptors.classifier import Ridge, column_blocks
 from motion.descriptors.fisher import LEVEL
 
 BLOCK_SIZE = 1024  # clips whose equations are solved at once
@@ -103,7 +104,7 @@ def _inner_products(vectors: Sequence[np.ndarray]) -> np.ndarray:
     """Return the inner products of N clips for each half of each stream: [streams, 2, N, N]."""
     n_clips = len(vectors[0])
     products = np.zeros((len(vectors), 2, n_clips, n_clips), np.float32)
-    for stream, (half, _), values in pieces(vectors):
+    for stream, (half, _), values in column_blocks(vectors):
         products[stream, half] += values @ values.T * _product_scale(vectors[stream])
     return products
 
@@ -145,13 +146,7 @@ def _choose_settings(products: np.ndarray, targets: np.ndarray, folds: np.ndarra
 def _held_out_logits(system: np.ndarray, targets: np.ndarray, folds: np.ndarray) -> np.ndarray:
     """Return each clip's outputs from a fit to the other folds. One inverse gives all the fits."""
     inverse = linalg.inv(system)
-    duals = inverse @ targets
-    logits = targets.astype(np.float64)
-    for fold in np.unique(folds):
-        in_fold = folds == fold
-        errors = linalg.solve(inverse[np.ix_(in_fold, in_fold)], duals[in_fold])
-        logits[in_fold] -= errors
-    return logits
+    return predict_held_out(inverse, inverse @ targets, targets, folds)
 
 
 def _calibrate(logits: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
@@ -214,7 +209,7 @@ def _to_primal(read: VectorReader, indices: np.ndarray, duals: np.ndarray, tunin
     blocks = zip(split_into_blocks(indices), split_into_blocks(duals), strict=True)
     for block, block_duals in blocks:
         vectors = read(block)
-        for stream, (half, columns), values in pieces(vectors):
+        for stream, (half, columns), values in column_blocks(vectors):
             scale = tuning.weights[stream, half] * _product_scale(vectors[stream])
             weights[stream][half, columns] += values.T @ (scale * block_duals).astype(np.float32)
     bias = (BIAS * duals.sum(axis=0)).astype(np.float32)

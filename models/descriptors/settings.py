@@ -59,6 +59,3 @@ class SaveSpec(RidgeSpec):
     held_out: list[Path]
     probes: Path | None = None
     clips: list[Clip]
-
-
-from models.features.settings import StreamSource as Footage  # noqa  # fmt: skip  # MOVED

@@ -9,7 +9,7 @@ from models.features.reading import read_stream
 from motion.core.job import Context, run_job
 from motion.core.messages import log
 from motion.descriptors.fisher import Vocabulary
-from motion.descriptors.patches import patches_of
+from motion.descriptors.patches import describe_patches
 from motion.extraction.run import check_failures
 
 
@@ -21,7 +21,7 @@ def main(spec: VectorsSpec, context: Context) -> None:
     with threadpool_limits(context.threads):
         for clip_id, stored in read_stream(spec.footage, skipped):
             fields = spec.footage.stream.fields(stored)
-            vectors[clip_id] = vocabulary.encode(patches_of(fields))
+            vectors[clip_id] = vocabulary.encode(describe_patches(fields))
     check_failures(skipped, len(vectors) + len(skipped), spec.max_failed, "extraction.max_failed")
     save_features(context.output, vectors, skipped)
     log.info(f"saved the vectors of {len(vectors):,} clips")

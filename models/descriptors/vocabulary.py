@@ -8,20 +8,20 @@ from models.features.reading import read_stream
 from motion.core.errors import InputError
 from motion.core.files import atomic
 from motion.core.job import Context, run_job
-from motion.descriptors.fisher import SAMPLE, Vocabulary
-from motion.descriptors.patches import PATCHES, patches_of
+from motion.descriptors.fisher import SAMPLED_PATCHES, Vocabulary
+from motion.descriptors.patches import PATCHES, describe_patches
 
 
 def main(spec: VocabularySpec, context: Context) -> None:
     """Fit a vocabulary to an equal number of patches from each clip, and save it."""
     footage = spec.footage
     n_clips = len(footage.source.examples()) if footage.source else len(footage.clips)
-    patches_per_clip = min(SAMPLE // n_clips, PATCHES)
+    patches_per_clip = min(SAMPLED_PATCHES // n_clips, PATCHES)
     patches = []
     with threadpool_limits(context.threads):
         for _, stored in read_stream(footage, skipped={}):
             fields = footage.stream.fields(stored)
-            patches.append(patches_of(fields, patches_per_clip))
+            patches.append(describe_patches(fields, patches_per_clip))
         if not patches:
             raise InputError("none of the training clips could be read")
         vocabulary = Vocabulary.fit(patches, spec.seed)

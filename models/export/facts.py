@@ -28,7 +28,7 @@ def footage_of(clips: Sequence[Clip], framing: Framing, probes: Path | None) -> 
         return framing.footage.model_copy(update={"aspects": span})
     if framing.fps:  # it was trained on dropped and repeated frames
         return None
-    measured = measure_footage(clips, framing, probes, least_share=0.5)
+    measured = measure_footage(clips, framing, probes, min_share=0.5)
     return None if measured == Footage() else measured
 
 

@@ -8,13 +8,14 @@ import torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
 
-from models.core.settings import NetworkConfig, TextSpec
 from models.export.recogniser import Recogniser
 from models.export.settings import RecogniserConfig
-from models.networks.network import Network
-from models.text.bank import build_bank, load_encoder
-from models.training.data import Inputs
-from models.training.evaluate import predicted
+from models.networks.inputs import Inputs
+from models.networks.network import Network, predict_stored
+from models.networks.settings import NetworkConfig
+from models.text.bank import build_bank
+from models.text.encoders import load_encoder
+from models.text.settings import TextSpec
 from motion.core.errors import InputError
 from motion.core.scores import LABEL
 from motion.predict.graph import GraphConfig
@@ -48,7 +49,7 @@ class TorchModel(nn.Module):
             for s, frames in zip(self.streams, stored, strict=True)
         }
         if isinstance(self.model, Network):
-            return predicted(self.model, inputs)[LABEL]
+            return predict_stored(self.model, inputs)[LABEL]
         return self.model(inputs)
 
     @torch.no_grad()

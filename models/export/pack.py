@@ -3,7 +3,6 @@
 import torch
 
 from models.cdtd.model import Cdtd
-from models.core.settings import NetworkConfig
 from models.export.facts import facts_of, footage_of
 from models.export.networks import TorchModel
 from models.export.onnx_graph import add_graph
@@ -11,8 +10,9 @@ from models.export.recogniser import Recogniser
 from models.export.settings import PackSpec, RecogniserConfig
 from models.features.extract import load_encoder
 from models.features.files import Features
-from models.features.probe import fit_target, pooled
+from models.features.probe import fit_target, pool_steps
 from models.networks.network import Network
+from models.networks.settings import NetworkConfig
 from motion.core.errors import InputError
 from motion.core.job import Context, run_job
 from motion.core.scores import LABEL
@@ -28,9 +28,7 @@ def _recogniser(spec: PackSpec) -> Recogniser:
         classes, state = spec.classes, cdtd.state_dict()
         head = cdtd.config.model_copy(update={"training_videos": [UNRECORDED]})  # listed once
     else:
-        classes, weight, bias = fit_target(
-            pooled(clips.array(), "max"), clips.examples, LABEL, False
-        )
+        classes, weight, bias = fit_target(pool_steps(clips.array(), "max"), clips.examples, LABEL)
         head, state = None, {"weight": torch.tensor(weight), "bias": torch.tensor(bias)}
     bare = [each.model_copy(update={"weights": None, "start": None}) for each in spec.extractors]
     starts = [NetworkConfig.read(each.start) for each in spec.extractors if each.start]

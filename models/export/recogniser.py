@@ -4,15 +4,15 @@ import torch
 from torch import Tensor, nn
 
 from models.cdtd.model import Cdtd
-from models.core.saving import Portable
+from models.core.saving import PortableModel
 from models.export.settings import RecogniserConfig
 from models.features.extract import step_features
-from models.networks.network import Encoder
-from models.training.data import Inputs
+from models.networks.encoder import Encoder
+from models.networks.inputs import Inputs
 
 
-class Recogniser(Portable):
-    described_by = RecogniserConfig
+class Recogniser(PortableModel):
+    config_class = RecogniserConfig
     config: RecogniserConfig
 
     def __init__(self, config: RecogniserConfig) -> None:

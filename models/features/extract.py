@@ -6,14 +6,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from models.core.device import claim_device
+from models.core.device import claim_device, to_device
 from models.core.examples import Source, even_moments
 from models.features.files import save_features
 from models.features.reading import decode_stream
 from models.features.settings import Extractor, ExtractorSpec
-from models.networks.network import Encoder, Network
-from models.training.augment import centred
-from models.training.data import Clips, Inputs, in_order, on_device
+from models.networks.encoder import Encoder
+from models.networks.inputs import Inputs, evaluation_inputs
+from models.networks.network import Network
+from models.training.batches import evaluation_batches
+from models.training.clips import StoredClips
 from motion.core.job import Context, run_job
 from motion.core.messages import log
 from motion.extraction.run import check_failures
@@ -45,7 +47,7 @@ def step_features(encoder: Encoder, extractor: Extractor, stored: Inputs) -> Ten
     """
     if extractor.frames:
         stored = {kind: _even_frames(clips, extractor.frames) for kind, clips in stored.items()}
-    return encoder.steps(centred(stored, extractor.network)).half()
+    return encoder.steps(evaluation_inputs(stored, extractor.network)).half()
 
 
 def _even_frames(clips: Tensor, n_frames: int) -> Tensor:
@@ -58,9 +60,9 @@ def _encode_stored(
     encoder: Encoder, extractor: Extractor, source: Source, device: torch.device, context: Context
 ) -> tuple[dict[str, np.ndarray], dict[str, str]]:
     """Return the features of clips in stores, and the reason for each that was skipped."""
-    clips = Clips(source, extractor.network, needed=False)
+    clips = StoredClips(source, extractor.network, needed=False)
     rows: list[np.ndarray] = []
-    for batch in in_order(clips, device, context):
+    for batch in evaluation_batches(clips, device, context):
         rows.extend(step_features(encoder, extractor, batch).cpu().numpy())
     features = {example.id: row for example, row in zip(clips.examples, rows, strict=True)}
     listed_ids = [example.id for example in source.examples()]
@@ -78,7 +80,7 @@ def _encode_decoded(
     decoded = decode_stream(spec.clips, stream, skipped, n_workers=context.threads - 1)
     while frames_by_id := dict(islice(decoded, DECODED_BATCH)):
         frames = torch.from_numpy(np.stack(list(frames_by_id.values())))
-        batch = on_device({stream.kind: frames}, device)
+        batch = to_device({stream.kind: frames}, device)
         rows = step_features(encoder, spec.extractor, batch).cpu().numpy()
         features.update(zip(frames_by_id, rows, strict=True))
     return features, skipped

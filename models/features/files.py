@@ -9,7 +9,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
-from models.core.examples import without_skipped
+from models.core.examples import drop_skipped
 from models.features.settings import FeatureSource
 from motion.core.errors import InputError, a_few
 from motion.core.files import atomic
@@ -54,7 +54,7 @@ class Features:
                 file_by_key |= dict.fromkeys(file.keys(), file)
             self._sets.append(file_by_key)
 
-        self.examples = without_skipped(source.examples(), skipped)
+        self.examples = drop_skipped(source.examples(), skipped)
         self.ids = [example.id for example in self.examples]
         self._keys = [f"{part}/{clip_id}" for clip_id in self.ids] if part else self.ids
         for paths, file_by_key in zip(source.sets, self._sets, strict=True):

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from models.core.examples import Example, scored_moments
+from models.core.examples import Example, evaluation_moments
 from models.features.episodes import draw_episodes, save_episodes
 from models.features.files import Features
 from models.features.settings import FeatureSource, Pooling, ProbeSpec
@@ -50,9 +50,6 @@ def pool_steps(features: np.ndarray, pooling: Pooling) -> np.ndarray:
     return features
 
 
-pooled = pool_steps  # MOVED
-
-
 def fit_probe(rows: np.ndarray, labels: np.ndarray) -> Probe:
     """Fit a probe in which all classes count alike. It has no setting to tune.
 
@@ -83,7 +80,6 @@ def fit_target(
     rows: np.ndarray,
     examples: list[Example],
     target: str,
-    blind: bool = False,  # DROP
 ) -> Probe:
     """Fit a probe to predict `target`, from the examples that have a value of it.
 
@@ -129,7 +125,7 @@ def _score_queries(spec: ProbeSpec, queries: FeatureSource, context: Context) ->
     rows = pool_steps(test.array(), spec.pooling)
     if spec.pooling == "none":
         # It has learnt from all frames, but is tested on those that every such attacker sees.
-        moments = scored_moments(test.examples, spec.frames, spec.seed)
+        moments = evaluation_moments(test.examples, spec.frames, spec.seed)
         steps = (moments * rows.shape[1]).astype(int)
         rows = np.take_along_axis(rows, steps[:, :, None], axis=1)
     Scores(

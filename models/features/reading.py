@@ -10,10 +10,10 @@ from motion.core.clips import Clip
 from motion.core.errors import ClipError
 from motion.core.messages import log
 from motion.core.progress import progress
-from motion.core.workers import in_order
+from motion.core.workers import map_clips
 from motion.store.reader import StreamReader
+from motion.streams.extractor import compute_streams
 from motion.streams.kinds import Stream
-from motion.streams.sample import computed
 
 
 def read_stream(footage: StreamSource, skipped: dict[str, str]) -> Iterator[tuple[str, np.ndarray]]:
@@ -40,7 +40,7 @@ def decode_stream(
         n_workers: How many processes decode. With 0, this one does.
     """
     tasks = ((clip, [stream]) for clip in clips)
-    results = progress(in_order(computed, tasks, n_workers), len(clips))
+    results = progress(map_clips(compute_streams, tasks, n_workers), len(clips))
     for clip, result in zip(clips, results, strict=True):
         if isinstance(result, ClipError):
             log.info("skipped %s: %s", clip.path, result)

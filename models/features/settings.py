@@ -5,8 +5,10 @@ from typing import Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
-from models.core.examples import Listed, Source
-from models.core.settings import NetworkConfig, RunSpec, TextEncoder, Training
+from models.core.examples import ExampleList, Source
+from models.networks.settings import NetworkConfig
+from models.text.settings import TextEncoder
+from models.training.settings import RunSpec, Training
 from motion.core.clips import Clip
 from motion.core.scores import LABEL
 from motion.core.settings import Names, Recorded, Settings
@@ -130,7 +132,7 @@ class StreamSource(Settings):
     rendered: Path | None = None
 
 
-class FeatureSource(Listed):
+class FeatureSource(ExampleList):
     """Some clips, and the files that hold their features.
 
     Attributes:

@@ -9,9 +9,12 @@ from torch.nn.functional import cross_entropy, normalize
 
 from models.features.nearest_text import LOGIT_SCALE
 from models.features.settings import TuneSpec
-from models.training.common import Labelled, initial_network, run_training, save_run
-from models.training.data import Batch, Batches, Clips
-from models.training.loop import Task, batch_hits, train
+from models.training.batches import Batch, Batches
+from models.training.clips import StoredClips
+from models.training.labels import LabelledAugmenter
+from models.training.loop import train
+from models.training.runs import initial_network, run_training, save_run
+from models.training.task import Task, count_hits
 from motion.core.errors import InputError
 from motion.core.job import Context
 
@@ -41,11 +44,11 @@ class TuneTask(Task):
     scale lets that head learn at the backbone's low rate.
     """
 
-    def __init__(self, spec: TuneSpec, clips: Clips) -> None:
+    def __init__(self, spec: TuneSpec, clips: StoredClips) -> None:
         super().__init__()
         self.spec = spec
         self.network = initial_network(spec)
-        self.labelled = Labelled(spec, clips, spec.training.augmentation)
+        self.labelled = LabelledAugmenter(spec, clips, spec.training.augmentation)
         if spec.training.blocks:
             freeze_all_but_last_blocks(self.network.encoder, spec.training.blocks)
 
@@ -69,7 +72,7 @@ class TuneTask(Task):
             if self.spec.texts:
                 features = normalize(features)
             logits = LOGIT_SCALE * self._linear_head()(features)
-        hits = batch_hits(logits.argmax(1), labels.argmax(1))
+        hits = count_hits(logits.argmax(1), labels.argmax(1))
         return {"class": cross_entropy(logits, labels)} | hits
 
     def _linear_head(self) -> nn.Module:
@@ -84,7 +87,7 @@ def _random_frames(clips: Tensor, n_frames: int) -> Tensor:
 
 def main(spec: TuneSpec, context: Context) -> None:
     """Tune the model, and save the run."""
-    clips = Clips(spec.source, spec.network)
+    clips = StoredClips(spec.source, spec.network)
     task = TuneTask(spec, clips)
     batches = Batches([clips], spec.training.batch, spec.seed)
     curve = train(task, batches, spec.training, context)

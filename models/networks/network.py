@@ -21,7 +21,7 @@ class Network(PortableModel):
         bank: A text bank for the classes. Without one, `text_head` is None.
     """
 
-    described_by = NetworkConfig
+    config_class = NetworkConfig
     config: NetworkConfig
 
     def __init__(self, config: NetworkConfig, bank: dict[str, Tensor] | None = None) -> None:
@@ -116,6 +116,3 @@ def predict_stored(network: Network, stored: Inputs) -> dict[str, Tensor]:
         target: probabilities.unflatten(0, (n_clips, -1)).mean(1)
         for target, probabilities in predictions.items()
     }
-
-
-from models.networks.encoder import Encoder  # noqa  # fmt: skip  # MOVED

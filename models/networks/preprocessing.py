@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.backbones.settings import Preprocessing
-from motion.descriptors.fields import block_of
+from motion.streams.fields import block_size
 from motion.streams.kinds import Stream
 
 WORKING_SIDE = 112  # pixels, to which larger pictures are shrunk first
@@ -37,7 +37,7 @@ def preprocess(stored: Tensor, stream: Stream, settings: Preprocessing) -> Tenso
         so that training can crop in time.
     """
     pictures = stored.flatten(0, 1).float()
-    pictures = functional.avg_pool2d(pictures, block_of(stream.size, WORKING_SIDE))
+    pictures = functional.avg_pool2d(pictures, block_size(stream.size, WORKING_SIDE))
     clips = pictures.unflatten(0, stored.shape[:2]).transpose(1, 2) / stream.full_scale
     clips = resample_time(clips, min(clips.shape[2], 2 * settings.frames))
     if stream.is_vector and not stream.protected:
@@ -79,7 +79,7 @@ def remove_camera_motion(flow: Tensor) -> Tensor:
     median, nor are given its opposite.
     """
     moves = flow.abs().amax(1, keepdim=True) > MIN_FLOW
-    stride = block_of(flow.shape, CAMERA_SIDE)
+    stride = block_size(flow.shape, CAMERA_SIDE)
     ever_moves = moves[..., ::stride, ::stride].any(2, keepdim=True).flatten(3)
     samples = flow[..., ::stride, ::stride].flatten(3)
     # The pixels that never move are sorted to the end, past the median of the others.

@@ -6,9 +6,10 @@ from pydantic import PositiveInt
 
 from models.backbones.settings import Architecture
 from models.text.settings import TextEncoder
-from motion.core.settings import Settings, difference
+from motion.core.settings import Settings, describe_difference
 from motion.predict.settings import ModelConfig
-from motion.streams.kinds import Kind, Size, Stream
+from motion.streams.base import Size
+from motion.streams.kinds import Kind, Stream
 from motion.video.framing import Footage
 
 Head = Literal["text", "class"]
@@ -86,5 +87,5 @@ class NetworkConfig(ModelConfig):
         reasons = []
         for part, (saved, needed) in pairs.items():
             if saved and needed and saved != needed:
-                reasons.append(f"its {part}'s {difference(saved, needed)}")
+                reasons.append(f"its {part}'s {describe_difference(saved, needed)}")
         return reasons

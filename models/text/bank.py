@@ -64,7 +64,5 @@ def main(spec: TextSpec, context: Context) -> None:
     print(f"encoded {len(bank['vectors']):,} texts with {spec.encoder.name}")
 
 
-from models.text.encoders import load_encoder  # noqa  # fmt: skip  # MOVED
-
 if __name__ == "__main__":
     run_job(TextSpec, main)

@@ -77,6 +77,3 @@ def _is_list_of_sentences(value: object) -> bool:
     if not isinstance(value, list) or not value:
         return False
     return all(isinstance(sentence, str) and sentence != "" for sentence in value)
-
-
-spoken = label_to_words  # MOVED

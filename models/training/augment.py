@@ -157,6 +157,3 @@ def _crop_and_flip(stored: Tensor, stream: Stream, crop: tuple[int, int], draws:
 def _mix_with_neighbour(rows: Tensor, share: float) -> Tensor:
     """Return `share` of each row, plus the rest of the row before it."""
     return rows.roll(1, 0).lerp(rows, share)
-
-
-from models.networks.inputs import evaluation_inputs as centred  # noqa  # fmt: skip  # MOVED

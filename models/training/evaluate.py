@@ -56,7 +56,5 @@ def _epoch_files(folder: Path) -> list[Path]:
     return files
 
 
-from models.networks.network import predict_stored as predicted  # noqa  # fmt: skip  # MOVED
-
 if __name__ == "__main__":
     run_job(EvaluationSpec, main)

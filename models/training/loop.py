@@ -72,8 +72,3 @@ def _take_timed_step(trainer: Trainer, batches: Batches, loader: Iterator[list[B
         torch.cuda.synchronize()  # or the epoch's time would miss what is still queued
     seconds = time.monotonic() - started
     trainer.totals.add_step(measured, batches.size * len(loaded), seconds, waiting_seconds)
-
-
-from models.training.curve import Curve  # noqa  # fmt: skip  # MOVED
-from models.training.task import Task  # noqa  # fmt: skip  # MOVED
-from models.training.task import count_hits as batch_hits  # noqa  # fmt: skip  # MOVED

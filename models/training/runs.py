@@ -20,7 +20,7 @@ from models.training.clips import StoredClips
 from models.training.curve import Curve, write_curve
 from models.training.scoring import training_accuracies
 from models.training.settings import RunSpec
-from motion.core.addresses import censored
+from motion.core.addresses import censor
 from motion.core.files import to_json, write_text
 from motion.core.job import Context, Spec, run_job
 from motion.core.scores import TrainingAccuracy
@@ -97,5 +97,5 @@ def save_run(
         "spec": spec,
         "training_accuracy": {target: score._asdict() for target, score in accuracies.items()},
     }
-    write_text(folder / "run.json", censored(to_json(record, indent=1)))
+    write_text(folder / "run.json", censor(to_json(record, indent=1)))
     (folder / CHECKPOINT).unlink(missing_ok=True)

@@ -99,6 +99,3 @@ class AuditResult(NamedTuple):
             folds=folds,
             guesses=guesses,
         )
-
-
-Audit = AuditResult  # MOVED

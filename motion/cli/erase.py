@@ -6,7 +6,7 @@ from typing import Any
 from motion.cli.arguments import assignment, local
 from motion.cli.shared import REPEATED, add_command, listed_in
 from motion.core.errors import InputError
-from motion.datasets.spreadsheet import column_name
+from motion.datasets.tables.spreadsheet import column_name
 from motion.workdir.withdrawal import withdraw
 
 

@@ -15,13 +15,13 @@ from motion.cli.shared import (
     warn,
 )
 from motion.core.flaws import summarise_flaws
-from motion.datasets.spreadsheet import column_name
-from motion.sharing.choice import Choice
+from motion.datasets.tables.spreadsheet import column_name
+from motion.sharing.options import ExportOptions
 from motion.store.datasheet import DATASHEET
 from motion.store.reader import StreamReader
 
 if TYPE_CHECKING:
-    from motion.sharing.plan import Plan
+    from motion.sharing.plan import ExportPlan
 
 NOT_ANONYMOUS = (
     "this export is not anonymous: flow and MHI can name the people in them. "
@@ -67,11 +67,11 @@ def export(
 ) -> None:
     """The other `options` are a `Choice`'s, as they are."""
     # The attack's libraries are slow to load, and no other command needs them.
-    from motion.sharing.datasheet import datasheet
+    from motion.sharing.datasheet import compose_datasheet
     from motion.sharing.plan import plan_export
     from motion.sharing.write import check_paths, write_export
 
-    choice = Choice(
+    choice = ExportOptions(
         ids=listed_in(clips) if clips else None,
         labels=label,
         keep=_columns(keep),
@@ -84,7 +84,7 @@ def export(
         check_paths(target, choice.key)
     plan = plan_export(store, choice, dry_run=dry_run)
     _tell_the_owner(plan)
-    text = datasheet(plan)
+    text = compose_datasheet(plan)
     if dry_run:
         print(text, end="")
         if plan.objection():
@@ -99,7 +99,7 @@ def export(
         warn(NOT_ANONYMOUS)
 
 
-def _warn_of_flaws(plan: "Plan", target: Path) -> None:
+def _warn_of_flaws(plan: "ExportPlan", target: Path) -> None:
     """Name the clips that break protection's assumptions, by the ids that the owner knows."""
     for copy in plan.copies:
         manifest = StreamReader(target, copy.stream).manifest
@@ -114,13 +114,13 @@ def _columns(texts: list[str]) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _tell_the_owner(plan: "Plan") -> None:
+def _tell_the_owner(plan: "ExportPlan") -> None:
     """Say what is no business of the recipient's, and so is not in the datasheet."""
-    source, choice = plan.source, plan.choice
+    source, choice = plan.source, plan.options
     if source.count_unlisted():
         note(f"left out {source.count_unlisted():,} clip(s) that no table lists")
-    if plan.without_motion:
-        note(f"{plan.without_motion:,} listed clip(s) have no such motion in the store")
+    if plan.n_without_motion:
+        note(f"{plan.n_without_motion:,} listed clip(s) have no such motion in the store")
     if not choice.as_is and sum(stream.kind == "flow" for stream in source.readers) > 1:
         note(f"of the store's flows, this is from {plan.copies[0].reader.stream.name}")
     if plan.results[0].column is None and source.columns:

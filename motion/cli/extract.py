@@ -7,7 +7,7 @@ from motion.cli.arguments import count, local, share
 from motion.cli.shared import RECIPE, add_command, add_footage_options, note, warn
 from motion.core.errors import InputError, a_few
 from motion.core.workers import available_cores
-from motion.datasets.deleted import deletion_notes
+from motion.datasets.footage.deleted import deletion_notes
 from motion.extraction import run
 from motion.extraction.backends import BackendChoice
 from motion.extraction.recipes import streams_to_extract, takes_any_rate

@@ -90,7 +90,7 @@ def _feeds(name: str) -> "list[FrameSource]":
         return [PipeSource(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), name)]
     if not (path := Path(name)).is_dir():
         return [source_for(name if "://" in name else path)]
-    from motion.datasets.footage import scan
+    from motion.datasets.footage.search import scan
 
     if not (found := [each for paths in scan(path).values() for each in paths]):
         raise InputError(f"{path} holds no videos")

@@ -13,7 +13,7 @@ from motion.cli.shared import (
 from motion.core.addresses import censor
 from motion.core.errors import InputError
 from motion.datasets.read import read_path
-from motion.datasets.table import summary
+from motion.datasets.table import describe_table
 from motion.store import pull as pulling
 from motion.store.datasheet import DATASHEET, read_datasheet
 from motion.store.manifest import ROOT
@@ -35,7 +35,7 @@ def register_info(subcommands: Any) -> None:
 
 def info(path: str) -> None:
     if "://" not in path and not Path(path, ROOT).exists():
-        print(*summary(read_path(Path(path))), sep="\n")
+        print(*describe_table(read_path(Path(path))), sep="\n")
         return
     contents = read_contents(path)
     print(f"a {contents.holds} store, format {contents.format}")

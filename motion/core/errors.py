@@ -29,6 +29,10 @@ class MachineError(InputError):
     """The machine failed, or ran out of something. Work stops, and no clip is skipped for it."""
 
 
+class UnavailableError(InputError):
+    """A figure cannot be measured with this data. Its row says why, and the table is built."""
+
+
 def describe_error(error: BaseException) -> str:
     """Return what to tell the user of an error."""
     return censor(full_disk_in_error(error) or str(error))

@@ -36,7 +36,7 @@ COMPUTING_RULES = {
 }
 # For each rule that presents results: the endings of its files, which lie in `RESULTS`.
 PRESENTING_RULES = {
-    "table": (".csv", ".md", ".tex"),
+    "table": (".csv", ".md", ".tex", ".estimates.json"),
     "figure": (".png", ".pdf"),
     "html": (".html",),
 }

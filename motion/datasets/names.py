@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection
 
-from motion.video.arrays import ARRAY_SUFFIXES
+from motion.video.arrays.files import ARRAY_SUFFIXES
 
 VIDEO_SUFFIXES = frozenset(
     ".3g2 .3gp .264 .265 .asf .avi .dav .divx .dv .f4v .flv .gif .h264 .h265 .hevc .ivf .m1v .m2t "

@@ -54,7 +54,3 @@ def _recognise(path: Path) -> type[Format]:
     if path.is_file():
         return ClipsCsv
     return recognise_download(path) or ClassFolders
-
-
-def source_of(dataset: Dataset, root: Path) -> Path:  # DROP
-    return dataset.reader(root).source  # DROP

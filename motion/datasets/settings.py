@@ -176,6 +176,3 @@ class DataConfig(Settings):
         for name, benchmark in self.benchmarks.items():
             require(benchmark.dataset, list(self.datasets), f"benchmarks.{name}.dataset", "dataset")
         return self
-
-
-Sources = DataConfig  # MOVED

@@ -141,7 +141,3 @@ def _describe_attributes(table: ClipTable) -> Iterable[str]:
         n_unknown = sum(name not in clip.attributes for clip in table.clips)
         examples = a_few(values, _DESCRIBED_VALUES)
         yield f"attribute {name}: {examples}; unknown for {n_unknown:,} clips"
-
-
-Table = ClipTable  # MOVED
-summary = describe_table  # MOVED

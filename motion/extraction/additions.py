@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from motion.core.clips import Clip
+from motion.core.clips import Clip, video_of
 from motion.core.errors import InputError
 from motion.core.messages import log
-from motion.store.erased import video_of
 from motion.store.holdings import Holdings
 from motion.store.sources import Sources
 from motion.streams.kinds import Stream

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from motion.core.clips import STORED, Clip
 from motion.core.errors import InputError, a_few
-from motion.datasets.deleted import renamed, with_stored_motion
-from motion.datasets.identity import with_fingerprints
-from motion.datasets.layouts import LAYOUTS
-from motion.datasets.own import check_spellings
-from motion.datasets.read import dataset_at, read_path, source_of
-from motion.datasets.table import Table
+from motion.datasets.footage.deleted import find_renamed, with_stored_motion
+from motion.datasets.footage.identity import with_fingerprints
+from motion.datasets.read import dataset_at, read_path
+from motion.datasets.table import ClipTable
+from motion.datasets.tables.spellings import check_spellings
 from motion.extraction.run import check_failures
 from motion.store.erased import erased_among
 from motion.store.holdings import Holdings
@@ -65,8 +64,8 @@ class SourceUpdate:
         self._add = add
         self._take_over = take_over
         dataset = dataset_at(videos)
-        self._source = source_of(dataset, Path(str(dataset.root)))
-        self._has_rows = dataset.format != "folders"
+        self._source = dataset.reader(Path(str(dataset.root))).source
+        self._has_rows = dataset.format_class.lists_clips
         if (store / ROOT).exists():
             with lock(store):  # which finishes a sealing that was killed
                 pass
@@ -74,10 +73,10 @@ class SourceUpdate:
         self.held = held
         # A folder's deleted videos may be another source's, and stay without being read.
         table = read_path(videos, keep, held if self._has_rows else None)
-        table = with_stored_motion(table, held, any_folder=dataset.format in LAYOUTS)
+        table = with_stored_motion(table, held, any_folder=dataset.format_class.is_published)
         clips = with_fingerprints(table.clips, [held])
         self.erased = set(erased_among(store, clips))
-        self.table: Table = replace(
+        self.table: ClipTable = replace(
             table, clips=[clip for clip in clips if clip.id not in self.erased]
         )
         self._outcome(held)  # so that a clash stops the command before any clip is decoded
@@ -146,7 +145,7 @@ class SourceUpdate:
         if self._has_rows:
             dropped = set() if self._add else absent
         else:
-            dropped = renamed(absent, clips, held) | (absent - held.recoverable.keys())
+            dropped = find_renamed(absent, clips, held) | (absent - held.recoverable.keys())
         leaving = (dropped - standing.shared) | (self.erased & held.listed)
         staying = held.listed - footage.keys() - leaving
         check_spellings(clips, (rows[name] for name in staying if name in rows), self._store)

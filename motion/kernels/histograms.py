@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from motion.kernels.jit import kernel, step
-from motion.kernels.pixels import Block
 from motion.kernels.vectors import maximum, minimum, of_width, store
 
 DIRECTIONS = 8
@@ -14,6 +13,9 @@ LANES = 2 * DIRECTIONS
 load, splat = of_width(LANES)
 # A word whose log-likelihood is this far below the best one's gets no share of a patch.
 MAX_LOG_GAP = 7.0
+
+# Its length is a block's side. Numba knows that when it compiles, and unrolls the loops over it.
+Block = tuple[int, ...]
 
 
 def direction_bins() -> np.ndarray:
@@ -28,6 +30,23 @@ def direction_bins() -> np.ndarray:
         normals = math.sqrt(2) * np.stack([np.cos(angles + turn), np.sin(angles + turn)])
         form[:2, :DIRECTIONS] = form[2:, DIRECTIONS:] = normals.round(7)
     return forms
+
+
+@kernel
+def block_means(planes: Any, block: Block, gain: float, out: Any) -> None:
+    """Write `gain` times the mean of each block of `planes` [N, H, W]."""
+    side = len(block)
+    scale = np.float32(gain / side**2)
+    for n in range(len(out)):
+        plane = planes[n]
+        for y in range(out.shape[1]):
+            means = out[n, y]
+            for x in range(len(means)):
+                total = np.float32(0)
+                for i in range(side):
+                    for j in range(side):
+                        total += np.float32(plane[np.uint64(y * side + i), np.uint64(x * side + j)])
+                means[x] = total * scale
 
 
 @step

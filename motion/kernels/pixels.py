@@ -6,9 +6,6 @@ import numpy as np
 
 from motion.kernels.jit import kernel, step
 
-# Its length is a block's side. Numba knows that when it compiles, and unrolls the loops over it.
-Block = tuple[int, ...]
-
 
 @step
 def _change(a: Any, b: Any) -> Any:
@@ -29,23 +26,6 @@ def count_changes(frames: Any, stride: int, delta: int, out: Any) -> None:
             for x in range(len(before)):
                 count = np.uint16(count + (_change(before[x], after[x]) > np.uint8(delta)))
             out[t] += count
-
-
-@kernel
-def block_means(planes: Any, block: Block, gain: float, out: Any) -> None:
-    """Write `gain` times the mean of each block of `planes` [N, H, W]."""
-    side = len(block)
-    scale = np.float32(gain / side**2)
-    for n in range(len(out)):
-        plane = planes[n]
-        for y in range(out.shape[1]):
-            means = out[n, y]
-            for x in range(len(means)):
-                total = np.float32(0)
-                for i in range(side):
-                    for j in range(side):
-                        total += np.float32(plane[np.uint64(y * side + i), np.uint64(x * side + j)])
-                means[x] = total * scale
 
 
 @step

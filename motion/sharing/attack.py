@@ -15,8 +15,8 @@ from motion.audit.results import STRONGEST
 from motion.audit.threats.naming import predict_column
 from motion.core.clips import Clip
 from motion.core.progress import progress
-from motion.descriptors.fisher import SAMPLE, Vocabulary
-from motion.descriptors.patches import patches_of
+from motion.descriptors.fisher import SAMPLED_PATCHES, Vocabulary
+from motion.descriptors.patches import describe_patches
 from motion.sharing.folds import SEED, assign_roles, segments_as_videos, testable_clips
 from motion.sharing.streams import StreamCopy
 
@@ -25,7 +25,7 @@ LEAK_P_VALUE = 0.01  # up to this, an attack is clearly above chance
 VOCABULARY_CLIPS = 256
 # Of each clip, however few there are. A Fisher vector holds what the vocabulary did not fit, so one
 # that has seen all the patches of a few clips would hide what each person's have in common.
-VOCABULARY_PATCHES = SAMPLE // VOCABULARY_CLIPS
+VOCABULARY_PATCHES = SAMPLED_PATCHES // VOCABULARY_CLIPS
 
 
 class Untested(NamedTuple):
@@ -99,7 +99,7 @@ def attack_export(
 def fit_vocabulary(copy: StreamCopy, ids: Sequence[str]) -> Vocabulary:
     """Learn a vocabulary from the first `VOCABULARY_CLIPS` of these clips, without any label."""
     clips = (copy.read(clip_id) for clip_id in ids[:VOCABULARY_CLIPS])
-    patches = (patches_of(copy.stream.fields(stored), VOCABULARY_PATCHES) for stored in clips)
+    patches = (describe_patches(copy.stream.fields(stored), VOCABULARY_PATCHES) for stored in clips)
     return Vocabulary.fit(patches, SEED)
 
 
@@ -134,6 +134,6 @@ def _fisher_vectors(copy: StreamCopy, ids: Sequence[str]) -> np.ndarray:
     vocabulary = fit_vocabulary(copy, ids)
     vectors = []
     for clip_id in progress(ids, len(ids)):
-        patches = patches_of(copy.stream.fields(copy.read(clip_id)))
+        patches = describe_patches(copy.stream.fields(copy.read(clip_id)))
         vectors.append(vocabulary.encode(patches).ravel())
     return np.stack(vectors)

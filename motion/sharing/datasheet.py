@@ -226,6 +226,3 @@ def _count(number: int, noun: str) -> str:
     if number == 0:
         return f"no {noun}"
     return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
-datasheet = compose_datasheet  # MOVED

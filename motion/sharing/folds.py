@@ -10,7 +10,7 @@ from motion.audit.designs.roles import ClipRole, RoleTable
 from motion.audit.designs.sampling import collect_sets, first_of_each, interleave, shuffle
 from motion.core.clips import Clip
 from motion.core.files import digest
-from motion.datasets.views import deal
+from motion.datasets.benchmarks.folds import assign_folds
 
 N_FOLDS = 3
 SEED = 0  # so that exporting again is no new roll of the dice
@@ -47,7 +47,7 @@ def assign_roles(clips: Sequence[Clip], column: str) -> RoleTable:
     first_clips = first_of_each(sample, lambda clip: clip.video)
     person_of_video = {video: clip.attributes[column] for video, clip in first_clips.items()}
     action_of_video = {video: clip.label for video, clip in first_clips.items()}
-    fold_of_video = deal(person_of_video, N_FOLDS, SEED, action_of_video)
+    fold_of_video = assign_folds(person_of_video, N_FOLDS, SEED, action_of_video)
 
     # Where a video shows several people, all of someone's videos may have come to one fold.
     videos = _videos_by_person(sample, column)

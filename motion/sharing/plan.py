@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from motion.core.errors import InputError
-from motion.datasets.people import person_columns
+from motion.datasets.tables.people import person_columns
 from motion.sharing.attack import AttackResult, Untested, attack_export
 from motion.sharing.names import ExportNames
 from motion.sharing.options import ExportOptions
@@ -39,8 +39,6 @@ class ExportPlan:
     names: ExportNames
     tables: dict[str, SideTable]
     results: list[AttackResult | Untested]
-    choice = property(lambda self: self.options)  # DROP
-    without_motion = property(lambda self: self.n_without_motion)  # DROP
 
     @property
     def leaks(self) -> list[AttackResult]:
@@ -149,6 +147,3 @@ def _person_columns(source: SourceStore, options: ExportOptions) -> list[str]:
 
 def _p_value_or_last(result: AttackResult | Untested) -> float:
     return result.p_value if isinstance(result, AttackResult) else math.inf
-
-
-Plan = ExportPlan  # MOVED

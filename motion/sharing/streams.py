@@ -8,7 +8,6 @@ from tqdm import tqdm
 
 from motion.core.clips import Clip
 from motion.core.errors import InputError
-from motion.core.flaws import Flaw
 from motion.extraction.cpu import Chunk
 from motion.sharing.options import ExportOptions
 from motion.sharing.source import SourceStore
@@ -16,8 +15,10 @@ from motion.store.reader import StreamReader, chosen_streams
 from motion.store.secret import export_secret
 from motion.store.shards import decompress
 from motion.store.writer import StreamWriter, seal
-from motion.streams.kinds import FlowStream, Kind, Protection, Stream, strength_of
-from motion.streams.recipe import protecting
+from motion.streams.extractor import StreamClip
+from motion.streams.flow import Protection
+from motion.streams.kinds import FlowStream, Kind, Stream, protection_strength
+from motion.streams.recipe import private_recipe_for
 
 MAX_CACHED_CLIPS = 1000  # so that those which the attack has seen are not protected again
 
@@ -37,7 +38,7 @@ class StreamCopy:
     @property
     def strength(self) -> float | None:
         """The strength of the stream's protection, or None if it has none."""
-        return strength_of(self.stream)
+        return protection_strength(self.stream)
 
     def unkeyed_among(self, ids: set[str]) -> set[str]:
         """Return the clips protected with no secret, which anyone with their video can compute."""
@@ -114,9 +115,8 @@ class ProtectedCopy(StreamCopy):
         return export_secret(self._location, dry_run=self._dry_run)
 
     def _protect(self, clip_id: str) -> Chunk:
-        flaws = set[Flaw]()
-        stored = self.stream.from_source(self.reader.read(clip_id), flaws, self._secret)
-        return Chunk.of(self.stream, stored, flaws)
+        stored, flaws = self.stream.from_source(self.reader.read(clip_id), self._secret)
+        return Chunk.of(StreamClip(self.stream, stored, frozenset(flaws)))
 
 
 def choose_copies(
@@ -152,12 +152,14 @@ def _protected_flows(source: SourceStore, options: ExportOptions) -> list[Stream
     flows = chosen_streams(source.location, source.contents, options.recipe, only="flow")
     raw = [flow for flow in flows if not flow.protected]
     protected = [flow for flow in flows if flow.protected]
-    allowed = [protecting(flow).at_strength(options.strength).streams()["flow"] for flow in raw]
+    allowed = [
+        private_recipe_for(flow).at_strength(options.strength).streams()["flow"] for flow in raw
+    ]
     for flow in protected:
-        if options.strength is None or options.strength == strength_of(flow):
+        if options.strength is None or options.strength == protection_strength(flow):
             allowed.append(flow)
     if not allowed:
-        strengths = " and ".join(sorted({f"{strength_of(flow):g}" for flow in protected}))
+        strengths = " and ".join(sorted({f"{protection_strength(flow):g}" for flow in protected}))
         raise InputError(
             f"this flow is protected already, at strength {strengths}. Leave --strength out, or "
             "export from unprotected flow."

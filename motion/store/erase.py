@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
+from motion.core.clips import video_of
 from motion.core.errors import InputError, a_few
 from motion.core.files import remove_partials, write_text
 from motion.core.scores import LABEL
 from motion.core.settings import require
 from motion.store.checksums import CHECKSUMS, Versions
-from motion.store.erased import Key, Stretches, span_of, video_of
+from motion.store.erased import Key, Stretches, span_of
 from motion.store.export import remove_abandoned
 from motion.store.holdings import listed_keys
 from motion.store.manifest import WORK, ClipRow, Manifest, Shard

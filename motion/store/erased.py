@@ -2,12 +2,11 @@
 
 import json
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
-from motion.core.clips import Clip, video_digest
+from motion.core.clips import Clip, segment_bounds, video_digest, video_of
 from motion.core.errors import InputError, a_few
 from motion.core.files import digest, read_json, write_text
 from motion.store.manifest import WORK
@@ -15,11 +14,6 @@ from motion.video.fingerprints import without_checksum
 
 Key = tuple[str, str]  # a clip's id and fingerprint
 ERASED = f"{WORK}/erased.json"
-_SEGMENT = re.compile(r"@(\d[\d.]*(?:e[+-]\d+)?)-(end|\d[\d.]*(?:e[+-]\d+)?)$")
-
-
-def video_of(clip_id: str) -> str:
-    return _SEGMENT.sub("", clip_id)
 
 
 class Stretches:
@@ -84,7 +78,7 @@ def _named(clip_id: str, fingerprint: str) -> str:
 
 
 def _ends(clip_id: str) -> list[str]:
-    return list(found.groups()) if (found := _SEGMENT.search(clip_id)) else ["0", "end"]
+    return list(segment_bounds(clip_id))
 
 
 def _seconds(ends: list[str]) -> list[float]:

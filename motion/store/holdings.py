@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from motion.store.erased import Key, video_of
+from motion.core.clips import video_of
+from motion.store.erased import Key
 from motion.store.manifest import OWN_VIEW, ROOT, Manifest, SideTable
 from motion.store.metadata import stream_folders
 from motion.store.reader import read_contents, read_side_table

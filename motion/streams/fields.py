@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion.kernels.pixels import block_means
+from motion.kernels.histograms import block_means
 
 MAX_STEPS = 32  # that a clip is described in
 GRID = 56  # cells along the longer side, on which patches lie

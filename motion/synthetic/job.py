@@ -16,12 +16,12 @@ class RenderSpec(Settings):
 def main(spec: RenderSpec, context: Context) -> None:
     """Write the videos that are not there yet."""
     # The planner imports this module for its spec, and should not load the video libraries.
-    from motion.core.workers import in_order
+    from motion.core.workers import map_clips
     from motion.synthetic.render import write_video
 
     tasks = ((clip, spec.domain) for clip in spec.clips)
     n_workers = context.threads if context.threads > 1 else 0  # with 0, this process renders
-    for error in in_order(write_video, tasks, n_workers):
+    for error in map_clips(write_video, tasks, n_workers):
         if error:
             raise error
     print(f"rendered {len(spec.clips):,} clips")

@@ -26,7 +26,7 @@ SAMPLED_CLIPS = 64
 
 
 def measure_footage(
-    clips: Sequence[Clip], reading: Reading, cache: Path | None = None, least_share: float = 0
+    clips: Sequence[Clip], reading: Reading, cache: Path | None = None, min_share: float = 0
 ) -> Footage:
     """Return what is usual among clips, from a sample of them.
 
@@ -34,14 +34,14 @@ def measure_footage(
         clips: Those that cannot be read are passed over.
         reading: How they are read.
         cache: A file that keeps each clip's result, and so speaks for videos that are gone.
-        least_share: Of the sample. If less could be measured, nothing is known.
+        min_share: Of the sample. If less could be measured, nothing is known.
     """
     framing = Framing(**reading.reading())
     sample = sample_clips(clips)
     results = _probe_clips(
         sample, lambda clip: _measure(clip, framing), ["footage", framing], cache
     )
-    if len(results) < least_share * len(sample):
+    if len(results) < min_share * len(sample):
         return Footage()
     measured = [Footage(**values) for values in results.values()]
     aspects = [footage.aspect for footage in measured if footage.aspect]

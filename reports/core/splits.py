@@ -6,7 +6,7 @@ from motion.core.clips import Clip, is_binary
 from motion.core.files import digest
 from motion.core.scores import label_of
 from motion.core.settings import Settings
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 
 
 class Split(Settings):

@@ -17,15 +17,12 @@ from functools import cache
 from motion.core.plugins import find_subclasses
 from reports.forms.base import Form
 
-if __name__ == "":  # until a job's digest follows `find_subclasses`  # DROP
-    from reports.forms import audits, counts, episodes, latents, measurements, rejections, scores  # noqa  # fmt: skip  # DROP
-
 
 @cache
 def all_forms() -> dict[str, Form]:
     """Return the form that each value of `Cell.form` stands for."""
     forms = {}
-    for form_class in find_subclasses("reports.forms", Form):  # type: ignore[type-abstract]
+    for form_class in find_subclasses("reports.forms", Form):
         for name in form_class.names:
             forms[name] = form_class()
     return forms

@@ -12,8 +12,8 @@ from reports.core.estimates import (
     Result,
     Unavailable,
 )
+from reports.forms.audit_files import figures, load, spread
 from reports.forms.base import Form, Splits, make_result
-from reports.leakage import figures, load, spread
 from reports.metrics.accuracy import Top1
 from reports.metrics.audit import MaePValue, PValue
 from reports.metrics.base import Metric

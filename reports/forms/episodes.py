@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from motion.audit.intervals import of_mean
 from motion.core.scores import EpisodeScores
 from reports.core.estimates import Coverage, Interval, Outcome, Result, Unavailable, mean_of_trials
 from reports.core.splits import Split
 from reports.forms.base import Form, Splits, make_result
-from reports.intervals import of_mean
 from reports.metrics.accuracy import Top1
 from reports.metrics.base import Metric
 from reports.specs.table import Cell

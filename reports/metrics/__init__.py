@@ -38,9 +38,6 @@ from motion.core.plugins import find_subclasses
 from motion.core.settings import suggest
 from reports.metrics.base import Metric
 
-if __name__ == "":  # until a job's digest follows `find_subclasses`  # DROP
-    from reports.metrics import accuracy, attributes, audit, dataset, latents, model, rejection  # noqa  # fmt: skip  # DROP
-
 Part = Literal["value", "low", "high"]
 
 
@@ -79,7 +76,3 @@ def check_metric_name(name: str) -> str:
 
 # The type of a setting that names a metric.
 MetricName = Annotated[str, AfterValidator(check_metric_name)]
-
-
-def by_chance(shares, guess):  # type: ignore[no-untyped-def]  # noqa  # fmt: skip  # DROP
-    return {x: find_metric(x).by_chance(shares, guess) for x in ("top1", "balanced_top1", "macro_f1")}  # noqa  # fmt: skip  # DROP

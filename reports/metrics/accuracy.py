@@ -119,7 +119,7 @@ def _balancing_weights(truths: list[str]) -> np.ndarray:
 
 
 def _accuracy_interval(clips: _PooledClips, weights: np.ndarray) -> Interval:
-    from reports.intervals import by_groups
+    from motion.audit.intervals import by_groups
 
     low, high = by_groups(clips.hits, clips.groups, weights)
     return Interval(low, high)

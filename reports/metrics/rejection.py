@@ -86,7 +86,7 @@ class MissedUnknown(RejectionMetric):
 
 
 def _error_rate(is_wrong: np.ndarray, clips: Confidences) -> Estimate:
-    from reports.intervals import by_groups
+    from motion.audit.intervals import by_groups
 
     low, high = by_groups(is_wrong, clips.groups)
     return Estimate(

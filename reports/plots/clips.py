@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from motion.core.clips import Clip
 from motion.core.scores import LABEL
 from motion.store.reader import StreamReader
+from motion.streams.extractor import compute_streams
 from motion.streams.kinds import MhiStream, RgbStream
-from motion.streams.sample import computed
 from reports.core.trials import Prediction
 from reports.forms.scores import load_trials
 from reports.plots.cells import require_table
@@ -81,7 +81,7 @@ def _draw_from_video(clip: Clip, spec: FigureSpec) -> np.ndarray:
     framing: dict[str, Any] = spec.recipe.framing() | {"fit": "pad", "fps": None}
     stream_class = RgbStream if spec.show_rgb else MhiStream
     stream = stream_class(frames=FRAMES_PER_STRIP, size=EXAMPLE_SIZE, **framing)
-    (frames,) = computed(clip, [stream])
+    (frames,) = compute_streams(clip, [stream])
     return stream.draw(frames)
 
 

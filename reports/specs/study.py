@@ -53,7 +53,7 @@ class SensitiveAttribute(Settings):
         identity: Whether it tells groups apart, so that linking is tested.
         names_people: Only then may a report say that a body gives it away.
         testable: Whether the data allow an attack on it.
-        least_p: The smallest p-value that its design allows, before any correction.
+        min_p_value: The smallest p-value that its design allows, before any correction.
         notes: What its design leaves out.
     """
 
@@ -64,7 +64,7 @@ class SensitiveAttribute(Settings):
     identity: bool
     names_people: bool = False
     testable: bool = True
-    least_p: float = 0
+    min_p_value: float = 0
     notes: list[str] = []
 
     @property

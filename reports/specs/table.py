@@ -1,7 +1,6 @@
 """The spec of a table: its cells, and the jobs' outputs that each is computed from."""
 
 from pathlib import Path
-from typing import Any  # DROP
 
 from motion.core.settings import Settings
 from motion.streams.kinds import Stream
@@ -71,7 +70,6 @@ class Cell(Settings):
     metrics: list[MetricName]
     data: list[str]
     trials: list[Trial]
-    candidates: list[Any] = []  # DROP
     against: list[Trial] = []
     group: str | None = None
     meanings: dict[str, str] = {}

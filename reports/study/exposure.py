@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion.audit.results import STRONGEST, Audit
+from motion.audit.intervals import by_groups
+from motion.audit.results import STRONGEST, AuditResult
 from motion.core.files import write_secret
-from reports.intervals import by_groups
 from reports.specs.study import WHOLE_CLIP, Representation, SensitiveAttribute
 from reports.specs.table import TableSpec
 from reports.study.estimates import ResultKey
@@ -69,15 +69,15 @@ def rank_exposures(
 
 def _load_headline_audit(
     table: TableSpec, attribute: SensitiveAttribute, representation: Representation
-) -> Audit:
+) -> AuditResult:
     """A column of numbers has two such cells. The one that attacks it as classes has a top-1."""
     wanted = ResultKey.of(WHOLE_CLIP, representation, attribute.setting)
     cells = [cell for cell in table.cells if ResultKey(cell.method, cell.setting) == wanted]
     cell = next(cell for cell in cells if "top1" in cell.metrics)
-    return Audit.load(cell.trials[0].output_file)
+    return AuditResult.load(cell.trials[0].output_file)
 
 
-def _hits_by_group(audit: Audit, attribute: SensitiveAttribute) -> dict[str, np.ndarray]:
+def _hits_by_group(audit: AuditResult, attribute: SensitiveAttribute) -> dict[str, np.ndarray]:
     """Return whether the attacker was right about each clip. An identity is its own group."""
     hits = audit.guesses[STRONGEST] == audit.values
     if attribute.identity:

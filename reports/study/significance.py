@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
+from motion.audit.correction import WeightedPValue, correct_p_values, p_from_interval
 from reports.core.baselines import ACTION_ONLY, CHANCE
 from reports.specs.study import (
     LINKING,
@@ -16,7 +17,6 @@ from reports.specs.study import (
     SensitiveAttribute,
     StudySpec,
 )
-from reports.study.correction import Evidence, corrected, p_from_interval
 from reports.study.estimates import Estimates, ResultKey, StudyEstimate
 
 
@@ -27,7 +27,7 @@ class Attack(NamedTuple):
     numeric: bool
 
 
-Family = dict[Attack, Evidence]
+Family = dict[Attack, WeightedPValue]
 
 
 def count_families(study: StudySpec) -> int:
@@ -58,7 +58,7 @@ def _correct(
         families[attribute.name] |= _attribute_tests(estimates, study, attribute, representations)
     p_values: dict[Attack, float] = {}
     for family in families.values():
-        p_values |= corrected(family, count_families(study))
+        p_values |= correct_p_values(family, count_families(study))
 
     # Reconstruction is no column, and is corrected apart.
     reconstruction: Family = {}
@@ -66,7 +66,7 @@ def _correct(
         reconstruction |= _tests(
             estimates, [WHOLE_CLIP], representation, RECONSTRUCTION, "explained"
         )
-    return p_values | corrected(reconstruction, 1)
+    return p_values | correct_p_values(reconstruction, 1)
 
 
 def _attribute_tests(
@@ -116,7 +116,7 @@ def _tests(
         p = _uncorrected_p(estimate, chance)
         if p is not None:
             p_values[Attack(result, numeric=estimate.metric.has_attribute_unit)] = p
-    return {attack: Evidence(p, 1 / len(p_values)) for attack, p in p_values.items()}
+    return {attack: WeightedPValue(p, 1 / len(p_values)) for attack, p in p_values.items()}
 
 
 def _uncorrected_p(estimate: StudyEstimate, chance: StudyEstimate | None) -> float | None:

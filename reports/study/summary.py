@@ -1,6 +1,5 @@
 """Look up the estimates of a study, each with its corrected p-value."""
 
-from pathlib import Path  # DROP
 from typing import NamedTuple
 
 from motion.core.layout import STUDIES
@@ -46,8 +45,6 @@ class StudySummary:
     """
 
     def __init__(self, results: list[Result], study: StudySpec) -> None:
-        if isinstance(results, Path):  # DROP
-            results = load_results(STUDIES / study.name / "summary.csv")  # DROP
         self.study = study
         self.n_families = count_families(study)
         self.underfit: list[ResultKey] = []

@@ -11,7 +11,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
 from models.backbones.settings import Preprocessing
-from models.cdtd import classify, dynamics, episodes
+from models.cdtd import classify, dynamics, episodes, solver
 from models.cdtd.settings import ClassifierSpec, DynamicsSpec
 from models.core import device
 from models.features import extract, tune
@@ -23,9 +23,10 @@ from models.training.task import Task
 from motion.core.job import Context
 from motion.core.scores import Scores
 from tests import runs
+from tests.cdtd import SMALL_DYNAMICS, episodes_spec
+from tests.feature_files import CLASSES, write_features
 from tests.footage import FLOW
-from tests.models.test_cdtd import CLASSES, SMALL, features_of, spec_of
-from tests.models.test_tune import RESNET, write_clip
+from tests.image_models import RESNET, write_clip
 from tests.training import JOBS
 
 aten = torch.ops.aten
@@ -80,7 +81,7 @@ def run_on_meta(main, spec, output):
                 patch.setattr(module, "claim_device", lambda _: torch.device("meta"))
         patch.setattr(torch.optim, "AdamW", unfused_adamw)
         patch.setattr(torch, "autocast", cpu_autocast)
-        patch.setitem(episodes.BATCH_NUMBERS, "meta", 2**20)
+        patch.setitem(solver.VALUES_PER_BATCH, "meta", 2**20)
         main(spec, Context(output))
 
 
@@ -120,17 +121,21 @@ def tuning_spec(folder, backbone):
 
 def dynamics_spec(folder, prior):
     return DynamicsSpec(
-        dynamics=runs.changed(SMALL, prior=prior),
+        dynamics=runs.changed(SMALL_DYNAMICS, prior=prior),
         training=runs.SCHEDULE | ONE_STEP,
-        source=features_of(folder, "x"),
+        source=write_features(folder, "x"),
         seed=0,
     )
 
 
 def classifier_spec(folder, head):
     """Train CDTD's first stage in the folder, and return a spec of the second."""
-    common = {"training": runs.SCHEDULE | ONE_STEP, "source": features_of(folder, "x"), "seed": 0}
-    dynamics.main(DynamicsSpec(dynamics=SMALL, **common), Context(folder / "first"))
+    common = {
+        "training": runs.SCHEDULE | ONE_STEP,
+        "source": write_features(folder, "x"),
+        "seed": 0,
+    }
+    dynamics.main(DynamicsSpec(dynamics=SMALL_DYNAMICS, **common), Context(folder / "first"))
     bank = folder / "bank"
     save_file({"vectors": torch.eye(4, 7), "shares": torch.eye(4)}, bank)
     start = folder / "first/model"
@@ -235,7 +240,7 @@ def test_scores_and_features_keep_to_one_device(tmp_path, task):
 def test_episodes_keep_to_one_device(tmp_path, head):
     spec = classifier_spec(tmp_path, "nce")
     classify.main(spec, Context(tmp_path / "nce"))
-    run_on_meta(episodes.main, spec_of(tmp_path, spec.source, head), tmp_path / "scores")
+    run_on_meta(episodes.main, episodes_spec(tmp_path, spec.source, head), tmp_path / "scores")
     assert (tmp_path / "scores").exists()
 
 

@@ -17,8 +17,8 @@ from motion.extraction.run import extract
 from motion.store.writer import seal
 from tests import runs
 from tests.training import read_curve
-from workflow.config.layers import load_config, training_of
-from workflow.config.layout import Row
+from workflow.config.layers import load_config, stage_settings
+from workflow.config.rows import Row
 from workflow.data.planner import Planner
 from workflow.jobs.graph import Graph
 from workflow.learners.network import NetworkLearner
@@ -46,7 +46,7 @@ def test_each_kind_of_full_size_model_takes_a_step_on_real_clips(real_data, tmp_
     source = runs.listing(Source(stores=stores, listing=tmp_path / "listing"), examples)
 
     def training(stage, **changes):
-        return training_of(config, model, stage, Training).model_copy(update=ONE_STEP | changes)
+        return stage_settings(config, model, stage, Training).model_copy(update=ONE_STEP | changes)
 
     if config.models[model].per_frame:
         network = learner.network(attributes={"who": CLASSES}, frame_repeats=1)

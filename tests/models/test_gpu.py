@@ -21,8 +21,9 @@ from models.training.settings import EvaluationSpec, ProfileSpec
 from motion.core.job import Context
 from motion.core.scores import EpisodeScores, Scores
 from tests import runs
+from tests.cdtd import SMALL_DYNAMICS, episodes_spec
+from tests.feature_files import CLASSES, write_features
 from tests.footage import RGB, clip_of, sliding, write_video
-from tests.models.test_cdtd import CLASSES, SMALL, features_of, spec_of
 from tests.training import ALL_AUGMENTATIONS, every_task, interrupt, read_curve, train
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
@@ -131,9 +132,9 @@ def base(tmp_path_factory, request):
     """Both stages of CDTD's first phase."""
     folder = tmp_path_factory.mktemp("base")
     training = MIXED | {"mixed_precision": request.param}
-    common = {"training": training, "source": features_of(folder, "base"), "seed": 0}
+    common = {"training": training, "source": write_features(folder, "base"), "seed": 0}
     save_file({"vectors": torch.eye(4, 7)}, folder / "bank")
-    dynamics.main(DynamicsSpec(dynamics=SMALL, **common), Context(folder / "first", **GPU))
+    dynamics.main(DynamicsSpec(dynamics=SMALL_DYNAMICS, **common), Context(folder / "first", **GPU))
     common |= {"start": folder / "first/model", "classes": CLASSES, "text_bank": folder / "bank"}
     for head in ("ce", "nce"):
         classify.main(ClassifierSpec(head=head, **common), Context(folder / head, **GPU))
@@ -147,14 +148,14 @@ def test_cdtds_first_phase_learns_and_is_scored(base, tmp_path):
         models={head: base / head / "model" for head in ("ce", "nce")},
         classes={"ce": CLASSES, "nce": CLASSES},
         text_banks={"nce": base / "bank"},
-        test=features_of(tmp_path, "test", seed=1),
+        test=write_features(tmp_path, "test", seed=1),
     )
     assert_same_scores(cdtd_evaluate.main, spec, tmp_path)
 
 
 @pytest.mark.parametrize("head", ["ce", "nce", "linear_u", "clip"])
 def test_cdtds_episodes_equal_the_cpus(base, tmp_path, head):
-    spec = spec_of(base, features_of(tmp_path, "novel", seed=1), head)
+    spec = episodes_spec(base, write_features(tmp_path, "novel", seed=1), head)
     gpu, cpu = on_both(episodes.main, spec, tmp_path)
     expected = EpisodeScores.load(cpu).probabilities
     np.testing.assert_allclose(EpisodeScores.load(gpu).probabilities, expected, atol=1e-2)
@@ -162,7 +163,12 @@ def test_cdtds_episodes_equal_the_cpus(base, tmp_path, head):
 
 def test_the_known_answers_latents_equal_the_cpus(tmp_path):
     spec = KnownAnswerSpec(
-        process="tdrl", sequences=24, held_out=8, dynamics=SMALL, training=runs.SCHEDULE, seed=0
+        process="tdrl",
+        sequences=24,
+        held_out=8,
+        dynamics=SMALL_DYNAMICS,
+        training=runs.SCHEDULE,
+        seed=0,
     )
     gpu, cpu = on_both(known_answer.main, spec, tmp_path)
     np.testing.assert_allclose(np.load(gpu)["found"], np.load(cpu)["found"], atol=1e-2)

@@ -11,11 +11,12 @@ from models.training.settings import AttackSpec, EvaluationSpec, PretrainSpec, T
 from motion.cli import main
 from motion.core.job import Context
 from motion.core.scores import Scores
-from motion.synthetic.catalogue import Synthetic, catalogue
+from motion.datasets.formats.synthetic import synthetic_table
+from motion.synthetic.clips import Synthetic
 from motion.synthetic.render import write_video
 from tests import runs
 from tests.training import read_record
-from workflow.config.layers import load_config, training_of
+from workflow.config.layers import load_config, stage_settings
 
 pytestmark = pytest.mark.slow
 
@@ -32,7 +33,7 @@ def footage(tmp_path_factory):
     folder = tmp_path_factory.mktemp("footage")
     synthetic = Synthetic(domain="outdoors", actions=ACTIONS, per_class=9)
     sides = {"train": [], "test": []}
-    for clip in catalogue(synthetic, folder / "videos").clips:
+    for clip in synthetic_table(synthetic, folder / "videos").clips:
         write_video(clip, "outdoors")
         name = f"{clip.id}-{clip.fingerprint}"
         sides[clip.splits[0]].append(Example(name, "", clip.label, clip.attributes))
@@ -60,7 +61,7 @@ def test_a_studys_network_fits_its_clips_and_recognises_new_ones(
 ):
     """With left and right confused, a network would get about 83%. Chance is 17%."""
     train, test = footage
-    training = training_of(CONFIG, model, "study", Training)
+    training = stage_settings(CONFIG, model, "study", Training)
     network = shipped_network(model, classes=ACTIONS)
     spec = PretrainSpec(network=network, source=train, training=training, seed=0)
     pretrain.main(spec, Context(tmp_path))
@@ -75,7 +76,7 @@ def test_a_studys_network_fits_its_clips_and_recognises_new_ones(
 def test_an_attacker_fits_its_clips_from_single_frames_of_flow(tmp_path, footage):
     attributes = {name: ["0", "1"] for name in ("face", "gender", "relationship")}
     network = shipped_network("i3d_flow", attributes=attributes, frame_repeats=1)
-    training = training_of(CONFIG, "i3d_flow", "attack", Training)
+    training = stage_settings(CONFIG, "i3d_flow", "attack", Training)
     training = training.model_copy(update={"base_steps": training.base_steps // 2})
     spec = AttackSpec(network=network, source=footage[0], training=training, seed=0)
     attack.main(spec, Context(tmp_path))

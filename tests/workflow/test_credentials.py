@@ -17,7 +17,8 @@ from motion.store.reader import read_contents
 from tests.projects import jobs_in, run, warm_jobs, write_lab, write_yaml
 from tests.stores import files_of
 from tests.workflow.test_traces import naming, write
-from workflow.config.layers import load_config, varied
+from workflow.config.changes import apply_changes
+from workflow.config.layers import load_config
 from workflow.jobs.graph import Graph
 
 SECRETS = [b"passw0rd", b"t0ken"]
@@ -84,7 +85,7 @@ def test_config_keeps_no_secret_and_each_address_gets_its_own_back(server, folde
     stores = {"a": address, "b": address + "b", "c": "s3://bucket/day=1/c.zarr"}
     user = {"datasets": {name: {"store": store} for name, store in stores.items()}}
     config = load_config(user | {"text": {"writer": {"model": "m", "endpoint": endpoint}}})
-    changed = varied(config, {"text.writer.endpoint": endpoint}, {}, "a table")
+    changed = apply_changes(config, {"text.writer.endpoint": endpoint}, {}, "a table")
     assert not [x for x in SECRETS if x in changed.model_dump_json().encode()]
     assert addresses.with_secrets(config.text.writer.endpoint) == endpoint
     assert {x: addresses.with_secrets(config.datasets[x].store) for x in stores} == stores

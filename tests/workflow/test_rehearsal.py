@@ -17,7 +17,7 @@ from tests.footage import sliding, write_video
 from tests.projects import TINY, rows_of, run, warm_jobs, write_yaml
 from workflow.commands.progress import FailedJob
 from workflow.config.layers import CONFIG, load_config, merged
-from workflow.config.layout import TableLayout
+from workflow.layouts.table import TableLayout
 from workflow.rehearsal import cuts, folders, printing
 from workflow.rehearsal.__main__ import _failures, rehearse
 from workflow.rehearsal.clips import FullBenchmarks, choose_clips

@@ -6,13 +6,13 @@ import subprocess
 
 import numpy as np
 import pytest
+from reports.settings import UNDERFIT_ATTACKER
 
 import motion
 from models.cdtd.model import Cdtd
 from motion.cli import main
 from motion.cli import predict_main as predict
 from motion.extraction import cpu
-from reports.settings import UNDERFIT_ATTACKER
 from tests.projects import (
     jobs_in,
     rows_of,
@@ -131,8 +131,8 @@ def test_its_cdtd_model_gives_the_same_logits(lab):
 
 def test_each_kind_of_model_is_described_as_it_described_it(lab):
     from models.cdtd.settings import CdtdConfig
-    from models.core.settings import NetworkConfig
     from models.export.settings import RecogniserConfig
+    from models.networks.settings import NetworkConfig
 
     kinds = {"network": NetworkConfig, "cdtd": CdtdConfig, "frozen_features": RecogniserConfig}
     described = {path: json.loads(path.read_text()) for path in lab.rglob("model.json")}

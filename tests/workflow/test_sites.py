@@ -9,7 +9,7 @@ import pytest
 from motion import InputError
 from tests.commands import PARTITIONS, stand_in
 from tests.projects import LAB, command, run, write_lab
-from workflow.config.gpus import settled
+from workflow.config.gpus import settle_gpus
 from workflow.config.layers import load_config, merged
 from workflow.jobs import slurm
 from workflow.jobs.environment import PROJECT
@@ -125,9 +125,9 @@ def test_gpu_jobs_go_where_the_gpus_are(folder, monkeypatch, partitions, values,
     stand_in(folder, monkeypatch, sinfo=f"echo '{partitions}'")
     if isinstance(wanted, str):
         with pytest.raises(InputError, match=wanted):
-            settled(compute_of(**values), on_slurm=True)
+            settle_gpus(compute_of(**values), on_slurm=True)
     else:
-        found = settled(compute_of(**values), on_slurm=True)
+        found = settle_gpus(compute_of(**values), on_slurm=True)
         assert (found.gpus, found.gpu_partition) == wanted
 
 
@@ -138,7 +138,7 @@ A100 = "echo 'GPU 0: A100 (UUID: GPU-a1)'"
 def test_jobs_that_run_here_get_this_machines_gpu(folder, monkeypatch, capsys, driver, gpus):
     stand_in(folder, monkeypatch, nvidia_smi=driver)
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
-    assert settled(compute_of(), on_slurm=False).gpus == gpus
+    assert settle_gpus(compute_of(), on_slurm=False).gpus == gpus
     assert ("broken" in capsys.readouterr().err) == (not gpus)
 
 

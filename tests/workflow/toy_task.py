@@ -16,6 +16,6 @@ class HoldOutTask(LearnerTask):
 
     def plan_trials(self, learner: Learner, problem: Problem) -> Iterator[PlannedTrial]:
         used = problem.benchmarks.used(problem.target)
-        test = used.of(clip for clip in used.clips if clip.attributes["person"] == self.person)
-        train = used.of(clip for clip in used.clips if clip not in test.clips)
-        yield train_and_test(learner, TrainingSet(task=self.task, stage="study", clips=train), test)
+        test = used.subset(clip for clip in used.clips if clip.attributes["person"] == self.person)
+        train = used.subset(clip for clip in used.clips if clip not in test.clips)
+        yield train_and_test(learner, TrainingSet(stage="study", clips=train), test)

@@ -15,17 +15,17 @@ from motion.core.errors import InputError, a_few, describe_error
 from motion.core.files import read_text, read_yaml, write_text
 from motion.core.interrupts import RESUMABLE, take_interrupts
 from motion.core.layout import STORES, STUDY_HEADER, STUDY_OPTIONS, is_a_study
-from motion.datasets.benchmarks import Benchmarks
+from motion.datasets.benchmarks.catalogue import Benchmarks
 from motion.datasets.read import dataset_at
 from motion.datasets.settings import Dataset
 from motion.store.manifest import ROOT
 from motion.store.repair import repair_all
 from motion.store.sources import Sources
 from motion.workdir.claims import claimed_for_study
-from reports.extraction import findings
-from reports.settings import TableSpec
+from reports.results.extraction import read_extraction_issues
+from reports.specs.table import TableSpec
 from reports.study.brief import brief
-from reports.study.summary import StudySummary
+from reports.study.summary import load_summary
 from workflow.commands.progress import run_snakemake
 from workflow.config.layers import CONFIG, load_config, merged
 from workflow.data.planner import Planner
@@ -76,8 +76,8 @@ def study(
             return
         run_snakemake("--cores", str(cores))
     assert table.study is not None
-    print("", *brief(StudySummary(Path("summary.csv"), table.study)), "", sep="\n", flush=True)
-    for found in findings([table]).values():
+    print("", *brief(load_summary(table.study)), "", sep="\n", flush=True)
+    for found in read_extraction_issues([table]).values():
         for warning in found.warnings:
             print(f"warning: {warning}", file=sys.stderr)
         if found.skipped:

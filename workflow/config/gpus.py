@@ -83,6 +83,3 @@ def _describe_gpus(cluster: list[slurm.Nodes]) -> str:
         for gpu_type, count in nodes.gpus:
             offers.add(f"{count} {gpu_type or 'GPUs'} in {nodes.partition}")
     return a_few(sorted(offers), MAX_OFFERS_SHOWN) or "none"
-
-
-settled = settle_gpus  # MOVED

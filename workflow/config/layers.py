@@ -3,11 +3,10 @@
 from pathlib import Path
 from typing import Any, TypeVar
 
-from models.core.settings import Training
+from models.training.settings import Training
 from motion.core.errors import InputError
 from motion.core.files import read_yaml
 from motion.core.settings import require
-from workflow.config.changes import apply_changes as varied  # noqa  # fmt: skip  # MOVED
 from workflow.config.schema import Config, StageName
 from workflow.jobs.credentials import read_private_file, without_credentials
 from workflow.jobs.environment import PROJECT
@@ -107,6 +106,3 @@ def stage_settings(config: Config, model: str, stage: StageName, kind: type[Stag
         raise InputError(f"the stage {stage} does not fit this task")
     values = merged(defaults.model_dump(), config.models[model].training.get(stage, {}))
     return defaults.parse(values, f"config: models.{model}.training.{stage}")
-
-
-training_of = stage_settings  # MOVED

@@ -15,15 +15,21 @@ from pydantic import (
     model_validator,
 )
 
+from models.backbones.settings import Architecture
 from models.cdtd.settings import CdtdSettings
-from models.core.settings import Adaptation, Architecture, Attack, Pretraining, Share, Text
 from models.features.settings import FrozenEncoder
+from models.text.settings import Text
+from models.training.settings import Adaptation, Attack, Pretraining, Share
 from motion.core.settings import Name, Names, Settings, require
-from motion.datasets.settings import Sources
-from motion.streams.kinds import STREAM_SETS, Kind, Rgb, RgbStream, Size, Stream, Strength
-from motion.streams.recipe import Backend, Recipe
-from motion.video.framing import Sensor
-from reports.settings import Published
+from motion.datasets.settings import DataConfig
+from motion.extraction.backends import BackendChoice
+from motion.streams.base import Size
+from motion.streams.flow import Strength
+from motion.streams.kinds import STREAM_SETS, Kind, RgbStream, Stream
+from motion.streams.recipe import Recipe
+from motion.streams.rgb import Rgb
+from motion.video.sensors.base import SensorName
+from reports.specs.published import PublishedFigures
 from workflow.jobs.patterns import RULES
 
 StageName = Literal[
@@ -120,7 +126,7 @@ class Study(Settings):
     learners: Annotated[Names, Field(min_length=1)] = ["descriptors", "probe"]
     model_streams: str | None = None
     recipe: str | dict[str, Any] | None = None
-    sensor: Sensor | None = None
+    sensor: SensorName | None = None
     strength: Strength | None = None
     sweep: Annotated[list[Strength], Field(max_length=12)] = []
     size: Annotated[int, Field(ge=16, le=1024)] | None = None
@@ -159,7 +165,7 @@ class Report(Settings):
 class Extraction(Settings):
     """How stores are filled. `max_failed` is the share of the clips that may be skipped."""
 
-    backend: Backend
+    backend: BackendChoice
     max_failed: Share
     clips_per_job: PositiveInt
 
@@ -215,7 +221,7 @@ class Resources(Settings):
     runtime: PositiveInt  # minutes
 
 
-class Config(Sources):
+class Config(DataConfig):
     """The whole config. It inherits the keys `data_root`, `datasets` and `benchmarks`."""
 
     preset: str
@@ -238,7 +244,7 @@ class Config(Sources):
     extraction: Extraction
     compute: Compute
     resources: dict[str, Resources]
-    published: list[Published]
+    published: list[PublishedFigures]
 
     def streams(self) -> dict[Kind, Stream]:
         """Return the recipe's streams, and the RGB frames that are framed like them."""
@@ -264,7 +270,7 @@ class Config(Sources):
         That is named after a file or a folder, which may be a person's, so results do not name it.
         """
         studied = {self.benchmark(study.dataset).dataset for study in self.studies.values()}
-        return dataset in studied and self.datasets[dataset].format in ("table", "folders")
+        return dataset in studied and self.datasets[dataset].format_class.is_user_footage()
 
     def public_name(self, dataset: str) -> str:
         """Return what to call a dataset in the reason for an unavailable figure."""

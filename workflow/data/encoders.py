@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from models.core.settings import Architecture, NetworkConfig
+from models.backbones.settings import Architecture
 from models.features.settings import Extractor, FrozenEncoder, TuneSpec
+from models.networks.settings import NetworkConfig
 from motion.core.files import digest
 from motion.core.scores import LABEL
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
 from workflow.data.planner import Planner
 from workflow.data.texts import plan_text_bank

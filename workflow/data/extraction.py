@@ -6,8 +6,8 @@ from pathlib import Path
 
 from motion.core.clips import Clip
 from motion.core.files import digest
-from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.selection import batches
+from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.benchmarks.selection import batches
 from motion.extraction.job import ExtractionSpec
 from motion.streams.kinds import Stream
 from motion.synthetic.job import RenderSpec
@@ -49,7 +49,7 @@ class ExtractionJobs:
         new_clips = [clip for clip in clips if clip.id not in receipts]
         streams = [other for other in wanted if not self._has_any(store, other, new_clips)]
 
-        dataset = self._benchmarks.dataset_of(benchmark)
+        dataset = self._benchmarks.dataset_name(benchmark)
         for batch in batches(new_clips, self._config.extraction.clips_per_job):
             self._add_job(dataset, store, streams, batch)
         return sorted({receipts[clip.id] for clip in clips})

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from motion.core.clips import Clip
 from motion.core.errors import InputError, a_few
 from motion.core.settings import Settings
-from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.selection import Selection, batches
+from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.benchmarks.selection import Selection, batches
 from workflow.config.schema import Config
 from workflow.jobs.graph import Graph
 from workflow.jobs.patterns import RULES
@@ -101,7 +101,7 @@ class FeatureJobs:
             keys = [_key(clip) for clip in batch_clips]
             listing = self._graph.listing(keys)
             name = f"{clips.dataset}/{kind}-{whole.benchmark}.{listing.stem}"
-            assigned |= dict.fromkeys(keys, _Batch(name, whole.of(batch_clips)))
+            assigned |= dict.fromkeys(keys, _Batch(name, whole.subset(batch_clips)))
 
         needed = {assigned[_key(clip)] for clip in clips.clips}
         found = sorted(needed, key=lambda batch: batch.name)
@@ -120,7 +120,9 @@ class FeatureJobs:
                 continue
             # A file with a clip that has since changed or gone could not be made again.
             if all(key in current for key in file.keys):
-                clips = self._benchmarks.used(file.benchmark).of(current[key] for key in file.keys)
+                clips = self._benchmarks.used(file.benchmark).subset(
+                    current[key] for key in file.keys
+                )
                 assigned |= dict.fromkeys(file.keys, _Batch(file.name, clips))
 
     def _find_existing_files(self, dataset: str, kind: str) -> list[_ExistingFile]:
@@ -129,7 +131,7 @@ class FeatureJobs:
         for path in sorted(Path().glob(pattern)):
             benchmark, _, listing = path.stem.removeprefix(f"{kind}-").partition(".")
             is_known = benchmark in self._config.benchmarks or benchmark == dataset
-            if is_known and self._benchmarks.dataset_of(benchmark) == dataset:
+            if is_known and self._benchmarks.dataset_name(benchmark) == dataset:
                 keys = self._graph.listed(listing)
                 files.append(_ExistingFile(f"{dataset}/{path.stem}", benchmark, keys))
         return files

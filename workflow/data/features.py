@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from models.features.settings import Extractor, ExtractorSpec, StreamSource
-from motion.core.errors import InputError
-from motion.datasets.selection import Selection
+from motion.core.errors import InputError, UnavailableError
+from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
-from workflow.data.errors import UnavailableError
 from workflow.data.planner import Planner
 
 
@@ -54,9 +53,6 @@ def plan_stream_source(planner: Planner, kind: Kind, clips: Selection) -> Stream
     return StreamSource.model_construct(stream=stream, clips=clips.unlabelled(), rendered=rendered)
 
 
-footage_of = plan_stream_source  # MOVED
-
-
 def imported_features(planner: Planner, name: str, dataset: str) -> list[Path]:
     """Return a dataset's files in the config's `features.NAME`, and name jobs by their content.
 
@@ -73,6 +69,3 @@ def imported_features(planner: Planner, name: str, dataset: str) -> list[Path]:
             raise InputError(f"features.{name}: {path} is missing")
         planner.graph.outside(path, planner.checksum(path))
     return paths
-
-
-from workflow.data.encoders import plan_published_weights as published_weights  # noqa  # fmt: skip  # MOVED

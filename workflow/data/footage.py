@@ -47,7 +47,7 @@ def choose_footage(planner: Planner, benchmark: str, recipe: Recipe) -> Footage 
     """
     if recipe.footage != Footage():
         return recipe.footage
-    dataset = planner.benchmarks.dataset_of(benchmark)
+    dataset = planner.benchmarks.dataset_name(benchmark)
     if planner.config.datasets[dataset].synthetic:
         return Footage()  # its videos are all alike, and do not exist yet
 
@@ -97,8 +97,3 @@ def _still_serves(planner: Planner, benchmark: str, stream: Stream, clips: list[
             f"{stored_rate:g} frames a second, or study them in another folder."
         )
     return True
-
-
-footage_change = footage_override  # MOVED
-own_streams = stored_streams  # MOVED
-footage_for = choose_footage  # MOVED

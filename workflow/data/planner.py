@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any, Self
 
 from models.core.examples import Source
+from motion.core.errors import UnavailableError
 from motion.core.files import to_json
 from motion.core.layout import FINGERPRINTS
 from motion.core.scores import LABEL
-from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.identity import cached_checksum
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.benchmarks.selection import Selection
+from motion.datasets.footage.identity import cached_checksum
 from motion.streams.kinds import Kind, Stream
-from workflow.config.layers import varied
+from workflow.config.changes import apply_changes
 from workflow.config.schema import Config
-from workflow.data.errors import UnavailableError
 from workflow.data.feature_jobs import FeatureJobs
 from workflow.data.stores import Stores
 from workflow.jobs.graph import CACHE, Graph
@@ -54,7 +54,7 @@ class Planner:
         key = to_json([values, factors])
         if key not in self._variants:
             variant = copy.copy(self)
-            variant.config = varied(self.config, values, factors, where)
+            variant.config = apply_changes(self.config, values, factors, where)
             variant._variants = {}
             self._variants[key] = variant
         return self._variants[key]

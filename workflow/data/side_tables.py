@@ -1,9 +1,9 @@
 """Choose the columns that go into a store's side table. A study keeps only those that it uses."""
 
 from motion.core.clips import Clip
-from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.people import person_columns
-from motion.datasets.spreadsheet import column_name
+from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.tables.people import person_columns
+from motion.datasets.tables.spreadsheet import column_name
 from workflow.config.schema import Config, Study
 
 
@@ -37,6 +37,6 @@ def group_columns(config: Config, benchmarks: Benchmarks, benchmark: str) -> lis
 
 
 def _dataset_studies(config: Config, benchmarks: Benchmarks, benchmark: str) -> list[Study]:
-    dataset = benchmarks.dataset_of(benchmark)
+    dataset = benchmarks.dataset_name(benchmark)
     studies = config.studies.values()
-    return [study for study in studies if benchmarks.dataset_of(study.dataset) == dataset]
+    return [study for study in studies if benchmarks.dataset_name(study.dataset) == dataset]

@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from motion.core.clips import Clip
+from motion.core.errors import UnavailableError
 from motion.core.files import digest
-from motion.datasets.benchmarks import Benchmarks
+from motion.datasets.benchmarks.catalogue import Benchmarks
 from motion.extraction.job import ExtractionSpec, Receipt, Sealing
 from motion.store.erased import refuse_erased
 from motion.store.manifest import WORK
 from motion.store.reader import require_stream
 from motion.streams.kinds import Stream
 from workflow.config.schema import Config
-from workflow.data.errors import UnavailableError
 from workflow.data.extraction import EXTRACTION_JOB, ExtractionJobs
 from workflow.data.side_tables import group_columns, side_table_clips
 from workflow.jobs.graph import Graph
@@ -63,13 +63,14 @@ class Stores:
             UnavailableError: The dataset is a ready store with no stream of this kind.
             InputError: It has one, but with other settings.
         """
-        dataset = self._benchmarks.dataset_of(benchmark)
+        dataset = self._benchmarks.dataset_name(benchmark)
         store = self._benchmarks.ready_store(benchmark)
         if not store:
-            return str(self._benchmarks.own_store(dataset, rgb=not stream.is_motion))
+            return str(self._benchmarks.store_path(dataset, rgb=not stream.is_motion))
         contents = self._benchmarks.contents(store)
         if all(stored.kind != stream.kind for stored in contents.streams.values()):
-            raise UnavailableError(f"{dataset} is a store with no {stream.title}")
+            name = self._config.public_name(dataset)
+            raise UnavailableError(f"{name} is a store with no {stream.title}")
         require_stream(store, contents, stream)
         return store
 
@@ -102,8 +103,9 @@ class Stores:
     def require_videos(self, benchmark: str) -> None:
         """Raise `UnavailableError` unless all of a benchmark's clips have videos to decode."""
         if self._benchmarks.ready_store(benchmark):
-            dataset = self._benchmarks.dataset_of(benchmark)
-            raise UnavailableError(f"{dataset} is a store with no RGB")
+            dataset = self._benchmarks.dataset_name(benchmark)
+            name = self._config.public_name(dataset)
+            raise UnavailableError(f"{name} is a store with no RGB")
         n_deleted = self._n_deleted(benchmark)
         if n_deleted > 0:
             raise UnavailableError(
@@ -120,7 +122,7 @@ class Stores:
         table = self._benchmarks.located(benchmark)
         content = self._seal_content(benchmark)
         refuse_erased(Path(store), table.clips)
-        dataset = self._benchmarks.dataset_of(benchmark)
+        dataset = self._benchmarks.dataset_name(benchmark)
         receipt = self._next_receipt(benchmark, stream, recipe)
         sealing = Sealing(
             view=benchmark,
@@ -213,6 +215,3 @@ def _without_path(clip: Clip) -> tuple[object, ...]:
         clip.end,
         clip.fingerprint,
     )
-
-
-from workflow.data.errors import UnavailableError  # noqa  # fmt: skip  # MOVED

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from models.core.settings import DescriptionSpec, TextEncoder, TextSpec
 from models.text.descriptions import find_descriptions
+from models.text.settings import DescriptionSpec, TextEncoder, TextSpec
 from motion.core.errors import InputError, a_few
 from motion.core.files import digest
 from workflow.config.layers import CONFIG
@@ -50,9 +50,6 @@ def plan_text_bank(
     )
     content = "described" if descriptions or written else "labels"
     return planner.graph.run("text_bank", f"{len(classes)}-{content}", "models.text.bank", spec)
-
-
-text_bank = plan_text_bank  # MOVED
 
 
 def _named_descriptions(config: Config, benchmark: str) -> Path | None:

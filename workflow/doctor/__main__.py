@@ -7,7 +7,7 @@ from pathlib import Path
 from motion.cli.arguments import print_any_text
 from motion.core.errors import InputError, one_line_errors
 from motion.core.interrupts import quiet_interrupts, take_interrupts
-from workflow.config.gpus import settled
+from workflow.config.gpus import settle_gpus
 from workflow.config.layers import load_config, read_user_config
 from workflow.config.resources import rule_gpus
 from workflow.doctor import cluster, machine, node
@@ -44,7 +44,7 @@ def doctor(targets: list[str], configfile: list[str], config: list[str], submit:
 def _check_compute(planned: PlannedRun, submit: bool, folders: list[Path]) -> Findings:
     site = planned.config.compute
     on_slurm = submit or any((site.account, site.partition, site.gpu_partition)) or slurm.is_here()
-    compute = settled(site, on_slurm)
+    compute = settle_gpus(site, on_slurm)
     config, gpus = planned.config.model_copy(update={"compute": compute}), int(compute.gpus)
     yield from machine.check_torch(gpus, here=not on_slurm)
     if gpus:

@@ -14,12 +14,12 @@ from motion.extraction.cpu import extract_clip
 from motion.extraction.job import ExtractionSpec
 from motion.store.reader import StreamReader
 from motion.streams.extractor import Extractor
-from workflow.config.layout import table_files
 from workflow.config.schema import Config
 from workflow.data.planner import Planner
 from workflow.doctor.findings import Finding, Findings
 from workflow.jobs.graph import Graph
 from workflow.jobs.patterns import RULES, TARGETS
+from workflow.layouts.files import table_files
 from workflow.plan.targets import Targets
 
 SAMPLE = 3  # clips of each dataset that are decoded

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from models.core.plugins import home_of
+from models.core.user_code import find_source_root
 from motion.core.files import digest
 from workflow.jobs.environment import PACKAGES, PROJECT
 from workflow.jobs.syntax import (
@@ -31,14 +31,16 @@ VERSIONED_MODULES = (
     "motion.video",
     "motion.extraction",
     "motion.store",
-    "motion.streams.flow",
+    "motion.streams.flow_methods",
+    "motion.streams.extractor",
     "motion.streams.sample",
     "motion.core.workers",
     "motion.core.faults",
 )
+DESCRIPTOR_KERNELS = "motion.kernels.histograms"  # which no stream's version stands for
 # Modules whose names end so are followed method by method. All jobs share their classes, and no
 # library calls their public methods, so only those count that the job's code names.
-MODULES_SPLIT_BY_METHOD = ("settings", "motion.streams.kinds")
+MODULES_SPLIT_BY_METHOD = ("settings", "streams.base", "streams.flow", "streams.mhi", "streams.rgb")
 
 
 class _Module(NamedTuple):
@@ -88,7 +90,10 @@ class _CodeSearch:
 
     def _follow(self, reference: Reference) -> None:
         module_name, name = reference
-        if not module_name.startswith(PACKAGES) or module_name.startswith(VERSIONED_MODULES):
+        is_versioned = (
+            module_name.startswith(VERSIONED_MODULES) and module_name != DESCRIPTOR_KERNELS
+        )
+        if is_versioned or not module_name.startswith(PACKAGES):
             return
         module = self._read(module_name, PROJECT)
         if module is None:
@@ -130,7 +135,7 @@ def _user_code(entry: str) -> dict[str, list[str]]:
         name = waiting.pop()
         if not name or name in texts:
             continue
-        module = _read_module(name, home_of(name, entry))
+        module = _read_module(name, find_source_root(name, entry))
         if module is None:
             continue
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from models.core.settings import Architecture
+from models.backbones.settings import Architecture
 from motion.core.clips import Clip
 from motion.core.errors import InputError
 from motion.core.files import digest, write_text

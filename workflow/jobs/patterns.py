@@ -13,7 +13,7 @@ class Pattern:
     """The outputs and the command of one rule. Every rule runs a module on a spec.
 
     Attributes:
-        does: What the rule does, as `snakemake --list-rules` says it.
+        description: What the rule does, as `snakemake --list-rules` says it.
         stem: The start of its outputs' paths, with its wildcards.
         endings: The rest of each output's path. The first is what other jobs' specs name.
         argument_ending: The ending of the path that its module is given, if it has several outputs.
@@ -27,7 +27,7 @@ class Pattern:
         reported: Its caption and category in `snakemake --report`, if it is in that.
     """
 
-    does: str
+    description: str
     stem: str
     endings: tuple[str, ...] = ("",)
     argument_ending: str | None = None
@@ -61,49 +61,49 @@ class Pattern:
 
 RULES = {
     "render": Pattern(
-        does="Write a demo dataset's videos",
+        description="Write a demo dataset's videos",
         stem="cache/footage/{dataset}/{name}.rendered",
         by_code=False,
         orders_only=True,
     ),
     "extract": Pattern(
-        does="Append a batch of clips to a store",
+        description="Append a batch of clips to a store",
         stem="{store}/.work/extracted/{name}",
         options=_GPU_OPTIONS,
         by_code=False,
         orders_only=True,
     ),
     "seal": Pattern(
-        does="Check a stream, and make it readable",
+        description="Check a stream, and make it readable",
         stem="{store}/.work/sealed/{name}",
         by_code=False,
         orders_only=True,
     ),
     "download": Pattern(
-        does="Fetch published weights",
+        description="Fetch published weights",
         stem="cache/weights/{name}.safetensors",
         local=True,
         by_code=False,
         orders_only=True,
     ),
     "describe": Pattern(
-        does="Have a language model describe classes",
+        description="Have a language model describe classes",
         stem="results/descriptions/{name}.yaml",
         local=True,
         by_code=False,
     ),
     "text_bank": Pattern(
-        does="Encode classes' texts",
+        description="Encode classes' texts",
         stem="results/text/{name}.safetensors",
         local=True,
     ),
     "features": Pattern(
-        does="Cache frozen features",
+        description="Cache frozen features",
         stem="cache/features/{name}.safetensors",
         options=_DEVICE_OPTIONS,
     ),
     "train": Pattern(
-        does="Train a model",
+        description="Train a model",
         stem="results/runs/{name}",
         # A checkpoint is no output, since Snakemake deletes those before a retry.
         endings=(*_MODEL_FILES, "/curve.csv", "/run.json"),
@@ -111,37 +111,37 @@ RULES = {
         options=_DEVICE_OPTIONS + " --checkpoint-seconds {resources.checkpoint_seconds}",
     ),
     "evaluate": Pattern(
-        does="Score test clips",
+        description="Score test clips",
         stem="results/runs/{name}.npz",
         options=_DEVICE_OPTIONS,
         grouped=True,
     ),
     "experiment": Pattern(
-        does="Train and score in one job",
+        description="Train and score in one job",
         stem="results/experiments/{name}.npz",
         options=_DEVICE_OPTIONS,
     ),
     "measure": Pattern(
-        does="Measure a model",
+        description="Measure a model",
         stem="results/measurements/{name}.json",
         options=_DEVICE_OPTIONS,
     ),
     "pack": Pattern(
-        does="Leave a study's model in one folder",
+        description="Leave a study's model in one folder",
         stem="results/studies/{name}",
         endings=_MODEL_FILES,
         argument_ending="/model",
     ),
     "table": Pattern(
-        does="Compute a table from saved scores",
+        description="Compute a table from saved scores",
         stem="results/{name}",
-        endings=(".csv", ".md", ".tex"),
+        endings=(".csv", ".md", ".tex", ".estimates.json"),
         argument_ending=".csv",
         local=True,
         reported="table",
     ),
     "figure": Pattern(
-        does="Draw a figure",
+        description="Draw a figure",
         stem="results/{name}",
         endings=(".png", ".pdf"),
         argument_ending=".png",
@@ -149,7 +149,7 @@ RULES = {
         reported="figure",
     ),
     "html": Pattern(
-        does="Gather tables and figures in one page",
+        description="Gather tables and figures in one page",
         stem="results/{name}.html",
         local=True,
     ),

@@ -2,7 +2,7 @@
 
 from motion.core.files import read_yaml
 from motion.core.settings import Settings
-from reports.settings import FigureKind
+from reports.specs.figure import FigureKind
 from workflow.config.layers import CONFIG
 
 

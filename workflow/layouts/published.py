@@ -5,19 +5,19 @@ from typing import get_args
 from motion.core.errors import InputError
 from motion.core.files import read_yaml
 from motion.core.settings import require
-from reports.settings import Published
+from reports.specs.published import PublishedFigures
 from workflow.config.layers import CONFIG
 from workflow.config.schema import Config, StageName
 from workflow.layouts.files import table_files
 
 
-def published_figures(config: Config, table: str) -> list[Published]:
+def published_figures(config: Config, table: str) -> list[PublishedFigures]:
     """Return our and the user's figures for a table, and all the losses, which any may show."""
     path = CONFIG / "published.yaml"
     entries = read_yaml(path)
     if not isinstance(entries, list):
         raise InputError(f"{path} must be a list")
-    ours = [Published.parse(entry, path) for entry in entries]
+    ours = [PublishedFigures.parse(entry, path) for entry in entries]
     everything = [*ours, *config.published]
     return [entry for entry in everything if entry.table == table or entry.metric == "loss"]
 

@@ -97,6 +97,3 @@ def _usual_methods(classes: LearnerClasses, config: Config) -> list[str]:
 @cache
 def _find_classes() -> list[type[Learner]]:
     return find_subclasses(__name__, Learner)
-
-
-learners = learner_classes  # MOVED

@@ -13,18 +13,19 @@ To add a learner, put one file in this package, with a subclass of `Learner` tha
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from models.audit.settings import Cue, View
-from models.core.settings import Architecture, Attack, NetworkConfig
+from models.backbones.settings import Architecture
+from models.networks.settings import NetworkConfig
+from models.training.settings import Attack
 from motion.core.clips import video_digest
-from motion.core.errors import InputError, a_few
+from motion.core.errors import InputError, UnavailableError, a_few
 from motion.core.scores import LABEL
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import streams_title
-from workflow.config.layout import Row, TaskName
+from workflow.config.rows import Row
 from workflow.config.schema import Config, StageName
-from workflow.data.errors import UnavailableError
 from workflow.data.planner import Planner
 
 
@@ -32,7 +33,6 @@ class TrainingSet(NamedTuple):
     """What a task gives a learner to learn from.
 
     Attributes:
-        task: The name of the task.
         stage: The section of the config's `training` that applies.
         clips: The labelled clips.
         targets: What to predict of them: `label`, which is the action, or some attributes.
@@ -40,9 +40,11 @@ class TrainingSet(NamedTuple):
         base: A benchmark of other classes, which a few-shot learner may learn from first.
         group: The attribute to keep apart, where a learner chooses its settings on these clips.
         left_out: The benchmark's classes that these clips lack on purpose.
+        start: Whether a network starts from `scratch`, from its `pretrained` model, or by default
+            as its paper has it.
+        is_attack: Whether the row is an attacker's, whose title may say what it was shown.
     """
 
-    task: TaskName
     stage: StageName
     clips: Selection
     targets: Sequence[str] = (LABEL,)
@@ -50,6 +52,8 @@ class TrainingSet(NamedTuple):
     base: str | None = None
     group: str | None = None
     left_out: frozenset[str] = frozenset()
+    start: Literal["scratch", "pretrained"] | None = None
+    is_attack: bool = False
 
     def check_values(self) -> None:
         """Raise `InputError` unless some target has two or more values among the clips."""
@@ -303,5 +307,3 @@ class Learner(ABC):
     def cannot(self, action: str) -> UnavailableError:
         """Return the error to raise where this learner cannot do something, such as `be saved`."""
         return UnavailableError(f"{self.row.method} cannot {action}")
-
-    _cannot = cannot  # DROP

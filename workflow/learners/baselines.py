@@ -1,6 +1,6 @@
 """What can be guessed without looking at a clip."""
 
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from workflow.learners.base import Fit, Learner, TrainingSet
 
 

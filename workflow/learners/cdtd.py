@@ -21,10 +21,10 @@ from models.cdtd.settings import (
     LayersSpec,
 )
 from models.features.settings import Problem
+from motion.core.errors import UnavailableError
 from motion.core.files import digest
 from motion.core.scores import LABEL
-from motion.datasets.selection import Selection
-from workflow.data.errors import UnavailableError
+from motion.datasets.benchmarks.selection import Selection
 from workflow.data.texts import UndescribedError, plan_text_bank
 from workflow.learners.base import Fit, TrainingSet
 from workflow.learners.frozen import FrozenFeaturesLearner
@@ -244,6 +244,6 @@ def _hold_out_classes(base: Selection, n_held_out: int) -> tuple[Selection, Sele
         )
     shuffled = sorted(base.classes, key=digest)
     held_out_classes = set(shuffled[:n_held_out])
-    kept = base.of(clip for clip in base.clips if clip.label not in held_out_classes)
-    held_out = base.of(clip for clip in base.clips if clip.label in held_out_classes)
+    kept = base.subset(clip for clip in base.clips if clip.label not in held_out_classes)
+    held_out = base.subset(clip for clip in base.clips if clip.label in held_out_classes)
     return kept, held_out.sample(MAX_HELD_OUT_CLIPS, seed=0)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from models.features.settings import NearestTextSpec
 from motion.core.scores import LABEL
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from workflow.data.texts import plan_text_bank
 from workflow.learners.base import Fit, TrainingSet
 from workflow.learners.frozen import FrozenFeaturesLearner

@@ -7,7 +7,7 @@ from models.descriptors.settings import SaveSpec, ScoresSpec, VectorsSpec, Vocab
 from models.export.settings import timed_clips
 from models.features.settings import FeatureSource
 from motion.core.files import digest
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
 from workflow.data.features import plan_stream_source
 from workflow.data.footage import VIDEO_PROBES
@@ -70,7 +70,7 @@ class DescriptorsLearner(Learner):
         """Plan each stream's vocabulary, from a seeded sample of the clips and no label."""
         seed = self.config.seed
         shuffled = sorted(train.clips, key=lambda clip: digest([seed, clip.id]))
-        sample = train.of(shuffled[:MAX_VOCABULARY_CLIPS])
+        sample = train.subset(shuffled[:MAX_VOCABULARY_CLIPS])
         paths = {}
         for kind in self.streams:
             spec = VocabularySpec(footage=plan_stream_source(self.planner, kind, sample), seed=seed)

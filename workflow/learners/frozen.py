@@ -3,17 +3,17 @@
 from pathlib import Path
 from typing import ClassVar
 
-from models.core.settings import TextEncoder
 from models.export.settings import PackSpec
 from models.features.settings import Extractor, FeatureSource, Problem
+from models.text.settings import TextEncoder
 from motion.core.clips import TRAIN
+from motion.core.errors import UnavailableError
 from motion.core.scores import LABEL
 from motion.core.settings import require
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import STREAM_SETS, Kind, streams_title
-from workflow.config.layout import Row
+from workflow.config.rows import Row
 from workflow.data.encoders import image_extractor, plan_tuning
-from workflow.data.errors import UnavailableError
 from workflow.data.features import imported_features, plan_features
 from workflow.data.footage import VIDEO_PROBES
 from workflow.data.planner import Planner

@@ -7,34 +7,33 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from models.core.settings import (
+from models.backbones.settings import Architecture
+from models.export.settings import PackSpec
+from models.networks.settings import NetworkConfig
+from models.training.settings import (
     Adaptation,
     AdaptSpec,
-    Architecture,
     Attack,
     AttackSpec,
     EvaluationSpec,
-    NetworkConfig,
     Pretraining,
     PretrainSpec,
     ProfileSpec,
     RunSpec,
     Training,
 )
-from models.export.settings import PackSpec
 from motion.core.clips import TRAIN, is_binary
-from motion.core.errors import InputError
+from motion.core.errors import InputError, UnavailableError
 from motion.core.files import digest
 from motion.core.scores import LABEL
-from motion.datasets.selection import Selection
-from motion.datasets.table import Table
+from motion.datasets.benchmarks.selection import Selection
+from motion.datasets.table import ClipTable
 from motion.predict.settings import MODEL_CONFIG, WEIGHTS
 from motion.streams.kinds import STREAM_SETS, streams_title
-from workflow.config.layers import training_of
-from workflow.config.layout import Row
+from workflow.config.layers import stage_settings
+from workflow.config.rows import Row
 from workflow.config.schema import Config, Model
 from workflow.data.encoders import network_config, plan_published_weights
-from workflow.data.errors import UnavailableError
 from workflow.data.footage import VIDEO_PROBES, footage_override
 from workflow.data.planner import Planner
 from workflow.data.texts import plan_text_bank
@@ -94,7 +93,7 @@ class NetworkLearner(Learner):
             if has_one_run and not self.architecture.pretrained:
                 remarks.append("from scratch")
             if not has_one_run and fit.data.stage == "few_shot":
-                training = training_of(self.config, self.name, "few_shot", Pretraining)
+                training = stage_settings(self.config, self.name, "few_shot", Pretraining)
                 if not training.frozen:
                     remarks.append("not frozen")
         return self.architecture_in(fit).title(*remarks, sensor=self.config.recipe.sensor)
@@ -102,9 +101,9 @@ class NetworkLearner(Learner):
     def fit(self, data: TrainingSet) -> Fit:
         """Plan an attack, an adaptation or supervised training, after any pretraining."""
         # Only the paper's models are pretrained for every task. The ablations start from scratch.
-        is_papers_model = self.architecture.text_aligned and data.task != "train"
+        is_papers_model = self.architecture.text_aligned and data.start != "scratch"
         start = Fit()
-        if is_papers_model or data.task == "few_shot":
+        if is_papers_model or data.start == "pretrained":
             start = self.pretrained() or Fit()
 
         if list(data.targets) != [LABEL]:
@@ -121,7 +120,7 @@ class NetworkLearner(Learner):
             bank = self._plan_texts(classes, test.benchmark, self.config.training.pretrain)
             options = {"classes": classes, "text_bank": bank}
         elif list(fit.data.targets) != [LABEL]:
-            attack = training_of(self.config, self.name, fit.data.stage, Attack)
+            attack = stage_settings(self.config, self.name, fit.data.stage, Attack)
             options = {"frames": attack.test_frames, "each_epoch": attack.keep_epochs}
         source = self._test_planner(fit).source(self.streams, test)
         spec = EvaluationSpec(model=fit.models[0], source=source, seed=self.config.seed, **options)
@@ -179,7 +178,7 @@ class NetworkLearner(Learner):
             return None
         if not isinstance(role, dict):
             clips = self.planner.benchmarks.part(str(role), 1, TRAIN)
-            return self._plan_supervised(TrainingSet("train", "pretrain", clips), start=Fit())
+            return self._plan_supervised(TrainingSet("pretrain", clips), start=Fit())
         if self.name not in role:
             raise UnavailableError(f"roles.pretraining names no saved {self.name}")
         return self._take_saved_model(role[self.name].expanduser())
@@ -217,7 +216,7 @@ class NetworkLearner(Learner):
 
     def _plan_supervised(self, data: TrainingSet, start: Fit) -> Fit:
         """Plan training on labels, and on texts too if the model is text-aligned."""
-        training = training_of(self.config, self.name, data.stage, Pretraining)
+        training = stage_settings(self.config, self.name, data.stage, Pretraining)
         classes = self.planner.benchmarks.classes(data.clips, data.left_out)
         bank = None
         if self.architecture.text_aligned:
@@ -231,7 +230,7 @@ class NetworkLearner(Learner):
 
     def _plan_adaptation(self, data: TrainingSet, unlabelled: Selection, start: Fit) -> Fit:
         """Plan training on labelled clips of one domain, and unlabelled ones of another."""
-        training = training_of(self.config, self.name, data.stage, Adaptation)
+        training = stage_settings(self.config, self.name, data.stage, Adaptation)
         classes = self.planner.benchmarks.classes(data.clips)
         if training.text_head:
             network = self.network(classes=classes)
@@ -245,7 +244,7 @@ class NetworkLearner(Learner):
 
     def _plan_attack(self, data: TrainingSet, start: Fit) -> Fit:
         """Plan training to predict attributes, on the clips that have any of them."""
-        training = training_of(self.config, self.name, data.stage, Attack)
+        training = stage_settings(self.config, self.name, data.stage, Attack)
         if self.row.view == "frame":
             training = training.model_copy(update={"repeats": training.repeats or 1})
         elif self.row.view == "clip":
@@ -254,7 +253,7 @@ class NetworkLearner(Learner):
         if frame_repeats and self.architecture.per_frame:
             frame_repeats = 1  # only a video backbone needs a frame more than once
 
-        clips = data.clips.knowing(data.targets)
+        clips = data.clips.with_attributes(data.targets)
         values = _attribute_values(clips, data.targets)
         network = self.network(attributes=values, frame_repeats=frame_repeats)
         fit = self._plan_run(AttackSpec, data._replace(clips=clips), start, network, training)
@@ -313,7 +312,7 @@ def _attribute_values(clips: Selection, attributes: Sequence[str]) -> dict[str, 
     Raises:
         InputError: Another attribute has fewer than two values among the clips.
     """
-    values = Table(clips.clips, []).attributes()
+    values = ClipTable(clips.clips, []).attributes()
     for name, found in values.items():
         if is_binary(found):
             values[name] = ["0", "1"]

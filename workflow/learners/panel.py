@@ -16,20 +16,21 @@ from models.audit.settings import (
     PanelSpec,
     ReconstructionSpec,
 )
-from models.core.settings import Architecture
+from models.backbones.settings import Architecture
 from models.features.settings import FeatureSource
 from motion.audit.attackers import find_attackers
 from motion.audit.attackers.base import View, cue_key
 from motion.audit.designs.build import split_roles
 from motion.audit.results import COMBINED, STRONGEST, Threat
+from motion.core.errors import UnavailableError
 from motion.core.settings import require
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
-from workflow.config.layout import Row
-from workflow.data.features import footage_of, published_weights
+from workflow.config.rows import Row
+from workflow.data.encoders import plan_published_weights
+from workflow.data.features import plan_stream_source
 from workflow.data.planner import Planner
-from workflow.data.stores import UnavailableError
-from workflow.learners import learners
+from workflow.learners import learner_classes
 from workflow.learners.base import Fit, Learner, TrainingSet
 
 
@@ -45,7 +46,7 @@ class CueLearner(Learner):
     def title(self, fit: Fit | None) -> str:
         """Name the learner, and in the task `attack` say what it was shown."""
         title = super().title(fit)
-        if self.row.title or fit is None or fit.data is None or fit.data.task != "attack":
+        if self.row.title or fit is None or fit.data is None or not fit.data.is_attack:
             return title
         title += " (one frame)" if self._view(fit.data) == "frame" else " (whole clip)"
         if self.row.with_action:
@@ -60,9 +61,9 @@ class CueLearner(Learner):
         data = fit.data
         assert data is not None
         if test.benchmark != data.clips.benchmark:
-            raise self._cannot("train on one benchmark and test on another")
+            raise self.cannot("train on one benchmark and test on another")
         data.check_values()
-        clips = self.planner.benchmarks.used(test.benchmark).of(data.clips.clips + test.clips)
+        clips = self.planner.benchmarks.used(test.benchmark).subset(data.clips.clips + test.clips)
         view = self._view(data)
         panels = {}
         for target in data.targets:
@@ -110,7 +111,7 @@ class Dinov2Learner(CueLearner):
             model = Architecture(
                 backbone="image", streams=[kind], name=DINOV2_MODEL, pretrained=True
             )
-            weights = published_weights(self.planner, model)
+            weights = plan_published_weights(self.planner, model)
             features = _plan_cue_files(self.planner, kind, clips, "dinov2", weights, gpu=True)
             cues.append(Cue(attacker=self.name, features=features, part=part))
         return cues
@@ -142,9 +143,6 @@ def can_join_panel(learner: type[Learner]) -> bool:
     return learner.cues not in (Learner.cues, PanelLearner.cues)
 
 
-joins_panel = lambda _, learner: can_join_panel(learner)  # noqa: E731  # DROP
-
-
 def panel_attackers(planner: Planner) -> dict[str, type[Learner]]:
     """Return the learners in `audit.attackers`, by name.
 
@@ -152,7 +150,7 @@ def panel_attackers(planner: Planner) -> dict[str, type[Learner]]:
         InputError: The audit's config names a learner that cannot join the panel.
     """
     audit = planner.config.audit
-    known = learners(planner.config)
+    known = learner_classes(planner.config)
     eligible = [name for name, learner in known.items() if can_join_panel(learner)]
     for name in audit.attackers:
         require(name, eligible, "audit.attackers", "attacker")
@@ -190,8 +188,8 @@ def plan_audit(
 
 def plan_reconstruction(learner: Learner, clips: Selection, design: Path) -> Path:
     """Plan the job that rebuilds pictures from the learner's streams, as `plan_audit` does."""
-    motion = [footage_of(learner.planner, kind, clips) for kind in learner.streams]
-    pictures = footage_of(learner.planner, "rgb", clips)
+    motion = [plan_stream_source(learner.planner, kind, clips) for kind in learner.streams]
+    pictures = plan_stream_source(learner.planner, "rgb", clips)
     # The pictures' middle frame is then the one that the first stream's middle step leads into.
     first = motion[0].stream
     aligned = pictures.stream.model_copy(update={"frames": first.frames, "size": first.source.size})
@@ -243,7 +241,7 @@ def _plan_cue_files(
     """Plan the files in which a `job` of `models.audit` describes one stream of these clips."""
 
     def batch_spec(batch: Selection, max_failed: float) -> CuesSpec:
-        footage = footage_of(planner, kind, batch)
+        footage = plan_stream_source(planner, kind, batch)
         if footage.source:
             max_failed = 1  # extraction has held a store to its own limit
         return CuesSpec(footage=footage, weights=weights, max_failed=max_failed)
@@ -252,6 +250,3 @@ def _plan_cue_files(
     name = f"{kind}-{job}-{planner.graph.identity(stream)}"
     paths = planner.features.files(name, clips, f"models.audit.{job}", batch_spec, gpu=gpu)
     return FeatureSource(listing=planner.listing(clips), sets=[paths])
-
-
-attackers = panel_attackers  # MOVED

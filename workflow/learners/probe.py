@@ -4,7 +4,7 @@ from pathlib import Path
 
 from models.audit.settings import Cue, View
 from models.features.settings import Pooling, ProbeSpec, Problem
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from workflow.learners.base import Fit
 from workflow.learners.frozen import FrozenFeaturesLearner
 

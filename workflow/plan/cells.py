@@ -7,7 +7,8 @@ from motion.core.errors import InputError
 from motion.core.settings import require
 from motion.predict.settings import UNRECORDED
 from motion.streams.kinds import Stream, streams_title
-from reports.settings import Cell, Split, Trial, split_of
+from reports.core.splits import Split, make_split
+from reports.specs.table import Cell, Trial
 from workflow.config.rows import Row
 from workflow.data.planner import Planner
 from workflow.plan.templates import fill_template
@@ -104,7 +105,7 @@ class TableCells:
             if problem.group:
                 columns.append(problem.group)
             train = fit.data.clips if fit.data else None
-            split_key, split = split_of(train, planned.test, tuple(columns))
+            split_key, split = make_split(train, planned.test, tuple(columns))
             self.splits[split_key] = split
         runs = [str(run) for run in fit.runs]
         return Trial(split=split_key, output=planned.output, runs=runs, attacker=planned.attacker)
@@ -150,7 +151,7 @@ def _data_names(task: Task, problem: Problem, trials: Sequence[PlannedTrial]) ->
         if trial.test:
             names.append(trial.test.dataset)
     if not names:
-        return [task.data_without_clips or problem.benchmarks.dataset_of(problem.target)]
+        return [task.data_without_clips or problem.benchmarks.dataset_name(problem.target)]
     return list(dict.fromkeys(names))
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from motion.core.clips import TEST, TRAIN
-from reports.settings import FigureSpec, TableSpec
+from motion.core.errors import UnavailableError
+from reports.specs.figure import FigureSpec
+from reports.specs.table import TableSpec
 from workflow.config.rows import Row
 from workflow.data.planner import Planner
-from workflow.data.stores import UnavailableError
 from workflow.layouts.figures import FigureLayout
 from workflow.learners.cdtd import CdtdLearner
 
@@ -84,7 +85,7 @@ def _domains_figure(planner: Planner, layout: FigureLayout) -> FigureSpec:
     base = benchmarks.part(config.benchmarks_of(layout.source, "figures")[0], 1, TRAIN)
 
     targets = config.benchmarks_of(layout.target, "figures")
-    last_of_each_dataset = {benchmarks.dataset_of(target): target for target in targets}
+    last_of_each_dataset = {benchmarks.dataset_name(target): target for target in targets}
     comparisons = {}
     for target in last_of_each_dataset.values():
         novel = benchmarks.part(target, 1, TEST)

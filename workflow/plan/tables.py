@@ -5,7 +5,8 @@ from pathlib import Path
 
 from motion.core.errors import a_few
 from motion.core.layout import STORES
-from reports.settings import Cell, StudyFacts, TableSpec
+from reports.specs.study import StudySpec
+from reports.specs.table import Cell, TableSpec
 from workflow.config.schema import Config
 from workflow.data.planner import Planner
 from workflow.layouts.checks import check_layout
@@ -26,7 +27,7 @@ class TablePlanner:
         self._where = where
 
     def plan(
-        self, name: str, model: Path | None = None, study: StudyFacts | None = None
+        self, name: str, model: Path | None = None, study: StudySpec | None = None
     ) -> TableSpec:
         """Plan all the table's jobs, and return the spec of the last, which writes the table.
 
@@ -49,7 +50,6 @@ class TablePlanner:
         cells = _match_baselines(planned.cells)
         if study and config.has_private_name(study.dataset):
             cells = [_hide_name(cell, study.dataset) for cell in cells]
-            notes = [note.replace(f": {study.dataset} is a store", ": the dataset is a store") for note in notes]  # noqa  # fmt: skip  # DROP
 
         spec = TableSpec.model_construct(
             title=self._layout.title,
@@ -63,7 +63,7 @@ class TablePlanner:
             model=model,
             study=study,
         )
-        self._planner.graph.add("table", name, "reports.table", spec)
+        self._planner.graph.add("table", name, "reports.jobs.table", spec)
         return spec
 
     def _plan_cells(self) -> TableCells:
@@ -129,5 +129,4 @@ def _match_baselines(cells: list[Cell]) -> list[Cell]:
 
 def _hide_name(cell: Cell, dataset: str) -> Cell:
     data = [OWN_FOOTAGE if name == dataset else name for name in cell.data]
-    cell = cell.model_copy(update={"unavailable": cell.unavailable and cell.unavailable.replace(f"{dataset} is a store", "the dataset is a store")})  # noqa  # fmt: skip  # DROP
     return cell.model_copy(update={"data": data})

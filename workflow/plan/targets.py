@@ -4,13 +4,13 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from motion.core.errors import InputError
+from motion.core.errors import InputError, UnavailableError
 from motion.core.files import read_yaml
 from motion.core.layout import RESULTS
 from motion.core.settings import require
-from reports.settings import ReportSpec, Section, TableSpec
+from reports.specs.report import ReportSpec, Section
+from reports.specs.table import TableSpec
 from workflow.data.planner import Planner
-from workflow.data.stores import UnavailableError
 from workflow.layouts.figures import figure_layouts
 from workflow.layouts.files import table_files
 from workflow.layouts.table import TableLayout
@@ -86,7 +86,7 @@ class Targets:
     def _plan_figure(self, name: str) -> Path:
         require(name, list(self._figure_layouts), "results", "figure")
         spec = plan_figure(self._planner, self._figure_layouts[name], self.table)
-        return self._planner.graph.add("figure", name, "reports.figure", spec)
+        return self._planner.graph.add("figure", name, "reports.jobs.figure", spec)
 
     def _plan_page(self, name: str) -> None:
         config = self._planner.config
@@ -94,11 +94,11 @@ class Targets:
             case ["report"]:
                 title = "motionlab results"
                 tables = config.report.tables or list(table_files())
-                module = "reports.page"
+                module = "reports.jobs.report"
             case ["studies", study, "report"]:
                 title = STUDY_TITLE
                 tables = [f"studies/{study}/summary"]
-                module = "reports.study.page"
+                module = "reports.jobs.study_report"
             case _:
                 raise InputError(f"there is no results/{name}.html. Ask for results/report.html.")
         spec = ReportSpec(

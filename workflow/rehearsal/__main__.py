@@ -14,10 +14,11 @@ from motion.core.files import read_yaml, write_text
 from motion.core.interrupts import quiet_interrupts, take_interrupts
 from motion.core.timings import VARIABLE
 from workflow.commands.progress import LOG, FailedJob, RunError, last_error, run_snakemake
-from workflow.config.gpus import settled
+from workflow.config.gpus import settle_gpus
 from workflow.config.layers import load_config, merged, read_user_config
-from workflow.config.layout import TableLayout, table_files
 from workflow.jobs.graph import RESULTS
+from workflow.layouts.files import table_files
+from workflow.layouts.table import TableLayout
 from workflow.rehearsal import cuts, folders, printing
 from workflow.rehearsal.clips import FullBenchmarks, choose_clips
 from workflow.rehearsal.estimate import estimate_stages, estimate_stores
@@ -42,7 +43,7 @@ def rehearse(
     user = merged(user, folders.absolute_paths(load_config(user)))
     full_config = load_config(user)
     on_slurm = bool(profile and shutil.which("sinfo"))
-    gpus = int(settled(full_config.compute, on_slurm).gpus)
+    gpus = int(settle_gpus(full_config.compute, on_slurm).gpus)
     size = cuts.ON_GPUS if gpus else cuts.ON_CPUS
     layout_file = table_files()[TABLE]
     layout = TableLayout.parse(read_yaml(layout_file), layout_file)

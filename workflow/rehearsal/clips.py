@@ -8,12 +8,12 @@ from motion.core.clips import TEST, TRAIN, Clip, part
 from motion.core.errors import ClipError, InputError, a_few
 from motion.core.faults import raise_if_machine_fault
 from motion.core.files import digest
-from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.table import Table
+from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.table import ClipTable
 from motion.streams.extractor import compute_streams
-from workflow.config.layout import TableLayout
 from workflow.config.schema import Config
 from workflow.jobs.graph import CACHE
+from workflow.layouts.table import TableLayout
 
 FEWEST_TRAINING_CLIPS = 2  # a classifier needs two values
 MOST_UNREADABLE = 100  # after so many clips of a benchmark, no more are tried
@@ -51,10 +51,10 @@ class FullBenchmarks(Benchmarks):
         super().__init__(config, config.seed, CACHE)
         self.complete: dict[str, bool] = {}  # for each benchmark whose footage was asked for
 
-    def _located(self, name: str) -> Table:
+    def _located(self, name: str) -> ClipTable:
         table = self.found(name)
         missing = sum(not clip.path for clip in table.clips)
-        allowed = self._config.datasets[self.dataset_of(name)].max_missing * len(table.clips)
+        allowed = self._config.datasets[self.dataset_name(name)].max_missing * len(table.clips)
         self.complete[name] = missing <= allowed
         clips = [
             clip._replace(path=clip.id, fingerprint=clip.id)
@@ -81,7 +81,7 @@ def _choose(
 ) -> ChosenClips:
     listed = benchmarks.found(name).clips
     found = sorted((c for c in listed if c.path), key=lambda clip: digest([config.seed, clip.id]))
-    dataset = config.datasets[benchmarks.dataset_of(name)]
+    dataset = config.datasets[benchmarks.dataset_name(name)]
     unreadable: list[str] = []
 
     def is_readable(clip: Clip) -> bool:

@@ -12,10 +12,11 @@ from filelock import FileLock, Timeout
 
 from motion.core.errors import InputError
 from motion.core.files import write_text
-from workflow.config.layout import OWN_TABLES, TableLayout
 from workflow.config.schema import Config
 from workflow.jobs.environment import PROJECT
 from workflow.jobs.graph import CACHE, RESULTS
+from workflow.layouts.files import OWN_TABLES
+from workflow.layouts.table import TableLayout
 
 TABLE = "not-a-result"
 MARKER = Path("REHEARSAL.txt")

@@ -1,13 +1,13 @@
 """The columns of a study's table."""
 
 from motion.audit.results import Threat
-from reports.settings import (
+from reports.specs.study import (
     LINKING,
     OTHER_ACTIONS,
     RECONSTRUCTION,
     UNKNOWN,
     WITH_ACTION,
-    Sensitive,
+    SensitiveAttribute,
 )
 from workflow.study.design import ACTION, StudyDesign
 from workflow.tasks.audit import CLASS_METRICS, AuditTask
@@ -61,7 +61,7 @@ def reconstruction_column(design: StudyDesign) -> ReconstructTask:
 
 
 def naming_column(
-    design: StudyDesign, attack: Sensitive, setting: str, *, p_value: bool = True
+    design: StudyDesign, attack: SensitiveAttribute, setting: str, *, p_value: bool = True
 ) -> AuditTask:
     """Return the column in which attackers name the values of a sensitive column.
 
@@ -86,7 +86,7 @@ def naming_column(
     )
 
 
-def further_threat_columns(design: StudyDesign, attack: Sensitive) -> list[AuditTask]:
+def further_threat_columns(design: StudyDesign, attack: SensitiveAttribute) -> list[AuditTask]:
     """Return the columns of the threats beyond naming. An identity has two more than others."""
     naming = naming_column(design, attack, attack.setting)
     gains = with_intervals(attack.metric, attack.gain)
@@ -103,5 +103,5 @@ def further_threat_columns(design: StudyDesign, attack: Sensitive) -> list[Audit
     return columns
 
 
-def _p_value_metric(attack: Sensitive) -> str:
+def _p_value_metric(attack: SensitiveAttribute) -> str:
     return "mae_p_value" if attack.numeric else "p_value"

@@ -2,15 +2,15 @@
 
 from typing import NamedTuple
 
+from motion.audit.correction import permutations_needed
 from motion.core.errors import InputError, a_few
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import STREAM_SETS, streams_title
-from reports.settings import Sensitive, Shown
-from reports.study.correction import permutations_for
+from reports.specs.study import Representation, SensitiveAttribute
 from workflow.config.schema import Config, Study
 from workflow.data.planner import Planner
 from workflow.learners import learner_classes
-from workflow.learners.panel import attackers, joins_panel
+from workflow.learners.panel import can_join_panel, panel_attackers
 from workflow.study.grouping import Grouping, choose_grouping
 from workflow.study.inputs import InputChooser, LearnerInput
 from workflow.study.sensitive import AttackChooser
@@ -44,12 +44,12 @@ class StudyDesign(NamedTuple):
     grouping: Grouping
     learners: list[str]
     inputs: dict[str, LearnerInput]
-    attacks: list[Sensitive]
+    attacks: list[SensitiveAttribute]
     attacked_on_folds: list[str]
     attacked_input: LearnerInput
     panel: list[str]
     permutations: int
-    sweep: dict[Shown, LearnerInput]
+    sweep: dict[Representation, LearnerInput]
 
     @property
     def model_input(self) -> LearnerInput:
@@ -91,9 +91,11 @@ def design_study(planner: Planner, name: str) -> StudyDesign:
     attacked_input = input_chooser.choose(prefers_preset=False)
 
     attack_planner = planner.varied(attacked_input.changes, {}, "config")
-    joining = [learner for learner in learner_names if joins_panel(learner, classes[learner])]
+    joining = [learner for learner in learner_names if can_join_panel(classes[learner])]
     n_tested_columns = len({attack.name for attack in testable})
-    permutations = max(attack_planner.config.audit.permutations, permutations_for(n_tested_columns))
+    permutations = max(
+        attack_planner.config.audit.permutations, permutations_needed(n_tested_columns)
+    )
 
     remarks = benchmarks.listed(study.dataset).notes
     return StudyDesign(
@@ -108,16 +110,16 @@ def design_study(planner: Planner, name: str) -> StudyDesign:
         attacks=attacks,
         attacked_on_folds=attacked_on_folds,
         attacked_input=attacked_input,
-        panel=_unique([*attackers(attack_planner), *joining]),
+        panel=_unique([*panel_attackers(attack_planner), *joining]),
         permutations=permutations,
         sweep=_sweep_inputs(planner, study, attacked_input),
     )
 
 
-def describe_protected_flow(strength: float, variant: str = "") -> Shown:
+def describe_protected_flow(strength: float, variant: str = "") -> Representation:
     """Return how a report describes protected flow. Its rows' settings start with `variant`."""
     title = f"protected flow (strength {strength:g})"
-    return Shown(title=title, streams="flow", variant=variant, strength=strength)
+    return Representation(title=title, streams="flow", variant=variant, strength=strength)
 
 
 def _check_classes(clips: Selection, sensitive_columns: list[str]) -> None:
@@ -128,7 +130,9 @@ def _check_classes(clips: Selection, sensitive_columns: list[str]) -> None:
         raise InputError("a study needs two classes or more, and no column named action")
 
 
-def _sweep_inputs(planner: Planner, study: Study, base: LearnerInput) -> dict[Shown, LearnerInput]:
+def _sweep_inputs(
+    planner: Planner, study: Study, base: LearnerInput
+) -> dict[Representation, LearnerInput]:
     """Return what a sweep adds to the study's own input: no protection, and the other strengths."""
     if not study.sweep:
         return {}
@@ -141,7 +145,9 @@ def _sweep_inputs(planner: Planner, study: Study, base: LearnerInput) -> dict[Sh
     if base.strength is not None:
         for streams in ("flow", "mhi"):
             title = streams_title(STREAM_SETS[streams])
-            inputs[Shown(title=title, streams=streams, variant="unprotected")] = base.unprotected()
+            inputs[Representation(title=title, streams=streams, variant="unprotected")] = (
+                base.unprotected()
+            )
     for strength in sorted(set(study.sweep) - {base.strength}):
         description = describe_protected_flow(strength, variant=f"strength {strength:g}")
         inputs[description] = base.protected(strength)

@@ -7,7 +7,7 @@ from motion.audit.results import COMBINED
 from motion.core.clips import Clip
 from motion.core.scores import LABEL, label_of
 from motion.streams.kinds import KINDS, STREAM_SETS, Stream, streams_title
-from reports.settings import Shown, StudyFacts
+from reports.specs.study import Representation, StudySpec
 from workflow.learners import learner_classes
 from workflow.study.design import StudyDesign, describe_protected_flow
 from workflow.study.inputs import LearnerInput
@@ -17,14 +17,14 @@ from workflow.tasks.common.groups import NO_GROUP
 _PRIVATE_KEYS = {"dataset", "recipe", "set"}  # of a study. They may name files.
 
 
-def study_facts(design: StudyDesign) -> StudyFacts:
+def study_facts(design: StudyDesign) -> StudySpec:
     """Describe a study's clips, folds, learners, inputs and settings for its report."""
     grouping = design.grouping
     classes = learner_classes(design.config)
     titled = [*design.panel, *design.learners, COMBINED]
     main_input = design.attacked_input if design.attacks else design.model_input
     stored = list(main_input.streams.values())
-    return StudyFacts(
+    return StudySpec(
         name=design.name,
         dataset=design.clips.dataset,
         clips=[clip.id for clip in design.clips.listed],
@@ -43,14 +43,14 @@ def study_facts(design: StudyDesign) -> StudyFacts:
     )
 
 
-def _describe_inputs(attacked: LearnerInput) -> list[Shown]:
+def _describe_inputs(attacked: LearnerInput) -> list[Representation]:
     """Describe RGB, and each set of the stored streams. The last has all the study's motion."""
     inputs = []
     for name, kinds in STREAM_SETS.items():
         is_motion = KINDS[kinds[0]].is_motion
         if not is_motion or set(kinds) <= set(attacked.streams):
             title = streams_title(kinds, attacked.sensor)
-            inputs.append(Shown(title=title, streams=name, is_motion=is_motion))
+            inputs.append(Representation(title=title, streams=name, is_motion=is_motion))
     if attacked.strength is not None:
         inputs[-1] = describe_protected_flow(attacked.strength)
     return inputs

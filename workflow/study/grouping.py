@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from motion.core.scores import LABEL
-from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.selection import Selection
-from motion.datasets.views import units_of
+from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.benchmarks.folds import fold_units
+from motion.datasets.benchmarks.selection import Selection
 from workflow.config.schema import Study
 from workflow.tasks.common.groups import default_group, named_group, people_column
 
@@ -53,17 +53,17 @@ def choose_grouping(benchmarks: Benchmarks, study: Study) -> Grouping:
     recording = None
     if study.recording:
         recording = benchmarks.attributes(dataset, study.recording)[0]
-        units_of(used.clips, recording)  # raises if a clip has none
+        fold_units(used.clips, recording)  # raises if a clip has none
     apart = group or recording
 
     n_folds = study.folds
     own_split = []
     if study.split:
-        own_split = benchmarks.own_split(dataset, 1, apart)
+        own_split = benchmarks.listed_split(dataset, 1, apart)
         folds = [own_split]
     else:
         if apart and "folds" not in study.model_fields_set:
-            n_groups = len(set(units_of(used.listed, apart).values()))
+            n_groups = len(set(fold_units(used.listed, apart).values()))
             n_folds = max(min(n_folds, n_groups), MIN_FOLDS)
         folds = benchmarks.folds(dataset, LABEL, n_folds, apart)
 

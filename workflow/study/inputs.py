@@ -6,11 +6,13 @@ from typing import NamedTuple
 from motion.core.errors import InputError
 from motion.store.reader import chosen_streams
 from motion.store.recipes import find_recipe, recorded_footage
-from motion.streams.kinds import Kind, Mhi, Stream, strength_of
-from motion.streams.recipe import Recipe, as_released, protecting
-from motion.video.framing import Footage, Sensor
+from motion.streams.kinds import Kind, Stream, protection_strength
+from motion.streams.mhi import Mhi
+from motion.streams.recipe import Recipe, load_released_recipe, private_recipe_for
+from motion.video.framing import Footage
+from motion.video.sensors.base import SensorName
 from workflow.config.schema import Study
-from workflow.data.footage import footage_change, footage_for, own_streams
+from workflow.data.footage import choose_footage, footage_override, stored_streams
 from workflow.data.planner import Planner
 from workflow.study.recipes import (
     DottedKeys,
@@ -33,19 +35,19 @@ class LearnerInput(NamedTuple):
     streams: dict[Kind, Stream]
 
     @property
-    def sensor(self) -> Sensor:
+    def sensor(self) -> SensorName:
         """What filmed the clips."""
         return next(iter(self.streams.values())).sensor
 
     @property
     def strength(self) -> float | None:
         """The strength of the flow's protection, or None if it has none."""
-        return strength_of(self.streams.get("flow"))
+        return protection_strength(self.streams.get("flow"))
 
     def protected(self, strength: float) -> "LearnerInput":
         """Return this input's flow as the private recipe stores it, at some strength."""
         flow = self.streams["flow"].source
-        return self._with_recipe(protecting(flow).at_strength(strength))
+        return self._with_recipe(private_recipe_for(flow).at_strength(strength))
 
     def unprotected(self) -> "LearnerInput":
         """Return this input's flow as it is before protection, with an MHI of the same shape."""
@@ -93,14 +95,14 @@ class InputChooser:
 
     def _preset_changes(self) -> DottedKeys:
         """Return the changes by which the preset's recipe suits the study's footage."""
-        changes = footage_change(Footage())
+        changes = footage_override(Footage())
         if self._study.sensor:
             changes["recipe.sensor"] = self._study.sensor
         return changes
 
     def _from_videos(self, changes: DottedKeys) -> LearnerInput:
         changes = self._as_stored_earlier() or changes
-        footage = footage_for(self._planner, self._study.dataset, self._recipe(changes))
+        footage = choose_footage(self._planner, self._study.dataset, self._recipe(changes))
         return self._input_of_footage(changes, footage)
 
     def _as_stored_earlier(self) -> DottedKeys | None:
@@ -111,11 +113,11 @@ class InputChooser:
         study = self._study
         if not study.recipe:
             return None
-        stored = own_streams(self._planner, study.dataset)
+        stored = stored_streams(self._planner, study.dataset)
         if not stored:
             return None
         with suppress(InputError):  # the recipe may have meant nothing then
-            changes = study_changes(self._planner.config, study, as_released(study.recipe))
+            changes = study_changes(self._planner.config, study, load_released_recipe(study.recipe))
             wanted = list(self._input(changes).streams.values())
             for footage in [None, *recorded_footage(stored, wanted[0])]:
                 if all(stream.with_footage(footage) in stored for stream in wanted):
@@ -164,7 +166,7 @@ class InputChooser:
     def _input_of_footage(self, changes: DottedKeys, footage: Footage | None) -> LearnerInput:
         """Return the input of some changes, whose streams record this footage."""
         # Keys are applied in order, and no later one may undo these.
-        last = footage_change(footage)
+        last = footage_override(footage)
         changes = self._with_study_set(changes)
         first = {key: value for key, value in changes.items() if key not in last}
         return self._apply(first | last)

@@ -2,9 +2,9 @@
 
 from motion.audit.results import COMBINED
 from motion.core.settings import require
-from motion.datasets.benchmarks import named
+from motion.datasets.benchmarks.dataset import errors_under
 from motion.streams.kinds import KINDS, STREAM_SETS
-from reports.settings import Sensitive, StudyFacts
+from reports.specs.study import SensitiveAttribute, StudySpec
 from workflow.config.changes import check_changes
 from workflow.config.rows import Row
 from workflow.config.schema import Config
@@ -33,7 +33,7 @@ class StudyLayout(TableLayout):
 
     model_row: Row
     model_column: CrossValidateTask
-    facts: StudyFacts
+    facts: StudySpec
 
     def pairs(self, config: Config) -> Cells:
         return list(zip(self.rows, self.columns, strict=True))
@@ -63,7 +63,7 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
     """
     studies = list(planner.config.studies)
     require(name, studies or ["none; add one to `studies`"], "config", "study")
-    with named(f"studies.{name}"):
+    with errors_under(f"studies.{name}"):
         design = design_study(planner, name)
 
     cells = _action_cells(design)
@@ -96,7 +96,7 @@ def _action_cells(design: StudyDesign) -> Cells:
     return cells
 
 
-def _attack_cells(design: StudyDesign, attack: Sensitive) -> Cells:
+def _attack_cells(design: StudyDesign, attack: SensitiveAttribute) -> Cells:
     """Return all attackers' naming of a sensitive column, and the strongest's further threats."""
     settings = [attack.name]
     if attack.same_recording:

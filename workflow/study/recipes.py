@@ -8,9 +8,9 @@ from motion.streams.recipe import (
     RECIPES,
     Recipe,
     is_preset,
-    laid_over,
     load_recipe,
     names_footage,
+    override_recipe,
     recipe_keys,
 )
 from motion.video.framing import Footage, Reading
@@ -25,7 +25,9 @@ def recipe_in_config(recipe: str) -> str | dict[str, Any]:
     """Return what config holds for `--recipe`: a preset's name, or the keys that a file names."""
     if is_preset(recipe):
         return recipe
-    laid_over(load_recipe("study"), recipe)  # raises now, so that a mistake is named with its file
+    override_recipe(
+        load_recipe("study"), recipe
+    )  # raises now, so that a mistake is named with its file
     return recipe_keys(recipe)
 
 
@@ -49,7 +51,7 @@ def study_changes(config: Config, study: Study, stored: Recipe | None = None) ->
         changes = without_sections(changes, "recipe")
     if study.size:
         sizes = {str(kind): {"size": study.size} for kind in recipe.streams()}
-        recipe = laid_over(recipe, sizes)
+        recipe = override_recipe(recipe, sizes)
         changes |= dict.fromkeys(["features.study.size", "frames.size", "crop.rgb"], study.size)
     return recipe_changes(recipe) | changes
 
@@ -89,7 +91,7 @@ def _requested_recipe(config: Config, study: Study) -> Recipe:
     dotted = {key: value for key, value in config.study_input.items() if key.startswith("recipe.")}
     if dotted:
         recipe = apply_changes(config, recipe_changes(recipe) | dotted, {}, "study_input").recipe
-    return laid_over(recipe, study.recipe)
+    return override_recipe(recipe, study.recipe)
 
 
 def _with_file_reading(config: Config, recipe: Recipe) -> Recipe:

@@ -2,11 +2,13 @@
 
 import math
 
-from motion.datasets.selection import Selection
-from reports.settings import SAME_RECORDING, Sensitive
-from workflow.data.stores import UnavailableError
+from motion.audit.designs.build import AttackDesign, attack_design, use_split_if_testable
+from motion.audit.designs.spec import AttackSpec
+from motion.audit.designs.threats import MIN_LINKED_PEOPLE
+from motion.core.errors import UnavailableError
+from motion.datasets.benchmarks.selection import Selection
+from reports.specs.study import SAME_RECORDING, SensitiveAttribute
 from workflow.study.grouping import Grouping
-from workflow.tasks.designs import LEAST_LINKED, Aim, Casting, attack_design, on_split
 
 MIN_NUMBERS = 3  # different values, for a column to be attacked as a number
 
@@ -20,7 +22,7 @@ class AttackChooser:
         self._n_folds = n_folds
         self._seed = seed
 
-    def attacks_on(self, column: str) -> list[Sensitive]:
+    def attacks_on(self, column: str) -> list[SensitiveAttribute]:
         """Return the attacks on a column: as classes, and before that as a number if it is one.
 
         A number may be a code, which is why it is attacked as classes too.
@@ -40,12 +42,12 @@ class AttackChooser:
         as_number = self._describe(column, numeric=True, n_values=len(values))
         return [as_number, as_classes]
 
-    def uses_own_split(self, sensitive: Sensitive) -> bool:
+    def uses_own_split(self, sensitive: SensitiveAttribute) -> bool:
         """Tell whether an attack is made on the dataset's own split, and not on folds."""
         attack = self._specify(sensitive.name, sensitive.numeric, self._grouping.recording)
-        return bool(attack.own_test)
+        return bool(attack.test_ids)
 
-    def _describe(self, column: str, *, numeric: bool, n_values: int) -> Sensitive:
+    def _describe(self, column: str, *, numeric: bool, n_values: int) -> SensitiveAttribute:
         """Describe one attack, which is tried both with recordings kept apart and with them shared.
 
         Where recordings cannot be kept apart, the further threats share them, and say so.
@@ -63,8 +65,8 @@ class AttackChooser:
                 setting = same_recording
 
         is_identity = column in (grouping.group, grouping.person)
-        may_be_identity = not grouping.group and not numeric and n_values >= LEAST_LINKED
-        return Sensitive(
+        may_be_identity = not grouping.group and not numeric and n_values >= MIN_LINKED_PEOPLE
+        return SensitiveAttribute(
             name=column,
             setting=setting,
             same_recording=same_recording,
@@ -72,19 +74,19 @@ class AttackChooser:
             identity=is_identity or may_be_identity,
             names_people=column == grouping.person,
             testable=design is not None,
-            least_p=design.least_p if design else 0,
+            min_p_value=design.min_p_value if design else 0,
             notes=design.notes if design else [],
         )
 
-    def _try_design(self, column: str, numeric: bool, recording: str | None) -> Casting | None:
+    def _try_design(self, column: str, numeric: bool, recording: str | None) -> AttackDesign | None:
         """Return the attack's design, or None if no design could show leakage."""
         try:
             return attack_design(self._clips, self._specify(column, numeric, recording))
         except UnavailableError:
             return None
 
-    def _specify(self, column: str, numeric: bool, recording: str | None) -> Aim:
-        attack = Aim(
+    def _specify(self, column: str, numeric: bool, recording: str | None) -> AttackSpec:
+        attack = AttackSpec(
             column=column,
             numeric=numeric,
             group=self._grouping.group,
@@ -92,10 +94,10 @@ class AttackChooser:
             folds=self._n_folds,
             seed=self._seed,
         )
-        return on_split(self._clips, self._grouping.own_split, attack)
+        return use_split_if_testable(self._clips, self._grouping.own_split, attack)
 
 
-def attacks_to_report(attacks: list[Sensitive]) -> list[Sensitive]:
+def attacks_to_report(attacks: list[SensitiveAttribute]) -> list[SensitiveAttribute]:
     """Return the attacks that can be made, and the first on each column that has no such attack."""
     covered = {attack.name for attack in attacks if attack.testable}
     reported = []

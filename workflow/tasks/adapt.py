@@ -20,5 +20,5 @@ class AdaptTask(RecognitionTask):
             test = benchmarks.part(problem.target, split, TEST)
             labelled = benchmarks.part(problem.source, split, TRAIN)
             unlabelled = benchmarks.part(problem.target, split, TRAIN)
-            data = TrainingSet(task=self.task, stage="adapt", clips=labelled, unlabelled=unlabelled)
+            data = TrainingSet(stage="adapt", clips=labelled, unlabelled=unlabelled)
             yield train_and_test(learner, data, test)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from pydantic import PositiveInt
 
-from models.core.settings import Attack, Training
+from models.training.settings import Attack, Training
 from motion.core.clips import TEST, TRAIN
 from motion.core.errors import InputError
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from workflow.config.layers import stage_settings
 from workflow.config.schema import StageName
 from workflow.learners.base import Learner, TrainingSet
@@ -46,7 +46,7 @@ class AttackTask(AttributeTask, LearnerTask):
             test = benchmarks.part(problem.target, split, TEST, footage=learner.reads_footage)
             train = benchmarks.part(problem.target, split, TRAIN, footage=learner.reads_footage)
             data = TrainingSet(
-                task=self.task, stage=self.stage, clips=train, targets=attributes, group=group
+                stage=self.stage, clips=train, targets=attributes, group=group, is_attack=True
             )
             if learner.row.shuffled:
                 yield _shuffled_trial(learner, data, test)

@@ -3,17 +3,17 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from motion.audit.designs.build import AttackDesign, attack_design
 from motion.audit.results import Threat
-from reports.settings import Form
+from motion.core.errors import UnavailableError
+from reports.specs.table import FormName
 from workflow.config.schema import StageName
-from workflow.data.stores import UnavailableError
 from workflow.learners.base import Learner, TrainingSet
-from workflow.learners.panel import PanelLearner, attackers, plan_audit
+from workflow.learners.panel import PanelLearner, panel_attackers, plan_audit
 from workflow.tasks.base import Metrics, PlannedTrial, Problem, train_and_test
 from workflow.tasks.common.attributes import AttributeTask
 from workflow.tasks.common.folds import AuditFoldTask
 from workflow.tasks.common.metrics import with_intervals
-from workflow.tasks.designs import Casting, attack_design
 
 CLASS_METRICS = [*with_intervals("top1", "balanced_top1"), "macro_f1"]  # of naming a value
 
@@ -34,7 +34,7 @@ class AuditTask(AttributeTask, AuditFoldTask):
     numeric: bool = False
     stage: StageName = "study_attack"
 
-    def output_form(self, trials: Sequence[PlannedTrial]) -> Form:
+    def output_form(self, trials: Sequence[PlannedTrial]) -> FormName:
         by_panel = any(trial.attacker for trial in trials)
         if not by_panel:
             return "scores"
@@ -43,27 +43,26 @@ class AuditTask(AttributeTask, AuditFoldTask):
     def plan_trials(self, learner: Learner, problem: Problem) -> Iterator[PlannedTrial]:
         attack = self.specify_attack(problem, learner.config.seed, self.threat, self.numeric)
         design = attack_design(problem.benchmarks.used(problem.target), attack)
-        panel = [*attackers(learner.planner), *PanelLearner.names]
+        panel = [*panel_attackers(learner.planner), *PanelLearner.names]
         if learner.name in panel or not learner.reads_footage:
             yield self._panel_trial(learner, design)
         else:
             yield from self._trials_outside_panel(learner, problem, design)
 
-    def _panel_trial(self, learner: Learner, design: Casting) -> PlannedTrial:
+    def _panel_trial(self, learner: Learner, design: AttackDesign) -> PlannedTrial:
         """Plan the panel's job. It holds the guesses of each attacker, and of the baselines."""
         roles = learner.graph.listing(design.roles)
         output = plan_audit(learner, design.clips, roles, self.threat, self.numeric)
         return PlannedTrial(output, design.tested, attacker=learner.name, notes=design.notes)
 
     def _trials_outside_panel(
-        self, learner: Learner, problem: Problem, design: Casting
+        self, learner: Learner, problem: Problem, design: AttackDesign
     ) -> Iterator[PlannedTrial]:
         for train, test in design.sides():
             shares_videos = train.videos & test.videos
             if self.numeric or self.threat == "linking" or shares_videos:
                 raise UnavailableError("only the panel attacks numbers, pairs and blocks of time")
             data = TrainingSet(
-                task=self.task,
                 stage=self.stage,
                 clips=train,
                 targets=problem.predicted,

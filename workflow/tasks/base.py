@@ -7,23 +7,23 @@ from typing import Annotated, ClassVar, NamedTuple
 
 from pydantic import Field
 
-from motion.core.errors import InputError
+from motion.core.errors import InputError, UnavailableError
 from motion.core.scores import LABEL
-from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
-from reports.settings import Form, Metric
+from reports.metrics import MetricName
+from reports.specs.table import FormName
 from workflow.config.changes import Changes
 from workflow.config.rows import Row
 from workflow.config.schema import Config
 from workflow.data.planner import Planner
-from workflow.data.stores import UnavailableError
 from workflow.learners import resolve_row
 from workflow.learners.base import Fit, Learner, TrainingSet
 from workflow.tasks.common.groups import named_group
 from workflow.tasks.common.shots import small_class_notes
 
-Metrics = Annotated[list[Metric], Field(min_length=1)]
+Metrics = Annotated[list[MetricName], Field(min_length=1)]
 
 
 class Problem(NamedTuple):
@@ -97,7 +97,7 @@ class Task(Changes):
         without: The methods of the rows that skip this column.
     """
 
-    form: ClassVar[Form] = "scores"  # what its jobs write, and so how `reports/` reads it
+    form: ClassVar[FormName] = "scores"  # what its jobs write, and so how `reports/` reads it
     data_without_clips: ClassVar[str | None] = None  # the CSV's `data`, if it needs no target
 
     task: str
@@ -148,7 +148,7 @@ class Task(Changes):
         """Return the sentences that the table should print about how a problem is tested."""
         return []
 
-    def output_form(self, trials: Sequence[PlannedTrial]) -> Form:
+    def output_form(self, trials: Sequence[PlannedTrial]) -> FormName:
         """Return the form of these trials' output, for a task in which it depends on the row."""
         return self.form
 

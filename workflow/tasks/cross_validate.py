@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pydantic import PositiveInt
 
 from motion.core.scores import LABEL
-from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.benchmarks.selection import Selection
 from workflow.config.schema import Config, StageName
 from workflow.learners.base import Learner, TrainingSet
 from workflow.tasks.base import Metrics, PlannedTrial, Problem, train_and_test
@@ -47,7 +47,7 @@ class CrossValidateTask(FoldTask):
         benchmarks = problem.benchmarks
         if self.split:
             numbers = split_numbers(config, problem, self.splits)
-            return [benchmarks.own_split(problem.target, n, problem.group) for n in numbers]
+            return [benchmarks.listed_split(problem.target, n, problem.group) for n in numbers]
         return benchmarks.folds(problem.target, problem.predicted[0], self.folds, problem.group)
 
     def training_set(self, problem: Problem, clips: Selection) -> TrainingSet:
@@ -56,7 +56,6 @@ class CrossValidateTask(FoldTask):
         # A fold may lack a class, such as one that a single person performs.
         all_classes = frozenset(problem.benchmarks.used(problem.target).classes)
         return TrainingSet(
-            task=self.task,
             stage=self.stage or default_stage,
             clips=clips,
             targets=problem.predicted,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from motion.core.clips import TEST, TRAIN
+from motion.core.errors import UnavailableError
 from workflow.config.schema import StageName
-from workflow.data.stores import UnavailableError
 from workflow.learners.base import Learner, TrainingSet
 from workflow.tasks.base import PlannedTrial, Problem, train_and_test
 from workflow.tasks.common.shots import require_shots
@@ -34,7 +34,7 @@ class FewShotTask(RecognitionTask):
             shots = benchmarks.part(problem.target, split, TRAIN)
             require_shots(target.per_class, shots, "per_class")
             # As parts of one whole, all draws share their feature jobs.
-            shots = benchmarks.used(problem.target).of(shots.listed)
+            shots = benchmarks.used(problem.target).subset(shots.listed)
             benchmarks.classes(shots)  # raises if a class has no shot
-            data = TrainingSet(task=self.task, stage=self.stage, clips=shots, base=base)
+            data = TrainingSet(stage=self.stage, clips=shots, base=base, start="pretrained")
             yield train_and_test(learner, data, test)

@@ -36,7 +36,7 @@ class TrainTask(RecognitionTask):
 
         for seed in range(first_seed, first_seed + ablation.seeds):
             shots = pool.sample(ablation.shots, seed)
-            data = TrainingSet(task=self.task, stage=self.stage, clips=shots)
+            data = TrainingSet(stage=self.stage, clips=shots, start="scratch")
             yield train_and_test(_with_seed(learner, seed), data, test)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workflow.data.stores import UnavailableError
+from motion.core.errors import UnavailableError
 from workflow.learners.base import Learner
 from workflow.tasks.base import Metrics, PlannedTrial, Problem, train_and_test
 from workflow.tasks.common.metrics import with_intervals
@@ -34,9 +34,9 @@ class UnseenClassesTask(CrossValidateTask):
         usable_folds = []
         for number, (train, test) in enumerate(folds):
             left_out = set(test.classes[number::n_class_sets])
-            known = train.of(clip for clip in train.listed if clip.label not in left_out)
+            known = train.subset(clip for clip in train.listed if clip.label not in left_out)
             if left_out and len(known.classes) > 1:
-                unseen = test.of(clip for clip in test.listed if clip.label in left_out)
+                unseen = test.subset(clip for clip in test.listed if clip.label in left_out)
                 usable_folds.append((known, unseen))
         if not usable_folds:
             raise UnavailableError("leaving a class out needs three or more")

@@ -1,8 +1,8 @@
 """The task `values`: count the clips that have each value of an attribute."""
 
 from motion.core.settings import require
-from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.benchmarks.selection import Selection
 from workflow.config.rows import Row
 from workflow.data.planner import Planner
 from workflow.tasks.base import Metrics, PlannedCell, PlannedTrial, Problem
@@ -31,7 +31,7 @@ class ValuesTask(AttributeTask):
 
     def plan_cell(self, planner: Planner, row: Row, problem: Problem, where: str) -> PlannedCell:
         benchmarks = problem.benchmarks
-        dataset = benchmarks.dataset_of(problem.target)
+        dataset = benchmarks.dataset_name(problem.target)
         clips = Selection(problem.target, dataset, benchmarks.listed(problem.target).clips)
         return PlannedCell(
             config=self.cell_planner(planner, row, where).config,

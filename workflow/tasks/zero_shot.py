@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from models.text.descriptions import spoken
+from models.text.descriptions import label_to_words
 from motion.core.clips import TEST
-from workflow.data.stores import UnavailableError
+from motion.core.errors import UnavailableError
 from workflow.learners.base import Fit, Learner
 from workflow.tasks.base import PlannedTrial, Problem
 from workflow.tasks.common.splits import RecognitionTask, split_numbers
@@ -29,7 +29,7 @@ def _refuse_trained_classes(fit: Fit, problem: Problem) -> None:
     benchmarks = problem.benchmarks
     target = benchmarks.listed(problem.target)
     for trained_on in fit.seen:
-        if trained_on.dataset != benchmarks.dataset_of(problem.target):
+        if trained_on.dataset != benchmarks.dataset_name(problem.target):
             continue
         # Either benchmark may rename the dataset's classes, so their clips are compared too.
         names = set(trained_on.classes)
@@ -49,7 +49,7 @@ def _namesake_notes(fit: Fit, problem: Problem) -> list[str]:
     for trained_on in fit.seen:
         trained += trained_on.classes
     classes = problem.benchmarks.listed(problem.target).classes
-    namesakes = set(map(spoken, trained)) & set(map(spoken, classes))
+    namesakes = set(map(label_to_words, trained)) & set(map(label_to_words, classes))
     if not namesakes:
         return []
     return [

@@ -26,7 +26,7 @@ def size(clip: ClipMotion) -> list[np.ndarray]:
 
 def pace(clip: ClipMotion) -> list[np.ndarray]:
     """Return how fast the body's parts move, and how fast the whole of it travels."""
-    from motion.descriptors.fields import DETAIL
+    from motion.streams.fields import DETAIL
 
     # The planes are square roots, so their fourth powers add up to the speed's square.
     speeds = np.sqrt(np.sum(clip.planes**4, axis=1)) * clip.body.mask

@@ -32,11 +32,11 @@ class ClipMotion(NamedTuple):
     @classmethod
     def from_stored(cls, stream: Stream, stored: np.ndarray) -> Self:
         """Prepare a clip, given as its stream stores it."""
-        from motion.descriptors.fields import DETAIL, shrunk
         from motion.streams.body import find_body
+        from motion.streams.fields import DETAIL, shrink
 
         values = stored.reshape(len(stored), stream.channels, *stream.size)
-        planes = shrunk(values, DETAIL, 1 / stream.full_scale)
+        planes = shrink(values, DETAIL, 1 / stream.full_scale)
         change = planes if stream.is_motion else planes - np.median(planes, axis=0)
         body = find_body(np.sqrt(np.sum(change**2, axis=1)))
         if stream.is_vector:
@@ -70,10 +70,10 @@ class ClipMotion(NamedTuple):
         Returns:
             [T, C, side, side], in which all clips' bodies have about the same size.
         """
-        from motion.streams.body import cut
+        from motion.streams.body import cut_out
 
         extent = CROP_MARGIN * np.percentile(self.body.sides.max(axis=1), 90)
-        return cut(planes, self.body.middles, extent * np.eye(2), side)
+        return cut_out(planes, self.body.middles, extent * np.eye(2), side)
 
 
 def average_pool(planes: np.ndarray, max_side: int) -> np.ndarray:

@@ -16,11 +16,11 @@ from motion.audit.designs.spec import AttackSpec
 from motion.audit.designs.threats import adapt_to_threat
 from motion.audit.designs.time_blocks import GAP_SECONDS, cut_into_blocks
 from motion.core.clips import Clip
+from motion.core.errors import UnavailableError
 from motion.core.files import digest
 from motion.core.scores import LABEL, label_of
-from motion.datasets.selection import Selection
-from motion.datasets.views import deal, units_of
-from workflow.data.stores import UnavailableError  # DROP
+from motion.datasets.benchmarks.folds import assign_folds, fold_units
+from motion.datasets.benchmarks.selection import Selection
 
 MAX_CLIPS = 3000  # of one attack, whose kernels grow with their square
 MAX_RECONSTRUCTED_CLIPS = 300
@@ -41,7 +41,6 @@ class AttackDesign:
     roles: tuple[ClipRole, ...]
     notes: list[str]
     min_p_value: float = 0
-    least_p = property(lambda self: self.min_p_value)  # DROP
 
     @property
     def folds(self) -> dict[str, int]:
@@ -63,7 +62,7 @@ class AttackDesign:
         return sides
 
     def _select(self, ids: set[str]) -> Selection:
-        return self.clips.of(clip for clip in self.clips.clips if clip.id in ids)
+        return self.clips.subset(clip for clip in self.clips.clips if clip.id in ids)
 
 
 @cache
@@ -103,7 +102,7 @@ def attack_design(selection: Selection, attack: AttackSpec) -> AttackDesign:
             "tested, since no other fold has their value. Nothing is known of them."
         )
     kept_ids = {role.id for role in roles}
-    kept = selection.of(clip for clip in clips if clip.id in kept_ids)
+    kept = selection.subset(clip for clip in clips if clip.id in kept_ids)
     return AttackDesign(kept, tuple(roles), notes, min_p_value=1 / n_permutations)
 
 
@@ -124,7 +123,7 @@ def reconstruction_design(selection: Selection, attack: AttackSpec) -> AttackDes
     no_values = {clip.id: "" for clip in clips}
     roles = _assign_roles(clips, no_values, units, attack._replace(numeric=False))
     grouped_by_unit = tuple(role._replace(group=units[role.id]) for role in roles)
-    return AttackDesign(selection.of(clips), grouped_by_unit, notes=[])
+    return AttackDesign(selection.subset(clips), grouped_by_unit, notes=[])
 
 
 def use_split_if_testable(
@@ -202,7 +201,7 @@ def _sample_labelled(selection: Selection, attack: AttackSpec) -> tuple[list[Cli
 
 def _find_units(clips: list[Clip], attack: AttackSpec) -> dict[str, str]:
     """Return each clip's unit, by its id. The clips of a unit must stay in one fold."""
-    unit_of_video = units_of(clips, *attack.kept_apart)
+    unit_of_video = fold_units(clips, *attack.kept_apart)
     return {clip.id: unit_of_video[clip.video] for clip in clips}
 
 
@@ -217,7 +216,7 @@ def _assign_roles(
     kept_apart = attack.kept_apart
     actions = {} if kept_apart else {unit: clip.label for unit, clip in first_clips.items()}
     n_folds = min(attack.folds, len(first_clips))
-    fold_of_unit = deal(strata, n_folds, attack.seed, actions)
+    fold_of_unit = assign_folds(strata, n_folds, attack.seed, actions)
 
     roles = []
     for clip in clips:

@@ -4,7 +4,7 @@ from motion.audit.designs.permutations import count_permutations
 from motion.audit.designs.roles import ClipRole
 from motion.audit.designs.sampling import collect_sets
 from motion.audit.designs.spec import AttackSpec
-from workflow.data.stores import UnavailableError  # DROP
+from motion.core.errors import UnavailableError
 
 # With fewer ways to permute the values, no result could reach p = 0.05.
 MIN_PERMUTATIONS = 20

@@ -28,10 +28,6 @@ class AttackSpec(NamedTuple):
     seed: int = 0
     test_ids: frozenset[str] = frozenset()
 
-    @property  # DROP
-    def own_test(self) -> frozenset[str]:  # DROP
-        return self.test_ids  # DROP
-
     @property
     def kept_apart(self) -> list[str]:
         """The attributes that no two folds share. The one under attack cannot be among them."""

@@ -3,8 +3,8 @@
 from motion.audit.designs.roles import ClipRole, other_folds
 from motion.audit.designs.sampling import collect_sets
 from motion.audit.designs.spec import AttackSpec
-from motion.datasets.views import deal
-from workflow.data.stores import UnavailableError  # DROP
+from motion.core.errors import UnavailableError
+from motion.datasets.benchmarks.folds import assign_folds
 
 MIN_LINKED_PEOPLE = 4  # two to train on, and two to tell apart
 
@@ -41,7 +41,7 @@ def _fold_by_action(roles: list[ClipRole], attack: AttackSpec) -> list[ClipRole]
     """Make folds that share no action. Clips that share a recording or a video stay apart too."""
     actions = dict.fromkeys((role.action for role in roles), "")
     n_folds = min(attack.folds, len(actions))
-    fold_of_action = deal(actions, n_folds, attack.seed, {})
+    fold_of_action = assign_folds(actions, n_folds, attack.seed, {})
     clips_share_blocks = len({role.block for role in roles}) < len(roles)
 
     changed = []
@@ -78,6 +78,6 @@ def _fold_by_person(roles: list[ClipRole], attack: AttackSpec) -> list[ClipRole]
             f"more, each with two {attack.units_name}"
         )
     n_folds = min(attack.folds, len(people) // 2)
-    fold_of_person = deal(dict.fromkeys(people, ""), n_folds, attack.seed, {})
+    fold_of_person = assign_folds(dict.fromkeys(people, ""), n_folds, attack.seed, {})
     linkable = [role for role in roles if role.value in fold_of_person]
     return [role.in_fold(fold_of_person[role.value], n_folds) for role in linkable]

@@ -20,7 +20,7 @@ from motion.audit.panel.kernels import Kernels, gaussian_kernel
 from motion.audit.panel.ridge import KernelRidge
 from motion.audit.results import STRONGEST, AuditResult
 from motion.core.progress import progress
-from motion.streams.body import blurred
+from motion.streams.body import blur
 
 SIDE = 56  # of a picture, in pixels
 NEARBY_STEPS = 2  # on each side of the middle one
@@ -60,13 +60,13 @@ def describe_motion(clip: ClipMotion) -> MotionFeatures:
     always = clip.planes.sum(axis=1).mean(axis=0)
     amounts = np.stack([_resize(now), _resize(nearby), _resize(always)])
     channels = np.stack([_resize(channel) for channel in clip.planes[middle]])
-    gradients = np.concatenate(np.gradient(blurred(amounts[:2], 1), axis=(1, 2)))
+    gradients = np.concatenate(np.gradient(blur(amounts[:2], 1), axis=(1, 2)))
 
     # Each pixel's place in the body's box, which runs from 0 to 1 along each axis.
     box = clip.body.box[middle] * SIDE / np.array(now.shape)[:, None]
     place_in_body = (np.indices((SIDE, SIDE)) - box[:, :1, None]) / np.diff(box)[..., None]
 
-    maps = [amounts, channels, blurred(amounts, 2), gradients, place_in_body]
+    maps = [amounts, channels, blur(amounts, 2), gradients, place_in_body]
     return MotionFeatures(
         scene=np.concatenate([cue_vector(background, clip), cue_vector(energy, clip)]),
         maps=np.concatenate(maps, dtype=np.float32),

@@ -7,6 +7,3 @@
 - `attributes.py` checks the attributes that config names for those.
 - `selection.py` has `Selection`, some clips of a benchmark, which learners are given.
 """
-
-from motion.datasets.benchmarks.catalogue import Benchmarks  # noqa  # fmt: skip  # MOVED
-from motion.datasets.benchmarks.dataset import errors_under as named  # noqa  # fmt: skip  # MOVED

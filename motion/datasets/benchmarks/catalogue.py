@@ -45,7 +45,6 @@ class Benchmarks:
         self.used = cache(self._used)
         self.part = cache(self._part)
         self.listed_split = cache(self._listed_split)
-        self.own_split = self.listed_split  # DROP
         self.folds = cache(self._folds)
         self.attributes = cache(self._attributes)
         self._datasets = cache(self._open_dataset)
@@ -56,8 +55,6 @@ class Benchmarks:
     def dataset_name(self, benchmark: str) -> str:
         """Return the name of a benchmark's dataset."""
         return self._config.benchmark(benchmark).dataset
-
-    dataset_of = dataset_name  # DROP
 
     def dataset(self, dataset: str) -> ClipTable:
         """Return all the clips of a dataset."""
@@ -70,8 +67,6 @@ class Benchmarks:
     def store_path(self, dataset: str, *, rgb: bool = False) -> Path:
         """Return the store into which the workflow extracts a dataset's motion, or its frames."""
         return self._datasets(dataset).store_path(rgb=rgb)
-
-    own_store = store_path  # DROP
 
     def ready_store(self, benchmark: str) -> str | None:
         """Return the address of the store that config names in place of a benchmark's videos."""

@@ -51,14 +51,10 @@ class Selection:
         """Return a selection of these clips, from the same `whole`."""
         return type(self)(self.benchmark, self.dataset, list(clips), self.whole or self)
 
-    of = subset  # DROP
-
     def with_attributes(self, attributes: Sequence[str]) -> Self:
         """Keep only these attributes, and the clips that have any of them."""
         narrowed = [clip.only(attributes) for clip in self.listed]
         return self.subset(clip for clip in narrowed if clip.attributes)
-
-    knowing = with_attributes  # DROP
 
     def labelled_by(self, target: str) -> Self:
         """Put an attribute in the place of the label, and keep the clips that have it.

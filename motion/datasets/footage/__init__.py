@@ -6,5 +6,3 @@
 - `identity.py` gives each video its fingerprint.
 - `deleted.py` lets clips go on with their stored motion when their videos are deleted.
 """
-
-from motion.datasets.footage.search import scan  # noqa  # fmt: skip  # MOVED

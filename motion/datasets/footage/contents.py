@@ -10,10 +10,15 @@ from typing import NamedTuple
 from motion.core.errors import ClipError
 from motion.core.faults import raise_if_machine_fault
 from motion.datasets.names import ARCHIVE_SUFFIXES, VIDEO_SUFFIXES
-from motion.video.arrays import ARRAY_SUFFIXES, TIFF_SUFFIXES, open_arrays
-from motion.video.event_files import TABLE_SUFFIXES, is_event_table, recordings
-from motion.video.folders import FRAME_SUFFIXES, holds_a_frame, series_of, without_preview_word
-from motion.video.stacks import stacks
+from motion.video.arrays.camera_events import TABLE_SUFFIXES, find_event_lists, is_event_table
+from motion.video.arrays.files import ARRAY_SUFFIXES, TIFF_SUFFIXES, open_arrays
+from motion.video.arrays.stacks import find_stacks
+from motion.video.folders import (
+    FRAME_SUFFIXES,
+    group_into_series,
+    holds_a_frame,
+    without_preview_word,
+)
 
 _STANDARD_SUFFIXES = mimetypes.MimeTypes().types_map[True]
 _UNFINISHED_DOWNLOAD_SUFFIXES = (".part", ".crdownload")
@@ -65,7 +70,9 @@ def sort_files(folder: Path, names: list[str]) -> FolderFiles:
     video_stems = set(map(_stem, videos))
     others = [name for name in names if _stem(name) not in video_stems]
 
-    frame_series = [series for series in series_of(others).values() if _are_frames(folder, series)]
+    frame_series = [
+        series for series in group_into_series(others).values() if _are_frames(folder, series)
+    ]
     in_a_series = set().union(*frame_series)
     tiffs = [name for name in others if suffixes[name] in TIFF_SUFFIXES and name not in in_a_series]
     # One that cannot be read counts as a stack, so that extraction reports it.
@@ -110,8 +117,8 @@ def holds_footage(path: str) -> bool:
     try:
         with open_arrays(path) as arrays:
             # Four columns with no names may as well be boxes.
-            has_camera_events = any(recording.named for recording in recordings(arrays))
-            return bool(stacks(arrays)) or has_camera_events
+            has_camera_events = any(recording.named for recording in find_event_lists(arrays))
+            return bool(find_stacks(arrays)) or has_camera_events
     except (ClipError, OSError) as error:
         raise_if_machine_fault(error, path)
         return False
@@ -191,7 +198,7 @@ def _are_previews_of_frames(folder: Path, videos: list[str], frames: list[str]) 
     if len(not_named_preview) > 1 or are_named_alike or len(frames) < MIN_EXPORTED_FRAMES:
         return False
 
-    from motion.video.decode import read_image  # it loads FFmpeg, which few folders need
+    from motion.video.sources.files import read_image  # it loads FFmpeg, which few folders need
 
     size = _measure(folder / video)
     try:
@@ -205,7 +212,7 @@ def _are_previews_of_frames(folder: Path, videos: list[str], frames: list[str]) 
 def _measure(path: Path) -> _VideoSize:
     import av  # it is slow to load, and few folders need it
 
-    from motion.video.videos import open_video
+    from motion.video.ffmpeg.streams import open_video
 
     try:
         if path.is_file():

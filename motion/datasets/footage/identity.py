@@ -20,12 +20,12 @@ from motion.store.holdings import Holdings
 from motion.video.fingerprints import (
     Stamp,
     can_hide_edits,
-    checksum_of,
+    compute_checksum,
     covers_every_byte,
-    samples_in,
-    samples_of,
-    stamp_of,
+    digest_samples,
+    read_stamp,
     with_checksum,
+    without_checksum,
 )
 
 
@@ -64,10 +64,10 @@ def cached_checksum(path: Path, cache_file: Path) -> str:
     """Return the checksum of any file. It is read again only once it has been written to."""
     cached = Versions.read(cache_file)
     name = str(path.resolve())
-    stamp = stamp_of(str(path))
+    stamp = read_stamp(str(path))
     checksum = _find_by_stamp(cached.of(name), stamp)
     if not checksum:
-        checksum = checksum_of(str(path))
+        checksum = compute_checksum(str(path))
         cached.add(name, checksum, Version(checksum, stamp.state, stamp.modified))
         cached.save(cache_file)
     return checksum
@@ -82,7 +82,7 @@ def _identify_videos(
     fingerprints: dict[str, str] = {}
     for video, path in paths.items():
         with _skip_if_unreadable(path):
-            stamps[video] = stamp_of(path)
+            stamps[video] = read_stamp(path)
             fingerprint = _find_by_stamp(cached.of(video), stamps[video])
             if fingerprint:
                 fingerprints[video] = fingerprint
@@ -120,7 +120,7 @@ class _Identifier:
         self._stores = stores
         self._store_records = [Versions.read(held.store / CHECKSUMS) for held in stores]
         self._records = [cached, *self._store_records]
-        self._checksum = cache(lambda video: checksum_of(paths[video]))
+        self._checksum = cache(lambda video: compute_checksum(paths[video]))
         # For each digest of samples, the videos of this list that have it.
         self._videos_by_samples: dict[str, list[str]] = defaultdict(list)
         # For each digest of samples, the checksums that are known of it, with their fingerprints.
@@ -135,7 +135,7 @@ class _Identifier:
         for video in progress(unknown, len(unknown), "video"):
             with _skip_if_unreadable(self._paths[video]):
                 if not self._identify_by_stamp(video):
-                    samples[video] = samples_of(self._paths[video])
+                    samples[video] = digest_samples(self._paths[video])
         if samples:
             self._index(samples)
 
@@ -163,21 +163,21 @@ class _Identifier:
     def _index(self, samples: dict[str, str]) -> None:
         """Sort all that is known by digests of samples. `samples` has the unidentified videos'."""
         for video, fingerprint in (self._fingerprints | samples).items():
-            self._videos_by_samples[samples_in(fingerprint)].append(video)
+            self._videos_by_samples[without_checksum(fingerprint)].append(video)
         for record in self._records:
             for fingerprint, checksum in record.checksums():
-                known = self._checksums_by_samples[samples_in(fingerprint)]
+                known = self._checksums_by_samples[without_checksum(fingerprint)]
                 known.setdefault(checksum, fingerprint)
         for held in self._stores:
             for fingerprints in held.written.values():
-                self._stored_samples.update(map(samples_in, fingerprints))
+                self._stored_samples.update(map(without_checksum, fingerprints))
 
     def _identify_by_earlier_version(self, video: str, samples: str) -> bool:
         """Identify a video if it has the samples of one of its own earlier versions."""
         earlier = {
             fingerprint: version
             for fingerprint, version in self._known_versions(video).items()
-            if samples_in(fingerprint) == samples
+            if without_checksum(fingerprint) == samples
         }
         if not earlier:
             return False

@@ -28,7 +28,7 @@ from motion.datasets.formats.base import Format
 def all_formats() -> dict[str, type[Format]]:
     """Return each format's class by its name, those with the highest `priority` first."""
     formats: dict[str, type[Format]] = {}
-    found = find_subclasses(__name__, Format)  # type: ignore[type-abstract]
+    found = find_subclasses(__name__, Format)
     for format_class in sorted(found, key=lambda format_class: -format_class.priority):
         other = formats.setdefault(format_class.name, format_class)
         if other is not format_class:

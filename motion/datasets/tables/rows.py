@@ -79,7 +79,7 @@ class _FrameRates:
 
 
 def _read_rate(path: str) -> float:
-    from motion.video.videos import video_rate  # it loads FFmpeg, which few tables need
+    from motion.video.ffmpeg.videos import video_rate  # it loads FFmpeg, which few tables need
 
     try:
         return video_rate(path)

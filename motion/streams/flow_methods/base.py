@@ -64,7 +64,7 @@ class FlowMethod(ABC):
 @cache
 def flow_methods() -> dict[str, type[FlowMethod]]:
     """Return every flow method, by its name."""
-    found = find_subclasses("motion.streams.flow_methods", FlowMethod)  # type: ignore[type-abstract]
+    found = find_subclasses("motion.streams.flow_methods", FlowMethod)
     return {method.name: method for method in found}
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from motion.audit.correction import is_underpowered
 from reports.core.baselines import ACTION_ONLY
 from reports.specs.study import (
     LINKING,
@@ -20,7 +21,6 @@ from reports.study.conclusion.wording import (
     describe_cue,
     describe_missing_clips,
 )
-from reports.study.correction import is_coarse
 from reports.study.estimates import SIGNIFICANCE_LEVEL, StudyEstimate
 from reports.study.summary import Baseline, Leak, StudySummary
 
@@ -103,10 +103,10 @@ def _has_too_few_groups(
     baseline: Baseline,
 ) -> bool:
     """Tell whether no result could pass the test, or a plain leak may have failed it."""
-    if attribute.least_p * summary.n_families > SIGNIFICANCE_LEVEL:
+    if attribute.min_p_value * summary.n_families > SIGNIFICANCE_LEVEL:
         return True
     looks_like_a_leak = estimate.clearly_beats(baseline.estimate)
-    return looks_like_a_leak and is_coarse(attribute.least_p, summary.n_families)
+    return looks_like_a_leak and is_underpowered(attribute.min_p_value, summary.n_families)
 
 
 def _describe_other_motion(

@@ -3,17 +3,17 @@ import timm
 import torch
 from safetensors.torch import save_file
 
-from models.core.settings import NetworkConfig
 from models.features import tune
 from models.features.settings import TuneSpec
 from models.networks.network import Network
-from models.training.common import initial_network
+from models.networks.settings import NetworkConfig
+from models.training.runs import initial_network
 from motion import InputError
 from motion.core.job import Context
 from tests import runs
 from tests.footage import FLOW
 from tests.image_models import RESNET, write_clip
-from tests.models.test_training import curve_of
+from tests.training import read_curve
 
 
 @pytest.fixture(scope="module")
@@ -33,7 +33,7 @@ def run_tuning(folder, source, architecture, blocks, texts=None):
     training = runs.SCHEDULE | rates | {"epochs": 10, "blocks": blocks, "frames": 2}
     spec = TuneSpec(network=network, source=source, training=training, texts=texts, seed=0)
     tune.main(spec, Context(folder / "run"))
-    curve = curve_of(folder / "run")
+    curve = read_curve(folder / "run")
     assert curve[-1]["loss"] < curve[0]["loss"]
 
     tuned = Network.load(folder / "run/model")

@@ -8,8 +8,8 @@ import pytest
 import torch
 
 from models.core.examples import Example
-from models.descriptors.footage import read
-from models.descriptors.settings import Footage
+from models.features.reading import read_stream
+from models.features.settings import StreamSource
 from models.networks.inputs import evaluation_inputs
 from models.training.augment import augment, augment_labelled
 from models.training.batches import Batches, evaluation_batches
@@ -179,6 +179,6 @@ def test_a_read_outlives_another_threads_reopening_of_the_stream(tmp_path, monke
 def test_jobs_that_describe_clips_show_them_stored_or_decoded(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(progress, "LOG_PAUSE", 0)  # so that even a short job shows its bars
     video = clip_of(write_video(tmp_path / "a.mp4", sliding()))
-    list(read(Footage(stream=FLOW, source=runs.source(tmp_path / "store", 3)), {}))
-    list(read(Footage(stream=FLOW, clips=[video]), {}))
+    list(read_stream(StreamSource(stream=FLOW, source=runs.source(tmp_path / "store", 3)), {}))
+    list(read_stream(StreamSource(stream=FLOW, clips=[video]), {}))
     assert re.findall(r"(\d+/\d+) \[[^\r\n]*\n", capsys.readouterr().err) == ["3/3", "1/1"]

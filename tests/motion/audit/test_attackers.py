@@ -7,7 +7,7 @@ from motion.audit.attackers import describe_clip, find_attackers
 from motion.audit.attackers.base import cue_key, cue_vector
 from motion.audit.attackers.clip import ClipMotion
 from motion.descriptors.fisher import Vocabulary
-from motion.descriptors.patches import patches_of
+from motion.descriptors.patches import describe_patches
 from motion.streams.recipe import load_recipe
 from tests.audits import CHANCE, FLOW, N_CLIPS, PERSON, accuracy, audit, planted_flow
 
@@ -67,7 +67,7 @@ def test_each_cue_describes_the_whole_clip_and_each_frame_that_is_asked_for():
 
 @pytest.mark.slow
 def test_descriptors_find_a_rhythm():
-    patches = [patches_of(FLOW.fields(stored), 200) for stored in planted_clips("rhythm")]
+    patches = [describe_patches(FLOW.fields(stored), 200) for stored in planted_clips("rhythm")]
     vocabulary = Vocabulary.fit(patches, 0)
     vectors = np.stack([vocabulary.encode(clip).ravel() for clip in patches])
     assert accuracy(audit(PERSON, {"descriptors": vectors})) > 3 * CHANCE
@@ -76,5 +76,5 @@ def test_descriptors_find_a_rhythm():
 @pytest.mark.slow
 @pytest.mark.parametrize("channel", ["scene", "place", "size", "pace"])
 def test_protection_closes_these_channels_to_an_attacker_who_trains_on_it(channel):
-    protected = [PRIVATE.from_source(stored, set()) for stored in planted_clips(channel)]
+    protected = [PRIVATE.from_source(stored)[0] for stored in planted_clips(channel)]
     assert accuracy(name_people(PRIVATE, protected)) < 2.5 * CHANCE

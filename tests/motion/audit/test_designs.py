@@ -12,8 +12,8 @@ from motion.audit.designs.roles import RoleTable
 from motion.audit.designs.spec import AttackSpec
 from motion.audit.designs.time_blocks import GAP_SECONDS
 from motion.core.clips import Clip, segment_id
-from motion.datasets.selection import Selection
-from workflow.data.stores import UnavailableError
+from motion.core.errors import UnavailableError
+from motion.datasets.benchmarks.selection import Selection
 
 
 def lab(n_people=9, n_clips=6, one_video=False, **columns):
@@ -97,8 +97,8 @@ def test_a_split_gives_way_to_folds_where_a_perfect_attack_would_not_be_signific
     n_tested_people, is_used
 ):
     clips = lab(20, sex=sex)
-    test = clips.of(clips.clips[: 6 * n_tested_people])
-    train = clips.of(clips.clips[6 * n_tested_people :])
+    test = clips.subset(clips.clips[: 6 * n_tested_people])
+    train = clips.subset(clips.clips[6 * n_tested_people :])
     attack = use_split_if_testable(clips, [train, test], AttackSpec("sex", group="person"))
     assert bool(attack.test_ids) == is_used
 

@@ -17,7 +17,7 @@ from motion.core import faults
 from motion.core.errors import ClipError, MachineError
 from motion.core.job import Context
 from motion.core.workers import map_clips
-from motion.datasets.identity import with_fingerprints
+from motion.datasets.footage.identity import with_fingerprints
 from motion.extraction import gpu, job, run
 from motion.extraction.cpu import extract_clip
 from motion.store.writer import read_state

@@ -10,20 +10,20 @@ import yaml
 
 import motion
 from motion.core.clips import Clip, segment_id
-from motion.datasets.stored import stored_table
+from motion.datasets.formats.store import stored_table
 from motion.store.datasheet import DATASHEET, read_datasheet
 from motion.store.erased import Stretches
 from motion.store.reader import StreamReader, read_contents, read_side_table
 from motion.store.secret import SECRET, store_secret
 from motion.store.writer import seal
-from motion.streams.recipe import protecting
+from motion.streams.recipe import private_recipe_for
 from tests.exports import PEOPLE, RAW, add_stream, add_table, chunks_in, files_in, store_of, takes
 from tests.footage import FLOW, SMALL
 from tests.projects import rows_of
 from tests.stores import extract, files_of, run
 
 CLIPS = takes(1)
-PRIVATE = protecting(RAW).streams()["flow"]
+PRIVATE = private_recipe_for(RAW).streams()["flow"]
 OTHER = RAW.model_copy(update={"frames": 6, "fit": "crop"})
 
 
@@ -177,7 +177,9 @@ def test_a_strangers_datasheet_cannot_steer_the_terminal(lab):
 
 def test_of_several_flows_the_one_with_most_clips_and_the_whole_picture_is_protected(lab):
     add_stream(lab, CLIPS, OTHER)
-    add_stream(lab, CLIPS, protecting(RAW).at_strength(0.5).streams()["flow"], store_secret(lab))
+    add_stream(
+        lab, CLIPS, private_recipe_for(RAW).at_strength(0.5).streams()["flow"], store_secret(lab)
+    )
     assert stream_of(exported(lab)) == PRIVATE
     add_stream(lab, takes(2), OTHER)
     add_table(lab, takes(2))
@@ -185,7 +187,7 @@ def test_of_several_flows_the_one_with_most_clips_and_the_whole_picture_is_prote
 
 
 def test_a_store_of_protected_flow_alone_gives_its_one_version(tmp_path):
-    strong = protecting(RAW).at_strength(2).streams()["flow"]
+    strong = private_recipe_for(RAW).at_strength(2).streams()["flow"]
     lab = store_of(tmp_path / "lab", CLIPS, strong, b"secret")
     assert chunks_in(exported(exported(lab))) == chunks_in(lab)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import motion
-from motion.datasets.stored import stored_table
+from motion.datasets.formats.store import stored_table
 from motion.extraction import update
 from motion.store.shards import compress
 from motion.store.writer import StreamWriter, seal

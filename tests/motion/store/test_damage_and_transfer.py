@@ -16,7 +16,7 @@ from PIL import Image
 
 import motion
 from motion import InputError
-from motion.datasets.stored import stored_table
+from motion.datasets.formats.store import stored_table
 from motion.store import shards, verify
 from tests.footage import FLOW, MHI
 from tests.motion.store.test_store import clips_named, content, fill

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import motion
-from models.core.settings import NetworkConfig
+from models.networks.settings import NetworkConfig
 from motion.cli import main
 from motion.streams import kinds as streams
 from tests.footage import SMALL, write_video

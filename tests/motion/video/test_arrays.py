@@ -11,8 +11,8 @@ import tifffile
 from PIL import Image
 from scipy.io import savemat
 
-from motion.datasets.footage import scan
-from motion.datasets.identity import with_fingerprints
+from motion.datasets.footage.identity import with_fingerprints
+from motion.datasets.footage.search import scan
 from motion.video.arrays import stacks
 from tests.footage import clip_of, extracted, greys, reason, saved, sliding, write_images
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
-from models.core.settings import NetworkConfig
+from models.networks.settings import NetworkConfig
 from motion import InputError
 from motion.cli import predict_main as predict
 from motion.video.framing import Footage

@@ -7,7 +7,7 @@ import pytest
 from scipy.io import savemat
 
 from benchmarks.events import simulate
-from motion.datasets.footage import scan
+from motion.datasets.footage.search import scan
 from motion.video.arrays import camera_events
 from motion.video.picture import Picture
 from tests.footage import extracted, greys, reason, saved, sliding, write_video

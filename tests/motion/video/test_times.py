@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from motion.core.errors import ClipError
-from motion.video import picture, timeline, videos
-from motion.video.decode import decode, duration
+from motion.video import picture
+from motion.video.ffmpeg import timeline, videos
 from motion.video.framing import Framing
+from motion.video.sources.files import FileSource, clip_duration
 from tests.footage import (
     clip_of,
     greys,
@@ -94,9 +95,9 @@ def test_a_late_segment_of_a_transport_stream_decodes_little_before_it(tmp_path,
     path, decoded = coded(tmp_path / "a.ts", numbered(60), "libx264"), []
 
     def counting(*given):
-        return (decoded.append(each) or each for each in timeline.pictures(*given))
+        return (decoded.append(each) or each for each in timeline.decode_packets(*given))
 
-    monkeypatch.setattr(videos, "pictures", counting)
+    monkeypatch.setattr(videos, "decode_packets", counting)
     assert numbers(greys(path, start=2.0, end=2.2)) == list(range(50, 55))
     assert len(decoded) <= 8 + 5 + 1
 
@@ -115,7 +116,7 @@ def test_time_runs_on_where_recordings_are_joined(tmp_path, name, codec, leap):
     assert not flaws
     assert numbers(greys(path, start=0.6, end=1.0)) == list(range(15, 25))
     assert numbers(greys(path, start=2.0)) == list(range(50, 60))
-    assert duration(clip_of(path), Framing()) == pytest.approx(2.4, abs=0.05)
+    assert clip_duration(clip_of(path), Framing()) == pytest.approx(2.4, abs=0.05)
 
 
 def test_a_joined_recording_may_number_its_stream_anew(tmp_path):
@@ -177,12 +178,12 @@ NO_RATE = {
 def test_footage_that_states_no_rate_is_never_given_one_silently(tmp_path, write):
     path, rate = write(tmp_path, numbered(30)), {"source_fps": 10}
     assert "no frame rate" in reason(path, start=1.0, end=2.0)
-    assert duration(clip_of(path), Framing()) is None
+    assert clip_duration(clip_of(path), Framing()) is None
     assert numbers(greys(path, fps=5, flaws=(flaws := set()))) == list(range(30))
     assert flaws == {"no_rate"}
     assert numbers(greys(path, start=1.0, end=2.0, recipe=rate)) == list(range(10, 20))
     assert numbers(greys(path, fps=5, recipe=rate)) == list(range(0, 30, 2))
-    assert duration(clip_of(path), Framing(**rate)) == pytest.approx(3)
+    assert clip_duration(clip_of(path), Framing(**rate)) == pytest.approx(3)
     assert "lasts 3.0 s" in reason(path, rate, start=50.0)
 
 
@@ -205,9 +206,9 @@ def test_a_segment_past_the_end_is_reported_unless_it_is_rounding(tmp_path, name
 )
 def test_a_header_past_the_frame_limit_is_refused_at_once(tmp_path, monkeypatch, name, codec, fps):
     path = write_video(tmp_path / name, sliding(60), codec=codec)
-    monkeypatch.setattr(picture, "MOST_FRAMES", 200 if fps else 40)
+    monkeypatch.setattr(picture, "MAX_FRAMES", 200 if fps else 40)
     with pytest.raises(ClipError, match="past the limit"):
-        next(decode(clip_of(path), Framing(fps=fps), set()))
+        next(FileSource(clip_of(path)).decode(Framing(fps=fps)))
     assert len(greys(path, fps=fps, start=1.0, end=2.0)) == (fps or 10)
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from motion.audit.results import Audit
+from motion.audit.results import AuditResult
 from reports.core.estimates import TOO_FEW_GROUPS, Unavailable
 from reports.specs.table import Trial
 from tests.reports.cells import make_cell, measure
@@ -10,7 +10,7 @@ from tests.reports.cells import make_cell, measure
 def save_audit(path, values, groups, classes=()):
     """Save an audit of one fold, in which the majority always guesses 0."""
     zeros = np.zeros(len(values), int)
-    Audit(
+    AuditResult(
         ids=[str(value) for value in values],
         classes=list(classes),
         groups=[],

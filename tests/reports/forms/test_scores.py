@@ -5,7 +5,7 @@ import pytest
 
 from motion.core.clips import Clip
 from motion.core.scores import Scores
-from motion.datasets.selection import Selection
+from motion.datasets.benchmarks.selection import Selection
 from reports.core.estimates import Coverage
 from reports.core.splits import make_split
 from reports.specs.table import Trial

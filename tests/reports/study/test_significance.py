@@ -5,9 +5,9 @@ from statistics import NormalDist
 import numpy as np
 import pytest
 
+from motion.audit.correction import permutations_needed
 from reports.specs.study import Representation
 from reports.study.conclusion import conclusion
-from reports.study.correction import permutations_for
 from tests.reports.studies import attribute, result, summarise, within
 
 INPUTS = [Representation(title=name, streams=name) for name in ("flow", "mhi", "flow_mhi")]
@@ -62,7 +62,7 @@ def alarms(seed, n_coins, leaking=()):
     """Simulate a study of the column `real` and of some coin flips, and return its alarms."""
     rng = np.random.default_rng(seed)
     coins = [f"coin{n}" for n in range(n_coins)]
-    permutations = max(399, permutations_for(1 + n_coins))
+    permutations = max(399, permutations_needed(1 + n_coins))
     results = column_results("real", rng, permutations, leaking)
     for coin in coins:
         results += column_results(coin, rng, permutations)
@@ -85,19 +85,20 @@ def test_a_leak_in_flow_is_found_among_any_number_of_coin_flips(n_coins):
 
 
 @pytest.mark.parametrize(
-    ("least_p", "lead", "alarm"), [(1 / 27, "Whether a", True), (1 / 54, "The main attack", False)]
+    ("min_p_value", "lead", "alarm"),
+    [(1 / 27, "Whether a", True), (1 / 54, "The main attack", False)],
 )
-def test_a_design_that_no_result_could_pass_is_unknown_and_not_quiet(least_p, lead, alarm):
+def test_a_design_that_no_result_could_pass_is_unknown_and_not_quiet(min_p_value, lead, alarm):
     rng = np.random.default_rng(0)
     results = column_results("a", rng, 399) + column_results("b", rng, 399)
-    finding = column_findings(results, "ab", least_p=least_p)["a"]
+    finding = column_findings(results, "ab", min_p_value=min_p_value)["a"]
     assert finding.lead.startswith(lead)
     assert finding.alarm == alarm
 
 
 def test_a_plain_leak_that_few_people_cannot_confirm_is_an_alarm():
     headline = result("whole_clip_flow", "a", balanced_top1=within(98, 80, 100, p_value=0.0252))
-    finding = column_findings([headline], "ab", least_p=1 / 54)["a"]
+    finding = column_findings([headline], "ab", min_p_value=1 / 54)["a"]
     assert finding.lead == "Whether a leaks is unknown."
     assert "corrected p = 0.051)" in finding.text
     assert finding.alarm

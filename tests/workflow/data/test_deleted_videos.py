@@ -7,6 +7,7 @@ import pytest
 
 import motion
 from motion import InputError
+from motion.core.errors import UnavailableError
 from motion.core.job import Context
 from motion.extraction import job
 from motion.store.sources import Sources
@@ -15,7 +16,6 @@ from tests.projects import LAB, WAYS, planned, study, write_lab
 from tests.stores import run, write_raw
 from workflow.config.layers import load_config, merged
 from workflow.data.planner import Planner
-from workflow.data.stores import UnavailableError
 from workflow.jobs.graph import Graph
 
 STORE = Path("results/stores/lab.zarr")

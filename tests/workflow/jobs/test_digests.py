@@ -167,8 +167,8 @@ def test_each_of_our_searches_names_its_package_so_that_a_digest_can_follow_it()
         ("models.training.attack", "models.training.loop", ("reports", "models.backbones.x3d")),
         ("models.descriptors.vectors", "motion.descriptors", ("reports", "models.training.loop")),
         ("models.text.bank", "models.text", ("reports", "models.training.loop")),
-        ("reports.table", "reports.metrics", ("models", "reports.plots")),
-        ("reports.figure", "reports.plots", ("models",)),
+        ("reports.jobs.table", "reports.metrics", ("models", "reports.plots")),
+        ("reports.jobs.figure", "reports.plots", ("models",)),
     ],
 )
 def test_a_real_job_reaches_its_own_code_and_not_the_others(job, reached, unreached):

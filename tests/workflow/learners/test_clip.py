@@ -7,8 +7,8 @@ from torch.nn.functional import normalize
 
 from motion.core.files import read_yaml
 from motion.core.scores import Scores
+from motion.streams.extractor import compute_streams
 from motion.streams.kinds import RgbStream
-from motion.streams.sample import computed
 from tests.footage import clip_of
 from tests.image_models import write_clip
 from tests.projects import LAB, TINY, rows_of, snakemake, write_lab, write_yaml
@@ -22,7 +22,7 @@ CLIP_FEATURES = {"library": "open_clip", "name": "clip", "frames": 3, "size": 16
 def encode_video(model, path):
     """Return the mean of open_clip's own vectors of a video's frames, at length 1."""
     stream = RgbStream(frames=CLIP_FEATURES["frames"], size=CLIP_FEATURES["size"])
-    (frames,) = computed(clip_of(path), [stream])
+    (frames,) = compute_streams(clip_of(path), [stream])
     mean = torch.tensor(open_clip.OPENAI_DATASET_MEAN).view(3, 1, 1)
     std = torch.tensor(open_clip.OPENAI_DATASET_STD).view(3, 1, 1)
     images = (torch.from_numpy(frames) / 255 - mean) / std

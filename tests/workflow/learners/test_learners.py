@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from models.core.examples import Example
-from models.core.settings import NetworkConfig
 from models.networks.network import Network
+from models.networks.settings import NetworkConfig
 from tests.projects import (
     LAB,
     TINY,

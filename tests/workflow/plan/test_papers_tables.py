@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.placeholders import write_data_root
-from models.core.settings import NetworkConfig
 from models.networks.network import Network
+from models.networks.settings import NetworkConfig
 from motion.core.layout import PLAN
 from tests.projects import (
     LAB,

@@ -6,14 +6,14 @@ import pytest
 
 from motion.core.files import read_yaml
 from motion.core.job import Context
-from motion.datasets.benchmarks import Benchmarks
+from motion.datasets.benchmarks.catalogue import Benchmarks
 from reports import table as table_job
-from reports.settings import TableSpec
+from reports.specs.table import TableSpec
 from tests.projects import planned, rows_of, spec_of
 from tests.workflow.planning import specs, table_spec
 from workflow.config.layers import CONFIG, load_config
 from workflow.data.planner import Planner
-from workflow.data.texts import text_bank
+from workflow.data.texts import plan_text_bank
 from workflow.jobs.graph import Graph
 
 KNOWN_FIGURES = {
@@ -69,7 +69,7 @@ def test_the_shipped_descriptions_cover_the_real_classes(paper):
     planner = Planner(load_config(paper), Graph())
     for name in ("kinetics400", "ucf101", "hmdb51", "ucf101_2shot", "hmdb51_2shot"):
         classes = planner.benchmarks.listed(name).classes
-        job = planner.graph.get("text_bank", text_bank(planner, classes, name).stem)
+        job = planner.graph.get("text_bank", plan_text_bank(planner, classes, name).stem)
         planner.graph.write_files(job)
         descriptions = spec_of(job)["descriptions"]
         assert {len(set(descriptions[label])) for label in classes} == {5}, name

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from motion.cli import main as motion
-from motion.datasets.people import person_column
+from motion.datasets.tables.people import person_column
 from tests.projects import spec_of, study, write_lab
 from tests.workflow.planning import cells_with, ids_of, plan_study, splits_of
 from workflow.config.layers import merged

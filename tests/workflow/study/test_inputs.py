@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from models.core.settings import NetworkConfig
 from models.networks.network import Network
+from models.networks.settings import NetworkConfig
 from motion.cli import main as motion
 from motion.streams.recipe import load_recipe
 from tests.projects import spec_of, write_lab, write_yaml

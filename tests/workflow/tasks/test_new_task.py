@@ -8,7 +8,7 @@ import pytest
 import workflow.tasks
 from motion.core.job import Context
 from reports import table as table_job
-from reports.settings import TableSpec
+from reports.specs.table import TableSpec
 from tests.projects import LAB, listed, planned, rows_of, write_lab
 from tests.workflow.planning import ids_of, plan_table, specs, write_table
 from workflow.jobs.environment import PROJECT

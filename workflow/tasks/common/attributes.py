@@ -1,6 +1,6 @@
 """What the tasks share that are about the clips' attributes, and not their actions."""
 
-from motion.datasets.benchmarks import Benchmarks
+from motion.datasets.benchmarks.catalogue import Benchmarks
 from workflow.tasks.base import Task
 
 

@@ -2,11 +2,12 @@
 
 from pydantic import Field
 
+from motion.audit.designs.build import use_split_if_testable
+from motion.audit.designs.spec import AttackSpec
 from motion.audit.results import Threat
-from motion.datasets.benchmarks import Benchmarks
+from motion.datasets.benchmarks.catalogue import Benchmarks
 from workflow.tasks.base import LearnerTask, Problem
 from workflow.tasks.common.groups import default_group, named_group, people_column
-from workflow.tasks.designs import Aim, on_split
 
 
 class FoldTask(LearnerTask):
@@ -50,14 +51,14 @@ class AuditFoldTask(FoldTask):
 
     def specify_attack(
         self, problem: Problem, seed: int, threat: Threat = "naming", numeric: bool = False
-    ) -> Aim:
+    ) -> AttackSpec:
         """Return what the audit is to design folds for.
 
         The benchmark's own split is used if the column asks for it, and if it can show the leakage.
         """
         benchmarks = problem.benchmarks
         (attribute,) = problem.predicted
-        attack = Aim(
+        attack = AttackSpec(
             column=attribute,
             threat=threat,
             numeric=numeric,
@@ -68,8 +69,8 @@ class AuditFoldTask(FoldTask):
         )
         if not self.split:
             return attack
-        sides = benchmarks.own_split(problem.target, 1, problem.group)
-        return on_split(benchmarks.used(problem.target), sides, attack)
+        sides = benchmarks.listed_split(problem.target, 1, problem.group)
+        return use_split_if_testable(benchmarks.used(problem.target), sides, attack)
 
     def _recording_attribute(self, benchmarks: Benchmarks, target: str) -> str | None:
         """Return the attribute that `recording` spells, or raise InputError if there is none."""

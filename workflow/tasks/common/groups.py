@@ -3,10 +3,10 @@
 from functools import cache
 
 from motion.core.errors import InputError
-from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.people import person_column
-from motion.datasets.spreadsheet import column_name
-from motion.datasets.views import check_apart, units_of
+from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.benchmarks.folds import check_apart, fold_units
+from motion.datasets.tables.people import person_column
+from motion.datasets.tables.spreadsheet import column_name
 
 NO_GROUP = "none"  # as a `group`, it lets one person be on both sides
 
@@ -43,12 +43,12 @@ def default_group(benchmarks: Benchmarks, benchmark: str, own_split: bool) -> st
     if not person or len({clip.attributes.get(person) for clip in clips}) < 2:
         return None
 
-    sides = benchmarks.own_split(benchmark, 1, None) if own_split else []
+    sides = benchmarks.listed_split(benchmark, 1, None) if own_split else []
     try:
         if sides:
             train, test = sides
             check_apart(train.listed, test.listed, person)
-        if len(set(units_of(clips, person).values())) < 2:
+        if len(set(fold_units(clips, person).values())) < 2:
             raise InputError("its people all share videos, so no fold could keep them apart")
     except InputError as error:
         cause = str(error).rstrip(".")

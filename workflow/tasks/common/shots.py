@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 
 from motion.core.clips import TRAIN
-from motion.datasets.selection import Selection
+from motion.core.errors import UnavailableError
+from motion.datasets.benchmarks.selection import Selection
 from workflow.data.planner import Planner
-from workflow.data.stores import UnavailableError
 
 
 def require_shots(shots: int | None, clips: Selection, key: str) -> None:

@@ -28,7 +28,7 @@ class RecognitionTask(LearnerTask):
         for split in split_numbers(baseline.config, problem, self.splits):
             test = benchmarks.part(problem.target, split, TEST, footage=False)
             train = benchmarks.part(problem.target, split, TRAIN, footage=False)
-            data = TrainingSet(task=self.task, stage="attack", clips=train, group=group)
+            data = TrainingSet(stage="attack", clips=train, group=group)
             yield train_and_test(baseline, data, test)
 
 

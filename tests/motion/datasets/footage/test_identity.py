@@ -33,7 +33,7 @@ def read_whole(monkeypatch):
 
     def checksum_of(path):
         paths.append(Path(path).stem)
-        return fingerprints.checksum_of(path)
+        return fingerprints.compute_checksum(path)
 
     monkeypatch.setattr(identity, "checksum_of", checksum_of)
     return paths
@@ -80,14 +80,14 @@ def test_a_video_is_known_by_its_content_and_not_by_its_time_or_place():
 def test_an_edit_in_the_middle_replaces_the_motion(kind, released):
     write_video(Path("lab/unchanged.mp4"))
     path = WRITERS[kind](0)
-    samples = fingerprints.samples_of(str(path))
+    samples = fingerprints.digest_samples(str(path))
     add("lab")
     if released:
         as_released("store")
         for shard in Path("store").glob("*/c.*"):
             os.utime(shard, (1, 1))  # the clock may not tick before the edit
     before = everything("store")
-    assert fingerprints.samples_of(str(WRITERS[kind](1))) == samples
+    assert fingerprints.digest_samples(str(WRITERS[kind](1))) == samples
     add("lab")
     assert everything("store") != before
     _, mhi = motion.extract(path, SMALL)

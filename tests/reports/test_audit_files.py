@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn.metrics import balanced_accuracy_score, f1_score, roc_auc_score
 
 from motion.audit.results import AuditResult
-from reports.leakage import figures
+from reports.forms.audit_files import figures
 
 
 def measure(folder, form, values, guesses, members, classes=(), **other_guesses):

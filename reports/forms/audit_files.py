@@ -14,7 +14,7 @@ from motion.audit.leakage import (
     reconstruction_figures,
 )
 from motion.audit.results import CHANCE, MAJORITY, AuditResult
-from reports.settings import AuditForm
+from reports.specs.table import FormName
 
 
 @cache
@@ -32,7 +32,7 @@ def load(path: Path, beside: tuple[Path, ...] = ()) -> AuditResult:
 
 
 @cache
-def figures(path: Path, form: AuditForm, attacker: str, beside: tuple[Path, ...] = ()) -> Figures:
+def figures(path: Path, form: FormName, attacker: str, beside: tuple[Path, ...] = ()) -> Figures:
     """Return all that is measured of one attacker, by metric. One that took no part has nothing.
 
     Args:

@@ -1,1 +1,0 @@
-from motion.datasets.tables.spellings import check_spellings  # noqa  # fmt: skip  # MOVED

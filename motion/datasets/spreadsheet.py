@@ -1,1 +1,0 @@
-from motion.datasets.tables.spreadsheet import column_name  # noqa  # fmt: skip  # MOVED

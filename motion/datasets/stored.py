@@ -1,1 +1,0 @@
-from motion.datasets.formats.store import stored_table  # noqa  # fmt: skip  # MOVED

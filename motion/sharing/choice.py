@@ -1,1 +1,0 @@
-from motion.sharing.options import ExportOptions as Choice  # noqa  # fmt: skip  # MOVED

@@ -1,1 +1,0 @@
-from tests.tiny_clip import TINY_CLIP  # noqa  # fmt: skip  # MOVED

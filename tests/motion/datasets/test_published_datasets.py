@@ -1,1 +1,0 @@
-from tests.motion.datasets.helpers import write  # noqa  # fmt: skip  # MOVED
