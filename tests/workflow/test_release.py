@@ -6,7 +6,6 @@ import subprocess
 
 import numpy as np
 import pytest
-from reports.settings import UNDERFIT_ATTACKER
 
 import motion
 from models.cdtd.model import Cdtd
@@ -154,7 +153,7 @@ def test_its_folder_plans_and_builds_the_same_table_from_the_stores_that_it_has(
     assert again[:2] == rows[:2]  # the baseline's
     # One epoch fits nothing, and the release gave such an attacker a figure all the same.
     assert all(row["value"] for row in rows)
-    assert all(row["source"].startswith(UNDERFIT_ATTACKER) for row in again[2:])
+    assert all(row["source"].startswith("unavailable") for row in again[2:])
 
 
 def test_its_network_stands_in_for_pretraining(lab):

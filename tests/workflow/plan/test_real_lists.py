@@ -7,7 +7,7 @@ import pytest
 from motion.core.files import read_yaml
 from motion.core.job import Context
 from motion.datasets.benchmarks.catalogue import Benchmarks
-from reports import table as table_job
+from reports.jobs import table as table_job
 from reports.specs.table import TableSpec
 from tests.projects import planned, rows_of, spec_of
 from tests.workflow.planning import specs, table_spec

@@ -7,7 +7,7 @@ import pytest
 
 import workflow.tasks
 from motion.core.job import Context
-from reports import table as table_job
+from reports.jobs import table as table_job
 from reports.specs.table import TableSpec
 from tests.projects import LAB, listed, planned, rows_of, write_lab
 from tests.workflow.planning import ids_of, plan_table, specs, write_table
