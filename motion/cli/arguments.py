@@ -1,46 +1,77 @@
-"""What both commands share: types of arguments, and an output that takes any name."""
+"""Parsers for the values of arguments, as in `typer.Option(parser=parse_count, metavar="N")`.
 
-import argparse
-import io
-import sys
+Typer hands a parser the option's default too, which need not be text.
+"""
+
+import argparse  # DROP
 from pathlib import Path
-from typing import NoReturn
+from typing import NamedTuple
+from typing import NoReturn  # noqa  # DROP
 
-from motion.core.addresses import censored
+import typer
 
-
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        super().error(censored(message))
-
-
-def print_any_text() -> None:
-    """Escape what the terminal's encoding lacks, as Python does on stderr."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+from motion.cli.output import escape_unprintable_text as print_any_text  # noqa  # fmt: skip  # DROP
+from motion.core.addresses import censored  # DROP
 
 
-def local(text: str) -> Path:
-    if "://" in text:
-        raise argparse.ArgumentTypeError(f"{text} is an address, and this must be a folder")
+class Assignment(NamedTuple):
+    """A name and a value, as in `person=p07`."""
+
+    name: str
+    value: str
+
+
+def parse_folder(text: str | Path) -> Path:
+    """Return a path on this machine, and refuse an address."""
+    if "://" in str(text):
+        raise typer.BadParameter(f"{text} is an address, and this must be a folder")
     return Path(text)
 
 
-def share(text: str) -> float:
-    value = float(text[:-1]) / 100 if text.endswith("%") else float(text)
-    if not 0 <= value <= 1:
-        raise argparse.ArgumentTypeError(f"{text} is not a share, such as 0.05 or 5%")
-    return value
+def parse_share(value: str | float) -> float:
+    """Return a number from 0 to 1, which may be written as a percentage."""
+    text = str(value)
+    problem = f"{text} is not a share, such as 0.05 or 5%"
+    try:
+        fraction = float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        raise typer.BadParameter(problem) from None
+    if not 0 <= fraction <= 1:
+        raise typer.BadParameter(problem)
+    return fraction
 
 
-def count(text: str) -> int:
+def parse_count(value: str | int) -> int:
+    """Return a whole number from 1 up."""
+    text = str(value)
     if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text} is not a whole number from 1 up")
+        raise typer.BadParameter(f"{text} is not a whole number from 1 up")
     return int(text)
 
 
-def assignment(text: str) -> tuple[str, str]:
-    name, _, value = (part.strip() for part in text.partition("="))
-    if not (name and value):
-        raise argparse.ArgumentTypeError(f"{text} is not a name and a value, such as person=p07")
-    return name, value
+def parse_assignment(text: str) -> Assignment:
+    """Split `NAME=VALUE` at its first equals sign."""
+    name, _, value = text.partition("=")
+    assignment = Assignment(name.strip(), value.strip())
+    if not assignment.name or not assignment.value:
+        raise typer.BadParameter(f"{text} is not a name and a value, such as person=p07")
+    return assignment
+
+
+class Parser(argparse.ArgumentParser):  # DROP
+    def error(self, message: str) -> NoReturn:  # DROP
+        super().error(censored(message))  # DROP
+
+
+def share(text: str) -> float:  # DROP
+    try:  # DROP
+        return parse_share(text)  # DROP
+    except typer.BadParameter as error:  # DROP
+        raise argparse.ArgumentTypeError(error.message) from None  # DROP
+
+
+def count(text: str) -> int:  # DROP
+    try:  # DROP
+        return parse_count(text)  # DROP
+    except typer.BadParameter as error:  # DROP
+        raise argparse.ArgumentTypeError(error.message) from None  # DROP
