@@ -1,6 +1,14 @@
-"""The commands `motion` and `motion-predict`. Each subcommand has a file.
+"""The commands `motion` and `motion-predict`.
 
-The two entry points take Ctrl-C before they import any library, so they import late.
+Each command is a function in the file of its name, and `app.py` lists those of `motion`. They
+share these:
+
+- `running.py` builds and runs a Typer app, and `output.py` handles messages and errors.
+- `options.py` has the options of several commands, and `arguments.py` parses their values.
+- `workflow.py` hands a command over to the workflow, in a process of its own.
+
+Libraries are imported late, inside the function that needs them, so that help and shell completion
+are quick. They load under `interrupts_held`, since Ctrl-C would break them halfway.
 """
 
 import atexit
@@ -15,15 +23,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     atexit.register(gc.freeze)  # so that the libraries' many objects are not walked once more
     with quiet_interrupts(RESUMABLE):
         with interrupts_held():
-            from motion.cli.arguments import print_any_text
-            from motion.cli.options import parser
-            from motion.core.errors import one_line_errors
-            from motion.core.messages import messages_on_stderr
+            from motion.cli.app import app
+            from motion.cli.running import run_app
 
-        print_any_text()
-        options = vars(parser().parse_args(argv))
-        with one_line_errors(), messages_on_stderr():
-            options.pop("command")(**options)
+        run_app(app, argv, "motion")
 
 
 def predict_main(argv: Sequence[str] | None = None) -> None:

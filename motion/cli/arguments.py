@@ -4,9 +4,9 @@ Typer hands a parser the option's default too, which need not be text.
 """
 
 import argparse  # DROP
+import typing  # DROP
 from pathlib import Path
 from typing import NamedTuple
-from typing import NoReturn  # noqa  # DROP
 
 import typer
 
@@ -59,7 +59,7 @@ def parse_assignment(text: str) -> Assignment:
 
 
 class Parser(argparse.ArgumentParser):  # DROP
-    def error(self, message: str) -> NoReturn:  # DROP
+    def error(self, message: str) -> typing.NoReturn:  # DROP
         super().error(censored(message))  # DROP
 
 

@@ -1,27 +1,36 @@
 """`motion export`: make a copy of a store to give to others."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated
 
-from motion.cli.arguments import local
-from motion.cli.shared import (
-    RECIPE,
-    REPEATED,
-    STORE,
-    add_command,
-    add_strength,
-    listed_in,
-    note,
-    warn,
+import typer
+
+from motion.cli.arguments import parse_folder
+from motion.cli.options import (
+    MOTION_PANEL,
+    RECIPE_HELP,
+    StoreArgument,
+    StrengthOption,
+    read_clip_ids,
+    recipe_option,
 )
-from motion.core.flaws import warnings_of
-from motion.datasets.spreadsheet import column_name
-from motion.sharing.choice import Choice
-from motion.store.datasheet import DATASHEET
-from motion.store.reader import StreamReader
+from motion.core.interrupts import interrupts_held
+from motion.core.messages import log
 
 if TYPE_CHECKING:
+    from motion.sharing.choice import Choice
     from motion.sharing.plan import Plan
+
+EXAMPLES = [
+    "motion export lab.zarr shared.zarr --dry-run",
+    "motion export lab.zarr shared.zarr --pseudonymise person --key key.csv",
+    "motion export hmdb51.zarr public.zarr --as-is",
+]
+
+CLIPS_PANEL = "Which clips"
+COLUMNS_PANEL = "Which columns"
+ATTACK_PANEL = "The export's own attack"
+PUBLIC_PANEL = "Footage that is public already"
 
 NOT_ANONYMOUS = (
     "this export is not anonymous: flow and MHI can name the people in them. "
@@ -29,66 +38,168 @@ NOT_ANONYMOUS = (
 )
 
 
-def register_export(subcommands: Any) -> None:
-    does = "make a copy of a store to give to others: protected flow, labels and splits"
-    add = add_command(subcommands, export, does)
-    add("store", metavar="STORE", help=STORE)
-    add("target", type=local, metavar="TARGET", help="the folder to make")
-    add("--dry-run", action="store_true", help="print the datasheet, and export nothing")
-    add("--keep", metavar="COLUMN", help="add this column; repeatable", **REPEATED)
-    coded = "add this column, with a random name for each value; repeatable"
-    add("--pseudonymise", "--pseudonymize", metavar="COLUMN", help=coded, **REPEATED)
-    add("--key", type=Path, metavar="FILE", help="save the old ids and values, as CSV")
-    add_strength(add)
-    add("--person", metavar="COLUMN", help="the column that says who is in each clip")
-    add("--accept-leakage", action="store_true", help="go on though the attack names people")
-    add("--clips", type=Path, metavar="FILE", help="only the clips whose ids are this file's lines")
-    add("--label", metavar="CLASS", help="only this class; repeatable", **REPEATED)
-    add("--view", metavar="NAME", help="only this view's clips and table; `info` lists them")
-    add("--recipe", help=f"only from this recipe: {RECIPE}")
-    add("--protect", action="store_true", help="give only protected flow (the default)")
-    add("--as-is", action="store_true", help="for public data: streams, ids and columns unchanged")
-    add("--flow-only", action="store_true", help="with --as-is: leave out the MHI")
-    add("--drop", metavar="COLUMN", help="with --as-is: leave this column out", **REPEATED)
-    add("--replace-ids", action="store_true", help="with --as-is: give the clips random ids")
-
-
 def export(
-    store: str,
-    target: Path,
-    dry_run: bool,
-    clips: Path | None,
-    label: list[str],
-    keep: list[str],
-    drop: list[str],
-    pseudonymise: list[str],
-    person: str | None,
-    **options: Any,
+    store: StoreArgument,
+    target: Annotated[
+        Path, typer.Argument(parser=parse_folder, metavar="TARGET", help="The folder to make.")
+    ],
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print the datasheet, and export nothing.")
+    ] = False,
+    clips: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Only the clips whose ids are this file's lines.",
+            rich_help_panel=CLIPS_PANEL,
+        ),
+    ] = None,
+    label: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CLASS", help="Only this class. Repeatable.", rich_help_panel=CLIPS_PANEL
+        ),
+    ] = None,
+    view: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Only this view's clips and table. `motion info` lists the views.",
+            rich_help_panel=CLIPS_PANEL,
+        ),
+    ] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN", help="Add this column. Repeatable.", rich_help_panel=COLUMNS_PANEL
+        ),
+    ] = None,
+    pseudonymise: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--pseudonymise",
+            "--pseudonymize",
+            metavar="COLUMN",
+            help="Add this column, with a random name for each value. Repeatable.",
+            rich_help_panel=COLUMNS_PANEL,
+        ),
+    ] = None,
+    key: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Save the old ids and values, as CSV.",
+            rich_help_panel=COLUMNS_PANEL,
+        ),
+    ] = None,
+    recipe: Annotated[
+        str | None, recipe_option(f"Only from this recipe: {RECIPE_HELP}.", MOTION_PANEL)
+    ] = None,
+    protect: Annotated[
+        bool,
+        typer.Option(
+            "--protect",
+            help="Give only protected flow. This is the default.",
+            rich_help_panel=MOTION_PANEL,
+        ),
+    ] = False,
+    strength: StrengthOption = None,
+    person: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="The column that says who is in each clip.",
+            rich_help_panel=ATTACK_PANEL,
+        ),
+    ] = None,
+    accept_leakage: Annotated[
+        bool,
+        typer.Option(
+            "--accept-leakage",
+            help="Go on though the attack names people.",
+            rich_help_panel=ATTACK_PANEL,
+        ),
+    ] = False,
+    as_is: Annotated[
+        bool,
+        typer.Option(
+            "--as-is",
+            help="Give the streams, ids and columns unchanged.",
+            rich_help_panel=PUBLIC_PANEL,
+        ),
+    ] = False,
+    flow_only: Annotated[
+        bool,
+        typer.Option(
+            "--flow-only", help="With --as-is: leave out the MHI.", rich_help_panel=PUBLIC_PANEL
+        ),
+    ] = False,
+    drop: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN",
+            help="With --as-is: leave this column out. Repeatable.",
+            rich_help_panel=PUBLIC_PANEL,
+        ),
+    ] = None,
+    replace_ids: Annotated[
+        bool,
+        typer.Option(
+            "--replace-ids",
+            help="With --as-is: give the clips random ids.",
+            rich_help_panel=PUBLIC_PANEL,
+        ),
+    ] = False,
 ) -> None:
-    """The other `options` are a `Choice`'s, as they are."""
-    # The attack's libraries are slow to load, and no other command needs them.
-    from motion.sharing.datasheet import datasheet
-    from motion.sharing.plan import plan_export
-    from motion.sharing.write import check_paths, write_export
+    """Make a copy of a store to give to others: protected flow, labels and splits."""
+    with interrupts_held():
+        from motion.datasets.spreadsheet import column_name
+        from motion.sharing.choice import Choice
+
+    def column_names(texts: list[str] | None) -> list[str]:
+        """One value of an option may name several columns, with commas between them."""
+        names: list[str] = []
+        for text in texts or []:
+            names += map(column_name, text.split(","))
+        return list(dict.fromkeys(names))
 
     choice = Choice(
-        ids=listed_in(clips) if clips else None,
-        labels=label,
-        keep=_columns(keep),
-        drop=_columns(drop),
-        pseudonymise=_columns(pseudonymise),
+        ids=read_clip_ids(clips) if clips else None,
+        labels=label or [],
+        view=view,
+        keep=column_names(keep),
+        pseudonymise=column_names(pseudonymise),
+        key=key,
+        recipe=recipe,
+        protect=protect,
+        strength=strength,
         person=column_name(person) if person else None,
-        **options,
+        accept_leakage=accept_leakage,
+        as_is=as_is,
+        flow_only=flow_only,
+        drop=column_names(drop),
+        replace_ids=replace_ids,
     )
+    _export(store, target, choice, dry_run)
+
+
+def _export(store: str, target: Path, choice: "Choice", dry_run: bool) -> None:
+    with interrupts_held():
+        from motion.sharing.datasheet import datasheet
+        from motion.sharing.plan import plan_export
+        from motion.sharing.write import check_paths, write_export
+        from motion.store.datasheet import DATASHEET
+
     if not dry_run:
         check_paths(target, choice.key)
     plan = plan_export(store, choice, dry_run=dry_run)
-    _tell_the_owner(plan)
+    _log_notes_for_owner(plan)
     text = datasheet(plan)
     if dry_run:
         print(text, end="")
-        if plan.objection():
-            warn(f"the export would stop: {plan.objection()}")
+        objection = plan.objection()
+        if objection:
+            log.warning(f"the export would stop: {objection}")
         return
     write_export(plan, target)
     print(f"{target}: {len(plan.ids):,} clips")
@@ -96,37 +207,43 @@ def export(
     if all(copy.stream.protected for copy in plan.copies):
         _warn_of_flaws(plan, target)
     else:
-        warn(NOT_ANONYMOUS)
+        log.warning(NOT_ANONYMOUS)
 
 
-def _warn_of_flaws(plan: "Plan", target: Path) -> None:
-    """Name the clips that break protection's assumptions, by the ids that the owner knows."""
-    for copy in plan.copies:
-        manifest = StreamReader(target, copy.stream).manifest
-        written = {old: new for old, new in plan.names.ids.items() if new in manifest.rows}
-        flaws = {old: manifest.flaws(new) for old, new in written.items()}
-        for warning in warnings_of(flaws, len(flaws)):
-            warn(warning)
-
-
-def _columns(texts: list[str]) -> list[str]:
-    names = (column_name(name) for text in texts for name in text.split(","))
-    return list(dict.fromkeys(names))
-
-
-def _tell_the_owner(plan: "Plan") -> None:
+def _log_notes_for_owner(plan: "Plan") -> None:
     """Say what is no business of the recipient's, and so is not in the datasheet."""
-    source, choice = plan.source, plan.choice
-    if source.count_unlisted():
-        note(f"left out {source.count_unlisted():,} clip(s) that no table lists")
+    source = plan.source
+    choice = plan.choice
+    n_unlisted = source.count_unlisted()
+    if n_unlisted:
+        log.info(f"note: left out {n_unlisted:,} clip(s) that no table lists.")
     if plan.without_motion:
-        note(f"{plan.without_motion:,} listed clip(s) have no such motion in the store")
-    if not choice.as_is and sum(stream.kind == "flow" for stream in source.readers) > 1:
-        note(f"of the store's flows, this is from {plan.copies[0].reader.stream.name}")
+        log.info(f"note: {plan.without_motion:,} listed clip(s) have no such motion in the store.")
+    n_flows = sum(stream.kind == "flow" for stream in source.readers)
+    if not choice.as_is and n_flows > 1:
+        log.info(f"note: of the store's flows, this is from {plan.copies[0].reader.stream.name}.")
     if plan.results[0].column is None and source.columns:
-        note("if a column says who is in each clip, name it with --person, for the attack")
+        log.info(
+            "note: if a column says who is in each clip, name it with --person, for the attack."
+        )
     unchanged = [column for column in source.columns if choice.leaves_unchanged(column)]
     if not choice.new_ids:
         unchanged.insert(0, "the ids")
     if unchanged:
-        note(f"these leave as they are, and may name people: {', '.join(unchanged)}")
+        log.info(f"note: these leave as they are, and may name people: {', '.join(unchanged)}.")
+
+
+def _warn_of_flaws(plan: "Plan", target: Path) -> None:
+    """Name the clips that break protection's assumptions, by the ids that the owner knows."""
+    from motion.core.flaws import warnings_of
+    from motion.store.reader import StreamReader
+
+    for copy in plan.copies:
+        manifest = StreamReader(target, copy.stream).manifest
+        flaws = {
+            old_id: manifest.flaws(new_id)
+            for old_id, new_id in plan.names.ids.items()
+            if new_id in manifest.rows
+        }
+        for warning in warnings_of(flaws, len(flaws)):
+            log.warning(warning)

@@ -1,23 +1,89 @@
-"""The parser of the `motion` command."""
+"""The arguments and options that several commands have in common."""
 
-import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, get_args
 
-from motion.cli import erase, export, extract, stores, workflow
-from motion.cli.arguments import Parser
+import typer
+
+from motion.core.files import read_text
+
+STORE_HELP = "A folder, or an http(s):// or s3:// address."
+RECIPE_HELP = "a YAML file, or one of default, smooth, fast, paper, study, private and demo"
+MOTION_PANEL = "Footage and motion"
 
 
-def parser() -> argparse.ArgumentParser:
-    whole = Parser(prog="motion", description="Motion from video.")
-    subcommands = whole.add_subparsers(required=True, metavar="COMMAND")
-    workflow.register_study(subcommands)
-    extract.register_extract(subcommands)
-    stores.register_info(subcommands)
-    stores.register_verify(subcommands)
-    stores.register_show(subcommands)
-    stores.register_pull(subcommands)
-    export.register_export(subcommands)
-    erase.register_erase(subcommands)
-    workflow.register_doctor(subcommands)
-    workflow.register_rehearse(subcommands)
-    workflow.register_init(subcommands)
-    return whole
+def recipe_names() -> list[str]:
+    """Return the names of the built-in recipes."""
+    from motion.streams.recipe import RECIPES
+
+    return list(RECIPES)
+
+
+def sensor_names() -> list[str]:
+    """Return the values that `--sensor` takes."""
+    from motion.video.framing import Sensor
+
+    return list(get_args(Sensor))
+
+
+def choice_option(list_choices: Callable[[], list[str]], **settings: Any) -> Any:
+    """Return a `typer.Option` whose choices are listed only once it is used.
+
+    Typer's own choices would have to be imported for every command, and for help.
+    """
+
+    def parse_choice(text: str) -> str:
+        choices = list_choices()
+        if text not in choices:
+            raise typer.BadParameter(f"{text} is not one of: {', '.join(choices)}")
+        return text
+
+    return typer.Option(parser=parse_choice, autocompletion=list_choices, **settings)
+
+
+def recipe_option(help_text: str, panel: str | None = None) -> Any:
+    """Return the `typer.Option` of a `--recipe`, which completes the built-in names."""
+    return typer.Option(
+        metavar="NAME|FILE", help=help_text, autocompletion=recipe_names, rich_help_panel=panel
+    )
+
+
+def read_clip_ids(file: Path) -> set[str]:
+    """Return the ids in the file of a `--clips`, which has one on each line."""
+    lines = read_text(file).split("\n")
+    return {line.strip() for line in lines if line.strip()}
+
+
+StoreArgument = Annotated[str, typer.Argument(metavar="STORE", help=STORE_HELP)]
+SensorOption = Annotated[
+    str | None,
+    choice_option(
+        sensor_names,
+        metavar="NAME",
+        help="Such as camera, depth, thermal or events. Default: the recipe's, which is camera.",
+        rich_help_panel=MOTION_PANEL,
+    ),
+]
+StrengthOption = Annotated[
+    float | None,
+    typer.Option(
+        metavar="X",
+        help="The strength of protection, from 0 to 3. Default: 1.",
+        rich_help_panel=MOTION_PANEL,
+    ),
+]
+KeepValuesOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="VALUE",
+        help="An attribute value to keep as written, such as NA. Repeatable.",
+        rich_help_panel=MOTION_PANEL,
+    ),
+]
+ConfigFilesOption = Annotated[
+    list[Path] | None, typer.Option(metavar="FILE...", help="Config files, as for Snakemake.")
+]
+ConfigValuesOption = Annotated[
+    list[str] | None, typer.Option(metavar="KEY=VALUE...", help="Config values, as for Snakemake.")
+]

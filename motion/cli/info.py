@@ -1,0 +1,72 @@
+"""`motion info`: describe a store or a dataset."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from motion.core.interrupts import interrupts_held
+
+EXAMPLES = ["motion info lab.zarr", "motion info clips.csv"]
+
+
+def info(
+    path: Annotated[
+        str, typer.Argument(metavar="PATH", help="A store, a folder of videos, or a clip table.")
+    ],
+) -> None:
+    """Describe a store or a dataset."""
+    with interrupts_held():
+        from motion.store.manifest import ROOT
+
+    if "://" in path or Path(path, ROOT).exists():
+        _describe_store(path)
+    else:
+        _describe_dataset(Path(path))
+
+
+def _describe_dataset(path: Path) -> None:
+    with interrupts_held():
+        from motion.datasets.read import read_path
+        from motion.datasets.table import summary
+
+    for line in summary(read_path(path)):
+        print(line)
+
+
+def _describe_store(store: str) -> None:
+    with interrupts_held():
+        from motion.store.datasheet import DATASHEET, read_datasheet
+        from motion.store.reader import (
+            StreamReader,
+            extraction_warnings,
+            read_contents,
+            read_side_table,
+        )
+
+    contents = read_contents(store)
+    print(f"a {contents.holds} store, format {contents.format}")
+    datasheet = read_datasheet(store)
+    if datasheet:
+        print(f"{DATASHEET} begins: {datasheet.splitlines()[0]}")
+
+    for name, stream in contents.streams.items():
+        reader = StreamReader(store, stream)
+        megabytes = sum(shard.bytes for shard in reader.manifest.shards.values()) / 1e6
+        counts = f"{len(reader.rows):,} clips, {len(reader.skipped):,} skipped"
+        print(f"{name}: {counts}, {megabytes:,.1f} MB")
+        settings = stream.model_dump(mode="json", exclude={"kind"})
+        print("  " + ", ".join(f"{key} {value}" for key, value in settings.items()))
+        for warning in extraction_warnings([reader]):
+            print(f"  warning: {warning}")
+        for clip, reason in reader.skipped.items():
+            print(f"  skipped {clip}: {reason}")
+
+    for view in contents.tables:
+        table = read_side_table(store, view)
+        columns: set[str] = set()
+        for row in table.clips.values():
+            columns.update(row.attributes)
+        counts = f"{len(table.clips):,} clips of {len(table.classes):,} classes"
+        attributes = ", ".join(sorted(columns)) or "none"
+        print(f"view {view}: {counts}; attributes: {attributes}")

@@ -1,0 +1,32 @@
+"""`motion pull`: copy a store."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from motion.cli.arguments import parse_folder
+from motion.cli.options import RECIPE_HELP, STORE_HELP, recipe_option
+from motion.core.interrupts import interrupts_held
+
+EXAMPLES = ["motion pull https://example.org/hmdb51.zarr stores/hmdb51.zarr"]
+
+
+def pull(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help=STORE_HELP)],
+    target: Annotated[
+        Path,
+        typer.Argument(
+            parser=parse_folder,
+            metavar="TARGET",
+            help="The folder to make, or to bring up to date.",
+        ),
+    ],
+    recipe: Annotated[str | None, recipe_option(f"Only this recipe: {RECIPE_HELP}.")] = None,
+) -> None:
+    """Copy a store, with resume, retries and checksums."""
+    with interrupts_held():
+        from motion.store.pull import pull as pull_store
+
+    n_fetched = pull_store(source, target, recipe)
+    print(f"{target} is up to date: fetched {n_fetched:,} shard(s)")

@@ -1,0 +1,47 @@
+"""`motion rehearse`: its options. The rehearsal itself is in `workflow/rehearsal/`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from motion.cli.arguments import parse_count, parse_folder
+from motion.cli.options import ConfigFilesOption, ConfigValuesOption
+from motion.cli.workflow import run_in_workflow
+
+EXAMPLES = ["motion rehearse --profile slurm --config preset=paper data_root=/datasets"]
+
+
+def rehearse(
+    profile: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="Snakemake's profile, such as slurm. Default: run here."),
+    ] = None,
+    configfile: ConfigFilesOption = None,
+    config: ConfigValuesOption = None,
+    cores: Annotated[
+        int | None,
+        typer.Option(
+            parser=parse_count,
+            metavar="N",
+            help="As for Snakemake. Default: the profile's, or else all.",
+        ),
+    ] = None,
+    folder: Annotated[
+        Path,
+        typer.Option(
+            parser=parse_folder,
+            metavar="DIR",
+            help="Where it works. Each rehearsal there replaces the last.",
+        ),
+    ] = Path("rehearsal"),
+) -> None:
+    """Run Table 4 on a few clips, and estimate the full run's hours."""
+    options = {
+        "profile": profile,
+        "configfile": configfile or [],
+        "config": config or [],
+        "cores": cores,
+        "folder": folder,
+    }
+    run_in_workflow("workflow.rehearsal", options)
