@@ -1,1 +1,7 @@
-"""What `motion study` runs in a process of its own."""
+"""What the `motion` command runs in a process of its own, with the workflow at hand.
+
+- `study.py` is `motion study`. The doctor and the rehearsal have packages, which use this one.
+- `worker.py` starts each of the three.
+- `runner.py` runs Snakemake with its output in a log. `logger_plugin.py` hands its log records to
+  `progress.py`, which shows the stages, and to `failures.py`, which explains a run that failed.
+"""

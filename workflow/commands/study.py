@@ -1,20 +1,17 @@
 """`motion study`: make a working folder, run the workflow there, and say what it found."""
 
-import json
 import os
 import re
-import signal
-import sys
 from pathlib import Path
 from typing import Any
 
-from motion.cli.arguments import print_any_text
 from motion.core.addresses import public_address
 from motion.core.clips import TEST, VAL
-from motion.core.errors import InputError, a_few, explained
+from motion.core.errors import InputError, a_few
 from motion.core.files import read_text, read_yaml, write_text
-from motion.core.interrupts import RESUMABLE, take_interrupts
-from motion.core.layout import STORES, STUDY_HEADER, STUDY_OPTIONS, is_a_study
+from motion.core.interrupts import RESUMABLE
+from motion.core.layout import CACHE, RESULTS, STORES, STUDY_HEADER, STUDY_OPTIONS, is_a_study
+from motion.core.messages import log
 from motion.datasets.benchmarks import Benchmarks
 from motion.datasets.read import dataset_at
 from motion.datasets.settings import Dataset
@@ -26,22 +23,24 @@ from reports.extraction import findings
 from reports.settings import TableSpec
 from reports.study.brief import brief
 from reports.study.summary import StudySummary
-from workflow.commands.progress import run_snakemake
+from workflow.commands.runner import run_snakemake
+from workflow.commands.worker import run_worker
 from workflow.config.layers import CONFIG, load_config, merged
 from workflow.data.planner import Planner
 from workflow.jobs.credentials import PRIVATE_FILE, write_study_options
-from workflow.jobs.graph import CACHE, RESULTS, Graph
+from workflow.jobs.graph import Graph
 from workflow.plan.targets import Targets
 from workflow.study.inputs import recipe_in_config
 from workflow.study.layout import check_studies
 
 # Each file of the folder, and where it lies in `config/`. They are the user's once they exist.
-STARTER = {
+STARTER_FILES = {
     "Snakefile": "starter/study/Snakefile",
     "config.yaml": "starter/study/config.yaml",
     "slurm/config.yaml": "slurm/config.yaml",
 }
-MADE: list[str | Path] = [
+# All else that a study writes in its folder.
+OUTPUTS: list[str | Path] = [
     "summary.csv",
     "report.html",
     "model",
@@ -50,43 +49,62 @@ MADE: list[str | Path] = [
     STUDY_OPTIONS,
     PRIVATE_FILE,
 ]
+MAX_NAME_LENGTH = 40
+
+_CONFIG_KEY_PREFIX = re.compile(r"^(datasets|studies|benchmarks)\.[\w-]+: ")
 
 
 def study(
     source: str, folder: str, cores: int, no_run: bool, keep: list[str], **options: Any
 ) -> None:
-    out, name = Path(folder), _name(source)
+    """Bring a study's folder up to date. That folder becomes the current one.
+
+    Args:
+        source: A clip table, a folder of footage, or a store's folder or address.
+        folder: The study's working folder.
+        cores: For Snakemake.
+        no_run: Whether to stop once the study is checked and its folder is made.
+        keep: Attribute values to keep as written, such as NA.
+        **options: The command's other options, which become the study's config keys.
+    """
+    out = Path(folder)
+    name = _name_dataset(source)
     store = STORES / f"{name}.zarr"
-    dataset = _dataset(source, out / store).model_copy(update={"keep": keep})
-    settings = _settings(**options)
+    dataset = _identify_dataset(source, out / store).model_copy(update={"keep": keep})
+    settings = _study_settings(**options)
     _check_folder(out, dataset)
+
     out.mkdir(parents=True, exist_ok=True)
     os.chdir(out)
     if not STUDY_OPTIONS.exists():
         write_text(STUDY_OPTIONS, STUDY_HEADER)
     with claimed_for_study(Path()):
-        for file, starter in STARTER.items():
+        for file, starter in STARTER_FILES.items():
             if not Path(file).exists():
                 write_text(Path(file), read_text(CONFIG / starter))
         if (store / ROOT).exists():
             repair_all(store)
-        table = _write_options(name, dataset, settings)
+        table = _plan_and_save(name, dataset, settings)
         if no_run:
             print(f"made {out}. There, run: snakemake --profile slurm")
             return
         run_snakemake("--cores", str(cores))
-    assert table.study is not None
-    print("", *brief(StudySummary(Path("summary.csv"), table.study)), "", sep="\n", flush=True)
-    for found in findings([table]).values():
-        for warning in found.warnings:
-            print(f"warning: {warning}", file=sys.stderr)
-        if found.skipped:
-            names = a_few(f"{name} ({why})" for name, why in found.skipped.items())
-            print(f"warning: the figures leave out skipped clips: {names}", file=sys.stderr)
-    print(f"model:  {out / 'model'}\nreport: {out / 'report.html'}")
+    _print_results(table, out)
 
 
-def _dataset(source: str, store: Path) -> Dataset:
+def _name_dataset(source: str) -> str:
+    """Name the dataset after its file or its folder, and unlike any that config knows."""
+    without_query = public_address(source).partition("?")[0]
+    path = Path(os.path.abspath(without_query))
+    title = path.parent.name if path.stem == "clips" else path.stem
+    words = re.findall("[A-Za-z0-9]+", title)
+    name = "_".join(words)[:MAX_NAME_LENGTH] or "footage"
+    defaults = load_config({})
+    is_taken = name in defaults.datasets or name in defaults.benchmarks
+    return f"own_{name}" if is_taken else name
+
+
+def _identify_dataset(source: str, store: Path) -> Dataset:
     """Say what the input is. A folder that was deleted goes on from the `store` that it left."""
     if "://" in source:
         return Dataset(store=source)
@@ -98,72 +116,92 @@ def _dataset(source: str, store: Path) -> Dataset:
     return dataset_at(path)
 
 
-def _name(source: str) -> str:
-    """Name the dataset after its file or its folder, and unlike any that config knows."""
-    path = Path(os.path.abspath(public_address(source).partition("?")[0]))
-    words = re.findall("[A-Za-z0-9]+", path.parent.name if path.stem == "clips" else path.stem)
-    name, known = "_".join(words)[:40] or "footage", load_config({})
-    return f"own_{name}" if name in known.datasets or name in known.benchmarks else name
-
-
-def _settings(recipe: str | None, learner: list[str], **settings: Any) -> dict[str, Any]:
-    """Return the study's config keys. A recipe's file is copied in, for the cluster's sake."""
-    settings |= {"recipe": recipe and recipe_in_config(recipe), "learners": learner}
+def _study_settings(recipe: str | None, learner: list[str], **settings: Any) -> dict[str, Any]:
+    """Return the config keys of the options that were given."""
+    settings["learners"] = learner
+    if recipe:
+        settings["recipe"] = recipe_in_config(recipe)  # a file is copied in, for the cluster's sake
     return {key: value for key, value in settings.items() if value or value == 0}
 
 
 def _check_folder(out: Path, dataset: Dataset) -> None:
+    """Refuse a folder that lies inside the input, or in which a study would overwrite a file."""
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file. Name a folder for the study.")
-    scanned = dataset.store or (dataset.format != "table" and dataset.root)
-    if scanned and out.resolve().is_relative_to(Path(scanned).resolve()):
-        raise InputError(f"{out} lies inside {scanned}. Name a folder outside it.")
+    # A table lists its videos, so the folder around it is not searched.
+    searched = dataset.store
+    if not searched and dataset.format != "table":
+        searched = dataset.root
+    if searched and out.resolve().is_relative_to(Path(searched).resolve()):
+        raise InputError(f"{out} lies inside {searched}. Name a folder outside it.")
     if is_a_study(out):
         return
-    if taken := [out / name for name in (*STARTER, *MADE) if (out / name).exists()]:
-        raise InputError(f"{taken[0]} exists already, and is no study's. Name another folder.")
+    for name in (*STARTER_FILES, *OUTPUTS):
+        if (out / name).exists():
+            raise InputError(
+                f"{out / name} exists already, and is no study's. Name another folder."
+            )
 
 
-def _write_options(name: str, dataset: Dataset, settings: dict[str, Any]) -> TableSpec:
-    """Plan the whole study first, so that a mistake stops it before any job."""
-    located = dataset.model_dump(include={"format", "root", "lists", "videos", "store", "keep"})
-    study = {"dataset": name} | settings
-    options = {
-        "datasets": {name: {k: v for k, v in located.items() if v}},
-        "studies": {name: study},
-    }
-    if not isinstance(own := read_yaml(Path("config.yaml")) or {}, dict):
+def _plan_and_save(name: str, dataset: Dataset, settings: dict[str, Any]) -> TableSpec:
+    """Plan the whole study, so that a mistake stops it before any job. Then save its options.
+
+    Returns:
+        The study's summary table, as planned.
+    """
+    user_config = read_yaml(Path("config.yaml")) or {}
+    if not isinstance(user_config, dict):
         raise InputError("config.yaml must hold keys and their values")
-    config = load_config(merged(own, options))
+    location = dataset.model_dump(include={"format", "root", "lists", "videos", "store", "keep"})
+    study_keys = {"dataset": name} | settings
+    options = {
+        "datasets": {name: {key: value for key, value in location.items() if value}},
+        "studies": {name: study_keys},
+    }
+
+    # Unless the user has chosen, a table that has a split of its own is not cross-validated.
+    config = load_config(merged(user_config, options))
     if "folds" in settings:
-        study["split"] = False
+        study_keys["split"] = False
     elif not {"folds", "split"} & config.studies[name].model_fields_set:
         clips = Benchmarks(config, config.seed, CACHE).listed(name).clips
-        study["split"] = any({TEST, VAL} & set(clip.splits) for clip in clips)
-    check_studies(config := load_config(merged(own, options)))
-    with (graph := Graph()).transaction():
-        targets = Targets(planner := Planner(config, graph))
+        study_keys["split"] = any({TEST, VAL} & set(clip.splits) for clip in clips)
+    config = load_config(merged(user_config, options))
+    check_studies(config)
+
+    graph = Graph()
+    with graph.transaction():
+        planner = Planner(config, graph)
+        targets = Targets(planner)
         targets.pack(name)
         table = targets.table(f"studies/{name}/summary")
     write_study_options(options)
     for note in planner.benchmarks.located(name).notes:
-        print(f"note: {note}.", file=sys.stderr)
+        log.info(f"note: {note}.")
     return table
 
 
-def main(options: dict[str, Any]) -> None:
-    print_any_text()
+def _print_results(table: TableSpec, out: Path) -> None:
+    assert table.study is not None
+    summary = StudySummary(Path("summary.csv"), table.study)
+    print("", *brief(summary), "", sep="\n", flush=True)
+    for extraction in findings([table]).values():
+        for warning in extraction.warnings:
+            log.warning(warning)
+        if extraction.skipped:
+            names = a_few(f"{clip} ({reason})" for clip, reason in extraction.skipped.items())
+            log.warning(f"the figures leave out skipped clips: {names}")
+    print(f"model:  {out / 'model'}")
+    print(f"report: {out / 'report.html'}")
+
+
+def main(**options: Any) -> None:
+    """Run `study`, and take off its errors the config keys, which the user never wrote."""
     try:
-        take_interrupts()
         study(**options)
-    except (InputError, OSError, KeyboardInterrupt) as error:
-        if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
-            # The user wrote none of these keys.
-            said = re.sub(r"^(datasets|studies|benchmarks)\.[\w-]+: ", "", explained(error))
-            sys.exit(f"error: {said}")
-        print(RESUMABLE, file=sys.stderr)
-        sys.exit(130)
+    except InputError as error:
+        raise InputError(_CONFIG_KEY_PREFIX.sub("", str(error))) from None
 
 
 if __name__ == "__main__":
-    main(json.loads(sys.argv.pop()))  # Snakemake logs its arguments, and an address may be secret
+    run_worker(main, on_interrupt=RESUMABLE)

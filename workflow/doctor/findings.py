@@ -1,4 +1,4 @@
-"""What a check has to say."""
+"""What a check finds, and how that is printed."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,10 @@ from motion.core.errors import InputError
 
 
 class Finding(NamedTuple):
-    """A `problem` would stop a run, and a `warning` may. Both say what to change."""
+    """One line of the doctor's report.
+
+    A `problem` would stop a run, and a `warning` may. The text of both says what to change.
+    """
 
     level: Literal["ok", "warning", "problem"]
     text: str
@@ -18,19 +21,19 @@ class Finding(NamedTuple):
 Findings = Iterator[Finding]
 
 
-def show(topic: str, findings: Iterable[Finding]) -> int:
-    """Print a check's findings as they come, each once, and count its problems."""
-    shown: set[Finding] = set()
-    for finding in guarded(findings):
-        if finding not in shown:
+def print_findings(topic: str, findings: Iterable[Finding]) -> int:
+    """Print a check's findings as they come, each once, and return its number of problems."""
+    printed: set[Finding] = set()
+    for finding in catch_errors(findings):
+        if finding not in printed:
             text = re.sub(r"\s+", " ", censored(finding.text))
             print(f"{finding.level:<8}{topic + ':':<16}{text}", flush=True)
-            shown.add(finding)
-    return sum(finding.level == "problem" for finding in shown)
+            printed.add(finding)
+    return sum(finding.level == "problem" for finding in printed)
 
 
-def guarded(findings: Iterable[Finding]) -> Findings:
-    """A check that fails has found a problem, and the others go on."""
+def catch_errors(findings: Iterable[Finding]) -> Findings:
+    """Yield a check's findings. If it fails, that is a problem, and the other checks go on."""
     try:
         yield from findings
     except (InputError, OSError) as error:

@@ -1,7 +1,6 @@
-"""Plan the targets, and check what their jobs will need: footage, room and weights."""
+"""Plan the targets, and check the footage that their jobs will read."""
 
 import json
-import shutil
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
@@ -10,9 +9,11 @@ from typing import Any
 from motion.core.clips import Clip
 from motion.core.errors import ClipError, InputError, a_few
 from motion.core.faults import raise_if_machine_fault
+from motion.core.layout import JobName
 from motion.extraction.cpu import extract_clip
 from motion.extraction.job import ExtractionSpec
 from motion.store.reader import StreamReader
+from motion.streams.kinds import Stream
 from workflow.config.layout import table_files
 from workflow.config.schema import Config
 from workflow.data.planner import Planner
@@ -21,98 +22,133 @@ from workflow.jobs.graph import Graph
 from workflow.jobs.patterns import RULES, TARGETS
 from workflow.plan.targets import Targets
 
-SAMPLE = 3  # clips of each dataset that are decoded
-SPARE_BYTES = 5 * 10**9  # for weights, features and runs
+N_SAMPLE_CLIPS = 3  # of each dataset, which are decoded
+REPORT = "results/report.html"
 
 
 class PlannedRun:
-    """The jobs of all targets that can be planned. `datasets` are those that they read."""
+    """The jobs of all targets that can be planned. It is empty until `check_datasets` has run.
+
+    Attributes:
+        graph: The planned jobs.
+        datasets: The names of the datasets that they read.
+        new_bytes: An estimate of how much each store will grow.
+    """
 
     def __init__(self, config: Config, targets: list[str]) -> None:
-        self.config, self.graph, self.datasets = config, Graph(), set[str]()
-        self._planner, self._asked = Planner(config, self.graph), targets
-        self._needed = defaultdict[Path, float](float)
+        self.config = config
+        self.graph = Graph()
+        self.datasets: set[str] = set()
+        self.new_bytes: dict[Path, float] = defaultdict(float)
+        self._planner = Planner(config, self.graph)
+        self._targets = targets
 
     def check_datasets(self) -> Findings:
-        targets, failed = Targets(self._planner), defaultdict[str, list[str]](list)
-        for rule, name in (wanted := [x for text in self._asked for x in self._jobs_of(text)]):
-            try:
-                with self.graph.transaction():
-                    getattr(targets, rule)(name)
-            except (InputError, OSError) as error:
-                failed[str(error)].append(name)
-        for cause, names in failed.items():
-            yield Finding("problem", f"{cause} This stops {a_few(names)}.")
-        self.datasets = {name for spec in self.specs("table") for name in spec["stores"]}
-        if count := len(wanted) - sum(map(len, failed.values())):
-            datasets = ", ".join(sorted(self.datasets)) or "no dataset"
-            yield Finding(
-                "ok", f"{count} target(s) need {len(self.graph.jobs):,} jobs on {datasets}"
-            )
-        yield from self._decode_some()
+        """Plan the targets as a dry run does, and decode a few clips of each dataset."""
+        yield from self._plan_targets()
+        yield from self._decode_samples()
 
-    def check_batches(self, gpus: int) -> Findings:
+    def check_batches(self, n_gpus: int) -> Findings:
+        """Check that each training job's batch divides among its GPUs."""
         sizes = {spec["training"]["batch"] for spec in self.specs("train")}
-        if gpus and (odd := sorted(size for size in sizes if size % gpus)):
-            cure = "Change compute.gpus, or each `batch`."
-            yield Finding("problem", f"{gpus} GPUs cannot share a batch of {a_few(odd)}. {cure}")
+        uneven = sorted(size for size in sizes if size % n_gpus)
+        if uneven:
+            yield Finding(
+                "problem",
+                f"{n_gpus} GPUs cannot share a batch of {a_few(uneven)}. "
+                "Change compute.gpus, or each `batch`.",
+            )
 
-    def check_disk(self, folders: list[Path]) -> Findings:
-        disks = defaultdict[int, float](lambda: SPARE_BYTES)
-        for store, size in self._needed.items():
-            disks[nearest(store).stat().st_dev] += size
-        for folder in folders:
-            free, needed = shutil.disk_usage(folder).free, disks[folder.stat().st_dev]
-            text = f"{folder} has {free / 1e9:,.0f} GB free, and needs about {needed / 1e9:,.0f}"
-            if free >= needed:
-                yield Finding("ok", f"{text}. A quota may allow less.")
-            else:
-                level = "problem" if free < needed - SPARE_BYTES else "warning"
-                yield Finding(level, f"{text}. Link results/ and cache/ to a larger disk.")  # type: ignore[arg-type]
-
-    def specs(self, rule: str, unless_made: bool = False) -> list[Any]:
-        names = [name for own, name in self.graph.jobs if own == rule]
-        if unless_made:
-            names = [x for x in names if not Path(RULES[rule].outputs[0].format(name=x)).exists()]
-        return [json.loads(self.graph.spec(rule, name)) for name in names]
+    def specs(self, rule: str, *, pending_only: bool = False) -> list[Any]:
+        """Return the specs of a rule's jobs as JSON values, or only of those that have not run."""
+        specs = []
+        for job_rule, name in self.graph.jobs:
+            if job_rule != rule:
+                continue
+            if pending_only and Path(RULES[rule].outputs[0].format(name=name)).exists():
+                continue
+            specs.append(json.loads(self.graph.spec(rule, name)))
+        return specs
 
     def footage(self) -> dict[str, list[Clip]]:
-        """Return a few clips of each dataset that has videos of its own."""
-        everything = self._planner.benchmarks.footage.items()
-        used = {name: [x.unlabelled() for x in clips if x.wanted] for name, clips in everything}
-        return {name: x[:: max(len(x) // SAMPLE, 1)][:SAMPLE] for name, x in used.items()}
+        """Return a few evenly spaced clips of each dataset that has videos of its own."""
+        samples = {}
+        for dataset, clips in self._planner.benchmarks.footage.items():
+            used = [clip.unlabelled() for clip in clips if clip.wanted]
+            step = max(len(used) // N_SAMPLE_CLIPS, 1)
+            samples[dataset] = used[::step][:N_SAMPLE_CLIPS]
+        return samples
 
-    def _jobs_of(self, target: str) -> list[tuple[str, str]]:
-        """The report is taken table by table, so that each missing dataset is named."""
-        if target == "results/report.html":
-            return [("table", name) for name in self.config.report.tables or table_files()]
+    def ready_stores(self) -> dict[str, str]:
+        """Return the store of each dataset for which config names one in place of videos."""
+        stores = {name: self.config.datasets[name].store for name in self.datasets}
+        return {name: store for name, store in stores.items() if store}
+
+    def _plan_targets(self) -> Findings:
+        jobs: list[JobName] = []
+        for target in self._targets:
+            jobs += self._jobs_for(target)
+
+        targets = Targets(self._planner)
+        stopped_by_cause = defaultdict(list)
+        n_planned = 0
+        for rule, name in jobs:
+            plan_target = getattr(targets, rule)
+            try:
+                with self.graph.transaction():
+                    plan_target(name)
+                n_planned += 1
+            except (InputError, OSError) as error:
+                stopped_by_cause[str(error)].append(name)
+        for cause, names in stopped_by_cause.items():
+            yield Finding("problem", f"{cause} This stops {a_few(names)}.")
+
+        for spec in self.specs("table"):
+            self.datasets.update(spec["stores"])
+        if n_planned:
+            n_jobs = len(self.graph.jobs)
+            datasets = ", ".join(sorted(self.datasets)) or "no dataset"
+            yield Finding("ok", f"{n_planned} target(s) need {n_jobs:,} jobs on {datasets}")
+
+    def _jobs_for(self, target: str) -> list[JobName]:
+        """Return the job that makes a file."""
+        if target == REPORT:  # which is taken table by table, so that each missing dataset is named
+            return [JobName("table", name) for name in self.config.report.tables or table_files()]
+        # A model's path is the most particular, so `pack` is tried first.
         for rule in sorted(TARGETS, key=lambda rule: rule != "pack"):
-            for start, _, end in (x.partition("{name}") for x in RULES[rule].outputs):
+            for output in RULES[rule].outputs:
+                start, _, end = output.partition("{name}")
                 if target.startswith(start) and target.endswith(end):
-                    return [(rule, target.removeprefix(start).removesuffix(end))]
+                    return [JobName(rule, target.removeprefix(start).removesuffix(end))]
         raise InputError(f"{target} is no target. Name one such as results/table4.csv.")
 
-    def _decode_some(self) -> Findings:
-        """Their size tells how much room the rest needs."""
-        lacking, footage = defaultdict[Any, set[str]](set), self.footage()
-        for spec in map(ExtractionSpec.model_validate, self.specs("seal")):
-            lacking[spec.store, spec.streams[0]] |= {clip.id for clip in spec.clips if clip.wanted}
-        for (store, stream), ids in lacking.items():
-            with suppress(InputError):
-                ids -= set(StreamReader(store, stream).rows)
-            sizes, causes = [], []
-            for clip in footage.get(store.stem, []) if ids else []:
+    def _decode_samples(self) -> Findings:
+        """Extract a few clips of each stream. Their size tells how much room the rest needs."""
+        samples = self.footage()
+        for (store, stream), n_clips in self._count_clips_to_extract().items():
+            sizes = []
+            failures = []
+            for clip in samples.get(store.stem, []):
                 try:
                     sizes.append(len(extract_clip(clip, [stream], "opencv")[0].data))
                 except ClipError as error:
                     raise_if_machine_fault(error, clip.path)
-                    causes.append(f"{clip.path}: {error}")
-            if causes:
-                text = f"cannot read {a_few(causes)}. Replace such files, or correct `recipe`."
+                    failures.append(f"{clip.path}: {error}")
+            if failures:
+                text = f"cannot read {a_few(failures)}. Replace such files, or correct `recipe`."
                 yield Finding("warning" if sizes else "problem", text)
-            self._needed[store] += len(ids) * sum(sizes) / max(len(sizes), 1)
+            if sizes:
+                self.new_bytes[store] += n_clips * sum(sizes) / len(sizes)
 
-
-def nearest(path: Path) -> Path:
-    """Return a folder, or else the closest one above it that exists."""
-    return next(x for x in (path.resolve(), *path.resolve().parents) if x.exists())
+    def _count_clips_to_extract(self) -> dict[tuple[Path, Stream], int]:
+        """Return how many clips a store's stream lacks, for each that lacks any."""
+        wanted: dict[tuple[Path, Stream], set[str]] = defaultdict(set)
+        for spec in map(ExtractionSpec.model_validate, self.specs("seal")):
+            wanted[spec.store, spec.streams[0]] |= {clip.id for clip in spec.clips if clip.wanted}
+        counts = {}
+        for (store, stream), ids in wanted.items():
+            with suppress(InputError):  # the stream has not been made yet
+                ids -= set(StreamReader(store, stream).rows)
+            if ids:
+                counts[store, stream] = len(ids)
+        return counts

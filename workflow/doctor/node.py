@@ -1,81 +1,140 @@
-"""Submit one short job, which checks a compute node as a real job would meet it."""
+"""Submit one short job, which checks a compute node as a real job would meet it.
+
+`check_node` runs on the login node, and `main` in the job.
+"""
 
 import shlex
 import socket
 import sys
 import time
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from motion.core.clips import Clip
 from motion.core.errors import InputError
 from motion.core.files import read_json, to_json, write_text
 from motion.core.job import Context, run_job
+from motion.core.messages import log
 from motion.core.settings import Settings
 from motion.store.reader import read_contents
 from motion.video.fingerprints import is_unchanged
-from workflow.doctor import machine
-from workflow.doctor.cluster import Request, sbatch
-from workflow.doctor.findings import Finding, Findings, guarded
+from workflow.doctor.findings import Finding, Findings, catch_errors
+from workflow.doctor.gpus import check_torch
+from workflow.doctor.locks import hold_locks, is_locked_out, lock_finding
+from workflow.doctor.requests import JobRequest
 from workflow.jobs import slurm
 
-MINUTES, LATENCY = 5, 60  # the job's limit; seconds that its files may take to show here
+MAX_MINUTES = 5  # that the job asks for
+LATENCY_SECONDS = 60  # that its files may take to show on the login node
+POLL_SECONDS = 2
+LOG_TAIL_CHARACTERS = 500
 
 
 class NodeSpec(Settings):
+    """What the job is to check."""
+
     gpus: int
-    held: list[Path]  # locks that the login node holds meanwhile
-    footage: dict[str, list[Clip]]
-    stores: dict[str, str]
+    footage: dict[str, list[Clip]]  # a few clips of each dataset that has videos
+    stores: dict[str, str]  # the ready store of each other dataset
+    lock_folders: list[Path] = []  # where the login node holds locks meanwhile
 
 
-def check_node(asked: Request, spec: NodeSpec, folders: list[Path]) -> Findings:
+def check_node(request: JobRequest, spec: NodeSpec, folders: list[Path]) -> Findings:
+    """Submit the job, wait for it, and yield its findings.
+
+    Args:
+        request: The resources to ask for. The time is cut short.
+        spec: What to check, but for its `lock_folders`.
+        folders: Where locks must hold between the nodes. The job's own files go in the first.
+    """
     with ExitStack() as stack:
-        held = [stack.enter_context(machine.locked_file(folder)) for folder in folders]
-        told, answer, log = (held[0].with_name(name) for name in ("spec", "answer", "log"))
-        write_text(told, spec.model_copy(update={"held": held}).model_dump_json())
-        step = ["srun", "--ntasks=1", sys.executable, "-P", "-m", __name__, str(told), str(answer)]
-        options = ["--parsable", "--job-name=motion-doctor", f"--output={log}", "--export=ALL"]
-        short = sbatch(asked | {"runtime": min(asked["runtime"], MINUTES)})
-        job = slurm.ask(*short, *options, f"--wrap={shlex.join(step)}").split()[-1].split(";")[0]
-        print(f"waiting for job {job}; Ctrl-C cancels it", file=sys.stderr)
-        try:
-            while (state := slurm.job_state(job)) not in slurm.FINAL_STATES:
-                time.sleep(2)
-        except BaseException:
-            slurm.ask("scancel", job)
-            raise
-        deadline = time.monotonic() + LATENCY * (state == "COMPLETED")
-        while answer not in answer.parent.iterdir() and time.monotonic() < deadline:
-            time.sleep(1)
-        if not answer.exists():
-            said = log.read_text(errors="replace")[-500:] if log.exists() else "It left no log."
-            cure = f"Nodes must share {folders[0]} and {sys.prefix}."
-            raise InputError(f"job {job} ended as {state}. {said} {cure}")
-        yield from (Finding(*row) for row in read_json(answer))
+        lock_folders = [stack.enter_context(hold_locks(folder)) for folder in folders]
+        spec_file = lock_folders[0] / "spec"
+        answer_file = lock_folders[0] / "answer"
+        log_file = lock_folders[0] / "log"
+        spec = spec.model_copy(update={"lock_folders": lock_folders})
+        write_text(spec_file, spec.model_dump_json())
+
+        job_id = _submit(request, spec_file, answer_file, log_file)
+        state = _wait_for_job(job_id)
+        _wait_for_file(answer_file, LATENCY_SECONDS if state == "COMPLETED" else 0)
+        if not answer_file.exists():
+            raise InputError(
+                f"job {job_id} ended as {state}. {_read_tail(log_file)} "
+                f"Nodes must share {folders[0]} and {sys.prefix}."
+            )
+        for level, text in read_json(answer_file):
+            yield Finding(level, text)
 
 
-def _inputs(spec: NodeSpec) -> Findings:
-    for stem in spec.held:
-        yield machine.lock_finding(
-            stem.parents[1], machine.locks_hold(stem), "this job and the doctor"
-        )
-    for name, clips in spec.footage.items():
-        if other := [clip.path for clip in clips if not is_unchanged(clip)]:
-            yield Finding("problem", f"cannot read {other[0]}. Move {name} to a shared disk.")
-        else:
-            yield Finding("ok", f"reads {name}")
-    for name, store in spec.stores.items():
-        try:
-            read_contents(store)
-            yield Finding("ok", f"reads {name}")
-        except InputError as error:
-            yield Finding("problem", f"{error} Copy it to a shared disk with `motion pull`.")
+def _submit(request: JobRequest, spec_file: Path, answer_file: Path, log_file: Path) -> str:
+    """Submit this module as a job, and return its id."""
+    short_request = replace(request, runtime=min(request.runtime, MAX_MINUTES))
+    program = [sys.executable, "-P", "-m", __name__, str(spec_file), str(answer_file)]
+    answer = slurm.ask(
+        *short_request.sbatch_command(),
+        "--parsable",
+        "--job-name=motion-doctor",
+        f"--output={log_file}",
+        "--export=ALL",
+        f"--wrap=srun --ntasks=1 {shlex.join(program)}",
+    )
+    last_word = answer.split()[-1]  # a site may print a notice first
+    return last_word.partition(";")[0]  # the cluster's name may follow
+
+
+def _wait_for_job(job_id: str) -> str:
+    """Return a job's final state. If the wait ends in any other way, cancel the job."""
+    try:
+        log.info(f"waiting for job {job_id}; Ctrl-C cancels it")
+        while (state := slurm.job_state(job_id)) not in slurm.FINAL_STATES:
+            time.sleep(POLL_SECONDS)
+    except BaseException:
+        slurm.ask("scancel", job_id)
+        raise
+    return state
+
+
+def _wait_for_file(path: Path, seconds: float) -> None:
+    """Wait for a file that another node wrote. Listing its folder renews NFS's cache."""
+    deadline = time.monotonic() + seconds
+    while path not in path.parent.iterdir() and time.monotonic() < deadline:
+        time.sleep(1)
+
+
+def _read_tail(log_file: Path) -> str:
+    if not log_file.exists():
+        return "It left no log."
+    return log_file.read_text(errors="replace")[-LOG_TAIL_CHARACTERS:]
 
 
 def main(spec: NodeSpec, context: Context) -> None:
-    found = [*guarded(machine.check_torch(spec.gpus, here=True)), *guarded(_inputs(spec))]
-    write_text(context.output, to_json([(x, f"{socket.gethostname()}: {y}") for x, y in found]))
+    """Check this node, and write the findings as JSON."""
+    findings = list(catch_errors(check_torch(spec.gpus, here=True)))
+    findings += catch_errors(_check_shared_files(spec))
+    host = socket.gethostname()
+    write_text(context.output, to_json([(level, f"{host}: {text}") for level, text in findings]))
+
+
+def _check_shared_files(spec: NodeSpec) -> Findings:
+    for lock_folder in spec.lock_folders:
+        holds = is_locked_out(lock_folder)
+        yield lock_finding(lock_folder.parent, holds=holds, between="this job and the doctor")
+    for dataset, clips in spec.footage.items():
+        unreadable = [clip.path for clip in clips if not is_unchanged(clip)]
+        if unreadable:
+            text = f"cannot read {unreadable[0]}. Move {dataset} to a shared disk."
+            yield Finding("problem", text)
+        else:
+            yield Finding("ok", f"reads {dataset}")
+    for dataset, store in spec.stores.items():
+        try:
+            read_contents(store)
+        except InputError as error:
+            yield Finding("problem", f"{error} Copy it to a shared disk with `motion pull`.")
+        else:
+            yield Finding("ok", f"reads {dataset}")
 
 
 if __name__ == "__main__":

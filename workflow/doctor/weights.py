@@ -1,82 +1,132 @@
 """Check that the weights which jobs need are here or can be fetched, without fetching them."""
 
 import os
-import urllib.request
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
+
+from huggingface_hub import get_hf_file_metadata, get_session, hf_hub_url, scan_cache_dir
+from huggingface_hub.errors import CacheNotFound, RemoteEntryNotFoundError
 
 from motion.core.errors import InputError, a_few
 from workflow.doctor.findings import Finding, Findings
 from workflow.doctor.inputs import PlannedRun
 
-PATIENCE = 10  # seconds
+TIMEOUT_SECONDS = 10
+MAX_LISTED = 9
+WEIGHT_SUFFIXES = (".safetensors", ".bin")
+
+
+class PublishedModel(NamedTuple):
+    """A model whose weights a job loads."""
+
+    library: str  # a backbone's kind, or a text model's library
+    name: str
+    weights: str | None  # open_clip's tag or file
 
 
 def check_weights(planned: PlannedRun) -> Findings:
-    wanted = {
-        *((x["backbone"], x["name"], x["weights"]) for x in planned.specs("download", True)),
-        *(tuple(x["encoder"].values()) for x in planned.specs("text_bank", True)),
-    }
-    for writer in (spec["writer"] for spec in planned.specs("describe", True)):
+    """Check each model that a job has yet to download, and the key of any hosted one."""
+    models = set()
+    for spec in planned.specs("download", pending_only=True):
+        models.add(PublishedModel(spec["backbone"], spec["name"], spec["weights"]))
+    for spec in planned.specs("text_bank", pending_only=True):
+        encoder = spec["encoder"]
+        models.add(PublishedModel(encoder["library"], encoder["name"], encoder["weights"]))
+    for spec in planned.specs("describe", pending_only=True):
+        writer = spec["writer"]
         if not writer["endpoint"]:
-            wanted.add(("transformers", writer["model"], None))
-        elif not os.environ.get(key := writer["key_variable"]):
-            yield Finding("warning", f"{writer['endpoint']} will get no key. Set {key} if it must.")
-    found = []
-    for library, name, weights in sorted(wanted, key=str):
+            models.add(PublishedModel("transformers", writer["model"], None))
+        elif not os.environ.get(writer["key_variable"]):
+            text = f"{writer['endpoint']} will get no key. Set {writer['key_variable']} if it must."
+            yield Finding("warning", text)
+    if models:
+        yield from _check_models(sorted(models, key=str))
+    else:
+        yield Finding("ok", "none is lacking")
+
+
+def _check_models(models: list[PublishedModel]) -> Findings:
+    cached_repositories = _list_cached_repositories()
+    reachable = []
+    for model in models:
+        title = model.name or model.library
         try:
-            for source in _sources(library, name, weights):
-                _reach(source)
-            found.append(name or library)
+            source = _find_source(model)
+            if source and "://" in source:
+                _reach_address(source)
+            elif source and source not in cached_repositories:
+                _reach_repository(source)
         except Exception as error:  # each library has errors of its own
             cause = str(error).strip().partition("\n")[0].rstrip(".")
-            cure = "Correct its name, set HTTPS_PROXY, or copy the download caches here."
-            yield Finding("problem", f"cannot get {name or library}: {cause}. {cure}")
-    if found or not wanted:
-        yield Finding(
-            "ok", f"within reach: {a_few(dict.fromkeys(found), 9)}" if found else "none is lacking"
-        )
+            remedy = "Correct its name, set HTTPS_PROXY, or copy the download caches here."
+            yield Finding("problem", f"cannot get {title}: {cause}. {remedy}")
+        else:
+            reachable.append(title)
+    if reachable:
+        yield Finding("ok", f"within reach: {a_few(dict.fromkeys(reachable), MAX_LISTED)}")
 
 
-def _sources(library: str, name: str, weights: str | None) -> Iterator[str]:
-    """Yield the hub's repository or the address that has a model, unless it is in a folder."""
-    if library == "r2plus1d":
+def _find_source(model: PublishedModel) -> str | None:
+    """Return the hub's repository or the address that has a model, or None if it is a local one."""
+    if model.library == "r2plus1d":
         from torchvision.models.video import R2Plus1D_18_Weights
 
-        yield R2Plus1D_18_Weights.KINETICS400_V1.url
-    elif Path(name.removeprefix("local-dir:")).is_dir() or Path(weights or "").is_file():
-        return
-    elif library == "transformers" or name.startswith(("hf-hub:", "hf_hub:")):
-        yield name.rpartition(":")[2].partition("@")[0]
-    elif library == "image":
-        import timm
-
-        config: Any = timm.get_pretrained_cfg(name)
-        yield _known(config and (config.hf_hub_id or config.url), "timm")
-    else:
-        import open_clip
-
-        config = open_clip.get_pretrained_cfg(name.replace("/", "-"), weights or "")
-        yield _known(config.get("hf_hub", "").rpartition("/")[0] or config.get("url"), "open_clip")
+        return str(R2Plus1D_18_Weights.KINETICS400_V1.url)
+    if Path(model.name.removeprefix("local-dir:")).is_dir() or Path(model.weights or "").is_file():
+        return None
+    if model.library == "transformers" or model.name.startswith(("hf-hub:", "hf_hub:")):
+        repository_and_revision = model.name.rpartition(":")[2]
+        return repository_and_revision.partition("@")[0]
+    if model.library == "image":
+        return _find_in_timm(model)
+    return _find_in_open_clip(model)
 
 
-def _known(source: str | None, library: str) -> str:
+def _find_in_timm(model: PublishedModel) -> str:
+    import timm
+
+    config = timm.get_pretrained_cfg(model.name)
+    if not config or not (config.hf_hub_id or config.url):
+        raise InputError("timm has no such weights")
+    return str(config.hf_hub_id or config.url)
+
+
+def _find_in_open_clip(model: PublishedModel) -> str:
+    import open_clip
+
+    config = open_clip.get_pretrained_cfg(model.name.replace("/", "-"), model.weights or "")
+    repository = config.get("hf_hub", "").rpartition("/")[0]  # a file's name, or none, follows it
+    source = repository or config.get("url")
     if not source:
-        raise InputError(f"{library} has no such weights")
-    return source
+        raise InputError("open_clip has no such weights")
+    return str(source)
 
 
-def _reach(source: str) -> None:
+def _list_cached_repositories() -> set[str]:
+    """Return the hub's models of which its cache has weights, and not just a config."""
+    try:
+        repositories = scan_cache_dir().repos
+    except CacheNotFound:
+        return set()
+    cached = set()
+    for repository in repositories:
+        for revision in repository.revisions:
+            if any(file.file_name.endswith(WEIGHT_SUFFIXES) for file in revision.files):
+                cached.add(repository.repo_id)
+    return cached
+
+
+def _reach_repository(repository: str) -> None:
+    """Raise unless this user may download from one of the hub's repositories."""
+    with suppress(RemoteEntryNotFoundError):  # it answered, and only has no such file
+        get_hf_file_metadata(hf_hub_url(repository, "config.json"), timeout=TIMEOUT_SECONDS)
+
+
+def _reach_address(address: str) -> None:
+    """Raise unless a file is in torch's cache, or its server offers it."""
     import torch
-    from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_url
 
-    if "://" in source:
-        if not Path(torch.hub.get_dir(), "checkpoints", source.rpartition("/")[2]).exists():
-            urllib.request.urlopen(urllib.request.Request(source, method="HEAD"), timeout=PATIENCE)
-        return
-    cached = Path(constants.HF_HUB_CACHE, "--".join(["models", *source.split("/")]))
-    if not any(x.suffix in (".safetensors", ".bin") for x in cached.glob("snapshots/*/*")):
-        with suppress(errors.EntryNotFoundError):  # of a repository that is there
-            get_hf_file_metadata(hf_hub_url(source, "config.json"), timeout=PATIENCE)
+    file_name = address.rpartition("/")[2]
+    if not Path(torch.hub.get_dir(), "checkpoints", file_name).exists():
+        get_session().head(address, timeout=TIMEOUT_SECONDS).raise_for_status()

@@ -20,8 +20,8 @@ from motion.core.files import atomic, read_json, read_yaml, write_text
 # The one file that holds a secret. `motion study` writes it, since its address is in no config.
 PRIVATE_FILE = Path("credentials.json")
 _ADDRESS_KEYS = ("store", "endpoint")
-# Tells apart addresses that differ only in what is taken off.
-_NUMBER = re.compile(r"\?address=\d+$")
+# Tells apart addresses that differ only in their secrets.
+_NUMBER_SUFFIX = re.compile(r"\?address=\d+$")
 _QUOTED_ADDRESS = re.compile(r'(?<=")\w+://(?:[^"\\]|\\.)*(?=")')
 
 
@@ -30,28 +30,35 @@ def without_credentials(config: dict[str, Any]) -> dict[str, Any]:
 
     Keys may be dotted, as those of a table's `set` are.
     """
-    whole: dict[str, str] = {}
-
-    def take_off(address: str) -> str:
-        public = public_address(address)
-        if _NUMBER.sub("", address) == public:
-            whole.setdefault(address, with_secrets(address))
-            return address
-        name, number = public, 1
-        while whole.setdefault(name, address) != address:
-            number += 1
-            name = f"{public}?address={number}"
-        return name
+    whole_addresses: dict[str, str] = {}
 
     def visit(value: Any, key: str = "") -> Any:
         if isinstance(value, dict):
-            return {name: visit(each, str(name)) for name, each in value.items()}
-        is_address = isinstance(value, str) and "://" in value
-        return take_off(value) if is_address and key.split(".")[-1] in _ADDRESS_KEYS else value
+            return {name: visit(inner, str(name)) for name, inner in value.items()}
+        takes_address = key.split(".")[-1] in _ADDRESS_KEYS
+        if takes_address and isinstance(value, str) and "://" in value:
+            return _assign_public_form(value, whole_addresses)
+        return value
 
     public_config = visit(config)
-    remember({name: address for name, address in whole.items() if name != address})
+    remember({public: whole for public, whole in whole_addresses.items() if public != whole})
     return dict(public_config)
+
+
+def _assign_public_form(address: str, whole_addresses: dict[str, str]) -> str:
+    """Return a public form that stands for this address alone, and add it to `whole_addresses`."""
+    public = public_address(address)
+    is_public_already = _NUMBER_SUFFIX.sub("", address) == public
+    if is_public_already:
+        whole_addresses.setdefault(address, with_secrets(address))
+        return address
+    candidate = public
+    number = 1
+    while candidate in whole_addresses and whole_addresses[candidate] != address:
+        number += 1
+        candidate = f"{public}?address={number}"
+    whole_addresses[candidate] = address
+    return candidate
 
 
 def read_private_file() -> None:
@@ -75,31 +82,36 @@ def write_study_options(options: dict[str, Any]) -> None:
 
 
 def hide_in_command_line(words: list[str]) -> None:
-    """Put each remembered address among some words in its public form."""
+    """Change a list of words in place, so that each remembered address has its public form."""
     longest_first = sorted(remembered().items(), key=lambda pair: -len(pair[1]))
     for public, whole in longest_first:
         words[:] = [word.replace(whole, public) for word in words]
 
 
 def remove_written_credentials(plan: sqlite3.Connection) -> None:
-    """Take the secrets out of what an earlier release wrote in this folder. Nothing then reruns."""
+    """Take the secrets out of what an earlier release wrote in this folder. Nothing then reruns.
+
+    Args:
+        plan: The folder's open plan, whose rows are cleaned too.
+    """
     if layout.is_a_study(Path()):
         options = read_yaml(layout.STUDY_OPTIONS)
         if options and without_credentials(options) != options:
             write_study_options(options)
     for spec in layout.SPECS.glob("*/**/*.json"):
-        _rewrite(spec, _in_json)
+        _rewrite(spec, _clean_json)
     for record in layout.RUNS.glob("**/run.json"):
-        _rewrite(record, _in_json)
+        _rewrite(record, _clean_json)
     for log in {*layout.JOB_LOGS.glob("*/**/*.log"), *layout.snakemakes_logs(Path())}:
         _rewrite(log, censored)
     with plan:
         rows = plan.execute("select key, text from plan where text like '%://%'").fetchall()
-        plan.executemany("replace into plan values (?, ?)", ((k, _in_json(x)) for k, x in rows))
+        for key, text in rows:
+            plan.execute("replace into plan values (?, ?)", (key, _clean_json(text)))
     plan.execute("vacuum")  # free pages hold earlier rows
 
 
-def _in_json(text: str) -> str:
+def _clean_json(text: str) -> str:
     return _QUOTED_ADDRESS.sub(lambda found: public_address(found[0]), text)
 
 
@@ -108,7 +120,8 @@ def _rewrite(path: Path, change: Callable[[str], str]) -> None:
     before = path.read_bytes()
     if b":/" not in before:
         return
-    after = change(before.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+    text = before.decode(errors="surrogateescape")
+    after = change(text).encode(errors="surrogateescape")
     if after != before:
         status = path.stat()
         with atomic(path) as partial:

@@ -4,18 +4,18 @@ from typing import Any
 
 from workflow.config.layout import TableLayout
 from workflow.config.schema import Config
-from workflow.rehearsal.clips import ChosenClips, Size
+from workflow.rehearsal.clips import ChosenClips, RehearsalSize
 
 # Epochs are long enough for a GPU to catch up with its loader. Tests are three full batches.
-ON_GPUS = Size(pretraining=256, training=64, test=48, epochs=4, batch=None)
+ON_GPUS = RehearsalSize(n_pretraining=256, n_training=64, n_test=48, epochs=4, batch=None)
 # A step of full-size I3D takes a CPU seconds, and over 1 GB, for each clip.
-ON_CPUS = Size(pretraining=4, training=4, test=2, epochs=2, batch=2)
+ON_CPUS = RehearsalSize(n_pretraining=4, n_training=4, n_test=2, epochs=2, batch=2)
 
 CLIPS_PER_WORKER = 4  # so that a pass's first quarter, which is not timed, starts them all
-TRAINING_MINUTES = 60  # a job that asks for a day may wait as long in the queue
+MAX_TRAINING_MINUTES = 60  # a job that asks for a day may wait as long in the queue
 
 
-def cut_config(config: Config, choices: list[ChosenClips], size: Size) -> dict[str, Any]:
+def cut_config(config: Config, choices: list[ChosenClips], size: RehearsalSize) -> dict[str, Any]:
     """Return the changes to the user's config that make a rehearsal of it."""
     benchmarks = {
         choice.benchmark: {
@@ -25,24 +25,29 @@ def cut_config(config: Config, choices: list[ChosenClips], size: Size) -> dict[s
         }
         for choice in choices
     }
+    stages = {name: _cut_stage(dict(stage), size) for name, stage in config.training}
+    models = {}
+    for name, model in config.models.items():
+        overrides = {stage: _cut_stage(values, size) for stage, values in model.training.items()}
+        models[name] = {"training": overrides}
+
     fewest_clips = min(len(choice.training + choice.test) for choice in choices)
-    workers = min(config.resources["extract"].threads, max(fewest_clips // CLIPS_PER_WORKER, 1))
+    max_workers = max(fewest_clips // CLIPS_PER_WORKER, 1)
+    resources = {
+        "extract": {"threads": min(config.resources["extract"].threads, max_workers)},
+        "train": {"runtime": min(config.resources["train"].runtime, MAX_TRAINING_MINUTES)},
+    }
     return {
         "splits": 1,
         "benchmarks": benchmarks,
-        "training": {name: _cut_stage(dict(stage), size) for name, stage in config.training},
-        "models": {
-            name: {"training": {stage: _cut_stage(x, size) for stage, x in model.training.items()}}
-            for name, model in config.models.items()
-        },
-        "resources": {
-            "extract": {"threads": workers},
-            "train": {"runtime": min(config.resources["train"].runtime, TRAINING_MINUTES)},
-        },
+        "training": stages,
+        "models": models,
+        "resources": resources,
     }
 
 
-def _cut_stage(settings: dict[str, Any], size: Size) -> dict[str, int]:
+def _cut_stage(settings: dict[str, Any], size: RehearsalSize) -> dict[str, int]:
+    """Return the changes to one stage of training."""
     changes = {"epochs": size.epochs}
     if size.batch:
         changes["batch"] = size.batch
@@ -51,7 +56,7 @@ def _cut_stage(settings: dict[str, Any], size: Size) -> dict[str, int]:
     return changes
 
 
-def marked(layout: TableLayout) -> TableLayout:
+def mark_as_rehearsal(layout: TableLayout) -> TableLayout:
     """Return a table whose title, and each of whose rows, say that it is a rehearsal's."""
     rows = [
         row.model_copy(update={"variant": f"rehearsal {row.variant}".strip()})

@@ -12,65 +12,83 @@ from motion.core.timings import Step, Timings, timings_file
 from workflow.jobs.patterns import RULES
 from workflow.rehearsal.jobs import CountedJob
 
+SECONDS_PER_HOUR = 3600
+WARM_UP_SHARE = 0.25  # of a pass: it starts the workers, compiles kernels and tunes convolutions
+
 
 class Rate(NamedTuple):
-    """How fast one job went, and on what. A `cold` rate includes the job's first step."""
+    """How fast one job went, and on what."""
 
     clips_per_second: float
     threads: int
     gpus: int
-    cold: bool = False
+    includes_warm_up: bool = False  # as it must if the job took a single step
 
 
 @dataclass
 class StageCost:
-    """Some jobs of the full run. The clips, steps and hours are those of the `measured` ones."""
+    """What some jobs of the full run cost. Clips, steps and hours are those of the measured."""
 
     name: str
-    measured: int = 0
-    unmeasured: int = 0
+    n_measured: int = 0
+    n_unmeasured: int = 0
     clips: int = 0
     steps: int = 0
     hours: float = 0  # of the jobs one after another
     longest_hours: float = 0
     gpu_hours: float = 0
     cpu_hours: float = 0
-    cold: bool = False
+    includes_warm_up: bool = False
 
     def add(self, job: CountedJob, rate: Rate) -> None:
-        hours = job.clips / rate.clips_per_second / 3600
-        self.measured += 1
+        """Count a job that runs at this rate."""
+        hours = job.clips / rate.clips_per_second / SECONDS_PER_HOUR
+        self.n_measured += 1
         self.clips += job.clips
         self.steps += job.steps
         self.hours += hours
         self.longest_hours = max(self.longest_hours, hours)
         self.gpu_hours += hours * rate.gpus
         self.cpu_hours += hours * rate.threads
-        self.cold |= rate.cold
+        self.includes_warm_up |= rate.includes_warm_up
+
+    @property
+    def clips_per_second(self) -> float:
+        """The rate of the measured jobs together."""
+        return self.clips / self.hours / SECONDS_PER_HOUR
 
 
 def estimate_stages(
-    full: list[CountedJob], rehearsed: list[CountedJob], timings: Path
+    full: list[CountedJob], rehearsed: list[CountedJob], timings_folder: Path
 ) -> list[StageCost]:
-    """Give each job of the `full` run the rate of the largest `rehearsed` job of its kind.
+    """Give each job of the full run the rate of the largest rehearsed job of its kind.
 
-    `timings` is the folder of the rehearsed jobs' records. Stages come in the order of the rules.
+    Args:
+        full: The jobs of the full run.
+        rehearsed: The jobs that have run.
+        timings_folder: Where those left their records.
+
+    Returns:
+        The stages, in the order of the rules.
     """
-    largest = {job.kind: job for job in sorted(rehearsed, key=lambda job: job.clips) if job.clips}
-    rates = {kind: _measured_rate(job, timings) for kind, job in largest.items()}
+    smallest_first = sorted(rehearsed, key=lambda job: job.clips)
+    largest = {job.kind: job for job in smallest_first if job.clips}
+    rates = {kind: _read_rate(job, timings_folder) for kind, job in largest.items()}
+
+    rules = list(RULES)
     stages: dict[str, StageCost] = {}
-    for job in sorted(full, key=lambda job: (list(RULES).index(job.rule), job.stage)):
+    for job in sorted(full, key=lambda job: (rules.index(job.rule), job.stage)):
         stage = stages.setdefault(job.stage, StageCost(job.stage))
         rate = rates.get(job.kind)
         if rate:
             stage.add(job, rate)
         else:
-            stage.unmeasured += 1
+            stage.n_unmeasured += 1
     return list(stages.values())
 
 
-def _measured_rate(job: CountedJob, folder: Path) -> Rate | None:
-    record = timings_file(folder, job.spec)
+def _read_rate(job: CountedJob, timings_folder: Path) -> Rate | None:
+    record = timings_file(timings_folder, job.spec)
     if not record.exists():  # a site may keep the environment from its jobs
         return None
     timings = Timings.model_validate_json(record.read_bytes())
@@ -79,7 +97,8 @@ def _measured_rate(job: CountedJob, folder: Path) -> Rate | None:
         return Rate(training_rate(curve), timings.threads, timings.gpus)
     if not timings.steps:
         return None
-    return Rate(pass_rate(timings.steps), timings.threads, timings.gpus, len(timings.steps) == 1)
+    is_one_step = len(timings.steps) == 1
+    return Rate(pass_rate(timings.steps), timings.threads, timings.gpus, is_one_step)
 
 
 def training_rate(curve: Path) -> float:
@@ -90,27 +109,26 @@ def training_rate(curve: Path) -> float:
 
 
 def pass_rate(steps: list[Step]) -> float:
-    """Return the clips a second after the first quarter of the steps, or else of the only one.
-
-    That quarter starts the workers, compiles the kernels and tunes the convolutions.
-    """
-    warm = steps[math.ceil(len(steps) / 4) :] or steps
-    return sum(step.clips for step in warm) / sum(step.seconds for step in warm)
+    """Return the clips a second of a pass after it has warmed up, or else of its only step."""
+    n_warm_up = math.ceil(len(steps) * WARM_UP_SHARE)
+    timed = steps[n_warm_up:] or steps
+    return sum(step.clips for step in timed) / sum(step.seconds for step in timed)
 
 
 def estimate_stores(full: list[CountedJob], rehearsed: list[CountedJob]) -> dict[Path, float]:
     """Return the bytes of each store of the full run, from those of the rehearsal's clips."""
-    rehearsed_clips = _clips_by_stream(rehearsed)
-    sizes: dict[Path, float] = defaultdict(float)
-    for stream, clips in _clips_by_stream(full).items():
-        files = [path for path in stream.rglob("*") if path.is_file() and path.suffix != ".json"]
-        bytes_per_clip = sum(path.stat().st_size for path in files) / rehearsed_clips[stream]
-        sizes[stream.parent] += clips * bytes_per_clip
-    return sizes
+    n_rehearsed = _count_clips_by_stream(rehearsed)
+    store_bytes: dict[Path, float] = defaultdict(float)
+    for stream, n_clips in _count_clips_by_stream(full).items():
+        shards = [path for path in stream.rglob("*") if path.is_file() and path.suffix != ".json"]
+        bytes_per_clip = sum(shard.stat().st_size for shard in shards) / n_rehearsed[stream]
+        store_bytes[stream.parent] += n_clips * bytes_per_clip
+    return store_bytes
 
 
-def _clips_by_stream(jobs: list[CountedJob]) -> Counter[Path]:
-    clips = Counter[Path]()
+def _count_clips_by_stream(jobs: list[CountedJob]) -> Counter[Path]:
+    counts = Counter[Path]()
     for job in jobs:
-        clips.update(dict.fromkeys(job.streams, job.clips))
-    return clips
+        for stream in job.streams:
+            counts[stream] += job.clips
+    return counts

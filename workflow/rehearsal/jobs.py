@@ -31,56 +31,85 @@ class CountedJob(NamedTuple):
     streams: tuple[Path, ...] = ()  # the folders in a store that it adds its clips to
 
 
+class _TrainingLength(NamedTuple):
+    epochs: int
+    steps: int
+
+
 def plan_jobs(
     config: Config, layout: TableLayout, table: str, benchmarks: Benchmarks | None = None
 ) -> list[CountedJob]:
-    """Plan a table in the current folder, and return all its jobs in the order of planning."""
+    """Plan a table in the current folder, and return all its jobs in the order of planning.
+
+    Args:
+        config: The whole config.
+        layout: The table's rows and columns.
+        table: Its name.
+        benchmarks: What to plan on, in place of config's own benchmarks.
+    """
     graph = Graph()
     with graph.transaction():
-        TablePlanner(Planner(config, graph, benchmarks), layout, table).plan(table)
-        return [_counted(graph, config, rule, name) for rule, name in graph.jobs]
+        planner = Planner(config, graph, benchmarks)
+        TablePlanner(planner, layout, table).plan(table)
+        return [_count_job(graph, config, rule, name) for rule, name in graph.jobs]
 
 
-def _counted(graph: Graph, config: Config, rule: str, name: str) -> CountedJob:
+def _count_job(graph: Graph, config: Config, rule: str, name: str) -> CountedJob:
     planned = graph.get(rule, name)
-    about = _DIGEST.sub("", name)
-    job = CountedJob(rule, name, kind=f"{rule} {about}", stage=rule, spec=Path(planned.spec))
+    title = _DIGEST.sub("", name)
+    job = CountedJob(rule, name, kind=f"{rule} {title}", stage=rule, spec=Path(planned.spec))
+
     if rule == "extract":
         extraction = ExtractionSpec.model_validate_json(graph.spec(rule, name))
         streams = tuple(extraction.store / stream.name for stream in extraction.streams)
-        stage = f"extract {about.replace('.', ' ')}"
+        stage = f"extract {title.replace('.', ' ')}"
         return job._replace(stage=stage, clips=len(extraction.clips), streams=streams)
-    if rule not in ("train", "evaluate", "features"):
-        return job
-    spec = json.loads(graph.spec(rule, name))
-    clips = _clips_in(graph, spec)
+
     if rule == "features":
-        return job._replace(stage=f"features {planned.module.rpartition('.')[2]}", clips=clips)
-    run = about.partition("/")[0].split("-")
-    words = [word for word in run if word not in (*config.benchmarks, *config.datasets, "to")]
-    job = job._replace(stage=" ".join([rule, *words]))
+        spec = json.loads(graph.spec(rule, name))
+        stage = f"features {planned.module.rpartition('.')[2]}"
+        return job._replace(stage=stage, clips=_count_clips(graph, spec))
+
+    if rule == "train":
+        spec = json.loads(graph.spec(rule, name))
+        steps = _training_length(graph, spec).steps
+        n_domains = 2 if "target" in spec else 1  # adaptation takes a batch from each
+        n_clips = steps * spec["training"]["batch"] * n_domains
+        return job._replace(stage=_name_stage(config, rule, title), clips=n_clips, steps=steps)
+
     if rule == "evaluate":
+        spec = json.loads(graph.spec(rule, name))
+        n_clips = _count_clips(graph, spec)
         if spec.get("each_epoch"):
-            trained = graph.spec("train", Path(spec["model"]).parent.name)
-            clips *= _epochs_and_steps(graph, json.loads(trained))[0]
-        return job._replace(clips=clips)
-    _, steps = _epochs_and_steps(graph, spec)
-    domains = 2 if "target" in spec else 1
-    return job._replace(clips=steps * spec["training"]["batch"] * domains, steps=steps)
+            training_spec = json.loads(graph.spec("train", Path(spec["model"]).parent.name))
+            n_clips *= _training_length(graph, training_spec).epochs
+        return job._replace(stage=_name_stage(config, rule, title), clips=n_clips)
+
+    return job
 
 
-def _epochs_and_steps(graph: Graph, spec: dict[str, Any]) -> tuple[int, int]:
-    """Return the length of a training job."""
-    settings, clips = spec["training"], _clips_in(graph, spec)
+def _name_stage(config: Config, rule: str, title: str) -> str:
+    """Name a run without its benchmarks, so that a method has one line for all of them."""
+    run = title.partition("/")[0]
+    left_out = {*config.benchmarks, *config.datasets, "to"}
+    words = [word for word in run.split("-") if word not in left_out]
+    return " ".join([rule, *words])
+
+
+def _training_length(graph: Graph, spec: dict[str, Any]) -> _TrainingLength:
+    settings = spec["training"]
     training = Training.model_validate({key: settings[key] for key in Training.model_fields})
-    steps_per_epoch = math.ceil(clips * settings.get("draws", 1) / training.batch)
-    epochs = training.epochs_for(clips, steps_per_epoch)
-    return epochs, epochs * steps_per_epoch
+    n_clips = _count_clips(graph, spec)
+    # As the training loop's batches count them. Their module would load torch.
+    steps_per_epoch = math.ceil(n_clips * settings.get("draws", 1) / training.batch)
+    epochs = training.epochs_for(n_clips, steps_per_epoch)
+    return _TrainingLength(epochs, epochs * steps_per_epoch)
 
 
-def _clips_in(graph: Graph, spec: dict[str, Any]) -> int:
+def _count_clips(graph: Graph, spec: dict[str, Any]) -> int:
     """Return the number of clips that a job reads from a store or decodes."""
     footage = spec.get("footage", spec)
     if footage.get("source"):
-        return len(graph.listed(Path(footage["source"]["listing"]).stem))
+        listing = Path(footage["source"]["listing"])
+        return len(graph.listed(listing.stem))
     return len(footage.get("clips", []))

@@ -1,1 +1,7 @@
-"""All that faces Snakemake."""
+"""All that faces Snakemake while it reads `workflow/Snakefile`.
+
+- `plan.py` gives each rule its inputs, outputs and resources, from the planner.
+- `workarounds.py` corrects Snakemake, and `slurm_plugin.py` its two Slurm plugins.
+
+The rules themselves are a table: see `workflow/jobs/patterns.py`.
+"""

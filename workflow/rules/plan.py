@@ -25,23 +25,31 @@ from workflow.rules.workarounds import submits_jobs, vouch_for_file
 if TYPE_CHECKING:
     from workflow.plan.targets import Targets
 
-# A function of a job's wildcards, of which `name` says which job it is.
-Lookup = Callable[..., Any]
-GPUS = "MOTIONLAB_SUBMITTED_GPUS"
+# Snakemake calls it with a job's wildcards, of which `name` says which job it is.
+JobFunction = Callable[..., Any]
+GPUS_VARIABLE = "MOTIONLAB_SUBMITTED_GPUS"
 
 
 class Plan:
-    """Plans a target when Snakemake first asks for it, so it needs only its own datasets."""
+    """Fills in the Snakefile's rules, with a method for each of their directives.
+
+    A target is planned when Snakemake first asks for it, so it needs only its own datasets. A
+    cluster job plans nothing, and reads what the submitting process has saved.
+
+    Args:
+        user_config: Snakemake's `config`.
+        workflow: Snakemake's `workflow`, or None to plan without Snakemake.
+    """
 
     def __init__(self, user_config: dict[str, Any], workflow: Any = None) -> None:
-        """`workflow` is Snakemake's own object."""
-        self._workflow, self._in_cluster_job = workflow, bool(workflow and workflow.remote_exec)
+        self._workflow = workflow
+        self._in_cluster_job = bool(workflow and workflow.remote_exec)
         self.graph = Graph()
         with one_line_errors():
             self.config = load_config(user_config)
-            if workflow and not workflow.output_settings.dryrun:
-                self._lock = announce_snakemake()
             if workflow:
+                if not workflow.output_settings.dryrun:
+                    self._lock = announce_snakemake()
                 # Snakemake logs its command line, and gives `--config` to each cluster job's.
                 hide_in_command_line(sys.argv)
                 hide_in_command_line(workflow.config_settings.config_args)
@@ -51,13 +59,15 @@ class Plan:
                 check_studies(self.config)
 
     def job(self, rule: str, name: str) -> Job:
+        """Return a job. If it is a target, first plan it and all that it needs."""
         with one_line_errors(), self.graph.transaction():
             if rule in TARGETS and not self._in_cluster_job:
-                getattr(self._targets, rule)(name)
+                plan_target = getattr(self._targets, rule)
+                plan_target(name)
             return self.graph.get(rule, name)
 
-    def inputs(self, rule: str) -> dict[str, Lookup]:
-        """A spec's name changes with its content, and that alone reruns its job."""
+    def inputs(self, rule: str) -> dict[str, JobFunction]:
+        """Return a rule's inputs: its job's spec, and the files that the spec names."""
 
         def spec(wildcards: Any) -> Any:
             job = self.job(rule, wildcards.name)
@@ -66,6 +76,7 @@ class Plan:
             if job.gpu:
                 self._limit_gpu_jobs()
             vouch_for_file(self._workflow, job.spec)
+            # A spec's name changes with its content, and that alone reruns its job.
             return ancient(job.spec)
 
         def files(wildcards: Any) -> list[str]:
@@ -75,36 +86,49 @@ class Plan:
         return {"spec": spec, "files": files}
 
     def outputs(self, rule: str) -> list[str]:
+        """Return a rule's outputs. The first of a table's or a figure's is in `--report`."""
         first, *rest = RULES[rule].outputs
-        if kind := RULES[rule].reported:
-            first = report(first, f"report/{kind}.rst", f"{kind.title()}s", labels={kind: "{name}"})
+        kind = RULES[rule].reported
+        if kind:
+            first = report(
+                first,
+                caption=f"report/{kind}.rst",
+                category=f"{kind.title()}s",
+                labels={kind: "{name}"},
+            )
         return [first, *rest]
 
-    def params(self, rule: str) -> dict[str, Lookup]:
-        def field(name: str) -> Lookup:
-            return lambda wildcards: getattr(self.job(rule, wildcards.name), name)
+    def params(self, rule: str) -> dict[str, JobFunction]:
+        """Return a rule's params: its job's module, and the digest of that module's code."""
+        return {
+            "module": lambda wildcards: self.job(rule, wildcards.name).module,
+            "code": lambda wildcards: self.job(rule, wildcards.name).code,
+        }
 
-        return {name: field(name) for name in ("module", "code")}
-
-    def threads(self, rule: str) -> Lookup:
-        """Training gets its threads for each of its GPUs."""
+    def threads(self, rule: str) -> JobFunction:
+        """Return a rule's threads. Training gets the configured number for each of its GPUs."""
         threads = self.config.resources[rule].threads
-        return lambda wildcards: threads * max(self._gpus(rule, wildcards), 1)
+        return lambda wildcards: threads * max(self._count_gpus(rule, wildcards), 1)
 
-    def resources(self, rule: str) -> dict[str, Lookup]:
-        def resource(key: str) -> Lookup:
-            def lookup(wildcards: Any, attempt: int) -> Any:
-                gpus = self._gpus(rule, wildcards)
-                config = self._sited if gpus else self.config
+    def resources(self, rule: str) -> dict[str, JobFunction]:
+        """Return a rule's resources, which depend on its job's GPUs and on the attempt."""
+
+        def resource(key: str) -> JobFunction:
+            def look_up(wildcards: Any, attempt: int) -> Any:
+                gpus = self._count_gpus(rule, wildcards)
+                config = self._config_with_gpus if gpus else self.config
                 return rule_resources(config, rule, gpus, attempt)[key]
 
-            return lookup
+            return look_up
 
-        return {key: resource(key) for key in rule_resources(self.config, rule, 0, 1)}
+        keys = rule_resources(self.config, rule, 0, 1).keys()
+        return {key: resource(key) for key in keys}
 
-    def group(self, rule: str) -> Lookup | None:
+    def group(self, rule: str) -> JobFunction | None:
+        """Return the group whose allocation a rule's jobs share, or None if each has its own."""
+
         def by_partition(wildcards: Any) -> str:
-            return "gpu_evaluations" if self._gpus(rule, wildcards) else "evaluations"
+            return "gpu_evaluations" if self._count_gpus(rule, wildcards) else "evaluations"
 
         return by_partition if RULES[rule].grouped else None
 
@@ -117,28 +141,35 @@ class Plan:
         limits = self._workflow.global_resources
         if "gpu" in limits or self._in_cluster_job or submits_jobs(self._workflow):
             return
-        for_training = int(self._sited.compute.gpus)
-        if for_training:
+        training_gpus = int(self._config_with_gpus.compute.gpus)
+        if training_gpus:
             # Snakemake lowers a job's need to the limit. One that lacks GPUs must fail instead.
-            limits["gpu"] = max(len(visible_gpus()), for_training)
+            limits["gpu"] = max(len(visible_gpus()), training_gpus)
 
-    def _gpus(self, rule: str, wildcards: Any) -> int:
-        return rule_gpus(self._sited, rule) if self.job(rule, wildcards.name).gpu else 0
+    def _count_gpus(self, rule: str, wildcards: Any) -> int:
+        if not self.job(rule, wildcards.name).gpu:
+            return 0
+        return rule_gpus(self._config_with_gpus, rule)
 
     @cached_property
-    def _sited(self) -> Config:
-        """A cluster job inherits the number of GPUs that it was submitted for."""
+    def _config_with_gpus(self) -> Config:
+        """Config with a number in place of `gpus: auto`, and with the GPUs' partition.
+
+        A cluster job inherits the number that it was submitted for.
+        """
         compute = self.config.compute
-        if self._in_cluster_job and GPUS in os.environ:
-            compute = compute.model_copy(update={"gpus": int(os.environ[GPUS])})
+        if self._in_cluster_job and GPUS_VARIABLE in os.environ:
+            compute = compute.model_copy(update={"gpus": int(os.environ[GPUS_VARIABLE])})
         submits = not self._in_cluster_job and submits_jobs(self._workflow)
+        on_slurm = submits and bool(shutil.which("sinfo"))
         with one_line_errors():
-            compute = settled(compute, submits and bool(shutil.which("sinfo")))
-        os.environ[GPUS] = str(compute.gpus)
+            compute = settled(compute, on_slurm)
+        os.environ[GPUS_VARIABLE] = str(compute.gpus)
         return self.config.model_copy(update={"compute": compute})
 
     @cached_property
     def _targets(self) -> "Targets":
+        """The planner, which is slow to import, and which a cluster job never needs."""
         from workflow.data.planner import Planner
         from workflow.plan.targets import Targets
 

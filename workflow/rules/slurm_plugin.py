@@ -13,51 +13,87 @@ import snakemake_executor_plugin_slurm_jobstep as jobstep
 from motion.core.errors import InputError
 from workflow.jobs import slurm
 
-_WHERE_SLURM_IS = ("SLURM_CONF", "SLURM_CONF_SERVER")
-_OURS_TO_JUDGE = ("PREEMPTED", "NODE_FAIL")
-_HELD = ("REQUEUE_HOLD", "RESV_DEL_HOLD", "SPECIAL_EXIT")
+_ADDRESS_VARIABLES = ("SLURM_CONF", "SLURM_CONF_SERVER")
+_MISHANDLED_STATES = ("PREEMPTED", "NODE_FAIL")  # the plugin is told that such jobs are pending
+_HELD_STATES = ("REQUEUE_HOLD", "RESV_DEL_HOLD", "SPECIAL_EXIT")
 
 
 def follow_jobs_to_their_end() -> None:
-    """The plugin waits for ever on a job that Slurm has ended for good, or has forgotten.
+    """Have the plugin notice each way in which a job can end.
 
-    It also loses all its jobs when a query fails, and misreads `CANCELLED by 1000`. It shuns a
-    node that failed once, though that may be the only one with GPUs.
+    It waits for ever on a job that Slurm has ended for good, or has forgotten. It also loses all
+    its jobs when a query fails, and misreads `CANCELLED by 1000`. It shuns a node that failed once,
+    though that may be the only one with GPUs.
     """
-    query, check = plugin.query_job_status, plugin.Executor.check_active_jobs
-    last: dict[str, str] | None = None
+    original_query = plugin.query_job_status
+    original_check = plugin.Executor.check_active_jobs
+    last_states: dict[str, str] | None = None  # by job id, or None if the last query failed
 
     async def query_states(command: str, logger: Any) -> tuple[dict[str, str], float]:
-        nonlocal last
-        found, seconds = await query(command, logger)
-        last = None if found is None else {k: x.partition(" ")[0] for k, x in found.items()}
-        told = {k: "PENDING" if x in _OURS_TO_JUDGE else x for k, x in (last or {}).items()}
-        return told, seconds or 0.0
+        nonlocal last_states
+        answer, seconds = await original_query(command, logger)
+        if answer is None:
+            last_states = None
+            return {}, seconds or 0.0
+        last_states = {job_id: state.partition(" ")[0] for job_id, state in answer.items()}
+        for_plugin = {
+            job_id: "PENDING" if state in _MISHANDLED_STATES else state
+            for job_id, state in last_states.items()
+        }
+        return for_plugin, seconds or 0.0
 
-    async def check_jobs(executor: Any, jobs: list[Any]) -> AsyncIterator[Any]:
-        async for job in check(executor, jobs):
-            if last is None or not _has_ended(executor, job, last.get(job.external_jobid)):
+    async def check_active_jobs(executor: Any, jobs: list[Any]) -> AsyncIterator[Any]:
+        async for job in original_check(executor, jobs):
+            if last_states is None:
+                yield job
+                continue
+            state = last_states.get(job.external_jobid)
+            _warn_once_if_held(executor, job, state)
+            final_state = _confirm_end(executor, job, state)
+            if final_state:
+                _report_end(executor, job, final_state)
+            else:
                 yield job
 
-    plugin.query_job_status, plugin.Executor.check_active_jobs = query_states, check_jobs
+    plugin.query_job_status = query_states
+    plugin.Executor.check_active_jobs = check_active_jobs
 
 
-def _has_ended(executor: Any, job: Any, state: str | None) -> bool:
-    """Tell Snakemake if so. A pre-empted job is not at fault, and uses up no retry."""
-    name = f"Slurm job {job.external_jobid}"
-    if state in _HELD and job.aux.get("held") != state:
-        executor.logger.warning(f"{name} is held ({state}). Release it or cancel it.")
-    job.aux["held"] = state
-    if (state and state not in slurm.FINAL_STATES) or executor._submitted_job_clusters:
-        return False
+def _warn_once_if_held(executor: Any, job: Any, state: str | None) -> None:
+    if state in _HELD_STATES and job.aux.get("last_state") != state:
+        executor.logger.warning(
+            f"Slurm job {job.external_jobid} is held ({state}). Release it or cancel it."
+        )
+    job.aux["last_state"] = state
+
+
+def _confirm_end(executor: Any, job: Any, listed_state: str | None) -> str | None:
+    """Return the state in which a job has ended, or None if it may still run.
+
+    Args:
+        executor: The plugin's.
+        job: One that the plugin takes to be active.
+        listed_state: Its state in the plugin's last query, or None if that left it out.
+    """
+    if listed_state and listed_state not in slurm.FINAL_STATES:
+        return None
+    if executor._submitted_job_clusters:  # `job_state` asks only this cluster's controller
+        return None
     try:
-        now = slurm.job_state(job.external_jobid)  # accounts lag behind a requeue
+        current_state = slurm.job_state(job.external_jobid)  # accounts lag behind a requeue
     except InputError as error:
-        executor.logger.warning(f"{name}: {error}")
-        return False
-    if now not in slurm.FINAL_STATES:
-        return False
-    state = state if state and now == slurm.FORGOTTEN else now
+        executor.logger.warning(f"Slurm job {job.external_jobid}: {error}")
+        return None
+    if current_state not in slurm.FINAL_STATES:
+        return None
+    if current_state == slurm.FORGOTTEN and listed_state:
+        return listed_state
+    return current_state
+
+
+def _report_end(executor: Any, job: Any, state: str) -> None:
+    """Tell Snakemake how a job ended. A pre-empted job is not at fault, and uses up no retry."""
+    name = f"Slurm job {job.external_jobid}"
     if state == "PREEMPTED":
         executor.logger.warning(f"{name} was pre-empted, and is submitted again.")
         executor._submit_job(job.job)
@@ -66,36 +102,42 @@ def _has_ended(executor: Any, job: Any, state: str | None) -> bool:
     else:
         logs = [str(job.aux["slurm_logfile"])]
         executor.report_job_error(job, msg=f"{name} ended as {state}. ", aux_logs=logs)
-    return True
 
 
 def pass_any_option() -> None:
-    """The plugin refuses a GPU type with a hyphen, and `--gres` or `--comment` as extra options."""
-    usual = plugin.set_gres_string
+    """Add a job's GPU type and its `sbatch` resource to the end of the plugin's command.
+
+    The plugin refuses a GPU type with a hyphen, and `--gres` or `--comment` as extra options.
+    """
+    original = plugin.set_gres_string
 
     def last_options(job: Any) -> str:
-        asked = job.resources.get
-        if asked("gpu_model") and not asked("gres"):
-            gpus = " " + shlex.quote(f"--gpus={asked('gpu_model')}:{asked('gpu', 1)}")
+        gpu_type = job.resources.get("gpu_model")
+        if gpu_type and not job.resources.get("gres"):
+            n_gpus = job.resources.get("gpu", 1)
+            gpu_options = " " + shlex.quote(f"--gpus={gpu_type}:{n_gpus}")
         else:
-            gpus = usual(job)
+            gpu_options = original(job)
+        site_options = job.resources.get("sbatch", "")
         # A requeued job would empty the log that says why it was stopped.
-        return f"{gpus} --open-mode=append {asked('sbatch', '')}"
+        return f"{gpu_options} --open-mode=append {site_options}"
 
     plugin.set_gres_string = last_options
 
 
 def keep_slurms_address() -> None:
-    """Both plugins drop every `SLURM_` variable, even those that tell its commands where it is."""
-    kept = {name: os.environ[name] for name in _WHERE_SLURM_IS if name in os.environ}
-    delete = plugin.delete_slurm_environment
+    """Keep the variables that tell Slurm's commands where it is. Both plugins drop them."""
+    kept = {name: os.environ[name] for name in _ADDRESS_VARIABLES if name in os.environ}
+    original_delete = plugin.delete_slurm_environment
 
     def delete_others() -> None:
-        delete()
+        original_delete()
         os.environ.update(kept)
 
-    def start(call: str, env: dict[str, str], **options: Any) -> subprocess.Popen:
+    def start_step(call: str, env: dict[str, str], **options: Any) -> subprocess.Popen:
         return subprocess.Popen(call, env=env | kept, **options)
 
     plugin.delete_slurm_environment = delete_others
-    jobstep.subprocess = SimpleNamespace(**vars(subprocess) | {"Popen": start})
+    # That plugin gets a copy of the module, so that no other code's `Popen` changes.
+    jobstep.subprocess = SimpleNamespace(**vars(subprocess))
+    jobstep.subprocess.Popen = start_step

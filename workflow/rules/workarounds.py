@@ -10,6 +10,19 @@ from typing import Any
 from workflow.jobs.patterns import RULES
 
 
+def correct_snakemake() -> None:
+    """Apply all corrections to Snakemake and to its Slurm plugins, in this process."""
+    from workflow.rules import slurm_plugin
+
+    let_ancient_inputs_only_order_jobs()
+    keep_one_scheduler_timer()
+    keep_the_logs_of_failures()
+    ignore_the_commands_of_versioned_rules()
+    slurm_plugin.follow_jobs_to_their_end()
+    slurm_plugin.pass_any_option()
+    slurm_plugin.keep_slurms_address()
+
+
 def let_ancient_inputs_only_order_jobs() -> None:
     """Hide `ancient` edges while Snakemake decides what needs to run.
 
@@ -19,24 +32,28 @@ def let_ancient_inputs_only_order_jobs() -> None:
     """
     from snakemake.dag import DAG  # importable only once Snakemake itself has loaded
 
-    decide = DAG.update_needrun
+    original = DAG.update_needrun
 
-    async def decide_without_them(dag: Any, *arguments: Any, **options: Any) -> None:
-        edges, dag.depending = dag.depending, defaultdict(dict)
+    async def update_without_ancient_edges(dag: Any, *arguments: Any, **options: Any) -> None:
+        edges = dag.depending
+        dag.depending = defaultdict(dict)
         for job, readers in edges.items():
             for reader, files in readers.items():
                 if not all(file.is_ancient for file in files):
                     dag.depending[job][reader] = files
         try:
-            await decide(dag, *arguments, **options)
+            await original(dag, *arguments, **options)
         finally:
             dag.depending = edges
 
-    DAG.update_needrun = decide_without_them
+    DAG.update_needrun = update_without_ancient_edges
 
 
 def keep_one_scheduler_timer() -> None:
-    """Each finished job starts a timer that renews itself, so a long run comes to fill a core."""
+    """Let the scheduler have one timer at a time.
+
+    Each finished job starts a timer that renews itself, so a long run comes to fill a core.
+    """
     from snakemake.scheduling.job_scheduler import JobScheduler
 
     pending = threading.Lock()
@@ -53,10 +70,10 @@ def keep_one_scheduler_timer() -> None:
 
 
 def keep_the_logs_of_failures() -> None:
-    """Snakemake deletes a job's log before a retry. One with no result moves to `.failedN.log`."""
+    """Move the log of an attempt with no result to `.failedN.log`, before a retry deletes it."""
     from snakemake.jobs import Job
 
-    remove = Job.remove_existing_output
+    original = Job.remove_existing_output
 
     async def keep_then_remove(job: Any) -> None:
         has_result = all(map(os.path.exists, job.output))
@@ -64,44 +81,37 @@ def keep_the_logs_of_failures() -> None:
             if not has_result and log.is_file() and log.stat().st_size:
                 names = (log.with_suffix(f".failed{number}.log") for number in count(1))
                 log.rename(next(name for name in names if not name.exists()))
-        await remove(job)
+        await original(job)
 
     Job.remove_existing_output = keep_then_remove
 
 
 def ignore_the_commands_of_versioned_rules() -> None:
-    """Snakemake reruns a job when its command's text changes, as it may with an upgrade.
+    """Keep extraction and its like from rerunning when the text of their command changes.
 
-    What extraction and its like make is named by settings and versions alone.
+    An upgrade may change that text. What they make is named by settings and versions alone.
     """
     from snakemake.persistence import PersistenceBase
 
-    changed = PersistenceBase._code_changed
+    original = PersistenceBase._code_changed
 
     def changed_unless_versioned(persistence: Any, job: Any, file: Any = None) -> bool:
         pattern = RULES.get(job.rule.name)
-        is_versioned = pattern and not pattern.by_code and job.rule.shellcmd == pattern.command
-        return not is_versioned and changed(persistence, job, file)
+        if pattern and not pattern.by_code and job.rule.shellcmd == pattern.command:
+            return False
+        return bool(original(persistence, job, file))
 
     PersistenceBase._code_changed = changed_unless_versioned
 
 
-def correct_snakemake() -> None:
-    from workflow.rules import slurm_plugin
-
-    let_ancient_inputs_only_order_jobs()
-    keep_one_scheduler_timer()
-    keep_the_logs_of_failures()
-    ignore_the_commands_of_versioned_rules()
-    slurm_plugin.follow_jobs_to_their_end()
-    slurm_plugin.pass_any_option()
-    slurm_plugin.keep_slurms_address()
-
-
 def submits_jobs(workflow: Any) -> bool:
-    """A dry run hides its executor. One that submits limits `nodes` and forces threads."""
-    settings = workflow and workflow.execution_settings
-    return bool(settings and settings.use_threads and workflow.resource_settings.nodes)
+    """Tell whether Snakemake sends its jobs to a cluster, or would if this were no dry run.
+
+    A dry run hides its executor. But one that submits also limits `nodes` and forces threads.
+    """
+    if not workflow or not workflow.execution_settings:
+        return False
+    return bool(workflow.execution_settings.use_threads and workflow.resource_settings.nodes)
 
 
 def vouch_for_file(workflow: Any, path: str) -> None:
@@ -111,4 +121,5 @@ def vouch_for_file(workflow: Any, path: str) -> None:
     """
     from snakemake_interface_storage_plugins.io import Mtime
 
-    workflow.iocache.exists_local[path], workflow.iocache.mtime[path] = True, Mtime(local=0)
+    workflow.iocache.exists_local[path] = True
+    workflow.iocache.mtime[path] = Mtime(local=0)
