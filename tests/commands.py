@@ -10,8 +10,12 @@ NO_ACCOUNTS = "echo 'You are not running a supported accounting_storage plugin' 
 SITE = {
     "sinfo": f"echo '{PARTITIONS}'",
     "scontrol": "echo 'MinJobAge = 300 sec'",
-    **dict.fromkeys(["sbatch", "squeue", "scancel", "sacct"], "true"),
-    **dict.fromkeys(["sacctmgr", "sshare"], NO_ACCOUNTS),
+    "sbatch": "true",
+    "squeue": "true",
+    "scancel": "true",
+    "sacct": "true",
+    "sacctmgr": NO_ACCOUNTS,
+    "sshare": NO_ACCOUNTS,
 }
 
 
@@ -28,6 +32,7 @@ def stand_in(folder, monkeypatch, **scripts):
     """Put shell scripts first on the path, with a small site's for those that are not given."""
     (folder / "bin").mkdir(exist_ok=True)
     for name, script in (SITE | scripts).items():
-        (path := folder / "bin" / name.replace("_", "-")).write_text(f"#!/bin/bash\n{script}\n")
+        path = folder / "bin" / name.replace("_", "-")
+        path.write_text(f"#!/bin/bash\n{script}\n")
         path.chmod(0o755)
     monkeypatch.setenv("PATH", f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}")

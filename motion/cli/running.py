@@ -85,7 +85,7 @@ class _Command(TyperCommand):
     """A command that reads its flags as Snakemake does, and runs under `command_output`."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        options = {}
+        options: dict[str, TyperOption] = {}
         for parameter in self.get_params(ctx):
             if isinstance(parameter, TyperOption):
                 options |= dict.fromkeys(parameter.opts, parameter)

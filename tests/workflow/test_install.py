@@ -35,17 +35,10 @@ def test_the_wheel_builds_table_4_and_a_table_of_a_lab_whose_packages_have_our_n
 
     run(sys.executable, "-m", "build", "--wheel", "--outdir", "dist", PROJECT)
     venv.create(tmp_path / "env", symlinks=True)
-    python, (site,) = tmp_path / "env/bin/python", (tmp_path / "env").glob("lib/*/site-packages")
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        python,
-        "install",
-        "--no-deps",
-        *tmp_path.glob("dist/*.whl"),
-    )
+    python = tmp_path / "env/bin/python"
+    (site,) = tmp_path.glob("env/lib/*/site-packages")
+    (wheel,) = tmp_path.glob("dist/*.whl")
+    run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", wheel)
     # The libraries are borrowed from this environment. Its link to the checkout is not followed.
     (site / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     assert run(python, "-c", "import workflow; print(workflow.__file__)").startswith(str(site))
@@ -72,12 +65,12 @@ def test_the_wheel_builds_table_4_and_a_table_of_a_lab_whose_packages_have_our_n
         "arguments": {"features": 4},
         "embedding": 8,
     }
-    changes = {
-        "models": {"own": own},
-        "roles": {"pretraining": "none", "second_domain": "demo_indoors"},
+    roles = {
+        "pretraining": "none",
+        "first_domain": "demo_outdoors",
+        "second_domain": "demo_indoors",
     }
-    changes["roles"]["first_domain"] = "demo_outdoors"
-    write_yaml(folder / "config.yaml", merged(TINY, changes))
+    write_yaml(folder / "config.yaml", merged(TINY, {"models": {"own": own}, "roles": roles}))
     column = {
         "task": "train",
         "source": "first_domain",
@@ -88,26 +81,25 @@ def test_the_wheel_builds_table_4_and_a_table_of_a_lab_whose_packages_have_our_n
         folder / "tables/mine.yaml",
         {"title": "Mine", "rows": [{"method": "own"}], "columns": [column]},
     )
-    targets = ["results/table4.csv", "results/mine.csv"]
     snakemake = [python, "-m", "snakemake", "--cores", "all", "--show-failed-logs"]
-    run(*snakemake, targets[1], cwd=folder)
-    run(*snakemake, targets[0], cwd=folder, **warm_jobs())
-    assert {row["source"] for target in targets for row in rows_of(folder / target)} == {"measured"}
-    assert "models.network:tiny, flow" in (folder / "results/mine.md").read_text().replace(
-        " (from scratch)", ""
-    )
+    run(*snakemake, "results/mine.csv", cwd=folder)
+    run(*snakemake, "results/table4.csv", cwd=folder, **warm_jobs())
+    for table in ("results/mine.csv", "results/table4.csv"):
+        assert {row["source"] for row in rows_of(folder / table)} == {"measured"}
+    markdown = (folder / "results/mine.md").read_text()
+    assert "models.network:tiny, flow" in markdown.replace(" (from scratch)", "")
     assert (folder / "slurm/config.yaml").exists()
 
     (model,) = folder.glob("results/runs/ablation-own-*/model")
     video = next(folder.glob("cache/footage/demo_indoors/*/*.mp4"))
     with pytest.raises(AssertionError, match=r"Pass --trust models\.network:tiny"):
         run("motion-predict", model, video, cwd=folder)
-    assert "jumping" in run(
-        "motion-predict", model, video, "--trust", "models.network:tiny", cwd=folder
-    )
+    predicted = run("motion-predict", model, video, "--trust", "models.network:tiny", cwd=folder)
+    assert "jumping" in predicted
 
 
 def test_an_install_without_pins_gets_no_av_that_cannot_open_our_videos():
     needs = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"]
-    (allowed,) = (x.specifier for x in map(Requirement, needs) if x.name == "av")
-    assert (version("av") in allowed, "19.0" in allowed) == (True, False)
+    (allowed,) = (need.specifier for need in map(Requirement, needs) if need.name == "av")
+    assert version("av") in allowed
+    assert "19.0" not in allowed

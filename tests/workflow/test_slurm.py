@@ -50,6 +50,10 @@ def training_job(folder):
     return job
 
 
+def read_weights(folder):
+    return next(folder.glob("results/runs/*/model/model.safetensors")).read_bytes()
+
+
 def test_a_table_builds_through_a_pre_emption_and_a_time_limit_as_it_does_locally(tmp_path):
     if not slurm("sinfo", "--noheader", "--partition=urgent"):
         pytest.skip("there is no partition `urgent`, whose jobs pre-empt others")
@@ -76,7 +80,8 @@ def test_a_table_builds_through_a_pre_emption_and_a_time_limit_as_it_does_locall
         wait_for(lambda: "resuming" in log())
         assert job_state(first) == "PREEMPTED"
         # Hold the job's processes still, so that its minute runs out however fast the machine is.
-        job, started = training_job(folder), time.monotonic()
+        job = training_job(folder)
+        started = time.monotonic()
         slurm("scancel", "--signal=STOP", job)
         time.sleep(max(42 - (time.monotonic() - started), 0))
         slurm("scancel", "--signal=CONT", job)
@@ -91,10 +96,7 @@ def test_a_table_builds_through_a_pre_emption_and_a_time_limit_as_it_does_locall
     assert len(list(folder.glob("results/logs/train/*.failed?.log"))) == 2
     snakemake(local, config, TARGET)
     assert rows_of(folder / TARGET) == rows_of(local / TARGET)
-    ours, theirs = (
-        next(x.glob("results/runs/*/model/model.safetensors")).read_bytes() for x in (folder, local)
-    )
-    assert ours == theirs
+    assert read_weights(folder) == read_weights(local)
 
 
 def test_a_studys_folder_goes_to_the_cluster_as_it_is(tmp_path):
@@ -102,10 +104,12 @@ def test_a_studys_folder_goes_to_the_cluster_as_it_is(tmp_path):
     study = [sys.executable, "-m", "motion", "study", "data/lab", "out", *options]
     run(*study, cwd=write_lab(tmp_path), **warm_jobs())
     out = tmp_path / "out"
-    rows, (scores, *_) = rows_of(out / "summary.csv"), out.glob("results/runs/*/*.npz")
+    rows = rows_of(out / "summary.csv")
+    scores = next(out.glob("results/runs/*/*.npz"))
     for path in (out / "summary.csv", out / "results/studies/lab/summary.csv", scores):
         path.unlink()
     assert "submitted with SLURM jobid" in run("snakemake", *PROFILE, cwd=out)
     assert rows_of(out / "summary.csv") == rows
     checked = run("motion", "doctor", "--submit", cwd=out)
-    assert ("file locks hold between this job" in checked, ": reads lab" in checked) == (True, True)
+    assert "file locks hold between this job" in checked
+    assert ": reads lab" in checked

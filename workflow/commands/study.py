@@ -51,7 +51,7 @@ OUTPUTS: list[str | Path] = [
 ]
 MAX_NAME_LENGTH = 40
 
-_CONFIG_KEY_PREFIX = re.compile(r"^(datasets|studies|benchmarks)\.[\w-]+: ")
+_CONFIG_KEY_PREFIX = re.compile(r"^((datasets|studies|benchmarks)\.[\w-]+: )+")
 
 
 def study(

@@ -46,7 +46,8 @@ class Nodes(NamedTuple):
         """Return a node's number of GPUs of one type, or with None of any type."""
         return sum(count for gpu_type, count in self.gpus if wanted_type in (None, gpu_type))
 
-    gpus_of = count_gpus  # DROP
+    def gpus_of(self, kind: str | None) -> int:  # DROP
+        return self.count_gpus(kind)  # DROP
 
 
 def ask(*command: str) -> str:

@@ -35,9 +35,10 @@ def test_no_more_jobs_run_at_once_than_the_user_has_gpus(folder, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "1,3")
     monkeypatch.setenv("BASH_FUNC_python%%", PYTHON)
     options = ["--cores", "16", "--keep-going", "--scheduler", "greedy"]
-    said = subprocess.run(**command(folder, CONFIG, "results/leak.csv", *options)).stdout
+    output = subprocess.run(**command(folder, CONFIG, "results/leak.csv", *options)).stdout
     beside = list(map(int, (folder / "beside").read_text().split()))
-    assert (len(beside) > 2, max(beside)) == (True, 2), said
+    assert len(beside) > 2, output
+    assert max(beside) == 2
     assert all(job.endswith("--gpus 1") for job in (folder / "told").read_text().splitlines())
 
 
@@ -45,8 +46,8 @@ def test_no_more_jobs_run_at_once_than_the_user_has_gpus(folder, monkeypatch):
 def test_a_job_is_not_made_smaller_to_fit_the_gpus_that_there_are(folder, monkeypatch):
     with_gpus(write_lab(folder), monkeypatch, 1)
     config = merged(CONFIG, {"compute": {"gpus": 2}})
-    said = subprocess.run(**command(folder, config, "results/leak.csv", "--dry-run")).stdout
-    assert set(re.findall(r"rule train:.*?\bgpu=(\d)", said, re.S)) == {"2"}, said
+    output = subprocess.run(**command(folder, config, "results/leak.csv", "--dry-run")).stdout
+    assert set(re.findall(r"rule train:.*?\bgpu=(\d)", output, re.S)) == {"2"}, output
 
 
 @pytest.mark.slow
@@ -54,9 +55,9 @@ def test_the_gpus_of_the_login_node_do_not_limit_a_cluster(folder, monkeypatch):
     with_gpus(write_lab(folder), monkeypatch, 1)
     (folder / "Snakefile").write_text(TELLS_ITS_LIMITS)
     options = ["--snakefile", "Snakefile", "--profile", PROJECT / "slurm", "--dry-run"]
-    said = subprocess.run(**command(folder, CONFIG, "results/leak.csv", *options)).stdout
-    assert "gpu=1" in said
-    assert "limits: _cores _nodes turn\n" in said, said
+    output = subprocess.run(**command(folder, CONFIG, "results/leak.csv", *options)).stdout
+    assert "gpu=1" in output
+    assert "limits: _cores _nodes turn\n" in output, output
 
 
 @pytest.mark.parametrize(("in_cluster_job", "told"), [(True, "yes"), (False, "")])

@@ -44,9 +44,10 @@ rule job:
     output: "{n}.out"
     shell: "touch {output}"
 onsuccess:
-    print("timers:", sum(isinstance(each, threading.Timer) for each in threading.enumerate()))
-    for each in threading.enumerate():
-        getattr(each, "cancel", int)()
+    timers = [thread for thread in threading.enumerate() if isinstance(thread, threading.Timer)]
+    print("timers:", len(timers))
+    for timer in timers:
+        timer.cancel()
 """
 SECOND_TRY = """
 rule job:
@@ -66,6 +67,11 @@ rule train:
 PLUGIN = "snakemake-executor-plugin-slurm"
 
 
+def with_patch(text, patch, patched):
+    """Return a Snakefile's text, which first applies one patch if `patched`."""
+    return f"{patch}()\n{text}" if patched else text
+
+
 def snakemake(folder, text, *arguments):
     (folder / "Snakefile").write_text(IMPORT + text)
     return run("snakemake", "--cores", "1", *arguments, cwd=folder)
@@ -75,17 +81,19 @@ def snakemake(folder, text, *arguments):
 @either_way
 def test_a_missing_ancient_input_reruns_no_reader(folder, patched):
     (folder / "model").touch()
-    patch = "let_ancient_inputs_only_order_jobs()\n" * patched
-    said = snakemake(folder, patch + SEAL_AND_TRAIN, "--dry-run", "model", "sealed")
-    assert ("rule seal:" in said, "rule train:" in said) == (True, not patched)
+    text = with_patch(SEAL_AND_TRAIN, "let_ancient_inputs_only_order_jobs", patched)
+    output = snakemake(folder, text, "--dry-run", "model", "sealed")
+    assert "rule seal:" in output
+    assert ("rule train:" not in output) == patched
 
 
 @pytest.mark.slow
 @either_way
 def test_a_long_run_keeps_one_timer(folder, patched):
-    patch = "keep_one_scheduler_timer()\n" * patched
-    said = snakemake(folder, patch + MANY_JOBS, "--max-jobs-per-timespan", "1000/1m")
-    assert (int(re.search(r"timers: (\d+)", said)[1]) == 1) == patched
+    text = with_patch(MANY_JOBS, "keep_one_scheduler_timer", patched)
+    output = snakemake(folder, text, "--max-jobs-per-timespan", "1000/1m")
+    n_timers = int(re.search(r"timers: (\d+)", output)[1])
+    assert (n_timers == 1) == patched
 
 
 @pytest.mark.slow
@@ -104,28 +112,30 @@ def test_a_spec_that_a_later_target_writes_is_found(folder):
 @pytest.mark.slow
 @either_way
 def test_a_retry_keeps_the_log_of_the_failure_before_it(folder, patched):
-    patch = "keep_the_logs_of_failures()\n" * patched
+    text = with_patch(SECOND_TRY, "keep_the_logs_of_failures", patched)
     for _ in range(2):
-        snakemake(folder, patch + SECOND_TRY, "--retries", "1", "--force")
+        snakemake(folder, text, "--retries", "1", "--force")
     logs = {path.name: path.read_text().strip() for path in folder.glob("*.log")}
-    assert logs == {"job.log": "3"} | ({"job.failed1.log": "1"} if patched else {})
+    assert logs.pop("job.log") == "3"
+    assert logs == ({"job.failed1.log": "1"} if patched else {})
 
 
 @pytest.mark.slow
 @either_way
 def test_a_new_option_in_its_command_reruns_no_extraction(folder, patched):
-    text = "ignore_the_commands_of_versioned_rules()\n" * patched + TWO_COMMANDS
+    text = with_patch(TWO_COMMANDS, "ignore_the_commands_of_versioned_rules", patched)
     snakemake(folder, text.replace("OPTION", "-a"), "extracted", "trained")
-    said = snakemake(folder, text.replace("OPTION", "-m"), "--dry-run", "extracted", "trained")
-    assert ("rule train:" in said, "rule extract:" in said) == (True, not patched)
+    output = snakemake(folder, text.replace("OPTION", "-m"), "--dry-run", "extracted", "trained")
+    assert "rule train:" in output
+    assert ("rule extract:" not in output) == patched
 
 
 @pytest.mark.parametrize("library", ["snakemake", "numba", PLUGIN, f"{PLUGIN}-jobstep"])
 def test_a_patched_library_is_held_to_the_minor_version_that_is_tested(library):
     project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
-    (allowed,) = (
-        x.specifier for x in map(Requirement, project["dependencies"]) if x.name == library
-    )
+    specifiers = {need.name: need.specifier for need in map(Requirement, project["dependencies"])}
     pins = dict(re.findall(r"^(\S+)==(\S+)", (PROJECT / "envs/requirements.txt").read_text(), re.M))
     major, minor, *_ = Version(pins[library]).release
-    assert [f"{major}.{minor + step}.9" in allowed for step in (-1, 0, 1)] == [False, True, False]
+    assert f"{major}.{minor}.9" in specifiers[library]
+    assert f"{major}.{minor - 1}.9" not in specifiers[library]
+    assert f"{major}.{minor + 1}.9" not in specifiers[library]

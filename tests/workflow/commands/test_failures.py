@@ -10,11 +10,11 @@ import pytest
 from motion.core import disk
 from motion.core.errors import one_line_errors
 from tests.projects import run
-from workflow.commands.progress import last_error
+from workflow.commands.failures import last_error
 
 RUN = """
 from motion.core.errors import one_line_errors
-from workflow.commands.progress import run_snakemake
+from workflow.commands.runner import run_snakemake
 with one_line_errors():
     run_snakemake("--cores", "1")
 """
@@ -26,11 +26,11 @@ rule extract:
 """
 
 
-def failure_of(folder, command):
+def run_failing_job(folder, command):
     (folder / "Snakefile").write_text(SNAKEFILE.format(command))
-    with pytest.raises(AssertionError, match="error: ") as said:
+    with pytest.raises(AssertionError, match="error: ") as failure:
         run(sys.executable, "-c", RUN, cwd=folder)
-    return str(said.value)
+    return str(failure.value)
 
 
 def test_a_message_on_the_line_after_its_kind_is_found():
@@ -38,6 +38,7 @@ def test_a_message_on_the_line_after_its_kind_is_found():
     assert last_error("WorkflowError:\n") is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "message"),
     [
@@ -46,13 +47,14 @@ def test_a_message_on_the_line_after_its_kind_is_found():
     ],
 )
 def test_a_job_with_no_error_of_its_own_is_explained(folder, command, message):
-    assert message.format(folder) in failure_of(folder, command)
+    assert message.format(folder) in run_failing_job(folder, command)
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_named_though_no_log_could_be_written(folder):
     (folder / "results/logs").mkdir(parents=True)
     (folder / "results/logs/snakemake.log").symlink_to("/dev/full")
-    assert f"error: the disk is full at {folder}" in failure_of(folder, "false")
+    assert f"error: the disk is full at {folder}" in run_failing_job(folder, "false")
 
 
 def test_a_quota_is_found_by_writing(folder, monkeypatch):

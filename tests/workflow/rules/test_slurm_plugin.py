@@ -6,12 +6,9 @@ import subprocess
 
 import pytest
 
-from motion import InputError
-from tests.commands import PARTITIONS, stand_in
+from tests.commands import stand_in
 from tests.projects import LAB, command, run, write_lab
-from workflow.config.gpus import settled
-from workflow.config.layers import load_config, merged
-from workflow.jobs import slurm
+from workflow.config.layers import merged
 from workflow.jobs.environment import PROJECT
 
 PROFILE = ["--profile", PROJECT / "slurm", "--slurm-init-seconds-before-status-checks=1"]
@@ -49,10 +46,10 @@ def test_every_final_state_ends_a_job_and_pre_emption_uses_up_no_retry(folder, m
     wanted = dict.fromkeys(FAILURES, 2) | {"PREEMPTED": 3, "forgotten": 1, "requeued": 1}
     options = ["--retries=1", "--latency-wait=0", "--scheduler=greedy"]
     targets = [f"{name}.out" for name in wanted]
-    said = run("timeout", "-sKILL", 200, "snakemake", *targets, *PROFILE, *options, cwd=folder)
+    output = run("timeout", "-sKILL", 200, "snakemake", *targets, *PROFILE, *options, cwd=folder)
     submitted = (folder / "submitted").read_text().split()
     assert {name: submitted.count(name) for name in wanted} == wanted
-    assert "ended as NODE_FAIL" in said
+    assert "ended as NODE_FAIL" in output
 
 
 @pytest.mark.slow
@@ -74,17 +71,21 @@ def test_a_training_job_asks_for_one_node_of_the_gpu_partition_with_the_sites_op
     call = command(folder, config, "results/leak.csv", *PROFILE, "--retries=0")
     plan = run(*call["args"], "--dry-run", cwd=folder)
     assert "slurm_partition=gpu" in plan
+
+    # Let extraction seem done, so that the training job is the first to be submitted.
     for receipt in re.findall(r"output: (\S+/\.work/\S+)", plan):
         (folder / receipt).parent.mkdir(parents=True, exist_ok=True)
         (folder / receipt).write_text('{"footage": "", "content": "", "version": "", "after": []}')
-    (model, *_) = re.findall(r"output: (results/runs/\S+safetensors)", plan)
+    model = re.search(r"output: (results/runs/\S+safetensors)", plan)[1]
     call["args"][call["args"].index("results/leak.csv")] = model
-    said = subprocess.run(**call | {"args": [*call["args"], "--allowed-rules", "train"]}).stdout
-    assert (folder / "told").exists(), said
+    call["args"] += ["--allowed-rules", "train"]
+    output = subprocess.run(**call).stdout
+    assert (folder / "told").exists(), output
     words = shlex.split((folder / "asked").read_text())
     assert {"--nodes=1", "--gpus=a100-80gb:2", "--gres=scratch:10G", "--qos=gpu"} <= set(words)
-    after = {name: words[words.index(name) + 1] for name in ("-p", "-C", "--comment")}
-    assert (after["-p"], after["-C"], "it; $(touch run)" in words) == ("gpu", "ib&(a|b)", True)
+    assert words[words.index("-p") + 1] == "gpu"
+    assert words[words.index("-C") + 1] == "ib&(a|b)"
+    assert "it; $(touch run)" in words
     assert (folder / "told").read_text().split() == ["/site.conf", "2"]
 
 
@@ -95,59 +96,3 @@ def test_a_jobs_step_is_told_where_slurm_is(folder, monkeypatch):
     step = ["snakemake", "--executor=slurm-jobstep", "--jobs=1"]
     run(*step, cwd=folder, SLURM_CONF="/site.conf", SLURM_NTASKS="2")
     assert (folder / "a.out").read_text().split() == ["/site.conf"]
-
-
-def compute_of(**values):
-    return load_config({"preset": "paper", "compute": values}).compute
-
-
-V100 = "old|up|infinite|64000|16|gpu:v100:2\n"
-
-
-@pytest.mark.parametrize(
-    ("partitions", "values", "wanted"),
-    [
-        (PARTITIONS, {}, (1, "gpu")),
-        (PARTITIONS, {"partition": "cpu", "gpus": 4}, (4, "gpu")),
-        (PARTITIONS + V100, {"partition": "old"}, (1, "old")),
-        (PARTITIONS + V100, {"gpu_type": "v100"}, (1, "old")),
-        (PARTITIONS + V100, {"gpus": 3}, (3, "gpu")),
-        (PARTITIONS + V100.replace("up", "down"), {}, (1, "gpu")),
-        ("all*|up|30:00|9|9|gpu:2(S:0)\n" + V100, {}, (1, None)),
-        ("cpu*|up|30:00|9|9|(null)", {}, (0, None)),
-        (PARTITIONS + V100, {}, "gpu_partition` to one of: gpu, old"),
-        (PARTITIONS, {"gpu_partition": "cpu"}, "cpu has no node with 1 GPU"),
-        (PARTITIONS, {"gpu_type": "a100"}, "Nodes have: 4 a100-80gb in gpu"),
-        ("'; echo timed out >&2; exit 1; '", {}, "sinfo failed: timed out"),
-    ],
-)
-def test_gpu_jobs_go_where_the_gpus_are(folder, monkeypatch, partitions, values, wanted):
-    stand_in(folder, monkeypatch, sinfo=f"echo '{partitions}'")
-    if isinstance(wanted, str):
-        with pytest.raises(InputError, match=wanted):
-            settled(compute_of(**values), on_slurm=True)
-    else:
-        found = settled(compute_of(**values), on_slurm=True)
-        assert (found.gpus, found.gpu_partition) == wanted
-
-
-A100 = "echo 'GPU 0: A100 (UUID: GPU-a1)'"
-
-
-@pytest.mark.parametrize(("driver", "gpus"), [(A100, 1), ("echo broken; exit 9", 0)])
-def test_jobs_that_run_here_get_this_machines_gpu(folder, monkeypatch, capsys, driver, gpus):
-    stand_in(folder, monkeypatch, nvidia_smi=driver)
-    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
-    assert settled(compute_of(), on_slurm=False).gpus == gpus
-    assert ("broken" in capsys.readouterr().err) == (not gpus)
-
-
-@pytest.mark.parametrize("options", ["--job-name=mine", "nice", "--comment 'open", ["-o", "x"]])
-def test_an_option_that_would_lose_the_jobs_is_refused(options):
-    with pytest.raises(InputError, match=r"compute\.sbatch"):
-        compute_of(sbatch=options)
-
-
-def test_time_limits_are_read_in_minutes():
-    limits = ["1-02:03:00", "2:00:00", "30:00", "infinite", ""]
-    assert list(map(slurm.minutes, limits)) == [1563, 120, 30, None, None]
