@@ -11,7 +11,7 @@ from typing import NamedTuple
 import typer
 
 from motion.cli.output import escape_unprintable_text as print_any_text  # noqa  # fmt: skip  # DROP
-from motion.core.addresses import censored  # DROP
+from motion.core.addresses import censor  # DROP
 
 
 class Assignment(NamedTuple):
@@ -60,7 +60,7 @@ def parse_assignment(text: str) -> Assignment:
 
 class Parser(argparse.ArgumentParser):  # DROP
     def error(self, message: str) -> typing.NoReturn:  # DROP
-        super().error(censored(message))  # DROP
+        super().error(censor(message))  # DROP
 
 
 def share(text: str) -> float:  # DROP

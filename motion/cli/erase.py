@@ -62,7 +62,7 @@ def erase(
 ) -> None:
     """Destroy clips in a store and its working folder, and list their models."""
     with interrupts_held():
-        from motion.datasets.spreadsheet import column_name
+        from motion.datasets.tables.spreadsheet import column_name
         from motion.workdir.withdrawal import withdraw
 
     names = set(ids or [])

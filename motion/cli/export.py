@@ -18,8 +18,8 @@ from motion.core.interrupts import interrupts_held
 from motion.core.messages import log
 
 if TYPE_CHECKING:
-    from motion.sharing.choice import Choice
-    from motion.sharing.plan import Plan
+    from motion.sharing.options import ExportOptions
+    from motion.sharing.plan import ExportPlan
 
 EXAMPLES = [
     "motion export lab.zarr shared.zarr --dry-run",
@@ -44,7 +44,7 @@ def export(
         Path, typer.Argument(parser=parse_folder, metavar="TARGET", help="The folder to make.")
     ],
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Print the datasheet, and export nothing.")
+        bool, typer.Option("--dry-run", help="Print the compose_datasheet, and export nothing.")
     ] = False,
     clips: Annotated[
         Path | None,
@@ -153,8 +153,8 @@ def export(
 ) -> None:
     """Make a copy of a store to give to others: protected flow, labels and splits."""
     with interrupts_held():
-        from motion.datasets.spreadsheet import column_name
-        from motion.sharing.choice import Choice
+        from motion.datasets.tables.spreadsheet import column_name
+        from motion.sharing.options import ExportOptions
 
     def column_names(texts: list[str] | None) -> list[str]:
         """One value of an option may name several columns, with commas between them."""
@@ -163,7 +163,7 @@ def export(
             names += map(column_name, text.split(","))
         return list(dict.fromkeys(names))
 
-    choice = Choice(
+    choice = ExportOptions(
         ids=read_clip_ids(clips) if clips else None,
         labels=label or [],
         view=view,
@@ -183,9 +183,9 @@ def export(
     _export(store, target, choice, dry_run)
 
 
-def _export(store: str, target: Path, choice: "Choice", dry_run: bool) -> None:
+def _export(store: str, target: Path, choice: "ExportOptions", dry_run: bool) -> None:
     with interrupts_held():
-        from motion.sharing.datasheet import datasheet
+        from motion.sharing.datasheet import compose_datasheet
         from motion.sharing.plan import plan_export
         from motion.sharing.write import check_paths, write_export
         from motion.store.datasheet import DATASHEET
@@ -194,31 +194,32 @@ def _export(store: str, target: Path, choice: "Choice", dry_run: bool) -> None:
         check_paths(target, choice.key)
     plan = plan_export(store, choice, dry_run=dry_run)
     _log_notes_for_owner(plan)
-    text = datasheet(plan)
     if dry_run:
-        print(text, end="")
+        print(compose_datasheet(plan), end="")
         objection = plan.objection()
         if objection:
             log.warning(f"the export would stop: {objection}")
         return
-    write_export(plan, target)
+    datasheet = write_export(plan, target)
     print(f"{target}: {len(plan.ids):,} clips")
-    print(f"{text.splitlines()[0]} The rest is in {target / DATASHEET}.")
+    print(f"{datasheet.splitlines()[0]} The rest is in {target / DATASHEET}.")
     if all(copy.stream.protected for copy in plan.copies):
         _warn_of_flaws(plan, target)
     else:
         log.warning(NOT_ANONYMOUS)
 
 
-def _log_notes_for_owner(plan: "Plan") -> None:
+def _log_notes_for_owner(plan: "ExportPlan") -> None:
     """Say what is no business of the recipient's, and so is not in the datasheet."""
     source = plan.source
-    choice = plan.choice
+    choice = plan.options
     n_unlisted = source.count_unlisted()
     if n_unlisted:
         log.info(f"note: left out {n_unlisted:,} clip(s) that no table lists.")
-    if plan.without_motion:
-        log.info(f"note: {plan.without_motion:,} listed clip(s) have no such motion in the store.")
+    if plan.n_without_motion:
+        log.info(
+            f"note: {plan.n_without_motion:,} listed clip(s) have no such motion in the store."
+        )
     n_flows = sum(stream.kind == "flow" for stream in source.readers)
     if not choice.as_is and n_flows > 1:
         log.info(f"note: of the store's flows, this is from {plan.copies[0].reader.stream.name}.")
@@ -233,9 +234,9 @@ def _log_notes_for_owner(plan: "Plan") -> None:
         log.info(f"note: these leave as they are, and may name people: {', '.join(unchanged)}.")
 
 
-def _warn_of_flaws(plan: "Plan", target: Path) -> None:
+def _warn_of_flaws(plan: "ExportPlan", target: Path) -> None:
     """Name the clips that break protection's assumptions, by the ids that the owner knows."""
-    from motion.core.flaws import warnings_of
+    from motion.core.flaws import summarise_flaws
     from motion.store.reader import StreamReader
 
     for copy in plan.copies:
@@ -245,5 +246,5 @@ def _warn_of_flaws(plan: "Plan", target: Path) -> None:
             for old_id, new_id in plan.names.ids.items()
             if new_id in manifest.rows
         }
-        for warning in warnings_of(flaws, len(flaws)):
+        for warning in summarise_flaws(flaws, len(flaws)):
             log.warning(warning)

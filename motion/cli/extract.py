@@ -21,10 +21,9 @@ from motion.core.messages import log
 from motion.core.workers import available_cores
 
 if TYPE_CHECKING:
+    from motion.extraction.backends import BackendChoice
     from motion.extraction.update import Changes, SourceUpdate
     from motion.streams.kinds import Stream
-    from motion.streams.recipe import Backend
-    from motion.video.framing import Sensor
 
 EXAMPLES = [
     "motion extract videos/ lab.zarr --workers 8",
@@ -36,9 +35,9 @@ UPDATE_PANEL = "A store that has clips already"
 
 
 def _backend_names() -> list[str]:
-    from motion.streams.recipe import Backend
+    from motion.extraction.backends import BackendChoice
 
-    return list(get_args(Backend))
+    return list(get_args(BackendChoice))
 
 
 def extract(
@@ -113,14 +112,14 @@ def extract(
         names = a_few(clip.id for clip in listed) or "all were erased"
         raise InputError(f"none of the clips that {videos} lists was found: {names}")
 
-    streams = streams_to_extract(store, found, recipe, cast("Sensor | None", sensor), strength)
+    streams = streams_to_extract(store, found, recipe, sensor, strength)
     check_sensor(source.held, streams[0], found)
     rates = {} if streams[0].rate or takes_any_rate(recipe) else check_rates(source.held, found)
     for stream in streams:
         set_damaged_aside(store, stream)
 
     workers = workers or available_cores()
-    extract_clips(found, store, streams, workers=workers, backend=cast("Backend", backend))
+    extract_clips(found, store, streams, workers=workers, backend=cast("BackendChoice", backend))
     record_checksums(store, found, workers)  # of those that the store had already, too
     changes, skipped = source.seal(streams, max_failed, rates)
 
@@ -134,7 +133,7 @@ def extract(
 
 
 def _log_source_notes(source: "SourceUpdate") -> None:
-    from motion.datasets.deleted import deletion_notes
+    from motion.datasets.footage.deleted import deletion_notes
 
     for note in [*source.table.notes, *deletion_notes(source.table.clips)]:
         log.info(f"note: {note}.")

@@ -28,9 +28,9 @@ def info(
 def _describe_dataset(path: Path) -> None:
     with interrupts_held():
         from motion.datasets.read import read_path
-        from motion.datasets.table import summary
+        from motion.datasets.table import describe_table
 
-    for line in summary(read_path(path)):
+    for line in describe_table(read_path(path)):
         print(line)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 import typer
 
@@ -22,9 +22,9 @@ def recipe_names() -> list[str]:
 
 def sensor_names() -> list[str]:
     """Return the values that `--sensor` takes."""
-    from motion.video.framing import Sensor
+    from motion.video.sensors.base import sensors
 
-    return list(get_args(Sensor))
+    return list(sensors())
 
 
 def choice_option(list_choices: Callable[[], list[str]], **settings: Any) -> Any:

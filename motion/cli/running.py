@@ -18,7 +18,7 @@ import typer
 from typer.core import TyperCommand, TyperOption
 
 from motion.cli.output import command_output
-from motion.core.addresses import censored
+from motion.core.addresses import censor
 from motion.core.messages import log, messages_on_stderr
 
 # An option whose metavar ends with this takes several values after one flag: `--sweep 0.5 1 2`.
@@ -135,7 +135,7 @@ def _show_usage_error(error: typer.TyperException, prog_name: str) -> None:
     context = getattr(error, "ctx", None)
     command = context.command_path if context else prog_name
     with messages_on_stderr():
-        log.error(f"error: {censored(error.format_message())}")
+        log.error(f"error: {censor(error.format_message())}")
         log.info(f"See `{command} --help`.")
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from motion.cli.options import StoreArgument
-from motion.core.addresses import censored
+from motion.core.addresses import censor
 from motion.core.errors import InputError
 from motion.core.interrupts import interrupts_held
 
@@ -26,4 +26,4 @@ def verify(store: StoreArgument) -> None:
     is_local = "://" not in store
     if is_local and unsealed_streams(Path(store).expanduser()):
         print("note: an extraction has not finished. Its clips are no part of the store yet.")
-    print(f"{censored(store)} is whole")
+    print(f"{censor(store)} is whole")

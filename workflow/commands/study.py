@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from motion.datasets.formats.folders import ClassFolders
+
 from motion.core.addresses import public_address
 from motion.core.clips import TEST, VAL
 from motion.core.errors import InputError, a_few
@@ -12,17 +14,18 @@ from motion.core.files import read_text, read_yaml, write_text
 from motion.core.interrupts import RESUMABLE
 from motion.core.layout import CACHE, RESULTS, STORES, STUDY_HEADER, STUDY_OPTIONS, is_a_study
 from motion.core.messages import log
-from motion.datasets.benchmarks import Benchmarks
+from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.formats.store import ReadyStore
 from motion.datasets.read import dataset_at
 from motion.datasets.settings import Dataset
 from motion.store.manifest import ROOT
 from motion.store.repair import repair_all
 from motion.store.sources import Sources
 from motion.workdir.claims import claimed_for_study
-from reports.extraction import findings
-from reports.settings import TableSpec
+from reports.results.extraction import read_extraction_issues
+from reports.specs.table import TableSpec
 from reports.study.brief import brief
-from reports.study.summary import StudySummary
+from reports.study.summary import load_summary
 from workflow.commands.runner import run_snakemake
 from workflow.commands.worker import run_worker
 from workflow.config.layers import CONFIG, load_config, merged
@@ -109,10 +112,10 @@ def _identify_dataset(source: str, store: Path) -> Dataset:
     if "://" in source:
         return Dataset(store=source)
     path = Path(os.path.abspath(source))
-    if (path / ROOT).exists():
+    if ReadyStore.recognises(path):
         return Dataset(store=str(path))
     if not path.exists() and Sources.read(store).sources:
-        return Dataset(format="folders", root=str(path))
+        return Dataset(format=ClassFolders.name, root=str(path))
     return dataset_at(path)
 
 
@@ -130,7 +133,7 @@ def _check_folder(out: Path, dataset: Dataset) -> None:
         raise InputError(f"{out} is a file. Name a folder for the study.")
     # A table lists its videos, so the folder around it is not searched.
     searched = dataset.store
-    if not searched and dataset.format != "table":
+    if not searched and not dataset.format_class.is_table:
         searched = dataset.root
     if searched and out.resolve().is_relative_to(Path(searched).resolve()):
         raise InputError(f"{out} lies inside {searched}. Name a folder outside it.")
@@ -183,9 +186,9 @@ def _plan_and_save(name: str, dataset: Dataset, settings: dict[str, Any]) -> Tab
 
 def _print_results(table: TableSpec, out: Path) -> None:
     assert table.study is not None
-    summary = StudySummary(Path("summary.csv"), table.study)
+    summary = load_summary(table.study)
     print("", *brief(summary), "", sep="\n", flush=True)
-    for extraction in findings([table]).values():
+    for extraction in read_extraction_issues([table]).values():
         for warning in extraction.warnings:
             log.warning(warning)
         if extraction.skipped:

@@ -28,7 +28,7 @@ def _settle_on_slurm(compute: Compute) -> Compute:
     if compute.gpus != "auto" and compute.gpu_partition:
         return compute
     try:
-        cluster = slurm.nodes(hidden=bool(compute.gpu_partition))
+        cluster = slurm.list_nodes(hidden=bool(compute.gpu_partition))
     except InputError as error:
         raise InputError(
             f"cannot find the cluster's GPUs: {error}. Try again, or set `compute.gpus` and "
@@ -57,9 +57,9 @@ def gpu_partition(compute: Compute, n_gpus: int, cluster: list[slurm.Nodes]) -> 
     Raises:
         InputError: if no partition will do, or the user must choose among several.
     """
-    suitable = [nodes for nodes in cluster if nodes.gpus_of(compute.gpu_type) >= n_gpus]
+    suitable = [nodes for nodes in cluster if nodes.count_gpus(compute.gpu_type) >= n_gpus]
     configured = compute.gpu_partition or compute.partition
-    if slurm.named(suitable, configured):
+    if slurm.in_partition(suitable, configured):
         return configured
     partitions = sorted({nodes.partition for nodes in suitable if nodes.is_up})
     if len(partitions) == 1 and not compute.gpu_partition:

@@ -5,7 +5,7 @@ from pathlib import Path
 from motion.core.errors import InputError
 from motion.core.layout import STUDY_OPTIONS
 from workflow.commands.worker import DEFAULT_CONFIG_FILES
-from workflow.config.gpus import settled
+from workflow.config.gpus import settle_gpus
 from workflow.config.layers import load_config, read_user_config
 from workflow.config.resources import rule_gpus
 from workflow.config.schema import Config
@@ -63,7 +63,7 @@ def _check_compute(planned: PlannedRun, submit: bool, folders: list[Path]) -> Fi
     site = planned.config.compute
     names_cluster = bool(site.account or site.partition or site.gpu_partition)
     on_slurm = submit or names_cluster or slurm.is_cluster()
-    config = planned.config.model_copy(update={"compute": settled(site, on_slurm)})
+    config = planned.config.model_copy(update={"compute": settle_gpus(site, on_slurm)})
     n_gpus = int(config.compute.gpus)
 
     yield from check_torch(n_gpus, here=not on_slurm)

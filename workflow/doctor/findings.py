@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from motion.core.addresses import censored
+from motion.core.addresses import censor
 from motion.core.errors import InputError
 
 
@@ -26,7 +26,7 @@ def print_findings(topic: str, findings: Iterable[Finding]) -> int:
     printed: set[Finding] = set()
     for finding in catch_errors(findings):
         if finding not in printed:
-            text = re.sub(r"\s+", " ", censored(finding.text))
+            text = re.sub(r"\s+", " ", censor(finding.text))
             print(f"{finding.level:<8}{topic + ':':<16}{text}", flush=True)
             printed.add(finding)
     return sum(finding.level == "problem" for finding in printed)

@@ -13,13 +13,14 @@ from motion.core.layout import JobName
 from motion.extraction.cpu import extract_clip
 from motion.extraction.job import ExtractionSpec
 from motion.store.reader import StreamReader
+from motion.streams.extractor import Extractor
 from motion.streams.kinds import Stream
-from workflow.config.layout import table_files
 from workflow.config.schema import Config
 from workflow.data.planner import Planner
 from workflow.doctor.findings import Finding, Findings
 from workflow.jobs.graph import Graph
 from workflow.jobs.patterns import RULES, TARGETS
+from workflow.layouts.files import table_files
 from workflow.plan.targets import Targets
 
 N_SAMPLE_CLIPS = 3  # of each dataset, which are decoded
@@ -130,7 +131,7 @@ class PlannedRun:
             failures = []
             for clip in samples.get(store.stem, []):
                 try:
-                    sizes.append(len(extract_clip(clip, [stream], "opencv")[0].data))
+                    sizes.append(len(extract_clip(clip, Extractor([stream], "opencv"))[0].data))
                 except ClipError as error:
                     raise_if_machine_fault(error, clip.path)
                     failures.append(f"{clip.path}: {error}")

@@ -14,7 +14,7 @@ from typing import Any
 import yaml
 
 from motion.core import layout
-from motion.core.addresses import censored, public_address, remember, remembered, with_secrets
+from motion.core.addresses import censor, public_address, remember, remembered, with_secrets
 from motion.core.files import atomic, read_json, read_yaml, write_text
 
 # The one file that holds a secret. `motion study` writes it, since its address is in no config.
@@ -102,8 +102,8 @@ def remove_written_credentials(plan: sqlite3.Connection) -> None:
         _rewrite(spec, _clean_json)
     for record in layout.RUNS.glob("**/run.json"):
         _rewrite(record, _clean_json)
-    for log in {*layout.JOB_LOGS.glob("*/**/*.log"), *layout.snakemakes_logs(Path())}:
-        _rewrite(log, censored)
+    for log in {*layout.JOB_LOGS.glob("*/**/*.log"), *layout.snakemake_logs(Path())}:
+        _rewrite(log, censor)
     with plan:
         rows = plan.execute("select key, text from plan where text like '%://%'").fetchall()
         for key, text in rows:

@@ -46,9 +46,6 @@ class Nodes(NamedTuple):
         """Return a node's number of GPUs of one type, or with None of any type."""
         return sum(count for gpu_type, count in self.gpus if wanted_type in (None, gpu_type))
 
-    def gpus_of(self, kind: str | None) -> int:  # DROP
-        return self.count_gpus(kind)  # DROP
-
 
 def ask(*command: str) -> str:
     """Run one of Slurm's commands, and return its output.
@@ -137,7 +134,3 @@ def job_state(job_id: str) -> str:
         if "Invalid job id" in str(error):
             return FORGOTTEN
         raise
-
-
-nodes = list_nodes  # DROP
-named = in_partition  # DROP

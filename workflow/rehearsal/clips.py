@@ -9,11 +9,11 @@ from motion.core.errors import ClipError, InputError, a_few
 from motion.core.faults import raise_if_machine_fault
 from motion.core.files import digest
 from motion.core.layout import CACHE
-from motion.datasets.benchmarks import Benchmarks
-from motion.datasets.table import Table, check_found
-from motion.streams.sample import computed
-from workflow.config.layout import TableLayout
+from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.table import ClipTable, check_found
+from motion.streams.extractor import compute_streams
 from workflow.config.schema import Config
+from workflow.layouts.table import TableLayout
 
 MIN_TRAINING_CLIPS = 2  # a classifier needs two values
 MAX_UNREADABLE = 100  # after so many clips of a benchmark, no more are tried
@@ -52,13 +52,12 @@ class FullBenchmarks(Benchmarks):
 
     def __init__(self, config: Config) -> None:
         super().__init__(config, config.seed, CACHE)
-        self._datasets = config.datasets
         self.is_complete: dict[str, bool] = {}
 
-    def _located(self, name: str) -> Table:
+    def _located(self, name: str) -> ClipTable:
         table = self.found(name)
         try:
-            check_found(table, self._datasets[self.dataset_of(name)].max_missing)
+            check_found(table, self._config.datasets[self.dataset_name(name)].max_missing)
             self.is_complete[name] = True
         except InputError:
             self.is_complete[name] = False
@@ -93,7 +92,7 @@ def _choose_from(
     listed = benchmarks.found(name).clips
     found = [clip for clip in listed if clip.path]
     found.sort(key=lambda clip: digest([config.seed, clip.id]))  # a seeded shuffle
-    dataset = config.datasets[benchmarks.dataset_of(name)]
+    dataset = config.datasets[benchmarks.dataset_name(name)]
     unreadable: list[str] = []
 
     def is_readable(clip: Clip) -> bool:
@@ -103,7 +102,7 @@ def _choose_from(
         if len(unreadable) >= MAX_UNREADABLE:
             return False
         try:
-            computed(clip, [config.streams()["rgb"]])
+            compute_streams(clip, [config.streams()["rgb"]])
         except ClipError as error:
             raise_if_machine_fault(error, clip.path)
             unreadable.append(f"{clip.path} ({error})")

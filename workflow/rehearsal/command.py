@@ -13,9 +13,10 @@ from motion.core.timings import VARIABLE
 from workflow.commands.failures import RunError
 from workflow.commands.runner import run_snakemake
 from workflow.commands.worker import DEFAULT_CONFIG_FILES
-from workflow.config.gpus import settled
+from workflow.config.gpus import settle_gpus
 from workflow.config.layers import load_config, merged, read_user_config
-from workflow.config.layout import TableLayout, table_files
+from workflow.layouts.files import table_files
+from workflow.layouts.table import TableLayout
 from workflow.rehearsal import cuts, folders, printing
 from workflow.rehearsal.clips import FullBenchmarks, choose_clips
 from workflow.rehearsal.estimate import estimate_stages, estimate_stores
@@ -48,7 +49,7 @@ def rehearse(
     user_config = merged(user_config, absolute_paths(load_config(user_config)))
     full_config = load_config(user_config)
     on_slurm = bool(profile and shutil.which("sinfo"))
-    n_gpus = int(settled(full_config.compute, on_slurm).gpus)
+    n_gpus = int(settle_gpus(full_config.compute, on_slurm).gpus)
     size = cuts.ON_GPUS if n_gpus else cuts.ON_CPUS
     layout_file = table_files()[FULL_TABLE]
     layout = TableLayout.parse(read_yaml(layout_file), layout_file)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from workflow.config.layout import TableLayout
 from workflow.config.schema import Config
+from workflow.layouts.table import TableLayout
 from workflow.rehearsal.clips import ChosenClips, RehearsalSize
 
 # Epochs are long enough for a GPU to catch up with its loader. Tests are three full batches.

@@ -12,8 +12,9 @@ from filelock import FileLock, Timeout
 from motion.core.errors import InputError
 from motion.core.files import write_text
 from motion.core.layout import CACHE, RESULTS, SNAKEMAKE
-from workflow.config.layout import OWN_TABLES, TableLayout
 from workflow.jobs.environment import PROJECT
+from workflow.layouts.files import OWN_TABLES
+from workflow.layouts.table import TableLayout
 
 TABLE = "not-a-result"
 MARKER = Path("REHEARSAL.txt")

@@ -6,13 +6,13 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from models.core.settings import Training
-from motion.datasets.benchmarks import Benchmarks
+from models.training.settings import Training
+from motion.datasets.benchmarks.catalogue import Benchmarks
 from motion.extraction.job import ExtractionSpec
-from workflow.config.layout import TableLayout
 from workflow.config.schema import Config
 from workflow.data.planner import Planner
 from workflow.jobs.graph import Graph
+from workflow.layouts.table import TableLayout
 from workflow.plan.tables import TablePlanner
 
 _DIGEST = re.compile(r"[-.][0-9a-f]{12,16}\b")

@@ -13,7 +13,7 @@ from snakemake.io import ancient, report
 from motion.core.errors import one_line_errors
 from motion.core.gpus import visible_gpus
 from motion.workdir.claims import announce_snakemake
-from workflow.config.gpus import settled
+from workflow.config.gpus import settle_gpus
 from workflow.config.layers import load_config
 from workflow.config.resources import rule_gpus, rule_resources
 from workflow.config.schema import Config
@@ -163,7 +163,7 @@ class Plan:
         submits = not self._in_cluster_job and submits_jobs(self._workflow)
         on_slurm = submits and bool(shutil.which("sinfo"))
         with one_line_errors():
-            compute = settled(compute, on_slurm)
+            compute = settle_gpus(compute, on_slurm)
         os.environ[GPUS_VARIABLE] = str(compute.gpus)
         return self.config.model_copy(update={"compute": compute})
 

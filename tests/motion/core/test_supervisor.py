@@ -22,7 +22,7 @@ try:
 except KeyboardInterrupt:
     pathlib.Path("cancelled").touch()
 """
-COMMAND = "from motion.cli.workflow import _in_workflow; _in_workflow('worker', {})"
+COMMAND = "from motion.cli.workflow import run_in_workflow; run_in_workflow('worker', {})"
 
 
 def is_alive(process):

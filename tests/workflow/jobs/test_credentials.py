@@ -18,7 +18,8 @@ from motion.core.files import write_text
 from motion.store.reader import read_contents
 from tests.projects import jobs_in, run, warm_jobs, write_lab, write_yaml
 from tests.stores import files_of
-from workflow.config.layers import load_config, varied
+from workflow.config.changes import apply_changes
+from workflow.config.layers import load_config
 from workflow.jobs.graph import Graph
 
 SECRETS = [b"passw0rd", b"t0ken"]
@@ -105,7 +106,7 @@ def test_config_keeps_no_secret_and_each_address_gets_its_own_back(server, folde
     stores = {"a": address, "b": address + "b", "c": "s3://bucket/day=1/c.zarr"}
     user = {"datasets": {name: {"store": store} for name, store in stores.items()}}
     config = load_config(user | {"text": {"writer": {"model": "m", "endpoint": endpoint}}})
-    changed = varied(config, {"text.writer.endpoint": endpoint}, {}, "a table")
+    changed = apply_changes(config, {"text.writer.endpoint": endpoint}, {}, "a table")
     for secret in SECRETS:
         assert secret not in changed.model_dump_json().encode()
     assert addresses.with_secrets(config.text.writer.endpoint) == endpoint

@@ -5,7 +5,7 @@ import pytest
 from motion import InputError
 from motion.core.messages import messages_on_stderr
 from tests.commands import PARTITIONS, stand_in
-from workflow.config.gpus import settled
+from workflow.config.gpus import settle_gpus
 from workflow.config.layers import load_config
 from workflow.jobs import slurm
 
@@ -32,7 +32,7 @@ def compute_settings(**values):
 )
 def test_gpu_jobs_go_where_the_gpus_are(folder, monkeypatch, partitions, values, n_gpus, partition):
     stand_in(folder, monkeypatch, sinfo=f"echo '{partitions}'")
-    compute = settled(compute_settings(**values), on_slurm=True)
+    compute = settle_gpus(compute_settings(**values), on_slurm=True)
     assert compute.gpus == n_gpus
     assert compute.gpu_partition == partition
 
@@ -49,7 +49,7 @@ def test_gpu_jobs_go_where_the_gpus_are(folder, monkeypatch, partitions, values,
 def test_a_run_stops_if_its_gpus_cannot_be_found(folder, monkeypatch, sinfo, values, message):
     stand_in(folder, monkeypatch, sinfo=sinfo)
     with pytest.raises(InputError, match=message):
-        settled(compute_settings(**values), on_slurm=True)
+        settle_gpus(compute_settings(**values), on_slurm=True)
 
 
 @pytest.mark.parametrize(("driver", "n_gpus"), [(A100, 1), ("echo broken; exit 9", 0)])
@@ -57,7 +57,7 @@ def test_jobs_that_run_here_get_this_machines_gpu(folder, monkeypatch, capsys, d
     stand_in(folder, monkeypatch, nvidia_smi=driver)
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     with messages_on_stderr():
-        assert settled(compute_settings(), on_slurm=False).gpus == n_gpus
+        assert settle_gpus(compute_settings(), on_slurm=False).gpus == n_gpus
     assert ("broken" in capsys.readouterr().err) == (n_gpus == 0)
 
 

@@ -15,8 +15,8 @@ from tests.footage import sliding, write_video
 from tests.projects import TINY, rows_of, run, warm_jobs, write_yaml
 from workflow.commands.failures import FailedJob
 from workflow.config.layers import CONFIG, load_config, merged
-from workflow.config.layout import TableLayout
 from workflow.config.schema import Config
+from workflow.layouts.table import TableLayout
 from workflow.rehearsal import cuts, printing
 from workflow.rehearsal.clips import ChosenClips, FullBenchmarks, choose_clips
 from workflow.rehearsal.jobs import CountedJob, plan_jobs
