@@ -4,16 +4,15 @@ from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from motion.core.flaws import Flaw
-from motion.core.settings import Settings
+from motion.core.settings import Settings, check_choice
 from motion.streams.base import BLANK_SHARE, BaseStream, Computer, Count, Size, Tensor
 from motion.streams.flow_methods.base import (
     FULL_SCALE,
     Backend,
     FlowMethod,
-    FlowMethodName,
     flow_methods,
 )
 
@@ -25,6 +24,7 @@ MAX_ZOOM = 3
 MIN_SIDE = 32
 OFTEN_CLIPPED = 0.1  # of the values that show motion
 
+FlowMethodName = Annotated[str, AfterValidator(lambda name: check_choice(name, flow_methods()))]
 Strength = Annotated[float, Field(ge=0, le=3)]
 
 

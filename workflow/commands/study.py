@@ -5,8 +5,6 @@ import re
 from pathlib import Path
 from typing import Any
 
-from motion.datasets.formats.folders import ClassFolders
-
 from motion.core.addresses import public_address
 from motion.core.clips import TEST, VAL
 from motion.core.errors import InputError, a_few
@@ -15,6 +13,7 @@ from motion.core.interrupts import RESUMABLE
 from motion.core.layout import CACHE, RESULTS, STORES, STUDY_HEADER, STUDY_OPTIONS, is_a_study
 from motion.core.messages import log
 from motion.datasets.benchmarks.catalogue import Benchmarks
+from motion.datasets.formats.class_folders import ClassFolders
 from motion.datasets.formats.store import ReadyStore
 from motion.datasets.read import dataset_at
 from motion.datasets.settings import Dataset

@@ -3,13 +3,11 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
-from pydantic import AfterValidator
 
 from motion.core.plugins import find_subclasses
-from motion.core.settings import check_choice
 from motion.kernels.filters import bilinear_matrix
 
 # The library that computes. It changes the speed and not the result, so no stream records it.
@@ -54,7 +52,7 @@ class FlowMethod(ABC):
         """
         flow = _enlarge(self.between(frames, frames, pairs), size)
         scaled = flow * np.float32(FULL_SCALE / limit)
-        return np.rint(scaled.clip(-FULL_SCALE, FULL_SCALE)).astype(np.int8)
+        return np.rint(scaled.clip(-FULL_SCALE, FULL_SCALE)).astype(np.int8, order="C")
 
     def quantised_batch(self, frames: Any, times: np.ndarray, limit: float) -> Any:
         """Return the int8 flow into each of `times`, from a tensor of frames, on its device."""
@@ -66,9 +64,6 @@ def flow_methods() -> dict[str, type[FlowMethod]]:
     """Return every flow method, by its name."""
     found = find_subclasses("motion.streams.flow_methods", FlowMethod)
     return {method.name: method for method in found}
-
-
-FlowMethodName = Annotated[str, AfterValidator(lambda name: check_choice(name, flow_methods()))]
 
 
 def _enlarge(flow: np.ndarray, size: tuple[int, int]) -> np.ndarray:

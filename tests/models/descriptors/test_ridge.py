@@ -34,7 +34,7 @@ def fit(streams, labels, folds=None):
 @pytest.mark.parametrize("block_size", [1024, 32])
 def test_the_fit_is_kernel_ridge_regression_however_many_blocks_it_takes(monkeypatch, block_size):
     monkeypatch.setattr(ridge, "BLOCK_SIZE", block_size)
-    monkeypatch.setattr("motion.descriptors.classifier._COLUMNS", 128)
+    monkeypatch.setattr("motion.descriptors.classifier._BLOCK_COLUMNS", 128)
     train, labels = make_vectors(120, even=0.2, odd=0.1, seed=120)
     test, _ = make_vectors(30, even=0.2, odd=0.1, seed=30)
     model, tuning = fit([train], labels)

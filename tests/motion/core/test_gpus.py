@@ -57,7 +57,12 @@ def start(tmp_path, monkeypatch):
 
         def start(gpus, **environment):
             command = [sys.executable, "-P", "-m", "motion.core.launch", "job", "--gpus", str(gpus)]
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+            pipes = {
+                "stdin": subprocess.PIPE,
+                "stdout": subprocess.PIPE,
+                "stderr": subprocess.STDOUT,
+                "text": True,
+            }
             job = subprocess.Popen(command, env=os.environ | environment, **pipes)
             stack.enter_context(job)
             stack.callback(job.kill)

@@ -65,7 +65,7 @@ def test_nearly_equal_rates_take_real_frames_evenly(own, fps, step):
 
 @pytest.mark.parametrize(("own", "fps"), [(25, 30), (30, 25), (24, 30), (60, 25)])
 def test_the_usual_rates_are_brought_together_without_the_cost_of_flow(own, fps, monkeypatch):
-    monkeypatch.delattr(interpolation, "_flow")
+    monkeypatch.delattr(interpolation, "dis_flow")
     recipe = {"flow": {"frames": 24, "size": (96, 128)}, "mhi": None, "footage": {"fps": fps}}
     flow, _ = motion.extract(crossing(own), recipe, fps=own)
     speeds = [np.median(x[x > 0.5]) for x in flow[:, 0, 38:58]]

@@ -210,7 +210,7 @@ def test_a_stream_records_its_sensors_scaling_and_a_cameras_records_nothing_new(
         ({"scaling": [3, 3]}, "must differ"),
         ({"scaling": "linear"}, "not auto, running, log or"),
         ({"scaling": "log"}, "goes with `sensor: depth`"),
-        ({"sensor": "lidar"}, "'thermal' or 'events'"),
+        ({"sensor": "lidar"}, "'events' or 'thermal'"),
     ],
 )
 def test_a_setting_that_cannot_work_is_refused(recipe, message):

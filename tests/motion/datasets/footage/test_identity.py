@@ -35,7 +35,7 @@ def read_whole(monkeypatch):
         paths.append(Path(path).stem)
         return fingerprints.compute_checksum(path)
 
-    monkeypatch.setattr(identity, "checksum_of", checksum_of)
+    monkeypatch.setattr(identity, "compute_checksum", checksum_of)
     return paths
 
 
