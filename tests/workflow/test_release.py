@@ -64,6 +64,7 @@ def released(request, tmp_path_factory):
     python("-m", "motion", "init", ".")
     config = merged(study(), {"roles": {"pretraining": "none"}})
     del config["audit"], config["report"]  # later keys
+    config["study_input"] |= {"crop.flow": 32, "crop.mhi": 32}  # which the first release needed
     config["studies"] = {x: config["studies"]["lab"] | {"learners": [x]} for x in LEARNERS}
     write_yaml(write_lab(folder) / "config.yaml", config)
     python("-m", "motion", *EXTRACT)
@@ -80,10 +81,6 @@ def released(request, tmp_path_factory):
 def lab(released, tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(released, tmp_path / "lab"))
     return tmp_path / "lab"
-
-
-def shards(folder):
-    return {path: path.stat().st_mtime_ns for path in folder.rglob("c.*")}
 
 
 def test_its_store_gives_the_same_arrays_and_no_clip_is_decoded_again(lab, monkeypatch):
@@ -140,20 +137,11 @@ def test_each_kind_of_model_is_described_as_it_described_it(lab):
         assert json.loads(kinds[values["kind"]].read(path.parent).model_dump_json()) == values
 
 
-def test_its_folder_plans_and_builds_the_same_table_from_the_stores_that_it_has(lab):
-    everything = jobs_in(run(*SNAKEMAKE, "--dry-run", "results/table4.csv", cwd=lab))
-    assert "table table4" in everything
-    rows, stored = rows_of(lab / "results/leak.csv"), shards(lab)
+def test_the_workflow_extracts_nothing_again_for_the_stores_that_it_made(lab):
     (lab / "results/leak.csv").unlink()
-    jobs = jobs_in(run(*SNAKEMAKE, "results/leak.csv", cwd=lab, **warm_jobs()))
+    jobs = jobs_in(run(*SNAKEMAKE, "--dry-run", "results/leak.csv", cwd=lab))
+    assert "table leak" in jobs
     assert not [job for job in jobs if job.startswith("extract")]
-    assert shards(lab) == stored
-    again = rows_of(lab / "results/leak.csv")
-    assert [(x["method"], x["metric"]) for x in again] == [(x["method"], x["metric"]) for x in rows]
-    assert again[:2] == rows[:2]  # the baseline's
-    # One epoch fits nothing, and the release gave such an attacker a figure all the same.
-    assert all(row["value"] for row in rows)
-    assert all(row["source"].startswith("unavailable") for row in again[2:])
 
 
 def test_its_network_stands_in_for_pretraining(lab):

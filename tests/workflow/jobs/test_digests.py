@@ -166,6 +166,7 @@ def test_each_of_our_searches_names_its_package_so_that_a_digest_can_follow_it()
     [
         ("models.training.attack", "models.training.loop", ("reports", "models.backbones.x3d")),
         ("models.descriptors.vectors", "motion.descriptors", ("reports", "models.training.loop")),
+        ("models.descriptors.vectors", "motion.kernels.histograms", ("motion.kernels.farneback",)),
         ("models.text.bank", "models.text", ("reports", "models.training.loop")),
         ("reports.jobs.table", "reports.metrics", ("models", "reports.plots")),
         ("reports.jobs.figure", "reports.plots", ("models",)),

@@ -120,7 +120,7 @@ def test_a_saved_model_is_not_tested_on_a_video_that_it_was_trained_on(project):
 
 
 def test_a_metrics_code_reruns_only_the_table(project):
-    append(project / "reports/metrics.py", RUNS_ON_IMPORT)
+    append(project / "reports/metrics/base.py", RUNS_ON_IMPORT)
     assert reruns(project) == TABLE
 
 
