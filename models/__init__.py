@@ -1,1 +1,1 @@
-"""Networks, text banks, the training loop, and the tasks that run on it."""
+"""The jobs that learn from clips. `docs/architecture.md` lists the packages, in their order."""
