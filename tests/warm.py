@@ -19,6 +19,7 @@ LIBRARIES = """
     transformers.models.auto.tokenization_auto transformers.models.bert.modeling_bert zarr
 """
 ON_THE_LOGIN_NODE = {"models.text.describe", "models.backbones.download", "models.text.bank"}
+ON_THE_LOGIN_NODE |= {"models.download", "models.text"}  # as the releases that tests run name them
 
 
 def refuse_network(event, arguments):

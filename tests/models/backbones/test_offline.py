@@ -9,8 +9,8 @@ from tests.projects import run, warm_python
 
 PRINT_MEAN = """
 import sys
-from models.backbones import build_backbone
-from models.core.settings import Architecture
+from models.backbones.base import build_backbone
+from models.backbones.settings import Architecture
 settings = Architecture.model_validate_json(sys.argv[1])
 print(f"{build_backbone(settings, 'rgb').mean.flatten()[0]:.2f}")
 """
