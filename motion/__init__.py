@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from motion.core.errors import InputError
     from motion.extraction.memory import extract
-    from motion.predict.model import load_model
+    from motion.predict.api import load_model
     from motion.store.reader import open_store
     from motion.streams.flow_methods.farneback import farneback
 
@@ -19,7 +19,7 @@ _HOMES = {
     "InputError": "core.errors",
     "extract": "extraction.memory",
     "farneback": "streams.flow_methods.farneback",
-    "load_model": "predict.model",
+    "load_model": "predict.api",
     "open_store": "store.reader",
 }
 

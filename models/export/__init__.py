@@ -1,1 +1,9 @@
-"""Make a saved model that runs outside the workflow."""
+"""Make a saved model that runs outside the workflow. `motion.predict` runs it from then on.
+
+- `pack.py` is the job that saves a study's network, probe or CDTD model, and `settings.py` has its
+  spec. A descriptors model has a job of its own, `models/descriptors/pack.py`.
+- `facts.py` measures what a model records of its training clips.
+- `recogniser.py` joins frozen encoders and their head into one model.
+- `runners.py` runs a saved model with torch, for `--labels`, `--upgrade` and models with no graph.
+- `onnx_graph.py` exports the graph that runs without torch.
+"""

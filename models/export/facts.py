@@ -2,7 +2,6 @@
 
 import statistics
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +15,22 @@ from motion.video.probe import measure_footage
 from motion.video.sources.files import clip_duration
 
 
-def footage_of(clips: Sequence[Clip], framing: Framing, probes: Path | None) -> Footage | None:
-    """Return the footage that a model follows: its streams', or else that of its clips.
+def training_footage(
+    clips: Sequence[Clip], framing: Framing, probes: Path | None
+) -> Footage | None:
+    """Return the rate, shapes and content that a model follows, or None if it has none to follow.
 
-    The streams of earlier releases record none. `probes` speaks for the videos that are gone.
+    They are those that its streams record. The streams of earlier releases record none, and then
+    the clips are measured.
+
+    Args:
+        clips: Its training clips.
+        framing: That of its streams.
+        probes: The file of what is known of the clips' videos. It speaks for those that are gone.
     """
     if framing.footage:  # clips that came later may have brought other shapes
-        shapes = [framing.footage.aspects, measure_footage(clips, framing, probes).aspects]
-        aspects = [aspect for pair in shapes for aspect in pair or ()]
+        measured = measure_footage(clips, framing, probes)
+        aspects = [*(framing.footage.aspects or ()), *(measured.aspects or ())]
         span = (min(aspects), max(aspects)) if aspects else None
         return framing.footage.model_copy(update={"aspects": span})
     if framing.fps:  # it was trained on dropped and repeated frames
@@ -32,18 +39,38 @@ def footage_of(clips: Sequence[Clip], framing: Framing, probes: Path | None) -> 
     return None if measured == Footage() else measured
 
 
-def facts_of(clips: list[Clip], framing: Framing, held_out: list[Path]) -> dict[str, Any]:
-    """Return the fields of a model's config. Where most videos are gone, `footage` has a length."""
-    facts, lengths = {}, []
-    for clip in clips:
-        with suppress(ClipError):  # extraction has skipped it too
-            if (seconds := clip_duration(clip, framing)) is not None:
-                lengths.append(seconds)
-    recorded = framing.footage.seconds if framing.footage else None
-    if recorded and 2 * len(lengths) < len(clips):
-        facts = {"usual_seconds": recorded}
-    elif lengths:
-        facts = {"usual_seconds": statistics.median(lengths), "longest_seconds": max(lengths)}
-    if best := [Scores.load(path).probabilities[LABEL].max(axis=1) for path in held_out]:
+def training_facts(clips: list[Clip], framing: Framing, held_out: list[Path]) -> dict[str, Any]:
+    """Return the lengths and the threshold for a `ModelConfig`, as far as they can be measured.
+
+    Args:
+        clips: The model's training clips.
+        framing: That of its streams, with the footage of `training_footage`.
+        held_out: Files of its learner's scores on held-out folds.
+    """
+    facts = _clip_lengths(clips, framing)
+    if held_out:
+        best = [Scores.load(path).probabilities[LABEL].max(axis=1) for path in held_out]
         facts["unknown_below"] = unknown_threshold(np.concatenate(best))
     return facts
+
+
+def _clip_lengths(clips: list[Clip], framing: Framing) -> dict[str, float]:
+    lengths = []
+    for clip in clips:
+        try:
+            seconds = clip_duration(clip, framing)
+        except ClipError:  # its video is gone, or extraction has skipped it too
+            continue
+        if seconds is not None:
+            lengths.append(seconds)
+
+    most_are_gone = 2 * len(lengths) < len(clips)
+    if most_are_gone and framing.footage and framing.footage.seconds:
+        return {"usual_seconds": framing.footage.seconds}
+    if not lengths:
+        return {}
+    return {"usual_seconds": statistics.median(lengths), "longest_seconds": max(lengths)}
+
+
+footage_of = training_footage  # MOVED
+facts_of = training_facts  # MOVED

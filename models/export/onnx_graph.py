@@ -2,61 +2,90 @@
 
 import logging
 import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import torch
 from onnx_ir.passes.common import ClearMetadataAndDocStringPass
+from torch import nn
 
-from models.export.networks import TorchModel
 from motion.core.errors import InputError
 from motion.core.files import atomic
-from motion.predict.graph import STAMP, open_graph, stamp_of
-from motion.predict.settings import GRAPH
+from motion.predict.saved.graph import FINGERPRINT_KEY, open_graph, run_graph, weights_fingerprint
+from motion.predict.saved.settings import GRAPH
 from motion.streams.kinds import Stream
 
 OPSET = 20
 TOLERANCE = 5e-3  # of a probability. Features pass through float16, which may round the other way
 
 
-def add_graph(folder: Path, model: TorchModel) -> None:
-    """Write the graph of the `model` in `folder`, if it gives that model's scores."""
-    names: list[str] = [stream.kind for stream in model.streams]
-    traced, tried = ([_noise(stream, seed) for stream in model.streams] for seed in (0, 1))
+def add_graph(folder: Path, module: nn.Module, streams: Sequence[Stream]) -> None:
+    """Write a model's graph to its folder, once that has given torch's scores on a test input.
+
+    Args:
+        folder: The saved model.
+        module: It maps a batch of one stored clip, a tensor for each stream, to its probabilities.
+        streams: The model's.
+
+    Raises:
+        InputError: torch cannot export the model, or the graph gives other probabilities.
+    """
+    test_clip = _random_clip(streams, seed=1)  # not the clip that is traced
     try:
-        graph = _exported(model, names, traced, stamp_of(folder))
-        found = open_graph(graph).run(None, {k: x[None] for k, x in zip(names, tried, strict=True)})
+        graph = _export(module, streams, weights_fingerprint(folder))
+        found = run_graph(open_graph(graph), streams, test_clip)
     except (RuntimeError, ValueError, InputError) as error:
-        cause = str(error.__cause__ or error).strip().partition("\n")[0]
-        raise InputError(f"this model cannot be made an ONNX graph: {cause}") from None
-    if not (worst := np.abs(found[0][0] - model.probabilities(tried)).max()) <= TOLERANCE:
-        raise InputError(f"this model's ONNX graph gives other probabilities, by {worst:.2g}")
+        first_line, _, _ = str(error.__cause__ or error).strip().partition("\n")
+        raise InputError(f"this model cannot be made an ONNX graph: {first_line}") from None
+
+    with torch.no_grad():
+        wanted = module(*_as_batch(test_clip))[0].numpy()
+    difference = np.abs(found - wanted).max()
+    if np.isnan(difference) or difference > TOLERANCE:
+        raise InputError(f"this model's ONNX graph gives other probabilities, by {difference:.2g}")
     with atomic(folder / GRAPH) as partial:
         partial.write_bytes(graph)
 
 
-def _exported(model: TorchModel, names: list[str], stored: list[np.ndarray], stamp: str) -> bytes:
-    inputs = tuple(torch.from_numpy(x[None]) for x in stored)
-    logging.disable(logging.ERROR)  # it talks of libraries that we do not use
-    try:
-        with warnings.catch_warnings(action="ignore"), torch.no_grad():
-            program = torch.onnx.export(
-                model,
-                inputs,
-                input_names=names,
-                output_names=["probabilities"],
-                opset_version=OPSET,
-                verbose=False,
-            )
-    finally:
-        logging.disable(logging.NOTSET)
+def _export(module: nn.Module, streams: Sequence[Stream], fingerprint: str) -> bytes:
+    with _silenced(), torch.no_grad():
+        program = torch.onnx.export(
+            module,
+            _as_batch(_random_clip(streams, seed=0)),
+            input_names=[stream.kind for stream in streams],
+            output_names=["probabilities"],
+            opset_version=OPSET,
+            verbose=False,
+        )
     assert program is not None
     ClearMetadataAndDocStringPass()(program.model)  # each node has a trace, with local paths
-    program.model.metadata_props[STAMP] = stamp
+    program.model.metadata_props[FINGERPRINT_KEY] = fingerprint
     return program.model_proto.SerializeToString()
 
 
-def _noise(stream: Stream, seed: int) -> np.ndarray:
-    most = max(stream.full_scale // 4, 1)
-    values = np.random.default_rng(seed).integers(-most * stream.is_vector, most + 1, stream.shape)
-    return values.astype(stream.dtype)
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """Hide the exporter's logs and warnings, which are about libraries that we do not use."""
+    logging.disable(logging.ERROR)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def _random_clip(streams: Sequence[Stream], seed: int) -> list[np.ndarray]:
+    """Return noise for each stream, as it would be stored, of up to a quarter of its full scale."""
+    clip = []
+    for stream in streams:
+        high = max(stream.full_scale // 4, 1)
+        low = -high if stream.is_vector else 0
+        values = np.random.default_rng(seed).integers(low, high + 1, stream.shape)
+        clip.append(values.astype(stream.dtype))
+    return clip
+
+
+def _as_batch(clip: list[np.ndarray]) -> tuple[torch.Tensor, ...]:
+    return tuple(torch.from_numpy(values[None]) for values in clip)

@@ -1,12 +1,14 @@
 """The job that leaves a study's model in one folder, with all that it needs."""
 
+from typing import Any
+
 import torch
 
 from models.cdtd.model import Cdtd
-from models.export.facts import facts_of, footage_of
-from models.export.networks import TorchModel
-from models.export.onnx_graph import add_graph
+from models.core.saving import PortableModel
+from models.export.facts import training_facts, training_footage
 from models.export.recogniser import Recogniser
+from models.export.runners import NetworkRunner, RecogniserRunner, Runner
 from models.export.settings import PackSpec, RecogniserConfig
 from models.features.extract import load_encoder
 from models.features.files import Features
@@ -15,54 +17,84 @@ from models.networks.network import Network
 from models.networks.settings import NetworkConfig
 from motion.core.errors import InputError
 from motion.core.job import Context, run_job
+from motion.core.messages import log
 from motion.core.scores import LABEL
-from motion.predict.graph import GraphConfig
-from motion.predict.settings import GRAPH, UNRECORDED
+from motion.predict.saved.loader import read_graph_config
+from motion.predict.saved.settings import GRAPH, UNRECORDED
+from motion.video.framing import Footage
 
 
-def _recogniser(spec: PackSpec) -> Recogniser:
+def main(spec: PackSpec, context: Context) -> None:
+    """Save a network, or frozen encoders with their head, and add its ONNX graph."""
+    torch.set_num_threads(context.threads)
+    model: PortableModel
+    runner_class: type[Runner]
+    if spec.extractors:
+        model = _build_recogniser(spec)
+        runner_class = RecogniserRunner
+    else:
+        model = _load_network(spec)
+        runner_class = NetworkRunner
+
+    folder = context.output
+    (folder / GRAPH).unlink(missing_ok=True)  # an earlier model's, which must not outlive it
+    model.save(folder)
+    runner = runner_class(model, read_graph_config(folder))
+    try:
+        runner.save_graph(folder)
+    except InputError as error:  # torch cannot export every backbone, and the model still runs
+        log.warning(f"{error}. Only `motion-predict` runs it, with torch.")
+
+
+def _load_network(spec: PackSpec) -> Network:
+    assert spec.trained is not None
+    network = Network.load(spec.trained)
+    footage, facts = _measure_clips(spec, network.config)
+    network.config = network.config.with_footage(footage).model_copy(update=facts)
+    return network
+
+
+def _build_recogniser(spec: PackSpec) -> Recogniser:
+    """Join the frozen encoders and a head into a model that names no file of the workflow."""
     assert spec.source is not None
-    clips = Features(spec.source)
+    train = Features(spec.source)
     if spec.trained:
         cdtd = Cdtd.load(spec.trained)
-        classes, state = spec.classes, cdtd.state_dict()
-        head = cdtd.config.model_copy(update={"training_videos": [UNRECORDED]})  # listed once
+        classes = spec.classes
+        head_weights = cdtd.state_dict()
+        # The videos are listed once, for the whole model.
+        cdtd_config = cdtd.config.model_copy(update={"training_videos": [UNRECORDED]})
     else:
-        classes, weight, bias = fit_target(pool_steps(clips.array(), "max"), clips.examples, LABEL)
-        head, state = None, {"weight": torch.tensor(weight), "bias": torch.tensor(bias)}
-    bare = [each.model_copy(update={"weights": None, "start": None}) for each in spec.extractors]
-    starts = [NetworkConfig.read(each.start) for each in spec.extractors if each.start]
-    config = RecogniserConfig(extractors=bare, classes=classes, cdtd=head)
-    model = Recogniser(config.trained_on(clips.examples, *starts))
-    model.head.load_state_dict(state)
+        probe = fit_target(pool_steps(train.array(), "max"), train.examples, LABEL)
+        classes = probe.classes
+        head_weights = {"weight": torch.tensor(probe.weight), "bias": torch.tensor(probe.bias)}
+        cdtd_config = None
+
+    footage, facts = _measure_clips(spec, spec.extractors[0].network)
+    extractors = []
+    starts = []
+    for extractor in spec.extractors:
+        network = extractor.network.with_footage(footage)
+        changes = {"network": network, "weights": None, "start": None}
+        extractors.append(extractor.model_copy(update=changes))
+        if extractor.start:
+            starts.append(NetworkConfig.read(extractor.start))
+    config = RecogniserConfig(extractors=extractors, classes=classes, cdtd=cdtd_config)
+    config = config.trained_on(train.examples, *starts).model_copy(update=facts)
+
+    model = Recogniser(config)
+    model.head.load_state_dict(head_weights)
     for encoder, extractor in zip(model.encoders, spec.extractors, strict=True):
         encoder.load_state_dict(load_encoder(extractor).state_dict())
     return model
 
 
-def main(spec: PackSpec, context: Context) -> None:
-    torch.set_num_threads(context.threads)
-    model = (
-        Network.load(spec.trained) if spec.trained and not spec.extractors else _recogniser(spec)
-    )
-    network = spec.extractors[0].network if isinstance(model, Recogniser) else model.config
-    stream = next(iter(network.streams.values()))
-    footage = footage_of(spec.clips, stream, spec.probes)
-    facts = facts_of(spec.clips, stream.with_footage(footage), spec.held_out)
-    if isinstance(model, Recogniser):
-        facts["extractors"] = [
-            each.model_copy(update={"network": each.network.with_footage(footage)})
-            for each in model.config.extractors
-        ]
-    else:
-        facts["streams"] = network.with_footage(footage).streams
-    model.config = model.config.model_copy(update=facts)
-    (context.output / GRAPH).unlink(missing_ok=True)
-    model.save(context.output)
-    try:
-        add_graph(context.output, TorchModel(model, GraphConfig.read(context.output)))
-    except InputError as error:  # as with some custom backbones
-        print(f"warning: {error}. Only `motion-predict` runs it, with torch.")
+def _measure_clips(spec: PackSpec, network: NetworkConfig) -> tuple[Footage | None, dict[str, Any]]:
+    """Return the training clips' footage, and the fields of `training_facts`."""
+    stream = next(iter(network.streams.values()))  # all are framed alike
+    footage = training_footage(spec.clips, stream, spec.probes)
+    facts = training_facts(spec.clips, stream.with_footage(footage), spec.held_out)
+    return footage, facts
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """A self-contained model of frozen encoders, with a probe or CDTD on their features."""
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 
@@ -12,25 +14,29 @@ from models.networks.inputs import Inputs
 
 
 class Recogniser(PortableModel):
+    """The model of the kind `frozen_features`, from a clip's streams to its class."""
+
     config_class = RecogniserConfig
     config: RecogniserConfig
 
     def __init__(self, config: RecogniserConfig) -> None:
         super().__init__()
         self.config = config
-        self._encoders = [Encoder(each.network.architecture) for each in config.extractors]
-        self.encoders = nn.ModuleList(self._encoders)
-        width = sum(encoder.features for encoder in self._encoders)
-        cdtd = config.cdtd
-        self.head = Cdtd(cdtd) if cdtd else nn.Linear(width, len(config.classes))
+        encoders = [Encoder(extractor.network.architecture) for extractor in config.extractors]
+        self.encoders = nn.ModuleList(encoders)
+        width = sum(encoder.features for encoder in encoders)
+        self.head = Cdtd(config.cdtd) if config.cdtd else nn.Linear(width, len(config.classes))
 
     def forward(self, stored: Inputs) -> Tensor:
-        """Return the probabilities of the classes, [B, C], from whole stored clips."""
-        parts = [
-            step_features(encoder, each, {kind: stored[kind] for kind in each.network.streams})
-            for encoder, each in zip(self._encoders, self.config.extractors, strict=True)
-        ]
-        features = torch.cat(parts, dim=2).float()
+        """Return the probabilities of the classes, [B, classes], from whole stored clips."""
+        parts = []
+        for encoder, extractor in zip(self.encoders, self.config.extractors, strict=True):
+            inputs = {kind: stored[kind] for kind in extractor.network.streams}
+            parts.append(step_features(cast(Encoder, encoder), extractor, inputs))
+        features = torch.cat(parts, dim=2).float()  # [B, steps, width]
+
         if isinstance(self.head, Cdtd):
-            return self.head(features, torch.empty(0)).softmax(1)
-        return self.head(features.amax(1)).softmax(1)
+            logits = self.head(features, torch.empty(0))
+        else:
+            logits = self.head(features.amax(dim=1))
+        return logits.softmax(dim=1)

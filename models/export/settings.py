@@ -7,18 +7,23 @@ from models.cdtd.settings import CdtdConfig
 from models.features.settings import Extractor, FeatureSource
 from motion.core.clips import Clip
 from motion.core.settings import Settings
-from motion.predict.settings import ModelConfig
+from motion.predict.saved.settings import ModelConfig
 
-MOST_TIMED_CLIPS = 2000
+MAX_MEASURED_CLIPS = 2000
 
 
-def timed_clips(clips: list[Clip]) -> list[Clip]:
-    """Return the clips whose footage a model measures, with none of their columns."""
-    return [clip.unlabelled() for clip in clips[:MOST_TIMED_CLIPS]]
+def clips_to_measure(clips: list[Clip]) -> list[Clip]:
+    """Return the training clips whose footage a model measures, with none of their columns."""
+    return [clip.unlabelled() for clip in clips[:MAX_MEASURED_CLIPS]]
 
 
 class RecogniserConfig(ModelConfig):
-    """With no `cdtd`, the head is a linear map of each feature's largest value over time."""
+    """The `model.json` of frozen encoders with a head on their features.
+
+    Attributes:
+        extractors: The encoders, whose features are joined in this order.
+        cdtd: The head. If None, it is a linear map of each feature's largest value over time.
+    """
 
     format_1 = "format usual_seconds longest_seconds kind extractors classes cdtd"
 
@@ -29,9 +34,16 @@ class RecogniserConfig(ModelConfig):
 
 
 class PackSpec(Settings):
-    """A trained network; or `extractors`, with a trained CDTD or with a probe to fit on `source`.
+    """What the job `models.export.pack` saves: a network, or frozen encoders with a head.
 
-    The model keeps the lengths of some training `clips`, and a threshold from `held_out` scores.
+    Attributes:
+        trained: The folder of a trained network, or with `extractors`, of a trained CDTD head.
+        extractors: The frozen encoders. With no `trained` head, the job fits a probe.
+        source: Their features of the training clips.
+        classes: The training clips' labels, in order.
+        clips: The training clips whose rate, shape and length the model records.
+        held_out: Files of scores on held-out folds, which set the threshold for `unknown`.
+        probes: The file of what is known of the clips' videos, which may be gone.
     """
 
     trained: Path | None = None
@@ -40,9 +52,17 @@ class PackSpec(Settings):
     classes: list[str]
     clips: list[Clip]
     held_out: list[Path]
-    probes: Path | None = None  # what is known of the clips' videos
+    probes: Path | None = None
 
     @classmethod
-    def of(cls, clips: list[Clip], **model: Any) -> Self:
+    def for_clips(cls, clips: list[Clip], **fields: Any) -> Self:
+        """Return the spec of a model that was trained on these clips, with its other `fields`."""
         classes = sorted({clip.label for clip in clips})
-        return cls(classes=classes, clips=timed_clips(clips), **model)
+        return cls(classes=classes, clips=clips_to_measure(clips), **fields)
+
+    @classmethod  # DROP
+    def of(cls, clips: list[Clip], **fields: Any) -> Self:  # DROP
+        return cls.for_clips(clips, **fields)  # DROP
+
+
+timed_clips = clips_to_measure  # MOVED

@@ -1,156 +1,296 @@
-"""The `motion-predict` command."""
+"""`motion-predict`: name the actions in videos, pipes and cameras with a saved model."""
 
-import argparse
 import math
-import os
 import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Any, cast, get_args
 
-from motion.cli.arguments import Parser, count, print_any_text, share
-from motion.core.errors import InputError, one_line_errors
+import typer
+
+from motion.cli.arguments import parse_count, parse_share
+from motion.cli.options import MOTION_PANEL, choice_option
+from motion.cli.running import add_command, make_app, run_app
+from motion.core.errors import InputError
 from motion.core.flaws import summarise_flaws
 from motion.core.interrupts import interrupts_held
-from motion.core.messages import log, messages_on_stderr
-from motion.predict.printing import WRITERS, Prediction
+from motion.core.messages import log
+from motion.predict.formats.base import output_formats
+from motion.predict.results import MIN_WINDOW_SECONDS
 
 if TYPE_CHECKING:
-    from motion.predict.watcher import Scored
+    from motion.extraction.backends import BackendChoice
     from motion.video.sources.base import FrameSource
+
+EXAMPLES = [
+    "motion-predict out/model new/ --format csv",
+    "ffmpeg -i talk.mp4 -c copy -f mpegts - | motion-predict out/model - --events",
+    "motion-predict out/model --events --camera hall=rtsp://hall/stream",
+    "motion-predict --upgrade old/model",
+]
+
+WINDOWS_PANEL = "Windows and events"
+OUTPUT_PANEL = "Output"
+TORCH_PANEL = "With torch, in the full install"
+
+STDIN = "-"
 
 
 def run(argv: Sequence[str] | None) -> None:
-    print_any_text()
-    parser = _parser()
-    options = parser.parse_intermixed_args(argv)
-    if options.upgrade == bool(options.videos or options.camera):
-        parser.error("name a VIDEO, - or a --camera; or else give --upgrade and the MODEL alone")
-    if options.unknown_below is not None and not options.events:
-        parser.error("--unknown-below goes with --events")
-    with one_line_errors(), messages_on_stderr():
-        with interrupts_held():
-            from models.export.loading import upgrade
-
-        if options.upgrade:
-            print(upgrade(options.model, options.trust))
-        else:
-            _predict(options)
+    """Run `motion-predict` with these arguments, or else with those of the process."""
+    app = make_app()
+    add_command(app, predict, examples=EXAMPLES)
+    run_app(app, argv, "motion-predict")
 
 
-def _predict(options: argparse.Namespace) -> None:
-    from models.export.loading import scorer_of
-    from motion.predict.model import feeds_of
-    from motion.predict.watcher import Watcher
-    from motion.video.sources.files import FileSource
+def _backend_names() -> list[str]:
+    from motion.extraction.backends import BackendChoice
 
-    if options.videos.count("-") > 1:
-        raise InputError("- can be read only once. Give further pipes as <(COMMAND).")
-    feeds = feeds_of((feed for name in options.videos for feed in _feeds(name)), options.camera)
-    labels = [label.strip() for text in options.labels for label in text.split(",")]
-    if options.labels and (len(labels := list(dict.fromkeys(filter(None, labels)))) < 2):
-        raise InputError("--labels needs at least two classes, with commas between them")
-    scorer = scorer_of(options.model, labels, options.trust)
-    watcher, config = Watcher(scorer, options.window, options.stride, options.rate), scorer.config
-    least = config.unknown_below if options.unknown_below is None else options.unknown_below
-    rows = (
-        watcher.events(feeds, least)
-        if options.events
-        else (_best(each, config.classes, options.top) for each in watcher.windows(feeds))
+    return list(get_args(BackendChoice))
+
+
+def _format_names() -> list[str]:
+    return sorted(output_formats())
+
+
+def _parse_seconds(text: str) -> float:
+    problem = f"{text} is not a number of seconds from {MIN_WINDOW_SECONDS} up"
+    try:
+        seconds = float(text)
+    except ValueError:
+        raise typer.BadParameter(problem) from None
+    if not MIN_WINDOW_SECONDS <= seconds < math.inf:
+        raise typer.BadParameter(problem)
+    return seconds
+
+
+def _seconds_option(help_text: str) -> Any:
+    return typer.Option(
+        parser=_parse_seconds, metavar="SECONDS", help=help_text, rich_help_panel=WINDOWS_PANEL
     )
-    with _ending_in_order(watcher.stop, options.events or any(feed.live for feed in feeds)):
-        try:
-            WRITERS[options.format](rows, options.events)
-        except BrokenPipeError:  # as into `head`
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(128 + signal.SIGPIPE)
-        finally:
-            rows.close()
-    flaws = {feed.name: feed.flaws for feed in feeds if isinstance(feed, FileSource)}
-    for warning in summarise_flaws(flaws, len(flaws)):
-        log.warning(warning)
-    if failed := sum(feed.error is not None for feed in feeds):
-        raise InputError(f"{failed:,} clip(s) could not be read")
 
 
-def _feeds(name: str) -> "list[FrameSource]":
+def predict(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="MODEL", help="The folder of a saved model.")],
+    videos: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[VIDEO]...", help="A video, a folder of them, or - for a pipe."),
+    ] = None,
+    camera: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ADDRESS",
+            help="An rtsp:// address, or a device such as /dev/video0. Repeatable.",
+            rich_help_panel=MOTION_PANEL,
+        ),
+    ] = None,
+    rate: Annotated[
+        float | None,
+        typer.Option(
+            metavar="FPS",
+            help="The frame rate of footage that states none.",
+            rich_help_panel=MOTION_PANEL,
+        ),
+    ] = None,
+    backend: Annotated[
+        str,
+        choice_option(
+            _backend_names,
+            metavar="NAME",
+            help="What computes flow: numba, opencv, torch or auto.",
+            rich_help_panel=MOTION_PANEL,
+        ),
+    ] = "numba",
+    events: Annotated[
+        bool,
+        typer.Option(
+            "--events",
+            help="Join windows into events, with idle and unknown.",
+            rich_help_panel=WINDOWS_PANEL,
+        ),
+    ] = False,
+    unknown_below: Annotated[
+        float | None,
+        typer.Option(
+            parser=parse_share,
+            metavar="P",
+            help="An event less probable than this is unknown. Default: as the study set it.",
+            rich_help_panel=WINDOWS_PANEL,
+        ),
+    ] = None,
+    window: Annotated[
+        float | None,
+        _seconds_option("The length of a window. Default: a training clip's usual length."),
+    ] = None,
+    stride: Annotated[
+        float | None,
+        _seconds_option("From one window to the next. Default: a window, or a third for events."),
+    ] = None,
+    format: Annotated[
+        str,
+        choice_option(
+            _format_names,
+            metavar="NAME",
+            help=f"One of {', '.join(_format_names())}.",
+            rich_help_panel=OUTPUT_PANEL,
+        ),
+    ] = "text",
+    top: Annotated[
+        int,
+        typer.Option(
+            parser=parse_count,
+            metavar="N",
+            help="How many classes to print for each window.",
+            rich_help_panel=OUTPUT_PANEL,
+        ),
+    ] = 3,
+    labels: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="A,B",
+            help="Other classes for a text-aligned model to choose from. Repeatable.",
+            rich_help_panel=TORCH_PANEL,
+        ),
+    ] = None,
+    upgrade: Annotated[
+        bool,
+        typer.Option(
+            "--upgrade",
+            help="Only add the graph that runs MODEL without torch.",
+            rich_help_panel=TORCH_PANEL,
+        ),
+    ] = False,
+    trust: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODULE:FACTORY",
+            help="Allow a model's custom backbone to be imported.",
+            rich_help_panel=TORCH_PANEL,
+        ),
+    ] = None,
+) -> None:
+    """Name the actions in videos, pipes and cameras."""
+    names_a_source = bool(videos or camera)
+    if upgrade == names_a_source:
+        context.fail("name a VIDEO, - or a --camera; or else give --upgrade and the MODEL alone")
+    if unknown_below is not None and not events:
+        context.fail("--unknown-below goes with --events")
+    with interrupts_held():
+        from motion.extraction.backends import resolve_backend
+        from motion.predict.live.sources import gather_sources
+        from motion.predict.live.watcher import Watcher
+        from motion.predict.saved.loader import open_any_model, open_with_labels, upgrade_model
+        from motion.streams.extractor import Extractor
+
+    if upgrade:
+        upgrade_model(folder, trust)
+        print(f"{folder} runs without torch")
+        return
+
+    sources = gather_sources(_open_videos(videos or []), camera or [])
+    if labels:
+        model = open_with_labels(folder, _split_labels(labels), trust)
+    else:
+        model = open_any_model(folder, trust)
+    extractor = Extractor(model.streams, resolve_backend(cast("BackendChoice", backend)))
+    watcher = Watcher(model, extractor, sources, window=window, stride=stride, fps=rate)
+    output = output_formats()[format]()
+
+    if events:
+        with _stop_on_signal(watcher.stop), closing(watcher.events(unknown_below)) as found:
+            output.print_events(found)
+    else:
+        is_live = any(source.live for source in sources)
+        stopping = _stop_on_signal(watcher.stop) if is_live else nullcontext()
+        with stopping, closing(watcher.predictions(top)) as predictions:
+            output.print_predictions(predictions)
+    _report_flaws_and_failures(sources)
+
+
+def _open_videos(names: list[str]) -> "list[FrameSource]":
+    """Return the sources that the VIDEO arguments name, with one for each video of a folder."""
     from motion.video.sources.choose import source_for
-    from motion.video.sources.files import FileSource
+
+    if names.count(STDIN) > 1:
+        raise InputError("- can be read only once. Give further pipes as <(COMMAND).")
+    sources = []
+    for name in names:
+        if name == STDIN:
+            sources.append(_open_stdin())
+        elif Path(name).is_dir():
+            sources += _open_folder(Path(name))
+        elif "://" in name:  # a `Path` would lose a slash, and the message would show secrets
+            sources.append(source_for(name))
+        else:
+            sources.append(source_for(Path(name)))
+    return sources
+
+
+def _open_stdin() -> "FrameSource":
     from motion.video.sources.pipes import PipeSource
 
-    if name == "-":
-        if not sys.stdin or sys.stdin.isatty():
-            raise InputError(
-                "- reads a pipe, as in: ffmpeg -i VIDEO -f mpegts - | motion-predict …"
-            )
-        # Python cannot exit while a thread waits on a buffered file.
-        return [PipeSource(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), name)]
-    if not (path := Path(name)).is_dir():
-        return [source_for(name if "://" in name else path)]
+    if not sys.stdin or sys.stdin.isatty():
+        raise InputError("- reads a pipe, as in: ffmpeg -i VIDEO -f mpegts - | motion-predict …")
+    # Python cannot exit while a thread waits on a buffered file.
+    unbuffered = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+    return PipeSource(unbuffered, STDIN)
+
+
+def _open_folder(folder: Path) -> "list[FrameSource]":
     from motion.datasets.footage.search import scan
+    from motion.video.sources.files import FileSource
 
-    if not (found := [each for paths in scan(path).values() for each in paths]):
-        raise InputError(f"{path} holds no videos")
-    return list(map(FileSource.whole_file, found))
+    sources: list[FrameSource] = []
+    for paths in scan(folder).values():
+        sources += [FileSource.whole_file(path) for path in paths]
+    if not sources:
+        raise InputError(f"{folder} holds no videos")
+    return sources
 
 
-def _best(scored: "Scored", classes: list[str], most: int) -> Prediction:
-    scores = scored.probabilities
-    best = (-scores).argsort(kind="stable")[:most]
-    return Prediction(*scored[:3], [(classes[n], round(float(scores[n]), 6)) for n in best])
+def _split_labels(arguments: list[str]) -> list[str]:
+    """Return the classes that every `--labels` names, each once and in their order."""
+    names = [name.strip() for name in ",".join(arguments).split(",")]
+    labels = list(dict.fromkeys(name for name in names if name))
+    if len(labels) < 2:
+        raise InputError("--labels needs at least two classes, with commas between them")
+    return labels
 
 
 @contextmanager
-def _ending_in_order(stop: threading.Event, wanted: bool) -> Iterator[None]:
-    """Let a first Ctrl-C or SIGTERM end the sources, so that their open events are printed."""
+def _stop_on_signal(stop: threading.Event) -> Iterator[None]:
+    """Let a first Ctrl-C or SIGTERM set `stop`, so that the block can print its open events.
+
+    The program then ends with that signal's status. A second one kills it.
+    """
     caught = []
 
-    def end(number: int, _: object) -> None:
+    def handle(number: int, _frame: object) -> None:
         caught.append(number)
         signal.signal(number, signal.SIG_DFL)
         stop.set()
 
-    numbers = (signal.SIGINT, signal.SIGTERM) if wanted else ()
-    handlers = {number: signal.signal(number, end) for number in numbers}
+    previous = {number: signal.signal(number, handle) for number in (signal.SIGINT, signal.SIGTERM)}
     try:
         yield
     finally:
-        for number, handler in handlers.items():
+        for number, handler in previous.items():
             signal.signal(number, handler)
     if caught:
         sys.exit(128 + caught[0])
 
 
-def _seconds(text: str) -> float:
-    if not 0.05 <= float(text) < math.inf:
-        raise argparse.ArgumentTypeError(f"{text} is not a number of seconds from 0.05 up")
-    return float(text)
+def _report_flaws_and_failures(sources: "list[FrameSource]") -> None:
+    """Sum up the flaws of files, and fail if any source did. The watcher has logged the rest."""
+    from motion.video.sources.files import FileSource
 
-
-def _parser() -> argparse.ArgumentParser:
-    parser = Parser(
-        prog="motion-predict", description="Name the actions in videos, pipes and cameras."
-    )
-    add = parser.add_argument
-    add("model", type=Path, metavar="MODEL", help="the folder of a saved model")
-    add("videos", nargs="*", metavar="VIDEO", help="a video, a folder of them, or - for a pipe")
-    camera = "an rtsp:// address, or a device such as /dev/video0; repeatable"
-    add("--camera", action="append", default=[], metavar="ADDRESS", help=camera)
-    add("--events", action="store_true", help="join windows into events, with idle and unknown")
-    least = "an event less probable than this is unknown (default: as the study set it)"
-    add("--unknown-below", type=share, metavar="P", help=least)
-    add("--top", type=count, default=3, metavar="N", help="classes of a window (default: 3)")
-    add("--format", choices=WRITERS, default="text", help="default: text")
-    add(
-        "--window", type=_seconds, metavar="SECONDS", help="default: a training clip's usual length"
-    )
-    stride = "between windows (default: a window, or a third for events)"
-    add("--stride", type=_seconds, metavar="SECONDS", help=stride)
-    add("--rate", type=float, metavar="FPS", help="the frame rate of footage that states none")
-    add("--labels", action="append", default=[], metavar="A,B", help="other classes to choose from")
-    add("--trust", metavar="MODULE:FACTORY", help="allow a model's custom backbone to be imported")
-    add("--upgrade", action="store_true", help="only add the graph that runs MODEL without torch")
-    return parser
+    flaws = {source.name: source.flaws for source in sources if isinstance(source, FileSource)}
+    for warning in summarise_flaws(flaws, len(flaws)):
+        log.warning(warning)
+    n_failed = sum(source.error is not None for source in sources)
+    if n_failed:
+        raise InputError(f"{n_failed:,} clip(s) could not be read")

@@ -1,0 +1,149 @@
+"""`motion.load_model`, and what it returns."""
+
+import math
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from motion.core.errors import InputError, named_errors
+from motion.core.flaws import describe_flaw
+from motion.core.messages import log
+from motion.extraction.backends import BackendChoice, resolve_backend
+from motion.predict.live.sources import gather_sources
+from motion.predict.live.watcher import Watcher
+from motion.predict.results import MIN_WINDOW_SECONDS, Event
+from motion.predict.saved.base import SavedModel
+from motion.predict.saved.loader import open_model
+from motion.predict.windows.window import NOTHING_MOVES, read_as_one_window, score_window
+from motion.streams.extractor import Extractor
+from motion.video.sources.choose import source_for
+from motion.video.sources.files import FileSource
+
+
+def load_model(folder: str | os.PathLike[str], *, backend: BackendChoice = "numba") -> "Predictor":
+    """Load the model that a study saved. This runs no code of the folder.
+
+    Args:
+        folder: The model's.
+        backend: What computes Farnebäck's flow: `numba`, `opencv`, `torch` or `auto`. Only the last
+            two import torch.
+
+    Raises:
+        InputError: The folder holds no model that runs without torch, or the back end is missing.
+    """
+    model = open_model(Path(folder).expanduser())
+    return Predictor(model, Extractor(model.streams, resolve_backend(backend)))
+
+
+class Predictor:
+    """Names actions, through the extraction code and the recipe of a model's training.
+
+    Threads may share it.
+
+    Attributes:
+        classes: The labels that it chooses among.
+        unknown_below: The probability under which an event is `unknown`, if its study set one.
+    """
+
+    def __init__(self, model: SavedModel, extractor: Extractor) -> None:
+        self.classes = list(model.classes)
+        self.unknown_below = model.config.unknown_below
+        self._model = model
+        self._extractor = extractor
+
+    def predict(self, video_or_frames: Any, *, fps: float | None = None) -> dict[str, float]:
+        """Return each label's probability for one clip, the most probable first.
+
+        Args:
+            video_or_frames: A path, an open binary file, or uint8 frames: [H, W] grey or [H, W, 3]
+                RGB, in an array or any iterable.
+            fps: The rate of footage that states none.
+
+        Raises:
+            InputError: The clip cannot be read, or does not suit the model.
+        """
+        source = source_for(video_or_frames)
+        source.check = self._model.footage_check
+        framing = self._model.streams[0].at_source_rate(fps)
+        with named_errors(source.name):
+            window = read_as_one_window(source, self._extractor, framing)
+        scores = score_window(self._model, window)
+
+        if window.is_still:
+            warnings.warn(NOTHING_MOVES % source.name, stacklevel=2)
+        for flaw in sorted(scores.flaws):
+            warnings.warn(describe_flaw(flaw, source.name), stacklevel=2)
+        return dict(scores.ranked(self.classes))
+
+    def watch(
+        self,
+        *sources: Any,
+        camera: str | Iterable[str] | None = None,
+        fps: float | None = None,
+        window: float | None = None,
+        stride: float | None = None,
+        unknown_below: float | None = None,
+    ) -> Iterator[Event]:
+        """Yield the events of some sources, each as it ends. Stalls and drops are logged.
+
+        Args:
+            sources: Whatever `predict` takes. They may be endless.
+            camera: An RTSP address or a device, or several.
+            fps: The rate of footage that states none.
+            window: The seconds that are scored at a time. Default: a training clip's usual length.
+            stride: The seconds from one window to the next. Default: a third of a window.
+            unknown_below: A threshold in place of the study's. 0 turns `unknown` off.
+
+        Raises:
+            InputError: An argument is wrong, or a source has failed. In the latter case the other
+                sources go on, and this is raised once they have ended.
+        """
+        _check_seconds("window", window)
+        _check_seconds("stride", stride)
+        if unknown_below is None:
+            unknown_below = self.unknown_below
+        elif not 0 <= unknown_below <= 1:
+            raise InputError(f"unknown_below must be from 0 to 1, not {unknown_below}")
+
+        videos = [source_for(video) for video in sources]
+        all_sources = gather_sources(videos, _as_addresses(camera))
+        watcher = Watcher(
+            self._model, self._extractor, all_sources, window=window, stride=stride, fps=fps
+        )
+        return _events_then_failures(watcher, unknown_below)
+
+    def __repr__(self) -> str:
+        titles = " + ".join(stream.title for stream in self._model.streams)
+        return f"<motion model: {len(self.classes):,} classes, from {titles}>"
+
+
+def _check_seconds(name: str, seconds: float | None) -> None:
+    if seconds is not None and not MIN_WINDOW_SECONDS <= seconds < math.inf:
+        raise InputError(
+            f"{name} must be a number of seconds from {MIN_WINDOW_SECONDS} up, not {seconds}"
+        )
+
+
+def _as_addresses(camera: str | Iterable[str] | None) -> list[str]:
+    if camera is None:
+        return []
+    if isinstance(camera, str) or not isinstance(camera, Iterable):  # a device may be a `Path`
+        return [camera]
+    return list(camera)
+
+
+def _events_then_failures(watcher: Watcher, unknown_below: float | None) -> Iterator[Event]:
+    """Yield all events, then log the flaws of files, and raise the errors of failed sources."""
+    yield from watcher.events(unknown_below)
+    for source in watcher.sources:
+        if isinstance(source, FileSource):
+            for flaw in sorted(source.flaws):
+                log.warning("%s", describe_flaw(flaw, source.name))
+
+    failures = [(source.name, source.error) for source in watcher.sources if source.error]
+    if failures:
+        _, first_error = failures[0]
+        message = "; ".join(f"{name}: {error}" for name, error in failures)
+        raise InputError(message) from first_error.__cause__

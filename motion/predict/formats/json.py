@@ -1,0 +1,47 @@
+"""JSON, with an object for each window or event: in one array, or a line each."""
+
+import json
+import textwrap
+from collections.abc import Iterable
+from typing import Any
+
+from motion.predict.formats.base import OutputFormat
+from motion.predict.results import Event, Prediction
+
+
+class JsonLines(OutputFormat):
+    """An object on each line."""
+
+    name = "jsonl"
+
+    def print_predictions(self, predictions: Iterable[Prediction]) -> None:
+        self._print_objects(_to_object(prediction) for prediction in predictions)
+
+    def print_events(self, events: Iterable[Event]) -> None:
+        self._print_objects(event._asdict() for event in events)
+
+    def _print_objects(self, objects: Iterable[dict[str, Any]]) -> None:
+        for values in objects:
+            print(json.dumps(values), flush=True)
+
+
+class JsonArray(JsonLines):
+    """The same objects in one array, which is closed even if the command is interrupted."""
+
+    name = "json"
+
+    def _print_objects(self, objects: Iterable[dict[str, Any]]) -> None:
+        is_empty = True
+        try:
+            for values in objects:
+                separator = "[\n" if is_empty else ",\n"
+                text = textwrap.indent(json.dumps(values, indent=1), " ")
+                print(separator + text, end="", flush=True)
+                is_empty = False
+        finally:
+            print("[]" if is_empty else "\n]")
+
+
+def _to_object(prediction: Prediction) -> dict[str, Any]:
+    top = [{"label": label, "score": score} for label, score in prediction.top]
+    return prediction._asdict() | {"top": top}

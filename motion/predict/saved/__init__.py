@@ -1,0 +1,12 @@
+"""A saved model: a folder with `model.json` and `model.safetensors`.
+
+- `settings.py` names the folder's files, and has what every kind of model records.
+- `base.py` has `SavedModel`, the one interface that the rest of prediction uses.
+- `descriptors.py` runs a descriptors model on our own kernels.
+- `graph.py` runs a model that was trained with torch as its ONNX graph.
+- `torch_model.py` is the interface for running such a model with torch, which `models.export` does.
+- `loader.py` opens a folder. It alone asks which kind of model that holds.
+
+To add a kind that needs no torch, subclass `NativeModel` in a new file, give it a `ModelConfig`
+with a new `kind`, and enter it in the loader's `NATIVE_MODELS`.
+"""
