@@ -21,45 +21,73 @@ from motion.video.pixels.convert import with_raw_values
 from motion.video.sources.files import FileSource
 
 THRESHOLD = 0.2
-EVENT = np.dtype([("x", "u2"), ("y", "u2"), ("t", "i8"), ("p", "i1")])
+CAMERA_EVENT = np.dtype([("x", "u2"), ("y", "u2"), ("t", "i8"), ("p", "i1")])
 
 
 def simulate(pictures: Iterable[Picture], threshold: float) -> dict[str, np.ndarray]:
-    """Return the events, with times in microseconds, and the sensor's height and width."""
-    parts, fired_at, before, then = [], None, np.empty(0), 0.0
+    """Return the camera events, with times in microseconds, and the sensor's height and width."""
+    batches = [np.empty(0, CAMERA_EVENT)]
+    last_fired = None  # each pixel's log brightness when it last fired
+    previous = np.empty(0)
+    previous_time = 0.0
     for picture in pictures:
-        log = np.log1p(np.asarray(with_raw_values(picture, colour=False).frame), dtype=float)
-        fired_at = log.copy() if fired_at is None else fired_at
-        while len((places := np.nonzero(np.abs(log - fired_at) >= threshold))[0]):
-            signs = np.sign(log[places] - fired_at[places])
-            fired_at[places] += signs * threshold
-            share = (fired_at[places] - before[places]) / (log[places] - before[places])
-            times = 1e6 * (then + share * (picture.time - then))
-            parts.append(np.rec.fromarrays([places[1], places[0], times, signs], dtype=EVENT))
-        before, then = log, picture.time
-    events = np.concatenate([np.empty(0, EVENT), *parts])
-    height, width = map(np.array, before.shape)
-    return {"events": events[np.argsort(events["t"])], "height": height, "width": width}
+        grey = np.asarray(with_raw_values(picture, colour=False).frame)
+        current = np.log1p(grey, dtype=float)
+        if last_fired is None:
+            last_fired = current.copy()
+        while True:  # a pixel may fire several times between two frames
+            rows, columns = np.nonzero(np.abs(current - last_fired) >= threshold)
+            if len(rows) == 0:
+                break
+            firing = (rows, columns)
+            signs = np.sign(current[firing] - last_fired[firing])
+            last_fired[firing] += signs * threshold
+            share = (last_fired[firing] - previous[firing]) / (current[firing] - previous[firing])
+            times = 1e6 * (previous_time + share * (picture.time - previous_time))
+            batches.append(np.rec.fromarrays([columns, rows, times, signs], dtype=CAMERA_EVENT))
+        previous = current
+        previous_time = picture.time
+
+    camera_events = np.concatenate(batches)
+    height, width = previous.shape
+    return {
+        "events": camera_events[np.argsort(camera_events["t"])],
+        "height": np.array(height),
+        "width": np.array(width),
+    }
+
+
+def write_table(path: Path, rows: list[dict[str, str]]) -> None:
+    """Write a clip table that has every column of any row."""
+    columns: dict[str, str] = {}
+    for row in rows:
+        columns |= row
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(columns))
+        writer.writeheader()
+        writer.writerows(rows)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Simulate events from videos.")
+    """Write a recording for each clip of a table, and a table of them."""
+    parser = argparse.ArgumentParser(description="Simulate an event camera on videos.")
     parser.add_argument("table", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--threshold", type=float, default=THRESHOLD)
-    options, rows = parser.parse_args(), []
-    table = read_path(options.table)
-    for clip in table.clips:
-        path = options.folder / f"{clip.id}.npz"
+    options = parser.parse_args()
+
+    rows = []
+    for clip in read_path(options.table).clips:
+        name = f"{clip.id}.npz"
+        path = options.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         arrays = simulate(FileSource(clip).decode(Framing()), options.threshold)
         np.savez_compressed(path, allow_pickle=False, **arrays)
-        split = {"split": clip.splits[0]} if clip.splits else {}
-        rows.append({"path": f"{clip.id}.npz", "label": clip.label, **split, **clip.attributes})
-    with (options.folder / "clips.csv").open("w", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
-        writer.writeheader()
-        writer.writerows(rows)
+        row = {"path": name, "label": clip.label}
+        if clip.splits:
+            row["split"] = clip.splits[0]
+        rows.append({**row, **clip.attributes})
+    write_table(options.folder / "clips.csv", rows)
 
 
 if __name__ == "__main__":

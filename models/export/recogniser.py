@@ -31,7 +31,7 @@ class Recogniser(PortableModel):
         """Return the probabilities of the classes, [B, classes], from whole stored clips."""
         parts = []
         for encoder, extractor in zip(self.encoders, self.config.extractors, strict=True):
-            inputs = {kind: stored[kind] for kind in extractor.network.streams}
+            inputs: Inputs = {kind: stored[kind] for kind in extractor.network.streams}
             parts.append(step_features(cast(Encoder, encoder), extractor, inputs))
         features = torch.cat(parts, dim=2).float()  # [B, steps, width]
 

@@ -78,7 +78,7 @@ def predict(
     folder: Annotated[Path, typer.Argument(metavar="MODEL", help="The folder of a saved model.")],
     videos: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[VIDEO]...", help="A video, a folder of them, or - for a pipe."),
+        typer.Argument(metavar="VIDEO", help="A video, a folder of them, or - for a pipe."),
     ] = None,
     camera: Annotated[
         list[str] | None,

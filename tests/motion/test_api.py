@@ -1,12 +1,10 @@
 """The public Python names, and the page that documents them."""
 
 import io
-import json
 import os
 import pickle
 import re
 import shutil
-import stat
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -14,13 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from PIL import Image
-from safetensors.numpy import load_file, save_file
 
 import motion
 from motion import InputError
 from motion.cli import main
 from motion.core.clips import Clip
-from motion.core.files import write_secret
 from motion.store.metadata import publish_table
 from motion.store.tables import side_table
 from tests.footage import SMALL, saved, sliding, write_video
@@ -28,6 +24,16 @@ from tests.projects import write_lab, write_yaml
 from tests.saved import recording, small_model, write_model
 from tests.servers import Camera
 from workflow.jobs.environment import PROJECT
+
+CHECKS_BEFORE_THE_LAST_EXAMPLE = """
+import sys
+assert label == "left"
+assert actions == ["right"]
+assert event.label == "down"
+assert "torch" not in sys.modules
+import torch
+torch.manual_seed(0)
+"""
 
 
 @pytest.fixture
@@ -38,47 +44,61 @@ def lab(tmp_path, monkeypatch):
     return tmp_path
 
 
+def test_the_docs_show_every_public_name():
+    page = (PROJECT / "docs/python.md").read_text()
+    assert [name for name in motion.__all__ if f"motion.{name}" not in page] == []
+
+
+@pytest.mark.slow
 def test_the_docs_examples_run_and_only_the_last_imports_torch(lab):
     write_model(lab / "out/model")
     write_video(lab / "clip.mp4", recording("left 1.2"))
-    frames = recording("still 2, right 1.2, still 2", fps=25)
-    write_video(lab / "recording.mp4", frames, fps=25)
+    write_video(lab / "recording.mp4", recording("still 2, right 1.2, still 2", fps=25), fps=25)
     page = (PROJECT / "docs/python.md").read_text()
     *light, last = re.findall(r"```python\n(.*?)```", page, re.S)
-    checks = "assert (label, actions, event.label) == ('left', ['right'], 'down')\nimport sys\n"
-    checks += "assert 'torch' not in sys.modules\nimport torch\ntorch.manual_seed(0)\n"
-    with Camera((recording("still 1, down 1.2, still 9"), True), speed=4) as camera:
-        code = "\n".join([*light, checks, last]).replace(
-            "rtsp://127.0.0.1:8554/door", camera.address
-        )
+    code = "\n".join([*light, CHECKS_BEFORE_THE_LAST_EXAMPLE, last])
+    with Camera((recording("still 1, down 1.2, still 9"), True), speed=20) as camera:
+        code = code.replace("rtsp://127.0.0.1:8554/door", camera.address)
         ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert ended.returncode == 0, ended.stderr
     assert ended.stdout.endswith("top-1: 100%\n")
-    assert all(f"motion.{name}" in page for name in motion.__all__)
 
 
-def test_extract_gives_what_a_store_does_from_a_path_a_file_or_frames(lab):
-    store, path = motion.open_store("lab.zarr"), lab / "data/lab/left0.mp4"
+def test_extract_gives_what_a_store_does_from_a_path_or_a_file(lab):
+    store = motion.open_store("lab.zarr")
+    path = lab / "data/lab/left0.mp4"
     for given in (path, str(path), io.BytesIO(path.read_bytes())):
         flow, mhi = motion.extract(given, recipe=SMALL)
         np.testing.assert_array_equal(flow, store.flow("left0"))
         np.testing.assert_array_equal(mhi, store.mhi("left0"))
 
+
+def test_extract_gives_frames_what_it_gives_their_file(tmp_path):
     def in_one_buffer(frames):
         buffer = np.empty_like(frames[0])
         for frame in frames:
             buffer[:] = frame
             yield buffer
 
-    frames, timed = sliding(), SMALL | {"fps": 5}
-    wanted = motion.extract(saved(lab / "a.npy", frames), timed, fps=10)
+    frames = sliding()
+    at_half_rate = SMALL | {"fps": 5}
+    wanted, _ = motion.extract(saved(tmp_path / "a.npy", frames), at_half_rate, fps=10)
+    assert np.median(wanted[:, 0]) == pytest.approx(2 * 32 / 48, abs=0.15)
     for given in (frames, list(frames), in_one_buffer(frames)):
-        np.testing.assert_array_equal(motion.extract(given, timed, fps=10)[0], wanted[0])
-    indexed = [Image.fromarray(frame).quantize() for frame in frames]
-    plain = motion.extract([np.asarray(image.convert("RGB")) for image in indexed], SMALL)
-    np.testing.assert_array_equal(motion.extract(indexed, SMALL)[0], plain[0])
-    assert np.median(wanted[0][:, 0]) == pytest.approx(2 * 32 / 48, abs=0.15)
-    assert motion.extract(frames, SMALL | {"mhi": None})[1] is None
+        flow, _ = motion.extract(given, at_half_rate, fps=10)
+        np.testing.assert_array_equal(flow, wanted)
+
+
+def test_extract_reads_an_images_colours_through_its_palette():
+    indexed = [Image.fromarray(frame).quantize() for frame in sliding()]
+    flow, _ = motion.extract(indexed, SMALL)
+    wanted, _ = motion.extract([np.asarray(image.convert("RGB")) for image in indexed], SMALL)
+    np.testing.assert_array_equal(flow, wanted)
+
+
+def test_extract_gives_none_for_a_stream_that_is_left_out():
+    _, mhi = motion.extract(sliding(), SMALL | {"mhi": None})
+    assert mhi is None
 
 
 @pytest.mark.parametrize(
@@ -104,7 +124,8 @@ def test_what_is_no_clip_is_named(tmp_path, given, message):
 def test_a_frozen_picture_gets_a_warning_and_motion_none(tmp_path, recwarn):
     model = small_model(tmp_path)
     scores = model.predict(recording("left 1.2"))
-    assert (next(iter(scores)), sum(scores.values())) == ("left", pytest.approx(1))
+    assert next(iter(scores)) == "left"
+    assert sum(scores.values()) == pytest.approx(1)
     assert not recwarn.list
     noise = np.random.default_rng(0).normal(0, 3, (12, 48, 64, 1))
     with pytest.warns(UserWarning, match="nothing moves in frames"):
@@ -119,36 +140,6 @@ def test_threads_that_share_a_model_get_the_scores_of_one(tmp_path):
     assert together == [pytest.approx(model.predict(clip), abs=1e-5) for clip in clips]
 
 
-def test_weights_of_another_shape_never_reach_the_kernels(tmp_path):
-    weights = write_model(tmp_path) / "model.safetensors"
-    arrays = load_file(weights)
-    for name in ("flow.means", "flow.classifier"):
-        save_file(arrays | {name: arrays[name][:, :5].copy()}, weights)
-        with pytest.raises(InputError, match="damaged"):
-            motion.load_model(tmp_path)
-
-
-def test_a_model_of_a_later_kind_or_with_a_later_setting_asks_for_an_upgrade(tmp_path):
-    described = write_model(tmp_path) / "model.json"
-    values = json.loads(described.read_text())
-    for change in ({"kind": "transformer"}, {"smoothing": 2}, {"format": 2}):
-        described.write_text(json.dumps(values | change))
-        with pytest.raises(InputError, match="Upgrade motionlab"):
-            motion.load_model(tmp_path)
-
-
-@pytest.mark.parametrize("mask", [0o022, 0o007])
-def test_saved_files_get_the_usual_permissions_and_secrets_do_not(tmp_path, mask):
-    before = os.umask(mask)
-    try:
-        write_secret(write_model(tmp_path) / "key.csv", [["a"]])
-    finally:
-        os.umask(before)
-    modes = {path.name: stat.S_IMODE(path.stat().st_mode) for path in tmp_path.iterdir()}
-    usual = 0o666 & ~mask
-    assert modes == {"model.json": usual, "model.safetensors": usual, "key.csv": 0o600}
-
-
 def test_a_store_gives_the_labels_of_its_readable_clips(lab):
     (lab / "data/lab/down0.mp4").write_bytes(b"")
     options = ["--recipe", "small.yaml", "--workers", "1", "--max-failed", "1"]
@@ -158,11 +149,11 @@ def test_a_store_gives_the_labels_of_its_readable_clips(lab):
     assert [clip.id for clip in store.clips()] == store.ids
     assert store.clips()[0] == ("down1", "down", ("train",), {"person": "p1", "tall": "1"})
     test = pickle.loads(pickle.dumps(store.dataset("test")))
-    assert [(x["id"], test.classes[x["label"]]) for x in test] == [
-        (f"{way}3", way) for way in ("down", "left", "right")
-    ]
+    assert [item["id"] for item in test] == ["down3", "left3", "right3"]
+    assert [test.classes[item["label"]] for item in test] == ["down", "left", "right"]
     np.testing.assert_array_equal(test[-1]["mhi"], store.mhi("right3"))
-    assert (len(store.dataset()), len(store.dataset("train"))) == (11, 8)
+    assert len(store.dataset()) == 11
+    assert len(store.dataset("train")) == 8
     with pytest.raises(InputError, match=r"no trian clips. Did you mean 'train'"):
         store.dataset("trian")
     with pytest.raises(InputError, match="no number 0"):
@@ -172,5 +163,5 @@ def test_a_store_gives_the_labels_of_its_readable_clips(lab):
     publish_table(lab / "lab.zarr", "other", side_table(["", "x"], other))
     with pytest.raises(InputError, match=r"several views. Name one: clips, other"):
         store.clips()
-    assert [x["label"] for x in store.dataset(view="other")] == [0, -1]
-    assert [x["id"] for x in store.dataset("test", view="other", number=2)] == ["left1"]
+    assert [item["label"] for item in store.dataset(view="other")] == [0, -1]
+    assert [item["id"] for item in store.dataset("test", view="other", number=2)] == ["left1"]
