@@ -28,7 +28,7 @@ def simulate(pictures: Iterable[Picture], threshold: float) -> dict[str, np.ndar
     """Return the camera events, with times in microseconds, and the sensor's height and width."""
     batches = [np.empty(0, CAMERA_EVENT)]
     last_fired = None  # each pixel's log brightness when it last fired
-    previous = np.empty(0)
+    previous = np.empty((0, 0))
     previous_time = 0.0
     for picture in pictures:
         grey = np.asarray(with_raw_values(picture, colour=False).frame)

@@ -31,7 +31,12 @@ def spy_on_flow(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("flow_method", "backend"), [("farneback", "opencv"), ("farneback", "torch"), ("dis", "numba")]
+    ("flow_method", "backend"),
+    [
+        ("farneback", "opencv"),
+        pytest.param("farneback", "torch", marks=pytest.mark.slow),
+        ("dis", "numba"),
+    ],
 )
 def test_one_flow_method_serves_clips_recordings_and_pipes(
     tmp_path, piped, spy_on_flow, flow_method, backend

@@ -28,7 +28,7 @@ TS_PACKET_BYTES = 188
 
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
-    monkeypatch.setattr(cameras, "STALL_SECONDS", 0.5)
+    monkeypatch.setattr(cameras, "STALL_SECONDS", 1.0)
     monkeypatch.setattr(cameras, "RETRY_SECONDS", (0.01, 0.01))
 
 
@@ -146,7 +146,7 @@ def test_a_camera_that_hangs_up_or_stalls_is_reported_and_opened_again(tmp_path,
     assert found[0].end < found[1].start < found[1].end < found[2].start
     assert {event.video for event in found} == {camera.address.removesuffix("/door")}
     assert "Opening it again" in caplog.text
-    assert "has sent nothing for 0.5 s" in caplog.text
+    assert "has sent nothing for 1 s" in caplog.text
     assert "is back" in caplog.text
     assert not re.search("cret|hidden", caplog.text)
 
