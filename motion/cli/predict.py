@@ -19,7 +19,7 @@ from motion.core.flaws import summarise_flaws
 from motion.core.interrupts import interrupts_held
 from motion.core.messages import log
 from motion.predict.formats.base import output_formats
-from motion.predict.results import MIN_WINDOW_SECONDS
+from motion.predict.windows.spacing import MIN_WINDOW_SECONDS
 
 if TYPE_CHECKING:
     from motion.extraction.backends import BackendChoice

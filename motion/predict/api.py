@@ -13,9 +13,10 @@ from motion.core.messages import log
 from motion.extraction.backends import BackendChoice, resolve_backend
 from motion.predict.live.sources import gather_sources
 from motion.predict.live.watcher import Watcher
-from motion.predict.results import MIN_WINDOW_SECONDS, Event
+from motion.predict.results import Event
 from motion.predict.saved.base import SavedModel
 from motion.predict.saved.loader import open_model
+from motion.predict.windows.spacing import MIN_WINDOW_SECONDS
 from motion.predict.windows.window import NOTHING_MOVES, read_as_one_window, score_window
 from motion.streams.extractor import Extractor
 from motion.video.sources.choose import source_for

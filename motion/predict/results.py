@@ -5,7 +5,6 @@ from typing import NamedTuple
 IDLE = "idle"  # the label of a time in which nothing moves
 UNKNOWN = "unknown"  # the label of motion for which no class is probable enough
 
-MIN_WINDOW_SECONDS = 0.05  # that a user may ask for, as a window or as a stride
 TIME_DECIMALS = 3
 SCORE_DECIMALS = 6
 

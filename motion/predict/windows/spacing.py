@@ -1,11 +1,13 @@
 """How long a model's windows are, and how far apart. All times are in seconds."""
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from motion.predict.saved.settings import ModelConfig
+if TYPE_CHECKING:  # the command reads this module before it shows its help
+    from motion.predict.saved.settings import ModelConfig
 
-DEFAULT_WINDOW = 10.0  # for a model that does not know how long its training clips were
+MIN_WINDOW_SECONDS = 0.05  # that a user may ask for, as a window or as a stride
+DEFAULT_WINDOW_SECONDS = 10.0  # for a model that does not know how long its training clips were
 MAX_UNCUT_WINDOWS = 3  # that a video may last and get one answer, however long a training clip was
 MAX_UNCUT_BOUT_WINDOWS = 2  # the same for a bout of motion
 BOUT_STRIDES_PER_WINDOW = 3
@@ -35,7 +37,9 @@ class WindowSpacing(NamedTuple):
         return [*regular, seconds - self.window]
 
 
-def video_spacing(config: ModelConfig, window: float | None, stride: float | None) -> WindowSpacing:
+def video_spacing(
+    config: "ModelConfig", window: float | None, stride: float | None
+) -> WindowSpacing:
     """Return the spacing for walking a whole video. `window` and `stride` are the user's, or None.
 
     By default, a video is cut if it is longer than every training clip, or far longer than most.
@@ -46,12 +50,14 @@ def video_spacing(config: ModelConfig, window: float | None, stride: float | Non
         window = config.usual_seconds
         max_uncut = min(config.longest_seconds or math.inf, MAX_UNCUT_WINDOWS * window)
     else:
-        window = DEFAULT_WINDOW
+        window = DEFAULT_WINDOW_SECONDS
         max_uncut = window
     return WindowSpacing(window, stride or window, max_uncut)
 
 
-def bout_spacing(config: ModelConfig, window: float | None, stride: float | None) -> WindowSpacing:
+def bout_spacing(
+    config: "ModelConfig", window: float | None, stride: float | None
+) -> WindowSpacing:
     """Return the spacing inside a bout of motion, whose windows overlap by default."""
     video = video_spacing(config, window, stride)
     return WindowSpacing(
