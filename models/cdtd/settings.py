@@ -9,7 +9,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 from models.features.settings import BackboneTraining, FeatureSource, Problem
 from models.training.settings import Share, Training
 from motion.core.settings import Recorded, Settings
-from motion.predict.settings import ModelConfig
+from motion.predict.saved.settings import ModelConfig
 
 # `ce` is an MLP of all frames' latents, and `nce` maps each frame's latents to the classes' texts.
 # `linear_u` is the linear probe on a clip's mean feature, joined with its mean z^u.

@@ -7,7 +7,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
 from motion.core.files import atomic, write_text
-from motion.predict.settings import MODEL_CONFIG, WEIGHTS, ModelConfig
+from motion.predict.saved.settings import MODEL_CONFIG, WEIGHTS, ModelConfig
 
 
 def save_weights(module: nn.Module, path: Path) -> None:

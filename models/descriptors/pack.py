@@ -5,14 +5,14 @@ from threadpoolctl import threadpool_limits
 
 from models.descriptors.classify import fit_target
 from models.descriptors.settings import SaveSpec
-from models.export.facts import facts_of, footage_of
+from models.export.facts import training_facts, training_footage
 from models.features.files import Features
 from motion.core.job import Context, run_job
 from motion.core.scores import LABEL
 from motion.descriptors import VERSION
 from motion.descriptors.fisher import Vocabulary
-from motion.predict.descriptors import DescriptorsModel
-from motion.predict.settings import GRAPH, DescriptorsConfig
+from motion.predict.saved.descriptors import DescriptorsConfig, DescriptorsModel
+from motion.predict.saved.settings import GRAPH
 
 
 def main(spec: SaveSpec, context: Context) -> None:
@@ -21,9 +21,9 @@ def main(spec: SaveSpec, context: Context) -> None:
     with threadpool_limits(context.threads):
         classes, ridge = fit_target(train, LABEL, spec.group)
 
-    footage = footage_of(spec.clips, spec.streams[0], spec.probes)
+    footage = training_footage(spec.clips, spec.streams[0], spec.probes)
     streams = [stream.with_footage(footage) for stream in spec.streams]
-    facts = facts_of(spec.clips, streams[0], spec.held_out)
+    facts = training_facts(spec.clips, streams[0], spec.held_out)
     config = DescriptorsConfig(version=VERSION, streams=streams, classes=classes, **facts)
 
     vocabularies = [Vocabulary(**load_file(path)) for path in spec.vocabularies]

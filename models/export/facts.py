@@ -70,7 +70,3 @@ def _clip_lengths(clips: list[Clip], framing: Framing) -> dict[str, float]:
     if not lengths:
         return {}
     return {"usual_seconds": statistics.median(lengths), "longest_seconds": max(lengths)}
-
-
-footage_of = training_footage  # MOVED
-facts_of = training_facts  # MOVED

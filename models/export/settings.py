@@ -63,6 +63,3 @@ class PackSpec(Settings):
     @classmethod  # DROP
     def of(cls, clips: list[Clip], **fields: Any) -> Self:  # DROP
         return cls.for_clips(clips, **fields)  # DROP
-
-
-timed_clips = clips_to_measure  # MOVED

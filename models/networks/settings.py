@@ -7,7 +7,7 @@ from pydantic import PositiveInt
 from models.backbones.settings import Architecture
 from models.text.settings import TextEncoder
 from motion.core.settings import Settings, describe_difference
-from motion.predict.settings import ModelConfig
+from motion.predict.saved.settings import ModelConfig
 from motion.streams.base import Size
 from motion.streams.kinds import Kind, Stream
 from motion.video.framing import Footage

@@ -3,15 +3,10 @@
 Typer hands a parser the option's default too, which need not be text.
 """
 
-import argparse  # DROP
-import typing  # DROP
 from pathlib import Path
 from typing import NamedTuple
 
 import typer
-
-from motion.cli.output import escape_unprintable_text as print_any_text  # noqa  # fmt: skip  # DROP
-from motion.core.addresses import censor  # DROP
 
 
 class Assignment(NamedTuple):
@@ -56,22 +51,3 @@ def parse_assignment(text: str) -> Assignment:
     if not assignment.name or not assignment.value:
         raise typer.BadParameter(f"{text} is not a name and a value, such as person=p07")
     return assignment
-
-
-class Parser(argparse.ArgumentParser):  # DROP
-    def error(self, message: str) -> typing.NoReturn:  # DROP
-        super().error(censor(message))  # DROP
-
-
-def share(text: str) -> float:  # DROP
-    try:  # DROP
-        return parse_share(text)  # DROP
-    except typer.BadParameter as error:  # DROP
-        raise argparse.ArgumentTypeError(error.message) from None  # DROP
-
-
-def count(text: str) -> int:  # DROP
-    try:  # DROP
-        return parse_count(text)  # DROP
-    except typer.BadParameter as error:  # DROP
-        raise argparse.ArgumentTypeError(error.message) from None  # DROP

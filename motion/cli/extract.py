@@ -1,7 +1,7 @@
 """`motion extract`: bring a store up to date with a folder or a clip table."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast, get_args
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
@@ -12,6 +12,7 @@ from motion.cli.options import (
     KeepValuesOption,
     SensorOption,
     StrengthOption,
+    backend_names,
     choice_option,
     recipe_option,
 )
@@ -32,12 +33,6 @@ EXAMPLES = [
 ]
 
 UPDATE_PANEL = "A store that has clips already"
-
-
-def _backend_names() -> list[str]:
-    from motion.extraction.backends import BackendChoice
-
-    return list(get_args(BackendChoice))
 
 
 def extract(
@@ -66,7 +61,7 @@ def extract(
     backend: Annotated[
         str,
         choice_option(
-            _backend_names, metavar="NAME", help="What computes flow: auto, numba, torch or opencv."
+            backend_names, metavar="NAME", help="What computes flow: auto, numba, torch or opencv."
         ),
     ] = "auto",
     max_failed: Annotated[

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 
@@ -25,6 +25,13 @@ def sensor_names() -> list[str]:
     from motion.video.sensors.base import sensors
 
     return list(sensors())
+
+
+def backend_names() -> list[str]:
+    """Return the values that `--backend` takes."""
+    from motion.extraction.backends import BackendChoice
+
+    return list(get_args(BackendChoice))
 
 
 def choice_option(list_choices: Callable[[], list[str]], **settings: Any) -> Any:

@@ -7,12 +7,12 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast, get_args
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
 from motion.cli.arguments import parse_count, parse_share
-from motion.cli.options import MOTION_PANEL, choice_option
+from motion.cli.options import MOTION_PANEL, backend_names, choice_option
 from motion.cli.running import add_command, make_app, run_app
 from motion.core.errors import InputError
 from motion.core.flaws import summarise_flaws
@@ -44,12 +44,6 @@ def run(argv: Sequence[str] | None) -> None:
     app = make_app()
     add_command(app, predict, examples=EXAMPLES)
     run_app(app, argv, "motion-predict")
-
-
-def _backend_names() -> list[str]:
-    from motion.extraction.backends import BackendChoice
-
-    return list(get_args(BackendChoice))
 
 
 def _format_names() -> list[str]:
@@ -99,7 +93,7 @@ def predict(
     backend: Annotated[
         str,
         choice_option(
-            _backend_names,
+            backend_names,
             metavar="NAME",
             help="What computes flow: numba, opencv, torch or auto.",
             rich_help_panel=MOTION_PANEL,

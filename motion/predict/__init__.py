@@ -10,5 +10,3 @@ Each part imports only those below it:
 - `formats/` has a file for each output format of `motion-predict`.
 - `results.py` has what comes out: a window's `Prediction`, and an `Event`.
 """
-
-from motion.predict.live import blanks  # noqa  # fmt: skip  # MOVED

@@ -10,7 +10,7 @@ from motion.core.clips import is_binary
 from motion.core.errors import InputError
 from motion.core.files import read_json, write_text
 from motion.core.layout import RUNS, JobName
-from motion.predict.settings import MODEL_CONFIG, UNRECORDED
+from motion.predict.saved.settings import MODEL_CONFIG, UNRECORDED
 from motion.workdir.lineage import Lineage
 
 CHECKPOINT = "checkpoint.pt"

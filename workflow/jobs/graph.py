@@ -20,7 +20,7 @@ from motion.core.layout import (
     SPECS,
 )
 from motion.core.settings import Recorded, Settings
-from motion.predict.settings import WEIGHTS
+from motion.predict.saved.settings import WEIGHTS
 from workflow.jobs.digests import code_digest
 from workflow.jobs.patterns import RULES, TARGETS
 from workflow.jobs.plan_file import PlanFile

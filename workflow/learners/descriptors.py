@@ -4,7 +4,7 @@ from pathlib import Path
 
 from models.audit.settings import Cue, View
 from models.descriptors.settings import SaveSpec, ScoresSpec, VectorsSpec, VocabularySpec
-from models.export.settings import timed_clips
+from models.export.settings import clips_to_measure
 from models.features.settings import FeatureSource
 from motion.core.files import digest
 from motion.datasets.benchmarks.selection import Selection
@@ -51,7 +51,7 @@ class DescriptorsLearner(Learner):
             vocabularies=list(vocabularies.values()),
             held_out=held_out,
             probes=VIDEO_PROBES,
-            clips=timed_clips(fit.data.clips.clips),
+            clips=clips_to_measure(fit.data.clips.clips),
         )
         return self.graph.add("pack", study, "models.descriptors.pack", spec)
 

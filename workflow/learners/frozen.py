@@ -149,7 +149,7 @@ class FrozenFeaturesLearner(Learner):
         """
         if self.encoder.files:
             raise self.cannot("be saved without the encoder of its imported features")
-        spec = PackSpec.of(
+        spec = PackSpec.for_clips(
             clips.clips,
             source=self.features(clips, LABEL),
             extractors=self._extractors(),

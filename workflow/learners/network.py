@@ -28,7 +28,7 @@ from motion.core.files import digest
 from motion.core.scores import LABEL
 from motion.datasets.benchmarks.selection import Selection
 from motion.datasets.table import ClipTable
-from motion.predict.settings import MODEL_CONFIG, WEIGHTS
+from motion.predict.saved.settings import MODEL_CONFIG, WEIGHTS
 from motion.streams.kinds import STREAM_SETS, streams_title
 from workflow.config.layers import stage_settings
 from workflow.config.rows import Row
@@ -131,7 +131,7 @@ class NetworkLearner(Learner):
     def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
         """Plan a copy of the trained model, with what prediction needs to know of its clips."""
         clips = fit.seen[-1].clips
-        spec = PackSpec.of(clips, trained=fit.model, held_out=held_out, probes=VIDEO_PROBES)
+        spec = PackSpec.for_clips(clips, trained=fit.model, held_out=held_out, probes=VIDEO_PROBES)
         return self.graph.add("pack", study, "models.export.pack", spec)
 
     def zero_shot(self) -> Fit:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from motion.core.errors import InputError
 from motion.core.settings import require
-from motion.predict.settings import UNRECORDED
+from motion.predict.saved.settings import UNRECORDED
 from motion.streams.kinds import Stream, streams_title
 from reports.core.splits import Split, make_split
 from reports.specs.table import Cell, Trial

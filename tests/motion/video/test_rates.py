@@ -9,7 +9,7 @@ import pytest
 import motion
 from motion import InputError
 from motion.cli import predict_main as predict
-from motion.predict import blanks
+from motion.predict.live import blanks
 from motion.video import interpolation
 from motion.video.framing import Footage
 from motion.video.picture import Picture

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from models.export.facts import facts_of, footage_of
+from models.export.facts import training_facts, training_footage
 from motion.cli import main
 from motion.core.clips import STORED, Clip
 from motion.streams.kinds import FlowStream
@@ -104,19 +104,19 @@ def test_the_model_of_streams_without_a_rate_records_that_of_their_videos():
     clips = [Clip(path.stem, path=str(path), fingerprint=f"1-{path.stem}") for path in paths]
     stored = [clip._replace(path=STORED) for clip in clips]
     probes = Path("probes.json")
-    assert footage_of([*stored[1:], clips[0]], FlowStream(), None) is None
-    footage = footage_of(clips, FlowStream(), probes)
+    assert training_footage([*stored[1:], clips[0]], FlowStream(), None) is None
+    footage = training_footage(clips, FlowStream(), probes)
     assert footage == Footage(
         fps=10, seconds=1.2, aspect=1.33, aspects=(1.33, 1.33), content="colour"
     )
-    assert footage_of(stored, FlowStream(), probes) == footage
-    assert facts_of(stored, FlowStream(footage=footage), []) == {"usual_seconds": 1.2}
+    assert training_footage(stored, FlowStream(), probes) == footage
+    assert training_facts(stored, FlowStream(footage=footage), []) == {"usual_seconds": 1.2}
 
 
 def test_a_model_knows_the_shapes_of_clips_that_came_after_its_store_began():
     upright = write_video(Path("upright.mp4"), sliding(height=64, width=48))
     stream = FlowStream(footage=Footage(aspects=(1.33, 1.78)))
-    assert footage_of([Clip("a", path=str(upright))], stream, None).aspects == (0.75, 1.78)
+    assert training_footage([Clip("a", path=str(upright))], stream, None).aspects == (0.75, 1.78)
 
 
 def test_a_recipe_file_changes_only_what_it_names():

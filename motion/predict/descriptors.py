@@ -1,1 +1,0 @@
-from motion.predict.saved.descriptors import DescriptorsModel  # noqa  # fmt: skip  # MOVED
