@@ -59,7 +59,3 @@ class PackSpec(Settings):
         """Return the spec of a model that was trained on these clips, with its other `fields`."""
         classes = sorted({clip.label for clip in clips})
         return cls(classes=classes, clips=clips_to_measure(clips), **fields)
-
-    @classmethod  # DROP
-    def of(cls, clips: list[Clip], **fields: Any) -> Self:  # DROP
-        return cls.for_clips(clips, **fields)  # DROP
