@@ -93,9 +93,9 @@ def fingerprint(path: str | Path, between: int = 0) -> str:
     with open(path, "rb") as file:
         size = file.seek(0, os.SEEK_END)
         hashed = hashlib.sha256()
-        gaps = min(between, size // END_BYTES) + 1
-        for number in range(gaps + 1):
-            file.seek(max(size - END_BYTES, 0) * number // gaps)
+        n_gaps = min(between, size // END_BYTES) + 1
+        for number in range(n_gaps + 1):
+            file.seek(max(size - END_BYTES, 0) * number // n_gaps)
             hashed.update(file.read(END_BYTES))
         return f"{size}-{hashed.hexdigest()[:16]}"
 

@@ -8,7 +8,9 @@ from tqdm import tqdm
 
 from motion.core.timings import Stopwatch
 
-TERMINAL_PAUSE, LOG_PAUSE = 0.2, 30.0  # seconds
+# Seconds between two drawings of a bar.
+TERMINAL_PAUSE = 0.2
+LOG_PAUSE = 30.0
 
 
 def progress(items: Iterable[Any] | None, total: int, unit: str = "clip") -> tqdm:

@@ -37,8 +37,11 @@ class KernelCacheLocator(InTreeCacheLocator):
 
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> Any:
-        """Leave any other function of the process to the next locator."""
-        return cls(function, file) if function in _KERNELS else None
+        """Leave other libraries' functions to the next locator.
+
+        Ours go there too if the folder cannot be written, as under a read-only home.
+        """
+        return super().from_function(function, file) if function in _KERNELS else None
 
 
 def step(function: Callable[..., Any]) -> Any:

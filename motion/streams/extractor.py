@@ -54,17 +54,20 @@ class Extractor:
         Raises:
             ClipError: The clip cannot be read.
         """
-        return list(map(self.from_sample, self.streams, self.sample(source, framing)))
+        needs_all_frames = any(stream.is_motion for stream in self.streams)
+        # Picking a few frames often takes a second pass, which only a file is sure to allow.
+        if isinstance(source, FileSource) and not needs_all_frames:
+            samples = sample_few_frames(source, self.streams, framing)
+        else:
+            samples = self.sample(source, framing)
+        return list(map(self.from_sample, self.streams, samples))
 
     def sample(self, source: FrameSource, framing: Framing | None = None) -> list[Sample]:
-        """Decode a clip, and return the frames that each stream needs: the first half of that."""
-        computed_streams = [stream.source for stream in self.streams]
-        if any(stream.is_motion for stream in self.streams):
-            return sample_clip(source, computed_streams, framing)
-        return sample_few_frames(source, computed_streams, framing)
+        """Decode a clip, and return each stream's frames: all of them, if they fit in memory."""
+        return sample_clip(source, [stream.source for stream in self.streams], framing)
 
     def from_sample(self, stream: Stream, sample: Sample) -> StreamClip:
-        """Compute one of the streams from its frames: the second half."""
+        """Compute one of the streams from the frames that `sample` gave."""
         computed = self.compute(stream, sample.frames, sample.times)
         return self.finish(stream, computed, sample.flaws)
 

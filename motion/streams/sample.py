@@ -89,7 +89,9 @@ def sample_clip(
     else:
         times = [sample_times(n_frames, stream) for stream in streams]
         samples = list(map(Sample, kept, times))
-    flaws = frozenset(source.flaws | {Flaw.REPEATED} if repeats else source.flaws)
+    flaws = frozenset(source.flaws)
+    if repeats:
+        flaws |= {Flaw.REPEATED}
     return [sample._replace(flaws=flaws) for sample in samples]
 
 
@@ -98,7 +100,8 @@ def sample_few_frames(
 ) -> list[Sample]:
     """Do as `sample_clip` does, for streams that show no motion, and so need few of the frames.
 
-    Only those are converted. The others wait as they were decoded, for as long as they fit.
+    Only those are converted. The others wait as they were decoded, for as long as they fit. A
+    longer clip is decoded again, so the source must be one that can be read twice.
     """
     framing = framing or streams[0]
     held: list[Picture] = []

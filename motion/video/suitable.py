@@ -39,6 +39,7 @@ def require_known_sensor_and_shape(
     """Refuse other shapes of picture too, for a model that knows a body only at its usual size."""
     pictures = require_known_sensor(pictures, framing)
     first = list(islice(pictures, 1))
+    # An event camera's frames may be sized by the events' own reach, so their shape says nothing.
     if first and framing.footage and framing.footage.aspects and framing.device.records_frames:
         narrowest, widest = framing.footage.aspects
         aspect = display_aspect(first[0])

@@ -10,7 +10,7 @@ import numpy as np
 from motion.core.plugins import find_subclasses
 from motion.kernels.filters import bilinear_matrix
 
-# The library that computes. It changes the speed and not the result, so no stream records it.
+# The library that computes. It changes the result only by rounding, so no stream records it.
 Backend = Literal["numba", "torch", "opencv"]
 FULL_SCALE = 127  # the stored value of flow at its limit
 

@@ -98,16 +98,16 @@ class VideoReader:
     def _seek_by_packets(self, stream: VideoStream) -> Iterator[av.Packet]:
         """Find the last key frame before the start by reading packets, which is cheap."""
         # A program stream stamps only some frames, so times are sure only after a few of those.
-        margin = 2 if stream.container.format.name == "mpeg" else 0
-        entry = 0
+        margin_seconds = 2 if stream.container.format.name == "mpeg" else 0
+        first_packet = 0
         with open_video(self._clip.path, self._framing) as scout:
             has_times = stated_rate(scout) and scout.start_time is not None
             for number, packet in enumerate(read_packets(scout) if has_times else ()):
                 if packet.is_keyframe and packet.pts is not None:
-                    if to_seconds(scout, packet.pts) > self._start - margin:
+                    if to_seconds(scout, packet.pts) > self._start - margin_seconds:
                         break
-                    entry = number
-        return islice(read_packets(stream), entry, None)
+                    first_packet = number
+        return islice(read_packets(stream), first_packet, None)
 
     def _announced_frames(self, stream: VideoStream) -> float:
         """Return how many frames the header gives the clip."""

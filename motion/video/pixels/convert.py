@@ -101,7 +101,8 @@ def with_raw_values(picture: Picture, *, colour: bool) -> Picture:
 
 def display_aspect(picture: Picture) -> float:
     """Return a frame's width over its height, as a viewer shows it."""
-    (upright,), pixel_aspect = _apply_display_matrix(picture, [np.broadcast_to(0, picture.shape)])
+    blank_plane = np.broadcast_to(0, picture.shape)
+    (upright,), pixel_aspect = _apply_display_matrix(picture, [blank_plane])
     return upright.shape[1] * pixel_aspect / upright.shape[0]
 
 

@@ -77,7 +77,7 @@ class EventCamera(Sensor):
         headings = find_headings(columns)
         x, y, t, p = (np.asarray(columns[headings[role]]) for role in "xytp")
         _check_columns(x, y, t, p)
-        is_on = p > max(p.min(), 0) if p.min() != p.max() else p > 0
+        is_on = _is_on(p)
 
         flaws = set()
         size = settings.size or stated_size
@@ -110,6 +110,14 @@ def _check_columns(x: np.ndarray, y: np.ndarray, t: np.ndarray, p: np.ndarray) -
         raise ClipError(
             "its events are not (x, y, t, p): a polarity has two values, and p has more"
         )
+
+
+def _is_on(polarities: np.ndarray) -> np.ndarray:
+    """Tell which events are brightenings. Files have 0 and 1, -1 and 1, or 1 and 2."""
+    lowest = polarities.min()
+    if lowest == polarities.max():
+        return polarities > 0
+    return polarities > max(lowest, 0)
 
 
 def _check_extent(x: np.ndarray, y: np.ndarray, size: tuple[int, int] | None) -> tuple[int, int]:
