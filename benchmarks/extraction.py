@@ -13,12 +13,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import astuple
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchmarks import peer
 from benchmarks.timing import in_turn, machine
@@ -33,89 +33,109 @@ from motion.streams.kinds import Stream
 from motion.streams.recipe import RECIPES, load_recipe
 from motion.video.sources.files import FileSource
 
-SECONDS_OF_WORK = 15  # for one worker
+SECONDS_OF_WORK = 15  # for one worker, when several are timed against it
+SCALING_ROUNDS = 3
+
+
+class Command(NamedTuple):
+    """The command `python -m MODULE... VIDEOS OUT OPTION...`."""
+
+    module: list[str]
+    options: list[str]
+
+    def run(self, videos: Path, out: Path) -> None:
+        """Run it into a new folder. If it fails, end with its message."""
+        shutil.rmtree(out, ignore_errors=True)
+        arguments = [sys.executable, "-m", *self.module, str(videos), str(out), *self.options]
+        result = subprocess.run(arguments, capture_output=True, text=True, check=False)
+        if result.returncode:
+            raise SystemExit(result.stderr)
 
 
 def clips_in(folder: Path) -> list[Clip]:
+    """Return a clip for each video in a folder."""
     return [Clip(name, path=paths[0]) for name, paths in scan(folder).items()]
 
 
-def repeated(clips: list[Clip], count: int) -> list[Clip]:
-    return [clips[number % len(clips)]._replace(id=str(number)) for number in range(count)]
+def repeat_clips(clips: list[Clip], n_clips: int) -> list[Clip]:
+    """Go round some clips until there are so many, each with an id of its own."""
+    return [clips[number % len(clips)]._replace(id=str(number)) for number in range(n_clips)]
 
 
-def decode_alone(clips: list[Clip]) -> None:
-    for clip in clips:
-        peer.decode(clip.path)
+def decode_clip(clip: Clip) -> None:
+    """Decode a clip, and do nothing with its frames."""
+    peer.decode(clip.path)
 
 
-def for_the_peer(recipe: str) -> dict[str, Any]:
+def peer_settings(recipe: str) -> dict[str, Any]:
+    """Return a recipe as the peer reads it, with OpenCV's arguments in place of a preset's name."""
     parsed = load_recipe(recipe)
     settings: dict[str, Any] = parsed.model_dump(mode="json") | {"fit": parsed.fit}
-    settings["flow"]["farneback"] = [*astuple(PRESETS[settings["flow"]["farneback"]]), 0]
+    preset = PRESETS[settings["flow"]["farneback"]]
+    settings["flow"]["farneback"] = [*astuple(preset), 0]  # no flags
     return settings
 
 
-def _cpu_of_children() -> float:
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return used.ru_utime + used.ru_stime
-
-
-def _run(before: list[str], videos: Path, after: list[str], out: Path) -> None:
-    shutil.rmtree(out, ignore_errors=True)
-    command = [sys.executable, "-m", *before, str(videos), str(out), *after]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise SystemExit(done.stderr)
-
-
-def commands(clips: list[Clip], recipe: str, rounds: int) -> float:
+def time_commands(clips: list[Clip], recipe: str, rounds: int) -> float:
     """Print each command's CPU time for a clip, and return ours, in seconds."""
-    ours = ["--recipe", recipe, "--workers", "1", "--backend", "numba", "--max-failed", "0"]
-    arguments = {
-        "peer": (["benchmarks.peer"], [json.dumps(for_the_peer(recipe))]),
-        "decoding alone": (["benchmarks.peer"], []),
-        "ours": (["motion", "extract"], ours),
+    our_options = ["--recipe", recipe, "--workers", "1", "--backend", "numba", "--max-failed", "0"]
+    commands = {
+        "peer": Command(["benchmarks.peer"], [json.dumps(peer_settings(recipe))]),
+        "decoding alone": Command(["benchmarks.peer"], []),
+        "ours": Command(["motion", "extract"], our_options),  # last, so that its store stays
     }
+    inputs = {"start": clips[:1], "all": [clips[0], *clips]}
     with tempfile.TemporaryDirectory() as root:
+        out = Path(root, "out")
         candidates: dict[str, Callable[[], object]] = {}
-        for part, listed in {"start": clips[:1], "all": [clips[0], *clips]}.items():
-            (videos := Path(root, part)).mkdir()
-            for number, path in enumerate(Path(clip.path) for clip in listed):
-                shutil.copy(path, videos / f"{number}{path.suffix}")
-            for name, (before, after) in arguments.items():
-                candidates[f"{name} {part}"] = partial(_run, before, videos, after, Path(root, "o"))
-        seconds = in_turn(candidates, rounds, _cpu_of_children)
-        size = sum(path.stat().st_size for path in Path(root, "o").glob("*/c.*")) / (len(clips) + 1)
-    ms = {x: 1000 * (seconds[f"{x} all"] - seconds[f"{x} start"]) / len(clips) for x in arguments}
-    print("  ms a clip:", "; ".join(f"{name} {each:.1f}" for name, each in ms.items()))
+        for part, listed in inputs.items():
+            videos = Path(root, part)
+            _copy_videos(listed, videos)
+            for name, command in commands.items():
+                candidates[f"{name} {part}"] = partial(command.run, videos, out)
+        seconds = in_turn(candidates, rounds, _children_cpu_seconds)
+        store_bytes = sum(shard.stat().st_size for shard in out.glob("*/c.*"))
+
+    ms = {}
+    for name in commands:
+        without_start = seconds[f"{name} all"] - seconds[f"{name} start"]
+        ms[name] = 1000 * without_start / len(clips)
+    megabytes = store_bytes / len(inputs["all"]) / 1e6
+    print("  ms a clip:", _list_figures(ms))
     print(
         f"  {ms['peer'] / ms['ours']:.2f}x the peer's speed;",
         f"{ms['ours'] / ms['decoding alone']:.2f}x the cost of decoding;",
-        f"{size / 1e6:.2f} MB a clip; {seconds['ours start']:.2f} s for one clip, with start-up",
+        f"{megabytes:.2f} MB a clip; {seconds['ours start']:.2f} s for one clip, with start-up",
     )
     return ms["ours"] / 1000
 
 
-def stages(clips: list[Clip], streams: list[Stream]) -> None:
-    """Print where our time goes, within this process. The first clip loads the kernels."""
-    seconds: Counter[str] = Counter()
-
-    def timed(name: str, function: Callable[..., Any], *arguments: Any) -> Any:
-        started = time.process_time()
-        result = function(*arguments)
-        seconds[name] += time.process_time() - started  # type: ignore[assignment]
-        return result
-
+def time_stages(clips: list[Clip], streams: list[Stream]) -> None:
+    """Print where our time goes, within this process."""
     extractor = Extractor(streams)
-    for number, clip in enumerate([clips[0], *clips]):
-        if number == 1:
-            seconds.clear()
-        samples = timed("decode, grey and resize", extractor.sample, FileSource(clip))
-        for sampled, stream in zip(samples, streams, strict=True):
-            stored = timed(stream.title, extractor.from_sample, stream, sampled)
-            timed("check and compress", Chunk.of, stored)
-    print("  of ours:", "; ".join(f"{k} {1000 * s / len(clips):.1f}" for k, s in seconds.items()))
+    seconds = defaultdict[str, float](float)
+
+    @contextlib.contextmanager
+    def stage(name: str) -> Iterator[None]:
+        started = time.process_time()
+        yield
+        seconds[name] += time.process_time() - started
+
+    def extract_clip(clip: Clip) -> None:
+        with stage("decode, grey and resize"):
+            samples = extractor.sample(FileSource(clip))
+        for stream, sample in zip(streams, samples, strict=True):
+            with stage(stream.title):
+                extracted = extractor.from_sample(stream, sample)
+            with stage("check and compress"):
+                Chunk.of(extracted)
+
+    extract_clip(clips[0])  # which loads the kernels
+    seconds.clear()
+    for clip in clips:
+        extract_clip(clip)
+    ms = {name: 1000 * total / len(clips) for name, total in seconds.items()}
+    print("  of ours:", _list_figures(ms))
 
 
 def clips_per_second(
@@ -128,42 +148,69 @@ def clips_per_second(
         return len(clips) / (time.perf_counter() - started)
 
 
-def scaling(clips: list[Clip], streams: list[Stream], workers: int, count: int) -> None:
-    """Time `count` more clips after one for each worker, so that starting up is timed apart."""
-    runs = {"one": (count, 1), "start": (workers, workers), "all": (workers + count, workers)}
+def time_workers(clips: list[Clip], streams: list[Stream], workers: int, n_clips: int) -> None:
+    """Print how much faster several workers extract `n_clips` than one does.
+
+    They get one more clip each, and a run on those alone is their start-up, which is told apart.
+    """
     candidates = {
-        name: partial(clips_per_second, repeated(clips, total), streams, processes)
-        for name, (total, processes) in runs.items()
+        "one": partial(clips_per_second, repeat_clips(clips, n_clips), streams, 1),
+        "start": partial(clips_per_second, repeat_clips(clips, workers), streams, workers),
+        "all": partial(clips_per_second, repeat_clips(clips, workers + n_clips), streams, workers),
     }
-    seconds = in_turn(candidates, 3)
-    one, more = count / seconds["one"], count / (seconds["all"] - seconds["start"])
+    seconds = in_turn(candidates, SCALING_ROUNDS)
+    single_rate = n_clips / seconds["one"]
+    rate = n_clips / (seconds["all"] - seconds["start"])
     print(
-        f"  {workers} workers: {more:.1f} clips/s against {one:.1f}, {more / one:.2f}x,",
-        f"after {seconds['start']:.1f} s to start",
+        f"  {workers} workers: {rate:.1f} clips/s against {single_rate:.1f},",
+        f"{rate / single_rate:.2f}x, after {seconds['start']:.1f} s to start",
     )
 
 
+def _copy_videos(clips: list[Clip], folder: Path) -> None:
+    folder.mkdir()
+    for number, clip in enumerate(clips):
+        shutil.copy(clip.path, folder / f"{number}{Path(clip.path).suffix}")
+
+
+def _children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def _list_figures(figures: dict[str, float]) -> str:
+    return "; ".join(f"{name} {value:.1f}" for name, value in figures.items())
+
+
 def main() -> None:
+    """Time the commands, our stages and, if asked, several workers, on each folder."""
+    recipes_with_mhi = [name for name in RECIPES if load_recipe(name).mhi]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", type=Path, nargs="+", help="of videos; each is timed apart")
-    with_both = [name for name in RECIPES if load_recipe(name).mhi]
-    parser.add_argument("--recipe", choices=with_both, default="default")
-    chosen = "spread evenly over the folder, and repeated if it has fewer (default: 40)"
-    parser.add_argument("--clips", type=int, default=40, help=chosen)
+    parser.add_argument("--recipe", choices=recipes_with_mhi, default="default")
+    parser.add_argument(
+        "--clips",
+        type=int,
+        default=40,
+        help="spread evenly over the folder, and repeated if it has fewer (default: 40)",
+    )
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--workers", type=int, help="also time this many workers against one")
     options = parser.parse_args()
+
     streams = list(load_recipe(options.recipe).streams().values())
     print(machine())
     for folder in options.folders:
-        if not (found := clips_in(folder)):
+        found = clips_in(folder)
+        if not found:
             raise SystemExit(f"error: {folder} holds no videos")
-        clips = [found[n * len(found) // options.clips] for n in range(options.clips)]
-        print(f"{folder}: {len(clips)} clips, of which {len({c.id for c in clips})} differ")
-        seconds = commands(clips, options.recipe, options.rounds)
-        stages(clips, streams)
+        clips = [found[number * len(found) // options.clips] for number in range(options.clips)]
+        n_distinct = len({clip.id for clip in clips})
+        print(f"{folder}: {len(clips)} clips, of which {n_distinct} differ")
+        seconds_per_clip = time_commands(clips, options.recipe, options.rounds)
+        time_stages(clips, streams)
         if options.workers:
-            scaling(clips, streams, options.workers, int(SECONDS_OF_WORK / seconds))
+            time_workers(clips, streams, options.workers, int(SECONDS_OF_WORK / seconds_per_clip))
 
 
 if __name__ == "__main__":

@@ -41,6 +41,7 @@ def count_traffic() -> None:
 def compare_backends(folder: Path, recipe: str) -> None:
     """Extract a store with each back end, and print how far their values lie apart."""
     from benchmarks.extraction import clips_in
+    from motion.core.messages import messages_on_stderr
     from motion.extraction.run import extract
     from motion.store.reader import StreamReader
     from motion.store.writer import seal
@@ -48,7 +49,7 @@ def compare_backends(folder: Path, recipe: str) -> None:
 
     clips = clips_in(folder)
     streams = list(load_recipe(recipe).streams().values())
-    with tempfile.TemporaryDirectory() as root:
+    with tempfile.TemporaryDirectory() as root, messages_on_stderr():
         for backend in BACKENDS:
             extract(clips, Path(root, backend), streams, backend=backend)
         for stream in streams:
@@ -57,7 +58,8 @@ def compare_backends(folder: Path, recipe: str) -> None:
                 store = Path(root, backend)
                 seal(store, stream, clips)
                 reader = StreamReader(store, stream)
-                values.append(stream.values(np.stack([reader.read(clip.id) for clip in clips])))
+                stored = np.stack([reader.read(clip.id) for clip in clips])
+                values.append(stream.values(stored))
             gaps = np.abs(values[0] - values[1])
             print(
                 f"{stream.title}: {np.count_nonzero(gaps):,} of {gaps.size:,} values differ;",
@@ -67,19 +69,20 @@ def compare_backends(folder: Path, recipe: str) -> None:
 
 def time_extraction(folder: Path, recipe: str, n_clips: int) -> None:
     """Print how fast all cores decode alone, and how fast each back end extracts."""
-    from benchmarks.extraction import clips_in, clips_per_second, decode_alone, repeated
+    from benchmarks.extraction import clips_in, clips_per_second, decode_clip, repeat_clips
     from motion.core.workers import available_cores, map_clips
     from motion.streams.recipe import load_recipe
 
-    clips = repeated(clips_in(folder), n_clips)
+    clips = repeat_clips(clips_in(folder), n_clips)
     cores = available_cores()
     streams = list(load_recipe(recipe).streams().values())
-    tasks = [([clip],) for clip in clips]
-    seconds = in_turn({"decoding": lambda: list(map_clips(decode_alone, tasks, cores))}, 1)
+    tasks = [(clip,) for clip in clips]
+    seconds = in_turn({"decoding": lambda: list(map_clips(decode_clip, tasks, cores))}, 1)
     rate = n_clips / seconds["decoding"]
     print(f"{cores} core(s) decode {rate:.1f} clips/s, with the workers' start")
     for backend in BACKENDS:
-        print(f"{backend} extracts {clips_per_second(clips, streams, cores, backend):.1f} clips/s")
+        rate = clips_per_second(clips, streams, cores, backend)
+        print(f"{backend} extracts {rate:.1f} clips/s")
 
 
 def time_training_steps(batch: int, rounds: int) -> None:

@@ -18,19 +18,25 @@ from numcodecs import Zstd
 Settings = dict[str, Any]
 
 
-def fitted(grey: np.ndarray, size: tuple[int, int], fit: str) -> np.ndarray:
-    scale = (max if fit == "crop" else min)(size[0] / grey.shape[0], size[1] / grey.shape[1])
+def fit_frame(grey: np.ndarray, size: tuple[int, int], fit: str) -> np.ndarray:
+    """Resize a frame by area, and `crop` or `pad` it about its middle to a height and width."""
+    scales = size[0] / grey.shape[0], size[1] / grey.shape[1]
+    scale = max(scales) if fit == "crop" else min(scales)
     height, width = (round(length * scale) for length in grey.shape)
     small = cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
-    top, left = abs(height - size[0]) // 2, abs(width - size[1]) // 2
+    top = abs(height - size[0]) // 2
+    left = abs(width - size[1]) // 2
     if fit == "crop":
         return small[top : top + size[0], left : left + size[1]]
-    bottom, right = size[0] - height - top, size[1] - width - left
+    bottom = size[0] - height - top
+    right = size[1] - width - left
     return cv2.copyMakeBorder(small, top, bottom, left, right, cv2.BORDER_CONSTANT)
 
 
 def flow(frames: list[np.ndarray], settings: Settings) -> np.ndarray:
-    times, limit = np.linspace(1, len(frames) - 1, settings["frames"]).round(), settings["limit"]
+    """Return int8 [T, 2, H, W]. A pair of frames that is sampled twice is computed once."""
+    limit = settings["limit"]
+    times = np.linspace(1, len(frames) - 1, settings["frames"]).round()
     distinct, slots = np.unique(times.astype(int), return_inverse=True)
     fields = np.empty((len(distinct), 2, *frames[0].shape), np.int8)
     for field, t in zip(fields, distinct, strict=True):
@@ -40,7 +46,10 @@ def flow(frames: list[np.ndarray], settings: Settings) -> np.ndarray:
 
 
 def history(frames: list[np.ndarray], settings: Settings) -> np.ndarray:
-    histories, delta, tau = [np.zeros_like(frames[0])], settings["delta"], settings["tau"]
+    """Return motion history images, uint8 [T, H, W]."""
+    delta = settings["delta"]
+    tau = settings["tau"]
+    histories = [np.zeros_like(frames[0])]
     for before, after in pairwise(frames):
         _, moved = cv2.threshold(cv2.absdiff(before, after), delta, tau, cv2.THRESH_BINARY)
         histories.append(cv2.max(moved, cv2.subtract(histories[-1], 1)))  # type: ignore[call-overload]
@@ -56,11 +65,12 @@ def extract(path: Path, recipe: Settings) -> tuple[np.ndarray, np.ndarray]:
     while (frame := capture.read()[1]) is not None:
         grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
         for size, kept in frames.items():
-            kept.append(fitted(grey, size, recipe["fit"]))
+            kept.append(fit_frame(grey, size, recipe["fit"]))
     return flow(frames[sizes[0]], recipe["flow"]), history(frames[sizes[1]], recipe["mhi"])
 
 
 def decode(path: str | Path) -> None:
+    """Decode a video on one thread, and do nothing with its frames."""
     with av.open(path, metadata_errors="ignore") as container:
         container.streams.video[0].codec_context.thread_count = 1
         for _ in container.decode(video=0):
@@ -68,6 +78,7 @@ def decode(path: str | Path) -> None:
 
 
 def main(videos: str, out: str, recipe: str = "") -> None:
+    """Extract each video of a folder into a new one, or with no recipe only decode it."""
     cv2.setNumThreads(1)
     Path(out).mkdir()
     for path in sorted(Path(videos).iterdir()):

@@ -17,17 +17,18 @@ from motion.sharing.source import SourceStore
 from motion.sharing.streams import StreamCopy, choose_copies
 
 N_QUERIES = 90  # videos that an outsider looks for
-N_TRIES = 4  # secrets of their own, with which they protect each
+N_TRIES = 4  # secrets that the outsider makes up, to protect each video with
 
 
-def found_by_likeness(copy: StreamCopy, ids: list[str]) -> float:
+def share_found(copy: StreamCopy, ids: list[str]) -> float:
     """Return the share of videos whose own row is the nearest, by the cosine of Fisher vectors."""
     rng = np.random.default_rng(0)
     stream = copy.stream
     vocabulary = fit_vocabulary(copy, rng.permutation(ids).tolist())
 
     def vector(stored: np.ndarray) -> np.ndarray:
-        return vocabulary.encode(describe_patches(stream.fields(stored))).ravel().astype(np.float32)
+        patches = describe_patches(stream.fields(stored))
+        return vocabulary.encode(patches).ravel().astype(np.float32)
 
     rows = np.stack([vector(copy.read(clip_id)) for clip_id in ids])
     mean = rows.mean(axis=0)
@@ -64,7 +65,7 @@ def main() -> None:
         ids = sorted(set(source.clips) & set(copy.reader.rows))
         clips = [source.clips[clip_id] for clip_id in ids]
         print(f"strength {strength:g}: {describe_attack([copy], clips, options.person)}")
-        print(f"  {found_by_likeness(copy, ids):.1%} of videos found among {len(ids):,} rows")
+        print(f"  {share_found(copy, ids):.1%} of videos found among {len(ids):,} rows")
         copies.append(copy)
     print(f"all strengths together: {describe_attack(copies, clips, options.person)}")
 

@@ -12,19 +12,29 @@ def in_turn(
     rounds: int,
     clock: Callable[[], float] = time.perf_counter,
 ) -> dict[str, float]:
-    """Return each candidate's median seconds. They run in turn, after one round to warm up."""
+    """Return each candidate's median seconds.
+
+    Args:
+        candidates: They run in turn, so that a slow spell of the machine hits all alike.
+        rounds: How often each is timed, after one more round that only warms up.
+        clock: Gives the time in seconds.
+    """
     times: dict[str, list[float]] = {name: [] for name in candidates}
     for _ in range(rounds + 1):
         for name, candidate in candidates.items():
             started = clock()
             candidate()
             times[name].append(clock() - started)
-    return {name: statistics.median(each[1:]) for name, each in times.items()}
+    return {name: statistics.median(seconds[1:]) for name, seconds in times.items()}
 
 
 def machine() -> str:
-    info = Path("/proc/cpuinfo")
-    lines = info.read_text().splitlines() if info.exists() else []
-    name = next((x.partition(": ")[2] for x in lines if x.startswith("model name")), None)
-    wide = "with" if any("avx512f" in line for line in lines) else "without"
-    return f"{name or platform.machine()}, {wide} AVX-512"
+    """Name this machine's CPU, and say whether it has AVX-512."""
+    cpuinfo = Path("/proc/cpuinfo")
+    text = cpuinfo.read_text() if cpuinfo.exists() else ""
+    name = platform.machine()
+    for line in text.splitlines():
+        if line.startswith("model name"):
+            name = line.partition(": ")[2]
+            break
+    return f"{name}, {'with' if 'avx512f' in text else 'without'} AVX-512"
