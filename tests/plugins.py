@@ -7,7 +7,14 @@ from importlib import import_module
 
 @contextmanager
 def new_file(package, folder, source, *registries):
-    """Have `package` hold one more module in this block. `registries` cache what it holds."""
+    """Have a package hold one more module in this block.
+
+    Args:
+        package: Its full name.
+        folder: Where the module is written. It must not exist.
+        source: The module's code.
+        registries: The cached functions that list what the package holds.
+    """
     folder.mkdir()
     (folder / "added.py").write_text(source)
     paths = import_module(package).__path__

@@ -18,8 +18,10 @@ def build_editable(folder, *_, **__):
 
 
 def write_wheel(folder, name, version):
+    """Write a package that prints its version, with the page that an index has for it."""
     folder.mkdir(parents=True, exist_ok=True)
-    info, file = f"{name}-{version}.dist-info", f"{name}-{version}-py3-none-any.whl"
+    info = f"{name}-{version}.dist-info"
+    file = f"{name}-{version}-py3-none-any.whl"
     with zipfile.ZipFile(folder / file, "w") as wheel:
         wheel.writestr(f"{name}.py", f"print('{version}')")
         wheel.writestr(
@@ -43,16 +45,35 @@ def test_another_torch_build_is_installed_remembered_and_kept_through_a_mistake(
     (tmp_path / "envs").mkdir()
     (tmp_path / "envs/requirements.txt").write_text("torch==2\ntorchvision==2\n")
     script = shutil.copy(PROJECT / "envs/run", tmp_path / "envs")
-    plain = {k: v for k, v in os.environ.items() if not k.startswith(("PIP_", "MOTIONLAB"))}
-    plain |= {"PIP_CONFIG_FILE": os.devnull, "PIP_INDEX_URL": (tmp_path / "usual").as_uri()}
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("PIP_", "MOTIONLAB"))
+    }
+    environment["PIP_CONFIG_FILE"] = os.devnull
+    environment["PIP_INDEX_URL"] = (tmp_path / "usual").as_uri()
 
-    def run(build=""):
+    def run(build):
         command = [sys.executable, script, "python", "-c", "import torch, torchvision"]
-        env = plain | {"MOTIONLAB_TORCH": build}
-        ended = subprocess.run(command, env=env, capture_output=True, text=True, check=False)
-        return ended.stdout.split(), "Building" in ended.stderr, ended.returncode
+        env = environment | {"MOTIONLAB_TORCH": build}
+        return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
 
-    assert run((tmp_path / "mirror/cpu").as_uri()) == (["2+cpu"] * 2, True, 0)
-    assert run("cuda 12") == ([], False, 1)
-    assert run((tmp_path / "mirror/cu126").as_uri()) == ([], True, 1)
-    assert run() == (["2+cpu"] * 2, False, 0)
+    installed = run((tmp_path / "mirror/cpu").as_uri())
+    assert installed.returncode == 0
+    assert "Building" in installed.stderr
+    assert installed.stdout.split() == ["2+cpu", "2+cpu"]
+
+    mistyped = run("cuda 12")
+    assert mistyped.returncode == 1
+    assert "Building" not in mistyped.stderr
+    assert not mistyped.stdout
+
+    missing = run((tmp_path / "mirror/cu126").as_uri())
+    assert missing.returncode == 1
+    assert "Building" in missing.stderr
+    assert not missing.stdout
+
+    remembered = run("")
+    assert remembered.returncode == 0
+    assert "Building" not in remembered.stderr
+    assert remembered.stdout.split() == ["2+cpu", "2+cpu"]

@@ -58,11 +58,13 @@ def test_each_kind_of_full_size_model_takes_a_step_on_real_clips(real_data, tmp_
         network = learner.network(classes=CLASSES, adapter=True)
         bank = tmp_path / "bank"
         save_file({"vectors": torch.eye(2, 512), "shares": torch.eye(2)}, bank)
-        fields = {
-            "training": training("pretrain"),
-            "text_bank": bank if network.text_encoder else None,
-        }
-        spec = PretrainSpec(network=network, source=source, seed=0, **fields)
+        spec = PretrainSpec(
+            network=network,
+            source=source,
+            training=training("pretrain"),
+            text_bank=bank if network.text_encoder else None,
+            seed=0,
+        )
         pretrain.main(spec, Context(tmp_path / "run", gpus=GPUS))
     (row,) = read_curve(tmp_path / "run")
     assert row["step"] == 1

@@ -22,7 +22,8 @@ def test_clips_text_encoder_knows_which_actions_are_alike():
     spec = TextSpec(encoder=PAPER.text.encoder, templates=PAPER.text.templates, classes=classes)
     vectors = build_bank(spec, load_encoder(spec.encoder))["vectors"]
     assert vectors.shape == (6, 512)
-    assert (vectors[:3] @ vectors[3:].T).argmax(1).tolist() == [1, 2, 0]
+    similarities = vectors[:3] @ vectors[3:].T
+    assert similarities.argmax(1).tolist() == [1, 2, 0]
 
 
 @pytest.mark.parametrize(("size", "arguments"), [(224, {}), (96, {"dynamic_img_size": True})])

@@ -57,13 +57,14 @@ def start(tmp_path, monkeypatch):
 
         def start(gpus, **environment):
             command = [sys.executable, "-P", "-m", "motion.core.launch", "job", "--gpus", str(gpus)]
-            pipes = {
-                "stdin": subprocess.PIPE,
-                "stdout": subprocess.PIPE,
-                "stderr": subprocess.STDOUT,
-                "text": True,
-            }
-            job = subprocess.Popen(command, env=os.environ | environment, **pipes)
+            job = subprocess.Popen(
+                command,
+                env=os.environ | environment,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+            )
             stack.enter_context(job)
             stack.callback(job.kill)
             return job
@@ -72,9 +73,12 @@ def start(tmp_path, monkeypatch):
 
 
 def seen_by(job):
-    return next(line for line in job.stdout if line.startswith("sees")).strip()[len("sees ") :]
+    """Wait until a job has begun, and return its `CUDA_VISIBLE_DEVICES`."""
+    line = next(line for line in job.stdout if line.startswith("sees"))
+    return line.removeprefix("sees").strip()
 
 
+@pytest.mark.slow
 def test_jobs_share_out_the_users_gpus_and_a_killed_one_frees_its_own(start, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,1,2")
     first = start(1)
@@ -86,17 +90,21 @@ def test_jobs_share_out_the_users_gpus_and_a_killed_one_frees_its_own(start, mon
     assert seen_by(wide) == "3,2"
 
 
+@pytest.mark.slow
 def test_a_job_that_asked_for_no_gpu_sees_none(start):
     assert seen_by(start(0)) == ""
 
 
+@pytest.mark.slow
 def test_a_job_that_can_never_have_its_gpus_does_not_wait_for_them(start):
     assert seen_by(start(2, CUDA_VISIBLE_DEVICES="1")) == "1"
 
 
+@pytest.mark.slow
 def test_under_slurm_the_allocation_decides(start):
     assert seen_by(start(1)) == "0"
     assert seen_by(start(1, MOTIONLAB_ALLOCATED="yes", CUDA_VISIBLE_DEVICES="0,1")) == "0,1"
     # Snakemake was started inside this allocation, and shares it out.
     inside = {"SLURM_JOB_ID": "7", "CUDA_VISIBLE_DEVICES": "0,1"}
-    assert [seen_by(start(1, **inside)) for _ in range(2)] == ["0", "1"]
+    assert seen_by(start(1, **inside)) == "0"
+    assert seen_by(start(1, **inside)) == "1"

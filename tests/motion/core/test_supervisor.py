@@ -10,6 +10,8 @@ from contextlib import suppress
 import psutil
 import pytest
 
+pytestmark = pytest.mark.slow
+
 # As torchrun does, it starts a process in a session of its own.
 WORKER = """
 import os, pathlib, subprocess, time
@@ -32,7 +34,7 @@ def is_alive(process):
 
 
 @pytest.mark.parametrize(
-    ("victim", "number", "options", "cleans_up"),
+    ("victim", "signal_number", "options", "cleans_up"),
     [
         ("command", signal.SIGKILL, {}, False),
         ("command", signal.SIGKILL, {"submit": True}, True),
@@ -42,7 +44,7 @@ def is_alive(process):
         ("worker", signal.SIGKILL, {}, False),
     ],
 )
-def test_no_process_outlives_a_killed_command(tmp_path, victim, number, options, cleans_up):
+def test_no_process_outlives_a_killed_command(tmp_path, victim, signal_number, options, cleans_up):
     (tmp_path / "worker.py").write_text(WORKER)
     paths = os.pathsep.join([str(tmp_path), *sys.path])
     command = subprocess.Popen(
@@ -55,9 +57,11 @@ def test_no_process_outlives_a_killed_command(tmp_path, victim, number, options,
     )
     worker, _ = map(int, command.stdout.readline().split())
     started = psutil.Process(command.pid).children(recursive=True)
+    pids = {"command": command.pid, "group": -command.pid, "worker": worker}
     try:
-        assert not [x for x in started if "s3cr3t" in " ".join(x.cmdline())]
-        os.kill({"command": command.pid, "group": -command.pid, "worker": worker}[victim], number)
+        for process in started:
+            assert "s3cr3t" not in " ".join(process.cmdline())
+        os.kill(pids[victim], signal_number)
         deadline = time.monotonic() + 20
         while any(map(is_alive, started)):
             assert time.monotonic() < deadline
@@ -65,5 +69,6 @@ def test_no_process_outlives_a_killed_command(tmp_path, victim, number, options,
     finally:
         for process in filter(is_alive, started):
             process.kill()
-    assert (b"was killed" in command.communicate()[1]) == (victim == "worker")
+    _, errors = command.communicate()
+    assert (b"was killed" in errors) == (victim == "worker")
     assert (tmp_path / "cancelled").exists() == cleans_up

@@ -8,38 +8,25 @@ from hypothesis import strategies as st
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from benchmarks.flow import frame_pairs
-from benchmarks.traffic import Traffic, flow_traffic, history_traffic
-from motion.extraction import gpu
-from motion.extraction.cpu import extract_clip
+from benchmarks.traffic import flow_traffic, history_traffic
 from motion.kernels import tensors
 from motion.kernels.filters import PRESETS
-from motion.streams.extractor import Extractor
-from tests.footage import MHI, clip_of, sliding, write_video
-from tests.motion.streams.test_flow import error_against_opencv
-from tests.motion.streams.test_streams import history_by_the_equations
-
-
-def test_traffic_is_counted_as_by_hand():
-    host = torch.ones(10)
-    with Traffic() as traffic:
-        values = host.to("meta")
-        torch.cat([values, values[:5] * values[0]])
-    # The product reads 5 + 1 floats and writes 5. The join reads 15 and writes 15.
-    expected = {"launches": 2, "bytes": 4 * (11 + 30), "copies": 1, "transfers": 1, "waits": 1}
-    assert traffic.counts == expected
+from tests.footage import sliding
+from tests.motion.references import error_against_opencv, history_by_the_equations
 
 
 @pytest.mark.parametrize(
-    ("traffic", "most"),
+    ("traffic", "limits"),
     [
         (flow_traffic, {"bytes": 27.5e6, "launches": 150, "copies": 4, "transfers": 1}),
         (history_traffic, {"bytes": 185e6, "launches": 27, "copies": 6, "transfers": 4}),
     ],
 )
-def test_a_batch_keeps_to_its_traffic_and_never_makes_the_host_wait(traffic, most):
-    each, counts = traffic()
-    counts["bytes"] /= each
-    assert {name: counts[name] for name in most if not 0 < counts[name] <= most[name]} == {}
+def test_a_batch_keeps_to_its_traffic_and_never_makes_the_host_wait(traffic, limits):
+    n_items, counts = traffic()
+    counts["bytes"] /= n_items
+    for name, limit in limits.items():
+        assert 0 < counts[name] <= limit, name
     assert counts["waits"] == 0
 
 
@@ -56,15 +43,11 @@ def test_history_is_exact_for_clips_of_any_lengths_at_any_times(lengths, outputs
     starts = np.cumsum([0, *lengths[:-1]]).repeat(outputs)
     frames = torch.from_numpy(np.concatenate(clips))
     found = tensors.motion_history(frames, np.concatenate(times) + starts, starts, 15, tau)
-    expected = [history_by_the_equations(x, 15, tau)[t] for x, t in zip(clips, times, strict=True)]
+    expected = [
+        history_by_the_equations(clip, 15, tau)[clip_times]
+        for clip, clip_times in zip(clips, times, strict=True)
+    ]
     np.testing.assert_array_equal(found, np.concatenate(expected))
-
-
-def test_batches_that_overlap_come_out_in_order(tmp_path, monkeypatch):
-    clips = [clip_of(write_video(tmp_path / f"{n}.mp4", sliding(seed=n))) for n in range(4)]
-    monkeypatch.setattr(gpu, "MAX_BATCH_BYTES", 8)
-    found = list(gpu.extract_batches([(clip, Extractor([MHI])) for clip in clips], 1))
-    assert found == [extract_clip(clip, Extractor([MHI])) for clip in clips]
 
 
 def test_a_large_gpu_gets_no_batch_of_small_frames_that_cudnn_refuses(monkeypatch):
@@ -84,10 +67,9 @@ class Precisions(TorchDispatchMode):
     def __torch_dispatch__(self, function, types, arguments=(), options=None):
         result = function(*arguments, **options or {})
         if function.overloadpacket in (torch.ops.aten.mm, torch.ops.aten.bmm):
-            settings = (
-                x.matmul.fp32_precision for x in (torch.backends.cuda, torch.backends.mkldnn)
-            )
-            self.seen.add((*settings, result.dtype))
+            cublas = torch.backends.cuda.matmul.fp32_precision
+            onednn = torch.backends.mkldnn.matmul.fp32_precision
+            self.seen.add((cublas, onednn, result.dtype))
         return result
 
 

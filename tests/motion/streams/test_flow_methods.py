@@ -28,14 +28,14 @@ class ConstantFlow(FlowMethod):
 """
 
 
-def recipe_of(method):
+def recipe_with(method):
     return {"flow": SMALL | {"method": method}, "mhi": {"frames": 3, "size": 64}}
 
 
 def extract_store(folder, method, *options):
     """Return the store of one video that slides 2 pixels a frame to the right."""
     write_video(folder / "videos/slide/a.mp4", sliding(4, 64, 64, dx=2))
-    write_yaml(folder / "recipe.yaml", recipe_of(method))
+    write_yaml(folder / "recipe.yaml", recipe_with(method))
     paths = [str(folder / "videos"), str(folder / "store")]
     main(["extract", *paths, "--recipe", str(folder / "recipe.yaml"), "--workers", "1", *options])
     return motion.open_store(folder / "store")
@@ -43,7 +43,7 @@ def extract_store(folder, method, *options):
 
 def test_dis_is_opencvs_to_half_a_stored_step():
     frames = sliding(4, 64, 64, dx=2, dy=-1, channels=1)
-    flow, _ = motion.extract(frames, recipe_of("dis"), fps=25)
+    flow, _ = motion.extract(frames, recipe_with("dis"), fps=25)
     search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_MEDIUM)
     for number, field in enumerate(flow):
         expected = search.calc(frames[number], frames[number + 1], None).transpose(2, 0, 1)
@@ -53,7 +53,7 @@ def test_dis_is_opencvs_to_half_a_stored_step():
 @pytest.mark.parametrize("backend", ["numba", pytest.param("torch", marks=pytest.mark.slow)])
 def test_a_store_of_dis_flow_is_what_memory_gives_on_any_back_end(tmp_path, capsys, backend):
     store = extract_store(tmp_path, "dis", "--backend", backend)
-    flow, mhi = motion.extract(tmp_path / "videos/slide/a.mp4", recipe_of("dis"))
+    flow, mhi = motion.extract(tmp_path / "videos/slide/a.mp4", recipe_with("dis"))
     (clip,) = store.ids
     np.testing.assert_array_equal(store.flow(clip), flow)
     np.testing.assert_array_equal(store.mhi(clip), mhi)
@@ -62,10 +62,10 @@ def test_a_store_of_dis_flow_is_what_memory_gives_on_any_back_end(tmp_path, caps
 
 
 def test_a_method_names_its_own_flow_and_leaves_the_mhi_alone():
-    usual = load_recipe(recipe_of("farneback")).streams()
-    other = load_recipe(recipe_of("dis")).streams()
-    assert other["flow"].name != usual["flow"].name
-    assert other["mhi"].name == usual["mhi"].name
+    plain = load_recipe(recipe_with("farneback")).streams()
+    other = load_recipe(recipe_with("dis")).streams()
+    assert other["flow"].name != plain["flow"].name
+    assert other["mhi"].name == plain["mhi"].name
 
 
 @pytest.mark.parametrize(
@@ -82,9 +82,9 @@ def test_a_wrong_method_or_preset_is_named(flow, message):
 
 def test_the_back_end_reaches_extraction_in_memory(monkeypatch):
     frames = sliding(4, 64, 64, dx=2)
-    expected, _ = motion.extract(frames, recipe_of("farneback"), fps=25)
+    expected, _ = motion.extract(frames, recipe_with("farneback"), fps=25)
     monkeypatch.delattr(farneback, "flow")
-    flow, _ = motion.extract(frames, recipe_of("farneback"), fps=25, backend="opencv")
+    flow, _ = motion.extract(frames, recipe_with("farneback"), fps=25, backend="opencv")
     np.testing.assert_allclose(flow, expected, atol=1.01 * 8 / 127)
 
 

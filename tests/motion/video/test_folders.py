@@ -7,11 +7,12 @@ import tifffile
 
 from motion.datasets.read import read_path
 from tests.footage import (
+    decode,
+    frame_numbers,
     greys,
     numbered,
-    numbers,
-    reason,
     saved,
+    skip_reason,
     sliding,
     write_images,
     write_video,
@@ -21,9 +22,10 @@ FRAMES = numbered(12)
 SMALL = FRAMES[::2, ::2, ::2]
 
 
-def make(root, name):
+def write_footage(root, name):
     """Write a file, or with {} a series of them. A name that starts with - is a small copy."""
-    frames, path = SMALL if name[0] == "-" else FRAMES, root / name.lstrip("-")
+    frames = SMALL if name.startswith("-") else FRAMES
+    path = root / name.lstrip("-")
     path.parent.mkdir(parents=True, exist_ok=True)
     if "{" in name and name.endswith(".npy"):
         for number, frame in enumerate(frames):
@@ -60,10 +62,10 @@ def make(root, name):
 )
 def test_frames_are_the_clip_whatever_lies_beside_them(tmp_path, beside):
     for name in ("frame_{:03}.png", beside):
-        make(tmp_path / "clip", name)
+        write_footage(tmp_path / "clip", name)
     (clip,) = read_path(tmp_path).clips
     assert clip.path == str(tmp_path / "clip")
-    assert numbers(greys(tmp_path / "clip")) == list(range(12))
+    assert frame_numbers(greys(tmp_path / "clip")) == list(range(12))
 
 
 @pytest.mark.parametrize(
@@ -88,13 +90,13 @@ def test_frames_are_the_clip_whatever_lies_beside_them(tmp_path, beside):
 )
 def test_previews_and_annotations_are_not_clips(tmp_path, files, clips):
     for name in files.split():
-        make(tmp_path, name)
+        write_footage(tmp_path, name)
     assert [clip.id for clip in read_path(tmp_path).clips] == clips.split()
 
 
 def test_what_is_left_out_is_counted(tmp_path):
     for name in ("a.mp4", "-a.lrv", "a.npy"):
-        make(tmp_path, name)
+        write_footage(tmp_path, name)
     (note,) = read_path(tmp_path).notes
     assert note.startswith("2 file(s)")
     assert note.endswith("a.lrv, a.npy")
@@ -105,9 +107,10 @@ def test_what_is_left_out_is_counted(tmp_path):
     [("left_{}.png", "right_{}.png", "right"), ("cam0_{:02}.png", "cam1_{:02}.png", "cam1")],
 )
 def test_two_lenses_frames_are_never_mixed(tmp_path, left, right, key):
-    write_images(write_images(tmp_path, FRAMES, left), FRAMES[::-1], right)
-    assert f"{key}_#.png" in reason(tmp_path)
-    assert numbers(greys(tmp_path, recipe={"key": key})) == list(range(12))[::-1]
+    write_images(tmp_path, FRAMES, left)
+    write_images(tmp_path, FRAMES[::-1], right)
+    assert f"{key}_#.png" in skip_reason(tmp_path)
+    assert frame_numbers(greys(tmp_path, recipe={"key": key})) == list(range(12))[::-1]
 
 
 @pytest.mark.parametrize(
@@ -129,20 +132,22 @@ def test_frames_are_read_in_the_order_of_their_numbers(tmp_path, name):
     for number, frame in enumerate(FRAMES):
         cv2.imwrite(str(tmp_path / name(number)), frame)
     (tmp_path / "._frame3.png").write_bytes(b"a Mac's note")
-    assert numbers(greys(tmp_path, flaws=(flaws := set()))) == list(range(12))
+    frames, flaws = decode(tmp_path)
+    assert frame_numbers(frames) == list(range(12))
     assert not flaws
 
 
 def test_frames_that_are_left_out_are_reported(tmp_path):
-    write_images(write_images(tmp_path, FRAMES, "f{}.png"), FRAMES[:3], "f-{}.png")
-    assert len(greys(tmp_path, flaws=(flaws := set()))) == 12
+    write_images(tmp_path, FRAMES, "f{}.png")
+    write_images(tmp_path, FRAMES[:3], "f-{}.png")
+    frames, flaws = decode(tmp_path)
+    assert len(frames) == 12
     assert flaws == {"other_frames"}
 
 
 def test_a_missing_frame_is_reported(tmp_path):
     (write_images(tmp_path, FRAMES) / "004.png").unlink()
-    greys(tmp_path, flaws=(flaws := set()))
-    assert flaws == {"missing_frames"}
+    assert decode(tmp_path).flaws == {"missing_frames"}
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "tif"])
@@ -150,4 +155,4 @@ def test_a_damaged_frame_is_named(tmp_path, suffix):
     damaged = write_images(tmp_path, sliding(), "{:03}." + suffix) / f"004.{suffix}"
     assert len(greys(tmp_path)) == 12
     damaged.write_bytes(damaged.read_bytes()[:1200])
-    assert f"004.{suffix} cannot be read" in reason(tmp_path)
+    assert f"004.{suffix} cannot be read" in skip_reason(tmp_path)

@@ -1,8 +1,6 @@
 """Seconds mean the same frames in any container, whatever its timestamps do."""
 
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -14,11 +12,12 @@ from motion.video.framing import Framing
 from motion.video.sources.files import FileSource, clip_duration
 from tests.footage import (
     clip_of,
+    decode,
+    frame_numbers,
     greys,
     numbered,
-    numbers,
-    reason,
     saved,
+    skip_reason,
     sliding,
     write_images,
     write_video,
@@ -47,12 +46,12 @@ CONTAINERS = [
 )
 def test_fps_shows_what_is_on_screen_at_each_tick(tmp_path, name, codec, rate, fps, expected):
     path = write_video(tmp_path / name, numbered(12), codec=codec, fps=rate)
-    assert numbers(greys(path, fps=fps)) == expected
+    assert frame_numbers(greys(path, fps=fps)) == expected
 
 
 def test_fps_evens_out_a_variable_frame_rate(tmp_path):
     path = write_video(tmp_path / "a.mkv", numbered(6), times=[0, 100, 400, 450, 500, 600])
-    assert numbers(greys(path, fps=10))[:7] == [0, 1, 1, 1, 2, 4, 5]
+    assert frame_numbers(greys(path, fps=10))[:7] == [0, 1, 1, 1, 2, 4, 5]
 
 
 @pytest.mark.parametrize(
@@ -68,85 +67,96 @@ def test_fps_evens_out_a_variable_frame_rate(tmp_path):
 )
 def test_a_segment_runs_from_its_start_to_just_before_its_end(tmp_path, name, codec):
     path = write_video(tmp_path / name, numbered(60), codec=codec)
-    assert numbers(greys(path, start=2.1, end=3.5)) == list(range(21, 35))
-    assert numbers(greys(path, start=5.55)) == list(range(56, 60))
-    assert numbers(greys(path, end=0.3)) == [0, 1, 2]
-    assert "past the end of its video, which lasts 6.0 s" in reason(path, start=100.0)
+    assert frame_numbers(greys(path, start=2.1, end=3.5)) == list(range(21, 35))
+    assert frame_numbers(greys(path, start=5.55)) == list(range(56, 60))
+    assert frame_numbers(greys(path, end=0.3)) == [0, 1, 2]
+    assert "past the end of its video, which lasts 6.0 s" in skip_reason(path, start=100.0)
 
 
-def coded(path, frames, codec, **options):
+def write_reordered(path, frames, codec, **options):
+    """Write 25 frames a second, with B-frames, and a key frame every eight."""
+
     def prepare(stream):
-        stream.codec_context.gop_size, stream.codec_context.max_b_frames = 8, 2
+        stream.codec_context.gop_size = 8
+        stream.codec_context.max_b_frames = 2
 
     return write_video(path, frames, codec=codec, fps=25, prepare=prepare, **options)
+
+
+def join(path, parts):
+    """Write some files end to end, as `cat` does."""
+    path.write_bytes(b"".join(part.read_bytes() for part in parts))
+    return path
 
 
 @pytest.mark.parametrize(
     ("name", "codec"), [*CONTAINERS, ("a.flv", "libx264"), ("a.nut", "mpeg4"), ("a.asf", "libx264")]
 )
 def test_a_segment_may_start_anywhere_between_key_frames(tmp_path, name, codec):
-    path = coded(tmp_path / name, numbered(60), codec)
+    path = write_reordered(tmp_path / name, numbered(60), codec)
     for first in range(1, 55, 3):
         seen = greys(path, start=first / 25, end=(first + 4) / 25)
-        assert numbers(seen) == list(range(first, first + 4))
+        assert frame_numbers(seen) == list(range(first, first + 4))
 
 
 def test_a_late_segment_of_a_transport_stream_decodes_little_before_it(tmp_path, monkeypatch):
-    path, decoded = coded(tmp_path / "a.ts", numbered(60), "libx264"), []
+    path = write_reordered(tmp_path / "a.ts", numbered(60), "libx264")
+    decoded = []
 
-    def counting(*given):
-        return (decoded.append(each) or each for each in timeline.decode_packets(*given))
+    def counting(*arguments):
+        for frame in timeline.decode_packets(*arguments):
+            decoded.append(frame)
+            yield frame
 
     monkeypatch.setattr(videos, "decode_packets", counting)
-    assert numbers(greys(path, start=2.0, end=2.2)) == list(range(50, 55))
+    assert frame_numbers(greys(path, start=2.0, end=2.2)) == list(range(50, 55))
     assert len(decoded) <= 8 + 5 + 1
 
 
 @pytest.mark.parametrize("leap", [0, 3600])
 @pytest.mark.parametrize(("name", "codec"), CONTAINERS)
 def test_time_runs_on_where_recordings_are_joined(tmp_path, name, codec, leap):
-    parts = [
-        coded(
-            tmp_path / name, frames, codec, options={"output_ts_offset": str(n * leap)}
-        ).read_bytes()
-        for n, frames in enumerate(np.split(numbered(60), 3))
-    ]
-    (path := tmp_path / name).write_bytes(b"".join(parts))
-    assert numbers(greys(path, fps=25, flaws=(flaws := set()))) == list(range(60))
+    parts = []
+    for number, frames in enumerate(np.split(numbered(60), 3)):
+        options = {"output_ts_offset": str(number * leap)}
+        parts.append(write_reordered(tmp_path / f"{number}{name}", frames, codec, options=options))
+    path = join(tmp_path / name, parts)
+    frames, flaws = decode(path, fps=25)
+    assert frame_numbers(frames) == list(range(60))
     assert not flaws
-    assert numbers(greys(path, start=0.6, end=1.0)) == list(range(15, 25))
-    assert numbers(greys(path, start=2.0)) == list(range(50, 60))
+    assert frame_numbers(greys(path, start=0.6, end=1.0)) == list(range(15, 25))
+    assert frame_numbers(greys(path, start=2.0)) == list(range(50, 60))
     assert clip_duration(clip_of(path), Framing()) == pytest.approx(2.4, abs=0.05)
 
 
 def test_a_joined_recording_may_number_its_stream_anew(tmp_path):
-    parts = [
-        write_video(
-            tmp_path / "a.ts", x, options={"mpegts_start_pid": str(256 + 44 * n)}
-        ).read_bytes()
-        for n, x in enumerate(np.split(numbered(60), 2))
-    ]
-    (path := tmp_path / "a.ts").write_bytes(b"".join(parts))
-    assert numbers(greys(path))[-31:-1] == list(range(30, 60))  # FFmpeg drops the frame at the join
+    frames = numbered(60)
+    first = write_video(tmp_path / "1.ts", frames[:30], options={"mpegts_start_pid": "256"})
+    second = write_video(tmp_path / "2.ts", frames[30:], options={"mpegts_start_pid": "300"})
+    found = frame_numbers(greys(join(tmp_path / "a.ts", [first, second])))
+    assert found[-31:-1] == list(range(30, 60))  # FFmpeg drops the frame at the join
 
 
 def test_a_join_that_ffmpeg_cannot_follow_is_reported(tmp_path):
-    greys(path := write_video(tmp_path / "a.flv", sliding(40)), flaws=(flaws := set()))
-    assert not flaws
-    path.write_bytes(path.read_bytes() * 2)
-    assert (len(greys(path, flaws=flaws)), flaws) == (40, {"unread_end"})
+    part = write_video(tmp_path / "part.flv", sliding(40))
+    assert not decode(part).flaws
+    frames, flaws = decode(join(tmp_path / "a.flv", [part, part]))
+    assert len(frames) == 40
+    assert flaws == {"unread_end"}
 
 
 def test_time_runs_on_in_joined_matroska_files(tmp_path):
-    parts = [write_video(tmp_path / "a.mkv", x).read_bytes() for x in np.split(numbered(40), 2)]
-    (path := tmp_path / "a.mkv").write_bytes(b"".join(parts))
-    assert numbers(greys(path, start=1.5, end=2.5)) == list(range(15, 25))
-    assert numbers(greys(path, start=3.1)) == list(range(31, 40))
+    frames = numbered(40)
+    first = write_video(tmp_path / "1.mkv", frames[:20])
+    second = write_video(tmp_path / "2.mkv", frames[20:])
+    path = join(tmp_path / "a.mkv", [first, second])
+    assert frame_numbers(greys(path, start=1.5, end=2.5)) == list(range(15, 25))
+    assert frame_numbers(greys(path, start=3.1)) == list(range(31, 40))
 
 
 def test_a_real_pause_is_kept(tmp_path):
     path = write_video(tmp_path / "a.mkv", numbered(4), times=[0, 100, 60_000, 60_100])
-    assert numbers(greys(path, start=30.0)) == [2, 3]
+    assert frame_numbers(greys(path, start=30.0)) == [2, 3]
 
 
 def raw_h264_without_timing(folder, frames):
@@ -160,39 +170,47 @@ def raw_h264_without_timing(folder, frames):
     return path
 
 
+def raw_mjpeg(folder, frames):
+    def full_range(_):
+        return {"dst_color_range": "JPEG"}
+
+    path = folder / "a.mjpeg"
+    return write_video(path, frames, codec="mjpeg", pixels="yuvj420p", prepare=full_range)
+
+
 NO_RATE = {
     "h264": raw_h264_without_timing,
-    "mjpeg": lambda folder, x: write_video(
-        folder / "a.mjpeg",
-        x,
-        codec="mjpeg",
-        pixels="yuvj420p",
-        prepare=lambda _: {"dst_color_range": "JPEG"},
-    ),
-    "array": lambda folder, x: saved(folder / "a.npy", x),
-    "images": lambda folder, x: write_images(folder / "a", x),
+    "mjpeg": raw_mjpeg,
+    "array": lambda folder, frames: saved(folder / "a.npy", frames),
+    "images": lambda folder, frames: write_images(folder / "a", frames),
 }
 
 
 @pytest.mark.parametrize("write", NO_RATE.values(), ids=NO_RATE)
 def test_footage_that_states_no_rate_is_never_given_one_silently(tmp_path, write):
-    path, rate = write(tmp_path, numbered(30)), {"source_fps": 10}
-    assert "no frame rate" in reason(path, start=1.0, end=2.0)
+    path = write(tmp_path, numbered(30))
+    assert "no frame rate" in skip_reason(path, start=1.0, end=2.0)
     assert clip_duration(clip_of(path), Framing()) is None
-    assert numbers(greys(path, fps=5, flaws=(flaws := set()))) == list(range(30))
+    frames, flaws = decode(path, fps=5)
+    assert frame_numbers(frames) == list(range(30))
     assert flaws == {"no_rate"}
-    assert numbers(greys(path, start=1.0, end=2.0, recipe=rate)) == list(range(10, 20))
-    assert numbers(greys(path, fps=5, recipe=rate)) == list(range(0, 30, 2))
+
+    rate = {"source_fps": 10}
+    assert frame_numbers(greys(path, start=1.0, end=2.0, recipe=rate)) == list(range(10, 20))
+    assert frame_numbers(greys(path, fps=5, recipe=rate)) == list(range(0, 30, 2))
     assert clip_duration(clip_of(path), Framing(**rate)) == pytest.approx(3)
-    assert "lasts 3.0 s" in reason(path, rate, start=50.0)
+    assert "lasts 3.0 s" in skip_reason(path, rate, start=50.0)
 
 
-@pytest.mark.parametrize(("end", "past"), [(1.0, False), (1.2, False), (1.25, False), (1.5, True)])
-@pytest.mark.parametrize("name", ["a.mp4", "a.npy"])
-def test_a_segment_past_the_end_is_reported_unless_it_is_rounding(tmp_path, name, end, past):
-    path = (saved if name == "a.npy" else write_video)(tmp_path / name, sliding(12))
-    greys(path, start=0.5, end=end, recipe={"source_fps": 10}, flaws=(flaws := set()))
-    assert flaws == ({"past_end"} if past else set())
+@pytest.mark.parametrize(
+    ("end", "flaws"), [(1.0, set()), (1.2, set()), (1.25, set()), (1.5, {"past_end"})]
+)
+@pytest.mark.parametrize(("name", "write"), [("a.mp4", write_video), ("a.npy", saved)])
+def test_a_segment_past_the_end_is_reported_unless_it_is_rounding(
+    tmp_path, name, write, end, flaws
+):
+    path = write(tmp_path / name, sliding(12))
+    assert decode(path, start=0.5, end=end, recipe={"source_fps": 10}).flaws == flaws
 
 
 @pytest.mark.parametrize(
@@ -210,17 +228,3 @@ def test_a_header_past_the_frame_limit_is_refused_at_once(tmp_path, monkeypatch,
     with pytest.raises(ClipError, match="past the limit"):
         next(FileSource(clip_of(path)).decode(Framing(fps=fps)))
     assert len(greys(path, fps=fps, start=1.0, end=2.0)) == (fps or 10)
-
-
-def test_a_short_clip_reserves_little_memory(tmp_path):
-    script = """
-import resource, sys
-from pathlib import Path
-from tests.footage import extracted
-extracted(Path(sys.argv[1]))
-pages = int(Path("/proc/self/statm").read_text().split()[0])
-room = pages * resource.getpagesize() + 100 * 2**20
-resource.setrlimit(resource.RLIMIT_AS, (room, room))
-extracted(Path(sys.argv[1]))
-"""
-    subprocess.run([sys.executable, "-c", script, write_video(tmp_path / "a.mp4")], check=True)

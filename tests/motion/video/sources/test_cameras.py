@@ -40,18 +40,22 @@ def test_a_camera_is_named_by_its_host_or_by_the_user(address, name):
     assert cameras.CameraSource(address, patient=False).name == name
 
 
+@pytest.mark.slow
 def test_two_cameras_of_one_host_are_told_apart_without_their_paths(tmp_path, caplog):
     with Camera((recording("still 1, left 1.2, still 1"), False), speed=8) as camera:
         host = camera.address.removesuffix("/door")
-        events = small_model(tmp_path).watch(camera=[f"{host}/{SECRET}{x}" for x in "ab"])
+        addresses = [f"{host}/{SECRET}a", f"{host}/{SECRET}b"]
+        events = small_model(tmp_path).watch(camera=addresses)
         names = {event.video for event in islice(events, 10)}
         events.close()
     assert names == {f"{host} 1", f"{host} 2"}
-    assert ("Opening it again" in caplog.text, SECRET in caplog.text) == (True, False)
+    assert "Opening it again" in caplog.text
+    assert SECRET not in caplog.text
 
 
 def test_no_error_shows_the_path(tmp_path, capfd, caplog):
-    model, said = str(write_model(tmp_path / "model")), []
+    model = str(write_model(tmp_path / "model"))
+    outputs = []
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
         place = f"127.0.0.1:{unheard.getsockname()[1]}/{SECRET}"
@@ -66,8 +70,11 @@ def test_no_error_shows_the_path(tmp_path, capfd, caplog):
         ):
             with pytest.raises(SystemExit) as ended:
                 main([model, "--events", *mistake])
-            said.append("".join([str(ended.value), *capfd.readouterr()]))
+            outputs.append("".join([str(ended.value), *capfd.readouterr()]))
         with pytest.raises(InputError, match="refused") as error:
             list(small_model(tmp_path).watch(camera=f"rtsp://{place}"))
-    assert all("127.0.0.1" in text for text in said)
-    assert SECRET not in "".join([*said, caplog.text, *traceback.format_exception(error.value)])
+    for output in outputs:
+        assert "127.0.0.1" in output
+        assert SECRET not in output
+    assert SECRET not in caplog.text
+    assert SECRET not in "".join(traceback.format_exception(error.value))

@@ -7,31 +7,29 @@ from scipy.ndimage import shift
 
 import motion
 from motion.cli import main
-from tests.footage import SMALL, extracted, saved, sliding, write_video
+from tests.footage import SMALL, footage_flaws, saved, sliding, write_video
 
 FRAMES = sliding(40, dx=2)
-
-
-def flaws_of(path, **options):
-    extracted(path, flaws := set(), **options)
-    return flaws
 
 
 @pytest.mark.parametrize(("filmed", "saved_at"), [(10, 20), (5, 30), (25, 30), (9, 27), (3, 30)])
 def test_frames_repeated_to_fill_a_higher_rate_are_reported(tmp_path, filmed, saved_at):
     frames = FRAMES[np.arange(45) * filmed // saved_at]
-    assert flaws_of(write_video(tmp_path / "a.mp4", frames, fps=saved_at)) == {"repeated"}
+    assert footage_flaws(write_video(tmp_path / "a.mp4", frames, fps=saved_at)) == {"repeated"}
 
 
 @pytest.mark.parametrize("sensor", ["depth", "thermal"])
 def test_a_sensor_that_sends_each_frame_three_times_is_reported(tmp_path, sensor):
     frames = FRAMES[:12, ::6, ::8, 0] + 1000.0
-    assert not flaws_of(saved(tmp_path / "a.npy", frames), sensor=sensor)
-    assert flaws_of(saved(tmp_path / "a.npy", frames.repeat(3, 0)), sensor=sensor) == {"repeated"}
+    plain = saved(tmp_path / "plain.npy", frames)
+    repeating = saved(tmp_path / "repeating.npy", frames.repeat(3, 0))
+    assert not footage_flaws(plain, {"sensor": sensor})
+    assert footage_flaws(repeating, {"sensor": sensor}) == {"repeated"}
 
 
 def test_the_advised_rate_ends_the_repeats(tmp_path):
-    assert not flaws_of(write_video(tmp_path / "a.mp4", FRAMES.repeat(2, 0), fps=20), fps=10)
+    path = write_video(tmp_path / "a.mp4", FRAMES.repeat(2, 0), fps=20)
+    assert not footage_flaws(path, {"fps": 10})
 
 
 @pytest.mark.parametrize(
@@ -41,7 +39,7 @@ def test_the_advised_rate_ends_the_repeats(tmp_path):
 )
 def test_standing_still_is_no_repeat(tmp_path, places):
     frames = np.stack([shift(FRAMES[0], (0, x, 0), order=1, mode="grid-wrap") for x in places])
-    assert not flaws_of(write_video(tmp_path / "a.mp4", frames))
+    assert not footage_flaws(write_video(tmp_path / "a.mp4", frames))
 
 
 @pytest.mark.parametrize("codec", ["libx264", "mpeg2video", "libx265"])
@@ -53,23 +51,27 @@ def test_lost_packets_are_reported_in_the_segments_that_they_smear(tmp_path, cod
 
     frames = sliding(60, 96, 128, dx=2)
     path = write_video(tmp_path / "a.ts", frames, codec=codec, fps=25, prepare=prepare)
-    assert not flaws_of(path)
+    assert not footage_flaws(path)
     packets = np.fromfile(path, np.uint8).reshape(-1, 188)
-    keys = np.flatnonzero(
-        (packets[:, 1] == 0x41) & (packets[:, 5] == 0x50) & (packets[:, 3] & 32 > 0)
-    )
-    np.delete(packets, keys[1] + [4, 5], axis=0).tofile(path)
-    assert "concealed" in flaws_of(path)
-    assert not flaws_of(path, fields={"start": 1.6})
+    starts_a_picture = packets[:, 1] == 0x41
+    has_adaptation_field = packets[:, 3] & 0x20 > 0
+    is_random_access = packets[:, 5] == 0x50
+    key_frames = np.flatnonzero(starts_a_picture & has_adaptation_field & is_random_access)
+    np.delete(packets, key_frames[1] + [4, 5], axis=0).tofile(path)
+    assert "concealed" in footage_flaws(path)
+    assert not footage_flaws(path, start=1.6)
 
 
 @pytest.fixture
 def extract(tmp_path, capsys):
+    """Return a function that extracts `clips` into `store`, and returns the warnings."""
+
     def extract(*options, **recipe):
         (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(SMALL | recipe))
-        places = [tmp_path / "clips", tmp_path / "store", "--recipe", tmp_path / "recipe.yaml"]
-        main(["extract", *map(str, places), "--workers", "1", *options])
-        return [line for line in capsys.readouterr().err.splitlines() if line[:8] == "warning:"]
+        paths = [tmp_path / "clips", tmp_path / "store", "--recipe", tmp_path / "recipe.yaml"]
+        main(["extract", *map(str, paths), "--workers", "1", *options])
+        lines = capsys.readouterr().err.splitlines()
+        return [line for line in lines if line.startswith("warning:")]
 
     return extract
 
@@ -92,27 +94,32 @@ def test_a_warning_counts_the_clips_names_a_few_and_outlives_the_run(tmp_path, e
     main(["info", pulled])
     assert blank in capsys.readouterr().out
     main(["info", given])
-    assert "5 of 6 clips have a blank MHI" in (said := capsys.readouterr().out)
-    assert "still" not in said
+    info = capsys.readouterr().out
+    assert "5 of 6 clips have a blank MHI" in info
+    assert "still" not in info
 
     for number in range(5):
         write_video(tmp_path / f"clips/still{number}.mp4", FRAMES)
     assert not extract()
 
 
-@pytest.mark.parametrize(
-    ("limit", "words"), [(0.5, "often clipped"), (1000, "nearly all zero"), (4, None)]
-)
-def test_a_limit_that_does_not_suit_the_flow_is_named(tmp_path, extract, limit, words):
+@pytest.mark.parametrize(("limit", "problem"), [(0.5, "often clipped"), (1000, "nearly all zero")])
+def test_a_limit_that_does_not_suit_the_flow_is_named(tmp_path, extract, limit, problem):
     write_video(tmp_path / "clips/a.mp4", FRAMES)
-    warnings = extract(flow={"size": 32, "frames": 4, "limit": limit})
-    assert [words in x and "`flow.limit`" in x for x in warnings] == [True] * bool(words)
+    (warning,) = extract(flow={"size": 32, "frames": 4, "limit": limit})
+    assert problem in warning
+    assert "`flow.limit`" in warning
+
+
+def test_a_limit_that_suits_the_flow_gets_no_warning(tmp_path, extract):
+    write_video(tmp_path / "clips/a.mp4", FRAMES)
+    assert not extract(flow={"size": 32, "frames": 4, "limit": 4})
 
 
 def test_a_frozen_picture_has_zero_flow_whatever_is_found_at_its_edges(tmp_path, extract):
     saved(tmp_path / "clips/a.npy", sliding(3, 240, 320, dx=0))
-    warnings = extract(fit="pad", flow={"size": 224, "frames": 2, "limit": 2}, mhi=None)
-    assert ["nearly all zero" in warning for warning in warnings] == [True]
+    (warning,) = extract(fit="pad", flow={"size": 224, "frames": 2, "limit": 2}, mhi=None)
+    assert "nearly all zero" in warning
 
 
 def test_the_advised_scaling_gives_dim_footage_its_mhi(tmp_path, extract):
@@ -121,14 +128,17 @@ def test_the_advised_scaling_gives_dim_footage_its_mhi(tmp_path, extract):
     assert not extract(scaling="running")
 
 
+@pytest.mark.slow
 def test_every_back_end_stores_a_small_sensors_motion_and_its_flaws(tmp_path, extract):
     saved(tmp_path / "clips/tiny.npy", FRAMES[:12, ::6, ::8, 0] / 10)
     saved(tmp_path / "clips/still.npy", FRAMES[[0, 0, 0], ..., 0] / 10)
-    results = []
+    warnings = {}
+    flows = {}
     for backend in ("numba", "torch"):
         options = ["--sensor", "thermal", "--backend", backend]
-        warnings = extract(*options, flow={"size": 64, "frames": 4})
-        results.append((warnings, motion.open_store(tmp_path / "store").flow("tiny")))
+        warnings[backend] = extract(*options, flow={"size": 64, "frames": 4})
+        flows[backend] = motion.open_store(tmp_path / "store").flow("tiny")
         (tmp_path / "store").rename(tmp_path / backend)
-    assert results[0][0] == results[1][0] != []
-    np.testing.assert_array_equal(results[0][1], results[1][1])
+    assert warnings["numba"]
+    assert warnings["torch"] == warnings["numba"]
+    np.testing.assert_array_equal(flows["torch"], flows["numba"])

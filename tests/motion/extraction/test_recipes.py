@@ -12,11 +12,10 @@ from motion.extraction import cpu
 from motion.store.reader import read_contents
 from motion.streams.recipe import load_released_recipe
 from motion.video.framing import Footage
-from tests.footage import saved, sliding, write_video
+from tests.footage import LOSSLESS, saved, sliding, write_video
 from tests.projects import write_yaml
 
 TINY = {"flow": {"frames": 4, "size": 32}, "mhi": {"frames": 4, "size": 32}}
-LOSSLESS = {"codec": "ffv1", "pixels": "bgr0"}
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +26,7 @@ def lab(tmp_path, monkeypatch):
 
 
 def extract(*options):
+    """Bring the store up to date, and return its streams."""
     main(["extract", "videos", "s.zarr", "--workers", "1", *options])
     return list(read_contents("s.zarr").streams.values())
 
@@ -43,9 +43,12 @@ def test_action_at_the_edge_of_a_wide_picture_is_kept():
     extract()
     store = motion.open_store("s.zarr")
     for flow, mhi in (motion.extract(video), (store.flow("left/a"), store.mhi("left/a"))):
-        assert (flow.max() > 1, mhi.any()) == (True, True)
-    assert motion.extract(video, TINY)[1].any()
-    assert not motion.extract(video, "paper")[1][..., 20:].any()
+        assert flow.max() > 1
+        assert mhi.any()
+    _, tiny_mhi = motion.extract(video, TINY)
+    assert tiny_mhi.any()
+    _, cropped_mhi = motion.extract(video, "paper")
+    assert not cropped_mhi[..., 20:].any()
 
 
 def test_a_store_keeps_its_first_rate_and_brings_later_clips_to_it():
@@ -58,7 +61,8 @@ def test_a_store_keeps_its_first_rate_and_brings_later_clips_to_it():
         frames = sliding(24, dx=-1)
         frames[-1, 0, 0] = ord(name)  # a frame that is not taken
         write_video(Path(f"videos/left/{name}.mkv"), frames, fps=20, **LOSSLESS)
-    assert extract() == extract("--recipe", "tiny.yaml") == first
+    assert extract() == first
+    assert extract("--recipe", "tiny.yaml") == first
     store = motion.open_store("s.zarr", recipe="tiny.yaml")
     np.testing.assert_array_equal(store.flow("left/b"), store.flow("left/a"))
     np.testing.assert_array_equal(store.mhi("left/b"), store.mhi("left/a"))
@@ -83,7 +87,8 @@ def test_an_earlier_releases_store_goes_on_in_its_own_recipe(recipe, monkeypatch
     held = extract_as_released(recipe)
     assert {stream.footage for stream in held} == {None}
     monkeypatch.delattr(cpu, "extract_clip")
-    assert extract() == extract("--recipe", recipe) == held
+    assert extract() == held
+    assert extract("--recipe", recipe) == held
     assert motion.open_store("s.zarr", recipe=recipe).ids == ["left/a"]
     main(["pull", "s.zarr", "copy.zarr", "--recipe", recipe])
     assert list(read_contents("copy.zarr").streams.values()) == held
@@ -96,16 +101,19 @@ def test_mixed_rates_in_a_store_that_has_none_are_named_and_a_file_gives_it_one(
     assert "from 10 to 20 frames a second" in capsys.readouterr().err
     write_yaml(Path("timed.yaml"), {"footage": {}})
     streams = extract("--recipe", "timed.yaml")
-    assert sorted((x.rate or 0, x.size) for x in streams)[2:] == [(10, (32, 32))] * 2
+    assert sorted(stream.rate or 0 for stream in streams) == [0, 0, 10, 10]
+    assert {stream.size for stream in streams} == {(32, 32)}
     assert extract("--recipe", "timed.yaml") == streams
 
 
 def test_a_file_changes_only_what_it_names_of_a_stores_recipe():
     first = extract("--recipe", "tiny.yaml")
     write_yaml(Path("delta.yaml"), {"mhi": {"delta": 10}})
-    (new,) = set(streams := extract("--recipe", "delta.yaml")) - set(first)
+    streams = extract("--recipe", "delta.yaml")
+    (new,) = set(streams) - set(first)
     assert new.model_copy(update={"delta": 15}) in first
-    assert extract("--recipe", "delta.yaml") == extract("--recipe", "tiny.yaml") == streams
+    assert extract("--recipe", "delta.yaml") == streams
+    assert extract("--recipe", "tiny.yaml") == streams
     assert motion.open_store("s.zarr", recipe="delta.yaml").mhi("left/a").shape == (4, 32, 32)
     with pytest.raises(InputError, match="several of the store's recipes agree"):
         motion.open_store("s.zarr", recipe={"mhi": {"size": 32}})
@@ -122,5 +130,7 @@ def test_a_private_store_gains_no_raw_flow():
 
 def test_another_sensor_gets_its_own_scale_in_a_stores_recipe():
     extract("--recipe", "tiny.yaml", "--sensor", "thermal")
-    found = {(x.sensor, x.scaling, x.size) for x in extract("--sensor", "depth")}
-    assert found == {("thermal", "running", (32, 32)), ("depth", "log", (32, 32))}
+    streams = extract("--sensor", "depth")
+    scalings = {(stream.sensor, stream.scaling) for stream in streams}
+    assert scalings == {("thermal", "running"), ("depth", "log")}
+    assert {stream.size for stream in streams} == {(32, 32)}

@@ -16,14 +16,14 @@ GREY = COLOUR[..., 0]
 FOOTAGE = {
     "colour": COLOUR,
     "grey": GREY,
-    "palette": np.stack([cv2.applyColorMap(x.copy(), cv2.COLORMAP_INFERNO) for x in GREY]),
+    "palette": np.stack([cv2.applyColorMap(frame.copy(), cv2.COLORMAP_INFERNO) for frame in GREY]),
     "readings": GREY.astype(np.uint16) * 4 + 29_000,
 }
 
 
-def model_of(folder, sensor, content):
+def model_trained_on(folder, sensor, content):
     scaling = "auto" if sensor == "camera" else "running"
-    footage = content and Footage(content=content)
+    footage = Footage(content=content) if content else None
     return small_model(folder, framing={"sensor": sensor, "scaling": scaling, "footage": footage})
 
 
@@ -39,7 +39,7 @@ def model_of(folder, sensor, content):
     ],
 )
 def test_a_model_takes_what_its_sensor_could_have_given(tmp_path, sensor, trained_on, accepted):
-    model = model_of(tmp_path, sensor, trained_on)
+    model = model_trained_on(tmp_path, sensor, trained_on)
     for name, frames in FOOTAGE.items():
         if name in accepted:
             assert next(iter(model.predict(frames))) == "left"
@@ -49,7 +49,7 @@ def test_a_model_takes_what_its_sensor_could_have_given(tmp_path, sensor, traine
 
 
 def test_a_cameras_video_is_refused_however_it_arrives_and_after_a_fade(tmp_path, piped):
-    model = model_of(tmp_path, "thermal", None)
+    model = model_trained_on(tmp_path, "thermal", None)
     video = write_video(tmp_path / "a.ts", np.concatenate([COLOUR[:3] * 0, COLOUR, COLOUR]))
     message = "ordinary camera's colour pictures, but the model was trained on a thermal camera's"
     for source in (video, saved(tmp_path / "a.npy", COLOUR)):
@@ -72,10 +72,11 @@ def test_a_network_refuses_a_shape_that_it_never_saw_and_descriptors_do_not(tmp_
     config = NetworkConfig.read(folder).with_footage(footage)
     (folder / "model.json").write_text(config.model_dump_json())
     wide = write_video(tmp_path / "wide.mp4", sliding(width=86, dx=-2))
+    usual = write_video(tmp_path / "usual.mp4")
     with pytest.raises(SystemExit, match="1 clip"):
-        predict([str(folder), str(wide), str(write_video(tmp_path / "usual.mp4"))])
+        predict([str(folder), str(wide), str(usual)])
     out, errors = capsys.readouterr()
     assert "width is 1.79 times its height, but the model knows only 1.25 to 1.33" in errors
     assert "usual.mp4" in out
-    recording_it = small_model(tmp_path, framing={"footage": footage})
-    assert recording_it.predict(wide) == small_model(tmp_path).predict(wide)
+    descriptors = small_model(tmp_path, framing={"footage": footage})
+    assert descriptors.predict(wide) == small_model(tmp_path).predict(wide)

@@ -1,4 +1,4 @@
-"""Events, in any layout, are summed over dt into the same frames."""
+"""A camera's events, in any layout, are summed over dt into the same frames."""
 
 import h5py
 import numpy as np
@@ -10,7 +10,7 @@ from benchmarks.events import simulate
 from motion.datasets.footage.search import scan
 from motion.video.arrays import camera_events
 from motion.video.picture import Picture
-from tests.footage import extracted, greys, reason, saved, sliding, write_video
+from tests.footage import decode, extracted, greys, saved, skip_reason, sliding, write_video
 
 # Four bins of 40 ms, of which the third is empty. The second event at (1, 0) cancels the first.
 TABLE = pd.DataFrame(
@@ -26,16 +26,24 @@ TABLE = pd.DataFrame(
     columns=list("xytp"),
 ).assign(t=lambda table: 1000 * table.t + 5_000_000)
 SUMS = np.zeros((4, 8, 8))
-SUMS[0, 1, 2], SUMS[1, 1, 2], SUMS[1, 7, 7], SUMS[3, 3, 0] = 1, -1, 2, -1
+SUMS[0, 1, 2] = 1
+SUMS[1, 1, 2] = -1
+SUMS[1, 7, 7] = 2
+SUMS[3, 3, 0] = -1
 SECONDS = TABLE.assign(t=TABLE.t / 1e6, p=2 * TABLE.p - 1)
 EVENTS = {"sensor": "events", "scaling": (-10, 7)}
 
 
 def sums(path, recipe=None, **options):
+    """Return each frame's sums of polarities, from the grey that `EVENTS` scales them to."""
     return greys(path, (8, 8), recipe=EVENTS | (recipe or {}), **options) / 15 - 10
 
 
-def hdf5(path, table):
+def flaws_of(path, recipe=None):
+    return decode(path, recipe=EVENTS | (recipe or {})).flaws
+
+
+def write_hdf5(path, table):
     with h5py.File(path, "w") as file:
         for name, column in zip(["xs", "ys", "ts", "ps"], table.T.to_numpy(), strict=True):
             file[f"events/{name}"] = column
@@ -67,17 +75,18 @@ WRITERS = {
     "unsorted.npy": lambda path: saved(path, TABLE.to_numpy()[::-1]),
     "records.npy": lambda path: saved(path, TABLE[list("ptxy")].to_records(index=False)),
     "a.npz": lambda path: np.savez(path, **TABLE),
-    "a.h5": lambda path: hdf5(path, TABLE),
-    "a.mat": lambda path: savemat(path, {"TD": {key: x.to_numpy() for key, x in TABLE.items()}}),
+    "a.h5": lambda path: write_hdf5(path, TABLE),
+    "a.mat": lambda path: savemat(path, {"TD": {key: TABLE[key].to_numpy() for key in TABLE}}),
 }
 
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_polarities_are_summed_over_each_dt(tmp_path, name):
-    WRITERS[name](path := tmp_path / name)
+    path = tmp_path / name
+    WRITERS[name](path)
     assert list(scan(tmp_path)) == [path.stem]
-    np.testing.assert_array_equal(sums(path, flaws=(flaws := set())), SUMS)
-    assert not flaws
+    np.testing.assert_array_equal(sums(path), SUMS)
+    assert not flaws_of(path)
 
 
 def test_dt_and_segments_are_in_seconds_from_the_first_event(tmp_path):
@@ -86,50 +95,53 @@ def test_dt_and_segments_are_in_seconds_from_the_first_event(tmp_path):
     np.testing.assert_array_equal(sums(path, start=0.04, end=0.12), SUMS[1:3])
 
 
-STEADY = np.stack(
-    [np.arange(400) % 8, np.arange(400) // 50, np.arange(400) * 1000, np.arange(400) % 2], 1
-)
+# An event each millisecond, of each polarity in turn.
+NUMBERS = np.arange(400)
+STEADY = np.stack([NUMBERS % 8, NUMBERS // 50, NUMBERS * 1000, NUMBERS % 2], axis=1)
 
 
-def test_time_runs_on_where_the_clock_wraps_but_not_where_the_list_is_by_polarity(tmp_path):
-    expected, wrapped = sums(saved(tmp_path / "a.npy", STEADY)), STEADY.copy()
+def test_time_runs_on_where_the_clock_wraps(tmp_path):
+    expected = sums(saved(tmp_path / "steady.npy", STEADY))
+    wrapped = STEADY.copy()
     wrapped[:, 2] = (wrapped[:, 2] - 190_500) % 2**32
-    assert np.abs(sums(saved(tmp_path / "a.npy", wrapped)) - expected).sum() <= 10
-    by_polarity = saved(tmp_path / "a.npy", np.concatenate([STEADY[::2], STEADY[1::2]]))
+    assert np.abs(sums(saved(tmp_path / "wrapped.npy", wrapped)) - expected).sum() <= 10
+
+
+def test_a_list_that_is_ordered_by_polarity_is_no_wrap_of_the_clock(tmp_path):
+    expected = sums(saved(tmp_path / "steady.npy", STEADY))
+    by_polarity = saved(tmp_path / "ordered.npy", np.concatenate([STEADY[::2], STEADY[1::2]]))
     np.testing.assert_array_equal(sums(by_polarity), expected)
 
 
 def test_times_that_spread_the_events_thin_are_reported(tmp_path):
-    sums(saved(tmp_path / "a.npy", STEADY * [1, 1, 1000, 1]), flaws=(flaws := set()))
-    assert flaws == {"sparse_events"}
+    assert flaws_of(saved(tmp_path / "a.npy", STEADY * [1, 1, 1000, 1])) == {"sparse_events"}
 
 
 def test_whole_milliseconds_need_their_unit(tmp_path):
     path = saved(tmp_path / "a.npy", TABLE.assign(t=TABLE.t // 1000).to_numpy())
-    assert "events.time_unit" in reason(path, EVENTS)
+    assert "events.time_unit" in skip_reason(path, EVENTS)
     np.testing.assert_array_equal(sums(path, {"events": {"time_unit": "ms"}}), SUMS)
 
 
 def test_the_sensors_size_comes_from_the_recipe_or_the_file_or_is_reported(tmp_path):
-    inner, expected = TABLE[TABLE.x < 7], SUMS * (np.arange(8) < 7)
+    inner = TABLE[TABLE.x < 7]
+    expected = SUMS * (np.arange(8) < 7)
     np.savez(tmp_path / "stated.npz", **inner, width=8, height=8)
     (tmp_path / "stated.txt").write_text("8 8\n" + inner.to_csv(sep=" ", index=False, header=False))
-    np.savez(bare := tmp_path / "bare.npz", **inner)
-    hdf5(tmp_path / "stated.h5", inner)
+    write_hdf5(tmp_path / "stated.h5", inner)
     with h5py.File(tmp_path / "stated.h5", "r+") as file:
         file["events"].attrs.update(height=8, width=8)
-    for name, size in [
-        ("stated.h5", None),
-        ("stated.npz", None),
-        ("stated.txt", None),
-        ("bare.npz", 8),
-    ]:
-        seen = sums(tmp_path / name, {"events": {"size": size}}, flaws=(flaws := set()))
-        np.testing.assert_array_equal(seen, expected)
-        assert not flaws
-    sums(bare, flaws=flaws)
-    assert flaws == {"sensor_size"}
-    assert "`events.size` is (2, 2)" in reason(bare, EVENTS | {"events": {"size": 2}})
+    for name in ("stated.h5", "stated.npz", "stated.txt"):
+        np.testing.assert_array_equal(sums(tmp_path / name), expected)
+        assert not flaws_of(tmp_path / name)
+
+    bare = tmp_path / "bare.npz"
+    np.savez(bare, **inner)
+    sized = {"events": {"size": 8}}
+    np.testing.assert_array_equal(sums(bare, sized), expected)
+    assert not flaws_of(bare, sized)
+    assert flaws_of(bare) == {"sensor_size"}
+    assert "`events.size` is (2, 2)" in skip_reason(bare, EVENTS | {"events": {"size": 2}})
 
 
 @pytest.mark.parametrize(
@@ -148,15 +160,15 @@ def test_the_sensors_size_comes_from_the_recipe_or_the_file_or_is_reported(tmp_p
 )
 def test_bad_events_are_skipped_with_the_cause(tmp_path, text, cause):
     (tmp_path / "a.csv").write_text(text)
-    assert cause in reason(tmp_path / "a.csv", EVENTS)
+    assert cause in skip_reason(tmp_path / "a.csv", EVENTS)
 
 
 def test_events_and_frames_are_not_taken_for_each_other(tmp_path, monkeypatch):
     TABLE.to_csv(tmp_path / "a.csv")
-    assert "--sensor events" in reason(tmp_path / "a.csv")
-    assert "events must be" in reason(write_video(tmp_path / "a.mp4"), EVENTS)
+    assert "--sensor events" in skip_reason(tmp_path / "a.csv")
+    assert "events must be" in skip_reason(write_video(tmp_path / "a.mp4"), EVENTS)
     monkeypatch.setattr(camera_events, "MAX_EVENTS", 6)
-    assert "past the limit of 6 events" in reason(tmp_path / "a.csv", EVENTS)
+    assert "past the limit of 6 events" in skip_reason(tmp_path / "a.csv", EVENTS)
 
 
 def test_events_of_a_sliding_texture_move_with_it(tmp_path):
