@@ -38,7 +38,7 @@ def test_the_advised_rate_ends_the_repeats(tmp_path):
     ids=["a still scene", "a pause", "turning back"],
 )
 def test_standing_still_is_no_repeat(tmp_path, places):
-    frames = np.stack([shift(FRAMES[0], (0, x, 0), order=1, mode="grid-wrap") for x in places])
+    frames = np.stack([shift(FRAMES[0], (0, at, 0), order=1, mode="grid-wrap") for at in places])
     assert not footage_flaws(write_video(tmp_path / "a.mp4", frames))
 
 
