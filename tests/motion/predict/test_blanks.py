@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from motion.predict import blanks
+from motion.predict.live import blanks
 from tests.footage import write_video
 from tests.saved import recording, small_model
 
