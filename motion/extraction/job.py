@@ -8,15 +8,31 @@ from motion.core.job import Context, run_job
 from motion.core.messages import log
 from motion.core.settings import Settings
 from motion.extraction.backends import BackendChoice
-from motion.store.manifest import MANIFEST, UNLISTED
+from motion.store.format.paths import MANIFEST, SOURCES, UNLISTED, shard_name
+from motion.store.format.shards import CLIPS_PER_SHARD
+from motion.store.format.tables import side_table
+from motion.store.maintenance.repair import repair_stream
+from motion.store.reading.stream import StreamReader, extraction_warnings
+from motion.store.records.inventory import Inventory
+from motion.store.records.sources import SourceLocation, SourceRegistry
+from motion.store.writing.locks import lock_for_stream
+from motion.store.writing.transaction import SealTransaction
 from motion.streams.kinds import Stream
 
 
 class Receipt(Settings):
-    """What a sealing job leaves for the planner: how it was planned, and the shards of its view."""
+    """What a sealing job leaves, by which the planner tells whether it must run again.
 
-    footage: str  # a digest of the clips
-    content: str  # and one of their labels too
+    Attributes:
+        footage: A digest of the view's clips.
+        content: A digest of those with their labels.
+        version: Changes whenever the view has to be sealed again.
+        after: The outputs of the extraction jobs that came before it.
+        shards: The names of the shard files that the view's clips are in.
+    """
+
+    footage: str
+    content: str
     version: str
     after: list[Path]
     shards: list[str] = []
@@ -26,10 +42,10 @@ class Receipt(Settings):
         unlisted = stream_folder.parent / UNLISTED
         if unlisted.exists() and unlisted.stat().st_mtime_ns > sealed_at:
             return False
-        return (stream_folder / MANIFEST).exists() and all(
-            shard.exists() and shard.stat().st_mtime_ns <= sealed_at
-            for shard in map(stream_folder.joinpath, self.shards)
-        )
+        if not (stream_folder / MANIFEST).exists():
+            return False
+        shards = [stream_folder / name for name in self.shards]
+        return all(shard.exists() and shard.stat().st_mtime_ns <= sealed_at for shard in shards)
 
 
 class Sealing(Settings):
@@ -57,22 +73,29 @@ class Sealing(Settings):
 
 
 class ExtractionSpec(Settings):
-    """A sealing job is given all the clips of its view, even those that are unused or not found."""
+    """What an extraction job is to do.
+
+    Attributes:
+        store: The store's folder.
+        streams: The streams to fill. A sealing job seals the first.
+        clips: The clips. A sealing job is given all of its view, even those unused or not found.
+        backend: What computes the streams.
+        sealing: How to seal, or None for a job that only appends.
+        rendered: The receipt of the job that generated the footage, if one did.
+    """
 
     store: Path
     streams: list[Stream]
     clips: list[Clip]
     backend: BackendChoice = "numba"
     sealing: Sealing | None = None
-    rendered: Path | None = None  # the receipt of generated footage
+    rendered: Path | None = None
 
 
 def main(spec: ExtractionSpec, context: Context) -> None:
     """Append what the store lacks. A sealing job does so too, in case a shard has been lost."""
+    # The planner imports this module for its specs, and must not wait for the decoder.
     from motion.extraction.run import extract
-    from motion.store.reader import StreamReader, extraction_warnings
-    from motion.store.repair import set_damaged_aside
-    from motion.store.shards import CLIPS_PER_SHARD, shard_name
 
     if context.gpus:
         from motion.kernels.tensors import require_gpus
@@ -81,7 +104,7 @@ def main(spec: ExtractionSpec, context: Context) -> None:
     clips = [clip for clip in spec.clips if clip.wanted]
     stream = spec.streams[0]
     if spec.sealing:
-        set_damaged_aside(spec.store, stream)
+        repair_stream(spec.store, stream)
     extract(clips, spec.store, spec.streams, workers=context.threads, backend=spec.backend)
     if not spec.sealing:
         context.output.touch()
@@ -101,26 +124,23 @@ def main(spec: ExtractionSpec, context: Context) -> None:
 def _seal(spec: ExtractionSpec, sealing: Sealing, clips: list[Clip]) -> None:
     """Publish the `clips` that were extracted. If too many were skipped, nothing changes."""
     from motion.extraction.run import check_failures
-    from motion.store.metadata import lock
-    from motion.store.sealing import Update
-    from motion.store.sources import SOURCES, Place, Sources
-    from motion.store.tables import side_table
 
     store = spec.store
     stream = spec.streams[0]
-    with lock(store, rgb=not stream.is_motion):
-        update = Update(store, [stream], clips, set(sealing.others))
-        check_failures(update.skipped, len(clips), sealing.max_failed, "extraction.max_failed")
+    with lock_for_stream(store, stream):
+        transaction = SealTransaction(Inventory(store), [stream], clips, set(sealing.others))
+        skipped = transaction.skipped
+        check_failures(skipped, len(clips), sealing.max_failed, "extraction.max_failed")
         if stream.is_motion:
             ids = [*sealing.others, *(clip.id for clip in clips)]
-            place = Place.of(sealing.source, store)
-            sources = Sources.read(store).with_rates(sealing.rates)
-            sources = sources.with_one_source(place, ids, sealing.groups)
+            location = SourceLocation.of(sealing.source, store)
+            registry = SourceRegistry.read(store).with_rates(sealing.rates)
+            registry = registry.with_one_source(location, ids, sealing.groups)
             table = side_table(sealing.classes, spec.clips)
-            update.commit({sealing.view: table}, {SOURCES: sources.model_dump_json()})
-        else:
-            update.commit({}, {})
-    log.info(f"sealed {stream.name}: {len(clips):,} clips, {len(update.skipped):,} skipped")
+            transaction.commit({sealing.view: table}, {SOURCES: registry.model_dump_json()})
+        else:  # a cache of frames has no table and no source of its own
+            transaction.commit(tables={}, other_files={})
+    log.info(f"sealed {stream.name}: {len(clips):,} clips, {len(skipped):,} skipped")
 
 
 if __name__ == "__main__":

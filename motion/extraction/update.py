@@ -13,21 +13,25 @@ from motion.datasets.read import dataset_at, read_path
 from motion.datasets.table import ClipTable
 from motion.datasets.tables.spellings import check_spellings
 from motion.extraction.run import check_failures
-from motion.store.erased import erased_among
-from motion.store.holdings import Holdings
-from motion.store.manifest import OWN_VIEW, ROOT, ClipRow, SideTable
-from motion.store.metadata import lock
-from motion.store.sealing import Update
-from motion.store.sources import SOURCES, Place, Sources, Standing
-from motion.store.tables import joined, side_table
+from motion.store.format.paths import ROOT, SOURCES
+from motion.store.format.tables import OWN_VIEW, ClipRow, SideTable, join_tables, side_table
+from motion.store.records.erased import erased_among
+from motion.store.records.inventory import Inventory
+from motion.store.records.ownership import Ownership
+from motion.store.records.sources import SourceLocation, SourceRegistry
+from motion.store.writing.locks import lock
+from motion.store.writing.transaction import SealTransaction
 from motion.streams.kinds import Stream
 
 
 class Changes(NamedTuple):
     """What an extraction does to the clips that the store had, by their ids.
 
-    The source does not list those that are `staying`. It has stopped listing the `held_back`,
-    which stay because another source lists them.
+    Attributes:
+        replaced: Those that have new footage.
+        leaving: Those that leave the store.
+        staying: Those that stay, though this source does not list them.
+        held_back: Those that it has stopped listing, and that stay because another source does.
     """
 
     replaced: set[str]
@@ -36,10 +40,10 @@ class Changes(NamedTuple):
     held_back: set[str]
 
 
-class _Outcome(NamedTuple):
+class _SealPlan(NamedTuple):
     changes: Changes
     table: SideTable  # of the source's own clips
-    sources: Sources
+    registry: SourceRegistry
 
 
 class SourceUpdate:
@@ -54,7 +58,11 @@ class SourceUpdate:
 
     Attributes:
         held: The store as it was before this extraction.
-        table: The clips with their fingerprints, but for those that were `erased`.
+        erased: The ids of the source's clips that were erased from the store, and stay out.
+        table: Its other clips, with their fingerprints.
+
+    Raises:
+        InputError: The source cannot be read, or would change another source's clips.
     """
 
     def __init__(
@@ -69,70 +77,103 @@ class SourceUpdate:
         if (store / ROOT).exists():
             with lock(store):  # which finishes a sealing that was killed
                 pass
-        held = Holdings(store)
-        self.held = held
+        self.held = Inventory(store)
+
         # A folder's deleted videos may be another source's, and stay without being read.
-        table = read_path(videos, keep, held if self._has_rows else None)
-        table = with_stored_motion(table, held, any_folder=dataset.format_class.is_published)
-        clips = with_fingerprints(table.clips, [held])
+        table = read_path(videos, keep, self.held if self._has_rows else None)
+        table = with_stored_motion(table, self.held, any_folder=dataset.format_class.is_published)
+        clips = with_fingerprints(table.clips, [self.held])
         self.erased = set(erased_among(store, clips))
-        self.table: ClipTable = replace(
-            table, clips=[clip for clip in clips if clip.id not in self.erased]
-        )
-        self._outcome(held)  # so that a clash stops the command before any clip is decoded
+        allowed = [clip for clip in clips if clip.id not in self.erased]
+        self.table: ClipTable = replace(table, clips=allowed)
+        self._plan(self.held)  # so that a clash stops the command before any clip is decoded
 
     def seal(
         self, streams: list[Stream], max_failed: float, rates: Mapping[str, float]
     ) -> tuple[Changes, dict[str, str]]:
-        """Publish the clips, once they are extracted, and note some videos' frame `rates`.
+        """Publish the clips, once they are extracted.
+
+        Args:
+            streams: The streams that they were extracted into.
+            max_failed: The share of them that may be skipped.
+            rates: The frame rates of some videos, by their ids, for the store to remember.
 
         Returns:
-            The changes, and the skipped clips with their reasons.
+            The changes, and why each skipped clip was skipped.
 
         Raises:
             InputError: Too many were skipped. A store that was sealed before stays as it was.
         """
-        store = self._store
         clips = self.table.clips
-        with lock(store):
-            held = Holdings(store)  # another extraction may have ended meanwhile
-            changes, table, sources = self._outcome(held)
-            update = Update(store, streams, clips, changes.staying)
+        with lock(self._store):
+            held = Inventory(self._store)  # another extraction may have ended meanwhile
+            plan = self._plan(held)
+            staying = plan.changes.staying
+            transaction = SealTransaction(held, streams, clips, staying)
             if held.is_sealed:
-                check_failures(update.skipped, len(clips), max_failed, "--max-failed")
-            before = held.own_table
-            others = before.without(before.clips.keys() - changes.staying)
-            sources = sources.with_rates({**self.table.rates, **rates})
-            update.commit({OWN_VIEW: joined(others, table)}, {SOURCES: sources.model_dump_json()})
-        return changes, update.skipped
+                check_failures(transaction.skipped, len(clips), max_failed, "--max-failed")
+            rows_of_others = held.own_table.without(held.own_table.clips.keys() - staying)
+            table = join_tables(rows_of_others, plan.table)
+            registry = plan.registry.with_rates({**self.table.rates, **rates})
+            transaction.commit({OWN_VIEW: table}, {SOURCES: registry.model_dump_json()})
+        return plan.changes, transaction.skipped
 
-    def _outcome(self, held: Holdings) -> _Outcome:
+    def _plan(self, held: Inventory) -> _SealPlan:
         """Work out what sealing does. Raise `InputError` if that is not this source's to do."""
         clips = self.table.clips
-        rows = held.own_table.clips
-        footage = {clip.id: clip.fingerprint for clip in clips}
+        ids = {clip.id for clip in clips}
+        stored_rows = held.own_table.clips
         columns = set(self.table.attributes())
-        described = {
-            name
-            for name in footage
-            if name not in rows or columns.issuperset(rows[name].attributes)
-        }
-        # With no video, only its row can show that a clip is the stored one of that id.
-        evidence = {
-            clip.id: clip.fingerprint
-            for clip in clips
-            if clip.has_video or not _contradicts(clip, rows.get(clip.id))
-        }
-        standing = Standing(held, Place.of(self._source, self._store), evidence, described)
+        ownership = self._find_ownership(held, columns)
 
         replaced = {
-            name
-            for name, fingerprint in footage.items()
-            if held.current.get(name, fingerprint) != fingerprint
+            clip.id
+            for clip in clips
+            if clip.id in held.current and held.current[clip.id] != clip.fingerprint
         }
-        clashes = replaced & (standing.foreign | standing.from_elsewhere)
-        foreign = [clip for clip in clips if clip.id in standing.foreign]
-        clashes.update(clip.id for clip in foreign if _contradicts(clip, rows.get(clip.id)))
+        taken = self._check_clashes(replaced, ownership, stored_rows)
+
+        absent = (ownership.listed_here & held.listed) - ids
+        dropped = self._find_dropped(absent, held)
+        leaving = (dropped - ownership.listed_by_others) | (self.erased & held.listed)
+        staying = held.listed - ids - leaving
+        staying_rows = (stored_rows[clip_id] for clip_id in staying if clip_id in stored_rows)
+        check_spellings(clips, staying_rows, self._store)
+
+        shared = (ownership.listed_by_others - taken) & stored_rows.keys()
+        completed = [
+            _complete(clip, stored_rows[clip.id], columns) if clip.id in shared else clip
+            for clip in clips
+        ]
+        still_listed = ids | (absent - dropped - leaving)
+        return _SealPlan(
+            changes=Changes(replaced, leaving, staying, held_back=dropped - leaving),
+            table=side_table(self.table.classes, completed),
+            registry=ownership.updated_registry(still_listed, taken),
+        )
+
+    def _find_ownership(self, held: Inventory, columns: set[str]) -> Ownership:
+        fingerprints = {}
+        fully_described = set()
+        for clip in self.table.clips:
+            row = held.own_table.clips.get(clip.id)
+            # With no video, only its row can show that a clip is the stored one of that id.
+            if clip.has_video or not _contradicts(clip, row):
+                fingerprints[clip.id] = clip.fingerprint
+            if row is None or columns.issuperset(row.attributes):
+                fully_described.add(clip.id)
+        location = SourceLocation.of(self._source, self._store)
+        return Ownership(held, location, fingerprints, fully_described)
+
+    def _check_clashes(
+        self, replaced: set[str], ownership: Ownership, stored_rows: Mapping[str, ClipRow]
+    ) -> set[str]:
+        """Return the other sources' clips that this one changes, or refuse if it may not."""
+        clashes = replaced & (ownership.owned_by_others | ownership.listed_before_moving)
+        for clip in self.table.clips:
+            is_foreign = clip.id in ownership.owned_by_others
+            if is_foreign and _contradicts(clip, stored_rows.get(clip.id)):
+                clashes.add(clip.id)
         if clashes and not self._take_over:
             raise InputError(
                 f"{self._store} has other clips under {len(clashes):,} of these ids, from another "
@@ -140,41 +181,30 @@ class SourceUpdate:
                 "Nothing was changed. To keep both, rename the new files. If they are corrected "
                 "versions of those clips, add --replace."
             )
+        return clashes
 
-        absent = (standing.listed & held.listed) - footage.keys()
+    def _find_dropped(self, absent: set[str], held: Inventory) -> set[str]:
+        """Return which of the clips that the source no longer has it means to take out."""
         if self._has_rows:
-            dropped = set() if self._add else absent
-        else:
-            dropped = find_renamed(absent, clips, held) | (absent - held.recoverable.keys())
-        leaving = (dropped - standing.shared) | (self.erased & held.listed)
-        staying = held.listed - footage.keys() - leaving
-        check_spellings(clips, (rows[name] for name in staying if name in rows), self._store)
-
-        shared = (standing.shared - clashes) & rows.keys()
-        completed = [
-            _completed(clip, rows[clip.id], columns) if clip.id in shared else clip
-            for clip in clips
-        ]
-        return _Outcome(
-            Changes(replaced, leaving, staying, dropped - leaving),
-            side_table(self.table.classes, completed),
-            standing.record((absent - dropped - leaving) | footage.keys(), clashes),
-        )
+            return set() if self._add else absent
+        # In a folder, a deleted video keeps its clip, unless it was renamed or has no motion.
+        without_motion = absent - held.recoverable.keys()
+        return find_renamed(absent, self.table.clips, held) | without_motion
 
 
 def _contradicts(clip: Clip, row: ClipRow | None) -> bool:
-    """Tell whether a clip is described otherwise than another source's `row` of its id."""
-    if not row:
+    """Tell whether a clip is described otherwise than by another source's `row` of its id."""
+    if row is None:
         return clip.path == STORED  # it would get the motion of a clip that has left
-    both = clip.attributes.keys() & row.attributes.keys()
-    return (
-        clip.label != row.label
-        or bool(clip.splits and row.splits and clip.splits != row.splits)
-        or any(clip.attributes[column] != row.attributes[column] for column in both)
-    )
+    if clip.label != row.label:
+        return True
+    if clip.splits and row.splits and clip.splits != row.splits:
+        return True
+    common_columns = clip.attributes.keys() & row.attributes.keys()
+    return any(clip.attributes[column] != row.attributes[column] for column in common_columns)
 
 
-def _completed(clip: Clip, row: ClipRow, columns: set[str]) -> Clip:
-    """Return a clip with what another source says of it, where its own has no such `columns`."""
+def _complete(clip: Clip, row: ClipRow, columns: set[str]) -> Clip:
+    """Return a clip with what another source's `row` says of it, beyond its own `columns`."""
     others = {column: value for column, value in row.attributes.items() if column not in columns}
     return clip._replace(splits=clip.splits or row.splits, attributes={**others, **clip.attributes})

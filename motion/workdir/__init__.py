@@ -1,1 +1,7 @@
-"""A working folder of the workflow: where things lie, who may write, and what names a clip."""
+"""A working folder of the workflow, as seen from outside it: who may write, and who is named in it.
+
+`claims` keeps its writers apart, and `plan` reads what its jobs were given.
+
+`withdrawal` is `motion erase`. It finds the `folders` that read a store, removes their `traces` of
+the erased clips, erases those from the store, and gives a `summary`.
+"""

@@ -6,9 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+NO_LABEL = -1
+
 
 class ClipRecord(NamedTuple):
-    """`splits` has the clip's part in each split: train, val, test or unused."""
+    """What a view says of a clip.
+
+    Attributes:
+        id: The clip's id.
+        label: Its class, or "" if it has none.
+        splits: Its part in each split: train, val, test or unused.
+        attributes: What else is known of it, by column.
+    """
 
     id: str
     label: str
@@ -22,6 +31,11 @@ class StoreDataset:
     An item is a dict of `id`, `label`, and `flow` and `mhi` where the store has them. `label` is
     the clip's place in `classes`, or -1 if it has none.
 
+    Args:
+        clips: Each item's record.
+        classes: The view's classes.
+        readers: For each kind of stream, a function from a clip's id to its values.
+
     Attributes:
         classes: The names of all the view's classes, whatever the split.
         clips: Each item's record.
@@ -33,13 +47,16 @@ class StoreDataset:
         classes: list[str],
         readers: Mapping[str, Callable[[str], np.ndarray]],
     ) -> None:
-        self.clips, self.classes, self._readers = clips, [x for x in classes if x], readers
-        self._numbers = {label: number for number, label in enumerate(self.classes)}
+        self.clips = clips
+        self.classes = [name for name in classes if name]  # "" is the label of unlabelled clips
+        self._readers = readers
+        self._class_numbers = {name: number for number, name in enumerate(self.classes)}
 
     def __len__(self) -> int:
         return len(self.clips)
 
     def __getitem__(self, index: int) -> dict[str, Any]:
         clip = self.clips[operator.index(index)]
+        label = self._class_numbers.get(clip.label, NO_LABEL)
         streams = {kind: read(clip.id) for kind, read in self._readers.items()}
-        return {"id": clip.id, "label": self._numbers.get(clip.label, -1), **streams}
+        return {"id": clip.id, "label": label, **streams}

@@ -9,20 +9,19 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from motion.core.files import write_text
-from motion.store.manifest import ROOT, WORK
-
-STAGED, COMMITTED = f"{WORK}/staged", f"{WORK}/committed"
+from motion.store.format.paths import COMMITTED, ROOT, STAGED
 
 
 def write_all_at_once(store: Path, files: Mapping[str, str]) -> None:
-    """Write the text of each file, by its path in the store. One that has it is left alone."""
+    """Write the text of each file, by its path in the store. An unchanged file is left alone."""
+    staged = store / STAGED
     try:
         for name, text in files.items():
             path = store / name
             if not path.is_file() or path.read_bytes() != text.encode():
-                write_text(store / STAGED / name, text)
-        if (store / STAGED).exists():
-            (store / STAGED).rename(store / COMMITTED)
+                write_text(staged / name, text)
+        if staged.exists():
+            staged.rename(store / COMMITTED)
     finally:
         finish_or_discard(store)
 
