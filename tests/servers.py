@@ -17,6 +17,20 @@ REPLY = (
     "Transport: RTP/AVP/TCP;unicast;interleaved=0-1\r\n\r\n{}"
 )
 
+# RTP (RFC 3550), with the payload type and the clock that `SDP` announces.
+RTP_VERSION_2 = 0x80
+END_OF_FRAME = 0x80
+PAYLOAD_TYPE = 96
+TICKS_PER_SECOND = 90_000
+SOURCE_ID = 1
+MAX_PAYLOAD_BYTES = 1400
+
+# Fragments of an H.264 unit (RFC 6184).
+UNIT_TYPE_BITS = 0x1F
+FRAGMENT_TYPE = 28
+FIRST_FRAGMENT = 0x80
+LAST_FRAGMENT = 0x40
+
 
 @contextmanager
 def serving(application):
@@ -37,9 +51,12 @@ class Camera:
     """
 
     def __init__(self, *scripts, fps=10, speed=1.0):
-        self._scripts = [(_units(frames, fps), stalls) for frames, stalls in scripts]
-        self._fps, self._speed, self._closed = fps, speed, threading.Event()
-        self._listener, self.connections = socket.create_server(("127.0.0.1", 0)), 0
+        self._scripts = [(_encode(frames, fps), stalls) for frames, stalls in scripts]
+        self._fps = fps
+        self._speed = speed
+        self._closed = threading.Event()
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.connections = 0
         self.address = f"rtsp://127.0.0.1:{self._listener.getsockname()[1]}/door"
 
     def __enter__(self):
@@ -52,53 +69,67 @@ class Camera:
         self._listener.close()
 
     def _accept(self):
-        with suppress(OSError):
-            while client := self._listener.accept()[0]:
+        with suppress(OSError):  # the listener was closed
+            while True:
+                client, _ = self._listener.accept()
                 script = self._scripts[min(self.connections, len(self._scripts) - 1)]
                 self.connections += 1
                 threading.Thread(target=self._serve, args=[client, *script], daemon=True).start()
 
     def _serve(self, client, frames, stalls):
         with client, client.makefile("r", newline="\r\n") as lines, suppress(OSError):
-            for method in (line.split()[0] for line in lines):
-                heads = dict(x.strip().split(": ", 1) for x in iter(lines.readline, "\r\n"))
-                body = SDP * (method == "DESCRIBE")
-                client.sendall(REPLY.format(heads["CSeq"], len(body), body).encode())
+            for request in lines:
+                method = request.split()[0]
+                headers = dict(line.strip().split(": ", 1) for line in iter(lines.readline, "\r\n"))
+                body = SDP if method == "DESCRIBE" else ""
+                client.sendall(REPLY.format(headers["CSeq"], len(body), body).encode())
                 if method == "PLAY":
                     self._play(client, frames)
                     self._closed.wait(None if stalls else 0.2)
                     return
 
     def _play(self, client, frames):
-        sent = 0
+        sequence = 0
         for number, units in enumerate(frames):
-            payloads = [payload for unit in units for payload in _payloads(unit)]
-            for left, payload in zip(range(len(payloads), 0, -1), payloads, strict=True):
-                stamp, last = number * 90_000 // self._fps, 128 * (left == 1)
-                packet = struct.pack(">BBHII", 128, 96 | last, sent := sent + 1, stamp, 1) + payload
-                client.sendall(struct.pack(">cBH", b"$", 0, len(packet)) + packet)
+            timestamp = number * TICKS_PER_SECOND // self._fps
+            payloads = [payload for unit in units for payload in _fragment(unit)]
+            for count, payload in enumerate(payloads, start=1):
+                sequence += 1
+                kind = PAYLOAD_TYPE | END_OF_FRAME if count == len(payloads) else PAYLOAD_TYPE
+                header = struct.pack(">BBHII", RTP_VERSION_2, kind, sequence, timestamp, SOURCE_ID)
+                packet = header + payload
+                client.sendall(struct.pack(">cBH", b"$", 0, len(packet)) + packet)  # on channel 0
             if self._closed.wait(1 / self._fps / self._speed):
                 return
 
 
-def _units(frames, fps):
+def _encode(frames, fps):
     """Return each frame's H.264 units."""
     codec = av.CodecContext.create("libx264", "w")
-    codec.height, codec.width, codec.pix_fmt = *frames[0].shape[:2], "yuv420p"
-    codec.framerate, codec.time_base = Fraction(fps), Fraction(1, fps)
+    codec.height, codec.width = frames[0].shape[:2]
+    codec.pix_fmt = "yuv420p"
+    codec.framerate = Fraction(fps)
+    codec.time_base = Fraction(1, fps)
     codec.options = {"crf": "4", "g": "8", "tune": "zerolatency"}
-    pictures = [av.VideoFrame.from_ndarray(np.ascontiguousarray(x), "rgb24") for x in frames]
-    packets = [bytes(packet) for picture in [*pictures, None] for packet in codec.encode(picture)]
-    return [re.split(b"\0?\0\0\1", packet)[1:] for packet in packets]
+    packets = []
+    for frame in frames:
+        packets += codec.encode(av.VideoFrame.from_ndarray(np.ascontiguousarray(frame), "rgb24"))
+    packets += codec.encode(None)
+    return [re.split(b"\0?\0\0\1", bytes(packet))[1:] for packet in packets]  # at start codes
 
 
-def _payloads(unit, most=1400):
-    """Cut a unit into fragments, as RFC 6184 does."""
-    if len(unit) <= most:
+def _fragment(unit):
+    """Cut a unit into payloads that each fit a packet."""
+    if len(unit) <= MAX_PAYLOAD_BYTES:
         return [unit]
-    starts = range(1, len(unit), most)
-    return [
-        bytes([unit[0] & 224 | 28, unit[0] & 31 | 128 * (at == 1) | 64 * (at == starts[-1])])
-        + unit[at : at + most]
-        for at in starts
-    ]
+    indicator = unit[0] & ~UNIT_TYPE_BITS | FRAGMENT_TYPE
+    starts = range(1, len(unit), MAX_PAYLOAD_BYTES)
+    payloads = []
+    for start in starts:
+        header = unit[0] & UNIT_TYPE_BITS
+        if start == starts[0]:
+            header |= FIRST_FRAGMENT
+        if start == starts[-1]:
+            header |= LAST_FRAGMENT
+        payloads.append(bytes([indicator, header]) + unit[start : start + MAX_PAYLOAD_BYTES])
+    return payloads

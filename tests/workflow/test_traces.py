@@ -17,7 +17,8 @@ from motion.core import layout
 from motion.core.job import Context
 from motion.core.scores import Scores
 from motion.extraction import job
-from motion.store.reader import StreamReader, read_contents
+from motion.store.reading.metadata import read_contents
+from motion.store.reading.stream import StreamReader
 from motion.workdir.claims import announce_snakemake, claimed_for_study
 from tests.footage import sliding, write_video
 from tests.projects import WAYS, rows_of, run, warm_jobs, write_yaml
@@ -37,7 +38,8 @@ def write_people(folder, people):
     rows = ["path,label,person,diagnosis"]
     for name in people:
         for label, way in list(WAYS.items())[:2]:
-            if not (video := folder / f"lab/{name}/{label}.mp4").exists():
+            video = folder / f"lab/{name}/{label}.mp4"
+            if not video.exists():
                 write_video(video, sliding(seed=list(PEOPLE).index(name), **way))
             rows.append(f"{name}/{label}.mp4,{label},{name},{PEOPLE[name]}")
     (folder / "lab/clips.csv").write_text("\n".join(rows))
@@ -67,8 +69,8 @@ def write(path, text=""):
     return Path(path)
 
 
-def given(spec, side):
-    listing = json.loads(Path(spec[side]["listing"]).read_text())
+def scored_ids(spec):
+    listing = json.loads(Path(spec["test"]["listing"]).read_text())
     return [row[0] for row in listing]
 
 
@@ -79,17 +81,18 @@ def act_out_the_jobs():
     for (rule, name), planned in planner.graph.jobs.items():
         planner.graph.write_files(planned)
         text = Path(planned.spec).read_text()
-        spec, place = json.loads(text), {"name": name, "store": "results/stores/lab.zarr"}
-        outputs = [write(each.format(**place)) for each in RULES[rule].outputs if rule != "seal"]
-        write(RULES[rule].log(rule).format(**place), text)
+        wildcards = {"name": name, "store": "results/stores/lab.zarr"}
+        write(RULES[rule].log(rule).format(**wildcards), text)
         if rule == "seal":
-            receipt = Path(RULES[rule].stem.format(**place))
+            receipt = Path(RULES[rule].stem.format(**wildcards))
             job.main(job.ExtractionSpec.model_validate_json(text), Context(receipt))
-        elif rule == "features":
-            ids = ["means"] if "vocabulary" in name else [f"{x}/left" for x in PEOPLE]
+            continue
+        outputs = [write(pattern.format(**wildcards)) for pattern in RULES[rule].outputs]
+        if rule == "features":
+            ids = ["means"] if "vocabulary" in name else [f"{person}/left" for person in PEOPLE]
             save_file(dict.fromkeys(ids, np.ones(1)), outputs[0])
         elif rule == "evaluate":
-            ids = given(spec, "test")
+            ids = scored_ids(json.loads(text))
             Scores(ids, {"label": ["left"]}, {"label": np.ones((len(ids), 1))}).save(outputs[0])
         elif rule in layout.PRESENTING_RULES:
             for output in outputs:
@@ -112,7 +115,8 @@ def act_out_the_jobs():
 
 @pytest.fixture(scope="module")
 def acted(tmp_path_factory):
-    write_people(folder := tmp_path_factory.mktemp("acted"), PEOPLE)
+    folder = tmp_path_factory.mktemp("acted")
+    write_people(folder, PEOPLE)
     with chdir(folder):
         main([*STUDY, "--no-run"])
     with chdir(folder / "out"):
@@ -131,9 +135,8 @@ def test_the_layout_that_erasing_knows_is_the_rules_own():
     for rule, endings in layout.PRESENTING_RULES.items():
         assert RULES[rule].outputs == [f"results/{{name}}{ending}" for ending in endings]
     without_clips = {"render", "download", "describe", "text_bank"}
-    assert {*layout.COMPUTING_RULES, *layout.PRESENTING_RULES, *layout.OTHER_CLIP_RULES} == set(
-        RULES
-    ) - without_clips
+    with_clips = {*layout.COMPUTING_RULES, *layout.PRESENTING_RULES, *layout.OTHER_CLIP_RULES}
+    assert with_clips == set(RULES) - without_clips
 
 
 @pytest.mark.parametrize("plan_is", ["whole", "damaged", "deleted"])
@@ -147,8 +150,9 @@ def test_no_byte_names_them_and_the_users_files_and_others_results_stay(out, cap
     for name in own:
         write(out / name, "Zoë")
     scores = sorted(out.glob("results/runs/*/*.npz"))
-    of_others = [x for x in scores if not any("Zoë" in name for name in Scores.load(x).ids)]
+    of_others = [file for file in scores if "Zoë" not in " ".join(Scores.load(file).ids)]
     assert 0 < len(of_others) < len(scores)
+    assert "results/studies/lab/summary.estimates.json" in naming(out)
     before = contents(out)
 
     main([*ERASE, "--dry-run"])
@@ -159,8 +163,9 @@ def test_no_byte_names_them_and_the_users_files_and_others_results_stay(out, cap
     assert sorted(out.glob("results/runs/*/*.npz")) == of_others
     gone = [Path(name).relative_to(out) for name in set(before) - set(contents(out))]
     listed = {Path(line.strip()) for line in announced.splitlines()}
-    unsaid = [x for x in gone if listed.isdisjoint([x, x.parent]) and "stores/lab" not in str(x)]
-    assert unsaid == [layout.PLAN] * (plan_is == "damaged")
+    outside_store = [path for path in gone if "stores/lab" not in str(path)]
+    unannounced = [path for path in outside_store if listed.isdisjoint([path, path.parent])]
+    assert unannounced == ([layout.PLAN] if plan_is == "damaged" else [])
 
 
 def test_a_vocabulary_goes_only_if_it_was_fitted_to_them(out):
@@ -195,18 +200,17 @@ def test_an_attacker_stays_without_their_name_and_a_checkpoint_goes(out, capsys)
     network = {"attributes": {"person": ["Bob", "Zoë"], "diagnosis": ["flu", "rare-disease"]}}
     model = write(out / "results/runs/with/model/model.json", json.dumps(network))
     write(out / "results/runs/with/run.json", json.dumps({"spec": {"network": network}}))
-    checkpoints = [
-        write(out / f"results/runs/{x}/checkpoint.pt") for x in ("with", "without", "lost")
-    ]
+    runs = ("with", "without", "lost")
+    checkpoints = {name: write(out / f"results/runs/{name}/checkpoint.pt") for name in runs}
     main(ERASE)
     assert naming(out) == []
     assert json.loads(model.read_text())["attributes"]["person"] == ["Bob", "erased 2"]
-    assert [file.exists() for file in checkpoints] == [False, True, True]
+    assert [name for name in runs if checkpoints[name].exists()] == ["without", "lost"]
     assert "lost/checkpoint.pt stays, and may have been" in capsys.readouterr().out
 
 
 def test_another_datasets_results_stay_though_it_has_the_same_short_id(folder):
-    kept = {}
+    files = {}
     for seed, dataset in enumerate(["lab", "other"]):
         for name in ("7", "8"):
             write_video(folder / f"{dataset}/{name}.mp4", sliding(seed=10 * seed + int(name)))
@@ -215,23 +219,18 @@ def test_another_datasets_results_stay_though_it_has_the_same_short_id(folder):
         main(["extract", dataset, store, "--recipe", "small.yaml", "--workers", "1"])
         name = f"{dataset}-{'0' * 12}"
         planned_by_hand(folder, "evaluate", name, [["7", fingerprint_of(store, "7")]])
-        kept[dataset] = [
-            write(f"results/logs/evaluate/{name}.log", "7"),
-            Path(f"results/runs/{name}.npz"),
-        ]
-        Scores(["7"], {}, {}).save(kept[dataset][1])
+        scores = Path(f"results/runs/{name}.npz")
+        Scores(["7"], {}, {}).save(scores)
+        files[dataset] = [scores, write(f"results/logs/evaluate/{name}.log", "7")]
     main(["erase", "results/stores/lab.zarr", "7"])
-    assert [file.exists() for files in kept.values() for file in files] == [
-        False,
-        False,
-        True,
-        True,
-    ]
+    assert not any(file.exists() for file in files["lab"])
+    assert all(file.exists() for file in files["other"])
 
 
 @pytest.mark.parametrize("deletions", [1, 12, 50, 75])
 def test_an_erasure_that_was_cut_short_goes_on(out, monkeypatch, deletions):
-    unlink, done = Path.unlink, []
+    unlink = Path.unlink
+    done = []
 
     def unlink_until_killed(path, missing_ok=False):
         if len(done) == deletions:
@@ -248,7 +247,7 @@ def test_an_erasure_that_was_cut_short_goes_on(out, monkeypatch, deletions):
 
 def test_what_an_earlier_release_left_of_an_erased_person_goes_with_the_next_call(out, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("motion.workdir.withdrawal.remove_traces", lambda _: None)
+        patch.setattr("motion.workdir.withdrawal.remove_traces", lambda *_: None)
         main(ERASE)
     with closing(sqlite3.connect(out / layout.PLAN)) as database, database:
         database.execute("pragma secure_delete = off")
@@ -277,7 +276,8 @@ def test_a_folder_whose_results_are_a_link_is_found_from_within(out, folder):
     (out / "results").symlink_to(folder / "big")
     with chdir(out):
         main(["erase", str(folder / "big/stores/lab.zarr"), *ERASE[2:]])
-    assert naming(out) + naming(folder / "big") == []
+    assert naming(out) == []
+    assert naming(folder / "big") == []
 
 
 @pytest.mark.slow
@@ -286,8 +286,11 @@ def test_a_real_study_forgets_them_and_runs_again_on_the_stored_motion(folder):
     study = [sys.executable, "-m", "motion", *STUDY]
     run(*study, cwd=folder, **warm_jobs())
     assert len(naming("out")) > 20
+    estimates = Path("out/results/studies/lab/summary.estimates.json")
+    assert estimates.exists()
     main(ERASE)
     assert naming("out") == []
+    assert not estimates.exists()
 
     shards = {path: path.stat().st_mtime_ns for path in Path(STORE).glob("*/c.*")}
     write_people(folder, ["Bob", "Cyd", "Dee"])

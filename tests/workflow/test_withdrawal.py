@@ -10,6 +10,7 @@ from motion.cli import main
 from motion.core.job import Context
 from motion.extraction import job
 from tests.projects import LAB, write_lab
+from tests.stores import found_in
 from workflow.config.layers import load_config, merged
 from workflow.data.planner import Planner
 from workflow.jobs.graph import Graph
@@ -21,13 +22,15 @@ CONFIG = merged(LAB, {"benchmarks": {"sides": {"dataset": "lab", "classes": ["le
 def seal(view, delta):
     """Do as the workflow does for a view's MHI, and return whether there was anything to do."""
     config = load_config(merged(CONFIG, {"recipe": {"mhi": {"delta": delta}}}))
-    with (graph := Graph()).transaction():
+    graph = Graph()
+    with graph.transaction():
         stream = config.streams()["mhi"]
         receipt = Planner(config, graph).stores.sealed(view, stream, [stream])
         spec = job.ExtractionSpec.model_validate_json(graph.spec("seal", receipt.name))
-    if due := not receipt.exists() or spec.sealing.receipt.version not in receipt.read_text():
+    is_due = not receipt.exists() or spec.sealing.receipt.version not in receipt.read_text()
+    if is_due:
         job.main(spec, Context(receipt))
-    return due
+    return is_due
 
 
 @pytest.fixture
@@ -39,6 +42,7 @@ def table(folder):
 
 
 def without_p0(table):
+    """Remove a person's rows, and return the table's text as it was."""
     rows = table.read_text().splitlines(keepends=True)
     table.write_text("".join(row for row in rows if ",p0," not in row))
     return "".join(rows)
@@ -46,12 +50,14 @@ def without_p0(table):
 
 def test_a_view_that_was_not_built_again_exports_nobody_who_has_left(table):
     whole = without_p0(table)
-    assert (seal("lab", 9), seal("lab", 9)) == (True, False)
+    assert seal("lab", 9)
+    assert not seal("lab", 9)
     for number, view in enumerate([[], ["--view", "sides"]]):
         main(["export", STORE, f"out{number}", "--as-is", *view])
-        assert not any("left0" in x.read_text() for x in Path(f"out{number}").rglob("*.json"))
+        assert not found_in(Path(f"out{number}"), [b"left0"])
     table.write_text(whole)
-    assert (seal("sides", 15), seal("sides", 15)) == (True, False)
+    assert seal("sides", 15)
+    assert not seal("sides", 15)
     recipe = {"flow": None, "mhi": dict(load_config(CONFIG).recipe.mhi)}
     assert len(motion.open_store(STORE, recipe=recipe).clips("sides")) == 4
 

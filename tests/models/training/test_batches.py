@@ -20,7 +20,6 @@ from motion import InputError
 from motion.core import progress
 from motion.core.clips import Clip
 from motion.core.job import Context
-from motion.store import reader
 from motion.store.writer import seal
 from tests import runs
 from tests.footage import FLOW, clip_of, sliding, write_video
@@ -159,21 +158,6 @@ def test_a_damaged_clip_is_an_error_that_ends_the_threads(tmp_path):
     with pytest.raises(InputError, match="is damaged"):
         list(prefetch(batches.load, range(3), BESIDE_A_GPU))
     assert not loader_threads()
-
-
-def test_a_read_outlives_another_threads_reopening_of_the_stream(tmp_path, monkeypatch):
-    runs.source(tmp_path, 1)
-    expected = reader.StreamReader(tmp_path, FLOW).read("c0")
-    stream = reader.StreamReader(tmp_path, FLOW)
-    shard_name = reader.shard_name
-
-    def emptied_meanwhile(*arguments):
-        (tmp_path / FLOW.name / reader.MANIFEST).write_text(reader.Manifest().model_dump_json())
-        stream._open()
-        return shard_name(*arguments)
-
-    monkeypatch.setattr(reader, "shard_name", emptied_meanwhile)
-    np.testing.assert_array_equal(stream.read("c0"), expected)
 
 
 def test_jobs_that_describe_clips_show_them_stored_or_decoded(tmp_path, monkeypatch, capsys):

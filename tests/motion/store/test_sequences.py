@@ -19,28 +19,42 @@ import pytest
 
 import motion
 from motion.core.clips import Clip
-from motion.store.metadata import lock
-from motion.store.reader import StreamReader, read_contents, read_side_table
+from motion.store.reading.metadata import read_side_table
+from motion.store.writing.locks import lock
 from motion.streams.extractor import compute_streams
 from motion.streams.recipe import load_recipe
 from tests.footage import SMALL
 from tests.projects import write_yaml
-from tests.stores import run, write_raw
+from tests.stores import (
+    all_bytes,
+    chunks_of,
+    found_in,
+    readers,
+    run,
+    write_raw,
+)
 
-SEQUENCES, STEPS = int(os.environ.get("MOTION_TEST_SEQUENCES", 8)), 40
+SEQUENCES = int(os.environ.get("MOTION_TEST_SEQUENCES", 8))
+STEPS = 40
 NAMES = [f"walk/{number}" for number in range(7)]
-TABLES, FOLDER = ["day1", "day2"], "day3"
+TABLES = ["day1", "day2"]  # these sources have a clip table
+FOLDER = "day3"  # and this one has class folders
 RECIPES = {
     name: {"flow": SMALL["flow"], "mhi": SMALL["mhi"] | {"delta": delta}}
     for name, delta in [("a.yaml", 15), ("b.yaml", 9)]
 }
 STREAMS = {
-    name: list(load_recipe(x | {"fit": "pad"}).streams().values()) for name, x in RECIPES.items()
+    name: list(load_recipe(recipe | {"fit": "pad"}).streams().values())
+    for name, recipe in RECIPES.items()
 }
-STORE, KILLED = Path("store"), 137
+STORE = Path("store")
+KILLED = 137
+MOTION_BY_SEED = {}  # all labs film the same videos, so they share this
 
 
-class Held(NamedTuple):
+class Expected(NamedTuple):
+    """What the store should hold of a clip."""
+
     source: str
     footage: int  # the seed of its video
     recipes: frozenset[str]
@@ -64,12 +78,25 @@ def killed_at(count, *arguments):
     child.join()
 
 
+def compute_motion(video):
+    """Return what each stream of each recipe should hold of a video."""
+    by_stream = {}
+    for streams in STREAMS.values():
+        arrays = compute_streams(Clip("", path=str(video)), streams)
+        by_stream.update(zip(streams, arrays, strict=True))
+    return by_stream
+
+
 class Lab:
+    """Does random things to its videos and its store, and knows what the store should hold."""
+
     def __init__(self, seed):
-        self.random, self.seeds = random.Random(seed), itertools.count()
-        self.videos = {source: {} for source in [*TABLES, FOLDER]}
+        self.random = random.Random(seed)
+        self.seeds = itertools.count()
+        self.videos = {source: {} for source in [*TABLES, FOLDER]}  # each video's seed, by id
         self.rows = {source: set() for source in TABLES}
-        self.held, self.erased, self.truth = {}, set(), {}
+        self.held = {}  # an `Expected` for each id
+        self.erased = set()  # the seeds of videos
         for name, recipe in RECIPES.items():
             write_yaml(Path(name), recipe)
         for source in self.videos:
@@ -79,11 +106,8 @@ class Lab:
     def film(self, source, name):
         seed = self.videos[source][name] = next(self.seeds)
         path = write_raw(Path(source, f"{name}.avi"), seed)
-        for streams in STREAMS.values():
-            for stream, stored in zip(
-                streams, compute_streams(Clip("", path=str(path)), streams), strict=True
-            ):
-                self.truth[seed, stream] = stored
+        if seed not in MOTION_BY_SEED:
+            MOTION_BY_SEED[seed] = compute_motion(path)
 
     def add(self, source=None):
         source = source or self.random.choice(list(self.videos))
@@ -119,7 +143,8 @@ class Lab:
 
     def after_extracting(self, source, recipe):
         """Return what the store should hold then, or None if the command should be refused."""
-        videos, held = self.videos[source], dict(self.held)
+        videos = self.videos[source]
+        held = dict(self.held)
         listed = self.rows[source] if source in TABLES else set(videos)
         found = 0
         for name in listed:
@@ -131,14 +156,18 @@ class Lab:
             if name in videos:
                 same = before and before.footage == videos[name]
                 recipes = before.recipes if same else frozenset()
-                held[name] = Held(source, videos[name], recipes | {recipe})
+                held[name] = Expected(source, videos[name], recipes | {recipe})
             found += name in held
         if source in TABLES:
-            held = {k: x for k, x in held.items() if x.source != source or k in listed}
+            for name in held.keys() - listed:
+                if held[name].source == source:
+                    del held[name]
         return held if found else None
 
     def extraction(self):
-        source, recipe = self.random.choice(list(self.videos)), self.random.choice(list(RECIPES))
+        """Return a random `motion extract`, and what the store should hold after it."""
+        source = self.random.choice(list(self.videos))
+        recipe = self.random.choice(list(RECIPES))
         if source in TABLES:
             # A row whose video is gone stays only for as long as the store has its clip.
             self.rows[source] &= self.videos[source].keys() | self.held.keys()
@@ -171,15 +200,17 @@ class Lab:
         if len(self.held) < 2:
             return
         name = self.random.choice(sorted(self.held))
-        command = ["erase", STORE, name, *["--unlisted"] * self.random.randrange(2)]
-        chunks = [x.checked_chunk(name) for x in readers(STORE) if name in x.rows]
+        command = ["erase", STORE, name]
+        if self.random.randrange(2):
+            command.append("--unlisted")
+        chunks = chunks_of(STORE, [name])
         gone = self.held.pop(name)
         self.erased.add(gone.footage)
         if kill:
             killed_at(self.random.randrange(50), *command)
         if not kill or name.encode() in all_bytes(STORE):
             run(*command)
-        assert not [part for part in (name.encode(), *chunks) if part in all_bytes(STORE)]
+        assert not found_in(STORE, [name.encode(), *chunks])
         for source, videos in self.videos.items():  # as the docs ask
             if videos.get(name) is not None and self.random.random() < 0.7:
                 Path(source, f"{name}.avi").unlink()
@@ -209,18 +240,12 @@ class Lab:
         for stream, reader in opened.items():
             for name in reader.rows:
                 assert name in held, f"{name} should have left"
-                expected = self.truth[held[name].footage, stream]
+                expected = MOTION_BY_SEED[held[name].footage][stream]
                 assert np.array_equal(reader.read(name), expected), f"{name} is stale"
-        labels = {k: row.label for k, row in read_side_table(store, "clips").clips.items()}
-        assert labels == {k: x.source if x.source in TABLES else "walk" for k, x in held.items()}
-
-
-def readers(store):
-    return [StreamReader(store, stream) for stream in read_contents(store).streams.values()]
-
-
-def all_bytes(folder):
-    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+        rows = read_side_table(store, "clips").clips
+        assert rows.keys() == held.keys()
+        for name, clip in held.items():
+            assert rows[name].label == (clip.source if clip.source in TABLES else "walk")
 
 
 WEIGHTS = {
@@ -236,6 +261,7 @@ WEIGHTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 @pytest.mark.parametrize("seed", range(SEQUENCES))
 def test_no_clip_is_lost_stale_or_wrongly_exported(seed, tmp_path, monkeypatch):

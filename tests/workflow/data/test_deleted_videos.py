@@ -10,7 +10,7 @@ from motion import InputError
 from motion.core.errors import UnavailableError
 from motion.core.job import Context
 from motion.extraction import job
-from motion.store.sources import Sources
+from motion.store.records.sources import SourceRegistry
 from tests.footage import sliding, write_video
 from tests.projects import LAB, WAYS, planned, study, write_lab
 from tests.stores import run, write_raw
@@ -127,7 +127,7 @@ def test_a_column_that_a_study_does_not_name_reaches_no_job_and_no_store(folder)
     settings = study(sensitive=["tall"], learners=["descriptors", "probe"])
     seal(settings)
     assert motion.open_store(STORE).clips()[0].attributes == {"person": "p0", "tall": "0"}
-    assert Sources.read(STORE).groups == ["person"]
+    assert SourceRegistry.read(STORE).groups == ["person"]
     assert planned(settings, "studies/lab/summary")["features"]
     made = [*Path("cache").rglob("*"), *Path("results").rglob("*")]
     assert not [path for path in made if path.is_file() and b"ataxia" in path.read_bytes()]

@@ -15,9 +15,8 @@ from motion.store.holdings import Holdings
 from motion.video import fingerprints
 from tests.footage import SMALL, sliding, write_images, write_video
 from tests.motion.datasets.helpers import touch
-from tests.motion.store.test_keeping import add, as_released
 from tests.projects import write_yaml
-from tests.stores import everything, faded, run, write_raw
+from tests.stores import add, as_released, everything, faded, run, write_raw
 
 
 @pytest.fixture(autouse=True)

@@ -8,11 +8,11 @@ import pytest
 
 import motion
 from models.networks.settings import NetworkConfig
-from motion.cli import main
 from motion.streams import kinds as streams
 from tests.footage import SMALL, write_video
 from tests.projects import edit, run, write_yaml
 from tests.runs import network_config
+from tests.stores import extract
 from workflow.jobs.environment import PROJECT
 
 # As commit 4a15292 names them.
@@ -27,6 +27,15 @@ from motion.streams.recipe import load_released_recipe
 recipes = json.loads(sys.argv[1])
 print(json.dumps([[s.name for s in load_released_recipe(r).streams().values()] for r in recipes]))
 """
+REWRITE_MODEL = """
+import sys
+from models.networks.settings import NetworkConfig
+print(NetworkConfig.model_validate_json(sys.argv[1]).model_dump_json())
+"""
+
+
+def add_field(path, field, before):
+    edit(path, f"    {before}", f"    {field}\n    {before}")
 
 
 @pytest.fixture(scope="module")
@@ -35,43 +44,40 @@ def later(tmp_path_factory):
     folder = tmp_path_factory.mktemp("later")
     for package in ("motion", "models"):
         shutil.copytree(PROJECT / package, folder / package)
-    edit(
-        folder / "motion/video/framing.py", "    fit: Lit", '    lens: str = "plain"\n    fit: Lit'
-    )
-    edit(
-        folder / "motion/streams/flow.py",
-        "    farneback: L",
-        "    blur: int = 0\n    farneback: L",
-    )
+    add_field(folder / "motion/video/framing.py", 'lens: str = "plain"', before="fit: Lit")
+    add_field(folder / "motion/streams/flow.py", "blur: int = 0", before="farneback: L")
     return folder
 
 
 @pytest.fixture
 def store(tmp_path):
     write_video(tmp_path / "videos/wave/a.mp4")
-    write_yaml(tmp_path / "small.yaml", SMALL)
-    places = [str(tmp_path / name) for name in ("videos", "store", "small.yaml")]
-    main(["extract", *places[:2], "--recipe", places[2], "--workers", "1"])
+    write_yaml(tmp_path / "recipe.yaml", SMALL)
+    extract(tmp_path)
     return tmp_path / "store"
 
 
+@pytest.mark.slow
 def test_a_new_recipe_field_renames_only_the_streams_that_set_it(later):
     recipes = json.dumps([*RELEASED, {"flow": {"blur": 1}}, {"lens": "wide"}])
-    *usual, blurred, wide = json.loads(run(sys.executable, "-c", NAMES, recipes, cwd=later))
-    assert usual == list(RELEASED.values())
-    assert [name in RELEASED["default"] for name in blurred + wide] == [False, True, False, False]
+    *released, blurred, wide = json.loads(run(sys.executable, "-c", NAMES, recipes, cwd=later))
+    assert released == list(RELEASED.values())
+    default_flow, default_mhi = RELEASED["default"]
+    assert blurred[0] != default_flow
+    assert blurred[1] == default_mhi
+    assert set(wide).isdisjoint(RELEASED["default"])
 
 
+@pytest.mark.slow
 def test_later_code_leaves_todays_store_and_model_as_they_are(later, store):
     described = {path: path.read_bytes() for path in store.rglob("zarr.json")}
-    options = ["videos", "store", "--recipe", "small.yaml"]
-    said = run(sys.executable, "-m", "motion", "extract", *options, cwd=store.parent, source=later)
-    assert "1 clips are already in" in said
+    options = ["videos", "store", "--recipe", "recipe.yaml"]
+    command = [sys.executable, "-m", "motion", "extract", *options]
+    output = run(*command, cwd=store.parent, source=later)
+    assert "1 clips are already in" in output
     assert {path: path.read_bytes() for path in store.rglob("zarr.json")} == described
     model = network_config().model_dump_json()
-    script = "import sys; from models.core.settings import NetworkConfig as N; "
-    script += "print(N.model_validate_json(sys.argv[1]).model_dump_json())"
-    assert run(sys.executable, "-c", script, model, cwd=later).strip() == model
+    assert run(sys.executable, "-c", REWRITE_MODEL, model, cwd=later).strip() == model
 
 
 @pytest.mark.parametrize(
@@ -106,6 +112,6 @@ def test_a_kind_that_does_not_say_how_it_is_computed_cannot_exist():
 
 
 def test_each_kind_is_known_by_its_own_name():
-    assert [(kind, stream().kind) for kind, stream in streams.KINDS.items()] == [
-        (kind, kind) for kind in streams.Kind.__args__
-    ]
+    assert tuple(streams.KINDS) == streams.Kind.__args__
+    for kind, stream_class in streams.KINDS.items():
+        assert stream_class().kind == kind

@@ -7,11 +7,19 @@ import pytest
 
 import motion
 from motion import InputError
-from motion.store import staging
-from motion.store.reader import StreamReader
-from tests.footage import FLOW, MHI, SMALL, saved, sliding, write_images, write_video
+from motion.store.writing import staging
+from tests.footage import FLOW, SMALL, saved, sliding, write_images, write_video
 from tests.projects import write_yaml
-from tests.stores import HARMS, ROWS, everything, extract, run
+from tests.stores import (
+    HARMS,
+    ROWS,
+    ROWS_WITHOUT_BOB,
+    add,
+    as_released,
+    everything,
+    extract,
+    run,
+)
 
 MEASURED = {"flow": SMALL["flow"], "mhi": SMALL["mhi"]}
 
@@ -26,24 +34,15 @@ def days(tmp_path, monkeypatch):
     add("day1")
 
 
-def add(source, *more, store="store"):
-    run("extract", source, store, "--recipe", "recipe.yaml", "--workers", 1, *more)
-
-
 def delete_videos(folder):
     for video in folder.rglob("*.mp4"):
         video.unlink()
 
 
 def described(store):
+    """Return the bytes of each manifest and table, and of the other files that readers go by."""
     files = [path for path in store.rglob("*.json") if ".work" not in path.parts]
     return {path: path.read_bytes() for path in files}
-
-
-def as_released(store):
-    """Take away what a store of the release lacks."""
-    for name in ("sources.json", "checksums.json"):
-        (Path(store) / ".work" / name).unlink()
 
 
 @pytest.mark.parametrize("options", [[], ["--add"]])
@@ -61,13 +60,14 @@ def test_clips_whose_videos_were_deleted_stay_when_a_row_is_added(
     extract(tmp_path, *options)
     opened = motion.open_store(store)
     assert everything(store).items() > before.items()
-    assert (opened.skipped, [x.label for x in opened.clips()][-2:]) == ({}, ["sit", "run"])
+    assert opened.skipped == {}
+    assert [clip.label for clip in opened.clips()][-2:] == ["sit", "run"]
 
 
 def test_a_row_that_is_put_back_gets_its_motion_with_no_video(store, tmp_path):
     before = everything(store)
     delete_videos(tmp_path)
-    (tmp_path / "videos/clips.csv").write_text(ROWS.replace("bob/c.mp4,run,test,,,Bob,\n", ""))
+    (tmp_path / "videos/clips.csv").write_text(ROWS_WITHOUT_BOB)
     extract(tmp_path)
     assert "bob/c" not in motion.open_store(store).ids
     (tmp_path / "videos/clips.csv").write_text(ROWS)
@@ -86,7 +86,8 @@ def test_frame_numbers_odd_extensions_and_emptied_folders_need_no_video(days):
     for path in [*Path("lab").glob("[ab].*"), *Path("lab/c").iterdir()]:
         path.unlink()
     add("lab", store="own")
-    assert (everything("own"), list(before)) == (before, ["a@0.2-0.9", "b", "c"])
+    assert list(before) == ["a@0.2-0.9", "b", "c"]
+    assert everything("own") == before
 
 
 def test_an_erased_clip_does_not_return_by_its_row_when_its_video_is_gone(store, tmp_path):
@@ -99,13 +100,15 @@ def test_an_erased_clip_does_not_return_by_its_row_when_its_video_is_gone(store,
 def test_a_run_with_too_many_skipped_clips_changes_nothing_and_keeps_its_work(
     store, tmp_path, capsys
 ):
-    before, files = everything(store), described(store)
+    before = everything(store)
+    files = described(store)
     write_video(tmp_path / "videos/ann/a.mp4", sliding(seed=7))
     (tmp_path / "videos/clips.csv").write_text("path,label\nann/a.mp4,sit\ntypo.mp4,sit\n")
     with pytest.raises(SystemExit, match="1 of 2 clips were skipped"):
         extract(tmp_path)
     run("verify", store)
-    assert (everything(store), described(store)) == (before, files)
+    assert everything(store) == before
+    assert described(store) == files
     capsys.readouterr()
     extract(tmp_path, "--max-failed", "0.5")
     assert "went through" not in capsys.readouterr().err
@@ -124,10 +127,11 @@ def test_a_full_disk_during_sealing_changes_nothing(store, tmp_path, monkeypatch
     def write_text(path, text):
         if path.parent.name == "tables":
             raise OSError(28, "No space left on device")
-        usual(path, text)
+        real_write_text(path, text)
 
-    files, usual = described(store), staging.write_text
-    (tmp_path / "videos/clips.csv").write_text(ROWS.replace("bob/c.mp4,run,test,,,Bob,\n", ""))
+    files = described(store)
+    real_write_text = staging.write_text
+    (tmp_path / "videos/clips.csv").write_text(ROWS_WITHOUT_BOB)
     monkeypatch.setattr(staging, "write_text", write_text)
     with pytest.raises(SystemExit):
         extract(tmp_path)
@@ -145,7 +149,8 @@ def test_damage_to_one_clip_costs_no_other_when_the_videos_are_gone(store, tmp_p
     run("erase", store, "ann/a")
     extract(tmp_path)
     run("verify", store)
-    assert everything(store) == {name: x for name, x in before.items() if name != "ann/a"}
+    del before["ann/a"]
+    assert everything(store) == before
 
 
 @pytest.mark.parametrize("released", [False, True])
@@ -155,7 +160,7 @@ def test_a_second_folder_adds_and_no_clip_of_the_first_counts_as_unlisted(days, 
     add("day2")
     add("day2")
     run("erase", "store", "walk/003", "--unlisted")
-    assert [x.id for x in motion.open_store("store").clips()] == ["run/002", "walk/001"]
+    assert [clip.id for clip in motion.open_store("store").clips()] == ["run/002", "walk/001"]
 
 
 @pytest.mark.parametrize("options", [[], ["--add"]])
@@ -193,9 +198,9 @@ def test_a_missing_video_does_not_get_the_motion_of_another_sources_clip(days):
 
 
 def pilot(folder, *rows, name="pilot.csv", heading="path,label"):
+    """Extract another table of the same videos, and return the store's clips."""
     (folder / "videos" / name).write_text("\n".join([heading, *rows]))
-    recipe = ["--recipe", folder / "recipe.yaml", "--workers", 1]
-    run("extract", folder / "videos" / name, folder / "store", *recipe)
+    extract(folder, source=f"videos/{name}")
     return motion.open_store(folder / "store").clips()
 
 
@@ -229,7 +234,7 @@ def test_a_renamed_table_takes_the_place_of_the_old_one(store, tmp_path):
 
 def test_a_row_that_is_removed_after_the_videos_have_moved_leaves(store, tmp_path):
     moved = (tmp_path / "videos").rename(tmp_path / "archive")
-    (moved / "clips.csv").write_text(ROWS.replace("bob/c.mp4,run,test,,,Bob,\n", ""))
+    (moved / "clips.csv").write_text(ROWS_WITHOUT_BOB)
     run("extract", moved, store, "--workers", 1)
     assert "bob/c" not in motion.open_store(store).ids
 
@@ -271,23 +276,16 @@ def test_a_folders_deleted_video_stays_and_a_moved_one_gets_its_new_class(days):
 
 @pytest.mark.parametrize("released", [False, True])
 def test_a_table_that_moved_with_its_store_still_replaces_and_removes(store, tmp_path, released):
-    before, moved = everything(store), tmp_path / "moved"
+    before = everything(store)
+    moved = tmp_path / "moved"
     for name in ("store", "videos"):
         shutil.copytree(tmp_path / name, moved / name)
     shutil.copy(tmp_path / "recipe.yaml", moved)
     if released:
         as_released(moved / "store")
     write_video(moved / "videos/ann/a.mp4", sliding(seed=7))
-    (moved / "videos/clips.csv").write_text(ROWS.replace("bob/c.mp4,run,test,,,Bob,\n", ""))
+    (moved / "videos/clips.csv").write_text(ROWS_WITHOUT_BOB)
     extract(moved)
     after = everything(moved / "store")
-    assert ("bob/c" in after, after["ann/a"] == before["ann/a"]) == (False, False)
-
-
-def test_a_pull_of_one_recipe_leaves_no_replaced_clip_in_another(store, tmp_path):
-    run("pull", store, tmp_path / "copy")
-    write_video(tmp_path / "videos/ann/a.mp4", sliding(seed=7))
-    write_yaml(tmp_path / "flow.yaml", SMALL | {"mhi": None})
-    extract(tmp_path)
-    run("pull", store, tmp_path / "copy", "--recipe", tmp_path / "flow.yaml")
-    assert "ann/a" not in StreamReader(tmp_path / "copy", MHI).rows
+    assert "bob/c" not in after
+    assert after["ann/a"] != before["ann/a"]
