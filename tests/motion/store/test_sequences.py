@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import av
 import numpy as np
 import pytest
 
@@ -73,9 +74,13 @@ def killed_at(count, *arguments):
         sys.addaudithook(hook)
         run(*arguments)
 
-    child = multiprocessing.get_context("fork").Process(target=command)
+    # Writing a video leaves PyAV a scaler with threads, for which a fork would wait for ever. This
+    # replaces it by one with none.
+    av.VideoFrame(2, 2, "rgb24").reformat(format="gray", threads=1)
+    child = multiprocessing.get_context("fork").Process(target=command, daemon=True)
     child.start()
-    child.join()
+    child.join(timeout=60)
+    assert child.exitcode is not None, "the command hangs"
 
 
 def compute_motion(video):
