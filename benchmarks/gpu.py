@@ -43,8 +43,8 @@ def compare_backends(folder: Path, recipe: str) -> None:
     from benchmarks.extraction import clips_in
     from motion.core.messages import messages_on_stderr
     from motion.extraction.run import extract
-    from motion.store.reader import StreamReader
-    from motion.store.writer import seal
+    from motion.store.reading.stream import StreamReader
+    from motion.store.writing.sealing import seal
     from motion.streams.recipe import load_recipe
 
     clips = clips_in(folder)

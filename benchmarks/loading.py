@@ -34,7 +34,7 @@ from models.training.batches import Batches
 from models.training.clips import StoredClips
 from models.training.prefetch import prefetch
 from motion.core.job import Context
-from motion.store.reader import StreamReader
+from motion.store.reading.stream import StreamReader
 from motion.streams.recipe import load_recipe
 from workflow.config.layers import load_config
 

@@ -15,11 +15,12 @@ import numpy as np
 
 from benchmarks.placeholders import write_data_root
 from motion.core.clips import Clip
-from motion.store.shards import compress
-from motion.store.writer import StreamWriter, seal
+from motion.core.layout import PLAN
+from motion.store.format.shards import compress
+from motion.store.writing.sealing import seal
+from motion.store.writing.writer import StreamWriter
 from motion.streams.recipe import load_recipe
 from workflow.jobs.environment import PROJECT
-from workflow.jobs.graph import PLAN
 
 TINY_RECIPE = {"flow": {"frames": 1, "size": 2}, "mhi": {"frames": 1, "size": 2}}
 N_CLASSES = 400

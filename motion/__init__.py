@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from motion.core.errors import InputError
     from motion.extraction.memory import extract
     from motion.predict.api import load_model
-    from motion.store.reader import open_store
+    from motion.store.reading.store import open_store
     from motion.streams.flow_methods.farneback import farneback
 
 __all__ = ["InputError", "extract", "farneback", "load_model", "open_store"]
@@ -20,7 +20,7 @@ _HOMES = {
     "extract": "extraction.memory",
     "farneback": "streams.flow_methods.farneback",
     "load_model": "predict.api",
-    "open_store": "store.reader",
+    "open_store": "store.reading.store",
 }
 
 

@@ -5,11 +5,14 @@ from itertools import product
 import numpy as np
 
 from motion.core.clips import Clip
-from motion.store.manifest import ClipRow, SideTable
-from motion.store.metadata import lock, publish_table
-from motion.store.reader import StreamReader, read_contents
-from motion.store.shards import compress
-from motion.store.writer import StreamWriter, seal
+from motion.store.format.shards import compress
+from motion.store.format.tables import ClipRow, SideTable
+from motion.store.reading.metadata import read_contents
+from motion.store.reading.stream import StreamReader
+from motion.store.writing.locks import lock
+from motion.store.writing.publish import publish_table
+from motion.store.writing.sealing import seal
+from motion.store.writing.writer import StreamWriter
 from motion.streams.recipe import load_recipe
 
 RAW = load_recipe({"fit": "pad", "flow": {"frames": 8, "size": 32}}).streams()["flow"]

@@ -12,8 +12,9 @@ from models.networks.settings import NetworkConfig
 from models.training.settings import AdaptSpec, AttackSpec, PretrainSpec
 from motion.core.clips import Clip
 from motion.core.files import digest
-from motion.store.shards import compress
-from motion.store.writer import StreamWriter, seal
+from motion.store.format.shards import compress
+from motion.store.writing.sealing import seal
+from motion.store.writing.writer import StreamWriter
 from tests.footage import FLOW, MHI
 
 CLASSES = ["down", "left", "right"]

@@ -13,7 +13,7 @@ from motion.core.job import Context, run_job
 from motion.core.scores import Scores, label_of
 from motion.core.settings import Settings
 from motion.datasets.benchmarks.selection import Selection
-from motion.store.reader import StreamReader
+from motion.store.reading.stream import StreamReader
 from motion.streams.kinds import Stream
 from workflow.learners.base import Fit, Learner
 

@@ -11,7 +11,7 @@ from motion.core.errors import ClipError
 from motion.core.messages import log
 from motion.core.progress import progress
 from motion.core.workers import map_clips
-from motion.store.reader import StreamReader
+from motion.store.reading.stream import StreamReader
 from motion.streams.extractor import compute_streams
 from motion.streams.kinds import Stream
 

@@ -15,7 +15,7 @@ from models.networks.inputs import Inputs, count_clips
 from models.networks.preprocessing import preprocess
 from models.networks.settings import NetworkConfig
 from models.training.crops import crop_windows
-from motion.store.reader import StreamReader
+from motion.store.reading.stream import StreamReader
 from motion.streams.kinds import Kind, Stream
 
 MAX_CACHED_BYTES = 2**29  # of each stream's preprocessed clips

@@ -188,7 +188,7 @@ def _export(store: str, target: Path, choice: "ExportOptions", dry_run: bool) ->
         from motion.sharing.datasheet import compose_datasheet
         from motion.sharing.plan import plan_export
         from motion.sharing.write import check_paths, write_export
-        from motion.store.datasheet import DATASHEET
+        from motion.store.format.paths import DATASHEET
 
     if not dry_run:
         check_paths(target, choice.key)
@@ -237,7 +237,7 @@ def _log_notes_for_owner(plan: "ExportPlan") -> None:
 def _warn_of_flaws(plan: "ExportPlan", target: Path) -> None:
     """Name the clips that break protection's assumptions, by the ids that the owner knows."""
     from motion.core.flaws import summarise_flaws
-    from motion.store.reader import StreamReader
+    from motion.store.reading.stream import StreamReader
 
     for copy in plan.copies:
         manifest = StreamReader(target, copy.stream).manifest

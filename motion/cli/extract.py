@@ -96,8 +96,8 @@ def extract(
         from motion.extraction.run import check_failures
         from motion.extraction.run import extract as extract_clips
         from motion.extraction.update import SourceUpdate
-        from motion.store.checksums import record_checksums
-        from motion.store.repair import set_damaged_aside
+        from motion.store.maintenance.repair import repair_stream
+        from motion.store.writing.checksums import record_checksums
 
     source = SourceUpdate(videos, store, keep or [], add=add, take_over=replace)
     _log_source_notes(source)
@@ -111,7 +111,7 @@ def extract(
     check_sensor(source.held, streams[0], found)
     rates = {} if streams[0].rate or takes_any_rate(recipe) else check_rates(source.held, found)
     for stream in streams:
-        set_damaged_aside(store, stream)
+        repair_stream(store, stream)
 
     workers = workers or available_cores()
     extract_clips(found, store, streams, workers=workers, backend=cast("BackendChoice", backend))
@@ -159,7 +159,8 @@ def _log_changes(changes: "Changes") -> None:
 
 def _warn_of_flaws(store: Path, streams: "list[Stream]") -> None:
     """Repeat what extraction found, and say if protected flow lies beside other streams."""
-    from motion.store.reader import StreamReader, extraction_warnings, read_contents
+    from motion.store.reading.metadata import read_contents
+    from motion.store.reading.stream import StreamReader, extraction_warnings
 
     for warning in extraction_warnings(StreamReader(store, stream) for stream in streams):
         log.warning(warning)

@@ -17,7 +17,7 @@ def info(
 ) -> None:
     """Describe a store or a dataset."""
     with interrupts_held():
-        from motion.store.manifest import ROOT
+        from motion.store.format.paths import ROOT
 
     if "://" in path or Path(path, ROOT).exists():
         _describe_store(path)
@@ -36,13 +36,9 @@ def _describe_dataset(path: Path) -> None:
 
 def _describe_store(store: str) -> None:
     with interrupts_held():
-        from motion.store.datasheet import DATASHEET, read_datasheet
-        from motion.store.reader import (
-            StreamReader,
-            extraction_warnings,
-            read_contents,
-            read_side_table,
-        )
+        from motion.store.format.paths import DATASHEET
+        from motion.store.reading.metadata import read_contents, read_datasheet, read_side_table
+        from motion.store.reading.stream import StreamReader, extraction_warnings
 
     contents = read_contents(store)
     print(f"a {contents.holds} store, format {contents.format}")

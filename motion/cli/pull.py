@@ -26,7 +26,7 @@ def pull(
 ) -> None:
     """Copy a store, with resume, retries and checksums."""
     with interrupts_held():
-        from motion.store.pull import pull as pull_store
+        from motion.store.maintenance.pull import pull as pull_store
 
     n_fetched = pull_store(source, target, recipe)
     print(f"{target} is up to date: fetched {n_fetched:,} shard(s)")

@@ -27,11 +27,12 @@ def show(
 ) -> None:
     """Write an animation of a clip's flow and MHI."""
     with interrupts_held():
-        from motion.store.reader import StreamReader, one_recipe
+        from motion.store.reading.choose import choose_one_recipe
+        from motion.store.reading.stream import StreamReader
         from motion.streams.pictures import write_animation
 
     panels = []
-    for stream in one_recipe(store, recipe):
+    for stream in choose_one_recipe(store, recipe):
         motion = StreamReader(store, stream).read(clip)
         panels.append(stream.draw(motion))
     output = output or _default_output(clip)

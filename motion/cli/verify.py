@@ -13,10 +13,11 @@ EXAMPLES = ["motion verify lab.zarr"]
 def verify(store: StoreArgument) -> None:
     """Check every shard of a store against its manifest."""
     with interrupts_held():
-        from motion.store.verify import faults, unsealed_streams
+        from motion.store.maintenance.verify import find_faults
+        from motion.store.records.journal import unsealed_streams
 
     n_faults = 0
-    for fault in faults(store):
+    for fault in find_faults(store):
         print(fault)
         n_faults += 1
     if n_faults:

@@ -12,10 +12,10 @@ from motion.datasets.formats.recognition import recognise_download
 from motion.datasets.names import CLIP_SUFFIXES
 from motion.datasets.settings import Dataset
 from motion.datasets.table import ClipTable
-from motion.store.holdings import Holdings
+from motion.store.records.inventory import Inventory
 
 
-def read_path(path: Path, keep: Sequence[str] = (), held: Holdings | None = None) -> ClipTable:
+def read_path(path: Path, keep: Sequence[str] = (), held: Inventory | None = None) -> ClipTable:
     """Read the dataset at a path, and find its footage.
 
     Args:

@@ -1,6 +1,6 @@
 """Refuse new clips whose motion would not mean what that of a store's other clips means."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from motion.core.clips import Clip, video_of
 from motion.core.errors import InputError
@@ -8,7 +8,7 @@ from motion.core.messages import log
 from motion.store.records.inventory import Inventory
 from motion.store.records.sources import SourceRegistry
 from motion.streams.kinds import Stream
-from motion.video.framing import is_same_rate
+from motion.video.framing import are_one_rate
 from motion.video.probe import measure_footage, sample_clips, stated_rates
 from motion.video.suitable import CONTENT_DESCRIPTIONS, refused_contents
 
@@ -57,8 +57,3 @@ def check_rates(held: Inventory, clips: Sequence[Clip]) -> dict[str, float]:
             )
         log.warning(f"{held.store} has clips of {spread}. A new store has one rate.")
     return old_rates | new_rates
-
-
-def are_one_rate(rates: Collection[float]) -> bool:
-    """Tell whether no two of some frame rates differ by enough to matter."""
-    return not rates or is_same_rate(min(rates), max(rates))

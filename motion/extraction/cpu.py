@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 from motion.core.clips import Clip
 from motion.core.flaws import Flaw
-from motion.store.shards import compress
+from motion.store.format.shards import compress
 from motion.streams.extractor import Extractor, StreamClip
 from motion.video.sources.files import FileSource
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from motion.core.clips import Clip
 from motion.core.errors import InputError
-from motion.store.manifest import ROOT
-from motion.store.reader import read_contents
-from motion.store.recipes import find_recipe, held_recipes, recorded_footage
+from motion.store.format.paths import ROOT
+from motion.store.reading.metadata import read_contents
+from motion.store.reading.recipes import find_recipe, held_recipes, recorded_footage
 from motion.streams.kinds import Stream
 from motion.streams.recipe import Recipe, load_recipe, names_footage, override_recipe
 from motion.video.framing import Footage

@@ -12,9 +12,9 @@ from motion.core.messages import log
 from motion.core.progress import progress
 from motion.core.workers import map_clips
 from motion.extraction.backends import BackendChoice, describe_backend, resolve_backend
-from motion.store.checksums import record_checksums
-from motion.store.secret import store_secret
-from motion.store.writer import StreamWriter
+from motion.store.writing.checksums import record_checksums
+from motion.store.writing.secret import store_secret
+from motion.store.writing.writer import StreamWriter
 from motion.streams.flow_methods.base import Backend
 from motion.streams.kinds import Stream
 from motion.video.fingerprints import CHANGED

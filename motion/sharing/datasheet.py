@@ -11,7 +11,7 @@ from motion.sharing.attack import LEAK_P_VALUE, N_PERMUTATIONS, AttackResult, Un
 from motion.sharing.folds import N_FOLDS
 from motion.sharing.plan import ExportPlan
 from motion.sharing.streams import StreamCopy
-from motion.store.manifest import SideTable
+from motion.store.format.tables import SideTable
 
 DOUBTFUL_P_VALUE = 0.05  # it stops no export, but must not read as good news
 LINE_WIDTH = 100

@@ -9,7 +9,7 @@ from pathlib import Path
 from motion.core.clips import Clip
 from motion.core.files import write_secret
 from motion.sharing.options import ExportOptions
-from motion.store.manifest import OWN_VIEW, ClipRow, SideTable
+from motion.store.format.tables import OWN_VIEW, ClipRow, SideTable
 
 VIDEO_NAME_BYTES = 12
 PSEUDONYM_BYTES = 6

@@ -10,8 +10,8 @@ from motion.sharing.names import ExportNames
 from motion.sharing.options import ExportOptions
 from motion.sharing.source import SourceStore
 from motion.sharing.streams import ProtectedCopy, StreamCopy, choose_copies
-from motion.store.access import Location
-from motion.store.manifest import SideTable
+from motion.store.format.tables import SideTable
+from motion.store.reading.files import Location
 
 MAX_STRENGTH = 3
 

@@ -7,11 +7,13 @@ from motion.core.clips import Clip
 from motion.core.errors import InputError, a_few
 from motion.core.settings import suggest
 from motion.sharing.options import ExportOptions
-from motion.store.access import Location, StoreFiles
-from motion.store.erased import erased_among
-from motion.store.manifest import SideTable
-from motion.store.reader import StreamReader, chosen_streams, read_contents, read_side_table
-from motion.store.sources import Sources
+from motion.store.format.tables import SideTable
+from motion.store.reading.choose import choose_streams
+from motion.store.reading.files import Location, StoreFiles
+from motion.store.reading.metadata import read_contents, read_side_table
+from motion.store.reading.stream import StreamReader
+from motion.store.records.erased import erased_among
+from motion.store.records.sources import SourceRegistry
 
 MAX_NAMES_IN_HINT = 8
 
@@ -34,7 +36,7 @@ class SourceStore:
     def __init__(self, location: Location) -> None:
         self.location = location
         self.contents = read_contents(location)
-        streams = chosen_streams(location, self.contents, None)
+        streams = choose_streams(location, self.contents, None)
         self.readers = {stream: StreamReader(location, stream) for stream in streams}
         self.tables = {view: read_side_table(location, view) for view in self.contents.tables}
         if not self.tables:
@@ -84,7 +86,7 @@ class SourceStore:
         folder = self._local_folder()
         if folder is None:
             return []
-        return [column for column in Sources.read(folder).groups if column in self.columns]
+        return [column for column in SourceRegistry.read(folder).groups if column in self.columns]
 
     def count_unlisted(self) -> int:
         """Return how many clips a stream still has, though they have left every table."""

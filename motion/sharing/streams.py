@@ -11,10 +11,12 @@ from motion.core.errors import InputError
 from motion.extraction.cpu import Chunk
 from motion.sharing.options import ExportOptions
 from motion.sharing.source import SourceStore
-from motion.store.reader import StreamReader, chosen_streams
-from motion.store.secret import export_secret
-from motion.store.shards import decompress
-from motion.store.writer import StreamWriter, seal
+from motion.store.format.shards import decompress
+from motion.store.reading.choose import choose_streams
+from motion.store.reading.stream import StreamReader
+from motion.store.writing.sealing import seal
+from motion.store.writing.secret import export_secret
+from motion.store.writing.writer import StreamWriter
 from motion.streams.extractor import StreamClip
 from motion.streams.flow import Protection
 from motion.streams.kinds import FlowStream, Kind, Stream, protection_strength
@@ -129,7 +131,7 @@ def choose_copies(
     """
     if options.as_is:
         only: Kind | None = "flow" if options.flow_only else None
-        streams = chosen_streams(source.location, source.contents, options.recipe, only=only)
+        streams = choose_streams(source.location, source.contents, options.recipe, only=only)
         return [StreamCopy(source.readers[stream]) for stream in streams]
 
     candidates: list[StreamCopy] = []
@@ -149,7 +151,7 @@ def _protected_flows(source: SourceStore, options: ExportOptions) -> list[Stream
             f"{source.location} has no flow, and only flow can be protected. Extract it by a "
             "recipe with flow, or pass --as-is if the footage is public."
         )
-    flows = chosen_streams(source.location, source.contents, options.recipe, only="flow")
+    flows = choose_streams(source.location, source.contents, options.recipe, only="flow")
     raw = [flow for flow in flows if not flow.protected]
     protected = [flow for flow in flows if flow.protected]
     allowed = [

@@ -5,7 +5,7 @@ from pathlib import Path
 from motion.core.errors import InputError
 from motion.sharing.datasheet import compose_datasheet
 from motion.sharing.plan import ExportPlan
-from motion.store.export import new_export
+from motion.store.writing.export import new_export
 
 
 def check_paths(target: Path, key: Path | None) -> None:

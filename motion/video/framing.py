@@ -1,6 +1,7 @@
 """The settings that turn footage into frames. All of a recipe's streams share them."""
 
 import math
+from collections.abc import Collection
 from typing import Any, Literal, Self
 
 from pydantic import PositiveFloat
@@ -17,6 +18,11 @@ RATE_TOLERANCE = 0.05  # rates that differ by no more than this share are one, a
 def is_same_rate(one: float, other: float) -> bool:
     """Tell whether two frame rates are so close that their motion looks the same."""
     return math.isclose(one, other, rel_tol=RATE_TOLERANCE)
+
+
+def are_one_rate(rates: Collection[float]) -> bool:
+    """Tell whether no two of some frame rates differ by enough to matter."""
+    return not rates or is_same_rate(min(rates), max(rates))
 
 
 class Footage(Recorded):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from motion.core.errors import a_few
-from motion.predict.settings import UNRECORDED
+from motion.predict.saved.settings import UNRECORDED
 from motion.store.format.manifest import ClipKey
 from motion.store.maintenance.erasure import Erasure
 from motion.store.records.erased import FootageSet

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from motion.core.clips import Clip
 from motion.core.scores import LABEL
-from motion.store.reader import StreamReader
+from motion.store.reading.stream import StreamReader
 from motion.streams.extractor import compute_streams
 from motion.streams.kinds import MhiStream, RgbStream
 from reports.core.trials import Prediction

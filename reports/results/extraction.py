@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.store.manifest import ROOT
-from motion.store.reader import StreamReader, extraction_warnings, read_contents
+from motion.store.format.paths import ROOT
+from motion.store.reading.metadata import read_contents
+from motion.store.reading.stream import StreamReader, extraction_warnings
 from motion.streams.kinds import Stream
 from reports.specs.table import TableSpec
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from motion.store.reader import StreamReader
+from motion.store.reading.stream import StreamReader
 from reports.core.baselines import MAJORITY
 from reports.forms.scores import load_trials
 from reports.specs.study import ACTION, StudySpec

@@ -6,7 +6,7 @@ import io
 import numpy as np
 from PIL import Image
 
-from motion.store.reader import StreamReader
+from motion.store.reading.stream import StreamReader
 from motion.streams.kinds import Stream
 
 N_MOMENTS = 4

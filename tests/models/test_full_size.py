@@ -14,7 +14,7 @@ from models.training.settings import AttackSpec, PretrainSpec, Training
 from motion.core.clips import Clip
 from motion.core.job import Context
 from motion.extraction.run import extract
-from motion.store.writer import seal
+from motion.store.writing.sealing import seal
 from tests import runs
 from tests.training import read_curve
 from workflow.config.layers import load_config, stage_settings

@@ -17,8 +17,8 @@ import motion
 from motion import InputError
 from motion.cli import main
 from motion.core.clips import Clip
-from motion.store.metadata import publish_table
-from motion.store.tables import side_table
+from motion.store.format.tables import side_table
+from motion.store.writing.publish import publish_table
 from tests.footage import SMALL, saved, sliding, write_video
 from tests.projects import write_lab, write_yaml
 from tests.saved import recording, small_model, write_model

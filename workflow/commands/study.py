@@ -17,9 +17,9 @@ from motion.datasets.formats.class_folders import ClassFolders
 from motion.datasets.formats.store import ReadyStore
 from motion.datasets.read import dataset_at
 from motion.datasets.settings import Dataset
-from motion.store.manifest import ROOT
-from motion.store.repair import repair_all
-from motion.store.sources import Sources
+from motion.store.format.paths import ROOT
+from motion.store.maintenance.repair import repair_store
+from motion.store.records.sources import SourceRegistry
 from motion.workdir.claims import claimed_for_study
 from reports.results.extraction import read_extraction_issues
 from reports.specs.table import TableSpec
@@ -32,8 +32,8 @@ from workflow.data.planner import Planner
 from workflow.jobs.credentials import PRIVATE_FILE, write_study_options
 from workflow.jobs.graph import Graph
 from workflow.plan.targets import Targets
-from workflow.study.inputs import recipe_in_config
 from workflow.study.layout import check_studies
+from workflow.study.recipes import recipe_in_config
 
 # Each file of the folder, and where it lies in `config/`. They are the user's once they exist.
 STARTER_FILES = {
@@ -85,7 +85,7 @@ def study(
             if not Path(file).exists():
                 write_text(Path(file), read_text(CONFIG / starter))
         if (store / ROOT).exists():
-            repair_all(store)
+            repair_store(store)
         table = _plan_and_save(name, dataset, settings)
         if no_run:
             print(f"made {out}. There, run: snakemake --profile slurm")
@@ -113,7 +113,7 @@ def _identify_dataset(source: str, store: Path) -> Dataset:
     path = Path(os.path.abspath(source))
     if ReadyStore.recognises(path):
         return Dataset(store=str(path))
-    if not path.exists() and Sources.read(store).sources:
+    if not path.exists() and SourceRegistry.read(store).sources:
         return Dataset(format=ClassFolders.name, root=str(path))
     return dataset_at(path)
 

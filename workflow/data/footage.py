@@ -6,14 +6,14 @@ from typing import Any
 
 from motion.core.clips import Clip
 from motion.core.errors import InputError, a_few
-from motion.store.manifest import ROOT
-from motion.store.reader import StreamReader
-from motion.store.recipes import recorded_footage
+from motion.core.layout import CACHE
+from motion.store.format.paths import ROOT
+from motion.store.reading.recipes import recorded_footage
+from motion.store.reading.stream import StreamReader
 from motion.streams.kinds import FlowStream, Stream
 from motion.streams.recipe import Recipe
 from motion.video.framing import Footage, is_same_rate
 from workflow.data.planner import Planner
-from workflow.jobs.graph import CACHE
 
 # Keeps what was read from each video's header, such as its rate, for when the video is gone.
 VIDEO_PROBES = CACHE / "probes.json"

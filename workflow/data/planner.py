@@ -8,7 +8,7 @@ from typing import Any, Self
 from models.core.examples import Source
 from motion.core.errors import UnavailableError
 from motion.core.files import to_json
-from motion.core.layout import FINGERPRINTS
+from motion.core.layout import CACHE, FINGERPRINTS
 from motion.core.scores import LABEL
 from motion.datasets.benchmarks.catalogue import Benchmarks
 from motion.datasets.benchmarks.selection import Selection
@@ -18,7 +18,7 @@ from workflow.config.changes import apply_changes
 from workflow.config.schema import Config
 from workflow.data.feature_jobs import FeatureJobs
 from workflow.data.stores import Stores
-from workflow.jobs.graph import CACHE, Graph
+from workflow.jobs.graph import Graph
 
 CHECKSUMS = FINGERPRINTS / ".files.json"
 

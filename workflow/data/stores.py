@@ -14,9 +14,9 @@ from motion.core.errors import UnavailableError
 from motion.core.files import digest
 from motion.datasets.benchmarks.catalogue import Benchmarks
 from motion.extraction.job import ExtractionSpec, Receipt, Sealing
-from motion.store.erased import refuse_erased
-from motion.store.manifest import WORK
-from motion.store.reader import require_stream
+from motion.store.format.paths import WORK
+from motion.store.reading.choose import require_stream
+from motion.store.records.erased import refuse_erased
 from motion.streams.kinds import Stream
 from workflow.config.schema import Config
 from workflow.data.extraction import EXTRACTION_JOB, ExtractionJobs

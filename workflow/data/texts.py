@@ -6,10 +6,10 @@ from models.text.descriptions import find_descriptions
 from models.text.settings import DescriptionSpec, TextEncoder, TextSpec
 from motion.core.errors import InputError, a_few
 from motion.core.files import digest
+from motion.core.layout import CACHE
 from workflow.config.layers import CONFIG
 from workflow.config.schema import Config
 from workflow.data.planner import Planner
-from workflow.jobs.graph import CACHE
 
 
 class UndescribedError(InputError):

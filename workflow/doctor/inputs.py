@@ -12,7 +12,7 @@ from motion.core.faults import raise_if_machine_fault
 from motion.core.layout import JobName
 from motion.extraction.cpu import extract_clip
 from motion.extraction.job import ExtractionSpec
-from motion.store.reader import StreamReader
+from motion.store.reading.stream import StreamReader
 from motion.streams.extractor import Extractor
 from motion.streams.kinds import Stream
 from workflow.config.schema import Config

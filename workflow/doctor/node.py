@@ -17,7 +17,7 @@ from motion.core.files import read_json, to_json, write_text
 from motion.core.job import Context, run_job
 from motion.core.messages import log
 from motion.core.settings import Settings
-from motion.store.reader import read_contents
+from motion.store.reading.metadata import read_contents
 from motion.video.fingerprints import is_unchanged
 from workflow.doctor.findings import Finding, Findings, catch_errors
 from workflow.doctor.gpus import check_torch

@@ -13,10 +13,7 @@ from motion.core.clips import Clip
 from motion.core.errors import InputError
 from motion.core.files import digest, write_text
 from motion.core.layout import (
-    CACHE,  # noqa  # fmt: skip  # MOVED
     LISTINGS,
-    PLAN,  # noqa  # fmt: skip  # MOVED
-    RESULTS,  # noqa  # fmt: skip  # MOVED
     SPECS,
 )
 from motion.core.settings import Recorded, Settings

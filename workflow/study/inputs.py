@@ -4,8 +4,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from motion.core.errors import InputError
-from motion.store.reader import chosen_streams
-from motion.store.recipes import find_recipe, recorded_footage
+from motion.store.reading.choose import choose_streams
+from motion.store.reading.recipes import find_recipe, recorded_footage
 from motion.streams.kinds import Kind, Stream, protection_strength
 from motion.streams.mhi import Mhi
 from motion.streams.recipe import Recipe, load_released_recipe, private_recipe_for
@@ -17,7 +17,6 @@ from workflow.data.planner import Planner
 from workflow.study.recipes import (
     DottedKeys,
     recipe_changes,
-    recipe_in_config,  # noqa  # fmt: skip  # MOVED
     study_changes,
     without_sections,
 )
@@ -125,7 +124,7 @@ class InputChooser:
         return None
 
     def _from_store(self, store: str, candidates: list[DottedKeys]) -> LearnerInput:
-        stored = chosen_streams(store, self._planner.benchmarks.contents(store), None)
+        stored = choose_streams(store, self._planner.benchmarks.contents(store), None)
         for changes in [*candidates, *self._store_candidates(stored)]:
             with suppress(InputError):  # the study's `set` may suit only another recipe
                 found = self._find_in_store(changes, stored)

@@ -14,7 +14,7 @@ from motion.datasets.benchmarks.views import keep_only, make_view
 from motion.datasets.formats.store import ReadyStore, stored_table
 from motion.datasets.settings import DataConfig, Folds
 from motion.datasets.table import ClipTable, check_split, format_notes
-from motion.store.manifest import Contents
+from motion.store.format.contents import Contents
 
 
 class Benchmarks:

@@ -16,9 +16,9 @@ from motion.datasets.formats.store import ReadyStore
 from motion.datasets.names import match
 from motion.datasets.settings import Dataset
 from motion.datasets.table import ClipTable, check_found
-from motion.store.erased import refuse_erased
-from motion.store.holdings import Holdings
-from motion.store.sources import Place, Sources
+from motion.store.records.erased import refuse_erased
+from motion.store.records.inventory import Inventory
+from motion.store.records.sources import SourceLocation, SourceRegistry
 
 
 @contextmanager
@@ -68,9 +68,9 @@ class ConfiguredDataset:
         return working_folder / (FRAMES if rgb else STORES) / f"{self.name}.zarr"
 
     @cached_property
-    def held(self) -> Holdings:
+    def held(self) -> Inventory:
         """What the workflow has extracted of it so far."""
-        return Holdings(self.store_path())
+        return Inventory(self.store_path())
 
     @property
     def has_videos_to_read(self) -> bool:
@@ -139,7 +139,7 @@ class ConfiguredDataset:
             check_found(table, self.settings.max_missing)
         if not self.has_videos_to_read:
             return table
-        stores = [self.held, Holdings(self.store_path(rgb=True))]
+        stores = [self.held, Inventory(self.store_path(rgb=True))]
         cache_file = self._cache_folder / "fingerprints" / f"{self.name}.json"
         clips = with_fingerprints(table.clips, stores, cache_file)
         if not self.reader.is_published:
@@ -161,7 +161,9 @@ class ConfiguredDataset:
         """Stop if footage from another place would take over the store of the same name."""
         held = self.held
         source = self.reader.source
-        if not Sources.read(held.store).are_all_elsewhere(Place.of(source, held.store)):
+        if not SourceRegistry.read(held.store).are_all_elsewhere(
+            SourceLocation.of(source, held.store)
+        ):
             return
         if self.reader.lists_clips:
             evidence = [clip for clip in clips if clip.path]

@@ -10,11 +10,11 @@ from motion.datasets.footage.identity import with_fingerprints
 from motion.datasets.footage.search import Footage
 from motion.datasets.names import match
 from motion.datasets.table import ClipTable, sort_by_id
-from motion.store.holdings import Holdings
-from motion.store.sources import Sources
+from motion.store.records.inventory import Inventory
+from motion.store.records.sources import SourceRegistry
 
 
-def with_stored_motion(table: ClipTable, held: Holdings, *, any_folder: bool) -> ClipTable:
+def with_stored_motion(table: ClipTable, held: Inventory, *, any_folder: bool) -> ClipTable:
     """Give each clip that has no video its id and its fingerprint in a store, if that has it.
 
     Args:
@@ -53,7 +53,7 @@ def _without_extension(clip_id: str) -> str:
     return stem + clip_id.removeprefix(video)
 
 
-def find_deleted(footage: Footage, held: Holdings) -> list[str]:
+def find_deleted(footage: Footage, held: Inventory) -> list[str]:
     """Return the ids of a store's whole videos that class folders have under no name any more.
 
     Raises:
@@ -67,7 +67,7 @@ def find_deleted(footage: Footage, held: Holdings) -> list[str]:
     new_clips = [Clip(clip_id, path=footage[clip_id][0]) for clip_id in new_ids]
     renamed = find_renamed(gone, with_fingerprints(new_clips, [held]), held)
     deleted = [clip_id for clip_id in gone if clip_id not in renamed]
-    if deleted and Sources.read(held.store).has_a_table():
+    if deleted and SourceRegistry.read(held.store).has_a_table():
         # Their folders would be taken for their classes.
         raise InputError(
             f"a table gave the clips of {held.store} their classes, and is missing now. Put it "
@@ -76,7 +76,7 @@ def find_deleted(footage: Footage, held: Holdings) -> list[str]:
     return deleted
 
 
-def find_renamed(gone: Collection[str], clips: Collection[Clip], held: Holdings) -> set[str]:
+def find_renamed(gone: Collection[str], clips: Collection[Clip], held: Inventory) -> set[str]:
     """Return the ids whose footage has come back under a new id.
 
     Args:

@@ -15,8 +15,9 @@ from pathlib import Path
 from motion.core.clips import STORED, UNREADABLE, Clip
 from motion.core.faults import raise_if_machine_fault
 from motion.core.progress import progress
-from motion.store.checksums import CHECKSUMS, Version, Versions
-from motion.store.holdings import Holdings
+from motion.store.format.paths import CHECKSUMS
+from motion.store.records.checksums import VideoVersion, VideoVersions
+from motion.store.records.inventory import Inventory
 from motion.video.fingerprints import (
     Stamp,
     can_hide_edits,
@@ -30,7 +31,7 @@ from motion.video.fingerprints import (
 
 
 def with_fingerprints(
-    clips: list[Clip], stores: Sequence[Holdings] = (), cache_file: Path | None = None
+    clips: list[Clip], stores: Sequence[Inventory] = (), cache_file: Path | None = None
 ) -> list[Clip]:
     """Identify the footage of each clip that has a video.
 
@@ -62,22 +63,22 @@ def with_fingerprints(
 
 def cached_checksum(path: Path, cache_file: Path) -> str:
     """Return the checksum of any file. It is read again only once it has been written to."""
-    cached = Versions.read(cache_file)
+    cached = VideoVersions.read(cache_file)
     name = str(path.resolve())
     stamp = read_stamp(str(path))
     checksum = _find_by_stamp(cached.of(name), stamp)
     if not checksum:
         checksum = compute_checksum(str(path))
-        cached.add(name, checksum, Version(checksum, stamp.state, stamp.modified))
+        cached.add(name, checksum, VideoVersion(checksum, stamp.state, stamp.modified))
         cached.save(cache_file)
     return checksum
 
 
 def _identify_videos(
-    paths: dict[str, str], stores: Sequence[Holdings], cache_file: Path | None
+    paths: dict[str, str], stores: Sequence[Inventory], cache_file: Path | None
 ) -> dict[str, str]:
     """Return the fingerprint of each video that can be read. Both are by the video's id."""
-    cached = Versions.read(cache_file) if cache_file else Versions()
+    cached = VideoVersions.read(cache_file) if cache_file else VideoVersions()
     stamps: dict[str, Stamp] = {}
     fingerprints: dict[str, str] = {}
     for video, path in paths.items():
@@ -110,15 +111,15 @@ class _Identifier:
         paths: dict[str, str],
         stamps: dict[str, Stamp],
         fingerprints: dict[str, str],
-        cached: Versions,
-        stores: Sequence[Holdings],
+        cached: VideoVersions,
+        stores: Sequence[Inventory],
     ) -> None:
         self._paths = paths
         self._stamps = stamps
         self._fingerprints = dict(fingerprints)
         self._cached = cached
         self._stores = stores
-        self._store_records = [Versions.read(held.store / CHECKSUMS) for held in stores]
+        self._store_records = [VideoVersions.read(held.store / CHECKSUMS) for held in stores]
         self._records = [cached, *self._store_records]
         self._checksum = cache(lambda video: compute_checksum(paths[video]))
         # For each digest of samples, the videos of this list that have it.
@@ -228,17 +229,17 @@ class _Identifier:
             if self._fingerprints.get(video) == samples:
                 self._checksums_by_samples[samples][self._checksum(video)] = samples
 
-    def _known_versions(self, video: str) -> dict[str, Version]:
+    def _known_versions(self, video: str) -> dict[str, VideoVersion]:
         """Return all that is known of a video. A store of an earlier release has no checksums."""
         versions = {}
         for held in self._stores:
             for fingerprint, time in held.written.get(video, {}).items():
-                versions[fingerprint] = Version(checksum="", state="", modified=time)
+                versions[fingerprint] = VideoVersion(checksum="", state="", modified=time)
         for record in self._records:
             versions |= record.of(video)
         return versions
 
-    def _is_presumed_unchanged(self, video: str, version: Version | None) -> bool:
+    def _is_presumed_unchanged(self, video: str, version: VideoVersion | None) -> bool:
         """Tell whether a video counts as a version of which there is no checksum to compare."""
         if version is None or version.checksum:
             return False
@@ -248,10 +249,10 @@ class _Identifier:
     def _assign(self, video: str, fingerprint: str, checksum: str = "") -> None:
         stamp = self._stamps[video]
         self._fingerprints[video] = fingerprint
-        self._cached.add(video, fingerprint, Version(checksum, stamp.state, stamp.modified))
+        self._cached.add(video, fingerprint, VideoVersion(checksum, stamp.state, stamp.modified))
 
 
-def _find_by_stamp(versions: dict[str, Version], stamp: Stamp) -> str | None:
+def _find_by_stamp(versions: dict[str, VideoVersion], stamp: Stamp) -> str | None:
     """Return the fingerprint that a file had when it had this stamp."""
     for fingerprint, version in versions.items():
         if version.state == stamp.state:

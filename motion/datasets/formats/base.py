@@ -13,7 +13,7 @@ from motion.datasets.footage.matching import match_footage
 from motion.datasets.footage.search import Footage, scan
 from motion.datasets.names import ARCHIVE_SUFFIXES
 from motion.datasets.table import ClipTable
-from motion.store.holdings import Holdings
+from motion.store.records.inventory import Inventory
 from motion.synthetic.clips import Synthetic
 
 
@@ -66,7 +66,7 @@ class Format(ABC):
         return False
 
     @abstractmethod
-    def read(self, held: Holdings | None = None) -> ClipTable:
+    def read(self, held: Inventory | None = None) -> ClipTable:
         """Return the dataset's clips. They have their paths, unless the format `is_published`.
 
         Args:

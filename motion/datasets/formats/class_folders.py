@@ -10,7 +10,7 @@ from motion.datasets.footage.search import Footage, only_path, scan
 from motion.datasets.formats.base import Format
 from motion.datasets.table import ClipTable
 from motion.datasets.tables.spellings import SPLIT_SPELLINGS, Spellings
-from motion.store.holdings import Holdings
+from motion.store.records.inventory import Inventory
 
 
 class ClassFolders(Format):
@@ -22,7 +22,7 @@ class ClassFolders(Format):
     name = "folders"
     lists_clips = False
 
-    def read(self, held: Holdings | None = None) -> ClipTable:
+    def read(self, held: Inventory | None = None) -> ClipTable:
         """The clips that a store has `held` stay clips of the folder when their videos are gone."""
         left_out: list[str] = []
         footage: Footage = {}

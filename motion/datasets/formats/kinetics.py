@@ -13,7 +13,7 @@ from motion.datasets.formats.published import Download, PublishedFormat, has_vid
 from motion.datasets.names import file_stem
 from motion.datasets.table import ClipTable
 from motion.datasets.tables.spreadsheet import read_csv
-from motion.store.holdings import Holdings
+from motion.store.records.inventory import Inventory
 
 _TELLING_COLUMNS = ("youtube_id", "time_start")
 
@@ -54,7 +54,7 @@ class Kinetics(PublishedFormat):
         lists_advice="CVDF's k400_downloader.sh fetches them.",
     )
 
-    def read(self, held: Holdings | None = None) -> ClipTable:
+    def read(self, held: Inventory | None = None) -> ClipTable:
         table = super().read(held)
         if not _lacks_replacements(self.download_folder):
             return table

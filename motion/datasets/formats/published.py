@@ -17,7 +17,7 @@ from motion.datasets.footage.search import is_hidden
 from motion.datasets.formats.base import Format
 from motion.datasets.names import clip_name
 from motion.datasets.table import ClipTable, format_notes
-from motion.store.holdings import Holdings
+from motion.store.records.inventory import Inventory
 
 # Reads one list, and yields each clip's line number, name and label.
 ListReader = Callable[[Path], Iterable[tuple[int, str, str]]]
@@ -59,7 +59,7 @@ class PublishedFormat(Format):
             paths: Each list that config names or that `layout` found, by its config key.
         """
 
-    def read(self, held: Holdings | None = None) -> ClipTable:
+    def read(self, held: Inventory | None = None) -> ClipTable:
         named = self._find_named_lists()
         wanted = [key for key in self.layout if key not in named]
         found = self._search_for_lists(wanted)

@@ -8,8 +8,12 @@ from motion.core.clips import Clip
 from motion.core.errors import InputError
 from motion.datasets.names import match
 from motion.datasets.table import ClipTable, sort_by_id
-from motion.store.manifest import OWN_VIEW, ROOT, Contents
-from motion.store.reader import StreamReader, chosen_streams, read_contents, read_side_table
+from motion.store.format.contents import Contents
+from motion.store.format.paths import ROOT
+from motion.store.format.tables import OWN_VIEW
+from motion.store.reading.choose import choose_streams
+from motion.store.reading.metadata import read_contents, read_side_table
+from motion.store.reading.stream import StreamReader
 
 
 class ReadyStore:
@@ -75,7 +79,7 @@ class ReadyStore:
     def _read_fingerprints(self) -> dict[str, str]:
         """Return each clip's fingerprint, which is empty if no stream could be made of it."""
         fingerprints: dict[str, str] = {}
-        for stream in chosen_streams(self.address, self.contents, None):
+        for stream in choose_streams(self.address, self.contents, None):
             reader = StreamReader(self.address, stream)
             for clip_id in reader.skipped:
                 fingerprints.setdefault(clip_id, "")

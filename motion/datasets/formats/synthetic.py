@@ -5,7 +5,7 @@ from pathlib import Path
 from motion.core.errors import InputError
 from motion.datasets.formats.base import Format
 from motion.datasets.table import ClipTable
-from motion.store.holdings import Holdings
+from motion.store.records.inventory import Inventory
 from motion.synthetic.clips import Synthetic, list_clips
 
 
@@ -15,7 +15,7 @@ class GeneratedFootage(Format):
     name = "synthetic"
     is_generated = True
 
-    def read(self, held: Holdings | None = None) -> ClipTable:
+    def read(self, held: Inventory | None = None) -> ClipTable:
         if self.synthetic is None:
             raise InputError(
                 "`format: synthetic` is for a dataset, and not for a benchmark's lists"

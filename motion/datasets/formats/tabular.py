@@ -10,7 +10,7 @@ from motion.datasets.formats.base import Format
 from motion.datasets.table import ClipTable
 from motion.datasets.tables.rows import table_from_rows
 from motion.datasets.tables.spreadsheet import Row
-from motion.store.holdings import Holdings
+from motion.store.records.inventory import Inventory
 
 
 class TableFormat(Format):
@@ -40,7 +40,7 @@ class TableFormat(Format):
     def source(self) -> Path:
         return self.root / (self.named_lists.get("lists") or self.default_source)
 
-    def read(self, held: Holdings | None = None) -> ClipTable:
+    def read(self, held: Inventory | None = None) -> ClipTable:
         self.check_source()
         rows = list(self.read_rows())
         if not rows:

@@ -16,14 +16,14 @@ from motion.datasets.tables.spellings import SPLIT_SPELLINGS, Spellings
 from motion.datasets.tables.spreadsheet import Row
 from motion.datasets.tables.time_columns import TimeColumns
 from motion.datasets.tables.values import AttributeValues
-from motion.store.holdings import Holdings
-from motion.store.sources import Sources
+from motion.store.records.inventory import Inventory
+from motion.store.records.sources import SourceRegistry
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 
 def table_from_rows(
-    rows: Sequence[Row], videos: Path, keep: Collection[str] = (), held: Holdings | None = None
+    rows: Sequence[Row], videos: Path, keep: Collection[str] = (), held: Inventory | None = None
 ) -> ClipTable:
     """Make a clip of each row, and find its video.
 
@@ -62,7 +62,7 @@ def table_from_rows(
 class _FrameRates:
     """The frame rates of videos: what each one states, or else what it stated when extracted."""
 
-    def __init__(self, held: Holdings | None) -> None:
+    def __init__(self, held: Inventory | None) -> None:
         self.known: dict[str, float] = {}
         self._held = held
 
@@ -74,8 +74,8 @@ class _FrameRates:
         return self.known[video.id]
 
     @cached_property
-    def _recorded(self) -> Sources:
-        return Sources.read(self._held.store) if self._held else Sources()
+    def _recorded(self) -> SourceRegistry:
+        return SourceRegistry.read(self._held.store) if self._held else SourceRegistry()
 
 
 def _read_rate(path: str) -> float:

@@ -6,7 +6,7 @@ from pathlib import Path
 from motion.core.clips import TEST, TRAIN, UNUSED, VAL, Clip
 from motion.core.errors import InputError
 from motion.datasets.tables.spreadsheet import column_name
-from motion.store.manifest import ClipRow
+from motion.store.format.tables import ClipRow
 
 # What people call the sides of a split, in a table's cells or in folders' names.
 SPLIT_SPELLINGS = {

@@ -8,7 +8,7 @@ from motion.core.clips import is_binary
 from motion.core.errors import InputError
 from motion.core.files import read_json, write_text
 from motion.core.layout import RESULTS, RUNS, JobName
-from motion.predict.settings import MODEL_CONFIG, UNRECORDED
+from motion.predict.saved.settings import MODEL_CONFIG, UNRECORDED
 from motion.workdir.traces.lineage import Lineage
 
 # Where a model's folder may lie: it is the folder itself, a study's copy, or a run's.

@@ -20,7 +20,7 @@ from motion import InputError
 from motion.core import progress
 from motion.core.clips import Clip
 from motion.core.job import Context
-from motion.store.writer import seal
+from motion.store.writing.sealing import seal
 from tests import runs
 from tests.footage import FLOW, clip_of, sliding, write_video
 from tests.stores import files_of

@@ -16,7 +16,7 @@ from motion.core.workers import map_clips
 from motion.datasets.footage.identity import with_fingerprints
 from motion.extraction import gpu, job, run
 from motion.extraction.cpu import extract_clip
-from motion.store.writer import read_state
+from motion.store.records.journal import read_state
 from motion.streams.extractor import Extractor
 from motion.video import fingerprints, folders
 from motion.video.arrays import camera_events, files

@@ -9,7 +9,7 @@ import motion
 from motion import InputError
 from motion.cli import main
 from motion.extraction import cpu
-from motion.store.reader import read_contents
+from motion.store.reading.metadata import read_contents
 from motion.streams.recipe import load_released_recipe
 from motion.video.framing import Footage
 from tests.footage import LOSSLESS, saved, sliding, write_video

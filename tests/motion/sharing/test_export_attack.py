@@ -11,10 +11,10 @@ from motion.audit.designs.roles import encode
 from motion.core.clips import Clip
 from motion.sharing import attack, folds, plan
 from motion.sharing.streams import StreamCopy
-from motion.store.datasheet import read_datasheet
-from motion.store.secret import SECRET
-from motion.store.shards import compress
-from motion.store.sources import SOURCES, Sources
+from motion.store.format.paths import SECRET, SOURCES
+from motion.store.format.shards import compress
+from motion.store.reading.metadata import read_datasheet
+from motion.store.records.sources import SourceRegistry
 from tests.exports import RAW, chunks_in, store_of, takes
 from tests.stores import run
 
@@ -102,7 +102,7 @@ def test_each_column_that_names_people_is_attacked():
 
 def test_a_studys_group_is_attacked_whatever_its_heading():
     lab = lab_of(with_column(takes(), "badge"))
-    (lab / SOURCES).write_text(Sources(groups=["badge"]).model_dump_json())
+    (lab / SOURCES).write_text(SourceRegistry(groups=["badge"]).model_dump_json())
     with pytest.raises(SystemExit, match="got the 'badge' right"):
         run("export", lab, "out")
 

@@ -11,11 +11,12 @@ import yaml
 import motion
 from motion.core.clips import Clip, segment_id
 from motion.datasets.formats.store import stored_table
-from motion.store.datasheet import DATASHEET, read_datasheet
-from motion.store.erased import Stretches
-from motion.store.reader import StreamReader, read_contents, read_side_table
-from motion.store.secret import SECRET, store_secret
-from motion.store.writer import seal
+from motion.store.format.paths import DATASHEET, SECRET
+from motion.store.reading.metadata import read_contents, read_datasheet, read_side_table
+from motion.store.reading.stream import StreamReader
+from motion.store.records.erased import FootageSet
+from motion.store.writing.sealing import seal
+from motion.store.writing.secret import store_secret
 from motion.streams.recipe import private_recipe_for
 from tests.exports import PEOPLE, RAW, add_stream, add_table, chunks_in, files_in, store_of, takes
 from tests.footage import FLOW, SMALL
@@ -213,7 +214,7 @@ def test_footage_that_may_have_been_replaced_never_leaves(lab, options):
 
 
 def test_a_clip_whose_erasure_was_cut_short_never_leaves(lab):
-    Stretches([(CLIPS[0].id, CLIPS[0].fingerprint)]).save(lab)
+    FootageSet([(CLIPS[0].id, CLIPS[0].fingerprint)]).save(lab)
     with pytest.raises(SystemExit, match="erasure was cut short"):
         exported(lab)
 

@@ -10,8 +10,8 @@ import motion
 from motion.cli import main
 from motion.core.errors import InputError
 from motion.core.flaws import Flaw
-from motion.store.reader import read_contents, read_side_table
-from motion.store.secret import SECRET
+from motion.store.format.paths import SECRET
+from motion.store.reading.metadata import read_contents, read_side_table
 from motion.streams.recipe import load_recipe
 from tests.footage import write_video
 from tests.projects import rows_of

@@ -15,7 +15,7 @@ import yaml
 from motion.cli import main
 from motion.core import addresses, layout
 from motion.core.files import write_text
-from motion.store.reader import read_contents
+from motion.store.reading.metadata import read_contents
 from tests.projects import jobs_in, run, warm_jobs, write_lab, write_yaml
 from tests.stores import files_of
 from workflow.config.changes import apply_changes
@@ -90,7 +90,7 @@ def test_an_address_on_snakemakes_command_line_is_in_no_log_and_no_jobs_command(
     with Path("Snakefile").open("a") as snakefile:
         snakefile.write(
             "\nrule read:\n    output: 'done'\n    run:\n"
-            "        from motion.store.reader import read_contents\n"
+            "        from motion.store.reading.metadata import read_contents\n"
             "        read_contents(plan.config.datasets['lab'].store)\n"
             "        open('done', 'w').write(repr(workflow.config_settings.config_args))\n"
         )

@@ -11,7 +11,7 @@ import pytest
 import motion
 from motion.datasets.footage import identity
 from motion.datasets.read import read_path
-from motion.store.holdings import Holdings
+from motion.store.records.inventory import Inventory
 from motion.video import fingerprints
 from tests.footage import SMALL, sliding, write_images, write_video
 from tests.motion.datasets.helpers import touch
@@ -41,7 +41,7 @@ def read_whole(monkeypatch):
 def planned(folder="lab"):
     """Return the fingerprint that planning gives each clip."""
     listed = read_path(Path(folder)).clips
-    clips = identity.with_fingerprints(listed, [Holdings(Path("store"))], Path("cache.json"))
+    clips = identity.with_fingerprints(listed, [Inventory(Path("store"))], Path("cache.json"))
     return {clip.id: clip.fingerprint for clip in clips}
 
 
@@ -133,7 +133,7 @@ def test_a_released_store_that_gave_them_one_fingerprint_spares_it_too(
     for name, seed in {"a": 0, "copy": 0, "other": 1}.items():
         write_raw(Path(f"lab/{name}.avi"), seed)
     extract_as_released(monkeypatch)
-    assert len(set(Holdings(Path("store")).current.values())) == 1
+    assert len(set(Inventory(Path("store")).current.values())) == 1
     other = everything("store")["other"]
     capsys.readouterr()
     if extracted_since:

@@ -1,9 +1,0 @@
-from motion.store.format.paths import ROOT as ROOT  # noqa  # fmt: skip  # MOVED
-from motion.store.format.paths import WORK as WORK  # noqa  # fmt: skip  # MOVED
-from motion.store.format.paths import MANIFEST as MANIFEST  # noqa  # fmt: skip  # MOVED
-from motion.store.format.paths import UNLISTED as UNLISTED  # noqa  # fmt: skip  # MOVED
-from motion.store.format.tables import OWN_VIEW as OWN_VIEW  # noqa  # fmt: skip  # MOVED
-from motion.store.format.tables import ClipRow as ClipRow  # noqa  # fmt: skip  # MOVED
-from motion.store.format.tables import SideTable as SideTable  # noqa  # fmt: skip  # MOVED
-from motion.store.format.contents import Contents as Contents  # noqa  # fmt: skip  # MOVED
-from motion.store.format.manifest import Manifest as Manifest  # noqa  # fmt: skip  # MOVED

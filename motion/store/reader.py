@@ -1,9 +1,0 @@
-from motion.store.reading.stream import StreamReader as StreamReader  # noqa  # fmt: skip  # MOVED
-from motion.store.reading.stream import extraction_warnings as extraction_warnings  # noqa  # fmt: skip  # MOVED
-from motion.store.reading.metadata import read_contents as read_contents  # noqa  # fmt: skip  # MOVED
-from motion.store.reading.metadata import read_side_table as read_side_table  # noqa  # fmt: skip  # MOVED
-from motion.store.reading.choose import require_stream as require_stream  # noqa  # fmt: skip  # MOVED
-from motion.store.reading.choose import choose_streams as chosen_streams  # noqa  # fmt: skip  # MOVED
-from motion.store.reading.choose import choose_one_recipe as one_recipe  # noqa  # fmt: skip  # MOVED
-from motion.store.reading.store import open_store as open_store  # noqa  # fmt: skip  # MOVED
-from motion.store.reading.store import Store as Store  # noqa  # fmt: skip  # MOVED
