@@ -154,5 +154,6 @@ def test_its_network_stands_in_for_pretraining(lab):
     options = ["--configfile", "saved.yaml"]
     run(*SNAKEMAKE, "results/leak.csv", *options, cwd=lab, **warm_jobs())
     row = rows_of(lab / "results/leak.csv")[-1]
-    assert (row["source"], row["data"].startswith("lab + saved model")) == ("measured", True)
+    assert row["source"] == "measured"
+    assert row["data"].startswith("lab + saved model")
     assert "does not record all its videos" in (lab / "results/leak.md").read_text()

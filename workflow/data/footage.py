@@ -12,7 +12,7 @@ from motion.store.reading.recipes import recorded_footage
 from motion.store.reading.stream import StreamReader
 from motion.streams.kinds import FlowStream, Stream
 from motion.streams.recipe import Recipe
-from motion.video.framing import Footage, is_same_rate
+from motion.video.framing import Footage, are_one_rate, is_same_rate
 from workflow.data.planner import Planner
 
 # Keeps what was read from each video's header, such as its rate, for when the video is gone.
@@ -77,7 +77,7 @@ def _still_serves(planner: Planner, benchmark: str, stream: Stream, clips: list[
     from motion.video.probe import stated_rates  # the decoder is slow to import
 
     rates = stated_rates(clips, VIDEO_PROBES)
-    if not rates or is_same_rate(min(rates.values()), max(rates.values())):
+    if are_one_rate(rates.values()):
         return True
     if all(clip.has_video for clip in clips):
         return False
