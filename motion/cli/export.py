@@ -44,7 +44,7 @@ def export(
         Path, typer.Argument(parser=parse_folder, metavar="TARGET", help="The folder to make.")
     ],
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Print the compose_datasheet, and export nothing.")
+        bool, typer.Option("--dry-run", help="Print the datasheet, and export nothing.")
     ] = False,
     clips: Annotated[
         Path | None,

@@ -61,7 +61,9 @@ def extract(
     backend: Annotated[
         str,
         choice_option(
-            backend_names, metavar="NAME", help="What computes flow: auto, numba, torch or opencv."
+            backend_names,
+            metavar="NAME",
+            help="The library for Farnebäck's flow: auto, numba, torch or opencv.",
         ),
     ] = "auto",
     max_failed: Annotated[

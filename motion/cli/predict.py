@@ -95,7 +95,7 @@ def predict(
         choice_option(
             backend_names,
             metavar="NAME",
-            help="What computes flow: numba, opencv, torch or auto.",
+            help="The library for Farnebäck's flow: numba, opencv, torch or auto.",
             rich_help_panel=MOTION_PANEL,
         ),
     ] = "numba",

@@ -10,12 +10,13 @@ of its flags with `context.fail` or `typer.BadParameter`, and any other mistake 
 
 import signal
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
 import typer
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from motion.cli.output import command_output
 from motion.core.addresses import censor
@@ -33,6 +34,8 @@ def make_app(description: str | None = None, examples: Sequence[str] = ()) -> ty
         examples: Command lines for the end of that help.
     """
     return typer.Typer(
+        cls=_Group,
+        no_args_is_help=True,
         help=description,
         epilog=_format_examples(examples),
         context_settings={"help_option_names": ["--help", "-h"]},
@@ -81,6 +84,14 @@ def run_app(app: typer.Typer, argv: Sequence[str] | None, prog_name: str) -> Non
         sys.exit(status)
 
 
+class _Group(TyperGroup):
+    """An app of several commands."""
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        with _plain_help(self.get_params(ctx)):
+            super().format_help(ctx, formatter)
+
+
 class _Command(TyperCommand):
     """A command that reads its flags as Snakemake does, and runs under `command_output`."""
 
@@ -102,16 +113,39 @@ class _Command(TyperCommand):
         with command_output():
             super().invoke(ctx)
 
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        with _plain_help(self.get_params(ctx)):
+            super().format_help(ctx, formatter)
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        """Typer writes `{STORE}`, which reads as a set of choices."""
+        return [piece.strip("{}") for piece in super().collect_usage_pieces(ctx)]
+
+
+@contextmanager
+def _plain_help(parameters: Sequence[Any]) -> Iterator[None]:
+    """Print help in this block with no Python types: `--dry-run <bool>` would ask for a value."""
+    for parameter in parameters:
+        if not isinstance(parameter, TyperOption) or parameter.is_flag:
+            parameter.display_type_rich = lambda ctx: None
+    try:
+        yield
+    except SystemExit:  # which is how rich meets a reader that has left
+        sys.exit(128 + signal.SIGPIPE)
+
 
 def _check_values_are_given(
     context: typer.Context, words: list[str], options: dict[str, TyperOption]
 ) -> None:
-    """Refuse a flag in a value's place. Typer takes `--workdir --dry-run` for a real run."""
+    """Refuse a flag in a value's place. Typer takes `--key --dry-run` for a real run.
+
+    So is a mistyped flag. A value that begins with two dashes is written as `--key=--value`.
+    """
     for word, next_word in pairwise(words):
         if word == "--":
             return
         needs_value = word in options and not options[word].is_flag
-        if needs_value and next_word.partition("=")[0] in options:
+        if needs_value and (next_word.startswith("--") or next_word in options):
             context.fail(f"Option {word!r} requires an argument.")
 
 
@@ -132,6 +166,8 @@ def _repeat_flags(words: list[str], flags: Collection[str]) -> list[str]:
 
 def _show_usage_error(error: typer.TyperException, prog_name: str) -> None:
     """Show the error as plain text, and without the secrets of any address that it quotes."""
+    if not error.format_message():  # no command was named, and the help has been shown
+        return
     context = getattr(error, "ctx", None)
     command = context.command_path if context else prog_name
     with messages_on_stderr():

@@ -46,8 +46,8 @@ def study(
         str | None,
         typer.Option(
             metavar="COLUMN",
-            help="No value of this column is on both sides of a split, or `none`. "
-            "Default: the column that names people.",
+            help="Keep each value of this column on one side of every split. "
+            "Default: the column that names people. `none` keeps nothing apart.",
             rich_help_panel=RECOGNITION_PANEL,
         ),
     ] = None,
@@ -64,7 +64,8 @@ def study(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Repeatable. The first makes the model. Default: descriptors, then probe.",
+            help="Such as descriptors, probe, cdtd, i3d or x3d. Repeatable, and the first "
+            "makes the model. Default: descriptors, then probe.",
             rich_help_panel=RECOGNITION_PANEL,
         ),
     ] = None,

@@ -71,7 +71,6 @@ def test_options_take_several_values_and_stand_among_the_arguments(
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("", "Missing command"),
         ("extract videos", "Missing argument 'STORE'"),
         ("extract a b --workers 0", "0 is not a whole number from 1 up"),
         ("extract a b --max-failed 5", "5 is not a share"),
@@ -108,6 +107,39 @@ def test_a_commands_help_has_examples_that_use_its_own_flags(capsys, monkeypatch
     options, _, examples = capsys.readouterr().out.partition("Examples")
     assert f"motion {command}" in examples
     assert set(FLAG.findall(examples)) <= set(FLAG.findall(options))
+
+
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_shows_no_python_type_or_name(capsys, command):
+    main([*command.split(), "--help"])
+    assert (
+        re.findall(r"<\w[\w\[\]]*>|\{\w+\}|\b[a-z]+_[a-z]+\b(?![=/])", capsys.readouterr().out)
+        == []
+    )
+
+
+def test_with_no_command_the_help_is_shown(capsys):
+    with pytest.raises(SystemExit) as ended:
+        main([])
+    assert ended.value.code == 2
+    assert "motion-predict" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("flag", ["--dry-run", "--dry", "--dryrun=yes", "-h"])
+def test_a_flag_is_never_taken_for_a_value_even_if_it_is_mistyped(capsys, flag):
+    with pytest.raises(SystemExit):
+        main(["export", "store", "out", "--key", flag])
+    assert "'--key' requires an argument" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", [[], ["study"]])
+def test_help_ends_quietly_when_its_reader_has_left(command):
+    reading, writing = os.pipe()
+    os.close(reading)
+    ended = subprocess.run([*MOTION, *command, "--help"], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert ended.returncode == 128 + signal.SIGPIPE
+    assert ended.stderr == b""
 
 
 def test_help_names_every_recipe():
