@@ -2,8 +2,9 @@
 
 import inspect
 import pkgutil
+from collections.abc import Callable, Iterable
 from importlib import import_module
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Base = TypeVar("Base")
 
@@ -27,3 +28,25 @@ def find_subclasses(package: str, base: type[Base]) -> list[type[Base]]:
             if issubclass(value, base) and value is not base and not inspect.isabstract(value):
                 found.append(value)
     return list(dict.fromkeys(found))
+
+
+def index_by_name(
+    classes: Iterable[type[Base]],
+    names: Callable[[Any], Iterable[str]] = lambda found: [found.name],
+) -> dict[str, type[Base]]:
+    """Return classes by their names, in the order given.
+
+    Args:
+        classes: What `find_subclasses` found.
+        names: Gives all the names of a class. By default it has one, its `name`.
+
+    Raises:
+        TypeError: Two classes have the same name, so one would hide the other.
+    """
+    by_name: dict[str, type[Base]] = {}
+    for found in classes:
+        for name in names(found):
+            first = by_name.setdefault(name, found)
+            if first is not found:
+                raise TypeError(f"{first} and {found} are both named {name!r}")
+    return by_name

@@ -14,15 +14,13 @@ one, write a subclass of `Form` in a new file here, and have the task give its c
 
 from functools import cache
 
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 from reports.forms.base import Form
 
 
 @cache
 def all_forms() -> dict[str, Form]:
     """Return the form that each value of `Cell.form` stands for."""
-    forms = {}
-    for form_class in find_subclasses("reports.forms", Form):
-        for name in form_class.names:
-            forms[name] = form_class()
-    return forms
+    found = find_subclasses("reports.forms", Form)
+    classes = index_by_name(found, names=lambda form_class: form_class.names)
+    return {name: form_class() for name, form_class in classes.items()}

@@ -34,7 +34,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator
 
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 from motion.core.settings import suggest
 from reports.metrics.base import Metric
 
@@ -52,7 +52,7 @@ class Statistic(NamedTuple):
 def all_statistics() -> dict[str, Statistic]:
     """Return what each name in a table's `metrics` stands for, in the order of columns."""
     statistics = {}
-    for metric_class in find_subclasses("reports.metrics", Metric):
+    for metric_class in index_by_name(find_subclasses("reports.metrics", Metric)).values():
         metric = metric_class()
         statistics[metric.name] = Statistic(metric, "value")
         if metric.interval_title:

@@ -9,7 +9,7 @@ is found by itself, and `NAME_STREAMS` is then a method of any table, and `NAME`
 from functools import cache
 
 from motion.core.errors import InputError
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 from motion.core.settings import require
 from motion.streams.kinds import STREAM_SETS, Kind
 from workflow.config.rows import Row
@@ -21,10 +21,7 @@ LearnerClasses = dict[str, type[Learner]]
 
 def learner_classes(config: Config) -> LearnerClasses:
     """Return the class of each learner by its name. Each key of `models` names a network."""
-    classes = {}
-    for learner_class in _find_classes():
-        for name in learner_class.names:
-            classes[name] = learner_class
+    classes = index_by_name(_find_classes(), names=lambda learner_class: learner_class.names)
     network_class = classes["i3d"]
     return classes | dict.fromkeys(config.models, network_class)
 

@@ -10,7 +10,7 @@ column. It is found by itself. `episodes.py` is a short example.
 from functools import cache
 from typing import Any
 
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 from motion.core.settings import suggest
 from workflow.tasks.base import Task
 
@@ -19,7 +19,7 @@ from workflow.tasks.base import Task
 def task_classes() -> dict[str, type[Task]]:
     """Return the class of each task, by the name that a column gives it."""
     classes = find_subclasses(__name__, Task)
-    return {task_class.model_fields["task"].default: task_class for task_class in classes}
+    return index_by_name(classes, names=lambda task: [task.model_fields["task"].default])
 
 
 def parse_task(column: Any) -> Task:

@@ -25,14 +25,13 @@ import numpy as np
 
 from motion.audit.attackers.base import Attacker, View, cue_key, cue_vector
 from motion.audit.attackers.clip import ClipMotion
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 
 
 @cache
 def find_attackers() -> dict[str, type[Attacker]]:
     """Return the attackers in this package, by name."""
-    found = find_subclasses("motion.audit.attackers", Attacker)
-    return {attacker.name: attacker for attacker in found}
+    return index_by_name(find_subclasses("motion.audit.attackers", Attacker))
 
 
 def describe_clip(clip: ClipMotion, steps: Sequence[int]) -> dict[str, np.ndarray]:

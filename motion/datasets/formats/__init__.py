@@ -20,17 +20,12 @@ To add a format, write one file here, with a class that has a `name`. Config the
 
 from functools import cache
 
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 from motion.datasets.formats.base import Format
 
 
 @cache
 def all_formats() -> dict[str, type[Format]]:
     """Return each format's class by its name, those with the highest `priority` first."""
-    formats: dict[str, type[Format]] = {}
     found = find_subclasses(__name__, Format)
-    for format_class in sorted(found, key=lambda format_class: -format_class.priority):
-        other = formats.setdefault(format_class.name, format_class)
-        if other is not format_class:
-            raise TypeError(f"{other} and {format_class} are both named {other.name!r}")
-    return formats
+    return index_by_name(sorted(found, key=lambda format_class: -format_class.priority))

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar
 
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 from motion.predict.results import Event, Prediction
 
 
@@ -28,5 +28,4 @@ class OutputFormat(ABC):
 
 def output_formats() -> dict[str, type[OutputFormat]]:
     """Return every output format, by its name."""
-    found = find_subclasses("motion.predict.formats", OutputFormat)
-    return {output_format.name: output_format for output_format in found}
+    return index_by_name(find_subclasses("motion.predict.formats", OutputFormat))

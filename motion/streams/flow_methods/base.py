@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 from motion.kernels.filters import bilinear_matrix
 
 # The library that computes. It changes the result only by rounding, so no stream records it.
@@ -62,8 +62,7 @@ class FlowMethod(ABC):
 @cache
 def flow_methods() -> dict[str, type[FlowMethod]]:
     """Return every flow method, by its name."""
-    found = find_subclasses("motion.streams.flow_methods", FlowMethod)
-    return {method.name: method for method in found}
+    return index_by_name(find_subclasses("motion.streams.flow_methods", FlowMethod))
 
 
 def _enlarge(flow: np.ndarray, size: tuple[int, int]) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from motion.core.flaws import Flaw
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 from motion.core.settings import SQUARE, Settings, check_choice
 from motion.video.picture import Picture
 from motion.video.pixels.scales import FixedScale, RunningScale, Scale
@@ -77,7 +77,8 @@ class Sensor:
 @cache
 def sensors() -> dict[str, Sensor]:
     """Return every sensor, by its name."""
-    return {kind.name: kind() for kind in find_subclasses("motion.video.sensors", Sensor)}
+    classes = index_by_name(find_subclasses("motion.video.sensors", Sensor))
+    return {name: sensor_class() for name, sensor_class in classes.items()}
 
 
 SensorName = Annotated[str, AfterValidator(lambda name: check_choice(name, sensors()))]
