@@ -1,7 +1,8 @@
-"""The figures of an attack, over the test clips of all its folds.
+"""The statistics of an attack, over the test clips of all its folds.
 
-Each function returns figures by the names of their metrics. Where a figure has a 95% interval over
-the attack's groups, its ends are under `NAME_low` and `NAME_high`.
+Each function returns numbers by the names of their metrics. Where one has a 95% interval over the
+attack's groups, its ends are under `NAME_low` and `NAME_high`. A table can show only these of an
+audit. `reports/metrics/audit.py` has the steps to add one.
 """
 
 from collections.abc import Callable
@@ -10,60 +11,63 @@ import numpy as np
 from scipy import stats
 
 from motion.audit import intervals
-from motion.audit.metrics import by_chance, macro_f1
+from motion.audit.formulas import balancing_weights, chance_macro_f1, macro_f1, percent_right
 from motion.audit.results import ACTION_ONLY, AuditResult
 
-Figures = dict[str, float]
+Statistics = dict[str, float]
 
-MIN_SQUARED_ERROR = 1e-12  # keeps a perfect picture's figures finite
+MIN_SQUARED_ERROR = 1e-12  # keeps a perfect picture's statistics finite
 
 
-def chance_figures(result: AuditResult) -> Figures:
+def chance_statistics(result: AuditResult) -> Statistics:
     """Return what guessing evenly among the classes gets, in percent. It has no uncertainty."""
     _, counts = np.unique(result.values, return_counts=True)
-    figures: Figures = {}
-    for metric, value in by_chance(counts / len(result.values), 1 / len(result.classes)).items():
+    shares = counts / len(result.values)
+    guess = 1 / len(result.classes)
+    by_chance = {"top1": guess, "balanced_top1": guess, "macro_f1": chance_macro_f1(shares, guess)}
+    statistics: Statistics = {}
+    for metric, value in by_chance.items():
         percent = 100 * value
-        figures |= _with_interval(metric, percent, percent, percent)
-    return figures
+        statistics |= _with_interval(metric, percent, percent, percent)
+    return statistics
 
 
-def class_figures(result: AuditResult, attacker: str) -> Figures:
+def class_statistics(result: AuditResult, attacker: str) -> Statistics:
     """Return an attacker's accuracies in percent, and what it gains over the action alone."""
     values = result.values
     guesses = result.guesses[attacker]
     hits = guesses == values
     groups = result.members[:, 0]
-    class_weights = 1 / np.bincount(values)[values]
+    class_weights = balancing_weights(values)
 
-    figures = {"macro_f1": 100 * macro_f1(values, guesses), "p_value": result.p_values[attacker]}
+    statistics = {"macro_f1": 100 * macro_f1(values, guesses), "p_value": result.p_values[attacker]}
     for metric, weights in {"top1": np.ones(len(hits)), "balanced_top1": class_weights}.items():
-        accuracy = 100 * float(np.average(hits, weights=weights))
+        accuracy = percent_right(hits, weights)
         low, high = intervals.by_groups(hits, groups, weights)
-        figures |= _with_interval(metric, accuracy, low, high)
+        statistics |= _with_interval(metric, accuracy, low, high)
     if ACTION_ONLY not in result.guesses:
-        return figures
+        return statistics
 
     gains = 100.0 * hits - 100 * (result.guesses[ACTION_ONLY] == values)
 
     def mean_gain(kept: np.ndarray) -> float:
         return float(np.average(gains[kept], weights=class_weights[kept]))
 
-    return figures | _jackknifed("beyond_action", mean_gain, result, lowest=-100, highest=100)
+    return statistics | _jackknifed("beyond_action", mean_gain, result, lowest=-100, highest=100)
 
 
-def number_figures(result: AuditResult, attacker: str) -> Figures:
+def number_statistics(result: AuditResult, attacker: str) -> Statistics:
     """Return an attacker's mean absolute error, and what it gains over the action alone."""
     errors = np.abs(result.guesses[attacker] - result.values)
-    figures = _jackknifed("mae", lambda kept: errors[kept].mean(), result, lowest=0)
-    figures["mae_p_value"] = result.p_values[attacker]
+    statistics = _jackknifed("mae", lambda kept: errors[kept].mean(), result, lowest=0)
+    statistics["mae_p_value"] = result.p_values[attacker]
     if ACTION_ONLY in result.guesses:
         gains = np.abs(result.guesses[ACTION_ONLY] - result.values) - errors
-        figures |= _jackknifed("mae_beyond_action", lambda kept: gains[kept].mean(), result)
-    return figures
+        statistics |= _jackknifed("mae_beyond_action", lambda kept: gains[kept].mean(), result)
+    return statistics
 
 
-def linking_figures(result: AuditResult, attacker: str) -> Figures:
+def linking_statistics(result: AuditResult, attacker: str) -> Statistics:
     """Return the area under an attacker's ROC curve, and its equal error rate, in percent."""
     is_same_person = result.values
     ranks = stats.rankdata(-result.guesses[attacker], "dense").astype(int)
@@ -83,13 +87,13 @@ def linking_figures(result: AuditResult, attacker: str) -> Figures:
         false_rate = accepted_share(kept & ~is_same_person)
         return 100 * float(np.interp(1, true_rate + false_rate, false_rate))
 
-    figures = {"p_value": result.p_values[attacker]}
-    figures |= _jackknifed("auc", auc, result, lowest=0, highest=100)
-    figures |= _jackknifed("eer", equal_error_rate, result, lowest=0, highest=100)
-    return figures
+    statistics = {"p_value": result.p_values[attacker]}
+    statistics |= _jackknifed("auc", auc, result, lowest=0, highest=100)
+    statistics |= _jackknifed("eer", equal_error_rate, result, lowest=0, highest=100)
+    return statistics
 
 
-def reconstruction_figures(result: AuditResult, attacker: str) -> Figures:
+def reconstruction_statistics(result: AuditResult, attacker: str) -> Statistics:
     """Return the percentage of the mean picture's error that rebuilding saves, and both PSNRs."""
     errors = result.guesses[attacker]
     mean_picture_errors = result.values + MIN_SQUARED_ERROR
@@ -97,12 +101,12 @@ def reconstruction_figures(result: AuditResult, attacker: str) -> Figures:
     def explained(kept: np.ndarray) -> float:
         return 100 * (1 - errors[kept].sum() / mean_picture_errors[kept].sum())
 
-    figures = {
+    statistics = {
         "psnr": _psnr(errors + MIN_SQUARED_ERROR),
         "mean_picture_psnr": _psnr(mean_picture_errors),
         "p_value": result.p_values[attacker],
     }
-    return figures | _jackknifed("explained", explained, result, highest=100)
+    return statistics | _jackknifed("explained", explained, result, highest=100)
 
 
 def _psnr(squared_errors: np.ndarray) -> float:
@@ -110,7 +114,7 @@ def _psnr(squared_errors: np.ndarray) -> float:
     return -10 * float(np.log10(squared_errors.mean()))
 
 
-def _with_interval(metric: str, value: float, low: float, high: float) -> Figures:
+def _with_interval(metric: str, value: float, low: float, high: float) -> Statistics:
     return {metric: value, f"{metric}_low": low, f"{metric}_high": high}
 
 
@@ -120,7 +124,7 @@ def _jackknifed(
     result: AuditResult,
     lowest: float = -np.inf,
     highest: float = np.inf,
-) -> Figures:
-    """Return a figure with its jackknife interval, cut to the range that the metric can take."""
+) -> Statistics:
+    """Return a metric's value with its jackknife interval, cut to the range that the metric can take."""
     value, low, high = intervals.jackknife(measure, result.members)
     return _with_interval(metric, value, max(low, lowest), min(high, highest))

@@ -1,4 +1,4 @@
-"""What an attack saves. All leakage figures are computed from this."""
+"""What an attack saves. All leakage statistics are computed from this."""
 
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
@@ -19,7 +19,7 @@ COMBINED = "combined"  # the best sum of all attackers
 STRONGEST = "strongest"  # whichever did best on each fold's training clips, `COMBINED` included
 ACTION_ONLY = "action_only"  # goes by a clip's action, and sees no motion
 MAJORITY = "majority"  # always guesses the commonest class, or the mean
-CHANCE = "chance"  # guesses evenly. Its figures are worked out, so it has no guesses
+CHANCE = "chance"  # guesses evenly. Its statistics are worked out, so it has no guesses
 
 
 class AuditResult(NamedTuple):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motion.audit.designs.permutations import draw_permutations, share_of_renamings
-from motion.audit.metrics import balanced_accuracy
+from motion.audit.formulas import balanced_accuracy
 from motion.audit.panel.members import Panel
 from motion.audit.results import STRONGEST
 from motion.audit.threats.naming import predict_column

@@ -1,4 +1,4 @@
-"""Read the audit behind a table's cell. `motion.audit.leakage` computes the figures."""
+"""Read the audit behind a table's cell. `motion.audit.leakage` computes its statistics."""
 
 from functools import cache
 from pathlib import Path
@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from motion.audit.leakage import (
-    Figures,
-    chance_figures,
-    class_figures,
-    linking_figures,
-    number_figures,
-    reconstruction_figures,
+    Statistics,
+    chance_statistics,
+    class_statistics,
+    linking_statistics,
+    number_statistics,
+    reconstruction_statistics,
 )
 from motion.audit.results import CHANCE, MAJORITY, AuditResult
 from reports.specs.table import FormName
@@ -32,7 +32,9 @@ def load(path: Path, beside: tuple[Path, ...] = ()) -> AuditResult:
 
 
 @cache
-def figures(path: Path, form: FormName, attacker: str, beside: tuple[Path, ...] = ()) -> Figures:
+def audit_statistics(
+    path: Path, form: FormName, attacker: str, beside: tuple[Path, ...] = ()
+) -> Statistics:
     """Return all that is measured of one attacker, by metric. One that took no part has nothing.
 
     Args:
@@ -44,17 +46,17 @@ def figures(path: Path, form: FormName, attacker: str, beside: tuple[Path, ...] 
     result = load(path, beside)
     if attacker == CHANCE and form == "guesses":
         if result.classes:
-            return chance_figures(result)
+            return chance_statistics(result)
         attacker = MAJORITY  # for a number, chance is to guess the mean
     if attacker not in result.guesses:
         return {}
     if form == "pairs":
-        return linking_figures(result, attacker)
+        return linking_statistics(result, attacker)
     if form == "pictures":
-        return reconstruction_figures(result, attacker)
+        return reconstruction_statistics(result, attacker)
     if result.classes:
-        return class_figures(result, attacker)
-    return number_figures(result, attacker)
+        return class_statistics(result, attacker)
+    return number_statistics(result, attacker)
 
 
 def spread(result: AuditResult, attacker: str) -> float | None:

@@ -12,7 +12,7 @@ from reports.core.estimates import (
     Result,
     Unavailable,
 )
-from reports.forms.audit_files import figures, load, spread
+from reports.forms.audit_files import audit_statistics, load, spread
 from reports.forms.base import Form, Splits, make_result
 from reports.metrics.accuracy import Top1
 from reports.metrics.audit import MaePValue, PValue
@@ -30,7 +30,7 @@ class AuditsForm(Form):
         attacker = str(trial.attacker)
         beside = tuple(trial.beside)
         audit = load(trial.output_file, beside)
-        measured = figures(trial.output_file, cell.form, attacker, beside)
+        measured = audit_statistics(trial.output_file, cell.form, attacker, beside)
         n_listed = len(splits[str(trial.split)].test)
 
         def measure(metric: Metric) -> Outcome:

@@ -9,9 +9,9 @@
     model.py       the size and speed of a model
     rejection.py   the errors of calling motion unknown
 
-To add a metric, write a subclass in the file where it belongs, or in a new file here. No other
-file needs an edit: a table's `metrics` can name it at once. Most metrics compare true classes
-with guesses or probabilities, and subclass `ClassificationMetric`:
+To add a metric, write a subclass in the file where it belongs, or in a new file here. A table's
+`metrics` can name it at once. Most metrics compare true classes with guesses or probabilities,
+and subclass `ClassificationMetric`:
 
     class Top2(ClassificationMetric):
         name = "top2"
@@ -20,6 +20,11 @@ with guesses or probabilities, and subclass `ClassificationMetric`:
         def of_target(self, target: TargetScores) -> float:
             best = np.array(target.classes)[np.argsort(-target.probabilities)[:, :2]]
             return float(np.mean((best == target.truths[:, None]).any(axis=1)))
+
+That is all it takes wherever a learner saves scores. The panel's cells in the task `audit`, which
+hold a study's leakage, are the exception. An audit keeps guesses only, and works out its own
+statistics, so there a new metric reads "this task does not measure it" until you take the further
+steps in `audit.py`.
 
 A metric of another kind of output gets a base class of its own, as in `rejection.py`, and the file
 in `reports/forms/` that reads that output calls it.
@@ -64,6 +69,14 @@ def all_statistics() -> dict[str, Statistic]:
 def find_metric(name: str) -> Metric:
     """Return the metric of a name such as `top1` or `top1_low`."""
     return all_statistics()[name].metric
+
+
+def with_intervals(*metrics: str) -> list[str]:
+    """Return each metric's name, followed by those of the low and the high end of its interval."""
+    names = []
+    for metric in metrics:
+        names += [metric, f"{metric}_low", f"{metric}_high"]
+    return names
 
 
 def check_metric_name(name: str) -> str:

@@ -1,11 +1,12 @@
 """Top-1 accuracy, and the metrics that are built on it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from motion.audit.formulas import balancing_weights, percent_right
 from motion.core.scores import CLASS_HEAD, LABEL
 from reports.core.estimates import Estimate, Interval, mean_of_trials
 from reports.core.trials import Evaluation, ScoredTrial, clip_groups
@@ -80,12 +81,11 @@ class BalancedTop1(ScoresMetric):
 
     def estimate(self, evaluation: Evaluation) -> Estimate:
         clips = _pool_clips(evaluation)
-        accuracy = np.average(clips.hits, weights=_balancing_weights(clips.truths))
-        return Estimate(100 * float(accuracy))
+        return Estimate(percent_right(clips.hits, balancing_weights(clips.truths)))
 
     def interval(self, evaluation: Evaluation) -> Interval:
         clips = _pool_clips(evaluation)
-        return _accuracy_interval(clips, _balancing_weights(clips.truths))
+        return _accuracy_interval(clips, balancing_weights(clips.truths))
 
     def by_chance(self, shares: np.ndarray, guess: float) -> float:
         return guess
@@ -111,11 +111,6 @@ def _pool_clips(evaluation: Evaluation) -> _PooledClips:
         truths=[truth for _, truth in answers],
         groups=[groups[clip_id] for clip_id, _ in answers],
     )
-
-
-def _balancing_weights(truths: list[str]) -> np.ndarray:
-    class_sizes = Counter(truths)
-    return 1 / np.array([class_sizes[truth] for truth in truths])
 
 
 def _accuracy_interval(clips: _PooledClips, weights: np.ndarray) -> Interval:

@@ -4,6 +4,7 @@ from abc import abstractmethod
 
 import numpy as np
 
+from motion.audit.formulas import chance_macro_f1, mean_f1
 from reports.core.baselines import ACTION_ONLY, MAJORITY, POSITIVE, baseline_scores
 from reports.core.trials import ScoredTrial
 from reports.metrics.base import ClassificationMetric, TargetScores, TrialMetric
@@ -49,8 +50,7 @@ class MacroF1(ClassificationMetric):
         return _mean_f1(target, target.true_classes)
 
     def by_chance(self, shares: np.ndarray, guess: float) -> float:
-        # A class's precision is its share, and its recall the chance that it is guessed.
-        return float(np.mean(2 * shares * guess / (shares + guess)))
+        return chance_macro_f1(shares, guess)
 
 
 class LeadOverBaseline(TrialMetric):
@@ -103,6 +103,10 @@ def _positive_classes(target: TargetScores) -> list[str]:
 
 
 def _mean_f1(target: TargetScores, classes: list[str]) -> float:
-    from sklearn.metrics import f1_score
-
-    return f1_score(target.truths, target.guesses, labels=classes, average="macro", zero_division=0)
+    guesses = target.guesses
+    names = np.unique(np.concatenate([target.truths, guesses, classes]))
+    return mean_f1(
+        values=np.searchsorted(names, target.truths),
+        guesses=np.searchsorted(names, guesses),
+        classes=np.searchsorted(names, classes),
+    )

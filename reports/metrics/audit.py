@@ -1,7 +1,17 @@
 """What an audit measures, besides top-1 and macro-F1.
 
-The formulas are with the rest of the audit's statistics, in `motion/audit/`. These classes say how
-a table names and shows them.
+These classes only say how a table names and shows a metric. `motion/audit/leakage.py` computes all
+of an audit's numbers, and never calls a metric's class. An audit keeps each attacker's guesses, and
+no probabilities, so it cannot have a metric that needs those, such as top-2.
+
+To measure something new in an audit, such as the worst class's recall:
+
+1. Give it a class in this package. A `ClassificationMetric` serves the other tasks too.
+2. In `class_statistics` of `motion/audit/leakage.py`, add its value in percent under its `name`.
+   With an `interval_title`, it needs `NAME_low` and `NAME_high` too. If chance has a value, add
+   that in `chance_statistics`. Numbers, pairs and pictures each have their own function there.
+3. A column's `metrics` can now name it. To have it in every audit and study by default, add it to
+   `CLASS_METRICS` in `workflow/tasks/audit.py`.
 """
 
 from reports.metrics.base import Metric

@@ -18,7 +18,10 @@ class UndefinedError(Exception):
 
 
 class Metric:
-    """How a metric is named and shown. That is all there is to one that another job measures.
+    """The name of a metric, and how tables show it.
+
+    Subclass this directly if the number is computed elsewhere, as a model's latency is. The
+    subclasses below also compute theirs.
 
     Attributes:
         name: Its id in layouts and in the CSV.

@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn.metrics import balanced_accuracy_score, f1_score, roc_auc_score
 
 from motion.audit.results import AuditResult
-from reports.forms.audit_files import figures
+from reports.forms.audit_files import audit_statistics
 
 
 def measure(folder, form, values, guesses, members, classes=(), **other_guesses):
@@ -24,7 +24,7 @@ def measure(folder, form, values, guesses, members, classes=(), **other_guesses)
         guesses={attacker: np.array(guessed) for attacker, guessed in all_guesses.items()},
     )
     result.save(folder / "audit")
-    return figures(folder / "audit", form, "strongest")
+    return audit_statistics(folder / "audit", form, "strongest")
 
 
 def test_a_rare_value_counts_as_much_as_a_common_one(tmp_path):

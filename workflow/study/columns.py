@@ -1,6 +1,7 @@
 """The columns of a study's table."""
 
 from motion.audit.results import Threat
+from reports.metrics import with_intervals
 from reports.specs.study import (
     LINKING,
     OTHER_ACTIONS,
@@ -12,7 +13,6 @@ from reports.specs.study import (
 from workflow.study.design import ACTION, StudyDesign
 from workflow.tasks.audit import CLASS_METRICS, AuditTask
 from workflow.tasks.common.groups import NO_GROUP
-from workflow.tasks.common.metrics import with_intervals
 from workflow.tasks.cross_validate import CrossValidateTask
 from workflow.tasks.reconstruct import ReconstructTask
 from workflow.tasks.unseen_classes import UnseenClassesTask

@@ -6,6 +6,7 @@ from typing import Literal
 from motion.audit.designs.build import AttackDesign, attack_design
 from motion.audit.results import Threat
 from motion.core.errors import UnavailableError
+from reports.metrics import with_intervals
 from reports.specs.table import FormName
 from workflow.config.schema import StageName
 from workflow.learners.base import Learner, TrainingSet
@@ -13,7 +14,6 @@ from workflow.learners.panel import PanelLearner, panel_attackers, plan_audit
 from workflow.tasks.base import Metrics, PlannedTrial, Problem, train_and_test
 from workflow.tasks.common.attributes import AttributeTask
 from workflow.tasks.common.folds import AuditFoldTask
-from workflow.tasks.common.metrics import with_intervals
 
 CLASS_METRICS = [*with_intervals("top1", "balanced_top1"), "macro_f1"]  # of naming a value
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from motion.audit.designs.build import reconstruction_design
 from motion.audit.results import STRONGEST
 from motion.core.errors import UnavailableError
+from reports.metrics import with_intervals
 from workflow.learners.base import Learner
 from workflow.learners.panel import plan_reconstruction
 from workflow.tasks.base import Metrics, PlannedTrial, Problem
 from workflow.tasks.common.folds import AuditFoldTask
-from workflow.tasks.common.metrics import with_intervals
 
 
 class ReconstructTask(AuditFoldTask):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from motion.core.errors import UnavailableError
+from reports.metrics import with_intervals
 from workflow.learners.base import Learner
 from workflow.tasks.base import Metrics, PlannedTrial, Problem, train_and_test
-from workflow.tasks.common.metrics import with_intervals
 from workflow.tasks.cross_validate import CrossValidateTask
 
 MIN_CLASS_SETS = 3  # so that a fold leaves out no more than about a third of the classes

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from motion.audit.metrics import balanced_accuracy
+from motion.audit.formulas import balanced_accuracy
 from motion.audit.panel.members import Member
 from motion.audit.panel.stacking import BASE_WEIGHT, member_masks, stacking_weights
 from motion.audit.results import ACTION_ONLY, COMBINED, STRONGEST

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from motion.audit.designs.roles import encode
-from motion.audit.metrics import macro_f1
+from motion.audit.formulas import macro_f1
 from motion.audit.panel.fit import fit_panel
 from motion.audit.panel.members import Panel
 

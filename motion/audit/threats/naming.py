@@ -6,7 +6,7 @@ import numpy as np
 
 from motion.audit.designs.permutations import p_value
 from motion.audit.designs.roles import Fold, encode
-from motion.audit.metrics import balanced_accuracy
+from motion.audit.formulas import balanced_accuracy
 from motion.audit.panel.fit import fit_panel
 from motion.audit.panel.members import Member, Panel
 from motion.audit.results import ACTION_ONLY, MAJORITY, AuditResult
