@@ -9,6 +9,7 @@ To add one, put a file here. The panel does all the learning, so a cue only desc
         name = "speed"
         title = "Peak speed"
         cues = (peak_speed,)
+        goes_by = "the peak speed"
 
 `speed_flow` is then a method of any table, and `audit.attackers` in config can name `speed` for the
 panel. `base.py` has the interface, and `clip.py` what a cue is given. The planner imports these

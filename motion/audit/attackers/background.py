@@ -48,3 +48,5 @@ class Background(Attacker):
     name = "background"
     title = "Background"
     cues = (background,)
+    goes_by = "the faint motion of the background"
+    looks_at = "scene"

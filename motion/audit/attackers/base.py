@@ -22,12 +22,28 @@ class Attacker:
         name: What config and the tables' methods call it.
         title: What tables and reports show.
         cues: What it looks at. Each gets its own regression on each stream, and the attacker is
-            the best sum of those.
+            the best sum of those. Their vectors are kept under the functions' names, so these
+            must differ.
+        goes_by: What it looks at, in words that end a study's sentence "It goes most by ...".
+        looks_at: `scene` if its cues show only the scene, and `body` if only the moving body. A
+            study compares the two kinds to say where a leak comes from. None is for both.
     """
 
     name: ClassVar[str]
     title: ClassVar[str]
     cues: ClassVar[tuple[CueFunction, ...]]
+    goes_by: ClassVar[str | None] = None
+    looks_at: ClassVar[Literal["scene", "body"] | None] = None
+
+    def __init_subclass__(cls) -> None:
+        """Refuse cues that have one name, since one's vectors would replace the other's."""
+        names = [cue.__name__ for cue in getattr(cls, "cues", ())]
+        for name in names:
+            if names.count(name) > 1:
+                raise TypeError(
+                    f"{cls.__name__} has two cues named {name!r}. "
+                    "Define each with `def`, under a name of its own."
+                )
 
 
 def cue_vector(cue: CueFunction, clip: ClipMotion) -> np.ndarray:

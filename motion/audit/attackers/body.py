@@ -43,3 +43,6 @@ class BodyShape(Attacker):
     name = "body"
     title = "Place, size and pace"
     cues = (outline, place, size, pace)
+    # Not "the body": a moving shape's place and size depend on the camera too.
+    goes_by = "where the moving shape is, how large and how fast"
+    looks_at = "body"

@@ -23,3 +23,4 @@ class MotionEnergy(Attacker):
     name = "energy"
     title = "Motion energy"
     cues = (energy,)
+    goes_by = "the mean picture of the motion, and its place in the frame"

@@ -29,3 +29,5 @@ class Manner(Attacker):
     name = "manner"
     title = "Manner"
     cues = (manner,)
+    goes_by = "the manner of moving"
+    looks_at = "body"

@@ -1,13 +1,11 @@
 """Say what gives an attribute away: the body, or the scene and the recording."""
 
+from motion.audit.attackers import find_attackers
 from motion.audit.results import COMBINED
 from reports.specs.study import Representation, SensitiveAttribute
 from reports.study.conclusion.wording import describe_cue
 from reports.study.estimates import StudyEstimate
 from reports.study.summary import Baseline, Leak, StudySummary
-
-SCENE_ATTACKER = "background"
-BODY_ATTACKERS = ("body", "manner")
 
 
 def single_attackers(
@@ -31,7 +29,7 @@ def explain_leak(
     sentences = [f"It goes most by {describe_cue(strongest)}."]
 
     # Protection removes the background.
-    scene = None if leak.representation.protected else attackers.get(SCENE_ATTACKER)
+    scene = None if leak.representation.protected else _strongest_on("scene", attackers)
     across_recordings = summary.study.recording not in (None, attribute.name)
     half_way = (leak.estimate.strength + baseline.estimate.strength) / 2
     if attribute.setting != attribute.name:
@@ -47,6 +45,16 @@ def explain_leak(
     return sentences
 
 
+def _strongest_on(subject: str, attackers: dict[str, StudyEstimate]) -> StudyEstimate | None:
+    """Return the strongest estimate of the attackers whose `looks_at` is `subject`, if any."""
+    estimates = [
+        attackers[name]
+        for name, attacker_class in find_attackers().items()
+        if attacker_class.looks_at == subject and name in attackers
+    ]
+    return max(estimates, key=lambda estimate: estimate.strength, default=None)
+
+
 def _describe_telling_scene(
     attribute: SensitiveAttribute,
     scene: StudyEstimate,
@@ -58,8 +66,8 @@ def _describe_telling_scene(
         return f"{start}, across recordings, so the scene is enough to tell."
     if not attribute.names_people:
         return f"{start}, so the scene is enough to tell."
-    of_the_body = [attackers[name] for name in BODY_ATTACKERS if name in attackers]
-    if any(body.strength > scene.strength for body in of_the_body):
+    body = _strongest_on("body", attackers)
+    if body and body.strength > scene.strength:
         return f"{start}, and the body more, so both the body and the recording may tell."
     return (
         f"{start}, so it is likely the recording that tells, more than the body. "

@@ -2,14 +2,11 @@
 
 from typing import NamedTuple
 
+from motion.audit.attackers import find_attackers
 from reports.study.estimates import StudyEstimate
 
-# What each attacker goes by. A moving shape's place and size depend on the camera too.
-ATTACKER_CUES = {
-    "background": "the faint motion of the background",
-    "body": "where the moving shape is, how large and how fast",
-    "energy": "the mean picture of the motion, and its place in the frame",
-    "manner": "the manner of moving",
+# What the learners that join the panel go by. An `Attacker` says so itself, in `goes_by`.
+LEARNER_CUES = {
     "descriptors": "local patterns of the motion",
     "dinov2": "the look of the moving shape",
     "probe": "the look of the whole picture",
@@ -37,8 +34,11 @@ def capitalise(text: str) -> str:
 
 
 def describe_cue(attacker: str) -> str:
-    """Say what an attacker goes by."""
-    return ATTACKER_CUES.get(attacker, f"the learner {attacker}")
+    """Say what one of the panel goes by, whether it is an `Attacker` or a learner."""
+    attacker_class = find_attackers().get(attacker)
+    if attacker_class:
+        return attacker_class.goes_by or f"the cues of the attacker {attacker}"
+    return LEARNER_CUES.get(attacker, f"the learner {attacker}")
 
 
 def describe_missing_clips(estimate: StudyEstimate) -> list[str]:
