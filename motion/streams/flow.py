@@ -15,6 +15,7 @@ from motion.streams.flow_methods.base import (
     FlowMethod,
     flow_methods,
 )
+from motion.streams.flow_methods.farneback import Farneback
 
 if TYPE_CHECKING:
     from motion.streams.fields import Fields
@@ -104,8 +105,10 @@ class FlowStream(Flow, BaseStream):
         return round(self.size[0] * share), round(self.size[1] * share)
 
     def flow_method(self, backend: Backend) -> FlowMethod:
-        """Return the method that `method` names, with its settings, on a back end."""
-        return flow_methods()[self.method](self.farneback, backend)
+        """Return the method that `method` names, on a back end."""
+        if self.method == Farneback.name:  # the only one whose settings a recipe has
+            return Farneback(backend=backend, preset=self.farneback)
+        return flow_methods()[self.method](backend=backend)
 
     def computer(self, backend: Backend = "numba") -> Computer:
         return partial(self._compute, self.flow_method(backend))

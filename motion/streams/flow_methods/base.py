@@ -17,17 +17,15 @@ FULL_SCALE = 127  # the stored value of flow at its limit
 
 @dataclass(frozen=True)
 class FlowMethod(ABC):
-    """One way to compute flow, with its settings and its back end. Threads may share it.
+    """One way to compute flow, on one back end. Threads may share it.
 
     Attributes:
-        preset: The name of its settings, if it has several.
         backend: Chooses among a method's implementations, if it has several.
     """
 
     name: ClassVar[str]
     has_batches: ClassVar[bool] = False  # whether it has `quantised_batch`
 
-    preset: str = "default"
     backend: Backend = "numba"
 
     @abstractmethod

@@ -1,6 +1,6 @@
 """Farnebäck's flow (2003), which the papers use, on three back ends that agree."""
 
-from dataclasses import astuple
+from dataclasses import astuple, dataclass
 from typing import Any, get_args
 
 import numpy as np
@@ -11,11 +11,18 @@ from motion.streams.flow_methods.base import FULL_SCALE, Backend, FlowMethod
 MAX_PIXELS = 4096 * 2304
 
 
+@dataclass(frozen=True)
 class Farneback(FlowMethod):
-    """Our Numba kernels are the fastest on a CPU, torch runs on a GPU, and OpenCV is the check."""
+    """Our Numba kernels are the fastest on a CPU, torch runs on a GPU, and OpenCV is the check.
+
+    Attributes:
+        preset: The name of its settings, which a recipe gives as `flow.farneback`.
+    """
 
     name = "farneback"
     has_batches = True
+
+    preset: str = "default"
 
     def between(self, before: np.ndarray, after: np.ndarray, pairs: np.ndarray) -> np.ndarray:
         settings = PRESETS[self.preset]
@@ -84,4 +91,5 @@ def farneback(
     if backend not in get_args(Backend):
         raise ValueError(f"backend must be numba, opencv or torch, not {backend!r}")
     numbers = np.arange(len(before))
-    return Farneback(preset, backend).between(before, after, np.stack([numbers, numbers], axis=1))
+    method = Farneback(backend=backend, preset=preset)
+    return method.between(before, after, np.stack([numbers, numbers], axis=1))
