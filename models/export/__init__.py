@@ -1,4 +1,7 @@
-"""Make a saved model that runs outside the workflow. `motion.predict` runs it from then on.
+"""Save a model that was trained with torch, so that `motion.predict` can run it without.
+
+This package serves only such models. Any other kind has a job of its own that saves it, and a
+`NativeModel` in `motion/predict/saved/` that opens it.
 
 - `pack.py` is the job that saves a study's network, probe or CDTD model, and `settings.py` has its
   spec. A descriptors model has a job of its own, `models/descriptors/pack.py`.

@@ -4,6 +4,11 @@
 
 To add a learner, add one file here with a subclass of `Learner` that has `names` and `scores`. It
 is found by itself, and `NAME_STREAMS` is then a method of any table, and `NAME` a study's learner.
+
+The class only plans. The work is done by a job: a module that ends with `run_job(Spec, main)`. That
+may be the learner's own file, as in `tests/toy_learner.py`. Our jobs lie in `models/`, so that
+planning imports no torch. A learner whose `save` writes a new kind of model also needs a file in
+`motion/predict/saved/`, which opens it.
 """
 
 from functools import cache

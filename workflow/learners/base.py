@@ -7,7 +7,8 @@ planned. Each method adds jobs to the plan, and returns the paths that those wil
     scores = learner.scores(fit, test)    # plans a job that saves `Scores`
 
 To add a learner, put one file in this package, with a subclass of `Learner` that has `names` and
-`scores`. `tests/toy_learner.py` is a whole example, with its job.
+`scores`. Its job may be in the same file, as in `tests/toy_learner.py`, or in `models/`, as ours
+are.
 """
 
 from abc import ABC, abstractmethod
@@ -157,8 +158,9 @@ class Learner(ABC):
     heads: ClassVar[tuple[str, ...]] = ()
     # False for a baseline, which needs no stream.
     reads_footage: ClassVar[bool] = True
-    # Whether it keeps to `frames_seen` as an attacker. If not, its title says "whole clip".
-    reads_one_frame: ClassVar[bool] = True
+    # Set this if, as an attacker, it sees no more than `frames_seen` and the `view` of `cues`
+    # allow. Otherwise its title says "whole clip", and it joins no panel on single frames.
+    honours_frames_seen: ClassVar[bool] = False
     # Whether it can be told each clip's action as an attacker, in a row `with_action`.
     takes_action: ClassVar[bool] = False
     # Whether a row's `features` chooses the frozen encoder that it reads.
@@ -204,6 +206,9 @@ class Learner(ABC):
 
     def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
         """Plan a study's model, as a job of the rule `pack`.
+
+        The job must write a kind of model that `motion/predict/saved/` can open. That package says
+        how to add a kind. For a model made with torch, `models/export/` has the job.
 
         Args:
             fit: What `fit` returned for all the study's clips.
@@ -300,7 +305,7 @@ class Learner(ABC):
 
     def view_remark(self, fit: Fit | None) -> str:
         """Return what a title must add if this learner sees more than `frames_seen`, or nothing."""
-        if not self.reads_one_frame and fit and fit.data and self.frames_seen(fit.data):
+        if not self.honours_frames_seen and fit and fit.data and self.frames_seen(fit.data):
             return " (whole clip)"
         return ""
 

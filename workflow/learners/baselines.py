@@ -14,6 +14,7 @@ class Baseline(Learner):
         "action_only": "Action only",
     }
     reads_footage = False
+    honours_frames_seen = True  # it sees no frame at all
 
     def fit(self, data: TrainingSet) -> Fit:
         """Record the training set. No video counts as seen, since none is looked at."""

@@ -45,7 +45,7 @@ class CdtdLearner(FrozenFeaturesLearner):
 
     names = {"cdtd": "CDTD"}
     heads = tuple(HEAD_TITLES)
-    reads_one_frame = False
+    honours_frames_seen = False
 
     @property
     def head(self) -> Head:

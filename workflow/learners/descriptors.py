@@ -20,7 +20,6 @@ class DescriptorsLearner(Learner):
     """Plans a vocabulary for each stream, the clips' vectors by it, and a classifier of those."""
 
     names = {"descriptors": "Descriptors"}
-    reads_one_frame = False
 
     def fit(self, data: TrainingSet) -> Fit:
         """Check the training set. The classifier is fitted by the job that uses it."""

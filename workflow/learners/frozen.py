@@ -32,6 +32,7 @@ class FrozenFeaturesLearner(Learner):
     """
 
     on_features = True
+    honours_frames_seen = True
     default_features: ClassVar[str] = "study"
 
     def __init__(self, planner: Planner, row: Row) -> None:

@@ -47,6 +47,7 @@ class NetworkLearner(Learner):
 
     names = {"i3d": "I3D", "x3d": "X3D"}
     is_network = True
+    honours_frames_seen = True
 
     def __init__(self, planner: Planner, row: Row) -> None:
         super().__init__(planner, row)

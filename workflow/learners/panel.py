@@ -38,6 +38,7 @@ class CueLearner(Learner):
     """A learner that is nothing but cues, under the panel's kernel ridge regression."""
 
     takes_action = True
+    honours_frames_seen = True
 
     @abstractmethod
     def cues(self, clips: Selection, view: View) -> list[Cue]:
@@ -221,7 +222,7 @@ def _plan_panel_cues(
         raise UnavailableError("all of `audit.attackers` are in `audit.not_in_tables`")
     cues = []
     for name, learner in panel.items():
-        if view == "clip" or learner.reads_one_frame:
+        if view == "clip" or learner.honours_frames_seen:
             row = Row(method=name, streams=list(streams))
             cues += learner(planner, row).cues(clips, view)
     if not cues:

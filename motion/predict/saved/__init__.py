@@ -7,6 +7,8 @@
 - `torch_model.py` is the interface for running such a model with torch, which `models.export` does.
 - `loader.py` opens a folder. It alone asks which kind of model that holds.
 
-To add a kind that needs no torch, subclass `NativeModel` in a new file, give it a `ModelConfig`
-with a new `kind`, and enter it in the loader's `NATIVE_MODELS`.
+To add a kind that needs no torch, subclass `NativeModel` in a new file here, which is found by
+itself. Give the class and its `ModelConfig` the same new `kind`. The job that a learner's `save`
+plans then writes such a folder, as `models/descriptors/pack.py` does. All these files are imported
+whenever a model is opened, so a heavy library is imported by the method that needs it.
 """

@@ -48,6 +48,8 @@ class SavedModel(ABC):
 class NativeModel(SavedModel):
     """A kind of model that runs on this package's own code, and so needs no graph and no torch."""
 
+    kind: ClassVar[str]  # as in its `model.json`
+
     @classmethod
     @abstractmethod
     def load(cls, folder: Path) -> Self:

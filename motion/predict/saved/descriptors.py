@@ -41,6 +41,7 @@ class DescriptorsConfig(ModelConfig):
 class DescriptorsModel(NativeModel):
     """A ridge classifier of Fisher vectors, with a vocabulary for each stream."""
 
+    kind = "descriptors"
     is_scale_invariant = True
 
     def __init__(

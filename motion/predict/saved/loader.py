@@ -1,24 +1,30 @@
 """Open a saved model. This is the only module that asks which kind of model a folder holds."""
 
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 
 from motion.core.errors import InputError
+from motion.core.plugins import find_subclasses, index_by_name
 from motion.predict.saved.base import NativeModel, SavedModel
-from motion.predict.saved.descriptors import DescriptorsModel
 from motion.predict.saved.graph import GraphConfig, GraphModel
 from motion.predict.saved.settings import GRAPH, MODEL_CONFIG, read_config_values
 from motion.predict.saved.torch_model import TorchModel
 
-# By the `kind` in `model.json`.
-NATIVE_MODELS: dict[str, type[NativeModel]] = {"descriptors": DescriptorsModel}
 # These kinds run as their ONNX graphs, or else with torch. Their classes for torch are named, and
 # not imported: `models` stands on `motion`, and the light install leaves it out.
 TORCH_MODELS = {
     "network": "models.export.runners:NetworkRunner",
     "frozen_features": "models.export.runners:RecogniserRunner",
 }
+
+
+@cache
+def native_models() -> dict[str, type[NativeModel]]:
+    """Return the classes of the models that need no torch, by the `kind` in `model.json`."""
+    found = find_subclasses("motion.predict.saved", NativeModel)
+    return index_by_name(found, names=lambda model_class: [model_class.kind])
 
 
 def open_model(folder: Path) -> SavedModel:
@@ -28,8 +34,8 @@ def open_model(folder: Path) -> SavedModel:
         InputError: The folder holds no model that can run so.
     """
     kind = _read_kind(folder)
-    if kind in NATIVE_MODELS:
-        return NATIVE_MODELS[kind].load(folder)
+    if kind in native_models():
+        return native_models()[kind].load(folder)
     return GraphModel(folder, read_graph_config(folder))
 
 
@@ -90,7 +96,7 @@ def read_graph_config(folder: Path) -> GraphConfig:
 def _read_kind(folder: Path) -> str:
     """Return the kind of model in a folder, and refuse one that cannot run on video."""
     kind = str(read_config_values(folder).get("kind"))
-    if kind not in NATIVE_MODELS and kind not in TORCH_MODELS:
+    if kind not in native_models() and kind not in TORCH_MODELS:
         advice = "It reads features, not video" if kind == "cdtd" else "Upgrade motionlab"
         raise InputError(f"{folder} holds a model of kind {kind}. {advice}.")
     return kind
