@@ -29,7 +29,7 @@ def save_cues(
     features = {}
     skipped: dict[str, str] = {}
     n_described = 0
-    for clip_id, stored in read_stream(spec.footage, skipped):
+    for clip_id, stored in read_stream(spec.stream_source, skipped):
         for key, vectors in describe(stored).items():
             features[f"{key}/{clip_id}"] = vectors
         n_described += 1
@@ -40,7 +40,7 @@ def save_cues(
 
 def main(spec: CuesSpec, context: Context) -> None:
     """Save the cues of all the attackers in `motion.audit.attackers`."""
-    stream = spec.footage.stream
+    stream = spec.stream_source.stream
     steps = frame_steps(stream.frames)
 
     def describe(stored: np.ndarray) -> dict[str, np.ndarray]:

@@ -43,7 +43,7 @@ def main(spec: CuesSpec, context: Context) -> None:
 
     @torch.no_grad()
     def describe(stored: np.ndarray) -> dict[str, np.ndarray]:
-        images = torch.from_numpy(draw_body(spec.footage.stream, stored))
+        images = torch.from_numpy(draw_body(spec.stream_source.stream, stored))
         tokens = model.forward_features(((images - mean) / std).to(device))
         class_tokens = tokens[:, 0]
         patch_means = tokens[:, 1:].mean(1)

@@ -28,10 +28,10 @@ def boosted_trees(seed: int) -> Regressor:
     )
 
 
-def _describe_stream(footage: StreamSource) -> dict[str, MotionFeatures]:
+def _describe_stream(stream_source: StreamSource) -> dict[str, MotionFeatures]:
     return {
-        clip_id: describe_motion(ClipMotion.from_stored(footage.stream, stored))
-        for clip_id, stored in read_stream(footage, {})
+        clip_id: describe_motion(ClipMotion.from_stored(stream_source.stream, stored))
+        for clip_id, stored in read_stream(stream_source, {})
     }
 
 
@@ -42,7 +42,7 @@ def main(spec: ReconstructionSpec, context: Context) -> None:
         pictures = {
             clip_id: middle_picture(frames) for clip_id, frames in read_stream(spec.pictures, {})
         }
-        streams = [_describe_stream(footage) for footage in spec.motion]
+        streams = [_describe_stream(stream_source) for stream_source in spec.motion]
         table = RoleTable.read(spec.design, [pictures, *streams])
         result = reconstruct_pictures(
             table,

@@ -16,7 +16,7 @@ FRAMES_PER_CLIP = 8  # that are described for the attackers of single frames
 class CuesSpec(Settings):
     """Describe a batch of clips, of which the share `max_failed` may be unreadable."""
 
-    footage: StreamSource
+    stream_source: StreamSource
     weights: Path | None = None  # of DINOv2
     max_failed: float
 

@@ -13,14 +13,14 @@ from motion.streams.kinds import Stream
 class VocabularySpec(Settings):
     """The spec of `vocabulary.py`."""
 
-    footage: StreamSource
+    stream_source: StreamSource
     seed: NonNegativeInt
 
 
 class VectorsSpec(Settings):
     """The spec of `vectors.py`. `max_failed` is the share of the clips that may be unreadable."""
 
-    footage: StreamSource
+    stream_source: StreamSource
     vocabulary: Path
     max_failed: float
 

@@ -19,8 +19,8 @@ def main(spec: VectorsSpec, context: Context) -> None:
     vectors = {}
     skipped: dict[str, str] = {}
     with threadpool_limits(context.threads):
-        for clip_id, stored in read_stream(spec.footage, skipped):
-            fields = spec.footage.stream.fields(stored)
+        for clip_id, stored in read_stream(spec.stream_source, skipped):
+            fields = spec.stream_source.stream.fields(stored)
             vectors[clip_id] = vocabulary.encode(describe_patches(fields))
     check_failures(skipped, len(vectors) + len(skipped), spec.max_failed, "extraction.max_failed")
     save_features(context.output, vectors, skipped)

@@ -14,13 +14,15 @@ from motion.descriptors.patches import PATCHES, describe_patches
 
 def main(spec: VocabularySpec, context: Context) -> None:
     """Fit a vocabulary to an equal number of patches from each clip, and save it."""
-    footage = spec.footage
-    n_clips = len(footage.source.examples()) if footage.source else len(footage.clips)
+    stream_source = spec.stream_source
+    n_clips = (
+        len(stream_source.source.examples()) if stream_source.source else len(stream_source.clips)
+    )
     patches_per_clip = min(SAMPLED_PATCHES // n_clips, PATCHES)
     patches = []
     with threadpool_limits(context.threads):
-        for _, stored in read_stream(footage, skipped={}):
-            fields = footage.stream.fields(stored)
+        for _, stored in read_stream(stream_source, skipped={}):
+            fields = stream_source.stream.fields(stored)
             patches.append(describe_patches(fields, patches_per_clip))
         if not patches:
             raise InputError("none of the training clips could be read")

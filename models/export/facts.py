@@ -10,14 +10,14 @@ import numpy as np
 from motion.core.clips import Clip
 from motion.core.errors import ClipError
 from motion.core.scores import LABEL, Scores, unknown_threshold
-from motion.video.framing import Footage, Framing
+from motion.video.framing import FootageStats, Framing
 from motion.video.probe import measure_footage
 from motion.video.sources.files import clip_duration
 
 
 def training_footage(
     clips: Sequence[Clip], framing: Framing, probes: Path | None
-) -> Footage | None:
+) -> FootageStats | None:
     """Return the rate, shapes and content that a model follows, or None if it has none to follow.
 
     They are those that its streams record. The streams of earlier releases record none, and then
@@ -36,7 +36,7 @@ def training_footage(
     if framing.fps:  # it was trained on dropped and repeated frames
         return None
     measured = measure_footage(clips, framing, probes, min_share=0.5)
-    return None if measured == Footage() else measured
+    return None if measured.is_empty else measured
 
 
 def training_facts(clips: list[Clip], framing: Framing, held_out: list[Path]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from motion.core.messages import log
 from motion.core.scores import LABEL
 from motion.predict.saved.loader import read_graph_config
 from motion.predict.saved.settings import GRAPH, UNRECORDED
-from motion.video.framing import Footage
+from motion.video.framing import FootageStats
 
 
 def main(spec: PackSpec, context: Context) -> None:
@@ -89,7 +89,9 @@ def _build_recogniser(spec: PackSpec) -> Recogniser:
     return model
 
 
-def _measure_clips(spec: PackSpec, network: NetworkConfig) -> tuple[Footage | None, dict[str, Any]]:
+def _measure_clips(
+    spec: PackSpec, network: NetworkConfig
+) -> tuple[FootageStats | None, dict[str, Any]]:
     """Return the training clips' footage, and the fields of `training_facts`."""
     stream = next(iter(network.streams.values()))  # all are framed alike
     footage = training_footage(spec.clips, stream, spec.probes)

@@ -16,16 +16,18 @@ from motion.streams.extractor import compute_streams
 from motion.streams.kinds import Stream
 
 
-def read_stream(footage: StreamSource, skipped: dict[str, str]) -> Iterator[tuple[str, np.ndarray]]:
+def read_stream(
+    stream_source: StreamSource, skipped: dict[str, str]
+) -> Iterator[tuple[str, np.ndarray]]:
     """Yield each clip's id, and its stream as a store holds it.
 
     Args:
-        footage: The stream and the clips.
+        stream_source: The stream and the clips.
         skipped: Gains the id of each clip that cannot be read, with the reason.
     """
-    if footage.source:
-        return _read_from_store(footage.source, footage.stream, skipped)
-    return decode_stream(footage.clips, footage.stream, skipped)
+    if stream_source.source:
+        return _read_from_store(stream_source.source, stream_source.stream, skipped)
+    return decode_stream(stream_source.clips, stream_source.stream, skipped)
 
 
 def decode_stream(

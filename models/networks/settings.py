@@ -10,7 +10,7 @@ from motion.core.settings import Settings, describe_difference
 from motion.predict.saved.settings import ModelConfig
 from motion.streams.base import Size
 from motion.streams.kinds import Kind, Stream
-from motion.video.framing import Footage
+from motion.video.framing import FootageStats
 
 Head = Literal["text", "class"]
 
@@ -49,11 +49,11 @@ class NetworkConfig(ModelConfig):
     frame_repeats: PositiveInt | None = None
 
     @property
-    def footage(self) -> Footage | None:
+    def footage(self) -> FootageStats | None:
         """What the streams record of the footage that they were computed from."""
         return next((stream.footage for stream in self.streams.values()), None)
 
-    def with_footage(self, footage: Footage | None) -> Self:
+    def with_footage(self, footage: FootageStats | None) -> Self:
         """Return a copy in which every stream records this footage."""
         streams = {kind: stream.with_footage(footage) for kind, stream in self.streams.items()}
         return self.model_copy(update={"streams": streams})

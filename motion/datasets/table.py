@@ -78,7 +78,7 @@ def check_found(table: ClipTable, max_missing: float) -> None:
 
 
 def check_split(
-    table: ClipTable, name: str, split: int, side: str, *, footage: bool = False
+    table: ClipTable, name: str, split: int, side: str, *, needs_footage: bool = False
 ) -> None:
     """Raise `InputError` unless a split has clips on one side.
 
@@ -87,7 +87,7 @@ def check_split(
         name: The benchmark's name, for the message.
         split: The split's number, counted from 1.
         side: `TRAIN`, `VAL` or `TEST`.
-        footage: Whether the footage of at least one such clip must have been found.
+        needs_footage: Whether the footage of at least one such clip must have been found.
     """
     if split > table.split_count:
         raise InputError(
@@ -97,7 +97,7 @@ def check_split(
     clips = part(table.clips, split, side)
     if not clips:
         raise InputError(f"{name}, split {split}, has no {side} clips.{format_notes(table.notes)}")
-    if footage and not any(clip.path for clip in clips):
+    if needs_footage and not any(clip.path for clip in clips):
         raise InputError(
             f"{name}, split {split}: none of its {len(clips):,} {side} clips was found, such as "
             f"{clips[0].id}.{format_notes(table.notes)}"

@@ -24,7 +24,7 @@ class Receipt(Settings):
     """What a sealing job leaves, by which the planner tells whether it must run again.
 
     Attributes:
-        footage: A digest of the view's clips.
+        footage: A digest of the view's clips. Stored receipts have it under this name.
         content: A digest of those with their labels.
         version: Changes whenever the view has to be sealed again.
         after: The outputs of the extraction jobs that came before it.

@@ -10,7 +10,7 @@ from motion.store.reading.metadata import read_contents
 from motion.store.reading.recipes import find_recipe, held_recipes, recorded_footage
 from motion.streams.kinds import Stream
 from motion.streams.recipe import Recipe, load_recipe, names_footage, override_recipe
-from motion.video.framing import Footage
+from motion.video.framing import FootageStats
 
 
 def streams_to_extract(
@@ -55,7 +55,7 @@ def _new_recipe(
         )
     if stores_recipe:
         # Another sensor's footage is measured anew.
-        base = stores_recipe.with_footage(Footage() if stores_recipe.footage else None)
+        base = stores_recipe.with_footage(FootageStats() if stores_recipe.footage else None)
     else:
         all_protected = bool(held) and all(stream.protected for stream in held)
         base = load_recipe("private" if all_protected else "default")
@@ -63,7 +63,7 @@ def _new_recipe(
 
 
 def _with_measured_footage(recipe: Recipe, held: list[Stream], clips: Sequence[Clip]) -> Recipe:
-    if recipe.footage != Footage():
+    if not recipe.needs_measuring:
         return recipe
     recorded = recorded_footage(held, recipe)
     if recorded:

@@ -25,7 +25,7 @@ def are_one_rate(rates: Collection[float]) -> bool:
     return not rates or is_same_rate(min(rates), max(rates))
 
 
-class Footage(Recorded):
+class FootageStats(Recorded):
     """What the clips were like that a store began with. What is None was not known.
 
     Attributes:
@@ -44,6 +44,11 @@ class Footage(Recorded):
     aspects: tuple[PositiveFloat, PositiveFloat] | None = None
     content: Content | None = None
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether nothing is known."""
+        return self == FootageStats()
+
 
 class Framing(Reading):
     """How footage is read, and how its frames are then timed and fitted to a stream's size.
@@ -57,7 +62,7 @@ class Framing(Reading):
 
     fps: Rate | None = None
     fit: Literal["crop", "pad"] = "crop"
-    footage: Footage | None = None
+    footage: FootageStats | None = None
 
     @property
     def rate(self) -> float | None:
@@ -71,7 +76,12 @@ class Framing(Reading):
         """The usual picture's width over its height, if it is known."""
         return self.footage.aspect if self.footage else None
 
-    def with_footage(self, footage: Footage | None) -> Self:
+    @property
+    def needs_measuring(self) -> bool:
+        """Whether `footage` is left empty, to be filled in from the clips or from a store."""
+        return self.footage is not None and self.footage.is_empty
+
+    def with_footage(self, footage: FootageStats | None) -> Self:
         """Return these settings for other footage."""
         return self.model_copy(update={"footage": footage})
 
@@ -87,6 +97,6 @@ class Framing(Reading):
         """Return these settings as a stream records them."""
         values = {name: getattr(self, name) for name in Framing.model_fields}
         values |= self.reading()
-        if self.footage == Footage() and not self.fps:
+        if self.needs_measuring and not self.fps:
             values["footage"] = None  # nothing was measured, and nothing is asked for
         return values

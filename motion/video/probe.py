@@ -16,7 +16,7 @@ from motion.core.faults import raise_if_machine_fault
 from motion.core.files import digest, write_text
 from motion.video.content import FIRST_FRAMES, classify_content
 from motion.video.ffmpeg.videos import video_rate
-from motion.video.framing import Content, Footage, Framing
+from motion.video.framing import Content, FootageStats, Framing
 from motion.video.pixels.convert import display_aspect
 from motion.video.retiming import RECENT_FRAMES, frame_period
 from motion.video.sensors.base import MAX_FPS, Reading
@@ -27,7 +27,7 @@ SAMPLED_CLIPS = 64
 
 def measure_footage(
     clips: Sequence[Clip], reading: Reading, cache: Path | None = None, min_share: float = 0
-) -> Footage:
+) -> FootageStats:
     """Return what is usual among clips, from a sample of them.
 
     Args:
@@ -42,11 +42,11 @@ def measure_footage(
         sample, lambda clip: _measure(clip, framing), ["footage", framing], cache
     )
     if len(results) < min_share * len(sample):
-        return Footage()
-    measured = [Footage(**values) for values in results.values()]
+        return FootageStats()
+    measured = [FootageStats(**values) for values in results.values()]
     aspects = [footage.aspect for footage in measured if footage.aspect]
     contents = {footage.content for footage in measured if footage.content}
-    return Footage(
+    return FootageStats(
         fps=_median([footage.fps for footage in measured]),
         seconds=_median([footage.seconds for footage in measured]),
         aspect=_median(aspects),
@@ -87,7 +87,7 @@ def _probe_clips(
 
 
 def _measure(clip: Clip, framing: Framing) -> dict[str, Any]:
-    """Return one clip's `Footage`, from the first frames of its video."""
+    """Return one clip's `FootageStats`, from the first frames of its video."""
     times = []
     content = None
     aspect = None

@@ -53,6 +53,15 @@ def plan_stream_source(planner: Planner, kind: Kind, clips: Selection) -> Stream
     return StreamSource.model_construct(stream=stream, clips=clips.unlabelled(), rendered=rendered)
 
 
+def failure_limit(stream_source: StreamSource, max_failed: float) -> float:
+    """Return the share of a stream's clips that a job may find unreadable.
+
+    A job that decodes videos is held to `max_failed`. One that reads a store may skip any share,
+    since that limit was applied when the store was sealed.
+    """
+    return 1 if stream_source.source else max_failed
+
+
 def imported_features(planner: Planner, name: str, dataset: str) -> list[Path]:
     """Return a dataset's files in the config's `features.NAME`, and name jobs by their content.
 

@@ -12,14 +12,14 @@ from motion.store.reading.recipes import recorded_footage
 from motion.store.reading.stream import StreamReader
 from motion.streams.kinds import FlowStream, Stream
 from motion.streams.recipe import Recipe
-from motion.video.framing import Footage, are_one_rate, is_same_rate
+from motion.video.framing import FootageStats, are_one_rate, is_same_rate
 from workflow.data.planner import Planner
 
 # Keeps what was read from each video's header, such as its rate, for when the video is gone.
 VIDEO_PROBES = CACHE / "probes.json"
 
 
-def footage_override(footage: Footage | None) -> dict[str, Any]:
+def footage_override(footage: FootageStats | None) -> dict[str, Any]:
     """Return the change of config by which streams record this footage, or none."""
     return {"recipe.footage": footage.model_dump() if footage else None}
 
@@ -32,7 +32,7 @@ def stored_streams(planner: Planner, benchmark: str) -> list[Stream]:
     return list(planner.benchmarks.contents(store).streams.values())
 
 
-def choose_footage(planner: Planner, benchmark: str, recipe: Recipe) -> Footage | None:
+def choose_footage(planner: Planner, benchmark: str, recipe: Recipe) -> FootageStats | None:
     """Return the footage that the streams of a study's videos record.
 
     That is what the recipe states, or else what the store records already. Only the clips of a new
@@ -45,11 +45,11 @@ def choose_footage(planner: Planner, benchmark: str, recipe: Recipe) -> Footage 
     Raises:
         InputError: New clips have another rate than stored ones whose videos are gone.
     """
-    if recipe.footage != Footage():
+    if not recipe.needs_measuring:
         return recipe.footage
     dataset = planner.benchmarks.dataset_name(benchmark)
     if planner.config.datasets[dataset].synthetic:
-        return Footage()  # its videos are all alike, and do not exist yet
+        return FootageStats()  # its videos are all alike, and do not exist yet
 
     stored = stored_streams(planner, benchmark)
     clips = planner.benchmarks.used(benchmark).clips

@@ -9,8 +9,8 @@ from models.features.settings import FeatureSource
 from motion.core.files import digest
 from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
-from workflow.data.features import plan_stream_source
-from workflow.data.footage import VIDEO_PROBES
+from workflow.data.features import failure_limit, plan_stream_source
+from workflow.data.stream_source import VIDEO_PROBES
 from workflow.learners.base import Fit, Learner, TrainingSet
 
 MAX_VOCABULARY_CLIPS = 256
@@ -72,7 +72,8 @@ class DescriptorsLearner(Learner):
         sample = train.subset(shuffled[:MAX_VOCABULARY_CLIPS])
         paths = {}
         for kind in self.streams:
-            spec = VocabularySpec(footage=plan_stream_source(self.planner, kind, sample), seed=seed)
+            stream_source = plan_stream_source(self.planner, kind, sample)
+            spec = VocabularySpec(stream_source=stream_source, seed=seed)
             name = f"{train.dataset}/{kind}-vocabulary"
             paths[kind] = self.graph.run("features", name, "models.descriptors.vocabulary", spec)
         return paths
@@ -94,10 +95,11 @@ class DescriptorsLearner(Learner):
 
     def _plan_vector_files(self, kind: Kind, vocabulary: Path, clips: Selection) -> list[Path]:
         def build_spec(batch: Selection, max_failed: float) -> VectorsSpec:
-            footage = plan_stream_source(self.planner, kind, batch)
-            if footage.source:  # a store's skipped clips were counted when it was sealed
-                max_failed = 1
-            return VectorsSpec(footage=footage, vocabulary=vocabulary, max_failed=max_failed)
+            stream_source = plan_stream_source(self.planner, kind, batch)
+            max_failed = failure_limit(stream_source, max_failed)
+            return VectorsSpec(
+                stream_source=stream_source, vocabulary=vocabulary, max_failed=max_failed
+            )
 
         name = f"{kind}-vectors-{digest(vocabulary.name)}"
         return self.planner.features.files(name, clips, "models.descriptors.vectors", build_spec)

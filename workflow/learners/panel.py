@@ -28,7 +28,7 @@ from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
 from workflow.config.rows import Row
 from workflow.data.encoders import plan_published_weights
-from workflow.data.features import plan_stream_source
+from workflow.data.features import failure_limit, plan_stream_source
 from workflow.data.planner import Planner
 from workflow.learners import learner_classes
 from workflow.learners.base import Fit, Learner, TrainingSet
@@ -242,10 +242,9 @@ def _plan_cue_files(
     """Plan the files in which a `job` of `models.audit` describes one stream of these clips."""
 
     def batch_spec(batch: Selection, max_failed: float) -> CuesSpec:
-        footage = plan_stream_source(planner, kind, batch)
-        if footage.source:
-            max_failed = 1  # extraction has held a store to its own limit
-        return CuesSpec(footage=footage, weights=weights, max_failed=max_failed)
+        stream_source = plan_stream_source(planner, kind, batch)
+        max_failed = failure_limit(stream_source, max_failed)
+        return CuesSpec(stream_source=stream_source, weights=weights, max_failed=max_failed)
 
     stream = planner.streams([kind])[kind]
     name = f"{kind}-{job}-{planner.graph.identity(stream)}"

@@ -9,7 +9,7 @@ from motion.store.reading.recipes import find_recipe, recorded_footage
 from motion.streams.kinds import Kind, Stream, protection_strength
 from motion.streams.mhi import Mhi
 from motion.streams.recipe import Recipe, load_released_recipe, private_recipe_for
-from motion.video.framing import Footage
+from motion.video.framing import FootageStats
 from motion.video.sensors.base import SensorName
 from workflow.config.schema import Study
 from workflow.data.footage import choose_footage, footage_override, stored_streams
@@ -94,7 +94,7 @@ class InputChooser:
 
     def _preset_changes(self) -> DottedKeys:
         """Return the changes by which the preset's recipe suits the study's footage."""
-        changes = footage_override(Footage())
+        changes = footage_override(FootageStats())
         if self._study.sensor:
             changes["recipe.sensor"] = self._study.sensor
         return changes
@@ -149,7 +149,7 @@ class InputChooser:
         """Return the input of some changes, if the store holds it. It may lack whole kinds."""
         recipe = self._recipe(changes)
         footages = [recipe.footage]
-        if recipe.footage == Footage():  # it is left open, so whatever the store records will do
+        if recipe.needs_measuring:  # it is left open, so whatever the store records will do
             footages = [*recorded_footage(stored, recipe), None]
         stored_kinds = {stream.kind for stream in stored}
         for footage in footages:
@@ -162,7 +162,7 @@ class InputChooser:
     def _input(self, changes: DottedKeys) -> LearnerInput:
         return self._apply(self._with_study_set(changes))
 
-    def _input_of_footage(self, changes: DottedKeys, footage: Footage | None) -> LearnerInput:
+    def _input_of_footage(self, changes: DottedKeys, footage: FootageStats | None) -> LearnerInput:
         """Return the input of some changes, whose streams record this footage."""
         # Keys are applied in order, and no later one may undo these.
         last = footage_override(footage)

@@ -13,7 +13,7 @@ from motion.streams.recipe import (
     override_recipe,
     recipe_keys,
 )
-from motion.video.framing import Footage, Reading
+from motion.video.framing import FootageStats, Reading
 from workflow.config.changes import apply_changes
 from workflow.config.layers import merged
 from workflow.config.schema import Config, Study
@@ -42,7 +42,7 @@ def study_changes(config: Config, study: Study, stored: Recipe | None = None) ->
     elif stored.footage or names_footage(study.recipe or {}):
         recipe = _with_file_reading(config, stored)
     else:
-        recipe = _with_file_reading(config, stored.with_footage(Footage()))  # to be measured
+        recipe = _with_file_reading(config, stored.with_footage(FootageStats()))  # to be measured
     recipe = recipe.of_sensor(study.sensor).at_strength(study.strength)
 
     changes = {key: value for key, value in config.study_input.items() if key != "recipe"}
@@ -83,7 +83,7 @@ def _requested_recipe(config: Config, study: Study) -> Recipe:
     if not isinstance(shared_keys, dict):
         raise InputError("study_input.recipe must hold a recipe's keys. A name goes in `recipe`.")
     if study.recipe and is_preset(study.recipe):
-        return _with_file_reading(config, load_recipe(study.recipe)).with_footage(Footage())
+        return _with_file_reading(config, load_recipe(study.recipe)).with_footage(FootageStats())
 
     recipe = _with_file_reading(config, load_recipe(merged(RECIPES["study"], shared_keys)))
     if not study.recipe:

@@ -130,17 +130,17 @@ class Benchmarks:
         clips = [clip for clip in self.located(name).clips if set(clip.splits) != {UNUSED}]
         return Selection(name, self.dataset_name(name), clips)
 
-    def _part(self, name: str, split: int, side: str, *, footage: bool = True) -> Selection:
+    def _part(self, name: str, split: int, side: str, *, needs_footage: bool = True) -> Selection:
         """Return one side of a split, which must have clips.
 
         Args:
             name: The benchmark.
             split: The split's number, counted from 1.
             side: `TRAIN`, `VAL` or `TEST`.
-            footage: Whether to locate the clips. Without it, no video is looked for.
+            needs_footage: Whether to locate the clips. Without it, no video is looked for.
         """
-        table = self.located(name) if footage else self.listed(name)
-        check_split(table, name, split, side, footage=footage)
+        table = self.located(name) if needs_footage else self.listed(name)
+        check_split(table, name, split, side, needs_footage=needs_footage)
         return Selection(name, self.dataset_name(name), part(table.clips, split, side))
 
     def _listed_split(self, name: str, split: int, group: str | None) -> list[Selection]:
@@ -152,10 +152,10 @@ class Benchmarks:
             group: An attribute of which no value may be on both sides, or None.
         """
         table = self.located(name)
-        check_split(table, name, split, TRAIN, footage=True)
+        check_split(table, name, split, TRAIN, needs_footage=True)
         has_only_val = not part(table.clips, split, TEST) and bool(part(table.clips, split, VAL))
         tested_side = VAL if has_only_val else TEST
-        check_split(table, name, split, tested_side, footage=True)
+        check_split(table, name, split, tested_side, needs_footage=True)
 
         train = self.used(name).subset(part(table.clips, split, TRAIN))
         test = self.used(name).subset(part(table.clips, split, tested_side))

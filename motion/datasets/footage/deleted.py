@@ -7,7 +7,7 @@ from dataclasses import replace
 from motion.core.clips import STORED, Clip, video_of
 from motion.core.errors import InputError
 from motion.datasets.footage.identity import with_fingerprints
-from motion.datasets.footage.search import Footage
+from motion.datasets.footage.search import PathsByClip
 from motion.datasets.names import match
 from motion.datasets.table import ClipTable, sort_by_id
 from motion.store.records.inventory import Inventory
@@ -53,7 +53,7 @@ def _without_extension(clip_id: str) -> str:
     return stem + clip_id.removeprefix(video)
 
 
-def find_deleted(footage: Footage, held: Inventory) -> list[str]:
+def find_deleted(footage: PathsByClip, held: Inventory) -> list[str]:
     """Return the ids of a store's whole videos that class folders have under no name any more.
 
     Raises:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.datasets.footage.search import Footage, only_path, scan
+from motion.datasets.footage.search import PathsByClip, only_path, scan
 from motion.datasets.names import clip_name, file_stem, match
 from motion.datasets.table import ClipTable, sort_by_id
 
@@ -59,7 +59,7 @@ def _video_at(path: str, top: str) -> Video:
     return Video(without_extension, path)
 
 
-def match_footage(table: ClipTable, footage: Footage) -> ClipTable:
+def match_footage(table: ClipTable, footage: PathsByClip) -> ClipTable:
     """Give each clip of a publisher's lists its path, and the id that goes with that path.
 
     Returns:
@@ -76,7 +76,7 @@ def match_footage(table: ClipTable, footage: Footage) -> ClipTable:
     return matched.with_notes(_notes_on_copies(matched.missing(), footage))
 
 
-def _notes_on_copies(missing: list[str], footage: Footage) -> list[str]:
+def _notes_on_copies(missing: list[str], footage: PathsByClip) -> list[str]:
     """Return a note of the clips that count as missing because several files have their name."""
     if not missing:
         return []

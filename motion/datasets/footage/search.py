@@ -9,7 +9,7 @@ from motion.datasets.footage.contents import holds_footage, is_preview_folder, s
 from motion.datasets.names import file_stem
 
 # Each clip's paths, by its id. There are several where only their extensions differ.
-Footage = dict[str, list[str]]
+PathsByClip = dict[str, list[str]]
 
 _SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
 
@@ -22,7 +22,7 @@ class _Candidate(NamedTuple):
     is_array: bool = False
 
 
-def scan(root: Path, left_out: list[str] | None = None) -> Footage:
+def scan(root: Path, left_out: list[str] | None = None) -> PathsByClip:
     """Find every video, array and folder of frames under a folder.
 
     Args:
@@ -33,7 +33,7 @@ def scan(root: Path, left_out: list[str] | None = None) -> Footage:
         left_out = []
     candidates = _walk(str(root), "", frozenset(), left_out)
     video_names = {file_stem(found.id) for found in candidates if not found.is_array}
-    footage: Footage = {}
+    footage: PathsByClip = {}
     for clip_id, path, is_array in candidates:
         is_doubtful = is_array and bool(video_names)
         if is_doubtful and (file_stem(clip_id) in video_names or not holds_footage(path)):

@@ -10,7 +10,7 @@ from typing import ClassVar
 from motion.core.errors import a_few
 from motion.datasets.downloads.search import survey
 from motion.datasets.footage.matching import match_footage
-from motion.datasets.footage.search import Footage, scan
+from motion.datasets.footage.search import PathsByClip, scan
 from motion.datasets.names import ARCHIVE_SUFFIXES
 from motion.datasets.table import ClipTable
 from motion.store.records.inventory import Inventory
@@ -87,11 +87,11 @@ class Format(ABC):
         return self.named_videos or self.root
 
     @cached_property
-    def footage(self) -> Footage:
+    def footage(self) -> PathsByClip:
         """All the footage that the dataset has, whether it is listed or not."""
         return self.find_footage()
 
-    def find_footage(self) -> Footage:
+    def find_footage(self) -> PathsByClip:
         """Search the folder of videos."""
         return scan(self.videos) if self.videos.is_dir() else {}
 

@@ -6,7 +6,7 @@ import unicodedata
 from motion.core.clips import Clip
 from motion.core.errors import InputError, a_few
 from motion.datasets.footage.deleted import find_deleted
-from motion.datasets.footage.search import Footage, only_path, scan
+from motion.datasets.footage.search import PathsByClip, only_path, scan
 from motion.datasets.formats.base import Format
 from motion.datasets.table import ClipTable
 from motion.datasets.tables.spellings import SPLIT_SPELLINGS, Spellings
@@ -25,7 +25,7 @@ class ClassFolders(Format):
     def read(self, held: Inventory | None = None) -> ClipTable:
         """The clips that a store has `held` stay clips of the folder when their videos are gone."""
         left_out: list[str] = []
-        footage: Footage = {}
+        footage: PathsByClip = {}
         if self.videos.is_dir() or not held:
             footage = scan(self.videos, left_out)
         if held:
@@ -43,7 +43,7 @@ class ClassFolders(Format):
         return table.with_notes([note])
 
 
-def _label_by_folder(footage: Footage) -> list[Clip]:
+def _label_by_folder(footage: PathsByClip) -> list[Clip]:
     has_split_folders = all(map(_is_in_split_folder, footage))
     spellings = Spellings()
     clips = []

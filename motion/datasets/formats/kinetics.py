@@ -8,7 +8,7 @@ from pathlib import Path
 from motion.core.clips import TEST, TRAIN
 from motion.core.errors import InputError
 from motion.datasets.downloads.search import Folder, ListFile, find_nearest, survey
-from motion.datasets.footage.search import Footage, scan
+from motion.datasets.footage.search import PathsByClip, scan
 from motion.datasets.formats.published import Download, PublishedFormat, has_videos_folder
 from motion.datasets.names import file_stem
 from motion.datasets.table import ClipTable
@@ -75,7 +75,7 @@ class Kinetics(PublishedFormat):
         folders = find_nearest(survey(self.root), _as_cvdf_folder)
         return folders[0] if len(folders) == 1 else self.root
 
-    def find_footage(self) -> Footage:
+    def find_footage(self) -> PathsByClip:
         """Replacements count even if they lie outside the folder of videos."""
         originals = super().find_footage()
         replacement_ids = list(filter(_is_replacement, originals))
@@ -117,7 +117,7 @@ def _is_replacement(clip_id: str) -> bool:
     return any(folder in _REPLACEMENT_FOLDERS for folder in folders)
 
 
-def _replace_damaged(originals: Footage, replacements: Footage) -> Footage:
+def _replace_damaged(originals: PathsByClip, replacements: PathsByClip) -> PathsByClip:
     """Let each replacement supersede the clip of the same file name, and take its id.
 
     A replacement that supersedes no clip keeps its own id.

@@ -17,7 +17,7 @@ from motion.streams.recipe import (
     names_footage,
     override_recipe,
 )
-from motion.video.framing import Footage, Framing
+from motion.video.framing import FootageStats, Framing
 from motion.video.sensors.base import SensorName
 
 
@@ -40,7 +40,7 @@ def held_recipes(held: Collection[Stream]) -> Iterator[Recipe]:
             yield recipe
 
 
-def recorded_footage(held: Collection[Stream], framing: Framing) -> list[Footage]:
+def recorded_footage(held: Collection[Stream], framing: Framing) -> list[FootageStats]:
     """Return each footage that is recorded by the streams which read files as `framing` does.
 
     Those with a frame rate come first.
@@ -83,7 +83,7 @@ def find_recipe(
         except InputError:  # it suits another base. If it suits none, the caller says why
             return []
         if base is None:
-            footages: list[Footage | None] = [None] if recipe.footage is None else []
+            footages: list[FootageStats | None] = [None] if recipe.footage is None else []
         else:
             footages = _possible_footage(held, recipe, is_footage_named)
         forms = [recipe.with_footage(footage) for footage in footages]
@@ -107,12 +107,12 @@ def find_recipe(
 
 def _possible_footage(
     held: Collection[Stream], recipe: Recipe, is_named: bool
-) -> list[Footage | None]:
+) -> list[FootageStats | None]:
     """Return the footage that a recipe's stored streams may record, the most fitting first.
 
     `is_named` says that the user chose the recipe's footage, or chose that there is none.
     """
-    if recipe.footage == Footage():  # it is left to be measured
+    if recipe.needs_measuring:
         recorded = recorded_footage(held, recipe)
         return [*recorded] if is_named else [*recorded, None]
     if recipe.footage is None and not is_named:

@@ -11,7 +11,7 @@ from motion.cli import main
 from motion.extraction import cpu
 from motion.store.reading.metadata import read_contents
 from motion.streams.recipe import load_released_recipe
-from motion.video.framing import Footage
+from motion.video.framing import FootageStats
 from tests.footage import LOSSLESS, saved, sliding, write_video
 from tests.projects import write_yaml
 
@@ -53,7 +53,7 @@ def test_action_at_the_edge_of_a_wide_picture_is_kept():
 
 def test_a_store_keeps_its_first_rate_and_brings_later_clips_to_it():
     first = extract("--recipe", "tiny.yaml")
-    assert first[0].footage == Footage(
+    assert first[0].footage == FootageStats(
         fps=10, seconds=1.2, aspect=1.33, aspects=(1.33, 1.33), content="colour"
     )
     Path("videos/left/a.mkv").unlink()

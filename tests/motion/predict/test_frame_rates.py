@@ -5,14 +5,14 @@ import json
 import pytest
 
 from motion.cli import predict_main as predict
-from motion.video.framing import Footage
+from motion.video.framing import FootageStats
 from tests.footage import LOSSLESS, saved, sliding, write_video
 from tests.saved import recording, small_model, write_model
 
 
 @pytest.mark.parametrize("private", [False, True])
 def test_a_model_gives_footage_at_twice_its_rate_the_same_scores(tmp_path, private, recwarn):
-    model = small_model(tmp_path, private=private, framing={"footage": Footage(fps=10)})
+    model = small_model(tmp_path, private=private, framing={"footage": FootageStats(fps=10)})
     fast = sliding(24, dx=-1)
     assert model.predict(fast, fps=20) == model.predict(fast[::2], fps=10)
     fast = sliding(100, dx=-1)
@@ -23,7 +23,7 @@ def test_a_model_gives_footage_at_twice_its_rate_the_same_scores(tmp_path, priva
 
 
 def test_files_and_pipes_are_walked_at_the_models_rate(tmp_path, capsys, piped):
-    model = write_model(tmp_path / "model", framing={"footage": Footage(fps=10)})
+    model = write_model(tmp_path / "model", framing={"footage": FootageStats(fps=10)})
 
     def windows(source):
         predict([str(model), str(source), "--format", "json", "--top", "1"])
@@ -44,7 +44,7 @@ def test_files_and_pipes_are_walked_at_the_models_rate(tmp_path, capsys, piped):
 
 def test_footage_that_states_no_rate_is_taken_to_be_at_the_models(tmp_path, caplog):
     frames = recording("still 2, left 1.2")
-    model = small_model(tmp_path, framing={"footage": Footage(fps=10)})
+    model = small_model(tmp_path, framing={"footage": FootageStats(fps=10)})
     assert list(model.watch(frames)) == list(model.watch(frames, fps=10))
     assert "taken for 10" in caplog.text
     with pytest.warns(UserWarning, match="no frame rate"):

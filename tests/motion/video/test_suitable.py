@@ -7,7 +7,7 @@ import pytest
 from models.networks.settings import NetworkConfig
 from motion import InputError
 from motion.cli import predict_main as predict
-from motion.video.framing import Footage
+from motion.video.framing import FootageStats
 from tests.footage import saved, sliding, write_video
 from tests.saved import small_model, write_network
 
@@ -23,7 +23,7 @@ FOOTAGE = {
 
 def model_trained_on(folder, sensor, content):
     scaling = "auto" if sensor == "camera" else "running"
-    footage = Footage(content=content) if content else None
+    footage = FootageStats(content=content) if content else None
     return small_model(folder, framing={"sensor": sensor, "scaling": scaling, "footage": footage})
 
 
@@ -67,7 +67,7 @@ def test_an_event_model_refuses_a_video(tmp_path):
 
 
 def test_a_network_refuses_a_shape_that_it_never_saw_and_descriptors_do_not(tmp_path, capsys):
-    footage = Footage(aspects=(1.25, 1.33))
+    footage = FootageStats(aspects=(1.25, 1.33))
     folder = write_network(tmp_path / "network", ["flow"], backbone="i3d", width=0.1)
     config = NetworkConfig.read(folder).with_footage(footage)
     (folder / "model.json").write_text(config.model_dump_json())

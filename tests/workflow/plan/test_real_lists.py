@@ -61,8 +61,8 @@ def test_the_baselines_and_counts_are_the_known_answers(folder, paper):
 def test_the_shipped_benchmarks_read_the_real_lists(folder, paper):
     benchmarks = Benchmarks(load_config(paper), 0, folder)
     for name, (n_train, n_test) in KNOWN_SIZES.items():
-        assert len(benchmarks.part(name, 1, "train", footage=False).listed) == n_train, name
-        assert len(benchmarks.part(name, 1, "test", footage=False).listed) == n_test, name
+        assert len(benchmarks.part(name, 1, "train", needs_footage=False).listed) == n_train, name
+        assert len(benchmarks.part(name, 1, "test", needs_footage=False).listed) == n_test, name
 
 
 def test_the_shipped_descriptions_cover_the_real_classes(paper):

@@ -12,7 +12,7 @@ from motion.core.clips import STORED, Clip
 from motion.streams.kinds import FlowStream
 from motion.streams.recipe import load_recipe, load_released_recipe
 from motion.video import probe
-from motion.video.framing import Footage
+from motion.video.framing import FootageStats
 from tests.footage import sliding, write_video
 from tests.projects import spec_of, write_lab, write_yaml
 from tests.workflow.planning import default_study, plan_study
@@ -106,7 +106,7 @@ def test_the_model_of_streams_without_a_rate_records_that_of_their_videos():
     probes = Path("probes.json")
     assert training_footage([*stored[1:], clips[0]], FlowStream(), None) is None
     footage = training_footage(clips, FlowStream(), probes)
-    assert footage == Footage(
+    assert footage == FootageStats(
         fps=10, seconds=1.2, aspect=1.33, aspects=(1.33, 1.33), content="colour"
     )
     assert training_footage(stored, FlowStream(), probes) == footage
@@ -115,7 +115,7 @@ def test_the_model_of_streams_without_a_rate_records_that_of_their_videos():
 
 def test_a_model_knows_the_shapes_of_clips_that_came_after_its_store_began():
     upright = write_video(Path("upright.mp4"), sliding(height=64, width=48))
-    stream = FlowStream(footage=Footage(aspects=(1.33, 1.78)))
+    stream = FlowStream(footage=FootageStats(aspects=(1.33, 1.78)))
     assert training_footage([Clip("a", path=str(upright))], stream, None).aspects == (0.75, 1.78)
 
 

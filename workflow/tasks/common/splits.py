@@ -26,8 +26,8 @@ class RecognitionTask(LearnerTask):
         benchmarks = problem.benchmarks
         group = benchmarks.apart(problem.target)
         for split in split_numbers(baseline.config, problem, self.splits):
-            test = benchmarks.part(problem.target, split, TEST, footage=False)
-            train = benchmarks.part(problem.target, split, TRAIN, footage=False)
+            test = benchmarks.part(problem.target, split, TEST, needs_footage=False)
+            train = benchmarks.part(problem.target, split, TRAIN, needs_footage=False)
             data = TrainingSet(stage="attack", clips=train, group=group)
             yield train_and_test(baseline, data, test)
 
