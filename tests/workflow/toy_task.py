@@ -15,7 +15,7 @@ class HoldOutTask(LearnerTask):
     person: str
 
     def plan_trials(self, learner: Learner, problem: Problem) -> Iterator[PlannedTrial]:
-        used = problem.benchmarks.used(problem.target)
+        used = problem.benchmarks.used(problem.target_benchmark)
         test = used.subset(clip for clip in used.clips if clip.attributes["person"] == self.person)
         train = used.subset(clip for clip in used.clips if clip not in test.clips)
         yield train_and_test(learner, TrainingSet(stage="study", clips=train), test)

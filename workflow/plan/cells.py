@@ -54,8 +54,8 @@ class TableCells:
 
     def _make_cell(self, row: Row, task: Task, problem: Problem, planned: PlannedCell) -> Cell:
         names = {
-            "source": problem.source,
-            "target": problem.target,
+            "source": problem.source_benchmark,
+            "target": problem.target_benchmark,
             "attribute": problem.predicted[0],
             **task.placeholders(),
         }
@@ -151,7 +151,9 @@ def _data_names(task: Task, problem: Problem, trials: Sequence[PlannedTrial]) ->
         if trial.test:
             names.append(trial.test.dataset)
     if not names:
-        return [task.data_without_clips or problem.benchmarks.dataset_name(problem.target)]
+        return [
+            task.data_without_clips or problem.benchmarks.dataset_name(problem.target_benchmark)
+        ]
     return list(dict.fromkeys(names))
 
 

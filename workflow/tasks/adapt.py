@@ -17,8 +17,8 @@ class AdaptTask(RecognitionTask):
         require_same_classes(problem)
         benchmarks = problem.benchmarks
         for split in split_numbers(learner.config, problem, self.splits):
-            test = benchmarks.part(problem.target, split, TEST)
-            labelled = benchmarks.part(problem.source, split, TRAIN)
-            unlabelled = benchmarks.part(problem.target, split, TRAIN)
+            test = benchmarks.part(problem.target_benchmark, split, TEST)
+            labelled = benchmarks.part(problem.source_benchmark, split, TRAIN)
+            unlabelled = benchmarks.part(problem.target_benchmark, split, TRAIN)
             data = TrainingSet(stage="adapt", clips=labelled, unlabelled=unlabelled)
             yield train_and_test(learner, data, test)

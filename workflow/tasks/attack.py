@@ -33,18 +33,22 @@ class AttackTask(AttributeTask, LearnerTask):
 
     def plan_trials(self, learner: Learner, problem: Problem) -> Iterator[PlannedTrial]:
         benchmarks = problem.benchmarks
-        group = benchmarks.apart(problem.target)
+        group = benchmarks.apart(problem.target_benchmark)
         if group in problem.predicted:
             raise InputError(
-                f"{problem.target} keeps {group} apart, so no attacker could learn its values"
+                f"{problem.target_benchmark} keeps {group} apart, so no attacker could learn its values"
             )
         attributes = problem.predicted
         if self._trains_jointly(learner) and self.each_attribute:
-            attributes = benchmarks.attributes(problem.target, self.attribute)
+            attributes = benchmarks.attributes(problem.target_benchmark, self.attribute)
 
         for split in split_numbers(learner.config, problem, self.splits):
-            test = benchmarks.part(problem.target, split, TEST, footage=learner.reads_footage)
-            train = benchmarks.part(problem.target, split, TRAIN, footage=learner.reads_footage)
+            test = benchmarks.part(
+                problem.target_benchmark, split, TEST, footage=learner.reads_footage
+            )
+            train = benchmarks.part(
+                problem.target_benchmark, split, TRAIN, footage=learner.reads_footage
+            )
             data = TrainingSet(
                 stage=self.stage, clips=train, targets=attributes, group=group, is_attack=True
             )

@@ -42,7 +42,7 @@ class AuditTask(AttributeTask, AuditFoldTask):
 
     def plan_trials(self, learner: Learner, problem: Problem) -> Iterator[PlannedTrial]:
         attack = self.specify_attack(problem, learner.config.seed, self.threat, self.numeric)
-        design = attack_design(problem.benchmarks.used(problem.target), attack)
+        design = attack_design(problem.benchmarks.used(problem.target_benchmark), attack)
         panel = [*panel_attackers(learner.planner), *PanelLearner.names]
         if learner.name in panel or not learner.reads_footage:
             yield self._panel_trial(learner, design)

@@ -31,15 +31,16 @@ class Problem(NamedTuple):
 
     Attributes:
         benchmarks: The reader of all benchmarks' clips.
-        source: The benchmark to learn from. It is the target, unless the column names another.
-        target: The benchmark to test on. It is empty for a task that reads no clips.
+        source_benchmark: The one to learn from. It is the target, unless the column names another.
+        target_benchmark: The one to test on. It is empty for a task that reads no clips.
         predicted: What is predicted of each clip: `label`, which is its action, or attributes.
+            A learner is given these as `TrainingSet.targets`.
         group: The attribute whose values folds keep apart, and intervals resample.
     """
 
     benchmarks: Benchmarks
-    source: str
-    target: str
+    source_benchmark: str
+    target_benchmark: str
     predicted: list[str]
     group: str | None
 
@@ -114,30 +115,37 @@ class Task(Changes):
     def plan_cell(self, planner: Planner, row: Row, problem: Problem, where: str) -> PlannedCell:
         """Plan the jobs of one row on one problem. `where` names the layout in messages."""
 
-    def problems(self, benchmarks: Benchmarks, source: str, target: str) -> list[Problem]:
+    def problems(
+        self, benchmarks: Benchmarks, source_benchmark: str, target_benchmark: str
+    ) -> list[Problem]:
         """Return what this column asks on one pair of benchmarks, with one problem for a cell."""
         return [
             Problem(
                 benchmarks=benchmarks,
-                source=source,
-                target=target,
+                source_benchmark=source_benchmark,
+                target_benchmark=target_benchmark,
                 predicted=predicted,
-                group=self.choose_group(benchmarks, target, predicted),
+                group=self.choose_group(benchmarks, target_benchmark, predicted),
             )
-            for predicted in self.predictions(benchmarks, target)
+            for predicted in self.predicted_columns(benchmarks, target_benchmark)
         ]
 
-    def predictions(self, benchmarks: Benchmarks, target: str) -> list[list[str]]:
-        """Return what each cell predicts. By default one cell predicts the action."""
+    def predicted_columns(self, benchmarks: Benchmarks, target_benchmark: str) -> list[list[str]]:
+        """Return, for each cell, the columns of the clip table that it predicts.
+
+        By default there is one cell, which predicts `label`, the action.
+        """
         return [[LABEL]]
 
-    def choose_group(self, benchmarks: Benchmarks, target: str, predicted: list[str]) -> str | None:
+    def choose_group(
+        self, benchmarks: Benchmarks, target_benchmark: str, predicted: list[str]
+    ) -> str | None:
         """Return the `group` of a problem: the column's, or else the benchmark's own."""
-        if not target:
+        if not target_benchmark:
             return None
-        return named_group(benchmarks, target, self.group)
+        return named_group(benchmarks, target_benchmark, self.group)
 
-    def check_names(self, benchmarks: Benchmarks, target: str, where: str) -> None:
+    def check_names(self, benchmarks: Benchmarks, target_benchmark: str, where: str) -> None:
         """Raise InputError if one of the task's own keys names something that the target lacks."""
 
     def placeholders(self) -> dict[str, object]:

@@ -30,9 +30,9 @@ class CrossValidateTask(FoldTask):
     stage: StageName | None = None
     splits: PositiveInt | None = None
 
-    def predictions(self, benchmarks: Benchmarks, target: str) -> list[list[str]]:
+    def predicted_columns(self, benchmarks: Benchmarks, target_benchmark: str) -> list[list[str]]:
         if self.attribute:
-            return [benchmarks.attributes(target, self.attribute)]
+            return [benchmarks.attributes(target_benchmark, self.attribute)]
         return [[LABEL]]
 
     def pools_trials(self) -> bool:
@@ -47,14 +47,18 @@ class CrossValidateTask(FoldTask):
         benchmarks = problem.benchmarks
         if self.split:
             numbers = split_numbers(config, problem, self.splits)
-            return [benchmarks.listed_split(problem.target, n, problem.group) for n in numbers]
-        return benchmarks.folds(problem.target, problem.predicted[0], self.folds, problem.group)
+            return [
+                benchmarks.listed_split(problem.target_benchmark, n, problem.group) for n in numbers
+            ]
+        return benchmarks.folds(
+            problem.target_benchmark, problem.predicted[0], self.folds, problem.group
+        )
 
     def training_set(self, problem: Problem, clips: Selection) -> TrainingSet:
         """Return what a learner is given to train on some of the target's clips."""
         default_stage: StageName = "study" if problem.predicted == [LABEL] else "study_attack"
         # A fold may lack a class, such as one that a single person performs.
-        all_classes = frozenset(problem.benchmarks.used(problem.target).classes)
+        all_classes = frozenset(problem.benchmarks.used(problem.target_benchmark).classes)
         return TrainingSet(
             stage=self.stage or default_stage,
             clips=clips,

@@ -26,6 +26,6 @@ class EpisodesTask(LearnerTask):
         return {"shots": self.shots}
 
     def plan_trials(self, learner: Learner, problem: Problem) -> Iterator[PlannedTrial]:
-        pool = problem.benchmarks.part(problem.target, 1, TEST)
-        fit, scores = learner.episodes(problem.source, pool, self.shots)
+        pool = problem.benchmarks.part(problem.target_benchmark, 1, TEST)
+        fit, scores = learner.episodes(problem.source_benchmark, pool, self.shots)
         yield PlannedTrial(scores, pool, fit)

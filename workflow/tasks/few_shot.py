@@ -23,18 +23,18 @@ class FewShotTask(RecognitionTask):
 
     def plan_trials(self, learner: Learner, problem: Problem) -> Iterator[PlannedTrial]:
         benchmarks = problem.benchmarks
-        target = learner.config.benchmark(problem.target)
+        target = learner.config.benchmark(problem.target_benchmark)
         has_base_classes = self.source or learner.row.head
-        base = problem.source if has_base_classes else None
-        if base == problem.target and target.draws:
+        base = problem.source_benchmark if has_base_classes else None
+        if base == problem.target_benchmark and target.draws:
             raise UnavailableError("draws of the shots need other base classes: give a `source`")
 
         for split in split_numbers(learner.config, problem, self.splits):
-            test = benchmarks.part(problem.target, split, TEST)
-            shots = benchmarks.part(problem.target, split, TRAIN)
+            test = benchmarks.part(problem.target_benchmark, split, TEST)
+            shots = benchmarks.part(problem.target_benchmark, split, TRAIN)
             require_shots(target.per_class, shots, "per_class")
             # As parts of one whole, all draws share their feature jobs.
-            shots = benchmarks.used(problem.target).subset(shots.listed)
+            shots = benchmarks.used(problem.target_benchmark).subset(shots.listed)
             benchmarks.classes(shots)  # raises if a class has no shot
             data = TrainingSet(stage=self.stage, clips=shots, base=base, start="pretrained")
             yield train_and_test(learner, data, test)

@@ -16,6 +16,6 @@ class LayersTask(LearnerTask):
     metrics: Metrics = ["inputs", "outputs", "parameters"]
 
     def plan_trials(self, learner: Learner, problem: Problem) -> Iterator[PlannedTrial]:
-        train = problem.benchmarks.part(problem.target, 1, TRAIN)
+        train = problem.benchmarks.part(problem.target_benchmark, 1, TRAIN)
         fit, shapes = learner.layers(train)
         yield PlannedTrial(shapes, fit=fit)

@@ -24,7 +24,7 @@ class ReconstructTask(AuditFoldTask):
         if learner.name != STRONGEST:
             raise UnavailableError(f"only the learner `{STRONGEST}` rebuilds pictures")
         attack = self.specify_attack(problem, learner.config.seed)
-        design = reconstruction_design(problem.benchmarks.used(problem.target), attack)
+        design = reconstruction_design(problem.benchmarks.used(problem.target_benchmark), attack)
         roles = learner.graph.listing(design.roles)
         output = plan_reconstruction(learner, design.clips, roles)
         yield PlannedTrial(output, design.tested, attacker=STRONGEST)

@@ -28,10 +28,10 @@ class TrainTask(RecognitionTask):
         ablation = learner.config.ablation
         first_seed = learner.config.seed
 
-        test = problem.benchmarks.part(problem.target, 1, self.tested_on)
+        test = problem.benchmarks.part(problem.target_benchmark, 1, self.tested_on)
         if self.tested_on == TRAIN:
             test = test.sample(ablation.shots, first_seed)
-        pool = problem.benchmarks.part(problem.source, 1, TRAIN)
+        pool = problem.benchmarks.part(problem.source_benchmark, 1, TRAIN)
         require_shots(ablation.shots, pool, "ablation.shots")
 
         for seed in range(first_seed, first_seed + ablation.seeds):

@@ -22,17 +22,19 @@ class ValuesTask(AttributeTask):
     metrics: Metrics = ["videos"]
     meanings: dict[str, dict[str, str]] = {}
 
-    def check_names(self, benchmarks: Benchmarks, target: str, where: str) -> None:
-        if target != self.target:
+    def check_names(self, benchmarks: Benchmarks, target_benchmark: str, where: str) -> None:
+        if target_benchmark != self.target:
             return  # a role may be bound to a benchmark with other attributes than those explained
-        attributes = list(benchmarks.listed(target).attributes())
+        attributes = list(benchmarks.listed(target_benchmark).attributes())
         for attribute in self.meanings:
             require(attribute, attributes, f"{where}: meanings", "attribute")
 
     def plan_cell(self, planner: Planner, row: Row, problem: Problem, where: str) -> PlannedCell:
         benchmarks = problem.benchmarks
-        dataset = benchmarks.dataset_name(problem.target)
-        clips = Selection(problem.target, dataset, benchmarks.listed(problem.target).clips)
+        dataset = benchmarks.dataset_name(problem.target_benchmark)
+        clips = Selection(
+            problem.target_benchmark, dataset, benchmarks.listed(problem.target_benchmark).clips
+        )
         return PlannedCell(
             config=self.cell_planner(planner, row, where).config,
             title=row.title or row.method,

@@ -20,16 +20,16 @@ class ZeroShotTask(RecognitionTask):
         _refuse_trained_classes(fit, problem)
         notes = _namesake_notes(fit, problem)
         for split in split_numbers(learner.config, problem, self.splits):
-            test = problem.benchmarks.part(problem.target, split, TEST)
+            test = problem.benchmarks.part(problem.target_benchmark, split, TEST)
             yield PlannedTrial(learner.scores(fit, test), test, fit, notes=notes)
 
 
 def _refuse_trained_classes(fit: Fit, problem: Problem) -> None:
     """Make the cell unavailable if the model was trained on classes of the target's own dataset."""
     benchmarks = problem.benchmarks
-    target = benchmarks.listed(problem.target)
+    target = benchmarks.listed(problem.target_benchmark)
     for trained_on in fit.seen:
-        if trained_on.dataset != benchmarks.dataset_name(problem.target):
+        if trained_on.dataset != benchmarks.dataset_name(problem.target_benchmark):
             continue
         # Either benchmark may rename the dataset's classes, so their clips are compared too.
         names = set(trained_on.classes)
@@ -39,7 +39,7 @@ def _refuse_trained_classes(fit: Fit, problem: Problem) -> None:
         if trained:
             raise UnavailableError(
                 f"not zero-shot, as {trained_on.benchmark} trained on {len(trained)} of the "
-                f"{len(target.classes)} classes of {problem.target}"
+                f"{len(target.classes)} classes of {problem.target_benchmark}"
             )
 
 
@@ -48,11 +48,11 @@ def _namesake_notes(fit: Fit, problem: Problem) -> list[str]:
     trained = list(fit.saved_classes)
     for trained_on in fit.seen:
         trained += trained_on.classes
-    classes = problem.benchmarks.listed(problem.target).classes
+    classes = problem.benchmarks.listed(problem.target_benchmark).classes
     namesakes = set(map(label_to_words, trained)) & set(map(label_to_words, classes))
     if not namesakes:
         return []
     return [
-        f"{len(namesakes)} of the {len(classes)} classes of {problem.target} have the name of one "
+        f"{len(namesakes)} of the {len(classes)} classes of {problem.target_benchmark} have the name of one "
         "that a model was pretrained on."
     ]

@@ -15,8 +15,8 @@ class AttributeTask(Task):
     attribute: str | None = None
     each_attribute: bool = False
 
-    def predictions(self, benchmarks: Benchmarks, target: str) -> list[list[str]]:
-        attributes = benchmarks.attributes(target, self.attribute)
+    def predicted_columns(self, benchmarks: Benchmarks, target_benchmark: str) -> list[list[str]]:
+        attributes = benchmarks.attributes(target_benchmark, self.attribute)
         if self.each_attribute:
             return [[attribute] for attribute in attributes]
         return [attributes]

@@ -21,19 +21,23 @@ class FoldTask(LearnerTask):
     folds: int = Field(default=3, ge=2, le=100)
     split: bool = False
 
-    def choose_group(self, benchmarks: Benchmarks, target: str, predicted: list[str]) -> str | None:
+    def choose_group(
+        self, benchmarks: Benchmarks, target_benchmark: str, predicted: list[str]
+    ) -> str | None:
         """Keep people apart where no group is named, unless it is they who are predicted."""
-        group = named_group(benchmarks, target, self.group)
+        group = named_group(benchmarks, target_benchmark, self.group)
         if group or self.group:
             return group
-        if people_column(benchmarks, target) in predicted:
+        if people_column(benchmarks, target_benchmark) in predicted:
             return None
-        return default_group(benchmarks, target, self.split)
+        return default_group(benchmarks, target_benchmark, self.split)
 
     def notes(self, problem: Problem) -> list[str]:
         """Say what is kept apart, if the column did not ask for it."""
         if problem.group and not self.group:
-            return [f"On {problem.target}, no {problem.group} is in both training and test."]
+            return [
+                f"On {problem.target_benchmark}, no {problem.group} is in both training and test."
+            ]
         return []
 
 
@@ -46,8 +50,8 @@ class AuditFoldTask(FoldTask):
 
     recording: str | None = None
 
-    def check_names(self, benchmarks: Benchmarks, target: str, where: str) -> None:
-        self._recording_attribute(benchmarks, target)
+    def check_names(self, benchmarks: Benchmarks, target_benchmark: str, where: str) -> None:
+        self._recording_attribute(benchmarks, target_benchmark)
 
     def specify_attack(
         self, problem: Problem, seed: int, threat: Threat = "naming", numeric: bool = False
@@ -63,17 +67,17 @@ class AuditFoldTask(FoldTask):
             threat=threat,
             numeric=numeric,
             group=problem.group,
-            recording=self._recording_attribute(benchmarks, problem.target),
+            recording=self._recording_attribute(benchmarks, problem.target_benchmark),
             folds=self.folds,
             seed=seed,
         )
         if not self.split:
             return attack
-        sides = benchmarks.listed_split(problem.target, 1, problem.group)
-        return use_split_if_testable(benchmarks.used(problem.target), sides, attack)
+        sides = benchmarks.listed_split(problem.target_benchmark, 1, problem.group)
+        return use_split_if_testable(benchmarks.used(problem.target_benchmark), sides, attack)
 
-    def _recording_attribute(self, benchmarks: Benchmarks, target: str) -> str | None:
+    def _recording_attribute(self, benchmarks: Benchmarks, target_benchmark: str) -> str | None:
         """Return the attribute that `recording` spells, or raise InputError if there is none."""
         if not self.recording:
             return None
-        return benchmarks.attributes(target, self.recording)[0]
+        return benchmarks.attributes(target_benchmark, self.recording)[0]

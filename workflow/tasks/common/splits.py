@@ -24,10 +24,10 @@ class RecognitionTask(LearnerTask):
     def plan_baseline_trials(self, baseline: Learner, problem: Problem) -> Iterator[PlannedTrial]:
         """Give a baseline the target's own training list, whatever the other rows learn from."""
         benchmarks = problem.benchmarks
-        group = benchmarks.apart(problem.target)
+        group = benchmarks.apart(problem.target_benchmark)
         for split in split_numbers(baseline.config, problem, self.splits):
-            test = benchmarks.part(problem.target, split, TEST, needs_footage=False)
-            train = benchmarks.part(problem.target, split, TRAIN, needs_footage=False)
+            test = benchmarks.part(problem.target_benchmark, split, TEST, needs_footage=False)
+            train = benchmarks.part(problem.target_benchmark, split, TRAIN, needs_footage=False)
             data = TrainingSet(stage="attack", clips=train, group=group)
             yield train_and_test(baseline, data, test)
 
@@ -35,20 +35,20 @@ class RecognitionTask(LearnerTask):
 def split_numbers(config: Config, problem: Problem, limit: int | None) -> range:
     """Return the numbers of the target's splits to use, from 1. `limit` is the column's."""
     max_splits = min(limit or config.splits, config.splits)
-    draws = config.benchmark(problem.target).draws
+    draws = config.benchmark(problem.target_benchmark).draws
     if draws:  # all draws of a benchmark's shots count, since they stand for one split
         max_splits = draws
-    n_splits = min(problem.benchmarks.listed(problem.target).split_count, max_splits)
+    n_splits = min(problem.benchmarks.listed(problem.target_benchmark).split_count, max_splits)
     return range(1, max(n_splits, 1) + 1)
 
 
 def require_same_classes(problem: Problem) -> None:
     """Raise InputError unless the source and the target have the same classes."""
-    source_classes = set(problem.benchmarks.listed(problem.source).classes)
-    target_classes = set(problem.benchmarks.listed(problem.target).classes)
+    source_classes = set(problem.benchmarks.listed(problem.source_benchmark).classes)
+    target_classes = set(problem.benchmarks.listed(problem.target_benchmark).classes)
     unshared = sorted(source_classes ^ target_classes)
     if unshared:
         raise InputError(
-            f"{problem.source} and {problem.target} must have the same classes, but only one has "
+            f"{problem.source_benchmark} and {problem.target_benchmark} must have the same classes, but only one has "
             f"{a_few(unshared)}. Map them with a benchmark's `classes`."
         )
