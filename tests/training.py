@@ -7,11 +7,11 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from models.training import adapt, attack, pretrain
+from models.training import adapt, attack, supervised
 from models.training.checkpoint import Checkpointer
 from motion.core.job import Context
 
-JOBS = {"pretrain": pretrain, "adapt": adapt, "attack": attack}
+JOBS = {"pretrain": supervised, "adapt": adapt, "attack": attack}
 ALL_AUGMENTATIONS = {"flip": 0.5, "affine": 0.5, "drop": 0.2, "mixup": 0.5}
 every_task = pytest.mark.parametrize("task", JOBS)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import NonNegativeInt
 
 from models.features.settings import FeatureSource, StreamSource
-from motion.audit.attackers.base import View
+from motion.audit.attackers.base import ClipOrFrame
 from motion.audit.results import Threat
 from motion.core.settings import Settings
 
@@ -42,7 +42,7 @@ class PanelSpec(Settings):
 
     design: Path
     cues: list[Cue]
-    view: View = "clip"
+    view: ClipOrFrame = "clip"
     seed: NonNegativeInt
 
 

@@ -10,13 +10,13 @@ from models.cdtd.settings import ClassifierSpec
 from models.features.files import Features
 from models.training.batches import Batch, Batches, evaluation_batches
 from models.training.loop import train
+from models.training.objective import Objective, count_hits
 from models.training.runs import run_training, save_run
-from models.training.task import Task, count_hits
 from motion.core.job import Context
 from motion.core.scores import LABEL, TrainingAccuracy
 
 
-class ClassifyTask(Task):
+class ClassifyObjective(Objective):
     """Trains a new classifier of the base clips by cross-entropy."""
 
     labels: Tensor
@@ -57,11 +57,11 @@ class ClassifyTask(Task):
 def main(spec: ClassifierSpec, context: Context) -> None:
     """Train the classifier, and save the run."""
     clips = Features(spec.source)
-    task = ClassifyTask(spec, clips)
+    objective = ClassifyObjective(spec, clips)
     batches = Batches([clips], spec.training.batch, spec.seed)
-    curve = train(task, batches, spec.training, context)
-    accuracies = {LABEL: task.training_accuracy(clips, context)}
-    save_run(context.output, spec, task.model, curve, accuracies)
+    curve = train(objective, batches, spec.training, context)
+    accuracies = {LABEL: objective.training_accuracy(clips, context)}
+    save_run(context.output, spec, objective.model, curve, accuracies)
 
 
 if __name__ == "__main__":

@@ -11,9 +11,9 @@ from models.training.batches import Batch, Batches
 from models.training.clips import Loadable
 from models.training.curve import Curve
 from models.training.loop import train
+from models.training.objective import Objective
 from models.training.runs import run_training, save_run
 from models.training.settings import Training
-from models.training.task import Task
 from motion.core.errors import InputError
 from motion.core.job import Context
 
@@ -22,7 +22,7 @@ MAX_STD_RATIO = 10  # no feature's deviation counts as less than the mean one di
 EPSILON = 1e-8
 
 
-class ElboTask(Task):
+class ElboObjective(Objective):
     """Lowers the representation's negative ELBO."""
 
     def __init__(self, model: Cdtd) -> None:
@@ -73,7 +73,7 @@ def learn_dynamics(
     model.representation.std = std.clamp(min=std.mean() / MAX_STD_RATIO + EPSILON)
 
     batches = Batches([clips], training.batch, seed)
-    curve = train(ElboTask(model), batches, training, context)
+    curve = train(ElboObjective(model), batches, training, context)
     return model, curve
 
 

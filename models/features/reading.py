@@ -41,8 +41,8 @@ def decode_stream(
         skipped: Gains the id of each clip that cannot be decoded, with the reason.
         n_workers: How many processes decode. With 0, this one does.
     """
-    tasks = ((clip, [stream]) for clip in clips)
-    results = progress(map_clips(compute_streams, tasks, n_workers), len(clips))
+    calls = ((clip, [stream]) for clip in clips)
+    results = progress(map_clips(compute_streams, calls, n_workers), len(clips))
     for clip, result in zip(clips, results, strict=True):
         if isinstance(result, ClipError):
             log.info("skipped %s: %s", clip.path, result)

@@ -13,8 +13,8 @@ from models.training.batches import Batch, Batches
 from models.training.clips import StoredClips
 from models.training.labels import LabelledAugmenter
 from models.training.loop import train
+from models.training.objective import Objective, count_hits
 from models.training.runs import initial_network, run_training, save_run
-from models.training.task import Task, count_hits
 from motion.core.errors import InputError
 from motion.core.job import Context
 
@@ -36,7 +36,7 @@ def freeze_all_but_last_blocks(backbone: nn.Module, n_blocks: int) -> None:
         backbone.get_submodule(name).requires_grad_()
 
 
-class TuneTask(Task):
+class TuneObjective(Objective):
     """Trains an image model to classify a clip by the mean of its frames' features.
 
     A CLIP model's features are drawn to their class's frozen text, which is ViFi-CLIP's loss
@@ -88,10 +88,10 @@ def _random_frames(clips: Tensor, n_frames: int) -> Tensor:
 def main(spec: TuneSpec, context: Context) -> None:
     """Tune the model, and save the run."""
     clips = StoredClips(spec.source, spec.network)
-    task = TuneTask(spec, clips)
+    objective = TuneObjective(spec, clips)
     batches = Batches([clips], spec.training.batch, spec.seed)
-    curve = train(task, batches, spec.training, context)
-    save_run(context.output, spec, task.network, curve)
+    curve = train(objective, batches, spec.training, context)
+    save_run(context.output, spec, objective.network, curve)
 
 
 if __name__ == "__main__":

@@ -2,21 +2,22 @@
 
 Jobs, whose specs are in `settings.py`:
 
-- `pretrain.py`, `adapt.py` and `attack.py` each train a network by their own losses.
+- `supervised.py`, `adapt.py` and `attack.py` each train a network by their own losses.
 - `evaluate.py` scores test clips, and `profile.py` measures a model's cost.
 
 What they are made of, in the order of the data:
 
 - `clips.py` reads clips, `batches.py` says which come at each step, and `prefetch.py` loads ahead.
 - `augment.py` turns a batch into inputs, with `crops.py` and `affine.py`. `labels.py` adds labels.
-- `task.py` is the interface of whatever is trained, and `losses.py` has the paper's losses.
-- `loop.py` trains a task. `trainer.py` takes each step, with `optimisers.py` and `batch_norm.py`.
-  `curve.py` sums up each epoch, and `checkpoint.py` and `time_limit.py` let a run resume.
+- `objective.py` is the interface of a model with its losses, and `losses.py` has the paper's.
+- `loop.py` trains an objective. `trainer.py` takes each step, with `optimisers.py` and
+  `batch_norm.py`. `curve.py` sums up each epoch. `checkpoint.py` and `time_limit.py` let a
+  run resume.
 - `scoring.py` scores clips with a trained network.
 - `runs.py` builds a run's first network, and saves the finished run.
 
-To train by other losses, write a job like `adapt.py`: a subclass of `Task`, and a `main` that gives
-it to `train`. A learner in `workflow/learners/` then plans that job.
+To train by other losses, write a job like `adapt.py`: a subclass of `Objective`, and a `main` that
+gives it to `train`. A learner in `workflow/learners/` then plans that job.
 
 The planner imports `settings.py`, so neither it nor this file imports torch.
 """

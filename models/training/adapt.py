@@ -11,15 +11,15 @@ from models.training.batches import Batch, Batches
 from models.training.clips import StoredClips
 from models.training.labels import LabelledAugmenter
 from models.training.loop import train
+from models.training.objective import Objective, count_hits
 from models.training.runs import finish_run, initial_network, run_training
 from models.training.settings import AdaptSpec
-from models.training.task import Task, count_hits
 from motion.core.job import Context
 
 N_DOMAINS = 2
 
 
-class AdaptTask(Task):
+class AdaptObjective(Objective):
     """The losses `class` and `text` on source clips, `entropy` on target clips, `domain` on both.
 
     A discriminator learns to tell the domains apart, and its reversed gradient teaches the network
@@ -71,12 +71,12 @@ def main(spec: AdaptSpec, context: Context) -> None:
     training = spec.training
     source = StoredClips(spec.source, spec.network)
     target = StoredClips(spec.target, spec.network)
-    task = AdaptTask(spec, source)
+    objective = AdaptObjective(spec, source)
     batches = Batches(
         [source, target], training.batch, spec.seed, augmentation=training.augmentation
     )
-    curve = train(task, batches, training, context)
-    finish_run(spec, task.network, source, curve, context)
+    curve = train(objective, batches, training, context)
+    finish_run(spec, objective.network, source, curve, context)
 
 
 if __name__ == "__main__":

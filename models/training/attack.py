@@ -18,15 +18,15 @@ from models.training.augment import augment
 from models.training.batches import Batch, Batches
 from models.training.clips import StoredClips
 from models.training.loop import train
+from models.training.objective import Objective, count_hits
 from models.training.runs import finish_run, initial_network, run_training
 from models.training.settings import EPOCHS_FOLDER, AttackSpec
-from models.training.task import Task, count_hits
 from motion.core.job import Context
 
 UNKNOWN = -100  # the label that cross_entropy ignores
 
 
-class AttackTask(Task):
+class AttackObjective(Objective):
     """The loss `attributes`: the weighted mean cross-entropy of all attributes that are known.
 
     Attributes:
@@ -102,9 +102,9 @@ def main(spec: AttackSpec, context: Context) -> None:
         single_frame=spec.network.frame_repeats is not None,
         augmentation=training.augmentation,
     )
-    task = AttackTask(spec, clips)
-    curve = train(task, batches, training, context)
-    finish_run(spec, task.network, clips, curve, context)
+    objective = AttackObjective(spec, clips)
+    curve = train(objective, batches, training, context)
+    finish_run(spec, objective.network, clips, curve, context)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from motion.core.errors import InputError, a_few
 class LabelledAugmenter(nn.Module):
     """Turns a batch of `clips` into augmented inputs and soft labels.
 
-    It is a module so that its labels move to the device with the task that holds it.
+    It is a module so that its labels move to the device with the objective that holds it.
 
     Raises:
         InputError: If one of the network's classes has no clip.

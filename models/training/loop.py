@@ -11,19 +11,19 @@ from models.core.device import claim_device
 from models.training.batches import Batch, Batches
 from models.training.checkpoint import Checkpointer
 from models.training.curve import Curve
+from models.training.objective import Objective
 from models.training.prefetch import prefetch
 from models.training.settings import Training
-from models.training.task import Task
 from models.training.trainer import Trainer
 from motion.core.job import Context
 from motion.core.progress import progress
 
 
-def train(task: Task, batches: Batches, training: Training, context: Context) -> Curve:
-    """Train a task to its last epoch, and print a line for each.
+def train(objective: Objective, batches: Batches, training: Training, context: Context) -> Curve:
+    """Train an objective to its last epoch, and print a line for each.
 
     Args:
-        task: What is trained. It is changed in place, and ends on the job's device.
+        objective: What is trained. It is changed in place, and ends on the job's device.
         batches: What it is trained on.
         training: The schedule and the optimisers.
         context: The job's. The run resumes from a checkpoint in its output folder.
@@ -40,7 +40,7 @@ def train(task: Task, batches: Batches, training: Training, context: Context) ->
     warmup_steps = training.warmup_steps + training.warmup_epochs * steps_per_epoch
     training = training.model_copy(update={"warmup_steps": warmup_steps})
 
-    trainer = Trainer(task, training, n_steps, claim_device(context))
+    trainer = Trainer(objective, training, n_steps, claim_device(context))
     checkpointer = Checkpointer(trainer, context)
     checkpointer.resume()
     first_epoch = len(trainer.curve) + 1
@@ -53,7 +53,7 @@ def train(task: Task, batches: Batches, training: Training, context: Context) ->
             totals = trainer.end_epoch()
             if ranks.is_leader():
                 print(f"epoch {epoch}/{n_epochs}: {totals.describe()}", flush=True)
-                task.after_epoch(epoch, context.output)
+                objective.after_epoch(epoch, context.output)
     return trainer.curve
 
 

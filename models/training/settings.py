@@ -210,7 +210,7 @@ class RunSpec(Settings):
 class PretrainSpec(RunSpec):
     """A run that learns actions from labelled clips: pretraining, few shots, or a study's."""
 
-    module = "models.training.pretrain"
+    module = "models.training.supervised"
 
     training: Pretraining
 

@@ -12,9 +12,9 @@ from models.core.device import to_device
 from models.training import batch_norm
 from models.training.batches import Batch
 from models.training.curve import Curve, EpochTotals
+from models.training.objective import COUNTED, HITS, Objective
 from models.training.optimisers import build_optimisers, learning_rate, set_learning_rate
 from models.training.settings import Training
-from models.training.task import COUNTED, HITS, Task
 from motion.core.errors import InputError
 
 # Not the CPU: there, oneDNN's half-precision 3D convolutions can give gradients of 1e13 and more.
@@ -22,10 +22,10 @@ HALF_PRECISION_DEVICES = {"cuda"}
 
 
 class Trainer:
-    """Holds a task on its device, with its optimisers and all else that a checkpoint must keep.
+    """Holds an objective on its device, with its optimisers and all else that a checkpoint must keep.
 
     Args:
-        task: What is trained.
+        objective: What is trained.
         training: Its settings. `warmup_steps` must be the whole warm-up.
         n_steps: The length of the run.
         device: This rank's.
@@ -36,12 +36,14 @@ class Trainer:
         totals: The sums of the present epoch.
     """
 
-    def __init__(self, task: Task, training: Training, n_steps: int, device: torch.device) -> None:
+    def __init__(
+        self, objective: Objective, training: Training, n_steps: int, device: torch.device
+    ) -> None:
         if ranks.count() > 1 and device.type == "cuda":
-            batch_norm.share_statistics(task)
+            batch_norm.share_statistics(objective)
         if training.batch_norm_momentum:
-            batch_norm.set_momentum(task, training.batch_norm_momentum)
-        self.task = task.to(device).train()
+            batch_norm.set_momentum(objective, training.batch_norm_momentum)
+        self.objective = objective.to(device).train()
         self.training = training
         self.n_steps = n_steps
         self.device = device
@@ -49,9 +51,9 @@ class Trainer:
         self.curve: Curve = []
         self.totals = EpochTotals()
 
-        self._forward = DistributedDataParallel(task) if ranks.count() > 1 else task
-        self._parameters = [weight for weight in task.parameters() if weight.requires_grad]
-        self._optimisers = build_optimisers(task, training)
+        self._forward = DistributedDataParallel(objective) if ranks.count() > 1 else objective
+        self._parameters = [weight for weight in objective.parameters() if weight.requires_grad]
+        self._optimisers = build_optimisers(objective, training)
         self._half_type = getattr(torch, training.half_precision)
         self._mixed = training.mixed_precision and device.type in HALF_PRECISION_DEVICES
         if self._mixed and self._half_type == torch.bfloat16 and _lacks_bfloat16(device):
@@ -67,7 +69,7 @@ class Trainer:
             seed: Decides all that is random in this step.
 
         Returns:
-            `loss`, and all that the task returned. Each is the mean over the ranks.
+            `loss`, and all that the objective returned. Each is the mean over the ranks.
         """
         self._seed(seed)
         set_learning_rate(self._optimisers, learning_rate(self.step, self.n_steps, self.training))
@@ -114,7 +116,7 @@ class Trainer:
         self.totals = EpochTotals(**state["totals"])
 
     def _stateful_parts(self) -> dict[str, Any]:
-        return {"task": self.task, "scaler": self._scaler, **self._optimisers}
+        return {"task": self.objective, "scaler": self._scaler, **self._optimisers}
 
     def _seed(self, seed: int) -> None:
         # Augmentation draws on the CPU, alike on all ranks. Dropout on a GPU differs between them.
@@ -126,11 +128,11 @@ class Trainer:
         terms = []
         for name, loss in measured.items():
             if name not in (HITS, COUNTED):
-                terms.append(self.task.loss_weights.get(name, 1) * loss.float())
+                terms.append(self.objective.loss_weights.get(name, 1) * loss.float())
         return torch.stack(terms).sum()
 
     def _update_weights(self, loss: Tensor) -> None:
-        self.task.zero_grad()
+        self.objective.zero_grad()
         self._scaler.scale(loss).backward()
         if self.training.gradient_clip:
             for optimiser in self._optimisers.values():

@@ -21,19 +21,19 @@ def of_mean(values: np.ndarray) -> tuple[float, float]:
 
 
 def jackknife(
-    measure: Callable[[np.ndarray], float], members: np.ndarray
+    measure: Callable[[np.ndarray], float], group_indices: np.ndarray
 ) -> tuple[float, float, float]:
     """Estimate a figure's interval from how it changes as each group is left out.
 
     Args:
-        measure: Computes the figure from a mask [N] of the trials that count.
-        members: The groups that each trial belongs to, [N, K].
+        measure: Computes the number from a mask [N] of the cases that count.
+        group_indices: The groups that each case belongs to, [N, K].
 
     Returns:
         The figure, and the two ends of its interval. With one group, those are infinite.
     """
-    _, group_indices = np.unique(members, return_inverse=True)
-    parts = group_indices.reshape(members.shape) % MAX_JACKKNIFE_PARTS
+    _, renumbered = np.unique(group_indices, return_inverse=True)
+    parts = renumbered.reshape(group_indices.shape) % MAX_JACKKNIFE_PARTS
     n_parts = parts.max() + 1
     value = float(measure(np.ones(len(parts), bool)))
     if n_parts < 2:
@@ -59,12 +59,12 @@ def by_groups(
         groups: Each clip's group, such as its person, [N].
         weights: How much each clip counts, [N]. With None, all count alike.
     """
-    _, members = np.unique(groups, return_inverse=True)
+    _, group_indices = np.unique(groups, return_inverse=True)
     if weights is None:
-        weights = np.ones(len(members))
+        weights = np.ones(len(group_indices))
     weights = weights / weights.sum()
     accuracy = float(np.average(hits, weights=weights))
-    n_clips = _effective_sample_size(np.asarray(hits), members, weights, accuracy)
+    n_clips = _effective_sample_size(np.asarray(hits), group_indices, weights, accuracy)
     n_right = n_clips * accuracy
     n_wrong = n_clips * (1 - accuracy)
     low = stats.beta.ppf(LOW_QUANTILE, n_right, n_wrong + 1) if n_right else 0
@@ -73,10 +73,10 @@ def by_groups(
 
 
 def _effective_sample_size(
-    hits: np.ndarray, members: np.ndarray, weights: np.ndarray, accuracy: float
+    hits: np.ndarray, group_indices: np.ndarray, weights: np.ndarray, accuracy: float
 ) -> float:
     """Return how many independent clips these are worth. Their `weights` add up to 1."""
-    shares = np.bincount(members, weights)
+    shares = np.bincount(group_indices, weights)
     n_groups = 1 / (shares @ shares)  # unequal groups count as fewer
 
     # A few groups may agree by luck, so the clips of each of G groups are taken to be correlated
@@ -87,7 +87,7 @@ def _effective_sample_size(
     if len(shares) < 2:
         return max_size
 
-    deviations = np.bincount(members, weights * hits) - accuracy * shares
+    deviations = np.bincount(group_indices, weights * hits) - accuracy * shares
     variance = np.sum(deviations**2 / (1 - shares))
     if variance <= MIN_VARIANCE:
         return max_size

@@ -37,7 +37,7 @@ def class_statistics(result: AuditResult, attacker: str) -> Statistics:
     values = result.values
     guesses = result.guesses[attacker]
     hits = guesses == values
-    groups = result.members[:, 0]
+    groups = result.group_indices[:, 0]
     class_weights = balancing_weights(values)
 
     statistics = {"macro_f1": 100 * macro_f1(values, guesses), "p_value": result.p_values[attacker]}
@@ -126,5 +126,5 @@ def _jackknifed(
     highest: float = np.inf,
 ) -> Statistics:
     """Return a metric's value with its jackknife interval, cut to the range that the metric can take."""
-    value, low, high = intervals.jackknife(measure, result.members)
+    value, low, high = intervals.jackknife(measure, result.group_indices)
     return _with_interval(metric, value, max(low, lowest), min(high, highest))

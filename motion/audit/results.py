@@ -23,14 +23,14 @@ CHANCE = "chance"  # guesses evenly. Its statistics are worked out, so it has no
 
 
 class AuditResult(NamedTuple):
-    """Each attacker's guesses in the N trials of one attack.
+    """Each attacker's guesses in the N test cases of one attack.
 
-    What a trial, a value and a guess are depends on the attack:
+    What a case, a value and a guess are depends on the attack:
 
-    - Naming a class: a trial is a clip, and its value and a guess are indices into `classes`.
-    - Naming a number: a trial is a clip, and its value and a guess are numbers.
-    - Linking: a trial is a pair of clips. Its value is True for one person, and a guess is a score.
-    - Reconstruction: a trial is a clip. Its value is the squared error of the mean picture, and a
+    - Naming a class: a case is a clip, and its value and a guess are indices into `classes`.
+    - Naming a number: a case is a clip, and its value and a guess are numbers.
+    - Linking: a case is a pair of clips. Its value is True for one person, and a guess is a score.
+    - Reconstruction: a case is a clip. Its value is the squared error of the mean picture, and a
       guess is that of the rebuilt one.
 
     Attributes:
@@ -40,8 +40,8 @@ class AuditResult(NamedTuple):
         p_values: That of each attacker's permutation test.
         chosen: The strongest attacker of each fold.
         values: The truth, [N].
-        members: The indices into `groups` of each trial's clips, [N, 1 or 2].
-        folds: The fold that tested each trial, [N].
+        group_indices: The indices into `groups` of each case's clips, [N, 1 or 2].
+        folds: The fold that tested each case, [N].
         guesses: Each attacker's, [N].
     """
 
@@ -51,7 +51,7 @@ class AuditResult(NamedTuple):
     p_values: dict[str, float]
     chosen: list[str]
     values: np.ndarray
-    members: np.ndarray
+    group_indices: np.ndarray
     folds: np.ndarray
     guesses: dict[str, np.ndarray]
 
@@ -65,16 +65,20 @@ class AuditResult(NamedTuple):
             "chosen": self.chosen,
             "names": list(self.guesses),
         }
-        save_arrays(path, header, [self.values, self.members, self.folds, *self.guesses.values()])
+        save_arrays(
+            path, header, [self.values, self.group_indices, self.folds, *self.guesses.values()]
+        )
 
     @classmethod
     def load(cls, path: Path) -> Self:
         """Read what `save` wrote."""
         header, arrays = load_arrays(path)
-        values, members, folds, *guesses = arrays
+        values, group_indices, folds, *guesses = arrays
         attackers = header.pop("names")
         by_attacker = dict(zip(attackers, guesses, strict=True))
-        return cls(**header, values=values, members=members, folds=folds, guesses=by_attacker)
+        return cls(
+            **header, values=values, group_indices=group_indices, folds=folds, guesses=by_attacker
+        )
 
     def select(self, kept: np.ndarray) -> Self:
         """Return the result on the clips that the mask `kept` [N] marks.
@@ -95,7 +99,7 @@ class AuditResult(NamedTuple):
             ids=[clip_id for clip_id, keep in zip(self.ids, kept, strict=True) if keep],
             classes=classes,
             values=values,
-            members=self.members[kept],
+            group_indices=self.group_indices[kept],
             folds=folds,
             guesses=guesses,
         )

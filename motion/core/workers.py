@@ -18,7 +18,7 @@ from motion.core.faults import raise_if_machine_fault
 from motion.core.interrupts import interrupts_held
 
 Result = TypeVar("Result")
-Task = tuple[Any, ...]  # a function's arguments, of which the first is the clip
+Call = tuple[Any, ...]  # a function's arguments, of which the first is the clip
 
 QUEUED_PER_WORKER = 4
 # How a damaged file crashes a decoder. Other signals may come from the machine.
@@ -26,9 +26,9 @@ DECODER_CRASHES = (signal.SIGSEGV, signal.SIGFPE)
 
 
 class _Death(NamedTuple):
-    """The tasks that were in hand when a worker died, and the exit codes of the pool's workers."""
+    """The calls that were in hand when a worker died, and the exit codes of the pool's workers."""
 
-    tasks: list[Task]
+    calls: list[Call]
     exit_codes: list[int]
 
 
@@ -51,31 +51,31 @@ def available_cores() -> int:
 
 
 def map_clips(
-    function: Callable[..., Result], tasks: Iterable[Task], workers: int
+    function: Callable[..., Result], calls: Iterable[Call], workers: int
 ) -> Iterator[Result | ClipError]:
-    """Yield `function(*task)` for each task in order, or else the task's `ClipError`.
+    """Yield `function(*call)` for each call in order, or else the call's `ClipError`.
 
     Args:
         function: Workers must be able to import it.
-        tasks: Each is the function's arguments, of which the first is the clip.
+        calls: Each is the function's arguments, of which the first is the clip.
         workers: The number of processes. With 0, this process does the work.
 
     Raises:
         MachineError: The machine failed. That is never put down to a clip.
     """
     if not workers:
-        yield from (_attempt(function, task) for task in tasks)
+        yield from (_attempt(function, call) for call in calls)
         return
-    waiting = iter(tasks)
+    waiting = iter(calls)
     while death := (yield from _until_a_death(function, waiting, workers)):
         # A worker that dies takes the pool with it. So each clip in hand is tried again, alone.
-        for task in death.tasks:
-            second_death = yield from _until_a_death(function, iter([task]), 1)
+        for call in death.calls:
+            second_death = yield from _until_a_death(function, iter([call]), 1)
             if second_death:
-                yield _crash_of_clip(task, second_death.exit_codes[0])
+                yield _crash_of_clip(call, second_death.exit_codes[0])
 
 
-def _crash_of_clip(task: Task, exit_code: int) -> ClipError:
+def _crash_of_clip(call: Call, exit_code: int) -> ClipError:
     """Return why a clip is skipped whose own worker died. Raise if the clip is not the cause."""
     if -exit_code in DECODER_CRASHES:
         return ClipError("it crashes the decoder")
@@ -85,24 +85,24 @@ def _crash_of_clip(task: Task, exit_code: int) -> ClipError:
         ending = f"got signal {-exit_code} ({signal.strsignal(-exit_code)})"
     else:
         ending = f"ended with status {exit_code}"
-    raise MachineError(f"the worker that was reading {_footage(task)} {ending}")
+    raise MachineError(f"the worker that was reading {_footage(call)} {ending}")
 
 
 def _until_a_death(
-    function: Callable[..., Result], tasks: Iterator[Task], workers: int
+    function: Callable[..., Result], calls: Iterator[Call], workers: int
 ) -> Generator[Result | ClipError, None, _Death | None]:
-    """Yield results, until the tasks end or a worker dies."""
-    in_hand: deque[Task] = deque()
+    """Yield results, until the calls end or a worker dies."""
+    in_hand: deque[Call] = deque()
     futures: deque[Future[Any]] = deque()
     spawner = _Spawner()
     with _safe_path():
         pool = ProcessPoolExecutor(workers, spawner, _follow_parent)
     try:
         while True:
-            for task in islice(tasks, workers * QUEUED_PER_WORKER - len(futures)):
-                in_hand.append(task)
+            for call in islice(calls, workers * QUEUED_PER_WORKER - len(futures)):
+                in_hand.append(call)
                 with interrupts_held(), _safe_path():  # for a worker that this starts
-                    futures.append(pool.submit(_attempt, function, task))
+                    futures.append(pool.submit(_attempt, function, call))
             if not futures:
                 return None
             yield futures.popleft().result()
@@ -128,18 +128,18 @@ def _safe_path() -> Iterator[None]:
             os.environ["PYTHONSAFEPATH"] = before
 
 
-def _attempt(function: Callable[..., Result], task: Task) -> Result | ClipError:
+def _attempt(function: Callable[..., Result], call: Call) -> Result | ClipError:
     try:
-        return function(*task)
+        return function(*call)
     except Exception as error:
-        raise_if_machine_fault(error, _footage(task))
+        raise_if_machine_fault(error, _footage(call))
         if not isinstance(error, ClipError):
             raise
         return ClipError(str(error))  # without the traceback, which holds the clip's frames
 
 
-def _footage(task: Task) -> object:
-    return getattr(task[0], "path", task[0])
+def _footage(call: Call) -> object:
+    return getattr(call[0], "path", call[0])
 
 
 def _follow_parent() -> None:

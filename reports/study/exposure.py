@@ -83,7 +83,7 @@ def _hits_by_group(audit: AuditResult, attribute: SensitiveAttribute) -> dict[st
     if attribute.identity:
         groups = np.array(audit.classes)[audit.values]
     else:
-        groups = np.array(audit.groups)[audit.members[:, 0]]
+        groups = np.array(audit.groups)[audit.group_indices[:, 0]]
     return {group: hits[groups == group] for group in dict.fromkeys(groups.tolist())}
 
 

@@ -18,8 +18,8 @@ from models.features import extract, tune
 from models.features.settings import Extractor, ExtractorSpec, TuneSpec
 from models.networks.settings import NetworkConfig
 from models.training import evaluate, trainer
+from models.training.objective import Objective
 from models.training.settings import EvaluationSpec
-from models.training.task import Task
 from motion.core.job import Context
 from motion.core.scores import Scores
 from tests import runs
@@ -172,9 +172,9 @@ VARIANTS = [
 every_variant = pytest.mark.parametrize(("task", "variant"), VARIANTS)
 
 
-def test_every_task_is_among_those_that_are_stepped():
-    modules = {task.__module__.rpartition(".")[2] for task in Task.__subclasses__()}
-    assert modules == {task for task, _ in VARIANTS}
+def test_every_objective_is_among_those_that_are_stepped():
+    modules = {objective.__module__.rpartition(".")[2] for objective in Objective.__subclasses__()}
+    assert modules == {"supervised" if task == "pretrain" else task for task, _ in VARIANTS}
 
 
 @pytest.fixture
@@ -185,7 +185,7 @@ def last_step(monkeypatch):
 
     def take_step_and_look(self, *arguments):
         measured = take_step(self, *arguments)
-        weights = dict(self.task.named_parameters())
+        weights = dict(self.objective.named_parameters())
         learning = {name: weight for name, weight in weights.items() if weight.requires_grad}
         found["devices"] = {weight.device.type for weight in learning.values()}
         found["unused"] = [name for name, weight in learning.items() if weight.grad is None]

@@ -8,7 +8,7 @@ from safetensors.torch import save_file
 
 from models.core.examples import Example, Source
 from models.networks.network import Network
-from models.training import attack, pretrain
+from models.training import attack, supervised
 from models.training.runs import initial_network
 from models.training.settings import AttackSpec, PretrainSpec, Training
 from motion.core.clips import Clip
@@ -65,7 +65,7 @@ def test_each_kind_of_full_size_model_takes_a_step_on_real_clips(real_data, tmp_
             text_bank=bank if network.text_encoder else None,
             seed=0,
         )
-        pretrain.main(spec, Context(tmp_path / "run", gpus=GPUS))
+        supervised.main(spec, Context(tmp_path / "run", gpus=GPUS))
     (row,) = read_curve(tmp_path / "run")
     assert row["step"] == 1
     assert math.isfinite(row["loss"])

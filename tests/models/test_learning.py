@@ -6,7 +6,7 @@ import pytest
 import motion
 from models.core.examples import Example, Source
 from models.networks.settings import NetworkConfig
-from models.training import attack, evaluate, pretrain
+from models.training import attack, evaluate, supervised
 from models.training.settings import AttackSpec, EvaluationSpec, PretrainSpec, Training
 from motion.cli import main
 from motion.core.job import Context
@@ -64,7 +64,7 @@ def test_a_studys_network_fits_its_clips_and_recognises_new_ones(
     training = stage_settings(CONFIG, model, "study", Training)
     network = shipped_network(model, classes=ACTIONS)
     spec = PretrainSpec(network=network, source=train, training=training, seed=0)
-    pretrain.main(spec, Context(tmp_path))
+    supervised.main(spec, Context(tmp_path))
     assert training_accuracies(tmp_path)[0] >= min_accuracy + 10
     scoring = EvaluationSpec(model=tmp_path / "model", source=test, seed=0)
     evaluate.main(scoring, Context(tmp_path / "scores.npz"))

@@ -9,7 +9,7 @@ from motion.audit.results import AuditResult
 from reports.forms.audit_files import audit_statistics
 
 
-def measure(folder, form, values, guesses, members, classes=(), **other_guesses):
+def measure(folder, form, values, guesses, group_indices, classes=(), **other_guesses):
     """Save a result of one fold, and return the figures of its strongest attacker."""
     all_guesses = {"strongest": guesses} | other_guesses
     result = AuditResult(
@@ -19,7 +19,7 @@ def measure(folder, form, values, guesses, members, classes=(), **other_guesses)
         p_values={"strongest": 0.5},
         chosen=[],
         values=np.array(values),
-        members=np.reshape(members, (len(values), -1)),
+        group_indices=np.reshape(group_indices, (len(values), -1)),
         folds=np.zeros(len(values), int),
         guesses={attacker: np.array(guessed) for attacker, guessed in all_guesses.items()},
     )

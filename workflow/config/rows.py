@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import StringConstraints
 
+from motion.audit.attackers.base import ClipOrFrame
 from motion.core.settings import NAME
 from motion.streams.kinds import Kind
 from workflow.config.changes import Changes
@@ -36,7 +37,7 @@ class Row(Changes):
     features: str | None = None
     title: str | None = None
     variant: str = ""
-    view: Literal["frame", "clip"] | None = None
+    view: ClipOrFrame | None = None
     with_action: bool = False
     shuffled: bool = False
 

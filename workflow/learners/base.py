@@ -16,10 +16,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple, Self
 
-from models.audit.settings import Cue, View
+from models.audit.settings import Cue
 from models.backbones.settings import Architecture
 from models.networks.settings import NetworkConfig
 from models.training.settings import Attack
+from motion.audit.attackers.base import ClipOrFrame
 from motion.core.clips import video_digest
 from motion.core.errors import InputError, UnavailableError, a_few
 from motion.core.scores import LABEL
@@ -220,7 +221,7 @@ class Learner(ABC):
         """
         raise self.cannot("be saved")
 
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan vectors of some clips, by which this learner joins an audit's panel of attackers.
 
         Args:

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from models.audit.settings import Cue, View
+from models.audit.settings import Cue
 from models.descriptors.settings import SaveSpec, ScoresSpec, VectorsSpec, VocabularySpec
 from models.export.settings import clips_to_measure
 from models.features.settings import FeatureSource
+from motion.audit.attackers.base import ClipOrFrame
 from motion.core.files import digest
 from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
@@ -54,7 +55,7 @@ class DescriptorsLearner(Learner):
         )
         return self.graph.add("pack", study, "models.descriptors.pack", spec)
 
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan each stream's vectors as a cue of its own.
 
         Whoever receives a store holds all of its clips, and may learn a vocabulary from them.

@@ -19,7 +19,7 @@ from models.audit.settings import (
 from models.backbones.settings import Architecture
 from models.features.settings import FeatureSource
 from motion.audit.attackers import find_attackers
-from motion.audit.attackers.base import View, cue_key
+from motion.audit.attackers.base import ClipOrFrame, cue_key
 from motion.audit.designs.build import split_roles
 from motion.audit.results import COMBINED, STRONGEST, Threat
 from motion.core.errors import UnavailableError
@@ -41,7 +41,7 @@ class CueLearner(Learner):
     honours_frames_seen = True
 
     @abstractmethod
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan the vectors that it goes by."""
 
     def title(self, fit: Fit | None) -> str:
@@ -79,7 +79,7 @@ class CueLearner(Learner):
         name = f"{self.name}/scores-{test.benchmark}"
         return self.graph.run("evaluate", name, "models.audit.classify", spec)
 
-    def _view(self, data: TrainingSet) -> View:
+    def _view(self, data: TrainingSet) -> ClipOrFrame:
         return "frame" if self.frames_seen(data) == 1 else "clip"
 
 
@@ -88,7 +88,7 @@ class AttackerLearner(CueLearner):
 
     names = {name: attacker.title for name, attacker in find_attackers().items()}
 
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan each of the attacker's cues on each stream. All attackers share one job."""
         cues = []
         for kind in self.streams:
@@ -104,7 +104,7 @@ class Dinov2Learner(CueLearner):
 
     names = {"dinov2": "DINOv2"}
 
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan the download of its weights, and its features of each stream."""
         part = cue_key(self.name, "tokens", view)
         cues = []
@@ -133,7 +133,7 @@ class PanelLearner(CueLearner):
             return f"{title}, without {' and '.join(left_out)}"
         return title
 
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan the cues of all its attackers."""
         left_out = tuple(self.config.audit.not_in_tables)
         return _plan_panel_cues(self.planner, tuple(self.streams), clips, view, left_out)
@@ -210,7 +210,7 @@ def _plan_panel_cues(
     planner: Planner,
     streams: tuple[Kind, ...],
     clips: Selection,
-    view: View,
+    view: ClipOrFrame,
     left_out: tuple[str, ...] = (),
 ) -> list[Cue]:
     """Plan the cues of each of the panel's attackers that is not `left_out`, and has this view."""

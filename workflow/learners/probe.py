@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from models.audit.settings import Cue, View
+from models.audit.settings import Cue
 from models.features.settings import Pooling, ProbeSpec, Problem
+from motion.audit.attackers.base import ClipOrFrame
 from motion.datasets.benchmarks.selection import Selection
 from workflow.learners.base import Fit
 from workflow.learners.frozen import FrozenFeaturesLearner
@@ -35,7 +36,7 @@ class ProbeLearner(FrozenFeaturesLearner):
         """Plan a model of the encoders, with a probe that is fitted as it is saved."""
         return self.plan_saved_model(study, fit.seen[-1], held_out)
 
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan each stream's features as a cue of its own."""
         all_streams = self.features(clips)
         cues = []

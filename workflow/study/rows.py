@@ -1,6 +1,6 @@
 """The rows of a study's table. `streams` is always a key of `STREAM_SETS`, such as `flow_mhi`."""
 
-from models.audit.settings import View
+from motion.audit.attackers.base import ClipOrFrame
 from motion.audit.results import STRONGEST
 from motion.streams.kinds import STREAM_SETS, streams_title
 from workflow.config.rows import Row
@@ -9,7 +9,7 @@ from workflow.study.design import StudyDesign
 from workflow.study.inputs import LearnerInput
 
 # How the method and the title of a headline attacker begin, for each view.
-HEADLINES: dict[View, tuple[str, str]] = {
+HEADLINES: dict[ClipOrFrame, tuple[str, str]] = {
     "clip": ("whole_clip", "Whole clip"),
     "frame": ("frame", "One frame"),
 }
@@ -50,7 +50,7 @@ def attacker_row(
 
 
 def headline_row(
-    design: StudyDesign, streams: str, view: View = "clip", reads: LearnerInput | None = None
+    design: StudyDesign, streams: str, view: ClipOrFrame = "clip", reads: LearnerInput | None = None
 ) -> Row:
     """Return the row of the panel's strongest attacker, which a report leads with."""
     method, title = HEADLINES[view]

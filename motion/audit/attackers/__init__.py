@@ -24,7 +24,7 @@ from functools import cache
 
 import numpy as np
 
-from motion.audit.attackers.base import Attacker, View, cue_key, cue_vector
+from motion.audit.attackers.base import Attacker, ClipOrFrame, cue_key, cue_vector
 from motion.audit.attackers.clip import ClipMotion
 from motion.core.plugins import find_subclasses, index_by_name
 
@@ -45,7 +45,7 @@ def describe_clip(clip: ClipMotion, steps: Sequence[int]) -> dict[str, np.ndarra
     Returns:
         Under each `cue_key`, [1, D] for the whole clip, or [len(steps), D] for its frames.
     """
-    views: dict[View, list[ClipMotion]] = {
+    views: dict[ClipOrFrame, list[ClipMotion]] = {
         "clip": [clip],
         "frame": [clip.at_step(step) for step in steps],
     }

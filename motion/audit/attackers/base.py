@@ -11,8 +11,8 @@ from motion.audit.attackers.clip import ClipMotion
 # The arrays have the same shapes for all clips of a stream. NaN stands for what one does not show.
 CueFunction = Callable[[ClipMotion], list[np.ndarray]]
 
-# How much of a clip an attacker is shown: all of it, or a single frame.
-View = Literal["clip", "frame"]
+# How much of a clip an attacker is shown: a single frame, or all of it. It is a row's `view`.
+ClipOrFrame = Literal["frame", "clip"]
 
 
 class Attacker:
@@ -51,6 +51,6 @@ def cue_vector(cue: CueFunction, clip: ClipMotion) -> np.ndarray:
     return np.concatenate([array.ravel() for array in cue(clip)], dtype=np.float32)
 
 
-def cue_key(attacker: str, cue: str, view: View) -> str:
+def cue_key(attacker: str, cue: str, view: ClipOrFrame) -> str:
     """Return the name under which a file of features holds a cue's vectors."""
     return f"{attacker} {cue} {view}"

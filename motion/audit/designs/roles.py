@@ -59,7 +59,7 @@ class Fold(NamedTuple):
     test: np.ndarray
 
 
-class Trials(NamedTuple):
+class TestedClips(NamedTuple):
     """The test clips of all folds, end to end.
 
     `indices` [N] are their places in a `RoleTable`. The rest are the fields of an `AuditResult`.
@@ -68,7 +68,7 @@ class Trials(NamedTuple):
     indices: np.ndarray
     ids: list[str]
     groups: list[str]
-    members: np.ndarray
+    group_indices: np.ndarray
     folds: np.ndarray
 
 
@@ -116,17 +116,17 @@ class RoleTable:
             raise InputError("extraction skipped too many of the clips that this attack needs")
         return folds
 
-    def trials(self) -> Trials:
+    def tested_clips(self) -> TestedClips:
         """Return the test clips of all folds, in the order of `folds`."""
         tests = [fold.test for fold in self.folds()]
         indices = np.concatenate(tests)
         tested = [self.roles[index] for index in indices]
-        groups, members = encode([role.group for role in tested])
-        return Trials(
+        groups, group_indices = encode([role.group for role in tested])
+        return TestedClips(
             indices=indices,
             ids=[role.id for role in tested],
             groups=groups,
-            members=members[:, None],
+            group_indices=group_indices[:, None],
             folds=np.arange(len(tests)).repeat([len(test) for test in tests]),
         )
 

@@ -66,15 +66,15 @@ def link_people(panel: Panel, permutations: np.ndarray, seed: int) -> AuditResul
         tested_pairs.append(test.clips.T)
         chosen.append(strongest)
 
-    members = people[np.concatenate(tested_pairs)]
+    group_indices = people[np.concatenate(tested_pairs)]
     return AuditResult(
         ids=panel.table.ids,
         classes=[],
         groups=names,
         p_values={attacker: p_value(np.sum(parts, axis=0)) for attacker, parts in merits.items()},
         chosen=chosen,
-        values=members[:, 0] == members[:, 1],
-        members=members,
+        values=group_indices[:, 0] == group_indices[:, 1],
+        group_indices=group_indices,
         folds=np.arange(len(folds)).repeat([len(pairs) for pairs in tested_pairs]),
         guesses={attacker: np.concatenate(parts) for attacker, parts in scores.items()},
     )

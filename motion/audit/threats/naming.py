@@ -45,19 +45,19 @@ def predict_column(
             guesses_by_fold[attacker].append(guessed)
     guesses = {attacker: np.hstack(parts) for attacker, parts in guesses_by_fold.items()}
 
-    trials = table.trials()
-    tested = values[:, trials.indices]
+    tested_clips = table.tested_clips()
+    tested = values[:, tested_clips.indices]
     merits = {name: _merit(tested, guessed, len(classes)) for name, guessed in guesses.items()}
     baseline = merits[ACTION_ONLY if with_action else MAJORITY]
     return AuditResult(
-        ids=trials.ids,
+        ids=tested_clips.ids,
         classes=classes,
-        groups=trials.groups,
+        groups=tested_clips.groups,
         p_values={attacker: p_value(merit - baseline) for attacker, merit in merits.items()},
         chosen=chosen,
         values=tested[0],
-        members=trials.members,
-        folds=trials.folds,
+        group_indices=tested_clips.group_indices,
+        folds=tested_clips.folds,
         guesses={attacker: guessed[0] for attacker, guessed in guesses.items()},
     )
 

@@ -127,19 +127,19 @@ def reconstruct_pictures(
     baseline_error = np.concatenate(baseline_errors, dtype=np.float64)
     error = np.concatenate(errors, dtype=np.float64)
 
-    trials = table.trials()
-    gains = np.bincount(trials.members[:, 0], baseline_error - error)
+    tested_clips = table.tested_clips()
+    gains = np.bincount(tested_clips.group_indices[:, 0], baseline_error - error)
     signs = np.random.default_rng(seed).choice([1, -1], (1 + n_permutations, len(gains)))
     signs[0] = 1
     return AuditResult(
-        ids=trials.ids,
+        ids=tested_clips.ids,
         classes=[],
-        groups=trials.groups,
+        groups=tested_clips.groups,
         p_values={STRONGEST: p_value(signs @ gains)},
         chosen=[],
         values=baseline_error,
-        members=trials.members,
-        folds=trials.folds,
+        group_indices=tested_clips.group_indices,
+        folds=tested_clips.folds,
         guesses={STRONGEST: error},
     )
 

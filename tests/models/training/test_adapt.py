@@ -4,10 +4,10 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from models.training.adapt import AdaptTask
+from models.training.adapt import AdaptObjective
 from models.training.batches import Batches
 from models.training.clips import StoredClips
-from models.training.task import HITS
+from models.training.objective import HITS
 from tests import runs
 from tests.training import same_weights, train
 
@@ -34,31 +34,31 @@ def test_adaptation_trains_the_logit_scale_and_leaves_the_texts_alone(tmp_path):
 
 @pytest.fixture
 def dann(tmp_path):
-    """A task with nothing random in it, and three batches for it."""
+    """An objective with nothing random in it, and three batches for it."""
     spec = runs.spec("adapt", tmp_path, augmentation={"random_crop": False})
     clips = StoredClips(spec.source, spec.network)
     batches = Batches([clips], size=6, seed=0)
-    return AdaptTask(spec, clips).eval(), [batches.load(step)[0] for step in range(3)]
+    return AdaptObjective(spec, clips).eval(), [batches.load(step)[0] for step in range(3)]
 
 
 @pytest.mark.parametrize(("part", "sign"), [("discriminator", -1), ("network", 1)])
 def test_a_step_lowers_the_domain_loss_in_the_discriminator_and_raises_it_in_the_network(
     dann, part, sign
 ):
-    task, batches = dann
-    before = task(batches[:2], 0.5)["domain"]
+    objective, batches = dann
+    before = objective(batches[:2], 0.5)["domain"]
     before.backward()
-    torch.optim.SGD(task.get_submodule(part).parameters(), 0.1).step()
-    after = task(batches[:2], 0.5)["domain"]
+    torch.optim.SGD(objective.get_submodule(part).parameters(), 0.1).step()
+    after = objective(batches[:2], 0.5)["domain"]
     assert torch.sign(after - before) == sign
 
 
 def test_entropy_is_of_the_target_and_the_class_loss_of_the_source(dann):
-    task, (source, target, other) = dann
-    before = task([source, target], 0.5)
+    objective, (source, target, other) = dann
+    before = objective([source, target], 0.5)
 
     def changed_losses(batches):
-        after = task(batches, 0.5)
+        after = objective(batches, 0.5)
         return {name for name in after if after[name] != before[name]} - {HITS}
 
     assert changed_losses([other, target]) == {"class", "text", "domain"}

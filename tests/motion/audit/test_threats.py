@@ -89,7 +89,7 @@ def test_strangers_are_linked_only_where_a_cue_knows_them():
     cues = {"idle": noise() + 10 * signature(ACTION, 3), "leaky": noise(1) + signature(PERSON, 2)}
     result = audit(PERSON, cues, threat="linking")
     for person in range(N_PEOPLE):
-        is_in_pair = (result.members == person).any(axis=1)
+        is_in_pair = (result.group_indices == person).any(axis=1)
         assert len(set(result.folds[is_in_pair])) == 1
 
     def separation(attacker):

@@ -17,7 +17,7 @@ def save_audit(path, values, groups, classes=()):
         p_values={"majority": 0.25},
         chosen=[],
         values=np.array(values),
-        members=np.array(groups)[:, None],
+        group_indices=np.array(groups)[:, None],
         folds=zeros,
         guesses={"majority": zeros},
     ).save(path)

@@ -13,7 +13,7 @@ HITS = "hits"
 COUNTED = "counted"
 
 
-class Task(nn.Module):
+class Objective(nn.Module):
     """A model together with its losses. The loop minimises their weighted sum.
 
     Attributes:
@@ -30,7 +30,7 @@ class Task(nn.Module):
             progress: The share of the training that is done, from 0 to 1.
 
         Returns:
-            Each loss by its name. A task with labels adds the result of `count_hits`.
+            Each loss by its name. An objective with labels adds the result of `count_hits`.
         """
         raise NotImplementedError
 

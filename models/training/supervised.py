@@ -17,13 +17,13 @@ from models.training.batches import Batch, Batches, evaluation_batches
 from models.training.clips import InMemoryClips, Loadable, StoredClips
 from models.training.labels import LabelledAugmenter
 from models.training.loop import train
+from models.training.objective import Objective, count_hits
 from models.training.runs import finish_run, initial_network, run_training
 from models.training.settings import PretrainSpec
-from models.training.task import Task, count_hits
 from motion.core.job import Context
 
 
-class PretrainTask(Task):
+class SupervisedObjective(Objective):
     """The losses `class`, `text`, `mixing` and `adapter`.
 
     Attributes:
@@ -115,11 +115,13 @@ def main(spec: PretrainSpec, context: Context) -> None:
     """Train a network on labelled clips, and save the run."""
     training = spec.training
     clips = StoredClips(spec.source, spec.network)
-    task = PretrainTask(spec, clips)
-    source: Loadable = embed_clips(task.network, clips, context) if task.precomputed else clips
+    objective = SupervisedObjective(spec, clips)
+    source: Loadable = (
+        embed_clips(objective.network, clips, context) if objective.precomputed else clips
+    )
     batches = Batches([source], training.batch, spec.seed, augmentation=training.augmentation)
-    curve = train(task, batches, training, context)
-    finish_run(spec, task.network, clips, curve, context)
+    curve = train(objective, batches, training, context)
+    finish_run(spec, objective.network, clips, curve, context)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ from safetensors.torch import load_file
 from models.networks.inputs import evaluation_inputs
 from models.training.batches import Batches
 from models.training.clips import StoredClips
-from models.training.pretrain import PretrainTask, embed_clips
-from models.training.task import HITS
+from models.training.objective import HITS
+from models.training.supervised import SupervisedObjective, embed_clips
 from motion.core.job import Context
 from tests import runs
 from tests.training import ALL_AUGMENTATIONS, train
@@ -38,15 +38,15 @@ def test_a_steps_hits_are_those_of_the_head_that_predicts(tmp_path, head, expect
     # One clip goes down, three go left and one goes right.
     chosen = [examples[number] for number in (0, 1, 4, 7, 2)]
     clips = StoredClips(runs.listing(spec.source, chosen), spec.network)
-    task = PretrainTask(spec, clips).eval()
+    objective = SupervisedObjective(spec, clips).eval()
     # The class head always answers `down`, and the text head `left`.
-    network = task.network
+    network = objective.network
     network.class_head[1].bias.data[0] = 100
     network.text_head.project[1].bias.data = 100 * network.text_head.prototypes()[1].detach()
     batches = Batches([clips], size=5, seed=0).load(0)
-    assert task(batches, 0)[HITS] == expected
+    assert objective(batches, 0)[HITS] == expected
     guesses = network.predict(evaluation_inputs(batches[0].stored, spec.network))["label"].argmax(1)
-    assert (guesses == task.augmenter.one_hot(batches[0]).argmax(1)).sum() == expected
+    assert (guesses == objective.augmenter.one_hot(batches[0]).argmax(1)).sum() == expected
 
 
 @pytest.mark.parametrize("augmentation", [ALL_AUGMENTATIONS, NO_AUGMENTATION])
@@ -78,9 +78,9 @@ def test_unaugmented_embeddings_of_a_frozen_encoder_are_computed_once(tmp_path, 
 def test_precomputed_embeddings_are_those_that_each_step_would_compute(tmp_path):
     spec = runs.spec("pretrain", tmp_path, frozen=True, augmentation=NO_AUGMENTATION)
     clips = StoredClips(spec.source, spec.network)
-    task = PretrainTask(spec, clips).eval()
-    embeddings = embed_clips(task.network, clips, Context(tmp_path))
-    from_embeddings = task(Batches([embeddings], size=6, seed=0).load(0), 0)
-    task.precomputed = False
-    from_clips = task(Batches([clips], size=6, seed=0).load(0), 0)
+    objective = SupervisedObjective(spec, clips).eval()
+    embeddings = embed_clips(objective.network, clips, Context(tmp_path))
+    from_embeddings = objective(Batches([embeddings], size=6, seed=0).load(0), 0)
+    objective.precomputed = False
+    from_clips = objective(Batches([clips], size=6, seed=0).load(0), 0)
     torch.testing.assert_close(from_embeddings["text"], from_clips["text"])
