@@ -52,9 +52,18 @@ class Architecture(Recorded):
         absent_stream: Whether a one-stream model counts the other as zeros in the streams' mean.
     """
 
-    format_1 = (
-        "backbone streams width depth embedding flow_stem name weights arguments image_size "
-        "pretrained"
+    always_written = (
+        "backbone",
+        "streams",
+        "width",
+        "depth",
+        "embedding",
+        "flow_stem",
+        "name",
+        "weights",
+        "arguments",
+        "image_size",
+        "pretrained",
     )
 
     backbone: str

@@ -39,7 +39,17 @@ class Dynamics(Recorded):
         reconstruction: Whether squared errors are summed or averaged over the features.
     """
 
-    format_1 = "latents lag experts hidden prior_hidden prior domain_sees kl_weight first_kl_weight"
+    always_written = (
+        "latents",
+        "lag",
+        "experts",
+        "hidden",
+        "prior_hidden",
+        "prior",
+        "domain_sees",
+        "kl_weight",
+        "first_kl_weight",
+    )
 
     latents: PositiveInt = 12
     lag: PositiveInt = 1
@@ -165,7 +175,17 @@ class CdtdConfig(ModelConfig):
         outputs: The number of classes, or for `nce` the width of the texts.
     """
 
-    format_1 = "format usual_seconds longest_seconds kind dynamics features steps head outputs"
+    always_written = (
+        "format",
+        "usual_seconds",
+        "longest_seconds",
+        "kind",
+        "dynamics",
+        "features",
+        "steps",
+        "head",
+        "outputs",
+    )
 
     kind: Literal["cdtd"] = "cdtd"
     dynamics: Dynamics

@@ -25,7 +25,15 @@ class RecogniserConfig(ModelConfig):
         cdtd: The head. If None, it is a linear map of each feature's largest value over time.
     """
 
-    format_1 = "format usual_seconds longest_seconds kind extractors classes cdtd"
+    always_written = (
+        "format",
+        "usual_seconds",
+        "longest_seconds",
+        "kind",
+        "extractors",
+        "classes",
+        "cdtd",
+    )
 
     kind: Literal["frozen_features"] = "frozen_features"
     extractors: list[Extractor]

@@ -92,7 +92,7 @@ class Extractor(Recorded):
         start: The folder of a trained model, whose encoder is used in place of `weights`.
     """
 
-    format_1 = "network frames weights start"
+    always_written = ("network", "frames", "weights", "start")
 
     network: NetworkConfig = Field(validation_alias="blueprint", serialization_alias="blueprint")
     frames: PositiveInt | None = None

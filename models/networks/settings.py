@@ -31,9 +31,20 @@ class NetworkConfig(ModelConfig):
         frame_repeats: If set, the network sees a single frame, repeated so many times.
     """
 
-    format_1 = (
-        "format usual_seconds longest_seconds kind architecture streams crops classes "
-        "text_encoder templates adapter attributes frame_repeats"
+    always_written = (
+        "format",
+        "usual_seconds",
+        "longest_seconds",
+        "kind",
+        "architecture",
+        "streams",
+        "crops",
+        "classes",
+        "text_encoder",
+        "templates",
+        "adapter",
+        "attributes",
+        "frame_repeats",
     )
 
     kind: Literal["network"] = "network"

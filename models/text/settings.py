@@ -19,7 +19,7 @@ class TextEncoder(Recorded):
         weights: For open_clip, a tag or a file.
     """
 
-    format_1 = "library name weights"
+    always_written = ("library", "name", "weights")
 
     library: Literal["open_clip", "transformers"]
     name: str

@@ -63,7 +63,7 @@ def erase(
     """Destroy clips in a store and its working folder, and list their models."""
     with interrupts_held():
         from motion.datasets.tables.spreadsheet import column_name
-        from motion.workdir.withdrawal import withdraw
+        from motion.workdir.erase_everywhere import withdraw
 
     names = set(ids or [])
     if clips:

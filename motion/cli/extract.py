@@ -108,8 +108,10 @@ def extract(
         raise InputError(f"none of the clips that {videos} lists was found: {names}")
 
     streams = streams_to_extract(store, found, recipe, sensor, strength)
-    check_sensor(source.held, streams[0], found)
-    rates = {} if streams[0].rate or takes_any_rate(recipe) else check_rates(source.held, found)
+    check_sensor(source.inventory, streams[0], found)
+    rates = (
+        {} if streams[0].rate or takes_any_rate(recipe) else check_rates(source.inventory, found)
+    )
     for stream in streams:
         repair_stream(store, stream)
 

@@ -80,15 +80,16 @@ class Settings(BaseModel):
 class Recorded(Settings):
     """Settings that a store or a saved model keeps.
 
-    The keys in `format_1` are always written. A later one is left out while it has its default, so
-    adding it renames nothing. That default must therefore mean what was done before, for good.
+    `always_written` has the keys of the first format, and never grows. A later key is left out
+    while it has its default, so adding it renames nothing. That default must therefore mean what
+    was done before, for good.
     """
 
-    format_1: ClassVar[str]
+    always_written: ClassVar[tuple[str, ...]]
 
     def written(self) -> dict[str, Any]:
         """Return the settings that are written down."""
-        always = self.format_1.split()
+        always = self.always_written
         fields = type(self).model_fields
         return {key: value for key, value in self if key in always or value != fields[key].default}
 

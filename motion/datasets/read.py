@@ -15,17 +15,19 @@ from motion.datasets.table import ClipTable
 from motion.store.records.inventory import Inventory
 
 
-def read_path(path: Path, keep: Sequence[str] = (), held: Inventory | None = None) -> ClipTable:
+def read_path(
+    path: Path, keep: Sequence[str] = (), inventory: Inventory | None = None
+) -> ClipTable:
     """Read the dataset at a path, and find its footage.
 
     Args:
         path: A file that lists clips, a dataset's folder, or a folder of videos.
         keep: The attribute values that stay as they are written.
-        held: The store that was extracted from it, which stands in for deleted videos.
+        inventory: The store that was extracted from it, which stands in for deleted videos.
     """
     dataset = dataset_at(path).model_copy(update={"keep": list(keep)})
     reader = dataset.reader(Path(str(dataset.root)))
-    table = reader.read(held)
+    table = reader.read(inventory)
     if reader.is_published:
         return reader.locate(table)
     return table

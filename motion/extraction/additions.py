@@ -13,21 +13,21 @@ from motion.video.probe import measure_footage, sample_clips, stated_rates
 from motion.video.suitable import CONTENT_DESCRIPTIONS, refused_contents
 
 
-def check_sensor(held: Inventory, stream: Stream, clips: Sequence[Clip]) -> None:
+def check_sensor(inventory: Inventory, stream: Stream, clips: Sequence[Clip]) -> None:
     """Raise `InputError` if the new clips are of another kind of sensor than a stream's."""
     stored_content = stream.footage.content if stream.footage else None
-    new_clips = [clip for clip in clips if clip.has_video and clip.id not in held.current]
-    if not (stored_content and held.current and new_clips):
+    new_clips = [clip for clip in clips if clip.has_video and clip.id not in inventory.current]
+    if not (stored_content and inventory.current and new_clips):
         return
     new_content = measure_footage(new_clips, stream).content
-    if new_content and new_content in refused_contents(stream.device, stored_content):
+    if new_content and new_content in refused_contents(stream.resolved_sensor, stored_content):
         raise InputError(
-            f"these files hold {CONTENT_DESCRIPTIONS[new_content]}, but {held.store} was made from "
+            f"these files hold {CONTENT_DESCRIPTIONS[new_content]}, but {inventory.store} was made from "
             f"{CONTENT_DESCRIPTIONS[stored_content]}. Extract them into a store of their own."
         )
 
 
-def check_rates(held: Inventory, clips: Sequence[Clip]) -> dict[str, float]:
+def check_rates(inventory: Inventory, clips: Sequence[Clip]) -> dict[str, float]:
     """Keep a store whose recipe brings clips to no one rate at the rate that its clips have.
 
     Returns:
@@ -36,14 +36,14 @@ def check_rates(held: Inventory, clips: Sequence[Clip]) -> dict[str, float]:
     Raises:
         InputError: The store's clips have one rate, and new ones have another.
     """
-    stored_videos = {video_of(clip_id) for clip_id in held.current}
+    stored_videos = {video_of(clip_id) for clip_id in inventory.current}
     videos = {clip.video: clip._replace(id=clip.video) for clip in clips if clip.has_video}
     old_videos = [video for video in videos.values() if video.id in stored_videos]
     new_videos = [video for video in videos.values() if video.id not in stored_videos]
     old_rates = stated_rates(sample_clips(old_videos))
     new_rates = stated_rates(sample_clips(new_videos))
 
-    registry = SourceRegistry.read(held.store)
+    registry = SourceRegistry.read(inventory.store)
     remembered = [registry.rate_of(video) for video in stored_videos - old_rates.keys()]
     stored_rates = [rate for rate in [*old_rates.values(), *remembered] if rate]
     all_rates = [*stored_rates, *new_rates.values()]
@@ -51,9 +51,9 @@ def check_rates(held: Inventory, clips: Sequence[Clip]) -> dict[str, float]:
         spread = f"from {min(all_rates):g} to {max(all_rates):g} frames a second"
         if are_one_rate(stored_rates):
             raise InputError(
-                f"{held.store} would have clips of {spread}, and its recipe brings them to no one "
+                f"{inventory.store} would have clips of {spread}, and its recipe brings them to no one "
                 "rate. Convert the new videos, or extract all into a new store. To mix them all "
                 "the same, give a --recipe file of `footage: null`."
             )
-        log.warning(f"{held.store} has clips of {spread}. A new store has one rate.")
+        log.warning(f"{inventory.store} has clips of {spread}. A new store has one rate.")
     return old_rates | new_rates

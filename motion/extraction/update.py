@@ -57,7 +57,7 @@ class SourceUpdate:
         take_over: Whether a clip may change another source's that has its id.
 
     Attributes:
-        held: The store as it was before this extraction.
+        inventory: The store as it was before this extraction.
         erased: The ids of the source's clips that were erased from the store, and stay out.
         table: Its other clips, with their fingerprints.
 
@@ -77,16 +77,18 @@ class SourceUpdate:
         if (store / ROOT).exists():
             with lock(store):  # which finishes a sealing that was killed
                 pass
-        self.held = Inventory(store)
+        self.inventory = Inventory(store)
 
         # A folder's deleted videos may be another source's, and stay without being read.
-        table = read_path(videos, keep, self.held if self._has_rows else None)
-        table = with_stored_motion(table, self.held, any_folder=dataset.format_class.is_published)
-        clips = with_fingerprints(table.clips, [self.held])
+        table = read_path(videos, keep, self.inventory if self._has_rows else None)
+        table = with_stored_motion(
+            table, self.inventory, any_folder=dataset.format_class.is_published
+        )
+        clips = with_fingerprints(table.clips, [self.inventory])
         self.erased = set(erased_among(store, clips))
         allowed = [clip for clip in clips if clip.id not in self.erased]
         self.table: ClipTable = replace(table, clips=allowed)
-        self._plan(self.held)  # so that a clash stops the command before any clip is decoded
+        self._plan(self.inventory)  # so that a clash stops the command before any clip is decoded
 
     def seal(
         self, streams: list[Stream], max_failed: float, rates: Mapping[str, float]
@@ -106,37 +108,37 @@ class SourceUpdate:
         """
         clips = self.table.clips
         with lock(self._store):
-            held = Inventory(self._store)  # another extraction may have ended meanwhile
-            plan = self._plan(held)
+            inventory = Inventory(self._store)  # another extraction may have ended meanwhile
+            plan = self._plan(inventory)
             staying = plan.changes.staying
-            transaction = SealTransaction(held, streams, clips, staying)
-            if held.is_sealed:
+            transaction = SealTransaction(inventory, streams, clips, staying)
+            if inventory.is_sealed:
                 check_failures(transaction.skipped, len(clips), max_failed, "--max-failed")
-            rows_of_others = held.own_table.without(held.own_table.clips.keys() - staying)
+            rows_of_others = inventory.own_table.without(inventory.own_table.clips.keys() - staying)
             table = join_tables(rows_of_others, plan.table)
             registry = plan.registry.with_rates({**self.table.rates, **rates})
             transaction.commit({OWN_VIEW: table}, {SOURCES: registry.model_dump_json()})
         return plan.changes, transaction.skipped
 
-    def _plan(self, held: Inventory) -> _SealPlan:
+    def _plan(self, inventory: Inventory) -> _SealPlan:
         """Work out what sealing does. Raise `InputError` if that is not this source's to do."""
         clips = self.table.clips
         ids = {clip.id for clip in clips}
-        stored_rows = held.own_table.clips
+        stored_rows = inventory.own_table.clips
         columns = set(self.table.attributes())
-        ownership = self._find_ownership(held, columns)
+        ownership = self._find_ownership(inventory, columns)
 
         replaced = {
             clip.id
             for clip in clips
-            if clip.id in held.current and held.current[clip.id] != clip.fingerprint
+            if clip.id in inventory.current and inventory.current[clip.id] != clip.fingerprint
         }
         taken = self._check_clashes(replaced, ownership, stored_rows)
 
-        absent = (ownership.listed_here & held.listed) - ids
-        dropped = self._find_dropped(absent, held)
-        leaving = (dropped - ownership.listed_by_others) | (self.erased & held.listed)
-        staying = held.listed - ids - leaving
+        absent = (ownership.listed_here & inventory.listed) - ids
+        dropped = self._find_dropped(absent, inventory)
+        leaving = (dropped - ownership.listed_by_others) | (self.erased & inventory.listed)
+        staying = inventory.listed - ids - leaving
         staying_rows = (stored_rows[clip_id] for clip_id in staying if clip_id in stored_rows)
         check_spellings(clips, staying_rows, self._store)
 
@@ -152,18 +154,18 @@ class SourceUpdate:
             registry=ownership.updated_registry(still_listed, taken),
         )
 
-    def _find_ownership(self, held: Inventory, columns: set[str]) -> Ownership:
+    def _find_ownership(self, inventory: Inventory, columns: set[str]) -> Ownership:
         fingerprints = {}
         fully_described = set()
         for clip in self.table.clips:
-            row = held.own_table.clips.get(clip.id)
+            row = inventory.own_table.clips.get(clip.id)
             # With no video, only its row can show that a clip is the stored one of that id.
             if clip.has_video or not _contradicts(clip, row):
                 fingerprints[clip.id] = clip.fingerprint
             if row is None or columns.issuperset(row.attributes):
                 fully_described.add(clip.id)
         location = SourceLocation.of(self._source, self._store)
-        return Ownership(held, location, fingerprints, fully_described)
+        return Ownership(inventory, location, fingerprints, fully_described)
 
     def _check_clashes(
         self, replaced: set[str], ownership: Ownership, stored_rows: Mapping[str, ClipRow]
@@ -183,13 +185,13 @@ class SourceUpdate:
             )
         return clashes
 
-    def _find_dropped(self, absent: set[str], held: Inventory) -> set[str]:
+    def _find_dropped(self, absent: set[str], inventory: Inventory) -> set[str]:
         """Return which of the clips that the source no longer has it means to take out."""
         if self._has_rows:
             return set() if self._add else absent
         # In a folder, a deleted video keeps its clip, unless it was renamed or has no motion.
-        without_motion = absent - held.recoverable.keys()
-        return find_renamed(absent, self.table.clips, held) | without_motion
+        without_motion = absent - inventory.recoverable.keys()
+        return find_renamed(absent, self.table.clips, inventory) | without_motion
 
 
 def _contradicts(clip: Clip, row: ClipRow | None) -> bool:

@@ -75,7 +75,7 @@ class FlowStream(Flow, BaseStream):
     is_motion = True
     is_vector = True
     pairwise = True
-    format_1 = "kind version fps fit frames size farneback limit"
+    always_written = ("kind", "version", "fps", "fit", "frames", "size", "farneback", "limit")
 
     kind: Literal["flow"] = "flow"
     version: int = 1

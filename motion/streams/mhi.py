@@ -37,7 +37,7 @@ class MhiStream(Mhi, BaseStream):
     channels = 1
     dtype = "uint8"
     is_motion = True
-    format_1 = "kind version fps fit frames size delta tau"
+    always_written = ("kind", "version", "fps", "fit", "frames", "size", "delta", "tau")
 
     kind: Literal["mhi"] = "mhi"
     version: int = 1

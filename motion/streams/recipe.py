@@ -26,11 +26,13 @@ class Recipe(Framing):
     @classmethod
     def of(cls, streams: Sequence[Stream]) -> Self:
         """Return the recipe that makes these streams, one of each kind."""
-        values: dict[str, Any] = dict.fromkeys(cls.model_fields) | streams[0].framing()
-        if values["scaling"] == streams[0].device.default_scaling:
+        values: dict[str, Any] = dict.fromkeys(cls.model_fields) | streams[0].resolved_framing()
+        if values["scaling"] == streams[0].resolved_sensor.default_scaling:
             values["scaling"] = "auto"  # so that another sensor gets its own
         for stream in streams:
-            values[stream.kind] = stream.model_dump(exclude={"kind", "version", *stream.framing()})
+            values[stream.kind] = stream.model_dump(
+                exclude={"kind", "version", *stream.resolved_framing()}
+            )
         return cls.parse(values, "recipe")
 
     def streams(self) -> dict[Kind, Stream]:
@@ -39,7 +41,9 @@ class Recipe(Framing):
         for kind, stream_class in KINDS.items():
             settings = getattr(self, kind, None)
             if settings:
-                streams[kind] = stream_class.parse(dict(settings) | self.framing(), "recipe")
+                streams[kind] = stream_class.parse(
+                    dict(settings) | self.resolved_framing(), "recipe"
+                )
         return streams
 
     def of_sensor(self, sensor: str | None) -> Self:
@@ -104,7 +108,7 @@ def override_recipe(base: Recipe, changes: RecipeLike) -> Recipe:
     return Recipe.parse(_merge(base.model_dump(), recipe_keys(changes)), _origin(changes))
 
 
-def load_released_recipe(recipe: RecipeLike) -> Recipe:
+def load_legacy_recipe(recipe: RecipeLike) -> Recipe:
     """Return what a name or a file stands for in a store that an earlier release made."""
     loaded = load_recipe(recipe)
     if not is_preset(recipe):

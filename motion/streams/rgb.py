@@ -27,7 +27,7 @@ class RgbStream(Rgb, BaseStream):
     dtype = "uint8"
     is_motion = False
     planes = 3
-    format_1 = "kind version fps fit frames size"
+    always_written = ("kind", "version", "fps", "fit", "frames", "size")
 
     kind: Literal["rgb"] = "rgb"
     version: int = 1

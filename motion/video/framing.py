@@ -36,7 +36,7 @@ class FootageStats(Recorded):
         content: What their pictures hold.
     """
 
-    format_1 = ""
+    always_written = ()
 
     fps: Rate | None = None
     seconds: PositiveFloat | None = None
@@ -93,10 +93,10 @@ class Framing(Reading):
             raise InputError(f"the frame rate must be over 0 and at most {MAX_FPS}, not {fps}")
         return self.model_copy(update={"source_fps": float(fps)})
 
-    def framing(self) -> dict[str, Any]:
+    def resolved_framing(self) -> dict[str, Any]:
         """Return these settings as a stream records them."""
         values = {name: getattr(self, name) for name in Framing.model_fields}
-        values |= self.reading()
+        values |= self.resolved_reading()
         if self.needs_measuring and not self.fps:
             values["footage"] = None  # nothing was measured, and nothing is asked for
         return values

@@ -36,7 +36,7 @@ def measure_footage(
         cache: A file that keeps each clip's result, and so speaks for videos that are gone.
         min_share: Of the sample. If less could be measured, nothing is known.
     """
-    framing = Framing(**reading.reading())
+    framing = Framing(**reading.resolved_reading())
     sample = sample_clips(clips)
     results = _probe_clips(
         sample, lambda clip: _measure(clip, framing), ["footage", framing], cache
@@ -97,14 +97,14 @@ def _measure(clip: Clip, framing: Framing) -> dict[str, Any]:
             times.append(picture.time)
             stated_period = picture.duration
             aspect = aspect or float(f"{display_aspect(picture):.3g}")
-            content = content or classify_content(picture, framing.device)
+            content = content or classify_content(picture, framing.resolved_sensor)
             if content and len(times) > RECENT_FRAMES:
                 break
     if len(times) < 2:
         raise ClipError("it has too few frames")
 
     fps = None
-    if stated_period and framing.device.records_frames:  # or else the recipe sets the rate
+    if stated_period and framing.resolved_sensor.records_frames:  # or else the recipe sets the rate
         gaps = [after - before for before, after in pairwise(times)]
         fps = min(float(f"{1 / frame_period(gaps, stated_period):.4g}"), float(MAX_FPS))
     length = clip_duration(clip, framing)
@@ -119,7 +119,7 @@ def _median(values: Sequence[float | None]) -> float | None:
 
 def _covering_content(contents: set[Content], reading: Reading) -> Content | None:
     """Return the content under which a model accepts all of these."""
-    if reading.device.sees_colour and "readings" in contents and len(contents) > 1:
+    if reading.resolved_sensor.sees_colour and "readings" in contents and len(contents) > 1:
         return None
     widest_first: list[Content] = ["colour", "grey", "readings"]
     return next((content for content in widest_first if content in contents), None)

@@ -21,11 +21,11 @@ CONTENT_DESCRIPTIONS = {
 def require_known_sensor(pictures: Iterator[Picture], framing: Framing) -> Iterator[Picture]:
     """Pass decoded frames on. Raise `ClipError` if they are not of a model's own sensor."""
     trained_on = framing.footage.content if framing.footage else None
-    refused = refused_contents(framing.device, trained_on)
+    refused = refused_contents(framing.resolved_sensor, trained_on)
     for picture in islice(pictures, FIRST_FRAMES if refused else 0):
-        content = classify_content(picture, framing.device)
+        content = classify_content(picture, framing.resolved_sensor)
         if content and content in refused:
-            training = _describe_training(framing.device, trained_on)
+            training = _describe_training(framing.resolved_sensor, trained_on)
             raise ClipError(f"it holds {CONTENT_DESCRIPTIONS[content]}, but {training}")
         yield picture
         if content:
@@ -40,7 +40,12 @@ def require_known_sensor_and_shape(
     pictures = require_known_sensor(pictures, framing)
     first = list(islice(pictures, 1))
     # An event camera's frames may be sized by the events' own reach, so their shape says nothing.
-    if first and framing.footage and framing.footage.aspects and framing.device.records_frames:
+    if (
+        first
+        and framing.footage
+        and framing.footage.aspects
+        and framing.resolved_sensor.records_frames
+    ):
         narrowest, widest = framing.footage.aspects
         aspect = display_aspect(first[0])
         if not narrowest / SHAPE_MARGIN <= aspect <= widest * SHAPE_MARGIN:

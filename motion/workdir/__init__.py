@@ -2,6 +2,6 @@
 
 `claims` keeps its writers apart, and `plan` reads what its jobs were given.
 
-`withdrawal` is `motion erase`. It finds the `folders` that read a store, removes their `traces` of
-the erased clips, erases those from the store, and gives a `summary`.
+`erase_everywhere` is `motion erase`. It finds the `folders` that read a store, removes their
+`traces` of the erased clips, erases those from the store, and gives a `summary`.
 """

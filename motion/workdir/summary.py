@@ -6,7 +6,7 @@ from pathlib import Path
 from motion.core.errors import a_few
 from motion.predict.saved.settings import UNRECORDED
 from motion.store.format.manifest import ClipKey
-from motion.store.maintenance.erasure import Erasure
+from motion.store.maintenance.erase_choice import Erasure
 from motion.store.records.erased import FootageSet
 from motion.workdir.traces.search import Traces
 

@@ -47,14 +47,14 @@ class Evaluation(NamedTuple):
     Attributes:
         trials: The splits, seeds or folds.
         targets: The attributes that were predicted, or just `label`.
-        reference: The trials of another setting that some metrics compare with, if any.
+        reference_trials: Those of another setting that some metrics compare with, if any.
         group: The attribute whose values count as independent in an interval. None means videos.
         pooled: Whether the trials are folds, whose clips together are one test.
     """
 
     trials: list[ScoredTrial]
     targets: list[str]
-    reference: list[ScoredTrial] = []
+    reference_trials: list[ScoredTrial] = []
     group: str | None = None
     pooled: bool = False
 

@@ -18,14 +18,14 @@ from reports.specs.table import FormName
 
 
 @cache
-def load(path: Path, beside: tuple[Path, ...] = ()) -> AuditResult:
-    """Read an attack's result, on the clips that the results `beside` it all have too.
+def load(path: Path, compared_outputs: tuple[Path, ...] = ()) -> AuditResult:
+    """Read an attack's result, on the clips that the `compared_outputs` all have too.
 
     A baseline reads no footage, so its result may have clips that extraction skipped.
     """
     result = AuditResult.load(path)
     shared_ids = set(result.ids)
-    for other in beside:
+    for other in compared_outputs:
         shared_ids &= set(load(other).ids)
     kept = np.array([clip_id in shared_ids for clip_id in result.ids], bool)
     return result if kept.all() else result.select(kept)
@@ -33,7 +33,7 @@ def load(path: Path, beside: tuple[Path, ...] = ()) -> AuditResult:
 
 @cache
 def audit_statistics(
-    path: Path, form: FormName, attacker: str, beside: tuple[Path, ...] = ()
+    path: Path, form: FormName, attacker: str, compared_outputs: tuple[Path, ...] = ()
 ) -> Statistics:
     """Return all that is measured of one attacker, by metric. One that took no part has nothing.
 
@@ -41,9 +41,9 @@ def audit_statistics(
         path: The attack's result.
         form: What the cell says that the result holds.
         attacker: The name of an attacker or a baseline.
-        beside: As for `load`.
+        compared_outputs: As for `load`.
     """
-    result = load(path, beside)
+    result = load(path, compared_outputs)
     if attacker == CHANCE and form == "guesses":
         if result.classes:
             return chance_statistics(result)

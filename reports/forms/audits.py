@@ -28,9 +28,9 @@ class AuditsForm(Form):
     def results(self, cell: Cell, splits: Splits) -> list[Result]:
         (trial,) = cell.trials
         attacker = str(trial.attacker)
-        beside = tuple(trial.beside)
-        audit = load(trial.output_file, beside)
-        measured = audit_statistics(trial.output_file, cell.form, attacker, beside)
+        compared_outputs = tuple(trial.compared_outputs)
+        audit = load(trial.output_file, compared_outputs)
+        measured = audit_statistics(trial.output_file, cell.form, attacker, compared_outputs)
         n_listed = len(splits[str(trial.split)].test)
 
         def measure(metric: Metric) -> Outcome:

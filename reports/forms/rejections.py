@@ -9,12 +9,14 @@ from reports.specs.table import Cell
 
 
 class RejectionsForm(Form):
-    """A cell's `trials` score clips of unseen classes, and its `against` those of known ones."""
+    """A cell's `trials` score clips of unseen classes, and its `reference_trials` those of known ones."""
 
     names = ("rejections",)
 
     def results(self, cell: Cell, splits: Splits) -> list[Result]:
-        known = Confidences.from_trials(load_trials(cell, cell.against, splits), cell.group)
+        known = Confidences.from_trials(
+            load_trials(cell, cell.reference_trials, splits), cell.group
+        )
         unseen = Confidences.from_trials(load_trials(cell, cell.trials, splits), cell.group)
 
         def measure(metric: Metric) -> Outcome:

@@ -44,7 +44,7 @@ class ScoresForm(Form):
 
 
 def load_trials(cell: Cell, trials: list[Trial], splits: Splits) -> list[ScoredTrial]:
-    """Read the scores of a cell's `trials` or `against`. A baseline's are computed here."""
+    """Read the scores of a cell's `trials` or `reference_trials`. A baseline's are computed here."""
     loaded = []
     for trial in trials:
         split = splits[str(trial.split)]
@@ -56,8 +56,8 @@ def load_trials(cell: Cell, trials: list[Trial], splits: Splits) -> list[ScoredT
 
 
 def _score_baseline(cell: Cell, trial: Trial, split: Split) -> ScoredTrial:
-    scored_beside = [set(Scores.load(path).ids) for path in trial.beside]
-    clips = [clip for clip in split.test if all(clip.id in ids for ids in scored_beside)]
+    scored_by_others = [set(Scores.load(path).ids) for path in trial.compared_outputs]
+    clips = [clip for clip in split.test if all(clip.id in ids for ids in scored_by_others)]
     return ScoredTrial(baseline_scores(cell.method, split.train, clips, cell.targets), split)
 
 
@@ -77,13 +77,13 @@ def _load_evaluation(cell: Cell, splits: Splits) -> Evaluation:
     """Read a cell's trials, and leave out those that repeat an earlier one."""
     trials = load_trials(cell, cell.trials, splits)
     distinct = _distinct_indices(cell.trials, trials)
-    against = cell.against
-    if len(against) == len(cell.trials):  # a gain pairs them
-        against = [against[index] for index in distinct]
+    reference_trials = cell.reference_trials
+    if len(reference_trials) == len(cell.trials):  # a gain pairs them
+        reference_trials = [reference_trials[index] for index in distinct]
     return Evaluation(
         trials=[trials[index] for index in distinct],
         targets=cell.targets,
-        reference=load_trials(cell, against, splits),
+        reference_trials=load_trials(cell, reference_trials, splits),
         group=cell.group,
         pooled=cell.pooled,
     )

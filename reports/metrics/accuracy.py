@@ -68,7 +68,7 @@ class Top1Gain(ScoresMetric):
     def estimate(self, evaluation: Evaluation) -> Estimate:
         top1 = Top1()
         after = [top1.of_trial(trial, evaluation.targets) for trial in evaluation.trials]
-        before = [top1.of_trial(trial, evaluation.targets) for trial in evaluation.reference]
+        before = [top1.of_trial(trial, evaluation.targets) for trial in evaluation.reference_trials]
         return mean_of_trials(np.subtract(after, before).tolist())
 
 

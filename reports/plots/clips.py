@@ -78,7 +78,7 @@ def _first_of_each_class(predictions: list[Prediction]) -> list[Prediction]:
 
 def _draw_from_video(clip: Clip, spec: FigureSpec) -> np.ndarray:
     assert spec.recipe is not None
-    framing: dict[str, Any] = spec.recipe.framing() | {"fit": "pad", "fps": None}
+    framing: dict[str, Any] = spec.recipe.resolved_framing() | {"fit": "pad", "fps": None}
     stream_class = RgbStream if spec.show_rgb else MhiStream
     stream = stream_class(frames=FRAMES_PER_STRIP, size=EXAMPLE_SIZE, **framing)
     (frames,) = compute_streams(clip, [stream])

@@ -21,14 +21,15 @@ class Trial(Settings):
         output: The file that its job saved. A baseline has no job.
         runs: The folders of the training runs behind that output, the earliest first.
         attacker: Whose guesses to read, if the output is an audit.
-        beside: A baseline is tested on the clips that these outputs all score.
+        compared_outputs: For a baseline, the outputs of its column's other methods. It is tested
+            only on the clips that they all score, so that the rows can be compared.
     """
 
     split: str | None = None
     output: Path | None = None
     runs: list[str] = []
     attacker: str | None = None
-    beside: list[Path] = []
+    compared_outputs: list[Path] = []
 
     @property
     def output_file(self) -> Path:
@@ -51,7 +52,8 @@ class Cell(Settings):
         metrics: What to write, in order.
         data: The datasets, and any saved model, behind it.
         trials: Its splits, seeds or folds.
-        against: The trials of the setting `gain_over`, which some metrics compare with.
+        reference_trials: Those of the column that the layout's `gain_over` names. Some metrics
+            compare with them.
         group: The attribute whose values count as independent in an interval.
         meanings: What each value of the target stands for.
         unavailable: Why the cell could not be planned, if it could not.
@@ -70,7 +72,7 @@ class Cell(Settings):
     metrics: list[MetricName]
     data: list[str]
     trials: list[Trial]
-    against: list[Trial] = []
+    reference_trials: list[Trial] = []
     group: str | None = None
     meanings: dict[str, str] = {}
     unavailable: str | None = None
@@ -80,7 +82,7 @@ class Cell(Settings):
 
     def every_trial(self) -> list[Trial]:
         """Return its own trials, and those that it is compared with."""
-        return [*self.trials, *self.against]
+        return [*self.trials, *self.reference_trials]
 
 
 class TableSpec(Settings):

@@ -247,7 +247,7 @@ def test_an_erasure_that_was_cut_short_goes_on(out, monkeypatch, deletions):
 
 def test_what_an_earlier_release_left_of_an_erased_person_goes_with_the_next_call(out, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("motion.workdir.withdrawal.remove_traces", lambda *_: None)
+        patch.setattr("motion.workdir.erase_everywhere.remove_traces", lambda *_: None)
         main(ERASE)
     with closing(sqlite3.connect(out / layout.PLAN)) as database, database:
         database.execute("pragma secure_delete = off")

@@ -248,7 +248,7 @@ class Config(DataConfig):
 
     def streams(self) -> dict[Kind, Stream]:
         """Return the recipe's streams, and the RGB frames that are framed like them."""
-        rgb = RgbStream(**dict(self.frames), **self.recipe.framing())
+        rgb = RgbStream(**dict(self.frames), **self.recipe.resolved_framing())
         return self.recipe.streams() | {rgb.kind: rgb}
 
     def benchmarks_of(self, role: str | None, where: str) -> list[str]:

@@ -74,20 +74,20 @@ class Fit(NamedTuple):
         models: The folders of the trained models. A learner that trains as it scores has none.
         seen: All clips that it learns from, in pretraining too, with the latest last.
         runs: The folders of all its training jobs, with the latest last.
-        saved: The digest of the user's saved model that it starts from, if it does.
-        saved_videos: The digests of the videos that that model was trained on.
-        saved_classes: That model's classes.
-        saved_architecture: That model's architecture.
+        initial_digest: The digest of the user's saved model that it starts from, if it does.
+        initial_videos: The digests of the videos that that model was trained on.
+        initial_classes: That model's classes.
+        initial_architecture: That model's architecture.
     """
 
     data: TrainingSet | None = None
     models: tuple[Path, ...] = ()
     seen: tuple[Selection, ...] = ()
     runs: tuple[Path, ...] = ()
-    saved: str = ""
-    saved_videos: frozenset[str] = frozenset()
-    saved_classes: tuple[str, ...] = ()
-    saved_architecture: Architecture | None = None
+    initial_digest: str = ""
+    initial_videos: frozenset[str] = frozenset()
+    initial_classes: tuple[str, ...] = ()
+    initial_architecture: Architecture | None = None
 
     @property
     def model(self) -> Path | None:
@@ -110,7 +110,7 @@ class Fit(NamedTuple):
 
     def continued_as(self, network: NetworkConfig) -> NetworkConfig:
         """Return a network that goes on from this fit. A saved model keeps its architecture."""
-        architecture = self.saved_architecture or network.architecture
+        architecture = self.initial_architecture or network.architecture
         return network.model_copy(update={"architecture": architecture})
 
     def check_unseen(self, test: Selection) -> None:
@@ -119,14 +119,16 @@ class Fit(NamedTuple):
             if seen.dataset == test.dataset and not seen.videos.isdisjoint(test.videos):
                 leaked = seen.videos & test.videos
                 raise _leak_error(test, leaked, f"training on {seen.benchmark} would have seen")
-        if self.saved_videos:
+        if self.initial_videos:
             leaked = frozenset(
                 clip.video
                 for clip in test.clips
-                if video_digest(clip.fingerprint) in self.saved_videos
+                if video_digest(clip.fingerprint) in self.initial_videos
             )
             if leaked:
-                raise _leak_error(test, leaked, f"the saved model {self.saved} was trained on")
+                raise _leak_error(
+                    test, leaked, f"the saved model {self.initial_digest} was trained on"
+                )
 
 
 def _leak_error(test: Selection, videos: frozenset[str], cause: str) -> InputError:

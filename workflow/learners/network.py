@@ -90,7 +90,7 @@ class NetworkLearner(Learner):
             return self.row.title
         remarks = []
         if fit and fit.data:
-            has_one_run = len(fit.runs) == 1 and not fit.saved
+            has_one_run = len(fit.runs) == 1 and not fit.initial_digest
             if has_one_run and not self.architecture.pretrained:
                 remarks.append("from scratch")
             if not has_one_run and fit.data.stage == "few_shot":
@@ -125,7 +125,7 @@ class NetworkLearner(Learner):
             options = {"frames": attack.test_frames, "each_epoch": attack.keep_epochs}
         source = self._test_planner(fit).source(self.streams, test)
         spec = EvaluationSpec(model=fit.models[0], source=source, seed=self.config.seed, **options)
-        run = fit.runs[-1].name if fit.runs else f"saved-{self.name}-{fit.saved}"
+        run = fit.runs[-1].name if fit.runs else f"saved-{self.name}-{fit.initial_digest}"
         name = f"{run}/scores-{test.benchmark}"
         return self.graph.run("evaluate", name, "models.training.evaluate", spec, gpu=True)
 
@@ -161,8 +161,8 @@ class NetworkLearner(Learner):
 
     def architecture_in(self, fit: Fit | None) -> Architecture:
         """Return the architecture that really runs: a saved model's own, or else the config's."""
-        if fit and fit.saved_architecture:
-            return fit.saved_architecture
+        if fit and fit.initial_architecture:
+            return fit.initial_architecture
         return self.architecture
 
     def pretrained(self) -> Fit | None:
@@ -196,15 +196,15 @@ class NetworkLearner(Learner):
         self.graph.outside(folder, content, self.architecture.code)
         return Fit(
             models=(folder,),
-            saved=content,
-            saved_videos=frozenset(saved.training_videos),
-            saved_classes=tuple(saved.classes),
-            saved_architecture=saved.architecture,
+            initial_digest=content,
+            initial_videos=frozenset(saved.training_videos),
+            initial_classes=tuple(saved.classes),
+            initial_architecture=saved.architecture,
         )
 
     def _test_planner(self, fit: Fit) -> Planner:
         """A saved model that is tested as it is gets its clips at the rate that it records."""
-        if fit.runs or not fit.saved:
+        if fit.runs or not fit.initial_digest:
             return self.planner
         footage = NetworkConfig.read(fit.models[0]).footage
         return self.planner.varied(footage_override(footage), {}, "config")
@@ -270,7 +270,7 @@ class NetworkLearner(Learner):
         **fields: Any,
     ) -> Fit:
         """Plan one training job that goes on from `start`. `fields` are its spec's other ones."""
-        if start.saved or self.architecture.pretrained:
+        if start.initial_digest or self.architecture.pretrained:
             training = training.for_fine_tuning()
         fields["training"] = training  # each class of spec has its own type of it
         spec = spec_class(

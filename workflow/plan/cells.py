@@ -80,7 +80,7 @@ class TableCells:
             metrics=task.metrics,
             data=_data_names(task, problem, planned.trials),
             trials=trials,
-            against=self._earlier_trials(row, task, earlier_setting),
+            reference_trials=self._earlier_trials(row, task, earlier_setting),
             group=problem.group,
             meanings=planned.meanings or {},
             unavailable=planned.unavailable,
@@ -93,9 +93,9 @@ class TableCells:
         """Keep a trial's clip lists and notes, and return what its cell holds of it."""
         fit = planned.fit
         self.notes += planned.notes
-        if UNRECORDED in fit.saved_videos:
+        if UNRECORDED in fit.initial_videos:
             self.notes.append(
-                f"The saved model {fit.saved} does not record all its videos, and may have seen "
+                f"The saved model {fit.initial_digest} does not record all its videos, and may have seen "
                 "test clips."
             )
 
@@ -146,8 +146,8 @@ def _data_names(task: Task, problem: Problem, trials: Sequence[PlannedTrial]) ->
     names = []
     for trial in trials:
         names += [clips.dataset for clips in trial.fit.seen]
-        if trial.fit.saved:
-            names.append(f"saved model {trial.fit.saved}")
+        if trial.fit.initial_digest:
+            names.append(f"saved model {trial.fit.initial_digest}")
         if trial.test:
             names.append(trial.test.dataset)
     if not names:

@@ -110,16 +110,18 @@ def _match_baselines(cells: list[Cell]) -> list[Cell]:
     for cell in cells:
         if cell.method in Baseline.names or cell.form not in ("scores", "guesses"):
             continue
-        for trial in [*cell.trials, *cell.against]:
-            beside = outputs[cell.heading, cell.form, trial.split]
-            if trial.output and trial.output not in beside:
-                beside.append(trial.output)
+        for trial in [*cell.trials, *cell.reference_trials]:
+            compared_outputs = outputs[cell.heading, cell.form, trial.split]
+            if trial.output and trial.output not in compared_outputs:
+                compared_outputs.append(trial.output)
 
     matched = []
     for cell in cells:
         if cell.method in Baseline.names:
             trials = [
-                trial.model_copy(update={"beside": outputs[cell.heading, cell.form, trial.split]})
+                trial.model_copy(
+                    update={"compared_outputs": outputs[cell.heading, cell.form, trial.split]}
+                )
                 for trial in cell.trials
             ]
             cell = cell.model_copy(update={"trials": trials})

@@ -8,7 +8,7 @@ from motion.store.reading.choose import choose_streams
 from motion.store.reading.recipes import find_recipe, recorded_footage
 from motion.streams.kinds import Kind, Stream, protection_strength
 from motion.streams.mhi import Mhi
-from motion.streams.recipe import Recipe, load_released_recipe, private_recipe_for
+from motion.streams.recipe import Recipe, load_legacy_recipe, private_recipe_for
 from motion.video.framing import FootageStats
 from motion.video.sensors.base import SensorName
 from workflow.config.schema import Study
@@ -116,7 +116,7 @@ class InputChooser:
         if not stored:
             return None
         with suppress(InputError):  # the recipe may have meant nothing then
-            changes = study_changes(self._planner.config, study, load_released_recipe(study.recipe))
+            changes = study_changes(self._planner.config, study, load_legacy_recipe(study.recipe))
             wanted = list(self._input(changes).streams.values())
             for footage in [None, *recorded_footage(stored, wanted[0])]:
                 if all(stream.with_footage(footage) in stored for stream in wanted):

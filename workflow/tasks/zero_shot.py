@@ -45,7 +45,7 @@ def _refuse_trained_classes(fit: Fit, problem: Problem) -> None:
 
 def _namesake_notes(fit: Fit, problem: Problem) -> list[str]:
     """Return a note if the model was trained on another dataset's classes of the same names."""
-    trained = list(fit.saved_classes)
+    trained = list(fit.initial_classes)
     for trained_on in fit.seen:
         trained += trained_on.classes
     classes = problem.benchmarks.listed(problem.target_benchmark).classes

@@ -68,7 +68,7 @@ class ConfiguredDataset:
         return working_folder / (FRAMES if rgb else STORES) / f"{self.name}.zarr"
 
     @cached_property
-    def held(self) -> Inventory:
+    def inventory(self) -> Inventory:
         """What the workflow has extracted of it so far."""
         return Inventory(self.store_path())
 
@@ -95,15 +95,15 @@ class ConfiguredDataset:
 
     def read_lists(self, reader: Format) -> ClipTable:
         """Read the dataset's lists, or a benchmark's lists of its videos."""
-        return reader.read(None if self.ready_store else self.held)
+        return reader.read(None if self.ready_store else self.inventory)
 
     def footage_ids(self) -> list[str]:
         """Return the ids of all its clips that have a video, or had one when it was extracted."""
         if not self.reader.is_published:
-            table = with_stored_motion(self.table, self.held, any_folder=False)
+            table = with_stored_motion(self.table, self.inventory, any_folder=False)
             return [clip.id for clip in table.clips if clip.path]
         on_disk = self.reader.footage.keys()
-        in_store = self.held.current.keys()
+        in_store = self.inventory.current.keys()
         gone = in_store - on_disk
         moved = match(gone, on_disk - in_store)
         return [*on_disk, *(gone - moved.keys())]
@@ -121,11 +121,11 @@ class ConfiguredDataset:
             if self.reader.is_generated:
                 return table
             videos = self.reader.videos
-            if not (videos.is_dir() or self.held.current):
+            if not (videos.is_dir() or self.inventory.current):
                 raise InputError(f"{videos} is missing. Put the videos there, or correct `videos`.")
             if is_published:
                 table = self.reader.locate(table)
-            return with_stored_motion(table, self.held, any_folder=is_published)
+            return with_stored_motion(table, self.inventory, any_folder=is_published)
 
     def identify(self, table: ClipTable) -> ClipTable:
         """Give the clips of a result of `find_paths` their fingerprints.
@@ -139,7 +139,7 @@ class ConfiguredDataset:
             check_found(table, self.settings.max_missing)
         if not self.has_videos_to_read:
             return table
-        stores = [self.held, Inventory(self.store_path(rgb=True))]
+        stores = [self.inventory, Inventory(self.store_path(rgb=True))]
         cache_file = self._cache_folder / "fingerprints" / f"{self.name}.json"
         clips = with_fingerprints(table.clips, stores, cache_file)
         if not self.reader.is_published:
@@ -150,7 +150,7 @@ class ConfiguredDataset:
         if self.reader.is_generated or self.has_lists():
             return
         # With no list to lose, a dataset goes on from its store when its whole folder is deleted.
-        if not self.reader.lists_clips and self.held.is_sealed:
+        if not self.reader.lists_clips and self.inventory.is_sealed:
             return
         raise InputError(
             f"{self.root} is missing. Put the dataset there (docs/datasets.md says how), or "
@@ -159,10 +159,10 @@ class ConfiguredDataset:
 
     def _refuse_another_dataset(self, clips: list[Clip]) -> None:
         """Stop if footage from another place would take over the store of the same name."""
-        held = self.held
+        inventory = self.inventory
         source = self.reader.source
-        if not SourceRegistry.read(held.store).are_all_elsewhere(
-            SourceLocation.of(source, held.store)
+        if not SourceRegistry.read(inventory.store).are_all_elsewhere(
+            SourceLocation.of(source, inventory.store)
         ):
             return
         if self.reader.lists_clips:
@@ -170,9 +170,11 @@ class ConfiguredDataset:
         else:
             # A folder does not list its deleted videos, so they say nothing of which folder it is.
             evidence = [clip for clip in clips if clip.has_video]
-        shares_footage = any(held.current.get(clip.id) == clip.fingerprint for clip in evidence)
-        if held.current and evidence and not shares_footage:
+        shares_footage = any(
+            inventory.current.get(clip.id) == clip.fingerprint for clip in evidence
+        )
+        if inventory.current and evidence and not shares_footage:
             raise InputError(
-                f"{held.store} was extracted from another place than {source}, and has none of its "
+                f"{inventory.store} was extracted from another place than {source}, and has none of its "
                 "footage. Give this dataset another name, or its study another folder."
             )

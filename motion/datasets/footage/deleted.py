@@ -14,12 +14,12 @@ from motion.store.records.inventory import Inventory
 from motion.store.records.sources import SourceRegistry
 
 
-def with_stored_motion(table: ClipTable, held: Inventory, *, any_folder: bool) -> ClipTable:
+def with_stored_motion(table: ClipTable, inventory: Inventory, *, any_folder: bool) -> ClipTable:
     """Give each clip that has no video its id and its fingerprint in a store, if that has it.
 
     Args:
         table: Clips whose footage has been looked for.
-        held: The store that was extracted from them.
+        inventory: The store that was extracted from them.
         any_folder: As for `match`.
 
     Returns:
@@ -28,10 +28,10 @@ def with_stored_motion(table: ClipTable, held: Inventory, *, any_folder: bool) -
     missing = table.missing()
     if not missing:
         return table
-    unclaimed = held.recoverable.keys() - {clip.id for clip in table.clips if clip.path}
+    unclaimed = inventory.recoverable.keys() - {clip.id for clip in table.clips if clip.path}
     stored_ids = match(missing, unclaimed, any_folder=any_folder)
     # A clip that the store lists now counts before one that had its name in another folder.
-    stored_ids |= match(missing, unclaimed & held.current.keys(), any_folder=any_folder)
+    stored_ids |= match(missing, unclaimed & inventory.current.keys(), any_folder=any_folder)
     for clip_id in missing:
         # With no file to look at, an unusual extension was taken for a part of the name.
         if clip_id not in stored_ids and _without_extension(clip_id) in unclaimed:
@@ -41,7 +41,9 @@ def with_stored_motion(table: ClipTable, held: Inventory, *, any_folder: bool) -
     for clip in table.clips:
         if clip.id in stored_ids:
             stored_id = stored_ids[clip.id]
-            clip = clip._replace(id=stored_id, path=STORED, fingerprint=held.recoverable[stored_id])
+            clip = clip._replace(
+                id=stored_id, path=STORED, fingerprint=inventory.recoverable[stored_id]
+            )
         clips.append(clip)
     return replace(table, clips=sort_by_id(clips))
 
@@ -53,39 +55,39 @@ def _without_extension(clip_id: str) -> str:
     return stem + clip_id.removeprefix(video)
 
 
-def find_deleted(footage: PathsByClip, held: Inventory) -> list[str]:
+def find_deleted(footage: PathsByClip, inventory: Inventory) -> list[str]:
     """Return the ids of a store's whole videos that class folders have under no name any more.
 
     Raises:
         InputError: If there are some, and it was a table that listed them.
     """
-    absent = [clip_id for clip_id in held.current if clip_id not in footage]
+    absent = [clip_id for clip_id in inventory.current if clip_id not in footage]
     gone = [clip_id for clip_id in absent if video_of(clip_id) == clip_id]
     if not gone:
         return []
-    new_ids = [clip_id for clip_id in footage if clip_id not in held.current]
+    new_ids = [clip_id for clip_id in footage if clip_id not in inventory.current]
     new_clips = [Clip(clip_id, path=footage[clip_id][0]) for clip_id in new_ids]
-    renamed = find_renamed(gone, with_fingerprints(new_clips, [held]), held)
+    renamed = find_renamed(gone, with_fingerprints(new_clips, [inventory]), inventory)
     deleted = [clip_id for clip_id in gone if clip_id not in renamed]
-    if deleted and SourceRegistry.read(held.store).has_a_table():
+    if deleted and SourceRegistry.read(inventory.store).has_a_table():
         # Their folders would be taken for their classes.
         raise InputError(
-            f"a table gave the clips of {held.store} their classes, and is missing now. Put it "
+            f"a table gave the clips of {inventory.store} their classes, and is missing now. Put it "
             "back, or name that store in place of the videos."
         )
     return deleted
 
 
-def find_renamed(gone: Collection[str], clips: Collection[Clip], held: Inventory) -> set[str]:
+def find_renamed(gone: Collection[str], clips: Collection[Clip], inventory: Inventory) -> set[str]:
     """Return the ids whose footage has come back under a new id.
 
     Args:
         gone: Ids that a store has, and that its source no longer has.
         clips: The source's clips, with their fingerprints.
-        held: The store.
+        inventory: The store.
     """
-    new_footage = {clip.fingerprint for clip in clips if clip.id not in held.current}
-    return {clip_id for clip_id in gone if held.current.get(clip_id) in new_footage}
+    new_footage = {clip.fingerprint for clip in clips if clip.id not in inventory.current}
+    return {clip_id for clip_id in gone if inventory.current.get(clip_id) in new_footage}
 
 
 def deletion_notes(clips: Collection[Clip]) -> list[str]:

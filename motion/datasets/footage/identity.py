@@ -119,7 +119,9 @@ class _Identifier:
         self._fingerprints = dict(fingerprints)
         self._cached = cached
         self._stores = stores
-        self._store_records = [VideoVersions.read(held.store / CHECKSUMS) for held in stores]
+        self._store_records = [
+            VideoVersions.read(inventory.store / CHECKSUMS) for inventory in stores
+        ]
         self._records = [cached, *self._store_records]
         self._checksum = cache(lambda video: compute_checksum(paths[video]))
         # For each digest of samples, the videos of this list that have it.
@@ -169,8 +171,8 @@ class _Identifier:
             for fingerprint, checksum in record.checksums():
                 known = self._checksums_by_samples[without_checksum(fingerprint)]
                 known.setdefault(checksum, fingerprint)
-        for held in self._stores:
-            for fingerprints in held.written.values():
+        for inventory in self._stores:
+            for fingerprints in inventory.written.values():
                 self._stored_samples.update(map(without_checksum, fingerprints))
 
     def _identify_by_earlier_version(self, video: str, samples: str) -> bool:
@@ -232,8 +234,8 @@ class _Identifier:
     def _known_versions(self, video: str) -> dict[str, VideoVersion]:
         """Return all that is known of a video. A store of an earlier release has no checksums."""
         versions = {}
-        for held in self._stores:
-            for fingerprint, time in held.written.get(video, {}).items():
+        for inventory in self._stores:
+            for fingerprint, time in inventory.written.get(video, {}).items():
                 versions[fingerprint] = VideoVersion(checksum="", state="", modified=time)
         for record in self._records:
             versions |= record.of(video)

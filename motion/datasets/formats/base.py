@@ -66,11 +66,11 @@ class Format(ABC):
         return False
 
     @abstractmethod
-    def read(self, held: Inventory | None = None) -> ClipTable:
+    def read(self, inventory: Inventory | None = None) -> ClipTable:
         """Return the dataset's clips. They have their paths, unless the format `is_published`.
 
         Args:
-            held: The store that was extracted from them, which stands in for deleted videos.
+            inventory: The store that was extracted from them, which stands in for deleted videos.
 
         Raises:
             InputError: If a file is missing or wrong. The message names it, and any line.

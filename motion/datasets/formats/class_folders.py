@@ -22,14 +22,14 @@ class ClassFolders(Format):
     name = "folders"
     lists_clips = False
 
-    def read(self, held: Inventory | None = None) -> ClipTable:
-        """The clips that a store has `held` stay clips of the folder when their videos are gone."""
+    def read(self, inventory: Inventory | None = None) -> ClipTable:
+        """The clips in a store's `inventory` stay the folder's when their videos are gone."""
         left_out: list[str] = []
         footage: PathsByClip = {}
-        if self.videos.is_dir() or not held:
+        if self.videos.is_dir() or not inventory:
             footage = scan(self.videos, left_out)
-        if held:
-            footage |= {clip_id: [""] for clip_id in find_deleted(footage, held)}
+        if inventory:
+            footage |= {clip_id: [""] for clip_id in find_deleted(footage, inventory)}
         if not footage:
             raise InputError(f"{self.videos} holds no videos")
 

@@ -54,8 +54,8 @@ class Kinetics(PublishedFormat):
         lists_advice="CVDF's k400_downloader.sh fetches them.",
     )
 
-    def read(self, held: Inventory | None = None) -> ClipTable:
-        table = super().read(held)
+    def read(self, inventory: Inventory | None = None) -> ClipTable:
+        table = super().read(inventory)
         if not _lacks_replacements(self.download_folder):
             return table
         note = (

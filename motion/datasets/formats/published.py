@@ -59,7 +59,7 @@ class PublishedFormat(Format):
             paths: Each list that config names or that `layout` found, by its config key.
         """
 
-    def read(self, held: Inventory | None = None) -> ClipTable:
+    def read(self, inventory: Inventory | None = None) -> ClipTable:
         named = self._find_named_lists()
         wanted = [key for key in self.layout if key not in named]
         found = self._search_for_lists(wanted)

@@ -15,7 +15,7 @@ class GeneratedFootage(Format):
     name = "synthetic"
     is_generated = True
 
-    def read(self, held: Inventory | None = None) -> ClipTable:
+    def read(self, inventory: Inventory | None = None) -> ClipTable:
         if self.synthetic is None:
             raise InputError(
                 "`format: synthetic` is for a dataset, and not for a benchmark's lists"

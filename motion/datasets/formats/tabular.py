@@ -40,12 +40,12 @@ class TableFormat(Format):
     def source(self) -> Path:
         return self.root / (self.named_lists.get("lists") or self.default_source)
 
-    def read(self, held: Inventory | None = None) -> ClipTable:
+    def read(self, inventory: Inventory | None = None) -> ClipTable:
         self.check_source()
         rows = list(self.read_rows())
         if not rows:
             raise InputError(f"{self.source} lists no clips")
-        return table_from_rows(rows, self.videos, self.keep, held)
+        return table_from_rows(rows, self.videos, self.keep, inventory)
 
     def check_source(self) -> None:
         """Raise `InputError` if there is nothing to read."""

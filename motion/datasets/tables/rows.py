@@ -23,7 +23,10 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 
 def table_from_rows(
-    rows: Sequence[Row], videos: Path, keep: Collection[str] = (), held: Inventory | None = None
+    rows: Sequence[Row],
+    videos: Path,
+    keep: Collection[str] = (),
+    inventory: Inventory | None = None,
 ) -> ClipTable:
     """Make a clip of each row, and find its video.
 
@@ -31,7 +34,7 @@ def table_from_rows(
         rows: At least one row. All have the same columns, among them `path` and `label`.
         videos: The folder that their paths are under.
         keep: The attribute values that stay as they are written.
-        held: The store that was extracted from them. It knows the frame rates of deleted videos.
+        inventory: The store that was extracted from them. It knows the frame rates of deleted videos.
 
     Raises:
         InputError: If a row is wrong, or contradicts an earlier one. It names the row's line.
@@ -39,7 +42,7 @@ def table_from_rows(
     found = find_listed_videos({row.cells["path"] for row in rows}, videos)
     times = TimeColumns([row.cells for row in rows])
     values = AttributeValues(keep)
-    rates = _FrameRates(held)
+    rates = _FrameRates(inventory)
     earlier = _EarlierRows(has_times=bool(times.headings))
     spellings = Spellings()
     clips = []
@@ -62,9 +65,9 @@ def table_from_rows(
 class _FrameRates:
     """The frame rates of videos: what each one states, or else what it stated when extracted."""
 
-    def __init__(self, held: Inventory | None) -> None:
+    def __init__(self, inventory: Inventory | None) -> None:
         self.known: dict[str, float] = {}
-        self._held = held
+        self._inventory = inventory
 
     def find(self, video: Video) -> float:
         """Return a video's frames a second, or raise `ValueError` if it has no rate."""
@@ -75,7 +78,7 @@ class _FrameRates:
 
     @cached_property
     def _recorded(self) -> SourceRegistry:
-        return SourceRegistry.read(self._held.store) if self._held else SourceRegistry()
+        return SourceRegistry.read(self._inventory.store) if self._inventory else SourceRegistry()
 
 
 def _read_rate(path: str) -> float:

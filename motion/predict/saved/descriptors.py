@@ -30,7 +30,15 @@ _thread_pools = cache(ThreadpoolController)
 class DescriptorsConfig(ModelConfig):
     """The `model.json` of a descriptors model. `version` is that of the descriptors."""
 
-    format_1 = "format usual_seconds longest_seconds kind version streams classes"
+    always_written = (
+        "format",
+        "usual_seconds",
+        "longest_seconds",
+        "kind",
+        "version",
+        "streams",
+        "classes",
+    )
 
     kind: Literal["descriptors"] = "descriptors"
     version: Literal[1]

@@ -23,7 +23,7 @@ MAX_ERROR_LENGTH = 300
 class GraphConfig(ModelConfig):
     """The part of `model.json` that running a graph needs. The graph holds the rest itself."""
 
-    format_1 = "format streams classes"
+    always_written = ("format", "streams", "classes")
 
     streams: list[Stream] = Field(min_length=1)
     classes: list[str]

@@ -1,5 +1,5 @@
-"""Look after a store: `verify` it, `repair` it, `pull` a copy of it, or `erase` clips from it.
+"""Look after a store: `verify` it, `repair` it, `pull` a copy of it, or erase clips from it.
 
-`erasure` chooses what `erase` destroys. Shards never change, so both repairing and erasing move the
-clips that stay to a new shard, by `copying`.
+`erase_choice` chooses what to erase, and `erase_files` destroys it. Shards never change, so both
+repairing and erasing move the clips that stay to a new shard, by `copying`.
 """

@@ -12,8 +12,8 @@ from motion.streams.kinds import KINDS, Kind, Stream
 from motion.streams.recipe import (
     Recipe,
     RecipeLike,
+    load_legacy_recipe,
     load_recipe,
-    load_released_recipe,
     names_footage,
     override_recipe,
 )
@@ -25,11 +25,11 @@ def held_recipes(held: Collection[Stream]) -> Iterator[Recipe]:
     """Yield each recipe that can be put together from a store's streams, one of each kind."""
     framings = []
     for stream in held:
-        if stream.framing() not in framings:
-            framings.append(stream.framing())
+        if stream.resolved_framing() not in framings:
+            framings.append(stream.resolved_framing())
 
     for framing in framings:
-        alike = [stream for stream in held if stream.framing() == framing]
+        alike = [stream for stream in held if stream.resolved_framing() == framing]
         by_kind = [[stream for stream in alike if stream.kind == kind] for kind in KINDS]
         choices = [streams for streams in by_kind if streams]
         for combination in product(*choices):
@@ -45,7 +45,7 @@ def recorded_footage(held: Collection[Stream], framing: Framing) -> list[Footage
 
     Those with a frame rate come first.
     """
-    alike = [stream for stream in held if stream.reading() == framing.reading()]
+    alike = [stream for stream in held if stream.resolved_reading() == framing.resolved_reading()]
     recorded = dict.fromkeys(stream.footage for stream in alike if stream.footage)
     return sorted(recorded, key=lambda footage: footage.fps is None)
 
@@ -78,7 +78,7 @@ def find_recipe(
     def find_over(base: Recipe | None) -> list[Recipe]:
         """Return the held forms of `wanted` over a base. None stands for the released defaults."""
         try:
-            recipe = override_recipe(base, wanted) if base else load_released_recipe(wanted)
+            recipe = override_recipe(base, wanted) if base else load_legacy_recipe(wanted)
             recipe = recipe.of_sensor(sensor).at_strength(strength)
         except InputError:  # it suits another base. If it suits none, the caller says why
             return []

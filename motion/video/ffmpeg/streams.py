@@ -76,7 +76,7 @@ def _candidates(container: InputContainer, reading: Reading) -> list[VideoStream
         raise ClipError("FFmpeg has no decoder for this video")
 
     def rank(stream: VideoStream) -> tuple[bool, bool, bool, int]:
-        wants_readings = not reading.device.sees_colour
+        wants_readings = not reading.resolved_sensor.sees_colour
         return (
             not stream.disposition & _STILLS,
             wants_readings and _title(stream).casefold() == reading.sensor,

@@ -46,7 +46,10 @@ def read_packets(stream: VideoStream) -> Iterator[av.Packet]:
     clock = _PacketClock(stream)
     held = deque[av.Packet]()  # from a corrupt one on, until it is known whether a join follows
     for packet in packets:
-        if not packet.is_discard and clock.restarts_at(packet):
+        has_restarted = False
+        if not packet.is_discard:
+            has_restarted = clock.retime(packet)
+        if has_restarted:
             for earlier in held:
                 earlier.is_corrupt = False
         held.append(packet)
@@ -103,8 +106,8 @@ class _PacketClock:
         self._delay: int | None = None  # from decoding to presentation
         self._end = 0  # of all frames so far
 
-    def restarts_at(self, packet: av.Packet) -> bool:
-        """Correct the packet's presentation time, and tell whether a new clock begins with it."""
+    def retime(self, packet: av.Packet) -> bool:
+        """Rewrite the packet's presentation time. Return whether a new clock begins with it."""
         pts = packet.pts
         dts = packet.dts
         if pts is not None and dts is not None and pts - dts > self._max_gap:

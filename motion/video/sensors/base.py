@@ -115,20 +115,20 @@ class Reading(Settings):
     events: EventCameraSettings | None = None
 
     @property
-    def device(self) -> Sensor:
+    def resolved_sensor(self) -> Sensor:
         """The sensor that `sensor` names."""
         return sensors()[self.sensor]
 
     @property
     def resolved_scaling(self) -> Scaling:
         """The scaling, with the sensor's own in place of `auto`. A camera's own is `auto`."""
-        return self.device.default_scaling if self.scaling == "auto" else self.scaling
+        return self.resolved_sensor.default_scaling if self.scaling == "auto" else self.scaling
 
-    def reading(self) -> dict[str, Any]:
+    def resolved_reading(self) -> dict[str, Any]:
         """Return these settings with the sensor's defaults spelt out."""
         values = {name: getattr(self, name) for name in Reading.model_fields}
         values["scaling"] = self.resolved_scaling
-        values["events"] = self.device.event_settings(self)
+        values["events"] = self.resolved_sensor.event_settings(self)
         return values
 
     @field_validator("scaling", mode="wrap")
@@ -144,7 +144,7 @@ class Reading(Settings):
 
     @model_validator(mode="after")
     def _check_log_scaling(self) -> Self:
-        if self.scaling == "log" and not self.device.has_log_scaling:
+        if self.scaling == "log" and not self.resolved_sensor.has_log_scaling:
             names = [name for name, sensor in sensors().items() if sensor.has_log_scaling]
             raise ValueError(f"`scaling: log` goes with `sensor: {' or '.join(names)}`")
         return self

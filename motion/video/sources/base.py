@@ -162,8 +162,8 @@ class FrameSource(ABC):
 
 def require_frames(framing: Framing) -> None:
     """Raise `ClipError` for a sensor whose output no pipe or camera can carry."""
-    if not framing.device.records_frames:
-        raise ClipError(f"{framing.device.title}'s recording must be named as a file")
+    if not framing.resolved_sensor.records_frames:
+        raise ClipError(f"{framing.resolved_sensor.title}'s recording must be named as a file")
 
 
 @contextmanager

@@ -16,7 +16,7 @@ MAX_WARM_UP_FRAMES = 100
 
 def to_eight_bits(pictures: Iterator[Picture], reading: Reading) -> Iterator[Picture]:
     """Scale a sensor's frames. A camera's pass, unless they fill little of a deep range."""
-    sensor = reading.device
+    sensor = reading.resolved_sensor
     scaling = reading.resolved_scaling
     first = list(islice(pictures, 1))
     pictures = chain(first, pictures)

@@ -53,7 +53,9 @@ class FileSource(FrameSource):
                 yield from self._video_pictures(framing, any_length)
             else:
                 self.flaws |= numbered.flaws
-                yield from self._numbered_pictures(numbered, framing.device.frame_rate(framing))
+                yield from self._numbered_pictures(
+                    numbered, framing.resolved_sensor.frame_rate(framing)
+                )
 
     def _video_pictures(self, framing: Framing, any_length: bool) -> Iterator[Picture]:
         video = VideoReader(self.clip, framing)
@@ -86,7 +88,7 @@ def clip_duration(clip: Clip, framing: Framing) -> float | None:
         if numbered is None:
             end = video_duration(clip.path, framing)
         else:
-            rate = framing.device.frame_rate(framing)
+            rate = framing.resolved_sensor.frame_rate(framing)
             end = numbered.length / rate if rate else None
     return None if end is None else end - start
 
@@ -132,7 +134,7 @@ class _FrameFolder(NamedTuple):
 @contextmanager
 def _open_numbered(path: Path, framing: Framing) -> Iterator[NumberedFrames | None]:
     """Open footage whose frames have no times of their own. Yield None for a video."""
-    in_sensors_format = framing.device.open(path, framing)
+    in_sensors_format = framing.resolved_sensor.open(path, framing)
     suffix = path.suffix.lower()
     if in_sensors_format is not None:
         yield in_sensors_format

@@ -9,7 +9,7 @@ from motion.core.errors import InputError
 from motion.core.layout import FRAMES, STORES
 from motion.store.format.manifest import ClipKey
 from motion.store.format.tables import ClipRow
-from motion.store.maintenance.erasure import Erasure
+from motion.store.maintenance.erase_choice import Erasure
 from motion.store.reading.metadata import read_all_rows
 from motion.store.records.erased import FootageSet
 from motion.store.records.inventory import Inventory

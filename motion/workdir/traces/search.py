@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.store.maintenance.erasure import Erasure
+from motion.store.maintenance.erase_choice import Erasure
 from motion.workdir.plan import delete_documents
 from motion.workdir.traces.erased import ErasedClips, gather_erased
 from motion.workdir.traces.leftovers import find_leftovers

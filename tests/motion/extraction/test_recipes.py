@@ -10,7 +10,7 @@ from motion import InputError
 from motion.cli import main
 from motion.extraction import cpu
 from motion.store.reading.metadata import read_contents
-from motion.streams.recipe import load_released_recipe
+from motion.streams.recipe import load_legacy_recipe
 from motion.video.framing import FootageStats
 from tests.footage import LOSSLESS, saved, sliding, write_video
 from tests.projects import write_yaml
@@ -32,7 +32,7 @@ def extract(*options):
 
 
 def extract_as_released(recipe):
-    write_yaml(Path("released.yaml"), load_released_recipe(recipe).model_dump(mode="json"))
+    write_yaml(Path("released.yaml"), load_legacy_recipe(recipe).model_dump(mode="json"))
     return extract("--recipe", "released.yaml")
 
 

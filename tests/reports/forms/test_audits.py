@@ -28,7 +28,7 @@ def save_audit(path, values, groups, classes=()):
 def test_an_audits_chance_is_among_the_people_who_were_scored(tmp_path, baseline):
     baselines = save_audit(tmp_path / "baselines", [0, 1, 2, 3], [0, 1, 2, 3], "pqrs")
     attack = save_audit(tmp_path / "attack", [0, 3], [0, 3], "pqrs")
-    trial = Trial(split="t", attacker=baseline, output=baselines, beside=[attack])
+    trial = Trial(split="t", attacker=baseline, output=baselines, compared_outputs=[attack])
     estimate = measure(make_cell([trial], form="guesses"))
     assert estimate.value == 50
     assert estimate.coverage.n_missing == 2

@@ -54,7 +54,7 @@ def test_every_class_counts_alike_in_balanced_top1(tmp_path):
 def test_a_gain_is_the_difference_from_other_trials(tmp_path):
     after = scored_trial(tmp_path / "after", "0123", "aaab")
     before = scored_trial(tmp_path / "before", "03", "aa")
-    cell = make_cell([after], against=[before], metrics=["top1_gain"])
+    cell = make_cell([after], reference_trials=[before], metrics=["top1_gain"])
     assert measure(cell, "top1_gain").value == 50
 
 
@@ -74,6 +74,8 @@ def test_chance_is_what_even_guessing_gets(metric):
 
 def test_a_baseline_is_not_scored_on_a_clip_that_was_skipped(tmp_path):
     learner = scored_trial(tmp_path / "learner", "03", "ab")
-    estimate = measure(make_cell([Trial(split="t", beside=[learner.output])], method="majority"))
+    estimate = measure(
+        make_cell([Trial(split="t", compared_outputs=[learner.output])], method="majority")
+    )
     assert estimate.value == 50
     assert estimate.coverage == Coverage(n_listed=4, n_missing=2)

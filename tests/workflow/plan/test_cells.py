@@ -17,7 +17,7 @@ def lab(folder):
 def test_a_baseline_stands_beside_the_scores_of_its_column():
     write_table(["majority", "descriptors_flow"], COLUMN)
     majority, learner = plan_table()["cells"]
-    assert majority["trials"][0]["beside"] == [learner["trials"][0]["output"]]
+    assert majority["trials"][0]["compared_outputs"] == [learner["trials"][0]["output"]]
 
 
 def test_two_rows_of_one_method_and_setting_are_refused():

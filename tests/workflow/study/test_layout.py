@@ -44,7 +44,7 @@ def test_a_network_has_no_output_for_the_classes_that_its_fold_leaves_out():
         assert classes_in(table["splits"][trial["split"]]["test"]) == {left_out}
     held_out = spec_of(jobs["pack"]["lab"])["held_out"]
     assert len(held_out) == 2
-    assert held_out == [trial["output"] for trial in cell["against"]]
+    assert held_out == [trial["output"] for trial in cell["reference_trials"]]
 
 
 def test_a_learner_joins_the_panel_if_it_can_and_else_attacks_in_its_own_rows():

@@ -10,7 +10,7 @@ from models.export.facts import training_facts, training_footage
 from motion.cli import main
 from motion.core.clips import STORED, Clip
 from motion.streams.kinds import FlowStream
-from motion.streams.recipe import load_recipe, load_released_recipe
+from motion.streams.recipe import load_legacy_recipe, load_recipe
 from motion.video import probe
 from motion.video.framing import FootageStats
 from tests.footage import sliding, write_video
@@ -81,15 +81,15 @@ def test_a_study_of_a_store_of_mixed_rates_has_its_rate():
 
 
 def test_an_earlier_releases_store_is_extracted_again_only_for_mixed_rates():
-    extract(OWN_STORE, load_released_recipe("study").model_dump(mode="json"))
+    extract(OWN_STORE, load_legacy_recipe("study").model_dump(mode="json"))
     assert flow_of().name == "flow-c69c768f4b80"
     add_fast_clips(1)
     assert flow_of().rate == 10
 
 
 def test_an_earlier_releases_store_without_videos_refuses_another_rate():
-    extract(OWN_STORE, load_released_recipe(TINY).model_dump(mode="json"))
-    assert flow_of(recipe=TINY) == load_released_recipe(TINY).streams()["flow"]
+    extract(OWN_STORE, load_legacy_recipe(TINY).model_dump(mode="json"))
+    assert flow_of(recipe=TINY) == load_legacy_recipe(TINY).streams()["flow"]
     delete_videos()
     assert flow_of(recipe=TINY).footage is None
     add_fast_clips(1)

@@ -23,9 +23,9 @@ RELEASED = {
 }
 NAMES = """
 import json, sys
-from motion.streams.recipe import load_released_recipe
+from motion.streams.recipe import load_legacy_recipe
 recipes = json.loads(sys.argv[1])
-print(json.dumps([[s.name for s in load_released_recipe(r).streams().values()] for r in recipes]))
+print(json.dumps([[s.name for s in load_legacy_recipe(r).streams().values()] for r in recipes]))
 """
 REWRITE_MODEL = """
 import sys

@@ -11,7 +11,7 @@ import motion
 from motion import InputError
 from motion.core.clips import Clip, video_digest, video_of
 from motion.core.layout import STUDY_HEADER
-from motion.store.maintenance import erase
+from motion.store.maintenance import erase_files
 from motion.store.reading.stream import StreamReader
 from motion.store.records.erased import erased_among
 from motion.store.writing.sealing import seal
@@ -191,7 +191,7 @@ def test_an_erasure_that_was_cut_short_goes_on(store, monkeypatch, step):
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(erase, step, stop)
+        patch.setattr(erase_files, step, stop)
         with pytest.raises(SystemExit, match="130"):
             run("erase", store, "bob/c")
     run("erase", store, "bob/c")

@@ -8,8 +8,8 @@ from motion.core.clips import video_digest
 from motion.core.errors import InputError, a_few
 from motion.core.layout import STORES
 from motion.store.format.paths import ROOT
-from motion.store.maintenance.erase import check_erasable, erase
-from motion.store.maintenance.erasure import Erasure, choose_erasure
+from motion.store.maintenance.erase_choice import Erasure, choose_erasure
+from motion.store.maintenance.erase_files import check_erasable, erase
 from motion.store.records.erased import FootageSet
 from motion.store.writing.locks import lock
 from motion.workdir.claims import claimed_for_erasing

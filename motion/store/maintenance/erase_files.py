@@ -15,7 +15,7 @@ from motion.store.format.manifest import ClipKey, Manifest, Shard
 from motion.store.format.paths import CHECKSUMS, DAMAGED, PULLING, shard_file
 from motion.store.format.shards import CLIPS_PER_SHARD
 from motion.store.maintenance.copying import copy_clips, has_sound_index
-from motion.store.maintenance.erasure import Erasure
+from motion.store.maintenance.erase_choice import Erasure
 from motion.store.maintenance.repair import repair_shard
 from motion.store.reading.files import StoreFiles
 from motion.store.reading.metadata import read_contents, read_manifest, read_side_table
