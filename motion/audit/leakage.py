@@ -12,7 +12,8 @@ from scipy import stats
 
 from motion.audit import intervals
 from motion.audit.formulas import balancing_weights, chance_macro_f1, macro_f1, percent_right
-from motion.audit.results import ACTION_ONLY, AuditResult
+from motion.audit.results import AuditResult
+from motion.core.baselines import ACTION_ONLY
 
 Statistics = dict[str, float]
 

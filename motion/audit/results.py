@@ -14,12 +14,9 @@ Threat = Literal[
     "linking",  # tell whether two clips show one person
 ]
 
-# A result has guesses under each attacker's own name, and under these.
+# A result has guesses under each attacker's own name, under the baselines', and under these.
 COMBINED = "combined"  # the best sum of all attackers
 STRONGEST = "strongest"  # whichever did best on each fold's training clips, `COMBINED` included
-ACTION_ONLY = "action_only"  # goes by a clip's action, and sees no motion
-MAJORITY = "majority"  # always guesses the commonest class, or the mean
-CHANCE = "chance"  # guesses evenly. Its statistics are worked out, so it has no guesses
 
 
 class AuditResult(NamedTuple):

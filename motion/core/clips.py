@@ -134,3 +134,8 @@ def value_order(value: str) -> tuple[int, str]:
 def is_binary(values: list[str]) -> bool:
     """Tell whether an attribute is yes or no, written as 1 or 0."""
     return set(values) <= {"0", "1"}
+
+
+def shuffle(clips: Iterable[Clip], seed: int) -> list[Clip]:
+    """Return clips in a random order, which adding or removing other clips leaves alone."""
+    return sorted(clips, key=lambda clip: digest([seed, clip.id]))

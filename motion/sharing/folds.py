@@ -7,8 +7,8 @@ import math
 from collections.abc import Sequence
 
 from motion.audit.designs.roles import ClipRole, RoleTable
-from motion.audit.designs.sampling import collect_sets, first_of_each, interleave, shuffle
-from motion.core.clips import Clip
+from motion.audit.designs.sampling import collect_sets, first_of_each, interleave
+from motion.core.clips import Clip, shuffle
 from motion.core.files import digest
 from motion.datasets.benchmarks.folds import assign_folds
 

@@ -4,15 +4,10 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
+from motion.core.baselines import ACTION_ONLY, ALWAYS_POSITIVE
 from motion.core.clips import Clip, value_order
 from motion.core.errors import InputError
 from motion.core.scores import Scores, label_of
-
-# The methods that are baselines. Chance has no scores: each metric knows what it gets.
-CHANCE = "chance"
-MAJORITY = "majority"
-ACTION_ONLY = "action_only"
-ALWAYS_POSITIVE = "always_positive"
 
 POSITIVE = "1"  # how a yes-or-no attribute says yes
 

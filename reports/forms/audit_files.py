@@ -13,7 +13,8 @@ from motion.audit.leakage import (
     number_statistics,
     reconstruction_statistics,
 )
-from motion.audit.results import CHANCE, MAJORITY, AuditResult
+from motion.audit.results import AuditResult
+from motion.core.baselines import CHANCE, MAJORITY
 from reports.specs.table import FormName
 
 

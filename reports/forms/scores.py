@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from motion.core.baselines import ALWAYS_POSITIVE, CHANCE
 from motion.core.scores import Scores
-from reports.core.baselines import ALWAYS_POSITIVE, CHANCE, baseline_scores
+from reports.core.baselines import baseline_scores
 from reports.core.estimates import (
     NOT_MEASURED,
     Estimate,

@@ -5,7 +5,8 @@ from abc import abstractmethod
 import numpy as np
 
 from motion.audit.formulas import chance_macro_f1, mean_f1
-from reports.core.baselines import ACTION_ONLY, MAJORITY, POSITIVE, baseline_scores
+from motion.core.baselines import ACTION_ONLY, MAJORITY
+from reports.core.baselines import POSITIVE, baseline_scores
 from reports.core.trials import ScoredTrial
 from reports.metrics.base import ClassificationMetric, TargetScores, TrialMetric
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from motion.core.baselines import MAJORITY
 from motion.store.reading.stream import StreamReader
-from reports.core.baselines import MAJORITY
 from reports.forms.scores import load_trials
 from reports.specs.study import ACTION, StudySpec
 from reports.specs.table import Cell, TableSpec

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from reports.core.baselines import ACTION_ONLY, CHANCE, MAJORITY
+from motion.core.baselines import ACTION_ONLY, CHANCE, MAJORITY
 from reports.specs.study import (
     ACTION,
     LINKING,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from motion.audit.correction import WeightedPValue, correct_p_values, p_from_interval
-from reports.core.baselines import ACTION_ONLY, CHANCE
+from motion.core.baselines import ACTION_ONLY, CHANCE
 from reports.specs.study import (
     LINKING,
     ONE_FRAME,

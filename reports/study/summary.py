@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from motion.core.baselines import CHANCE, MAJORITY
 from motion.core.layout import STUDIES
-from reports.core.baselines import CHANCE, MAJORITY
 from reports.core.estimates import Estimate, Result, underfit_accuracy
 from reports.metrics import find_metric
 from reports.results.saved import load_results

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from reports.core.baselines import CHANCE, MAJORITY
+from motion.core.baselines import CHANCE, MAJORITY
 from reports.core.estimates import Estimate, Unavailable, Withheld, underfit_accuracy
 from reports.results.fits import UNDERFIT_MARK
 from reports.results.rows import Row

@@ -1,5 +1,6 @@
 """What can be guessed without looking at a clip."""
 
+from motion.core.baselines import ACTION_ONLY, ALWAYS_POSITIVE, CHANCE, MAJORITY
 from motion.datasets.benchmarks.selection import Selection
 from workflow.learners.base import Fit, Learner, TrainingSet
 
@@ -8,10 +9,10 @@ class Baseline(Learner):
     """Plans no job. The table's own job computes its guesses, from the training set's labels."""
 
     names = {
-        "chance": "Chance",
-        "majority": "Majority",
-        "always_positive": "Always positive",
-        "action_only": "Action only",
+        CHANCE: "Chance",
+        MAJORITY: "Majority",
+        ALWAYS_POSITIVE: "Always positive",
+        ACTION_ONLY: "Action only",
     }
     reads_footage = False
     honours_frames_seen = True  # it sees no frame at all

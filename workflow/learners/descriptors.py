@@ -7,6 +7,7 @@ from models.descriptors.settings import SaveSpec, ScoresSpec, VectorsSpec, Vocab
 from models.export.settings import clips_to_measure
 from models.features.settings import FeatureSource
 from motion.audit.attackers.base import ClipOrFrame
+from motion.core.clips import shuffle
 from motion.core.files import digest
 from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
@@ -69,8 +70,7 @@ class DescriptorsLearner(Learner):
     def _plan_vocabularies(self, train: Selection) -> dict[Kind, Path]:
         """Plan each stream's vocabulary, from a seeded sample of the clips and no label."""
         seed = self.config.seed
-        shuffled = sorted(train.clips, key=lambda clip: digest([seed, clip.id]))
-        sample = train.subset(shuffled[:MAX_VOCABULARY_CLIPS])
+        sample = train.subset(shuffle(train.clips, seed)[:MAX_VOCABULARY_CLIPS])
         paths = {}
         for kind in self.streams:
             stream_source = plan_stream_source(self.planner, kind, sample)

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from motion.core.clips import TEST, TRAIN, Clip, part
+from motion.core.clips import TEST, TRAIN, Clip, part, shuffle
 from motion.core.errors import ClipError, InputError, a_few
 from motion.core.faults import raise_if_machine_fault
-from motion.core.files import digest
 from motion.core.layout import CACHE
 from motion.datasets.benchmarks.catalogue import Benchmarks
 from motion.datasets.table import ClipTable, check_found
@@ -91,7 +90,7 @@ def _choose_from(
 ) -> ChosenClips:
     listed = benchmarks.found(name).clips
     found = [clip for clip in listed if clip.path]
-    found.sort(key=lambda clip: digest([config.seed, clip.id]))  # a seeded shuffle
+    found = shuffle(found, config.seed)
     dataset = config.datasets[benchmarks.dataset_name(name)]
     unreadable: list[str] = []
 

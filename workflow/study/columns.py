@@ -3,6 +3,7 @@
 from motion.audit.results import Threat
 from reports.metrics import with_intervals
 from reports.specs.study import (
+    ACTION,
     LINKING,
     OTHER_ACTIONS,
     RECONSTRUCTION,
@@ -10,7 +11,7 @@ from reports.specs.study import (
     WITH_ACTION,
     SensitiveAttribute,
 )
-from workflow.study.design import ACTION, StudyDesign
+from workflow.study.design import StudyDesign
 from workflow.tasks.audit import CLASS_METRICS, AuditTask
 from workflow.tasks.common.groups import NO_GROUP
 from workflow.tasks.cross_validate import CrossValidateTask

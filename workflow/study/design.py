@@ -6,7 +6,7 @@ from motion.audit.correction import permutations_needed
 from motion.core.errors import InputError, a_few
 from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import STREAM_SETS, streams_title
-from reports.specs.study import Representation, SensitiveAttribute
+from reports.specs.study import ACTION, Representation, SensitiveAttribute
 from workflow.config.schema import Config, Study
 from workflow.data.planner import Planner
 from workflow.learners import learner_classes
@@ -14,8 +14,6 @@ from workflow.learners.panel import can_join_panel, panel_attackers
 from workflow.study.grouping import Grouping, choose_grouping
 from workflow.study.inputs import InputChooser, LearnerInput
 from workflow.study.sensitive import AttackChooser
-
-ACTION = "action"  # the setting in which the action is recognised
 
 
 class StudyDesign(NamedTuple):

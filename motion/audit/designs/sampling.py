@@ -1,18 +1,12 @@
-"""Shuffle, sample and group clips, for an audit's designs and for an export's."""
+"""Sample and group clips, for an audit's designs and for an export's."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TypeVar
 
-from motion.core.clips import Clip
-from motion.core.files import digest
+from motion.core.clips import Clip, shuffle
 
 Key = TypeVar("Key", bound=Hashable)
-
-
-def shuffle(clips: Iterable[Clip], seed: int) -> list[Clip]:
-    """Return clips in a random order, which adding or removing other clips leaves alone."""
-    return sorted(clips, key=lambda clip: digest([seed, clip.id]))
 
 
 def interleave(clips: Sequence[Clip], by: Callable[[Clip], Hashable]) -> list[Clip]:

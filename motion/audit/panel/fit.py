@@ -13,7 +13,8 @@ from scipy import sparse
 from motion.audit.formulas import balanced_accuracy
 from motion.audit.panel.members import Member
 from motion.audit.panel.stacking import BASE_WEIGHT, member_masks, stacking_weights
-from motion.audit.results import ACTION_ONLY, COMBINED, STRONGEST
+from motion.audit.results import COMBINED, STRONGEST
+from motion.core.baselines import ACTION_ONLY
 
 COMBINED_BONUS = 1e-3  # where attackers tie, their combination is the strongest
 NORM_FLOOR = 1e-3  # rounding alone is no prediction, and is not scaled up to one

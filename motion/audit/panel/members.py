@@ -8,7 +8,7 @@ import numpy as np
 from motion.audit.designs.roles import Fold, RoleTable
 from motion.audit.panel.kernels import Kernels, gaussian_kernel
 from motion.audit.panel.ridge import KernelRidge
-from motion.audit.results import ACTION_ONLY
+from motion.core.baselines import ACTION_ONLY
 
 BASELINE_PENALTY = 0.1
 MAX_ROUNDING_ERROR = 1e-4  # in a smoother matrix

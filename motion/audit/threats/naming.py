@@ -9,7 +9,8 @@ from motion.audit.designs.roles import Fold, encode
 from motion.audit.formulas import balanced_accuracy
 from motion.audit.panel.fit import fit_panel
 from motion.audit.panel.members import Member, Panel
-from motion.audit.results import ACTION_ONLY, MAJORITY, AuditResult
+from motion.audit.results import AuditResult
+from motion.core.baselines import ACTION_ONLY, MAJORITY
 from motion.core.progress import progress
 
 MAX_SCORES_IN_MEMORY = 2**20  # of one smoother. Permutations are fitted in batches of this size

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
-from motion.core.clips import Clip
-from motion.core.files import digest
+from motion.core.clips import Clip, shuffle
 from motion.core.scores import LABEL
 
 
@@ -70,7 +69,7 @@ class Selection:
         """Keep a seeded choice of at most `per_class` clips of each class, in their order."""
         n_seen: Counter[str] = Counter()
         kept = set()
-        for clip in self._in_random_order(seed):
+        for clip in shuffle(self.clips, seed):
             n_seen[clip.label] += 1
             if n_seen[clip.label] <= per_class:
                 kept.add(clip.id)
@@ -79,15 +78,12 @@ class Selection:
     def shuffled(self, attributes: Sequence[str], seed: int) -> Self:
         """Give each clip another's values of these attributes, and leave its others."""
         clips = []
-        for clip, donor in zip(self.clips, self._in_random_order(seed), strict=True):
+        for clip, donor in zip(self.clips, shuffle(self.clips, seed), strict=True):
             kept = {
                 name: value for name, value in clip.attributes.items() if name not in attributes
             }
             clips.append(clip._replace(attributes={**kept, **donor.only(attributes).attributes}))
         return self.subset(clips)
-
-    def _in_random_order(self, seed: int) -> list[Clip]:
-        return sorted(self.clips, key=lambda clip: digest([seed, clip.id]))
 
 
 def batches(clips: list[Clip], size: int) -> list[list[Clip]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from motion.audit.correction import is_underpowered
-from reports.core.baselines import ACTION_ONLY
+from motion.core.baselines import ACTION_ONLY
 from reports.specs.study import (
     LINKING,
     ONE_FRAME,
