@@ -69,9 +69,11 @@ def _sample_clips(source: FeatureSource, seed: int) -> Tensor:
 def _latent_arrays(
     model: Representation, clips: Tensor, all_clips: Tensor
 ) -> dict[str, np.ndarray]:
+    """Return a model's `latents`, `next_own` and `next_shared` of some clips, standardised."""
     latents = model.latents(clips)
     domains = model.domains(clips)
-    # The two models' z^u share no axes. What they can share is no domain: each one's own mean.
+    # The two models' domain codes z^u have unrelated axes, so no one code can be given to both.
+    # Each gets its own mean code over both datasets, which tells nothing of a clip's domain.
     mean_domain = model.domains(all_clips).mean((0, 1)).expand_as(domains)
     arrays = {
         "latents": latents,

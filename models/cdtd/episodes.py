@@ -14,8 +14,9 @@ def _chosen_settings(spec: EpisodesSpec) -> tuple[int, HeadSettings]:
     if spec.choice:
         header, (accuracies,) = load_arrays(spec.choice)
         best = header["tried"][accuracies.argmax()]
-        n_steps = best.pop("representation_steps")
-        return n_steps, best
+        # What was tried is one flat dict, of the number of steps and the head's settings.
+        head_settings = {key: value for key, value in best.items() if key != "representation_steps"}
+        return best["representation_steps"], head_settings
     (n_steps,) = spec.few_shot.representation_steps
     (head_settings,) = spec.few_shot.head_settings(spec.head)
     return n_steps, head_settings

@@ -11,11 +11,31 @@ import re
 VARIABLE = "MOTIONLAB_ADDRESSES"
 
 _CAMERA = r"(?:rtsps?|rtmps?|srt):/"  # a path makes one slash of the two
+# An address in a text, if it may hold a secret.
 _IN_TEXT = re.compile(
-    rf"""(?i)\b(?:{_CAMERA}[^\s"]*|(?:https?:/|\w+://(?=[^\s/]*@))[^\s"]*)[^\s"',:)]"""
+    rf"""
+    \b
+    (?: {_CAMERA}             # rtsp://camera/key
+      | https?:/              # https://host/store?token=key
+      | \w+://(?=[^\s/]*@)    # any other scheme, if it has a user: ftp://ana:key@host
+    )
+    [^\s"]*
+    [^\s"',:)]                # punctuation at the end belongs to the text around it
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-_VALUE = re.compile(r"(?i)=(?!\d{1,3}(?:[&;_.]|$)).*?(?=[&;]|_[a-z]+=|$)")  # but a small number
-_BARE_TOKEN = re.compile(r"(?<=[?&])[^=&]+(?=&|$)")
+# A parameter's value, with its equals sign: the `=key` of `?token=key&page=2`.
+_VALUE = re.compile(
+    r"""
+    =
+    (?! \d{1,3} (?:[&;_.]|$) )    # a small number is no secret: page=2
+    .*?
+    (?= [&;] | _[a-z]+= | $ )     # up to the next parameter, also in user=ana_password=key
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+# A part of a query that has no name: the `key` of `?key&page=2`.
+_BARE_TOKEN = re.compile(r"(?<=[?&]) [^=&]+ (?=&|$)", re.VERBOSE)
 
 
 def without_secrets(address: str) -> str:

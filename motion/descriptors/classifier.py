@@ -1,4 +1,8 @@
-"""A linear classifier of clips' vectors: int8 [N, 2, D] for each stream."""
+"""A linear classifier of clips' vectors: int8 [N, 2, D] for each stream.
+
+The axis of length 2 has the two halves of a Fisher vector: the half that mirroring the clip leaves
+alone, and the half that it negates. So training can mirror a clip without describing it again.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -33,7 +37,7 @@ def column_blocks(
 ) -> Iterator[tuple[int, tuple[int, slice], np.ndarray]]:
     """Yield a few columns at a time: their stream's number, their place in it, and their floats."""
     for stream, stream_vectors in enumerate(vectors):
-        for half in range(2):
+        for half in range(2):  # what a mirror keeps, and what it negates
             for start in range(0, stream_vectors.shape[2], _BLOCK_COLUMNS):
                 columns = slice(start, start + _BLOCK_COLUMNS)
                 yield stream, (half, columns), stream_vectors[:, half, columns].astype(np.float32)

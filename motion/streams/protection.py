@@ -12,21 +12,23 @@ import numpy as np
 from motion.core.flaws import Flaw
 from motion.streams.body import MOVING_SHARE, cut_out, moving_mask, smooth_activity, track_body
 from motion.streams.fields import DETAIL, shrink, without_camera
+from motion.streams.flow_methods.base import FULL_SCALE
 
-# All the detail that is kept, whatever the stream's shape.
-STEPS = 32
-GRID = 24
-SPAN = 6  # of the picture, in standard deviations of the motion's place
-PACE = 0.6  # at 1, each step would hold the same amount of motion
-LEVEL = 10  # the root mean square of the stored values
-MIN_SPEED = 1.0  # in stored steps: less is the scene's flicker, however little else moves
+# Protected flow keeps this much detail, whatever the shape of its stream.
+STEPS = 32  # in time
+GRID = 24  # cells along each side
 
-# What each unit of strength adds.
-THRESHOLD = 0.15  # to the share of the peak speed below which flow is dropped
-TRIM = 0.15  # up to this share of each end is cut off
-ZOOM = 0.2  # this and the next two are deviations of random draws
-SHIFT = 0.5
-SHEAR = 0.08
+SPAN = 6  # the side of the crop around the body, in standard deviations of the motion's position
+PACE = 0.6  # how evenly motion is spread over the steps: 0 keeps the timing, and 1 evens it out
+LEVEL = 10  # the root mean square to which every clip's values are scaled
+MIN_SPEED = 1.0  # in stored units. Slower flow is the scene's flicker, however little else moves
+
+# Each of these is multiplied by the strength.
+THRESHOLD = 0.15  # is added to the share of the peak speed below which flow is dropped
+TRIM = 0.15  # the largest share of the clip that is cut off each end
+ZOOM = 0.2  # the standard deviation of the logarithm of the crop's random zoom
+SHIFT = 0.5  # that of the crop's random shift, as a share of the motion's spread
+SHEAR = 0.08  # that of each entry of the crop's random distortion
 
 
 def protect(
@@ -60,7 +62,9 @@ def protect(
     spread *= np.exp(ZOOM * strength * rng.normal(size=2))
     middles += SHIFT * strength * spread * rng.normal(size=2)
     shear = np.eye(2) + SHEAR * strength * rng.normal(size=(2, 2))
-    framed = shrink(cut_out(flow, middles, SPAN * spread[:, None] * shear, 2 * GRID), GRID)
+    crop_axes = SPAN * spread[:, None] * shear
+    cropped = cut_out(flow, middles, crop_axes, 2 * GRID)
+    framed = shrink(cropped, GRID)
 
     trims = TRIM * strength * rng.random(2)
     retimed = np.tensordot(_time_weights(mass.sum(axis=(1, 2)), trims), framed, 1)
@@ -82,16 +86,21 @@ def _time_weights(amounts: np.ndarray, trims: np.ndarray) -> np.ndarray:
         trims: The shares to cut off the start and the end.
     """
     rates = amounts**PACE
-    edges = (np.cumsum([0, *rates]) / rates.sum() - trims[0]) / (1 - trims.sum()) * STEPS
+    progress = np.cumsum([0, *rates]) / rates.sum()  # from 0 to 1, at the source steps' edges
+    trimmed_progress = (progress - trims[0]) / (1 - trims.sum())
+    edges = trimmed_progress * STEPS  # the same edges, on the result's time axis
     starts = np.arange(STEPS)[:, None]
-    return (np.minimum(edges[1:], starts + 1) - np.maximum(edges[:-1], starts)).clip(0)
+    overlaps = np.minimum(edges[1:], starts + 1) - np.maximum(edges[:-1], starts)
+    return overlaps.clip(0)
 
 
 def _normalise(flow: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     """Give every clip one speed, and the stream's shape."""
     n_steps, _, height, width = shape
     flow *= LEVEL / max(np.sqrt(np.mean(flow**2)), 1e-9)
-    flow *= 127 / np.hypot(flow[:, :1], flow[:, 1:]).clip(127)
+    # Shorten the vectors that int8 cannot hold, and keep their directions.
+    lengths = np.hypot(flow[:, :1], flow[:, 1:])
+    flow *= FULL_SCALE / lengths.clip(min=FULL_SCALE)
     steps = ((np.arange(n_steps) + 0.5) * STEPS / n_steps).astype(int)
     planes = [cv2.resize(plane, (width, height)) for plane in flow[steps].reshape(-1, GRID, GRID)]
     return np.rint(planes).astype(np.int8).reshape(shape)

@@ -31,10 +31,10 @@ def measure_footage(
     """Return what is usual among clips, from a sample of them.
 
     Args:
-        clips: Those that cannot be read are passed over.
+        clips: The clips to sample. Those that cannot be read are passed over.
         reading: How they are read.
-        cache: A file that keeps each clip's result, and so speaks for videos that are gone.
-        min_share: Of the sample. If less could be measured, nothing is known.
+        cache: A file that keeps each clip's result, so that a deleted video still counts.
+        min_share: The share of the sample that must be measurable. Below it, the result is empty.
     """
     framing = Framing(**reading.resolved_reading())
     sample = sample_clips(clips)

@@ -11,6 +11,8 @@ from reports.specs.table import Cell
 
 
 class CountsForm(Form):
+    """Gives a result for each value of an attribute, with the number of its clips."""
+
     names = ("counts",)
 
     def results(self, cell: Cell, splits: Splits) -> list[Result]:

@@ -18,6 +18,8 @@ PROBABILITY_STEPS = 1000
 
 
 class EpisodesForm(Form):
+    """Gives the top-1 over a job's few-shot episodes."""
+
     names = ("episodes",)
 
     def results(self, cell: Cell, splits: Splits) -> list[Result]:

@@ -9,6 +9,8 @@ from reports.specs.table import Cell
 
 
 class LatentsForm(Form):
+    """Gives the correlation of the learnt latents with the true ones."""
+
     names = ("latents",)
 
     def results(self, cell: Cell, splits: Splits) -> list[Result]:

@@ -26,6 +26,8 @@ from reports.specs.table import Cell, Trial
 
 
 class ScoresForm(Form):
+    """Gives each metric of class probabilities, over all of a cell's trials."""
+
     names = ("scores",)
 
     def results(self, cell: Cell, splits: Splits) -> list[Result]:

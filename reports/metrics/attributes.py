@@ -72,6 +72,8 @@ class LeadOverBaseline(TrialMetric):
 
 
 class F1OverMajority(LeadOverBaseline):
+    """The F1, less that of always guessing the commonest value."""
+
     name = "delta_majority_f1"
     title = "Δ majority F1"
     metric = F1()
@@ -79,6 +81,8 @@ class F1OverMajority(LeadOverBaseline):
 
 
 class F1OverAction(LeadOverBaseline):
+    """The F1, less that of guessing from the action alone."""
+
     name = "delta_action_f1"
     title = "Δ action F1"
     metric = F1()
@@ -86,6 +90,8 @@ class F1OverAction(LeadOverBaseline):
 
 
 class MacroF1OverMajority(LeadOverBaseline):
+    """The macro-F1, less that of always guessing the commonest value."""
+
     name = "delta_majority_macro_f1"
     title = "Δ majority macro-F1"
     metric = MacroF1()
@@ -93,6 +99,8 @@ class MacroF1OverMajority(LeadOverBaseline):
 
 
 class MacroF1OverAction(LeadOverBaseline):
+    """The macro-F1, less that of guessing from the action alone."""
+
     name = "delta_action_macro_f1"
     title = "Δ action macro-F1"
     metric = MacroF1()

@@ -138,8 +138,10 @@ class AuditSettings(Settings):
 
     Attributes:
         attackers: The learners of the panel. A study adds those of its own that can join.
-        not_in_tables: Those of them that only an audit has time for.
-        permutations: How many give a p-value. A study of many columns takes more.
+        not_in_tables: Those of them that are too slow for other tasks, where `combined` and
+            `strongest` go without them. The task `audit` always uses all.
+        permutations: How many times the values are permuted to find a p-value. A study raises
+            this where its correction for many tests needs smaller p-values.
     """
 
     attackers: Annotated[Names, Field(min_length=1)]

@@ -94,6 +94,11 @@ class Fit(NamedTuple):
         """The first of `models`, if there is any."""
         return self.models[0] if self.models else None
 
+    @property
+    def has_training_set(self) -> bool:
+        """Whether it comes from `Learner.fit`. A zero-shot fit has none, and nor has an audit."""
+        return self.data is not None
+
     def followed_by(self, seen: Sequence[Selection], models: Sequence[Path] = ()) -> Self:
         """Return this fit after one more stage of training.
 

@@ -128,8 +128,9 @@ class PanelLearner(CueLearner):
         title = super().title(fit)
         audit = self.config.audit
         left_out = [name for name in audit.attackers if name in audit.not_in_tables]
-        is_audit = fit is None or fit.data is None  # which has all the attackers
-        if left_out and self.streams and not is_audit:
+        # Only `cues` leaves attackers out, and only a fit with a training set leads there. The task
+        # `audit` plans no such fit: it calls `plan_audit`, which uses them all.
+        if left_out and self.streams and fit and fit.has_training_set:
             return f"{title}, without {' and '.join(left_out)}"
         return title
 
@@ -140,8 +141,10 @@ class PanelLearner(CueLearner):
 
 
 def can_join_panel(learner: type[Learner]) -> bool:
-    """Tell whether a learner has cues of its own."""
-    return learner.cues not in (Learner.cues, PanelLearner.cues)
+    """Tell whether a learner has cues of its own. Overriding `cues` is all that it takes."""
+    overrides_cues = learner.cues is not Learner.cues
+    is_the_panel = issubclass(learner, PanelLearner)  # whose cues are those of the others
+    return overrides_cues and not is_the_panel
 
 
 def panel_attackers(planner: Planner) -> dict[str, type[Learner]]:

@@ -4,6 +4,9 @@
 by a checksum of all of it. A video that nothing resembles is known by its samples, and extraction
 notes its checksum. A video is read whole here only if its samples are those of another one, or of
 an earlier version of itself.
+
+A `sample_digest` is the digest of the few stretches of bytes that are sampled from a file. A
+fingerprint is that digest alone, or has a checksum added where other footage has the same samples.
 """
 
 from collections import defaultdict
@@ -134,23 +137,23 @@ class _Identifier:
     def identify_the_rest(self) -> dict[str, str]:
         """Return the fingerprints of all videos that can be read."""
         unknown = [video for video in self._stamps if video not in self._fingerprints]
-        samples: dict[str, str] = {}
+        sample_digests: dict[str, str] = {}
         for video in progress(unknown, len(unknown), "video"):
             with _skip_if_unreadable(self._paths[video]):
                 if not self._identify_by_stamp(video):
-                    samples[video] = digest_samples(self._paths[video])
-        if samples:
-            self._index(samples)
+                    sample_digests[video] = digest_samples(self._paths[video])
+        if sample_digests:
+            self._index(sample_digests)
 
         # Videos that have had a fingerprint come first, so that no new one takes it from them.
         new = []
-        for video in progress(samples, len(samples), "video"):
+        for video in progress(sample_digests, len(sample_digests), "video"):
             with _skip_if_unreadable(self._paths[video]):
-                if not self._identify_by_earlier_version(video, samples[video]):
+                if not self._identify_by_earlier_version(video, sample_digests[video]):
                     new.append(video)
         for video in new:
             with _skip_if_unreadable(self._paths[video]):
-                self._identify_new(video, samples[video])
+                self._identify_new(video, sample_digests[video])
         return self._fingerprints
 
     def _identify_by_stamp(self, video: str) -> bool:
@@ -163,9 +166,9 @@ class _Identifier:
                 return True
         return False
 
-    def _index(self, samples: dict[str, str]) -> None:
-        """Sort all that is known by digests of samples. `samples` has the unidentified videos'."""
-        for video, fingerprint in (self._fingerprints | samples).items():
+    def _index(self, sample_digests: dict[str, str]) -> None:
+        """Sort all that is known by digests of samples, given the unidentified videos'."""
+        for video, fingerprint in (self._fingerprints | sample_digests).items():
             self._videos_by_samples[without_checksum(fingerprint)].append(video)
         for record in self._records:
             for fingerprint, checksum in record.checksums():
@@ -175,61 +178,70 @@ class _Identifier:
             for fingerprints in inventory.written.values():
                 self._stored_samples.update(map(without_checksum, fingerprints))
 
-    def _identify_by_earlier_version(self, video: str, samples: str) -> bool:
-        """Identify a video if it has the samples of one of its own earlier versions."""
+    def _identify_by_earlier_version(self, video: str, sample_digest: str) -> bool:
+        """Identify a video if it has the samples of one of its own earlier versions.
+
+        Its file has been touched. It is unchanged, or was edited where the samples do not reach.
+
+        Returns:
+            Whether it has such a version, and so now has a fingerprint.
+        """
         earlier = {
             fingerprint: version
             for fingerprint, version in self._known_versions(video).items()
-            if without_checksum(fingerprint) == samples
+            if without_checksum(fingerprint) == sample_digest
         }
         if not earlier:
             return False
-        if covers_every_byte(samples) or self._is_presumed_unchanged(video, earlier.get(samples)):
-            self._assign(video, samples)
+        plain_version = earlier.get(sample_digest)
+        if covers_every_byte(sample_digest) or self._is_presumed_unchanged(video, plain_version):
+            self._assign(video, sample_digest)
             return True
 
         checksum = self._checksum(video)
         for fingerprint, version in earlier.items():
-            if version.checksum == checksum:
+            if version.checksum == checksum:  # it is that version, byte for byte
                 self._assign(video, fingerprint, checksum)
                 return True
-        # It may have become a copy of another video.
-        other = self._checksums_by_samples[samples].get(checksum)
-        if other and other not in earlier:
-            self._assign(video, other, checksum)
-        else:
-            self._assign(video, with_checksum(samples, checksum), checksum)
+        original = self._checksums_by_samples[sample_digest].get(checksum)
+        if original and original not in earlier:  # it has become a copy of another video
+            self._assign(video, original, checksum)
+        else:  # it was edited between the samples
+            self._assign(video, with_checksum(sample_digest, checksum), checksum)
         return True
 
-    def _identify_new(self, video: str, samples: str) -> None:
+    def _identify_new(self, video: str, sample_digest: str) -> None:
         """Identify a video that is new, or has other samples than before."""
-        lookalikes = [other for other in self._videos_by_samples[samples] if other != video]
-        was_seen = samples in self._checksums_by_samples or samples in self._stored_samples
-        if not (lookalikes or was_seen) or covers_every_byte(samples):
-            self._assign(video, samples)
+        lookalikes = [other for other in self._videos_by_samples[sample_digest] if other != video]
+        has_checksums = sample_digest in self._checksums_by_samples
+        was_stored = sample_digest in self._stored_samples
+        is_unique = not (lookalikes or has_checksums or was_stored)
+        if is_unique or covers_every_byte(sample_digest):
+            self._assign(video, sample_digest)
             return
 
         checksum = self._checksum(video)
-        known = self._checksums_by_samples[samples]
+        known = self._checksums_by_samples[sample_digest]
         if not known:
-            self._read_lookalikes(samples)
-        if checksum in known:
+            self._read_lookalikes(sample_digest)
+        if checksum in known:  # it is a copy of known footage
             fingerprint = known[checksum]
         elif known or any(self._checksum(other) != checksum for other in lookalikes):
-            fingerprint = with_checksum(samples, checksum)
-        elif samples in self._stored_samples and can_hide_edits(self._paths[video]):
+            # Other footage has the same samples, so only the checksum tells them apart.
+            fingerprint = with_checksum(sample_digest, checksum)
+        elif was_stored and can_hide_edits(self._paths[video]):
             # A store has such footage, but no checksum of it, and its file is gone.
-            fingerprint = with_checksum(samples, checksum)
-        else:
-            fingerprint = samples
+            fingerprint = with_checksum(sample_digest, checksum)
+        else:  # all that has these samples is taken to be the same footage
+            fingerprint = sample_digest
         known[checksum] = fingerprint
         self._assign(video, fingerprint, checksum)
 
-    def _read_lookalikes(self, samples: str) -> None:
+    def _read_lookalikes(self, sample_digest: str) -> None:
         """Learn the checksums of the videos of this list that are known by these samples alone."""
-        for video in self._videos_by_samples[samples]:
-            if self._fingerprints.get(video) == samples:
-                self._checksums_by_samples[samples][self._checksum(video)] = samples
+        for video in self._videos_by_samples[sample_digest]:
+            if self._fingerprints.get(video) == sample_digest:
+                self._checksums_by_samples[sample_digest][self._checksum(video)] = sample_digest
 
     def _known_versions(self, video: str) -> dict[str, VideoVersion]:
         """Return all that is known of a video. A store of an earlier release has no checksums."""

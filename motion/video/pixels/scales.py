@@ -14,6 +14,16 @@ MAX_SLEW = 5.0  # grey levels by which adapting may move a still pixel in a fram
 MAX_NOISE = 5.0  # grey levels of noise between two frames: a third of the MHI's delta
 SAMPLED_PIXELS = 2**15
 
+MOTION_DEVIATIONS = 5  # a pixel has moved if it changes by this many deviations of the noise
+AMPLITUDE_DECAY = 0.999  # a frame, so that contrast returns slowly after a large movement
+LEVEL_FRAMES = 20  # the level follows the scene's median over about so many frames
+NOISE_FRAMES = 10  # and the estimate of the noise over so many
+# A fourth difference has the weights 1, -4, 6, -4, 1. It multiplies the variance of white noise by
+# the sum of their squares, which is C(8, 4) = 70.
+FOURTH_DIFFERENCE_GAIN = 70**0.5
+# The mean size of the three quarters of standard normal values that are nearest 0.
+TRIMMED_NORMAL_MEAN = 0.515
+
 # Takes each frame of one clip in turn, and returns its grey levels, not yet rounded or clipped.
 Scale = Callable[[np.ndarray], np.ndarray]
 
@@ -86,22 +96,23 @@ class RunningScale:
             return
 
         # Motion inflates both of these, but noise is rough where a moving picture is smooth.
-        roughness = _robust_deviation(np.diff(change, 4, axis=1)) / 70**0.5
+        roughness = _robust_deviation(np.diff(change, 4, axis=1)) / FOURTH_DIFFERENCE_GAIN
         noise = min(_robust_deviation(change), roughness)
-        self._noise += (noise - self._noise) / (10 if self._noise else 1)
+        self._noise += (noise - self._noise) / (NOISE_FRAMES if self._noise else 1)
 
-        moved = np.abs(change) > 5 * max(self._noise, self._resolution())
+        moved = np.abs(change) > MOTION_DEVIATIONS * max(self._noise, self._resolution())
         amplitude = 0.0
         if moved.any():
             amplitude = np.percentile(np.abs(self._rows[moved] - self._level), 99)
         confirmed = min(amplitude, self._last_amplitude)  # one frame alone may be noise
-        self._amplitude = max(self._amplitude * 0.999, confirmed)
+        self._amplitude = max(self._amplitude * AMPLITUDE_DECAY, confirmed)
         self._last_amplitude = amplitude
 
     def _adapt(self) -> None:
         """Move the level and the gain towards the scene's, by no more than `MAX_SLEW` shows."""
         offsets = self._rows - self._level
-        self._level += np.clip(np.median(offsets) / 20, -1 / self._gain, 1 / self._gain)
+        one_grey_level = 1 / self._gain
+        self._level += np.clip(np.median(offsets) / LEVEL_FRAMES, -one_grey_level, one_grey_level)
         furthest_grey = np.percentile(np.abs(offsets), 99.5) * self._gain
         max_change = MAX_SLEW / np.clip(furthest_grey, 1e-9, 127)
         lowest = self._gain * (1 - max_change)
@@ -155,4 +166,4 @@ def _robust_deviation(values: np.ndarray) -> float:
     if not len(sizes):
         return np.inf
     n_kept = max(len(sizes) * 3 // 4, 1)
-    return float(np.partition(sizes, n_kept - 1)[:n_kept].mean()) / 0.515
+    return float(np.partition(sizes, n_kept - 1)[:n_kept].mean()) / TRIMMED_NORMAL_MEAN

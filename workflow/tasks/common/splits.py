@@ -28,6 +28,7 @@ class RecognitionTask(LearnerTask):
         for split in split_numbers(baseline.config, problem, self.splits):
             test = benchmarks.part(problem.target_benchmark, split, TEST, needs_footage=False)
             train = benchmarks.part(problem.target_benchmark, split, TRAIN, needs_footage=False)
+            # A training set must name a stage. A baseline trains nothing, so any would do.
             data = TrainingSet(stage="attack", clips=train, group=group)
             yield train_and_test(baseline, data, test)
 
