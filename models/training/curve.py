@@ -21,8 +21,8 @@ class EpochTotals:
         clips: The clips that they trained on.
         seconds: The time that they took.
         waiting_seconds: The part of that time in which they waited for data.
-        measured: The sum of each thing that the objective returned, and of `loss`. These stay on the
-            device, since reading one would wait for the GPU.
+        measured: The sum of each thing that the objective returned, and of `loss`. These stay on
+            the device, since reading one would wait for the GPU.
     """
 
     steps: int = 0
@@ -48,7 +48,7 @@ class EpochTotals:
         return {name: float(self.measured[name]) / self.steps for name in names}
 
     def accuracy(self) -> float | None:
-        """Return the percentage of the clips that were right, or None if the objective counts none."""
+        """Return the percentage of the clips that were right, or None if none were counted."""
         if HITS not in self.measured:
             return None
         return 100 * float(self.measured[HITS]) / float(self.measured[COUNTED])

@@ -22,7 +22,7 @@ HALF_PRECISION_DEVICES = {"cuda"}
 
 
 class Trainer:
-    """Holds an objective on its device, with its optimisers and all else that a checkpoint must keep.
+    """Holds an objective on its device, with its optimisers and all that a checkpoint keeps.
 
     Args:
         objective: What is trained.

@@ -126,6 +126,6 @@ def _jackknifed(
     lowest: float = -np.inf,
     highest: float = np.inf,
 ) -> Statistics:
-    """Return a metric's value with its jackknife interval, cut to the range that the metric can take."""
+    """Return a metric's value with its jackknife interval, cut to the range that it can take."""
     value, low, high = intervals.jackknife(measure, result.group_indices)
     return _with_interval(metric, value, max(low, lowest), min(high, highest))

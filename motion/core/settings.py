@@ -89,9 +89,12 @@ class Recorded(Settings):
 
     def written(self) -> dict[str, Any]:
         """Return the settings that are written down."""
-        always = self.always_written
         fields = type(self).model_fields
-        return {key: value for key, value in self if key in always or value != fields[key].default}
+        return {
+            key: value
+            for key, value in self
+            if key in self.always_written or value != fields[key].default
+        }
 
     @model_serializer(mode="wrap", when_used="json")
     def _without_later_defaults(self, dump: Any) -> Any:

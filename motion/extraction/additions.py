@@ -22,8 +22,8 @@ def check_sensor(inventory: Inventory, stream: Stream, clips: Sequence[Clip]) ->
     new_content = measure_footage(new_clips, stream).content
     if new_content and new_content in refused_contents(stream.resolved_sensor, stored_content):
         raise InputError(
-            f"these files hold {CONTENT_DESCRIPTIONS[new_content]}, but {inventory.store} was made from "
-            f"{CONTENT_DESCRIPTIONS[stored_content]}. Extract them into a store of their own."
+            f"these files hold {CONTENT_DESCRIPTIONS[new_content]}, but {inventory.store} was "
+            f"made from {CONTENT_DESCRIPTIONS[stored_content]}. Extract them into a store of their own."
         )
 
 
@@ -51,8 +51,8 @@ def check_rates(inventory: Inventory, clips: Sequence[Clip]) -> dict[str, float]
         spread = f"from {min(all_rates):g} to {max(all_rates):g} frames a second"
         if are_one_rate(stored_rates):
             raise InputError(
-                f"{inventory.store} would have clips of {spread}, and its recipe brings them to no one "
-                "rate. Convert the new videos, or extract all into a new store. To mix them all "
+                f"{inventory.store} would have clips of {spread}, and its recipe brings them to "
+                "no one rate. Convert the new videos, or extract all into a new store. To mix them all "
                 "the same, give a --recipe file of `footage: null`."
             )
         log.warning(f"{inventory.store} has clips of {spread}. A new store has one rate.")

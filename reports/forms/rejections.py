@@ -9,7 +9,7 @@ from reports.specs.table import Cell
 
 
 class RejectionsForm(Form):
-    """A cell's `trials` score clips of unseen classes, and its `reference_trials` those of known ones."""
+    """A cell's `trials` score clips of unseen classes, and its `reference_trials` of known ones."""
 
     names = ("rejections",)
 

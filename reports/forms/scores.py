@@ -47,7 +47,7 @@ class ScoresForm(Form):
 
 
 def load_trials(cell: Cell, trials: list[Trial], splits: Splits) -> list[ScoredTrial]:
-    """Read the scores of a cell's `trials` or `reference_trials`. A baseline's are computed here."""
+    """Read the scores of some of a cell's trials. A baseline's are computed here."""
     loaded = []
     for trial in trials:
         split = splits[str(trial.split)]

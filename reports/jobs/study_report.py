@@ -13,7 +13,7 @@ from reports.specs.report import ReportSpec
 from reports.study.anonymous import anonymous_notes, anonymous_runs, anonymous_warnings
 from reports.study.chart import make_charts
 from reports.study.conclusion import conclusion
-from reports.study.conclusion.wording import ATTACKER_CUES, capitalise
+from reports.study.conclusion.wording import capitalise, cue_phrases
 from reports.study.counts import count_clips, count_members
 from reports.study.exposure import KEY_FILE, Pseudonyms, rank_exposures
 from reports.study.panels import make_panels
@@ -48,7 +48,7 @@ def main(spec: ReportSpec, context: Context) -> None:
         version=version("motionlab"),
         counts=counts,
         member_counts=count_members(study, counts.used),
-        attacker_cues=ATTACKER_CUES,
+        attacker_cues=cue_phrases(),
         pictures=draw_stored_motion(table.stores[study.dataset], study.stored, counts.used),
         charts=make_charts(summary),
         panels=make_panels(summary),

@@ -12,7 +12,7 @@ from motion.core.files import digest
 from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
 from workflow.data.features import failure_limit, plan_stream_source
-from workflow.data.stream_source import VIDEO_PROBES
+from workflow.data.footage import VIDEO_PROBES
 from workflow.learners.base import Fit, Learner, TrainingSet
 
 MAX_VOCABULARY_CLIPS = 256

@@ -95,8 +95,8 @@ class TableCells:
         self.notes += planned.notes
         if UNRECORDED in fit.initial_videos:
             self.notes.append(
-                f"The saved model {fit.initial_digest} does not record all its videos, and may have seen "
-                "test clips."
+                f"The saved model {fit.initial_digest} does not record all its videos, and "
+                "may have seen test clips."
             )
 
         split_key = None

@@ -19,7 +19,9 @@ def plan_model(planner: Planner, layout: StudyLayout, study: str) -> Path:
     task = layout.model_column
     dataset = planner.config.studies[study].dataset
     learner = task.make_learner(planner, layout.model_row, f"studies.{study}")
-    (problem,) = task.problems(planner.benchmarks, source=dataset, target=dataset)
+    (problem,) = task.problems(
+        planner.benchmarks, source_benchmark=dataset, target_benchmark=dataset
+    )
 
     held_out = []
     with suppress(InputError):  # too few clips for folds still make a model, with no threshold

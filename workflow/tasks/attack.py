@@ -36,7 +36,8 @@ class AttackTask(AttributeTask, LearnerTask):
         group = benchmarks.apart(problem.target_benchmark)
         if group in problem.predicted:
             raise InputError(
-                f"{problem.target_benchmark} keeps {group} apart, so no attacker could learn its values"
+                f"{problem.target_benchmark} keeps {group} apart, "
+                "so no attacker could learn its values"
             )
         attributes = problem.predicted
         if self._trains_jointly(learner) and self.each_attribute:

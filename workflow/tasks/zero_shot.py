@@ -53,6 +53,6 @@ def _namesake_notes(fit: Fit, problem: Problem) -> list[str]:
     if not namesakes:
         return []
     return [
-        f"{len(namesakes)} of the {len(classes)} classes of {problem.target_benchmark} have the name of one "
-        "that a model was pretrained on."
+        f"{len(namesakes)} of the {len(classes)} classes of {problem.target_benchmark} have the "
+        "name of one that a model was pretrained on."
     ]

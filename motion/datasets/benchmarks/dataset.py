@@ -175,6 +175,6 @@ class ConfiguredDataset:
         )
         if inventory.current and evidence and not shares_footage:
             raise InputError(
-                f"{inventory.store} was extracted from another place than {source}, and has none of its "
-                "footage. Give this dataset another name, or its study another folder."
+                f"{inventory.store} was extracted from another place than {source}, and has "
+                "none of its footage. Give this dataset another name, or its study another folder."
             )

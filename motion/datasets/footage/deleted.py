@@ -72,8 +72,8 @@ def find_deleted(footage: PathsByClip, inventory: Inventory) -> list[str]:
     if deleted and SourceRegistry.read(inventory.store).has_a_table():
         # Their folders would be taken for their classes.
         raise InputError(
-            f"a table gave the clips of {inventory.store} their classes, and is missing now. Put it "
-            "back, or name that store in place of the videos."
+            f"a table gave the clips of {inventory.store} their classes, and is missing now. "
+            "Put it back, or name that store in place of the videos."
         )
     return deleted
 

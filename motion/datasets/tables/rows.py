@@ -34,7 +34,7 @@ def table_from_rows(
         rows: At least one row. All have the same columns, among them `path` and `label`.
         videos: The folder that their paths are under.
         keep: The attribute values that stay as they are written.
-        inventory: The store that was extracted from them. It knows the frame rates of deleted videos.
+        inventory: The store that was extracted from them. It knows deleted videos' frame rates.
 
     Raises:
         InputError: If a row is wrong, or contradicts an earlier one. It names the row's line.

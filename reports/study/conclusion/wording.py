@@ -33,12 +33,17 @@ def capitalise(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def cue_phrases() -> dict[str, str]:
+    """Return what each attacker goes by, and each learner of `LEARNER_CUES`, by name."""
+    phrases = dict(LEARNER_CUES)
+    for name, attacker in find_attackers().items():
+        phrases[name] = attacker.goes_by or f"the cues of the attacker {name}"
+    return phrases
+
+
 def describe_cue(attacker: str) -> str:
     """Say what one of the panel goes by, whether it is an `Attacker` or a learner."""
-    attacker_class = find_attackers().get(attacker)
-    if attacker_class:
-        return attacker_class.goes_by or f"the cues of the attacker {attacker}"
-    return LEARNER_CUES.get(attacker, f"the learner {attacker}")
+    return cue_phrases().get(attacker, f"the learner {attacker}")
 
 
 def describe_missing_clips(estimate: StudyEstimate) -> list[str]:

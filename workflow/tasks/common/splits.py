@@ -50,6 +50,6 @@ def require_same_classes(problem: Problem) -> None:
     unshared = sorted(source_classes ^ target_classes)
     if unshared:
         raise InputError(
-            f"{problem.source_benchmark} and {problem.target_benchmark} must have the same classes, but only one has "
-            f"{a_few(unshared)}. Map them with a benchmark's `classes`."
+            f"{problem.source_benchmark} and {problem.target_benchmark} must have the same "
+            f"classes, but only one has {a_few(unshared)}. Map them with a benchmark's `classes`."
         )
