@@ -23,7 +23,8 @@ def check_sensor(inventory: Inventory, stream: Stream, clips: Sequence[Clip]) ->
     if new_content and new_content in refused_contents(stream.resolved_sensor, stored_content):
         raise InputError(
             f"these files hold {CONTENT_DESCRIPTIONS[new_content]}, but {inventory.store} was "
-            f"made from {CONTENT_DESCRIPTIONS[stored_content]}. Extract them into a store of their own."
+            f"made from {CONTENT_DESCRIPTIONS[stored_content]}. "
+            "Extract them into a store of their own."
         )
 
 
@@ -52,8 +53,8 @@ def check_rates(inventory: Inventory, clips: Sequence[Clip]) -> dict[str, float]
         if are_one_rate(stored_rates):
             raise InputError(
                 f"{inventory.store} would have clips of {spread}, and its recipe brings them to "
-                "no one rate. Convert the new videos, or extract all into a new store. To mix them all "
-                "the same, give a --recipe file of `footage: null`."
+                "no one rate. Convert the new videos, or extract all into a new store. To mix "
+                "them all the same, give a --recipe file of `footage: null`."
             )
         log.warning(f"{inventory.store} has clips of {spread}. A new store has one rate.")
     return old_rates | new_rates

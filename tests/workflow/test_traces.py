@@ -171,7 +171,7 @@ def test_no_byte_names_them_and_the_users_files_and_others_results_stay(out, cap
 def test_a_vocabulary_goes_only_if_it_was_fitted_to_them(out):
     def fitted_to_her(file):
         spec = (out / layout.SPECS / f"features/lab/{file.stem}.spec.json").read_text()
-        listing = json.loads(spec)["footage"]["source"]["listing"]
+        listing = json.loads(spec)["stream_source"]["source"]["listing"]
         return "Zo" in (out / listing).read_text()
 
     every = sorted(out.glob("cache/features/lab/flow-vocabulary-*"))

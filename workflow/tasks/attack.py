@@ -45,10 +45,10 @@ class AttackTask(AttributeTask, LearnerTask):
 
         for split in split_numbers(learner.config, problem, self.splits):
             test = benchmarks.part(
-                problem.target_benchmark, split, TEST, footage=learner.reads_footage
+                problem.target_benchmark, split, TEST, needs_footage=learner.reads_footage
             )
             train = benchmarks.part(
-                problem.target_benchmark, split, TRAIN, footage=learner.reads_footage
+                problem.target_benchmark, split, TRAIN, needs_footage=learner.reads_footage
             )
             data = TrainingSet(
                 stage=self.stage, clips=train, targets=attributes, group=group, is_attack=True

@@ -113,8 +113,10 @@ def test_a_vocabulary_is_learnt_from_its_folds_training_clips_without_labels():
             assert classes_in(test).isdisjoint(classes_in(train))
         for (vectors,) in spec["test"]["sets"]:
             vocabulary = feature_specs[feature_specs[vectors]["vocabulary"]]
-            footage = vocabulary["footage"]
-            assert ids_of(footage["clips"] or listed(footage["source"])) == ids_of(train)
+            stream_source = vocabulary["stream_source"]
+            assert ids_of(stream_source["clips"] or listed(stream_source["source"])) == ids_of(
+                train
+            )
 
 
 @pytest.mark.parametrize("tested", ["test", "val"])
