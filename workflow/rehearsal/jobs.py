@@ -108,8 +108,8 @@ def _training_length(graph: Graph, spec: dict[str, Any]) -> _TrainingLength:
 
 def _count_clips(graph: Graph, spec: dict[str, Any]) -> int:
     """Return the number of clips that a job reads from a store or decodes."""
-    footage = spec.get("footage", spec)
-    if footage.get("source"):
-        listing = Path(footage["source"]["listing"])
+    stream_source = spec.get("stream_source", spec)
+    if stream_source.get("source"):
+        listing = Path(stream_source["source"]["listing"])
         return len(graph.listed(listing.stem))
-    return len(footage.get("clips", []))
+    return len(stream_source.get("clips", []))

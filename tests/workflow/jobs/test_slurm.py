@@ -53,12 +53,12 @@ def test_a_run_stops_if_its_gpus_cannot_be_found(folder, monkeypatch, sinfo, val
 
 
 @pytest.mark.parametrize(("driver", "n_gpus"), [(A100, 1), ("echo broken; exit 9", 0)])
-def test_jobs_that_run_here_get_this_machines_gpu(folder, monkeypatch, caplog, driver, n_gpus):
+def test_jobs_that_run_here_get_this_machines_gpu(folder, monkeypatch, capsys, driver, n_gpus):
     stand_in(folder, monkeypatch, nvidia_smi=driver)
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     with messages_on_stderr():
         assert settle_gpus(compute_settings(), on_slurm=False).gpus == n_gpus
-    assert ("broken" in caplog.text) == (n_gpus == 0)
+    assert ("broken" in capsys.readouterr().err) == (n_gpus == 0)
 
 
 @pytest.mark.parametrize("options", ["--job-name=mine", "nice", "--comment 'open", ["-o", "x"]])
