@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import NonNegativeInt
 
 from models.features.settings import FeatureSource, StreamSource
-from motion.audit.attackers.base import View
+from motion.audit.attackers.base import ClipOrFrame
 from motion.audit.results import Threat
 from motion.core.settings import Settings
 
@@ -16,7 +16,7 @@ FRAMES_PER_CLIP = 8  # that are described for the attackers of single frames
 class CuesSpec(Settings):
     """Describe a batch of clips, of which the share `max_failed` may be unreadable."""
 
-    footage: StreamSource
+    stream_source: StreamSource
     weights: Path | None = None  # of DINOv2
     max_failed: float
 
@@ -42,7 +42,7 @@ class PanelSpec(Settings):
 
     design: Path
     cues: list[Cue]
-    view: View = "clip"
+    view: ClipOrFrame = "clip"
     seed: NonNegativeInt
 
 

@@ -16,16 +16,18 @@ from motion.streams.extractor import compute_streams
 from motion.streams.kinds import Stream
 
 
-def read_stream(footage: StreamSource, skipped: dict[str, str]) -> Iterator[tuple[str, np.ndarray]]:
+def read_stream(
+    stream_source: StreamSource, skipped: dict[str, str]
+) -> Iterator[tuple[str, np.ndarray]]:
     """Yield each clip's id, and its stream as a store holds it.
 
     Args:
-        footage: The stream and the clips.
+        stream_source: The stream and the clips.
         skipped: Gains the id of each clip that cannot be read, with the reason.
     """
-    if footage.source:
-        return _read_from_store(footage.source, footage.stream, skipped)
-    return decode_stream(footage.clips, footage.stream, skipped)
+    if stream_source.source:
+        return _read_from_store(stream_source.source, stream_source.stream, skipped)
+    return decode_stream(stream_source.clips, stream_source.stream, skipped)
 
 
 def decode_stream(
@@ -39,8 +41,8 @@ def decode_stream(
         skipped: Gains the id of each clip that cannot be decoded, with the reason.
         n_workers: How many processes decode. With 0, this one does.
     """
-    tasks = ((clip, [stream]) for clip in clips)
-    results = progress(map_clips(compute_streams, tasks, n_workers), len(clips))
+    calls = ((clip, [stream]) for clip in clips)
+    results = progress(map_clips(compute_streams, calls, n_workers), len(clips))
     for clip, result in zip(clips, results, strict=True):
         if isinstance(result, ClipError):
             log.info("skipped %s: %s", clip.path, result)

@@ -10,7 +10,7 @@ from motion.core.settings import Settings, describe_difference
 from motion.predict.saved.settings import ModelConfig
 from motion.streams.base import Size
 from motion.streams.kinds import Kind, Stream
-from motion.video.framing import Footage
+from motion.video.framing import FootageStats
 
 Head = Literal["text", "class"]
 
@@ -31,9 +31,20 @@ class NetworkConfig(ModelConfig):
         frame_repeats: If set, the network sees a single frame, repeated so many times.
     """
 
-    format_1 = (
-        "format usual_seconds longest_seconds kind architecture streams crops classes "
-        "text_encoder templates adapter attributes frame_repeats"
+    always_written = (
+        "format",
+        "usual_seconds",
+        "longest_seconds",
+        "kind",
+        "architecture",
+        "streams",
+        "crops",
+        "classes",
+        "text_encoder",
+        "templates",
+        "adapter",
+        "attributes",
+        "frame_repeats",
     )
 
     kind: Literal["network"] = "network"
@@ -49,11 +60,11 @@ class NetworkConfig(ModelConfig):
     frame_repeats: PositiveInt | None = None
 
     @property
-    def footage(self) -> Footage | None:
+    def footage(self) -> FootageStats | None:
         """What the streams record of the footage that they were computed from."""
         return next((stream.footage for stream in self.streams.values()), None)
 
-    def with_footage(self, footage: Footage | None) -> Self:
+    def with_footage(self, footage: FootageStats | None) -> Self:
         """Return a copy in which every stream records this footage."""
         streams = {kind: stream.with_footage(footage) for kind, stream in self.streams.items()}
         return self.model_copy(update={"streams": streams})

@@ -16,7 +16,7 @@ from motion.core.faults import raise_if_machine_fault
 from motion.core.files import digest, write_text
 from motion.video.content import FIRST_FRAMES, classify_content
 from motion.video.ffmpeg.videos import video_rate
-from motion.video.framing import Content, Footage, Framing
+from motion.video.framing import Content, FootageStats, Framing
 from motion.video.pixels.convert import display_aspect
 from motion.video.retiming import RECENT_FRAMES, frame_period
 from motion.video.sensors.base import MAX_FPS, Reading
@@ -27,26 +27,26 @@ SAMPLED_CLIPS = 64
 
 def measure_footage(
     clips: Sequence[Clip], reading: Reading, cache: Path | None = None, min_share: float = 0
-) -> Footage:
+) -> FootageStats:
     """Return what is usual among clips, from a sample of them.
 
     Args:
-        clips: Those that cannot be read are passed over.
+        clips: The clips to sample. Those that cannot be read are passed over.
         reading: How they are read.
-        cache: A file that keeps each clip's result, and so speaks for videos that are gone.
-        min_share: Of the sample. If less could be measured, nothing is known.
+        cache: A file that keeps each clip's result, so that a deleted video still counts.
+        min_share: The share of the sample that must be measurable. Below it, the result is empty.
     """
-    framing = Framing(**reading.reading())
+    framing = Framing(**reading.resolved_reading())
     sample = sample_clips(clips)
     results = _probe_clips(
         sample, lambda clip: _measure(clip, framing), ["footage", framing], cache
     )
     if len(results) < min_share * len(sample):
-        return Footage()
-    measured = [Footage(**values) for values in results.values()]
+        return FootageStats()
+    measured = [FootageStats(**values) for values in results.values()]
     aspects = [footage.aspect for footage in measured if footage.aspect]
     contents = {footage.content for footage in measured if footage.content}
-    return Footage(
+    return FootageStats(
         fps=_median([footage.fps for footage in measured]),
         seconds=_median([footage.seconds for footage in measured]),
         aspect=_median(aspects),
@@ -87,7 +87,7 @@ def _probe_clips(
 
 
 def _measure(clip: Clip, framing: Framing) -> dict[str, Any]:
-    """Return one clip's `Footage`, from the first frames of its video."""
+    """Return one clip's `FootageStats`, from the first frames of its video."""
     times = []
     content = None
     aspect = None
@@ -97,14 +97,14 @@ def _measure(clip: Clip, framing: Framing) -> dict[str, Any]:
             times.append(picture.time)
             stated_period = picture.duration
             aspect = aspect or float(f"{display_aspect(picture):.3g}")
-            content = content or classify_content(picture, framing.device)
+            content = content or classify_content(picture, framing.resolved_sensor)
             if content and len(times) > RECENT_FRAMES:
                 break
     if len(times) < 2:
         raise ClipError("it has too few frames")
 
     fps = None
-    if stated_period and framing.device.records_frames:  # or else the recipe sets the rate
+    if stated_period and framing.resolved_sensor.records_frames:  # or else the recipe sets the rate
         gaps = [after - before for before, after in pairwise(times)]
         fps = min(float(f"{1 / frame_period(gaps, stated_period):.4g}"), float(MAX_FPS))
     length = clip_duration(clip, framing)
@@ -119,7 +119,7 @@ def _median(values: Sequence[float | None]) -> float | None:
 
 def _covering_content(contents: set[Content], reading: Reading) -> Content | None:
     """Return the content under which a model accepts all of these."""
-    if reading.device.sees_colour and "readings" in contents and len(contents) > 1:
+    if reading.resolved_sensor.sees_colour and "readings" in contents and len(contents) > 1:
         return None
     widest_first: list[Content] = ["colour", "grey", "readings"]
     return next((content for content in widest_first if content in contents), None)

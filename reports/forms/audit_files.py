@@ -1,4 +1,4 @@
-"""Read the audit behind a table's cell. `motion.audit.leakage` computes the figures."""
+"""Read the audit behind a table's cell. `motion.audit.leakage` computes its statistics."""
 
 from functools import cache
 from pathlib import Path
@@ -6,55 +6,58 @@ from pathlib import Path
 import numpy as np
 
 from motion.audit.leakage import (
-    Figures,
-    chance_figures,
-    class_figures,
-    linking_figures,
-    number_figures,
-    reconstruction_figures,
+    Statistics,
+    chance_statistics,
+    class_statistics,
+    linking_statistics,
+    number_statistics,
+    reconstruction_statistics,
 )
-from motion.audit.results import CHANCE, MAJORITY, AuditResult
+from motion.audit.results import AuditResult
+from motion.core.baselines import CHANCE, MAJORITY
 from reports.specs.table import FormName
 
 
 @cache
-def load(path: Path, beside: tuple[Path, ...] = ()) -> AuditResult:
-    """Read an attack's result, on the clips that the results `beside` it all have too.
+def load(path: Path, compared_outputs: tuple[Path, ...] = ()) -> AuditResult:
+    """Read an attack's result, on the clips that the `compared_outputs` all have too.
 
     A baseline reads no footage, so its result may have clips that extraction skipped.
     """
     result = AuditResult.load(path)
     shared_ids = set(result.ids)
-    for other in beside:
+    for other in compared_outputs:
         shared_ids &= set(load(other).ids)
     kept = np.array([clip_id in shared_ids for clip_id in result.ids], bool)
     return result if kept.all() else result.select(kept)
 
 
 @cache
-def figures(path: Path, form: FormName, attacker: str, beside: tuple[Path, ...] = ()) -> Figures:
+def audit_statistics(
+    path: Path, form: FormName, attacker: str, compared_outputs: tuple[Path, ...] = ()
+) -> Statistics:
     """Return all that is measured of one attacker, by metric. One that took no part has nothing.
 
     Args:
         path: The attack's result.
         form: What the cell says that the result holds.
         attacker: The name of an attacker or a baseline.
-        beside: As for `load`.
+        compared_outputs: As for `load`.
     """
-    result = load(path, beside)
+    result = load(path, compared_outputs)
     if attacker == CHANCE and form == "guesses":
         if result.classes:
-            return chance_figures(result)
+            return chance_statistics(result)
         attacker = MAJORITY  # for a number, chance is to guess the mean
     if attacker not in result.guesses:
         return {}
     if form == "pairs":
-        return linking_figures(result, attacker)
+        return linking_statistics(result, attacker)
     if form == "pictures":
-        return reconstruction_figures(result, attacker)
+        return reconstruction_statistics(result, attacker)
     if result.classes:
-        return class_figures(result, attacker)
-    return number_figures(result, attacker)
+        return class_statistics(result, attacker)
+    return number_statistics(result, attacker)
 
 
 def spread(result: AuditResult, attacker: str) -> float | None:

@@ -4,7 +4,9 @@ from abc import abstractmethod
 
 import numpy as np
 
-from reports.core.baselines import ACTION_ONLY, MAJORITY, POSITIVE, baseline_scores
+from motion.audit.formulas import chance_macro_f1, mean_f1
+from motion.core.baselines import ACTION_ONLY, MAJORITY
+from reports.core.baselines import POSITIVE, baseline_scores
 from reports.core.trials import ScoredTrial
 from reports.metrics.base import ClassificationMetric, TargetScores, TrialMetric
 
@@ -49,8 +51,7 @@ class MacroF1(ClassificationMetric):
         return _mean_f1(target, target.true_classes)
 
     def by_chance(self, shares: np.ndarray, guess: float) -> float:
-        # A class's precision is its share, and its recall the chance that it is guessed.
-        return float(np.mean(2 * shares * guess / (shares + guess)))
+        return chance_macro_f1(shares, guess)
 
 
 class LeadOverBaseline(TrialMetric):
@@ -71,6 +72,8 @@ class LeadOverBaseline(TrialMetric):
 
 
 class F1OverMajority(LeadOverBaseline):
+    """The F1, less that of always guessing the commonest value."""
+
     name = "delta_majority_f1"
     title = "Δ majority F1"
     metric = F1()
@@ -78,6 +81,8 @@ class F1OverMajority(LeadOverBaseline):
 
 
 class F1OverAction(LeadOverBaseline):
+    """The F1, less that of guessing from the action alone."""
+
     name = "delta_action_f1"
     title = "Δ action F1"
     metric = F1()
@@ -85,6 +90,8 @@ class F1OverAction(LeadOverBaseline):
 
 
 class MacroF1OverMajority(LeadOverBaseline):
+    """The macro-F1, less that of always guessing the commonest value."""
+
     name = "delta_majority_macro_f1"
     title = "Δ majority macro-F1"
     metric = MacroF1()
@@ -92,6 +99,8 @@ class MacroF1OverMajority(LeadOverBaseline):
 
 
 class MacroF1OverAction(LeadOverBaseline):
+    """The macro-F1, less that of guessing from the action alone."""
+
     name = "delta_action_macro_f1"
     title = "Δ action macro-F1"
     metric = MacroF1()
@@ -103,6 +112,10 @@ def _positive_classes(target: TargetScores) -> list[str]:
 
 
 def _mean_f1(target: TargetScores, classes: list[str]) -> float:
-    from sklearn.metrics import f1_score
-
-    return f1_score(target.truths, target.guesses, labels=classes, average="macro", zero_division=0)
+    guesses = target.guesses
+    names = np.unique(np.concatenate([target.truths, guesses, classes]))
+    return mean_f1(
+        values=np.searchsorted(names, target.truths),
+        guesses=np.searchsorted(names, guesses),
+        classes=np.searchsorted(names, classes),
+    )

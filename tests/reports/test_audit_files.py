@@ -6,10 +6,10 @@ from scipy import stats
 from sklearn.metrics import balanced_accuracy_score, f1_score, roc_auc_score
 
 from motion.audit.results import AuditResult
-from reports.forms.audit_files import figures
+from reports.forms.audit_files import audit_statistics
 
 
-def measure(folder, form, values, guesses, members, classes=(), **other_guesses):
+def measure(folder, form, values, guesses, group_indices, classes=(), **other_guesses):
     """Save a result of one fold, and return the figures of its strongest attacker."""
     all_guesses = {"strongest": guesses} | other_guesses
     result = AuditResult(
@@ -19,12 +19,12 @@ def measure(folder, form, values, guesses, members, classes=(), **other_guesses)
         p_values={"strongest": 0.5},
         chosen=[],
         values=np.array(values),
-        members=np.reshape(members, (len(values), -1)),
+        group_indices=np.reshape(group_indices, (len(values), -1)),
         folds=np.zeros(len(values), int),
         guesses={attacker: np.array(guessed) for attacker, guessed in all_guesses.items()},
     )
     result.save(folder / "audit")
-    return figures(folder / "audit", form, "strongest")
+    return audit_statistics(folder / "audit", form, "strongest")
 
 
 def test_a_rare_value_counts_as_much_as_a_common_one(tmp_path):

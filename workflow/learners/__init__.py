@@ -4,12 +4,17 @@
 
 To add a learner, add one file here with a subclass of `Learner` that has `names` and `scores`. It
 is found by itself, and `NAME_STREAMS` is then a method of any table, and `NAME` a study's learner.
+
+The class only plans. The work is done by a job: a module that ends with `run_job(Spec, main)`. That
+may be the learner's own file, as in `tests/toy_learner.py`. Our jobs lie in `models/`, so that
+planning imports no torch. A learner whose `save` writes a new kind of model also needs a file in
+`motion/predict/saved/`, which opens it.
 """
 
 from functools import cache
 
 from motion.core.errors import InputError
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 from motion.core.settings import require
 from motion.streams.kinds import STREAM_SETS, Kind
 from workflow.config.rows import Row
@@ -21,10 +26,7 @@ LearnerClasses = dict[str, type[Learner]]
 
 def learner_classes(config: Config) -> LearnerClasses:
     """Return the class of each learner by its name. Each key of `models` names a network."""
-    classes = {}
-    for learner_class in _find_classes():
-        for name in learner_class.names:
-            classes[name] = learner_class
+    classes = index_by_name(_find_classes(), names=lambda learner_class: learner_class.names)
     network_class = classes["i3d"]
     return classes | dict.fromkeys(config.models, network_class)
 

@@ -7,7 +7,8 @@ planned. Each method adds jobs to the plan, and returns the paths that those wil
     scores = learner.scores(fit, test)    # plans a job that saves `Scores`
 
 To add a learner, put one file in this package, with a subclass of `Learner` that has `names` and
-`scores`. `tests/toy_learner.py` is a whole example, with its job.
+`scores`. Its job may be in the same file, as in `tests/toy_learner.py`, or in `models/`, as ours
+are.
 """
 
 from abc import ABC, abstractmethod
@@ -15,10 +16,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar, Literal, NamedTuple, Self
 
-from models.audit.settings import Cue, View
+from models.audit.settings import Cue
 from models.backbones.settings import Architecture
 from models.networks.settings import NetworkConfig
 from models.training.settings import Attack
+from motion.audit.attackers.base import ClipOrFrame
 from motion.core.clips import video_digest
 from motion.core.errors import InputError, UnavailableError, a_few
 from motion.core.scores import LABEL
@@ -72,25 +74,30 @@ class Fit(NamedTuple):
         models: The folders of the trained models. A learner that trains as it scores has none.
         seen: All clips that it learns from, in pretraining too, with the latest last.
         runs: The folders of all its training jobs, with the latest last.
-        saved: The digest of the user's saved model that it starts from, if it does.
-        saved_videos: The digests of the videos that that model was trained on.
-        saved_classes: That model's classes.
-        saved_architecture: That model's architecture.
+        initial_digest: The digest of the user's saved model that it starts from, if it does.
+        initial_videos: The digests of the videos that that model was trained on.
+        initial_classes: That model's classes.
+        initial_architecture: That model's architecture.
     """
 
     data: TrainingSet | None = None
     models: tuple[Path, ...] = ()
     seen: tuple[Selection, ...] = ()
     runs: tuple[Path, ...] = ()
-    saved: str = ""
-    saved_videos: frozenset[str] = frozenset()
-    saved_classes: tuple[str, ...] = ()
-    saved_architecture: Architecture | None = None
+    initial_digest: str = ""
+    initial_videos: frozenset[str] = frozenset()
+    initial_classes: tuple[str, ...] = ()
+    initial_architecture: Architecture | None = None
 
     @property
     def model(self) -> Path | None:
         """The first of `models`, if there is any."""
         return self.models[0] if self.models else None
+
+    @property
+    def has_training_set(self) -> bool:
+        """Whether it comes from `Learner.fit`. A zero-shot fit has none, and nor has an audit."""
+        return self.data is not None
 
     def followed_by(self, seen: Sequence[Selection], models: Sequence[Path] = ()) -> Self:
         """Return this fit after one more stage of training.
@@ -108,7 +115,7 @@ class Fit(NamedTuple):
 
     def continued_as(self, network: NetworkConfig) -> NetworkConfig:
         """Return a network that goes on from this fit. A saved model keeps its architecture."""
-        architecture = self.saved_architecture or network.architecture
+        architecture = self.initial_architecture or network.architecture
         return network.model_copy(update={"architecture": architecture})
 
     def check_unseen(self, test: Selection) -> None:
@@ -117,14 +124,16 @@ class Fit(NamedTuple):
             if seen.dataset == test.dataset and not seen.videos.isdisjoint(test.videos):
                 leaked = seen.videos & test.videos
                 raise _leak_error(test, leaked, f"training on {seen.benchmark} would have seen")
-        if self.saved_videos:
+        if self.initial_videos:
             leaked = frozenset(
                 clip.video
                 for clip in test.clips
-                if video_digest(clip.fingerprint) in self.saved_videos
+                if video_digest(clip.fingerprint) in self.initial_videos
             )
             if leaked:
-                raise _leak_error(test, leaked, f"the saved model {self.saved} was trained on")
+                raise _leak_error(
+                    test, leaked, f"the saved model {self.initial_digest} was trained on"
+                )
 
 
 def _leak_error(test: Selection, videos: frozenset[str], cause: str) -> InputError:
@@ -157,8 +166,9 @@ class Learner(ABC):
     heads: ClassVar[tuple[str, ...]] = ()
     # False for a baseline, which needs no stream.
     reads_footage: ClassVar[bool] = True
-    # Whether it keeps to `frames_seen` as an attacker. If not, its title says "whole clip".
-    reads_one_frame: ClassVar[bool] = True
+    # Set this if, as an attacker, it sees no more than `frames_seen` and the `view` of `cues`
+    # allow. Otherwise its title says "whole clip", and it joins no panel on single frames.
+    honours_frames_seen: ClassVar[bool] = False
     # Whether it can be told each clip's action as an attacker, in a row `with_action`.
     takes_action: ClassVar[bool] = False
     # Whether a row's `features` chooses the frozen encoder that it reads.
@@ -205,6 +215,9 @@ class Learner(ABC):
     def save(self, fit: Fit, study: str, held_out: list[Path]) -> Path:
         """Plan a study's model, as a job of the rule `pack`.
 
+        The job must write a kind of model that `motion/predict/saved/` can open. That package says
+        how to add a kind. For a model made with torch, `models/export/` has the job.
+
         Args:
             fit: What `fit` returned for all the study's clips.
             study: The study's name, which is the job's too.
@@ -215,7 +228,7 @@ class Learner(ABC):
         """
         raise self.cannot("be saved")
 
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan vectors of some clips, by which this learner joins an audit's panel of attackers.
 
         Args:
@@ -300,7 +313,7 @@ class Learner(ABC):
 
     def view_remark(self, fit: Fit | None) -> str:
         """Return what a title must add if this learner sees more than `frames_seen`, or nothing."""
-        if not self.reads_one_frame and fit and fit.data and self.frames_seen(fit.data):
+        if not self.honours_frames_seen and fit and fit.data and self.frames_seen(fit.data):
             return " (whole clip)"
         return ""
 

@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
-from models.audit.settings import Cue, View
+from models.audit.settings import Cue
 from models.descriptors.settings import SaveSpec, ScoresSpec, VectorsSpec, VocabularySpec
 from models.export.settings import clips_to_measure
 from models.features.settings import FeatureSource
+from motion.audit.attackers.base import ClipOrFrame
+from motion.core.clips import shuffle
 from motion.core.files import digest
 from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
-from workflow.data.features import plan_stream_source
+from workflow.data.features import failure_limit, plan_stream_source
 from workflow.data.footage import VIDEO_PROBES
 from workflow.learners.base import Fit, Learner, TrainingSet
 
@@ -20,7 +22,6 @@ class DescriptorsLearner(Learner):
     """Plans a vocabulary for each stream, the clips' vectors by it, and a classifier of those."""
 
     names = {"descriptors": "Descriptors"}
-    reads_one_frame = False
 
     def fit(self, data: TrainingSet) -> Fit:
         """Check the training set. The classifier is fitted by the job that uses it."""
@@ -55,7 +56,7 @@ class DescriptorsLearner(Learner):
         )
         return self.graph.add("pack", study, "models.descriptors.pack", spec)
 
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan each stream's vectors as a cue of its own.
 
         Whoever receives a store holds all of its clips, and may learn a vocabulary from them.
@@ -69,11 +70,11 @@ class DescriptorsLearner(Learner):
     def _plan_vocabularies(self, train: Selection) -> dict[Kind, Path]:
         """Plan each stream's vocabulary, from a seeded sample of the clips and no label."""
         seed = self.config.seed
-        shuffled = sorted(train.clips, key=lambda clip: digest([seed, clip.id]))
-        sample = train.subset(shuffled[:MAX_VOCABULARY_CLIPS])
+        sample = train.subset(shuffle(train.clips, seed)[:MAX_VOCABULARY_CLIPS])
         paths = {}
         for kind in self.streams:
-            spec = VocabularySpec(footage=plan_stream_source(self.planner, kind, sample), seed=seed)
+            stream_source = plan_stream_source(self.planner, kind, sample)
+            spec = VocabularySpec(stream_source=stream_source, seed=seed)
             name = f"{train.dataset}/{kind}-vocabulary"
             paths[kind] = self.graph.run("features", name, "models.descriptors.vocabulary", spec)
         return paths
@@ -95,10 +96,11 @@ class DescriptorsLearner(Learner):
 
     def _plan_vector_files(self, kind: Kind, vocabulary: Path, clips: Selection) -> list[Path]:
         def build_spec(batch: Selection, max_failed: float) -> VectorsSpec:
-            footage = plan_stream_source(self.planner, kind, batch)
-            if footage.source:  # a store's skipped clips were counted when it was sealed
-                max_failed = 1
-            return VectorsSpec(footage=footage, vocabulary=vocabulary, max_failed=max_failed)
+            stream_source = plan_stream_source(self.planner, kind, batch)
+            max_failed = failure_limit(stream_source, max_failed)
+            return VectorsSpec(
+                stream_source=stream_source, vocabulary=vocabulary, max_failed=max_failed
+            )
 
         name = f"{kind}-vectors-{digest(vocabulary.name)}"
         return self.planner.features.files(name, clips, "models.descriptors.vectors", build_spec)

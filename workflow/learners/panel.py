@@ -19,7 +19,7 @@ from models.audit.settings import (
 from models.backbones.settings import Architecture
 from models.features.settings import FeatureSource
 from motion.audit.attackers import find_attackers
-from motion.audit.attackers.base import View, cue_key
+from motion.audit.attackers.base import ClipOrFrame, cue_key
 from motion.audit.designs.build import split_roles
 from motion.audit.results import COMBINED, STRONGEST, Threat
 from motion.core.errors import UnavailableError
@@ -28,7 +28,7 @@ from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
 from workflow.config.rows import Row
 from workflow.data.encoders import plan_published_weights
-from workflow.data.features import plan_stream_source
+from workflow.data.features import failure_limit, plan_stream_source
 from workflow.data.planner import Planner
 from workflow.learners import learner_classes
 from workflow.learners.base import Fit, Learner, TrainingSet
@@ -38,9 +38,10 @@ class CueLearner(Learner):
     """A learner that is nothing but cues, under the panel's kernel ridge regression."""
 
     takes_action = True
+    honours_frames_seen = True
 
     @abstractmethod
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan the vectors that it goes by."""
 
     def title(self, fit: Fit | None) -> str:
@@ -78,7 +79,7 @@ class CueLearner(Learner):
         name = f"{self.name}/scores-{test.benchmark}"
         return self.graph.run("evaluate", name, "models.audit.classify", spec)
 
-    def _view(self, data: TrainingSet) -> View:
+    def _view(self, data: TrainingSet) -> ClipOrFrame:
         return "frame" if self.frames_seen(data) == 1 else "clip"
 
 
@@ -87,7 +88,7 @@ class AttackerLearner(CueLearner):
 
     names = {name: attacker.title for name, attacker in find_attackers().items()}
 
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan each of the attacker's cues on each stream. All attackers share one job."""
         cues = []
         for kind in self.streams:
@@ -103,7 +104,7 @@ class Dinov2Learner(CueLearner):
 
     names = {"dinov2": "DINOv2"}
 
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan the download of its weights, and its features of each stream."""
         part = cue_key(self.name, "tokens", view)
         cues = []
@@ -127,20 +128,23 @@ class PanelLearner(CueLearner):
         title = super().title(fit)
         audit = self.config.audit
         left_out = [name for name in audit.attackers if name in audit.not_in_tables]
-        is_audit = fit is None or fit.data is None  # which has all the attackers
-        if left_out and self.streams and not is_audit:
+        # Only `cues` leaves attackers out, and only a fit with a training set leads there. The task
+        # `audit` plans no such fit: it calls `plan_audit`, which uses them all.
+        if left_out and self.streams and fit and fit.has_training_set:
             return f"{title}, without {' and '.join(left_out)}"
         return title
 
-    def cues(self, clips: Selection, view: View) -> list[Cue]:
+    def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan the cues of all its attackers."""
         left_out = tuple(self.config.audit.not_in_tables)
         return _plan_panel_cues(self.planner, tuple(self.streams), clips, view, left_out)
 
 
 def can_join_panel(learner: type[Learner]) -> bool:
-    """Tell whether a learner has cues of its own."""
-    return learner.cues not in (Learner.cues, PanelLearner.cues)
+    """Tell whether a learner has cues of its own. Overriding `cues` is all that it takes."""
+    overrides_cues = learner.cues is not Learner.cues
+    is_the_panel = issubclass(learner, PanelLearner)  # whose cues are those of the others
+    return overrides_cues and not is_the_panel
 
 
 def panel_attackers(planner: Planner) -> dict[str, type[Learner]]:
@@ -209,7 +213,7 @@ def _plan_panel_cues(
     planner: Planner,
     streams: tuple[Kind, ...],
     clips: Selection,
-    view: View,
+    view: ClipOrFrame,
     left_out: tuple[str, ...] = (),
 ) -> list[Cue]:
     """Plan the cues of each of the panel's attackers that is not `left_out`, and has this view."""
@@ -221,7 +225,7 @@ def _plan_panel_cues(
         raise UnavailableError("all of `audit.attackers` are in `audit.not_in_tables`")
     cues = []
     for name, learner in panel.items():
-        if view == "clip" or learner.reads_one_frame:
+        if view == "clip" or learner.honours_frames_seen:
             row = Row(method=name, streams=list(streams))
             cues += learner(planner, row).cues(clips, view)
     if not cues:
@@ -241,10 +245,9 @@ def _plan_cue_files(
     """Plan the files in which a `job` of `models.audit` describes one stream of these clips."""
 
     def batch_spec(batch: Selection, max_failed: float) -> CuesSpec:
-        footage = plan_stream_source(planner, kind, batch)
-        if footage.source:
-            max_failed = 1  # extraction has held a store to its own limit
-        return CuesSpec(footage=footage, weights=weights, max_failed=max_failed)
+        stream_source = plan_stream_source(planner, kind, batch)
+        max_failed = failure_limit(stream_source, max_failed)
+        return CuesSpec(stream_source=stream_source, weights=weights, max_failed=max_failed)
 
     stream = planner.streams([kind])[kind]
     name = f"{kind}-{job}-{planner.graph.identity(stream)}"

@@ -1,7 +1,9 @@
 """The columns of a study's table."""
 
 from motion.audit.results import Threat
+from reports.metrics import with_intervals
 from reports.specs.study import (
+    ACTION,
     LINKING,
     OTHER_ACTIONS,
     RECONSTRUCTION,
@@ -9,10 +11,9 @@ from reports.specs.study import (
     WITH_ACTION,
     SensitiveAttribute,
 )
-from workflow.study.design import ACTION, StudyDesign
+from workflow.study.design import StudyDesign
 from workflow.tasks.audit import CLASS_METRICS, AuditTask
 from workflow.tasks.common.groups import NO_GROUP
-from workflow.tasks.common.metrics import with_intervals
 from workflow.tasks.cross_validate import CrossValidateTask
 from workflow.tasks.reconstruct import ReconstructTask
 from workflow.tasks.unseen_classes import UnseenClassesTask

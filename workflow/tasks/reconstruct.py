@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from motion.audit.designs.build import reconstruction_design
 from motion.audit.results import STRONGEST
 from motion.core.errors import UnavailableError
+from reports.metrics import with_intervals
 from workflow.learners.base import Learner
 from workflow.learners.panel import plan_reconstruction
 from workflow.tasks.base import Metrics, PlannedTrial, Problem
 from workflow.tasks.common.folds import AuditFoldTask
-from workflow.tasks.common.metrics import with_intervals
 
 
 class ReconstructTask(AuditFoldTask):
@@ -24,7 +24,7 @@ class ReconstructTask(AuditFoldTask):
         if learner.name != STRONGEST:
             raise UnavailableError(f"only the learner `{STRONGEST}` rebuilds pictures")
         attack = self.specify_attack(problem, learner.config.seed)
-        design = reconstruction_design(problem.benchmarks.used(problem.target), attack)
+        design = reconstruction_design(problem.benchmarks.used(problem.target_benchmark), attack)
         roles = learner.graph.listing(design.roles)
         output = plan_reconstruction(learner, design.clips, roles)
         yield PlannedTrial(output, design.tested, attacker=STRONGEST)

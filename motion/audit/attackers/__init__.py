@@ -9,6 +9,7 @@ To add one, put a file here. The panel does all the learning, so a cue only desc
         name = "speed"
         title = "Peak speed"
         cues = (peak_speed,)
+        goes_by = "the peak speed"
 
 `speed_flow` is then a method of any table, and `audit.attackers` in config can name `speed` for the
 panel. `base.py` has the interface, and `clip.py` what a cue is given. The planner imports these
@@ -23,16 +24,15 @@ from functools import cache
 
 import numpy as np
 
-from motion.audit.attackers.base import Attacker, View, cue_key, cue_vector
+from motion.audit.attackers.base import Attacker, ClipOrFrame, cue_key, cue_vector
 from motion.audit.attackers.clip import ClipMotion
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 
 
 @cache
 def find_attackers() -> dict[str, type[Attacker]]:
     """Return the attackers in this package, by name."""
-    found = find_subclasses("motion.audit.attackers", Attacker)
-    return {attacker.name: attacker for attacker in found}
+    return index_by_name(find_subclasses("motion.audit.attackers", Attacker))
 
 
 def describe_clip(clip: ClipMotion, steps: Sequence[int]) -> dict[str, np.ndarray]:
@@ -45,7 +45,7 @@ def describe_clip(clip: ClipMotion, steps: Sequence[int]) -> dict[str, np.ndarra
     Returns:
         Under each `cue_key`, [1, D] for the whole clip, or [len(steps), D] for its frames.
     """
-    views: dict[View, list[ClipMotion]] = {
+    views: dict[ClipOrFrame, list[ClipMotion]] = {
         "clip": [clip],
         "frame": [clip.at_step(step) for step in steps],
     }

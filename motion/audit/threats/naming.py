@@ -6,10 +6,11 @@ import numpy as np
 
 from motion.audit.designs.permutations import p_value
 from motion.audit.designs.roles import Fold, encode
-from motion.audit.metrics import balanced_accuracy
+from motion.audit.formulas import balanced_accuracy
 from motion.audit.panel.fit import fit_panel
 from motion.audit.panel.members import Member, Panel
-from motion.audit.results import ACTION_ONLY, MAJORITY, AuditResult
+from motion.audit.results import AuditResult
+from motion.core.baselines import ACTION_ONLY, MAJORITY
 from motion.core.progress import progress
 
 MAX_SCORES_IN_MEMORY = 2**20  # of one smoother. Permutations are fitted in batches of this size
@@ -45,19 +46,19 @@ def predict_column(
             guesses_by_fold[attacker].append(guessed)
     guesses = {attacker: np.hstack(parts) for attacker, parts in guesses_by_fold.items()}
 
-    trials = table.trials()
-    tested = values[:, trials.indices]
+    tested_clips = table.tested_clips()
+    tested = values[:, tested_clips.indices]
     merits = {name: _merit(tested, guessed, len(classes)) for name, guessed in guesses.items()}
     baseline = merits[ACTION_ONLY if with_action else MAJORITY]
     return AuditResult(
-        ids=trials.ids,
+        ids=tested_clips.ids,
         classes=classes,
-        groups=trials.groups,
+        groups=tested_clips.groups,
         p_values={attacker: p_value(merit - baseline) for attacker, merit in merits.items()},
         chosen=chosen,
         values=tested[0],
-        members=trials.members,
-        folds=trials.folds,
+        group_indices=tested_clips.group_indices,
+        folds=tested_clips.folds,
         guesses={attacker: guessed[0] for attacker, guessed in guesses.items()},
     )
 

@@ -10,7 +10,7 @@ from typing import ClassVar
 from motion.core.errors import a_few
 from motion.datasets.downloads.search import survey
 from motion.datasets.footage.matching import match_footage
-from motion.datasets.footage.search import Footage, scan
+from motion.datasets.footage.search import PathsByClip, scan
 from motion.datasets.names import ARCHIVE_SUFFIXES
 from motion.datasets.table import ClipTable
 from motion.store.records.inventory import Inventory
@@ -66,11 +66,11 @@ class Format(ABC):
         return False
 
     @abstractmethod
-    def read(self, held: Inventory | None = None) -> ClipTable:
+    def read(self, inventory: Inventory | None = None) -> ClipTable:
         """Return the dataset's clips. They have their paths, unless the format `is_published`.
 
         Args:
-            held: The store that was extracted from them, which stands in for deleted videos.
+            inventory: The store that was extracted from them, which stands in for deleted videos.
 
         Raises:
             InputError: If a file is missing or wrong. The message names it, and any line.
@@ -87,11 +87,11 @@ class Format(ABC):
         return self.named_videos or self.root
 
     @cached_property
-    def footage(self) -> Footage:
+    def footage(self) -> PathsByClip:
         """All the footage that the dataset has, whether it is listed or not."""
         return self.find_footage()
 
-    def find_footage(self) -> Footage:
+    def find_footage(self) -> PathsByClip:
         """Search the folder of videos."""
         return scan(self.videos) if self.videos.is_dir() else {}
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 from motion.kernels.filters import bilinear_matrix
 
 # The library that computes. It changes the result only by rounding, so no stream records it.
@@ -17,17 +17,15 @@ FULL_SCALE = 127  # the stored value of flow at its limit
 
 @dataclass(frozen=True)
 class FlowMethod(ABC):
-    """One way to compute flow, with its settings and its back end. Threads may share it.
+    """One way to compute flow, on one back end. Threads may share it.
 
     Attributes:
-        preset: The name of its settings, if it has several.
         backend: Chooses among a method's implementations, if it has several.
     """
 
     name: ClassVar[str]
     has_batches: ClassVar[bool] = False  # whether it has `quantised_batch`
 
-    preset: str = "default"
     backend: Backend = "numba"
 
     @abstractmethod
@@ -62,8 +60,7 @@ class FlowMethod(ABC):
 @cache
 def flow_methods() -> dict[str, type[FlowMethod]]:
     """Return every flow method, by its name."""
-    found = find_subclasses("motion.streams.flow_methods", FlowMethod)
-    return {method.name: method for method in found}
+    return index_by_name(find_subclasses("motion.streams.flow_methods", FlowMethod))
 
 
 def _enlarge(flow: np.ndarray, size: tuple[int, int]) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from motion.core.flaws import Flaw
-from motion.core.plugins import find_subclasses
+from motion.core.plugins import find_subclasses, index_by_name
 from motion.core.settings import SQUARE, Settings, check_choice
 from motion.video.picture import Picture
 from motion.video.pixels.scales import FixedScale, RunningScale, Scale
@@ -77,7 +77,8 @@ class Sensor:
 @cache
 def sensors() -> dict[str, Sensor]:
     """Return every sensor, by its name."""
-    return {kind.name: kind() for kind in find_subclasses("motion.video.sensors", Sensor)}
+    classes = index_by_name(find_subclasses("motion.video.sensors", Sensor))
+    return {name: sensor_class() for name, sensor_class in classes.items()}
 
 
 SensorName = Annotated[str, AfterValidator(lambda name: check_choice(name, sensors()))]
@@ -114,20 +115,20 @@ class Reading(Settings):
     events: EventCameraSettings | None = None
 
     @property
-    def device(self) -> Sensor:
+    def resolved_sensor(self) -> Sensor:
         """The sensor that `sensor` names."""
         return sensors()[self.sensor]
 
     @property
     def resolved_scaling(self) -> Scaling:
         """The scaling, with the sensor's own in place of `auto`. A camera's own is `auto`."""
-        return self.device.default_scaling if self.scaling == "auto" else self.scaling
+        return self.resolved_sensor.default_scaling if self.scaling == "auto" else self.scaling
 
-    def reading(self) -> dict[str, Any]:
+    def resolved_reading(self) -> dict[str, Any]:
         """Return these settings with the sensor's defaults spelt out."""
         values = {name: getattr(self, name) for name in Reading.model_fields}
         values["scaling"] = self.resolved_scaling
-        values["events"] = self.device.event_settings(self)
+        values["events"] = self.resolved_sensor.event_settings(self)
         return values
 
     @field_validator("scaling", mode="wrap")
@@ -143,7 +144,7 @@ class Reading(Settings):
 
     @model_validator(mode="after")
     def _check_log_scaling(self) -> Self:
-        if self.scaling == "log" and not self.device.has_log_scaling:
+        if self.scaling == "log" and not self.resolved_sensor.has_log_scaling:
             names = [name for name, sensor in sensors().items() if sensor.has_log_scaling]
             raise ValueError(f"`scaling: log` goes with `sensor: {' or '.join(names)}`")
         return self

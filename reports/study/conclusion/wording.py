@@ -2,14 +2,11 @@
 
 from typing import NamedTuple
 
+from motion.audit.attackers import find_attackers
 from reports.study.estimates import StudyEstimate
 
-# What each attacker goes by. A moving shape's place and size depend on the camera too.
-ATTACKER_CUES = {
-    "background": "the faint motion of the background",
-    "body": "where the moving shape is, how large and how fast",
-    "energy": "the mean picture of the motion, and its place in the frame",
-    "manner": "the manner of moving",
+# What the learners that join the panel go by. An `Attacker` says so itself, in `goes_by`.
+LEARNER_CUES = {
     "descriptors": "local patterns of the motion",
     "dinov2": "the look of the moving shape",
     "probe": "the look of the whole picture",
@@ -36,9 +33,17 @@ def capitalise(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def cue_phrases() -> dict[str, str]:
+    """Return what each attacker goes by, and each learner of `LEARNER_CUES`, by name."""
+    phrases = dict(LEARNER_CUES)
+    for name, attacker in find_attackers().items():
+        phrases[name] = attacker.goes_by or f"the cues of the attacker {name}"
+    return phrases
+
+
 def describe_cue(attacker: str) -> str:
-    """Say what an attacker goes by."""
-    return ATTACKER_CUES.get(attacker, f"the learner {attacker}")
+    """Say what one of the panel goes by, whether it is an `Attacker` or a learner."""
+    return cue_phrases().get(attacker, f"the learner {attacker}")
 
 
 def describe_missing_clips(estimate: StudyEstimate) -> list[str]:

@@ -44,7 +44,7 @@ def test_a_network_has_no_output_for_the_classes_that_its_fold_leaves_out():
         assert classes_in(table["splits"][trial["split"]]["test"]) == {left_out}
     held_out = spec_of(jobs["pack"]["lab"])["held_out"]
     assert len(held_out) == 2
-    assert held_out == [trial["output"] for trial in cell["against"]]
+    assert held_out == [trial["output"] for trial in cell["reference_trials"]]
 
 
 def test_a_learner_joins_the_panel_if_it_can_and_else_attacks_in_its_own_rows():
@@ -113,8 +113,10 @@ def test_a_vocabulary_is_learnt_from_its_folds_training_clips_without_labels():
             assert classes_in(test).isdisjoint(classes_in(train))
         for (vectors,) in spec["test"]["sets"]:
             vocabulary = feature_specs[feature_specs[vectors]["vocabulary"]]
-            footage = vocabulary["footage"]
-            assert ids_of(footage["clips"] or listed(footage["source"])) == ids_of(train)
+            stream_source = vocabulary["stream_source"]
+            assert ids_of(stream_source["clips"] or listed(stream_source["source"])) == ids_of(
+                train
+            )
 
 
 @pytest.mark.parametrize("tested", ["test", "val"])

@@ -10,9 +10,9 @@ from models.export.facts import training_facts, training_footage
 from motion.cli import main
 from motion.core.clips import STORED, Clip
 from motion.streams.kinds import FlowStream
-from motion.streams.recipe import load_recipe, load_released_recipe
+from motion.streams.recipe import load_legacy_recipe, load_recipe
 from motion.video import probe
-from motion.video.framing import Footage
+from motion.video.framing import FootageStats
 from tests.footage import sliding, write_video
 from tests.projects import spec_of, write_lab, write_yaml
 from tests.workflow.planning import default_study, plan_study
@@ -81,15 +81,15 @@ def test_a_study_of_a_store_of_mixed_rates_has_its_rate():
 
 
 def test_an_earlier_releases_store_is_extracted_again_only_for_mixed_rates():
-    extract(OWN_STORE, load_released_recipe("study").model_dump(mode="json"))
+    extract(OWN_STORE, load_legacy_recipe("study").model_dump(mode="json"))
     assert flow_of().name == "flow-c69c768f4b80"
     add_fast_clips(1)
     assert flow_of().rate == 10
 
 
 def test_an_earlier_releases_store_without_videos_refuses_another_rate():
-    extract(OWN_STORE, load_released_recipe(TINY).model_dump(mode="json"))
-    assert flow_of(recipe=TINY) == load_released_recipe(TINY).streams()["flow"]
+    extract(OWN_STORE, load_legacy_recipe(TINY).model_dump(mode="json"))
+    assert flow_of(recipe=TINY) == load_legacy_recipe(TINY).streams()["flow"]
     delete_videos()
     assert flow_of(recipe=TINY).footage is None
     add_fast_clips(1)
@@ -106,7 +106,7 @@ def test_the_model_of_streams_without_a_rate_records_that_of_their_videos():
     probes = Path("probes.json")
     assert training_footage([*stored[1:], clips[0]], FlowStream(), None) is None
     footage = training_footage(clips, FlowStream(), probes)
-    assert footage == Footage(
+    assert footage == FootageStats(
         fps=10, seconds=1.2, aspect=1.33, aspects=(1.33, 1.33), content="colour"
     )
     assert training_footage(stored, FlowStream(), probes) == footage
@@ -115,7 +115,7 @@ def test_the_model_of_streams_without_a_rate_records_that_of_their_videos():
 
 def test_a_model_knows_the_shapes_of_clips_that_came_after_its_store_began():
     upright = write_video(Path("upright.mp4"), sliding(height=64, width=48))
-    stream = FlowStream(footage=Footage(aspects=(1.33, 1.78)))
+    stream = FlowStream(footage=FootageStats(aspects=(1.33, 1.78)))
     assert training_footage([Clip("a", path=str(upright))], stream, None).aspects == (0.75, 1.78)
 
 
