@@ -17,6 +17,10 @@ class InputError(Exception):
         super().__init__(censor(str(message)))
 
 
+class ArgumentError(InputError, ValueError):
+    """A function of the Python API was given a value that it cannot take."""
+
+
 class ClipError(InputError):
     """One clip cannot be used. The message is the reason, and holds no path."""
 

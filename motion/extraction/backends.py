@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from typing import Literal, get_args
 
 from motion.core.errors import InputError
+from motion.streams.flow import FlowStream
 from motion.streams.flow_methods.base import Backend
 from motion.streams.kinds import Stream
 
@@ -25,12 +26,12 @@ def resolve_backend(choice: BackendChoice) -> Backend:
 
 def describe_backend(backend: Backend, streams: Sequence[Stream]) -> str:
     """Say what computed some streams, for the last line of an extraction."""
-    description = f"{backend} back end"
+    for stream in streams:
+        if isinstance(stream, FlowStream) and not stream.has_batches:
+            return f"{stream.method} flow on the CPU"
     if backend == "torch":
-        description += f" on the {'GPU' if _is_on_gpu() else 'CPU'}"
-    if any(stream.is_motion and not stream.has_batches for stream in streams):
-        description += "; this flow method has only its own, on the CPU"
-    return description
+        return f"torch back end on the {'GPU' if _is_on_gpu() else 'CPU'}"
+    return f"{backend} back end"
 
 
 def _has_cuda_driver() -> bool:

@@ -1,7 +1,7 @@
 """The stream of optical flow (Eq. 1)."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import AfterValidator, Field, model_validator
@@ -56,14 +56,13 @@ class Flow(Settings):
     limit: float = Field(default=20.0, ge=1e-3, le=1e4)
     protection: Protection | None = None
 
-    @model_validator(mode="after")
-    def _check_preset(self) -> Self:
-        if self.method != "farneback" and self.farneback != "default":
-            raise ValueError(
-                f"`farneback: {self.farneback}` does not go with `method: {self.method}`. "
-                "Set `farneback: default`"
-            )
-        return self
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_unused_preset(cls, values: Any) -> Any:
+        """Another method may be laid over any recipe, and has one stream whatever its preset."""
+        if isinstance(values, dict) and values.get("method", "farneback") != "farneback":
+            return {key: value for key, value in values.items() if key != "farneback"}
+        return values
 
 
 class FlowStream(Flow, BaseStream):
@@ -99,6 +98,12 @@ class FlowStream(Flow, BaseStream):
     @property
     def full_scale(self) -> int:
         return FULL_SCALE
+
+    def written(self) -> dict[str, Any]:
+        written = super().written()
+        if self.method != "farneback":
+            del written["farneback"]
+        return written
 
     def frame_size(self, zoom: float) -> tuple[int, int]:
         share = min(max(MAX_ZOOM / zoom, MIN_SIDE / min(self.size)), 1)

@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 import numpy as np
 
+from motion.core.errors import ArgumentError
 from motion.kernels.filters import PRESETS
 from motion.streams.flow_methods.base import FULL_SCALE, Backend, FlowMethod
 
@@ -76,20 +77,22 @@ def farneback(
         float32 [N, 2, H, W], x then y, in pixels.
 
     Raises:
-        ValueError: An argument is none of those.
+        ArgumentError: An argument is none of those.
     """
     before = np.asarray(before)
     after = np.asarray(after)
     if before.dtype != np.uint8 or after.dtype != np.uint8:
-        raise ValueError(f"frames must be uint8, not {before.dtype} and {after.dtype}")
+        raise ArgumentError(f"frames must be uint8, not {before.dtype} and {after.dtype}")
     if before.ndim != 3 or before.shape != after.shape:
-        raise ValueError(f"frames must share a shape [N, H, W], not {before.shape}, {after.shape}")
+        raise ArgumentError(
+            f"frames must share a shape [N, H, W], not {before.shape}, {after.shape}"
+        )
     if min(before.shape[1:]) < 2 or before.shape[1] * before.shape[2] > MAX_PIXELS:
-        raise ValueError(f"frames must be from 2x2 to 4096x2304 pixels, not {before.shape[1:]}")
+        raise ArgumentError(f"frames must be from 2x2 to 4096x2304 pixels, not {before.shape[1:]}")
     if preset not in PRESETS:
-        raise ValueError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}")
+        raise ArgumentError(f"preset must be one of {', '.join(PRESETS)}, not {preset!r}")
     if backend not in get_args(Backend):
-        raise ValueError(f"backend must be numba, opencv or torch, not {backend!r}")
+        raise ArgumentError(f"backend must be numba, opencv or torch, not {backend!r}")
     numbers = np.arange(len(before))
     method = Farneback(backend=backend, preset=preset)
     return method.between(before, after, np.stack([numbers, numbers], axis=1))

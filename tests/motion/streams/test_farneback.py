@@ -36,5 +36,6 @@ def test_no_frames_give_no_flow():
     ],
 )
 def test_wrong_frames_are_refused(before, after, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(ValueError, match=message) as error:
         motion.farneback(before, after)
+    assert isinstance(error.value, motion.InputError)

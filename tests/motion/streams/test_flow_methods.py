@@ -8,7 +8,7 @@ import motion
 from motion.cli import main
 from motion.kernels import farneback
 from motion.streams.flow_methods.base import flow_methods
-from motion.streams.recipe import load_recipe
+from motion.streams.recipe import load_recipe, override_recipe
 from tests.footage import sliding, write_video
 from tests.plugins import new_file
 from tests.projects import write_yaml
@@ -58,7 +58,7 @@ def test_a_store_of_dis_flow_is_what_memory_gives_on_any_back_end(tmp_path, caps
     np.testing.assert_array_equal(store.flow(clip), flow)
     np.testing.assert_array_equal(store.mhi(clip), mhi)
     assert np.median(flow[:, 0]) == pytest.approx(2, abs=0.1)
-    assert "this flow method has only its own" in capsys.readouterr().err
+    assert "dis flow on the CPU" in capsys.readouterr().err
 
 
 def test_a_method_names_its_own_flow_and_leaves_the_mhi_alone():
@@ -68,16 +68,18 @@ def test_a_method_names_its_own_flow_and_leaves_the_mhi_alone():
     assert other["mhi"].name == plain["mhi"].name
 
 
-@pytest.mark.parametrize(
-    ("flow", "message"),
-    [
-        ({"method": "raft"}, "flow.method: Input should be 'dis' or 'farneback', not 'raft'"),
-        ({"method": "dis", "farneback": "fast"}, "does not go with `method: dis`"),
-    ],
-)
-def test_a_wrong_method_or_preset_is_named(flow, message):
+def test_a_wrong_method_is_named():
+    message = "flow.method: Input should be 'dis' or 'farneback', not 'raft'"
     with pytest.raises(motion.InputError, match=message):
-        load_recipe({"flow": flow})
+        load_recipe({"flow": {"method": "raft"}})
+
+
+def test_another_method_can_be_laid_over_any_preset_and_records_none_of_farnebacks():
+    dis = {"flow": {"method": "dis"}}
+    over_fast = override_recipe(load_recipe("fast"), dis).streams()["flow"]
+    over_default = override_recipe(load_recipe("default"), dis).streams()["flow"]
+    assert over_fast.name == over_default.name
+    assert "farneback" not in over_fast.model_dump_json()
 
 
 def test_the_back_end_reaches_extraction_in_memory(monkeypatch):
