@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from workflow.jobs.patterns import RULES
+from workflow.jobs.patterns import RULES, TARGETS
 
 
 def correct_snakemake() -> None:
@@ -18,6 +18,7 @@ def correct_snakemake() -> None:
     keep_one_scheduler_timer()
     keep_the_logs_of_failures()
     ignore_the_commands_of_versioned_rules()
+    rebuild_targets_of_unknown_origin()
     slurm_plugin.follow_jobs_to_their_end()
     slurm_plugin.pass_any_option()
     slurm_plugin.keep_slurms_address()
@@ -102,6 +103,31 @@ def ignore_the_commands_of_versioned_rules() -> None:
         return bool(original(persistence, job, file))
 
     PersistenceBase._code_changed = changed_unless_versioned
+
+
+def rebuild_targets_of_unknown_origin() -> None:
+    """Build a table, figure, page or model again if one of its files, or its record, is missing.
+
+    Snakemake checks a job for changes only if it has a record of every output. These files keep
+    their names whatever config says, so an old table would pass for a new one: after `.snakemake/`
+    is deleted, and after an upgrade that gives the rule one more output.
+    """
+    from snakemake.persistence import PersistenceBase
+
+    has_metadata = PersistenceBase.has_metadata
+    input_changed = PersistenceBase._input_changed
+
+    def is_checked(persistence: Any, job: Any) -> bool:
+        return job.rule.name in TARGETS or has_metadata(persistence, job)
+
+    def changed_or_unknown(persistence: Any, job: Any, file: Any = None) -> bool:
+        is_known = os.path.exists(file) and persistence.metadata(file) is not None
+        if job.rule.name in TARGETS and not is_known:
+            return True
+        return bool(input_changed(persistence, job, file))
+
+    PersistenceBase.has_metadata = is_checked
+    PersistenceBase._input_changed = changed_or_unknown
 
 
 def submits_jobs(workflow: Any) -> bool:

@@ -5,6 +5,7 @@ When the fault no longer shows, the patch can go.
 
 import os
 import re
+import shutil
 import tomllib
 
 import pytest
@@ -63,6 +64,12 @@ rule extract:
 rule train:
     output: "trained"
     shell: "touch {output} OPTION"
+"""
+TABLE = """
+rule table:
+    input: ancient("SPEC")
+    output: "table.csv", "table.md"
+    shell: "cp {input} table.csv; touch table.md"
 """
 PLUGIN = "snakemake-executor-plugin-slurm"
 
@@ -139,3 +146,15 @@ def test_a_patched_library_is_held_to_the_minor_version_that_is_tested(library):
     assert f"{major}.{minor}.9" in specifiers[library]
     assert f"{major}.{minor - 1}.9" not in specifiers[library]
     assert f"{major}.{minor + 1}.9" not in specifiers[library]
+
+
+@pytest.mark.slow
+@either_way
+def test_a_table_with_no_record_does_not_pass_for_that_of_another_spec(tmp_path, patched):
+    text = with_patch(TABLE, "rebuild_targets_of_unknown_origin", patched)
+    for spec in ("first", "second"):
+        shutil.rmtree(tmp_path / ".snakemake", ignore_errors=True)
+        (tmp_path / spec).write_text(spec)
+        snakemake(tmp_path, text.replace("SPEC", spec), "table.csv")
+    assert (tmp_path / "table.csv").read_text() == ("second" if patched else "first")
+    assert "Nothing to be done" in snakemake(tmp_path, text.replace("SPEC", "second"), "table.csv")

@@ -168,7 +168,7 @@ sys.addaudithook(press)
         ("motion info store", "info", "numpy"),
         ("motion extract videos new --workers 2", "spawn_main", "numpy"),
         ("motion study videos out", "workflow.commands.study", "numpy"),
-        ("motion-predict model videos", "predict", "argparse"),
+        ("motion-predict model videos", "predict", "typer"),
     ],
 )
 def test_ctrl_c_during_start_up_gives_no_traceback(store, tmp_path, command, process, module):
