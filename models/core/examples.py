@@ -13,6 +13,7 @@ import numpy as np
 from motion.core.errors import InputError, a_few
 from motion.core.files import digest, read_json
 from motion.core.messages import log
+from motion.core.scores import label_of
 from motion.core.settings import Settings
 from motion.streams.kinds import Kind
 
@@ -80,6 +81,19 @@ def drop_skipped(
     if needed and len(dropped) == len(examples):
         raise InputError("extraction skipped every clip that this job needs")
     return [example for example in examples if example.id not in skipped]
+
+
+def known_labels(examples: Sequence[Example], target: str) -> tuple[np.ndarray, list[str]]:
+    """Return the indices of the training examples that have a value of `target`, and those values.
+
+    Raises:
+        InputError: None has one.
+    """
+    labels = [label_of(example, target) for example in examples]
+    known = np.flatnonzero([label is not None for label in labels])
+    if len(known) == 0:
+        raise InputError(f"extraction skipped every training clip that has a {target}")
+    return known, [label for label in labels if label is not None]
 
 
 def even_moments(n_clips: int, n_frames: int) -> np.ndarray:

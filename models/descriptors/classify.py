@@ -3,6 +3,7 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from models.core.examples import known_labels
 from models.descriptors.folds import inner_folds
 from models.descriptors.ridge import fit_ridge, split_into_blocks
 from models.descriptors.settings import ScoresSpec
@@ -10,7 +11,7 @@ from models.features.files import Features
 from motion.core.errors import InputError
 from motion.core.job import Context, run_job
 from motion.core.messages import log
-from motion.core.scores import Scores, label_of
+from motion.core.scores import Scores
 from motion.descriptors.classifier import Ridge
 
 
@@ -28,11 +29,8 @@ def fit_target(train: Features, target: str, group: str | None) -> tuple[list[st
     Raises:
         InputError: No clip has a value.
     """
-    known = np.flatnonzero([label_of(example, target) is not None for example in train.examples])
-    if len(known) == 0:
-        raise InputError(f"extraction skipped every training clip that has a {target}")
+    known, values = known_labels(train.examples, target)
     examples = [train.examples[index] for index in known]
-    values = [str(label_of(example, target)) for example in examples]
     classes, labels = np.unique(values, return_inverse=True)
     folds = inner_folds(examples, labels, None if group == target else group)
 

@@ -8,14 +8,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
-from models.core.examples import Example, evaluation_moments
+from models.core.examples import Example, evaluation_moments, known_labels
 from models.features.episodes import draw_episodes, save_episodes
 from models.features.files import Features
 from models.features.settings import FeatureSource, Pooling, ProbeSpec
 from motion.core.errors import InputError
 from motion.core.job import Context, run_job
 from motion.core.progress import progress
-from motion.core.scores import Scores, label_of
+from motion.core.scores import Scores
 
 MAX_ITERATIONS = 2000
 
@@ -91,11 +91,8 @@ def fit_target(
     Raises:
         InputError: No example has a value.
     """
-    labels = [label_of(example, target) for example in examples]
-    known = [index for index, label in enumerate(labels) if label is not None]
-    if not known:
-        raise InputError(f"extraction skipped every training clip that has a {target}")
-    return fit_probe(rows[known], np.array([labels[index] for index in known]))
+    known, labels = known_labels(examples, target)
+    return fit_probe(rows[known], np.array(labels))
 
 
 def _score_episodes(spec: ProbeSpec, context: Context) -> None:

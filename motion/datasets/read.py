@@ -25,7 +25,12 @@ def read_path(
         keep: The attribute values that stay as they are written.
         inventory: The store that was extracted from it, which stands in for deleted videos.
     """
-    dataset = dataset_at(path).model_copy(update={"keep": list(keep)})
+    return read_dataset(dataset_at(path), keep, inventory)
+
+
+def read_dataset(dataset: Dataset, keep: Sequence[str], inventory: Inventory | None) -> ClipTable:
+    """Do as `read_path` does, for a dataset that `dataset_at` has recognised already."""
+    dataset = dataset.model_copy(update={"keep": list(keep)})
     reader = dataset.reader(Path(str(dataset.root)))
     table = reader.read(inventory)
     if reader.is_published:

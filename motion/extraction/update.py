@@ -9,7 +9,7 @@ from motion.core.clips import STORED, Clip
 from motion.core.errors import InputError, a_few
 from motion.datasets.footage.deleted import find_renamed, with_stored_motion
 from motion.datasets.footage.identity import with_fingerprints
-from motion.datasets.read import dataset_at, read_path
+from motion.datasets.read import dataset_at, read_dataset
 from motion.datasets.table import ClipTable
 from motion.datasets.tables.spellings import check_spellings
 from motion.extraction.run import check_failures
@@ -80,7 +80,7 @@ class SourceUpdate:
         self.inventory = Inventory(store)
 
         # A folder's deleted videos may be another source's, and stay without being read.
-        table = read_path(videos, keep, self.inventory if self._has_rows else None)
+        table = read_dataset(dataset, keep, self.inventory if self._has_rows else None)
         table = with_stored_motion(
             table, self.inventory, any_folder=dataset.format_class.is_published
         )

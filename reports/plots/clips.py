@@ -54,7 +54,7 @@ def plot_examples(spec: FigureSpec) -> Figure:
     table = require_table(spec)
     cell = table.cells[-1]
     clips = {clip.id: clip for clip in spec.clips if clip.has_video}
-    first_trial = load_trials(cell, cell.trials, table.splits)[0]
+    (first_trial,) = load_trials(cell, cell.trials[:1], table.splits)
     drawable = [guess for guess in first_trial.predictions(LABEL) if guess.clip_id in clips]
     right = _first_of_each_class([guess for guess in drawable if guess.is_right])
     wrong = _first_of_each_class([guess for guess in drawable if not guess.is_right])

@@ -16,7 +16,7 @@ def plot_parameters(spec: FigureSpec) -> Figure:
     millions = []
     labels = []
     for cell in cells:
-        first_trial = load_trials(cell, cell.trials, table.splits)[0]
+        (first_trial,) = load_trials(cell, cell.trials[:1], table.splits)
         millions.append(first_trial.scores.facts["parameters_adapted"] / 1e6)
         labels.append(f"top-1 {cell_value(cell, table, 'top1'):.1f}%")
 

@@ -7,6 +7,7 @@ from motion.store.reading.stream import StreamReader
 from reports.forms.scores import load_trials
 from reports.specs.study import ACTION, StudySpec
 from reports.specs.table import Cell, TableSpec
+from reports.study.estimates import ResultKey
 
 
 class ClipCounts(NamedTuple):
@@ -89,5 +90,5 @@ def count_members(study: StudySpec, used: set[str]) -> dict[str, int | None]:
 def _headline_cell(table: TableSpec, study: StudySpec) -> Cell:
     """Return the first learner's cell on all the motion, or the majority's if that has no trial."""
     cells = {cell.method: cell for cell in table.cells if cell.setting == ACTION and cell.trials}
-    method = f"{study.learners[0]}_{study.stored_inputs[-1].streams}"
+    method = ResultKey.of(study.learners[0], study.stored_inputs[-1], ACTION).method
     return cells.get(method, cells[MAJORITY])

@@ -4,7 +4,6 @@ from collections import defaultdict
 from pathlib import Path
 
 from motion.core.errors import a_few
-from motion.core.layout import STORES
 from reports.specs.study import StudySpec
 from reports.specs.table import Cell, TableSpec
 from workflow.config.schema import Config
@@ -58,7 +57,7 @@ class TablePlanner:
             cells=cells,
             splits=planned.splits,
             published=published_figures(config, name),
-            stores={dataset: _store_location(config, dataset) for dataset in datasets},
+            stores={dataset: _store_location(self._planner, dataset) for dataset in datasets},
             streams=list(dict.fromkeys(planned.streams)),
             model=model,
             study=study,
@@ -83,8 +82,8 @@ def _datasets_used(config: Config, cells: list[Cell]) -> list[str]:
     return sorted(names & set(config.datasets))
 
 
-def _store_location(config: Config, dataset: str) -> str:
-    return config.datasets[dataset].store or str(STORES / f"{dataset}.zarr")
+def _store_location(planner: Planner, dataset: str) -> str:
+    return planner.config.datasets[dataset].store or str(planner.benchmarks.store_path(dataset))
 
 
 def _unmatched_notes(config: Config, table: str, cells: list[Cell]) -> list[str]:

@@ -1,5 +1,6 @@
 """Make a study's choices: its folds, its attacks, its attackers, and what each learner reads."""
 
+from functools import cache
 from typing import NamedTuple
 
 from motion.audit.correction import permutations_needed
@@ -81,12 +82,12 @@ def design_study(planner: Planner, name: str) -> StudyDesign:
 
     classes = learner_classes(config)
     learner_names = _unique(study.learners)
-    input_chooser = InputChooser(planner, study)
+    choose_input = cache(InputChooser(planner, study).choose)  # it may measure the footage
     inputs = {}
     for learner in learner_names:
         prefers_preset = classes[learner].reads_presets_recipe(learner, config)
-        inputs[learner] = input_chooser.choose(prefers_preset=prefers_preset)
-    attacked_input = input_chooser.choose(prefers_preset=False)
+        inputs[learner] = choose_input(prefers_preset=prefers_preset)
+    attacked_input = choose_input(prefers_preset=False)
 
     attack_planner = planner.varied(attacked_input.changes, {}, "config")
     joining = [learner for learner in learner_names if can_join_panel(classes[learner])]
