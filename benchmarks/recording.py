@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from motion.core.clips import Clip
-from motion.predict.results import IDLE, Event
+from motion.predict.results import Event
+from motion.timeline.segments import IDLE
 
 FPS = 25
 KEY_FRAME_INTERVAL = 2 * FPS

@@ -15,7 +15,8 @@ from benchmarks.recording import Action, covering_event, false_alarms, join_clip
 from motion.core.clips import Clip
 from motion.core.files import digest
 from motion.datasets.read import read_path
-from motion.predict.results import UNKNOWN, Event
+from motion.predict.results import Event
+from motion.timeline.segments import UNKNOWN
 
 # By their names: the seconds of each pause, and the noise in grey levels.
 RECORDINGS = {"still pauses": (4, 0), "pauses with noise": (4, 6), "no pauses": (0, 0)}

@@ -29,6 +29,7 @@ dependencies:
       - pillow==13.0.0
       - platformdirs==4.16.0
       - pydantic==2.14.4
+      - python-calamine==0.12.0
       - PyYAML==6.0.5
       - s3fs==2026.9.0
       - safetensors==0.8.0

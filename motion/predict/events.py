@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from motion.predict.results import UNKNOWN, Event
+from motion.predict.results import Event
 from motion.predict.windows.spacing import ROUNDING_ERROR, WindowSpacing
+from motion.timeline.segments import UNKNOWN
 
 
 class _WindowRun(NamedTuple):

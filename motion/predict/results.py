@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-IDLE = "idle"  # the label of a time in which nothing moves
-UNKNOWN = "unknown"  # the label of motion for which no class is probable enough
+from motion.timeline.segments import Box
 
 TIME_DECIMALS = 3
 SCORE_DECIMALS = 6
+BOX_DECIMALS = 3
 
 
 class Prediction(NamedTuple):
@@ -29,9 +29,12 @@ class Event(NamedTuple):
 
     Attributes:
         video: The source's name.
-        label: A class of the model, or `idle` or `unknown`.
-        score: The mean probability of the class in the event's windows. For `unknown` it is 1 less
-            that of the best class, and for `idle` it is 1.
+        label: A class of the model, or `idle`, `unknown` or `crowded`.
+        score: The mean probability of the class during the event. For `unknown` it is 1 less that
+            of the best class, and for `idle` and `crowded` it is 1.
+        person: Whose event it is, if the model follows people. They are numbered from 1 in each
+            source, and one's events never overlap. A number is free again once its person has gone.
+        box: Where that person moved during the event.
     """
 
     video: str
@@ -39,11 +42,15 @@ class Event(NamedTuple):
     end: float
     label: str
     score: float
+    person: int | None = None
+    box: Box | None = None
 
     def rounded(self) -> "Event":
         """Return the event with as many decimals as users are given."""
+        box = Box(*(round(side, BOX_DECIMALS) for side in self.box)) if self.box else None
         return self._replace(
             start=round(self.start, TIME_DECIMALS),
             end=round(self.end, TIME_DECIMALS),
             score=round(self.score, SCORE_DECIMALS),
+            box=box,
         )

@@ -18,7 +18,7 @@ class JsonLines(OutputFormat):
         self._print_objects(_to_object(prediction) for prediction in predictions)
 
     def print_events(self, events: Iterable[Event]) -> None:
-        self._print_objects(event._asdict() for event in events)
+        self._print_objects(_event_to_object(event) for event in events)
 
     def _print_objects(self, objects: Iterable[dict[str, Any]]) -> None:
         for values in objects:
@@ -40,6 +40,11 @@ class JsonArray(JsonLines):
                 is_empty = False
         finally:
             print("[]" if is_empty else "\n]")
+
+
+def _event_to_object(event: Event) -> dict[str, Any]:
+    """Leave out `person` and `box` where an event has none."""
+    return {key: value for key, value in event._asdict().items() if value is not None}
 
 
 def _to_object(prediction: Prediction) -> dict[str, Any]:

@@ -12,13 +12,14 @@ from motion.predict.events import EventJoiner
 from motion.predict.live.backlog import Dropped, SourceEnd, SourcePiece
 from motion.predict.live.monitor import SourceMonitor
 from motion.predict.live.sources import Cut, read_together
-from motion.predict.results import IDLE, SCORE_DECIMALS, TIME_DECIMALS, Event, Prediction
+from motion.predict.results import SCORE_DECIMALS, TIME_DECIMALS, Event, Prediction
 from motion.predict.saved.base import SavedModel
 from motion.predict.windows.bouts import BoutEnd, Stillness, cut_into_bouts
 from motion.predict.windows.sliding import SlidingWindows
 from motion.predict.windows.spacing import bout_spacing, video_spacing
 from motion.predict.windows.window import Window, WindowScores, read_as_one_window, score_window
 from motion.streams.extractor import Extractor
+from motion.timeline.segments import IDLE
 from motion.video.sources.base import FrameSource
 from motion.video.sources.memory import MemorySource
 

@@ -1,0 +1,1 @@
+"""Label every moment of a recording."""

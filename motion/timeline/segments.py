@@ -1,0 +1,29 @@
+"""A labelled stretch of a recording, whether a person marked it or a model predicted it."""
+
+from typing import NamedTuple
+
+IDLE = "idle"  # the label of a time in which nothing moves, and no state is known to last
+UNKNOWN = "unknown"  # the label of motion for which no class is probable enough
+CROWDED = "crowded"  # the label of a time in which several people cannot be told apart
+
+
+class Segment(NamedTuple):
+    """One label, from `start` to `end` seconds."""
+
+    start: float
+    end: float
+    label: str
+
+    @property
+    def seconds(self) -> float:
+        """Its length."""
+        return self.end - self.start
+
+
+class Box(NamedTuple):
+    """A part of the picture, in shares of its width and height from the top left corner."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
