@@ -1,4 +1,4 @@
-"""`motion extract`: bring a store up to date with a folder or a clip table."""
+"""`motion extract`: bring a store up to date with a folder, a table or an annotation file."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
@@ -9,9 +9,12 @@ from motion.cli.arguments import parse_count, parse_folder, parse_share
 from motion.cli.options import (
     MOTION_PANEL,
     RECIPE_HELP,
+    FrameRateOption,
     KeepValuesOption,
     SensorOption,
     StrengthOption,
+    SubjectOption,
+    TierOption,
     backend_names,
     choice_option,
     recipe_option,
@@ -30,13 +33,17 @@ EXAMPLES = [
     "motion extract videos/ lab.zarr --workers 8",
     "motion extract clips.csv safe.zarr --recipe private",
     "motion extract recordings/ lab.zarr --sensor thermal",
+    "motion extract ward.boris lab.zarr --subject Ann",
 ]
 
 UPDATE_PANEL = "A store that has clips already"
 
 
 def extract(
-    videos: Annotated[Path, typer.Argument(metavar="VIDEOS", help="A folder, or a clip table.")],
+    videos: Annotated[
+        Path,
+        typer.Argument(metavar="VIDEOS", help="A folder, a clip table, or an annotation file."),
+    ],
     store: Annotated[
         Path,
         typer.Argument(
@@ -52,6 +59,9 @@ def extract(
     strength: StrengthOption = None,
     sensor: SensorOption = None,
     keep: KeepValuesOption = None,
+    subject: SubjectOption = None,
+    tier: TierOption = None,
+    frame_rate: FrameRateOption = None,
     workers: Annotated[
         int | None,
         typer.Option(
@@ -93,6 +103,7 @@ def extract(
 ) -> None:
     """Compute flow and MHI into a store."""
     with interrupts_held():
+        from motion.datasets.read import dataset_at
         from motion.extraction.additions import check_rates, check_sensor
         from motion.extraction.recipes import streams_to_extract, takes_any_rate
         from motion.extraction.run import check_failures
@@ -101,7 +112,8 @@ def extract(
         from motion.store.maintenance.repair import repair_stream
         from motion.store.writing.checksums import record_checksums
 
-    source = SourceUpdate(videos, store, keep or [], add=add, take_over=replace)
+    dataset = dataset_at(videos, keep=keep, subject=subject, tier=tier, frame_rate=frame_rate)
+    source = SourceUpdate(dataset, store, add=add, take_over=replace)
     _log_source_notes(source)
     listed = source.table.clips
     found = [clip for clip in listed if clip.path]

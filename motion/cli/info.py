@@ -1,10 +1,11 @@
 """`motion info`: describe a store or a dataset."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from motion.cli.options import FrameRateOption, SubjectOption, TierOption
 from motion.core.interrupts import interrupts_held
 
 EXAMPLES = ["motion info lab.zarr", "motion info clips.csv"]
@@ -12,8 +13,14 @@ EXAMPLES = ["motion info lab.zarr", "motion info clips.csv"]
 
 def info(
     path: Annotated[
-        str, typer.Argument(metavar="PATH", help="A store, a folder of videos, or a clip table.")
+        str,
+        typer.Argument(
+            metavar="PATH", help="A store, a folder, a clip table, or an annotation file."
+        ),
     ],
+    subject: SubjectOption = None,
+    tier: TierOption = None,
+    frame_rate: FrameRateOption = None,
 ) -> None:
     """Describe a store or a dataset."""
     with interrupts_held():
@@ -22,15 +29,15 @@ def info(
     if "://" in path or Path(path, ROOT).exists():
         _describe_store(path)
     else:
-        _describe_dataset(Path(path))
+        _describe_dataset(Path(path), subject=subject, tier=tier, frame_rate=frame_rate)
 
 
-def _describe_dataset(path: Path) -> None:
+def _describe_dataset(path: Path, **keys: Any) -> None:
     with interrupts_held():
         from motion.datasets.read import read_path
         from motion.datasets.table import describe_table
 
-    for line in describe_table(read_path(path)):
+    for line in describe_table(read_path(path, **keys)):
         print(line)
 
 

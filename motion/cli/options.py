@@ -11,6 +11,7 @@ from motion.core.files import read_text
 STORE_HELP = "A folder, or an http(s):// or s3:// address."
 RECIPE_HELP = "a YAML file, or one of default, smooth, fast, paper, study, private and demo"
 MOTION_PANEL = "Footage and motion"
+ANNOTATION_PANEL = "Files of BORIS, ELAN and Label Studio"
 
 
 def recipe_names() -> list[str]:
@@ -86,6 +87,30 @@ KeepValuesOption = Annotated[
         metavar="VALUE",
         help="An attribute value to keep as written, such as NA. Repeatable.",
         rich_help_panel=MOTION_PANEL,
+    ),
+]
+SubjectOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="The BORIS subject to read, where several overlap. Repeatable.",
+        rich_help_panel=ANNOTATION_PANEL,
+    ),
+]
+TierOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="The ELAN tier or Label Studio control to read, where several overlap. Repeatable.",
+        rich_help_panel=ANNOTATION_PANEL,
+    ),
+]
+FrameRateOption = Annotated[
+    float | None,
+    typer.Option(
+        metavar="FPS",
+        help="The frameRate of Label Studio's Video tag. Default: the export's, or the video's.",
+        rich_help_panel=ANNOTATION_PANEL,
     ),
 ]
 ConfigFilesOption = Annotated[

@@ -9,9 +9,12 @@ from motion.cli.arguments import parse_count, parse_folder
 from motion.cli.options import (
     MOTION_PANEL,
     RECIPE_HELP,
+    FrameRateOption,
     KeepValuesOption,
     SensorOption,
     StrengthOption,
+    SubjectOption,
+    TierOption,
     recipe_option,
 )
 from motion.cli.workflow import run_in_workflow
@@ -21,6 +24,7 @@ EXAMPLES = [
     "motion study clips.csv out --group person --sensitive person",
     "motion study clips.csv out --sensitive person --sweep 0.5 1 2",
     "motion study recordings/ out --sensor depth",
+    "motion study annotations/ out --tier posture",
 ]
 
 RECOGNITION_PANEL = "Recognition"
@@ -31,7 +35,8 @@ def study(
     source: Annotated[
         str,
         typer.Argument(
-            metavar="INPUT", help="A clip table, a folder of class folders, or a store."
+            metavar="INPUT",
+            help="A clip table, an annotation file, a folder of those or of classes, or a store.",
         ),
     ],
     folder: Annotated[
@@ -100,6 +105,9 @@ def study(
     strength: StrengthOption = None,
     sensor: SensorOption = None,
     keep: KeepValuesOption = None,
+    subject: SubjectOption = None,
+    tier: TierOption = None,
+    frame_rate: FrameRateOption = None,
     size: Annotated[
         int | None,
         typer.Option(
@@ -130,7 +138,7 @@ def study(
         "recipe": recipe,
         "strength": strength,
         "sensor": sensor,
-        "keep": keep or [],
+        "dataset_keys": {"keep": keep, "subject": subject, "tier": tier, "frame_rate": frame_rate},
         "size": size,
         "cores": cores or available_cores(),
         "no_run": no_run,

@@ -52,7 +52,7 @@ def match(
     Returns:
         The candidate of each name that has one.
     """
-    simplifications: list[Callable[[str], str]] = [_fold_case]
+    simplifications: list[Callable[[str], str]] = [fold_case]
     if any_folder:
         simplifications += [file_stem, _loose_stem, _youtube_id]
     pairs = {name: name for name in set(names).intersection(candidates)}
@@ -78,13 +78,13 @@ def _by_unique_spelling(names: Collection[str], simplify: Callable[[str], str]) 
     return {spelling: name for name, spelling in spellings.items() if counts[spelling] == 1}
 
 
-def _fold_case(name: str) -> str:
+def fold_case(name: str) -> str:
     """Return a name as a file system that ignores case and Unicode form would see it."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
 def _loose_stem(name: str) -> str:
-    return _fold_case(file_stem(name)).translate(_WITHOUT_SHELL_CHARACTERS)
+    return fold_case(file_stem(name)).translate(_WITHOUT_SHELL_CHARACTERS)
 
 
 def _youtube_id(name: str) -> str:

@@ -1,9 +1,11 @@
 """Read the dataset that a command is pointed at, with no config to describe it."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
-from motion.core.errors import InputError
+from motion.core.errors import InputError, a_few
 from motion.datasets.formats import all_formats
 from motion.datasets.formats.base import Format
 from motion.datasets.formats.class_folders import ClassFolders
@@ -15,22 +17,24 @@ from motion.datasets.table import ClipTable
 from motion.store.records.inventory import Inventory
 
 
-def read_path(
-    path: Path, keep: Sequence[str] = (), inventory: Inventory | None = None
-) -> ClipTable:
+def read_path(path: Path, keep: Sequence[str] = (), **keys: Any) -> ClipTable:
     """Read the dataset at a path, and find its footage.
 
     Args:
         path: A file that lists clips, a dataset's folder, or a folder of videos.
         keep: The attribute values that stay as they are written.
+        **keys: Its other keys, as for `dataset_at`.
+    """
+    return read_dataset(dataset_at(path, keep=list(keep), **keys), inventory=None)
+
+
+def read_dataset(dataset: Dataset, inventory: Inventory | None) -> ClipTable:
+    """Do as `read_path` does, for a dataset that `dataset_at` has recognised already.
+
+    Args:
+        dataset: The dataset.
         inventory: The store that was extracted from it, which stands in for deleted videos.
     """
-    return read_dataset(dataset_at(path), keep, inventory)
-
-
-def read_dataset(dataset: Dataset, keep: Sequence[str], inventory: Inventory | None) -> ClipTable:
-    """Do as `read_path` does, for a dataset that `dataset_at` has recognised already."""
-    dataset = dataset.model_copy(update={"keep": list(keep)})
     reader = dataset.reader(Path(str(dataset.root)))
     table = reader.read(inventory)
     if reader.is_published:
@@ -38,26 +42,42 @@ def read_dataset(dataset: Dataset, keep: Sequence[str], inventory: Inventory | N
     return table
 
 
-def dataset_at(path: Path) -> Dataset:
+def dataset_at(path: Path, **keys: Any) -> Dataset:
     """Recognise the dataset at a path, and describe it as config would.
 
+    Args:
+        path: A file or a folder.
+        **keys: What the command's options say of it, such as `keep` and `subject`. One that is
+            None was not given.
+
     Raises:
-        InputError: If the path is missing, is a single clip, or is an incomplete download.
+        InputError: If the path is missing, is a single clip, or is an incomplete download, or if
+            its format does not take one of the keys.
     """
     if not path.exists():
         raise InputError(f"{path} does not exist")
     if not path.is_file():
-        return Dataset(format=_recognise(path).name, root=str(path))
-    if path.suffix.lower() in CLIP_SUFFIXES:
+        location = {"root": str(path)}
+    elif path.suffix.lower() in CLIP_SUFFIXES:
         raise InputError(f"{path} is one clip. Name its folder, or a table that lists it.")
-    return Dataset(format=_recognise(path).name, root=str(path.parent), lists=path.name)
+    else:
+        location = {"root": str(path.parent), "lists": path.name}
+    given = {key: value for key, value in keys.items() if value is not None}
+    return Dataset.parse({"format": _recognise(path).name, **location, **given}, path)
 
 
 def _recognise(path: Path) -> type[Format]:
     """Ask each format. An unknown file is a clip table, and an unknown folder is class folders."""
-    for format_class in all_formats().values():
-        if format_class.recognises(path):
-            return format_class
+    for _, peers in groupby(all_formats().values(), key=lambda found: found.priority):
+        formats = [format_class for format_class in peers if format_class.recognises(path)]
+        if len(formats) > 1:
+            names = a_few(format_class.name for format_class in formats)
+            raise InputError(
+                f"{path} holds files of several formats: {names}. Name one file, or keep each "
+                "format in a folder of its own."
+            )
+        if formats:
+            return formats[0]
     if path.is_file():
         return ClipsCsv
     return recognise_download(path) or ClassFolders

@@ -4,7 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 from motion.core.settings import Name, Names, Settings, require, suggest
 from motion.datasets.formats import all_formats
@@ -13,6 +20,7 @@ from motion.synthetic.clips import Synthetic
 
 _DEMO_WARNING = "Demo results, from generated footage ({}). They say nothing of real benchmarks."
 _LIST_KEYS = {"lists", "train", "val", "test", "labels"}
+ANNOTATION_KEYS = {"subject", "tier", "frame_rate"}
 
 
 def _check_format(name: str) -> str:
@@ -31,6 +39,9 @@ class Lists(Settings):
         train: A publisher's list of training clips. `val` and `test` are its other lists.
         labels: A publisher's file of class names.
         keep: The attribute values that stay as they are written, such as `NA` for North America.
+        subject: The subjects of BORIS's files to read. With none, all are read.
+        tier: The tiers of ELAN's files, or the control tags of Label Studio's, to read.
+        frame_rate: The rate at which Label Studio counted frames.
     """
 
     format: Annotated[str, AfterValidator(_check_format)] = "table"
@@ -41,6 +52,9 @@ class Lists(Settings):
     test: str | None = None
     labels: str | None = None
     keep: Names = []
+    subject: Names = []
+    tier: Names = []
+    frame_rate: PositiveFloat | None = None
 
     @property
     def format_class(self) -> type[Format]:
@@ -55,7 +69,25 @@ class Lists(Settings):
             videos: The folder of their videos. With None, it is where the format expects it.
         """
         named_lists = self.model_dump(include=_LIST_KEYS, exclude_none=True)
-        return self.format_class(root, named_videos=videos, named_lists=named_lists, keep=self.keep)
+        return self.format_class(
+            root,
+            named_videos=videos,
+            named_lists=named_lists,
+            keep=self.keep,
+            options=self._options(),
+        )
+
+    def _options(self) -> dict[str, Any]:
+        return self.model_dump(include=ANNOTATION_KEYS, exclude_defaults=True)
+
+    @model_validator(mode="after")
+    def _check_options(self) -> Self:
+        taken = self.format_class.option_keys
+        for key in self._options():
+            if key not in taken:
+                advice = f"It takes `{taken[0]}`." if taken else "That is for annotation files."
+                raise ValueError(f"the format {self.format} has no `{key}`. {advice}")
+        return self
 
 
 class Dataset(Lists):

@@ -9,7 +9,8 @@ from motion.core.clips import STORED, Clip
 from motion.core.errors import InputError, a_few
 from motion.datasets.footage.deleted import find_renamed, with_stored_motion
 from motion.datasets.footage.identity import with_fingerprints
-from motion.datasets.read import dataset_at, read_dataset
+from motion.datasets.read import read_dataset
+from motion.datasets.settings import Dataset
 from motion.datasets.table import ClipTable
 from motion.datasets.tables.spellings import check_spellings
 from motion.extraction.run import check_failures
@@ -50,9 +51,8 @@ class SourceUpdate:
     """A source's clips as they are now, and what they mean for a store.
 
     Args:
-        videos: The folder or the table.
+        dataset: The folder or the table, as `dataset_at` describes it.
         store: The store, which need not exist.
-        keep: Attribute values that stay as they are written.
         add: Whether clips stay though their rows have left the table.
         take_over: Whether a clip may change another source's that has its id.
 
@@ -65,13 +65,10 @@ class SourceUpdate:
         InputError: The source cannot be read, or would change another source's clips.
     """
 
-    def __init__(
-        self, videos: Path, store: Path, keep: list[str], *, add: bool, take_over: bool
-    ) -> None:
+    def __init__(self, dataset: Dataset, store: Path, *, add: bool, take_over: bool) -> None:
         self._store = store
         self._add = add
         self._take_over = take_over
-        dataset = dataset_at(videos)
         self._source = dataset.reader(Path(str(dataset.root))).source
         self._has_rows = dataset.format_class.lists_clips
         if (store / ROOT).exists():
@@ -80,7 +77,7 @@ class SourceUpdate:
         self.inventory = Inventory(store)
 
         # A folder's deleted videos may be another source's, and stay without being read.
-        table = read_dataset(dataset, keep, self.inventory if self._has_rows else None)
+        table = read_dataset(dataset, self.inventory if self._has_rows else None)
         table = with_stored_motion(
             table, self.inventory, any_folder=dataset.format_class.is_published
         )
@@ -116,7 +113,8 @@ class SourceUpdate:
                 check_failures(transaction.skipped, len(clips), max_failed, "--max-failed")
             rows_of_others = inventory.own_table.without(inventory.own_table.clips.keys() - staying)
             table = join_tables(rows_of_others, plan.table)
-            registry = plan.registry.with_rates({**self.table.rates, **rates})
+            # The table's rates are exact, as they must be to give its clips' ids again.
+            registry = plan.registry.with_rates({**rates, **self.table.rates})
             transaction.commit({OWN_VIEW: table}, {SOURCES: registry.model_dump_json()})
         return plan.changes, transaction.skipped
 

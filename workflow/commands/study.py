@@ -16,7 +16,7 @@ from motion.datasets.benchmarks.catalogue import Benchmarks
 from motion.datasets.formats.class_folders import ClassFolders
 from motion.datasets.formats.store import ReadyStore
 from motion.datasets.read import dataset_at
-from motion.datasets.settings import Dataset
+from motion.datasets.settings import ANNOTATION_KEYS, Dataset
 from motion.store.format.paths import ROOT
 from motion.store.maintenance.repair import repair_store
 from motion.store.records.sources import SourceRegistry
@@ -57,22 +57,23 @@ _CONFIG_KEY_PREFIX = re.compile(r"^((datasets|studies|benchmarks)\.[\w-]+: )+")
 
 
 def study(
-    source: str, folder: str, cores: int, no_run: bool, keep: list[str], **options: Any
+    source: str, folder: str, cores: int, no_run: bool, dataset_keys: dict[str, Any], **options: Any
 ) -> None:
     """Bring a study's folder up to date. That folder becomes the current one.
 
     Args:
-        source: A clip table, a folder of footage, or a store's folder or address.
+        source: A clip table, an annotation file, a folder, or a store's folder or address.
         folder: The study's working folder.
         cores: For Snakemake.
         no_run: Whether to stop once the study is checked and its folder is made.
-        keep: Attribute values to keep as written, such as NA.
+        dataset_keys: The options that say how to read the input, such as `keep` and `subject`.
         **options: The command's other options, which become the study's config keys.
     """
     out = Path(folder)
     name = _name_dataset(source)
     store = STORES / f"{name}.zarr"
-    dataset = _identify_dataset(source, out / store).model_copy(update={"keep": keep})
+    given_keys = {key: value for key, value in dataset_keys.items() if value is not None}
+    dataset = _identify_dataset(source, out / store).model_copy(update=given_keys)
     settings = _study_settings(**options)
     _check_folder(out, dataset)
 
@@ -154,7 +155,8 @@ def _plan_and_save(name: str, dataset: Dataset, settings: dict[str, Any]) -> Tab
     user_config = read_yaml(Path("config.yaml")) or {}
     if not isinstance(user_config, dict):
         raise InputError("config.yaml must hold keys and their values")
-    location = dataset.model_dump(include={"format", "root", "lists", "videos", "store", "keep"})
+    saved_keys = {"format", "root", "lists", "videos", "store", "keep", *ANNOTATION_KEYS}
+    location = dataset.model_dump(include=saved_keys)
     study_keys = {"dataset": name} | settings
     options = {
         "datasets": {name: {key: value for key, value in location.items() if value}},

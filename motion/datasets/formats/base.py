@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from motion.core.errors import a_few
 from motion.datasets.downloads.search import survey
@@ -27,6 +27,7 @@ class Format(ABC):
         named_lists: The paths under `root` that config names, by their keys: `lists`, `train`,
             `val`, `test` and `labels`.
         keep: The attribute values that stay as they are written.
+        options: What config says under the format's `option_keys`.
         synthetic: What to generate, if the format `is_generated`.
     """
 
@@ -36,6 +37,8 @@ class Format(ABC):
     priority: ClassVar[int] = 0
     # The share of the listed clips that may lack footage, unless config says otherwise.
     max_missing: ClassVar[float] = 0.0
+    # Which of config's keys for annotation files it takes: `subject`, `tier` and `frame_rate`.
+    option_keys: ClassVar[tuple[str, ...]] = ()
 
     # Whether it lists its clips apart from their videos, and so still lists a deleted video.
     lists_clips: ClassVar[bool] = True
@@ -50,6 +53,7 @@ class Format(ABC):
     named_videos: Path | None = None
     named_lists: Mapping[str, str] = field(default_factory=dict)
     keep: Sequence[str] = ()
+    options: Mapping[str, Any] = field(default_factory=dict)
     synthetic: Synthetic | None = None
 
     @classmethod

@@ -1,11 +1,12 @@
 """What the formats share in which a lab lists its clips: clip tables, annotation tools' files."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import ClassVar
 
 from motion.core.errors import InputError
+from motion.datasets.footage.matching import Video, find_listed_videos
 from motion.datasets.formats.base import Format
 from motion.datasets.table import ClipTable
 from motion.datasets.tables.rows import table_from_rows
@@ -45,7 +46,12 @@ class TableFormat(Format):
         rows = list(self.read_rows())
         if not rows:
             raise InputError(f"{self.source} lists no clips")
-        return table_from_rows(rows, self.videos, self.keep, inventory)
+        videos = self.find_videos({row.cells["path"] for row in rows})
+        return table_from_rows(rows, videos, self.keep, inventory)
+
+    def find_videos(self, spellings: Collection[str]) -> dict[str, Video]:
+        """Return the video that each of the rows' paths means."""
+        return find_listed_videos(spellings, self.videos)
 
     def check_source(self) -> None:
         """Raise `InputError` if there is nothing to read."""

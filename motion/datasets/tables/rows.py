@@ -3,14 +3,13 @@
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from pathlib import Path
 
 from motion.core.clips import UNUSED, Clip, segment_id
 from motion.core.errors import ClipError, InputError
-from motion.datasets.footage.matching import Video, find_listed_videos
+from motion.datasets.footage.matching import Video
 from motion.datasets.table import ClipTable
 from motion.datasets.tables.spellings import SPLIT_SPELLINGS, Spellings
 from motion.datasets.tables.spreadsheet import Row
@@ -24,22 +23,21 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 def table_from_rows(
     rows: Sequence[Row],
-    videos: Path,
+    videos: Mapping[str, Video],
     keep: Collection[str] = (),
     inventory: Inventory | None = None,
 ) -> ClipTable:
-    """Make a clip of each row, and find its video.
+    """Make a clip of each row.
 
     Args:
         rows: At least one row. All have the same columns, among them `path` and `label`.
-        videos: The folder that their paths are under.
+        videos: The video of each of their paths.
         keep: The attribute values that stay as they are written.
         inventory: The store that was extracted from them. It knows deleted videos' frame rates.
 
     Raises:
         InputError: If a row is wrong, or contradicts an earlier one. It names the row's line.
     """
-    found = find_listed_videos({row.cells["path"] for row in rows}, videos)
     times = TimeColumns([row.cells for row in rows])
     values = AttributeValues(keep)
     rates = _FrameRates(inventory)
@@ -47,7 +45,7 @@ def table_from_rows(
     spellings = Spellings()
     clips = []
     for row in rows:
-        video = found[row.cells["path"]]
+        video = videos[row.cells["path"]]
         place = row.place
         try:
             clip = _make_clip(row.cells, video, times, values, rates)
@@ -166,4 +164,4 @@ class _EarlierRows:
 
 def _refer_to(earlier: Row, row: Row) -> str:
     """Name an earlier row in a message about `row`."""
-    return f"line {earlier.line}" if earlier.file == row.file else earlier.place
+    return earlier.position if earlier.file == row.file else earlier.place

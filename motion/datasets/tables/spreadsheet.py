@@ -30,18 +30,24 @@ class Row(NamedTuple):
 
     Attributes:
         file: The file that has it.
-        line: The number of its first line there, counted from 1.
+        line: The number of its first line there, counted from 1. In a file that is not made of
+            lines, it is words that say where, such as `task 7`.
         cells: Its text under each column's name, as `column_name` spells that.
     """
 
     file: Path
-    line: int
+    line: int | str
     cells: dict[str, str]
 
     @property
+    def position(self) -> str:
+        """Where it stands in its file, for a message."""
+        return f"line {self.line}" if isinstance(self.line, int) else self.line
+
+    @property
     def place(self) -> str:
-        """Its file and its line, for a message."""
-        return f"{self.file}, line {self.line}"
+        """Its file and its position there, for a message."""
+        return f"{self.file}, {self.position}"
 
 
 class _Header(NamedTuple):

@@ -1,0 +1,63 @@
+"""An interval that someone marked in a video, whatever the tool."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from motion.core.errors import InputError
+from motion.datasets.tables.times import TimeReader
+
+
+class Interval(NamedTuple):
+    """A label, and the time of a video for which it holds.
+
+    Attributes:
+        file: The annotation file that has it.
+        position: Where it stands in that file, such as `line 3`.
+        video: What `VideoFinder.find` gave for its video.
+        start: Seconds from the video's beginning.
+        end: The same as `start` for a point event.
+        label: Its class. It is empty if the annotation was left blank.
+        track: The name of its subject or its tier.
+        person: Who it is about, if the file says so.
+        attributes: What else the file says of it, by column.
+        video_seconds: The video's length, if the file states that.
+    """
+
+    file: Path
+    position: str
+    video: Path
+    start: float
+    end: float
+    label: str
+    track: str
+    person: str = ""
+    attributes: Mapping[str, str] = {}
+    video_seconds: float | None = None
+
+    @property
+    def place(self) -> str:
+        """Its file and its position there, for a message."""
+        return f"{self.file}, {self.position}"
+
+
+def read_seconds(cell: str, heading: str, place: str) -> float:
+    """Return the seconds in an export's cell, which is a number or a clock, and may be negative.
+
+    The tools write no thousands separator, so a comma is a spreadsheet's decimal mark.
+
+    Raises:
+        InputError: If it is no time. The message begins with `place`, and names the `heading`.
+    """
+
+    def refuse_frames() -> float:
+        raise ValueError(f"the {heading} is {cell!r}, which counts frames, and not seconds")
+
+    unsigned = cell.removeprefix("-").replace(",", ".")
+    try:
+        seconds = TimeReader(heading, "s", includes_frame=False).read(unsigned, refuse_frames)
+    except ValueError as error:
+        raise InputError(f"{place}: {error}") from None
+    if seconds is None:
+        raise InputError(f"{place}: the {heading} is empty")
+    return -seconds if cell.startswith("-") else seconds
