@@ -5,6 +5,7 @@ share these:
 
 - `running.py` builds and runs a Typer app, and `output.py` handles messages and errors.
 - `options.py` has the options of several commands, and `arguments.py` parses their values.
+- `sources.py` opens what `motion-predict` is to read.
 - `workflow.py` hands a command over to the workflow, in a process of its own.
 
 Libraries are imported late, inside the function that needs them, so that help and shell completion

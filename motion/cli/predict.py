@@ -15,28 +15,24 @@ from motion.cli.arguments import parse_count, parse_share
 from motion.cli.options import MOTION_PANEL, backend_names, choice_option
 from motion.cli.running import add_command, make_app, run_app
 from motion.core.errors import InputError
-from motion.core.flaws import summarise_flaws
 from motion.core.interrupts import interrupts_held
-from motion.core.messages import log
 from motion.predict.formats.base import output_formats
 from motion.predict.windows.spacing import MIN_WINDOW_SECONDS
 
 if TYPE_CHECKING:
     from motion.extraction.backends import BackendChoice
-    from motion.video.sources.base import FrameSource
 
 EXAMPLES = [
     "motion-predict out/model new/ --format csv",
     "ffmpeg -i talk.mp4 -c copy -f mpegts - | motion-predict out/model - --events",
     "motion-predict out/model --events --camera hall=rtsp://hall/stream",
+    "motion-predict out/model new/ --format eaf --output to-correct/",
     "motion-predict --upgrade old/model",
 ]
 
 WINDOWS_PANEL = "Windows and events"
 OUTPUT_PANEL = "Output"
 TORCH_PANEL = "With torch, in the full install"
-
-STDIN = "-"
 
 
 def run(argv: Sequence[str] | None) -> None:
@@ -133,6 +129,15 @@ def predict(
             rich_help_panel=OUTPUT_PANEL,
         ),
     ] = "text",
+    output_folder: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            metavar="FOLDER",
+            help="Save an annotation tool's files here. None is ever replaced.",
+            rich_help_panel=OUTPUT_PANEL,
+        ),
+    ] = None,
     top: Annotated[
         int,
         typer.Option(
@@ -171,9 +176,14 @@ def predict(
     names_a_source = bool(videos or camera)
     if upgrade == names_a_source:
         context.fail("name a VIDEO, - or a --camera; or else give --upgrade and the MODEL alone")
+    format_class = output_formats()[format]
+    if output_folder is not None and not format_class.is_for_tool:
+        context.fail(f"--output goes with an annotation tool's --format. Redirect {format} with >")
+    events = events or format_class.is_for_tool
     if unknown_below is not None and not events:
         context.fail("--unknown-below goes with --events")
     with interrupts_held():
+        from motion.cli.sources import open_videos, report_flaws_and_failures
         from motion.extraction.backends import resolve_backend
         from motion.predict.live.sources import gather_sources
         from motion.predict.live.watcher import Watcher
@@ -185,14 +195,15 @@ def predict(
         print(f"{folder} runs without torch")
         return
 
-    sources = gather_sources(_open_videos(videos or []), camera or [])
+    sources = gather_sources(open_videos(videos or []), camera or [])
     if labels:
         model = open_with_labels(folder, _split_labels(labels), trust)
     else:
         model = open_any_model(folder, trust)
     extractor = Extractor(model.streams, resolve_backend(cast("BackendChoice", backend)))
-    watcher = Watcher(model, extractor, sources, window=window, stride=stride, fps=rate)
-    output = output_formats()[format]()
+    output = format_class(model.classes, sources, output_folder)
+    usable = [source for source in sources if source.error is None]
+    watcher = Watcher(model, extractor, usable, window=window, stride=stride, fps=rate)
 
     if events:
         with _stop_on_signal(watcher.stop), closing(watcher.events(unknown_below)) as found:
@@ -202,48 +213,7 @@ def predict(
         stopping = _stop_on_signal(watcher.stop) if is_live else nullcontext()
         with stopping, closing(watcher.predictions(top)) as predictions:
             output.print_predictions(predictions)
-    _report_flaws_and_failures(sources)
-
-
-def _open_videos(names: list[str]) -> "list[FrameSource]":
-    """Return the sources that the VIDEO arguments name, with one for each video of a folder."""
-    from motion.video.sources.choose import source_for
-
-    if names.count(STDIN) > 1:
-        raise InputError("- can be read only once. Give further pipes as <(COMMAND).")
-    sources = []
-    for name in names:
-        if name == STDIN:
-            sources.append(_open_stdin())
-        elif Path(name).is_dir():
-            sources += _open_folder(Path(name))
-        elif "://" in name:  # a `Path` would lose a slash, and the message would show secrets
-            sources.append(source_for(name))
-        else:
-            sources.append(source_for(Path(name)))
-    return sources
-
-
-def _open_stdin() -> "FrameSource":
-    from motion.video.sources.pipes import PipeSource
-
-    if not sys.stdin or sys.stdin.isatty():
-        raise InputError("- reads a pipe, as in: ffmpeg -i VIDEO -f mpegts - | motion-predict …")
-    # Python cannot exit while a thread waits on a buffered file.
-    unbuffered = getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
-    return PipeSource(unbuffered, STDIN)
-
-
-def _open_folder(folder: Path) -> "list[FrameSource]":
-    from motion.datasets.footage.search import scan
-    from motion.video.sources.files import FileSource
-
-    sources: list[FrameSource] = []
-    for paths in scan(folder).values():
-        sources += [FileSource.whole_file(path) for path in paths]
-    if not sources:
-        raise InputError(f"{folder} holds no videos")
-    return sources
+    report_flaws_and_failures(sources)
 
 
 def _split_labels(arguments: list[str]) -> list[str]:
@@ -276,15 +246,3 @@ def _stop_on_signal(stop: threading.Event) -> Iterator[None]:
             signal.signal(number, handler)
     if caught:
         sys.exit(128 + caught[0])
-
-
-def _report_flaws_and_failures(sources: "list[FrameSource]") -> None:
-    """Sum up the flaws of files, and fail if any source did. The watcher has logged the rest."""
-    from motion.video.sources.files import FileSource
-
-    flaws = {source.name: source.flaws for source in sources if isinstance(source, FileSource)}
-    for warning in summarise_flaws(flaws, len(flaws)):
-        log.warning(warning)
-    n_failed = sum(source.error is not None for source in sources)
-    if n_failed:
-        raise InputError(f"{n_failed:,} clip(s) could not be read")

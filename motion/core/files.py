@@ -4,6 +4,7 @@ import csv
 import hashlib
 import json
 import os
+import tempfile
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -46,6 +47,15 @@ def atomic(path: Path, *, durable: bool = True, mode: int = 0o666) -> Iterator[P
         raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def require_writable_folder(folder: Path) -> None:
+    """Make a folder if need be, and raise `InputError` unless a file can be written in it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"cannot write in the folder {folder}: {error.strerror}") from None
 
 
 def remove_partials(*folders: Path) -> None:

@@ -7,7 +7,10 @@ from motion.predict.results import Event, Prediction
 
 
 class Text(OutputFormat):
-    """A window has a heading and a line for each class. An event has one line."""
+    """A window has a heading and a line for each class. An event has one line.
+
+    Once a source has shown a second person, its lines also say whose event it is, and where.
+    """
 
     name = "text"
 
@@ -17,8 +20,14 @@ class Text(OutputFormat):
             print(_heading(prediction), *lines, sep="\n", flush=True)
 
     def print_events(self, events: Iterable[Event]) -> None:
+        has_several_people = set()
         for event in events:
-            print(_heading(event) + _format_score(event.label, event.score), flush=True)
+            if event.person and event.person > 1:
+                has_several_people.add(event.video)
+            line = _heading(event) + _format_score(event.label, event.score)
+            if event.person and event.video in has_several_people:
+                line += _format_person(event)
+            print(line, flush=True)
 
 
 def _heading(result: Prediction | Event) -> str:
@@ -29,3 +38,10 @@ def _heading(result: Prediction | Event) -> str:
 
 def _format_score(label: str, score: float) -> str:
     return f"  {score:6.1%}  {label}"
+
+
+def _format_person(event: Event) -> str:
+    if event.box is None:
+        return f"  (person {event.person})"
+    left, top, right, bottom = (round(100 * side) for side in event.box)
+    return f"  (person {event.person}, {left}-{right}% across, {top}-{bottom}% down)"

@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from motion.predict.formats.text import Text
+from motion.predict.results import Event
+from motion.timeline.segments import Box
 from tests.footage import write_video
 from tests.plugins import new_file
 from tests.saved import recording
@@ -66,3 +69,17 @@ def test_a_new_format_takes_one_new_file(tmp_path, predict):
     video = write_video(tmp_path / "a.mp4", recording("still 2, left 1.2"))
     with new_file("motion.predict.formats", tmp_path / "formats", LABELS_ONLY):
         assert predict(video, "--events", "--format", "labels").out == "idle left\n"
+
+
+def test_text_names_people_only_once_a_source_has_shown_a_second(capsys):
+    box = Box(0.1, 0.2, 0.3, 0.9)
+    people = [("a", 1), ("a", 2), ("a", 1), ("b", 1)]
+    Text([], []).print_events(
+        Event(video, 0, 1, "walk", 1, person, box) for video, person in people
+    )
+    assert [line.partition("walk")[2] for line in capsys.readouterr().out.splitlines()] == [
+        "",
+        "  (person 2, 10-30% across, 20-90% down)",
+        "  (person 1, 10-30% across, 20-90% down)",
+        "",
+    ]
