@@ -26,6 +26,7 @@ EXAMPLES = [
     "motion-predict out/model new/ --format csv",
     "ffmpeg -i talk.mp4 -c copy -f mpegts - | motion-predict out/model - --events",
     "motion-predict out/model --events --camera hall=rtsp://hall/stream",
+    "motion-predict out/model new/ --report budgets.html",
     "motion-predict out/model new/ --format eaf --output to-correct/",
     "motion-predict --upgrade old/model",
 ]
@@ -138,6 +139,15 @@ def predict(
             rich_help_panel=OUTPUT_PANEL,
         ),
     ] = None,
+    report_path: Annotated[
+        Path | None,
+        typer.Option(
+            "--report",
+            metavar="FILE",
+            help="Also save a page of timelines and time budgets, with a CSV file beside it.",
+            rich_help_panel=OUTPUT_PANEL,
+        ),
+    ] = None,
     top: Annotated[
         int,
         typer.Option(
@@ -179,7 +189,7 @@ def predict(
     format_class = output_formats()[format]
     if output_folder is not None and not format_class.is_for_tool:
         context.fail(f"--output goes with an annotation tool's --format. Redirect {format} with >")
-    events = events or format_class.is_for_tool
+    events = events or format_class.is_for_tool or report_path is not None
     if unknown_below is not None and not events:
         context.fail("--unknown-below goes with --events")
     with interrupts_held():
@@ -187,6 +197,7 @@ def predict(
         from motion.extraction.backends import resolve_backend
         from motion.predict.live.sources import gather_sources
         from motion.predict.live.watcher import Watcher
+        from motion.predict.report.files import Report
         from motion.predict.saved.loader import open_any_model, open_with_labels, upgrade_model
         from motion.streams.extractor import Extractor
 
@@ -201,13 +212,18 @@ def predict(
     else:
         model = open_any_model(folder, trust)
     extractor = Extractor(model.streams, resolve_backend(cast("BackendChoice", backend)))
+    report = Report(report_path, str(folder), model.classes, sources) if report_path else None
     output = format_class(model.classes, sources, output_folder)
     usable = [source for source in sources if source.error is None]
     watcher = Watcher(model, extractor, usable, window=window, stride=stride, fps=rate)
 
     if events:
-        with _stop_on_signal(watcher.stop), closing(watcher.events(unknown_below)) as found:
-            output.print_events(found)
+        with (
+            _stop_on_signal(watcher.stop),
+            closing(watcher.events(unknown_below)) as found,
+            report.collecting(found) if report else nullcontext(found) as passed_on,
+        ):
+            output.print_events(passed_on)
     else:
         is_live = any(source.live for source in sources)
         stopping = _stop_on_signal(watcher.stop) if is_live else nullcontext()

@@ -8,6 +8,7 @@ Each part imports only those below it:
 - `windows/` cuts one source into windows, or into bouts of motion, and scores a window.
 - `saved/` has a saved model's files, its interface, its kinds and their loader.
 - `formats/` has a file for each output format of `motion-predict`.
+- `report/` has the page of timelines and time budgets.
 - `tracks.py` sorts a recording's events into each person's bouts.
 - `results.py` has what comes out: a window's `Prediction`, and an `Event`.
 """

@@ -16,7 +16,7 @@ GREYS = {IDLE: "#e4e4e4", UNKNOWN: "#999999", CROWDED: "#444444"}
 # In the units of the drawing.
 WIDTH = 960
 TITLE_WIDTH = 90
-RIGHT_MARGIN = 24
+RIGHT_MARGIN = 32
 ROW_HEIGHT = 22
 ROW_GAP = 4
 AXIS_HEIGHT = 20
@@ -41,14 +41,18 @@ def clock(seconds: float) -> str:
 
 
 def draw_timeline(
-    rows: Sequence[tuple[str, Sequence[Segment]]], seconds: float, colours: dict[str, str]
+    rows: Sequence[tuple[str, Sequence[Segment]]],
+    seconds: float,
+    colours: dict[str, str],
+    start: float = 0,
 ) -> str:
     """Draw some rows of segments above one time axis.
 
     Args:
         rows: Each row's short title, and its segments. Time without a segment stays blank.
-        seconds: The recording's length.
+        seconds: The length of the axis.
         colours: What `label_colours` gave.
+        start: The second at which the axis begins. What lies off the axis is not drawn.
 
     Returns:
         An `<svg>` element, in which all text is escaped.
@@ -58,26 +62,28 @@ def draw_timeline(
     for number, (title, segments) in enumerate(rows):
         top = number * (ROW_HEIGHT + ROW_GAP)
         shapes.append(f'<text x="0" y="{top + 16}">{escape(title)}</text>')
+        shown = [each for each in segments if each.end > start and each.start < start + seconds]
         # The shortest come last, so that no neighbour covers what was widened to be seen.
-        for segment in sorted(segments, key=lambda segment: -segment.seconds):
-            shapes.append(_draw_segment(segment, top, scale, colours[segment.label]))
+        for segment in sorted(shown, key=lambda segment: -segment.seconds):
+            left = TITLE_WIDTH + max(segment.start - start, 0) * scale
+            right = TITLE_WIDTH + min(segment.end - start, seconds) * scale
+            shapes.append(_draw_segment(segment, left, right, top, colours[segment.label]))
 
     height = len(rows) * (ROW_HEIGHT + ROW_GAP) + AXIS_HEIGHT
     for tick in _ticks(seconds):
         x = TITLE_WIDTH + tick * scale
-        text = clock(tick)
+        text = clock(start + tick)
         shapes.append(f'<text x="{x:.1f}" y="{height - 6}" text-anchor="middle">{text}</text>')
     style = 'font-size="12" fill="currentColor"'
     return f'<svg viewBox="0 0 {WIDTH} {height}" role="img" {style}>{"".join(shapes)}</svg>'
 
 
-def _draw_segment(segment: Segment, top: int, scale: float, colour: str) -> str:
-    x = TITLE_WIDTH + segment.start * scale
-    width = max(segment.seconds * scale, MIN_SEGMENT_WIDTH)
+def _draw_segment(segment: Segment, left: float, right: float, top: int, colour: str) -> str:
+    width = max(right - left, MIN_SEGMENT_WIDTH)
     tooltip = f"{escape(segment.label)}, {clock(segment.start)} to {clock(segment.end)}"
     return (
-        f'<rect x="{x:.1f}" y="{top}" width="{width:.1f}" height="{ROW_HEIGHT}" fill="{colour}">'
-        f"<title>{tooltip}</title></rect>"
+        f'<rect x="{left:.1f}" y="{top}" width="{width:.1f}" height="{ROW_HEIGHT}" '
+        f'fill="{colour}"><title>{tooltip}</title></rect>'
     )
 
 
