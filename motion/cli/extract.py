@@ -112,7 +112,8 @@ def extract(
         from motion.store.maintenance.repair import repair_stream
         from motion.store.writing.checksums import record_checksums
 
-    dataset = dataset_at(videos, keep=keep, subject=subject, tier=tier, frame_rate=frame_rate)
+    keys = {"keep": keep, "subject": subject, "tier": tier, "frame_rate": frame_rate}
+    dataset = dataset_at(videos).with_options(keys, videos)
     source = SourceUpdate(dataset, store, add=add, take_over=replace)
     _log_source_notes(source)
     listed = source.table.clips

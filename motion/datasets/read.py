@@ -23,9 +23,10 @@ def read_path(path: Path, keep: Sequence[str] = (), **keys: Any) -> ClipTable:
     Args:
         path: A file that lists clips, a dataset's folder, or a folder of videos.
         keep: The attribute values that stay as they are written.
-        **keys: Its other keys, as for `dataset_at`.
+        **keys: Its other keys, as config has them, such as `subject`.
     """
-    return read_dataset(dataset_at(path, keep=list(keep), **keys), inventory=None)
+    dataset = dataset_at(path).with_options({"keep": list(keep), **keys}, path)
+    return read_dataset(dataset, inventory=None)
 
 
 def read_dataset(dataset: Dataset, inventory: Inventory | None) -> ClipTable:
@@ -42,28 +43,19 @@ def read_dataset(dataset: Dataset, inventory: Inventory | None) -> ClipTable:
     return table
 
 
-def dataset_at(path: Path, **keys: Any) -> Dataset:
+def dataset_at(path: Path) -> Dataset:
     """Recognise the dataset at a path, and describe it as config would.
 
-    Args:
-        path: A file or a folder.
-        **keys: What the command's options say of it, such as `keep` and `subject`. One that is
-            None was not given.
-
     Raises:
-        InputError: If the path is missing, is a single clip, or is an incomplete download, or if
-            its format does not take one of the keys.
+        InputError: If the path is missing, is a single clip, or is an incomplete download.
     """
     if not path.exists():
         raise InputError(f"{path} does not exist")
     if not path.is_file():
-        location = {"root": str(path)}
-    elif path.suffix.lower() in CLIP_SUFFIXES:
+        return Dataset(format=_recognise(path).name, root=str(path))
+    if path.suffix.lower() in CLIP_SUFFIXES or is_thermal_log(path):
         raise InputError(f"{path} is one clip. Name its folder, or a table that lists it.")
-    else:
-        location = {"root": str(path.parent), "lists": path.name}
-    given = {key: value for key, value in keys.items() if value is not None}
-    return Dataset.parse({"format": _recognise(path).name, **location, **given}, path)
+    return Dataset(format=_recognise(path).name, root=str(path.parent), lists=path.name)
 
 
 def _recognise(path: Path) -> type[Format]:

@@ -74,16 +74,25 @@ class Lists(Settings):
             named_videos=videos,
             named_lists=named_lists,
             keep=self.keep,
-            options=self._options(),
+            options=self._annotation_options(),
         )
 
-    def _options(self) -> dict[str, Any]:
+    def with_options(self, keys: dict[str, Any], source: object) -> Self:
+        """Return these settings with what a command's options say of its `source`.
+
+        Raises:
+            InputError: If the format does not take one of the keys that are not None.
+        """
+        given = {key: value for key, value in keys.items() if value is not None}
+        return self.parse(self.model_dump(exclude_unset=True) | given, source)
+
+    def _annotation_options(self) -> dict[str, Any]:
         return self.model_dump(include=ANNOTATION_KEYS, exclude_defaults=True)
 
     @model_validator(mode="after")
     def _check_options(self) -> Self:
         taken = self.format_class.option_keys
-        for key in self._options():
+        for key in self._annotation_options():
             if key not in taken:
                 advice = f"It takes `{taken[0]}`." if taken else "That is for annotation files."
                 raise ValueError(f"the format {self.format} has no `{key}`. {advice}")

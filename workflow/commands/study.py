@@ -72,8 +72,7 @@ def study(
     out = Path(folder)
     name = _name_dataset(source)
     store = STORES / f"{name}.zarr"
-    given_keys = {key: value for key, value in dataset_keys.items() if value is not None}
-    dataset = _identify_dataset(source, out / store).model_copy(update=given_keys)
+    dataset = _identify_dataset(source, out / store).with_options(dataset_keys, source)
     settings = _study_settings(**options)
     _check_folder(out, dataset)
 

@@ -23,6 +23,7 @@ from motion.core.files import to_json
 from motion.core.job import Context
 from motion.core.scores import Scores
 from tests.footage import sliding, write_video
+from tests.motion.datasets.annotations.tools import observation, project
 from tests.projects import jobs_in, rows_of, run, spec_of, warm_jobs, write_lab
 from tests.stores import flip_a_byte
 from workflow.commands import study as study_command
@@ -293,3 +294,28 @@ def test_a_folder_with_other_uses_is_left_alone(folder, study_here, out, message
     with pytest.raises(SystemExit, match=message):
         study_here("in", out)
     assert sorted(folder.rglob("*")) == before
+
+
+def test_an_annotation_files_subjects_are_saved_and_its_edits_are_planned(folder, study_here):
+    def plan(last_end):
+        observations = {}
+        for person in range(3):
+            for way in ("left", "down"):
+                video = f"D:/ward/{way}{person}.mp4"
+                observations[f"{way}{person}"] = observation(
+                    {video: 1.2},
+                    *[(time, f"p{person}", "walk") for time in (0, 0.5)],
+                    *[(time, "", "sit") for time in (0.5, last_end)],
+                    *[(time, "nurse", "walk") for time in (0, 1)],
+                )
+        (folder / "data/lab/ward.boris").write_text(json.dumps(project(**observations)))
+        subjects = ["p0", "p1", "p2", "No focal subject"]
+        options = [word for subject in subjects for word in ("--subject", subject)]
+        study_here("data/lab/ward.boris", "out", *SMALL, *options, "--no-run")
+        saved = yaml.safe_load((folder / "out/study.yaml").read_text())["datasets"]["ward"]
+        assert (saved["format"], saved["subject"]) == ("boris", subjects)
+        return "".join(spec.read_text() for spec in (folder / "out").glob("**/*.json"))
+
+    write_lab(folder)
+    assert "left0@0.5-1.1" not in plan(last_end=1)
+    assert "left0@0.5-1.1" in plan(last_end=1.1)

@@ -5,11 +5,13 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from motion.core.errors import InputError
 from motion.core.files import read_text
 from motion.datasets.annotations.elan.columns import (
+    MILLISECONDS,
     Columns,
     infer_columns,
     is_number,
@@ -23,6 +25,7 @@ from motion.datasets.annotations.videos import VideoFinder, is_audio, is_video
 
 UNNAMED_TIER = "default"  # as ELAN calls a new document's tier
 _HEADER_WITHIN_ROWS = 10
+_MIN_USUAL_MILLISECONDS = 40
 _MEDIA_LINE = re.compile(r'"?#(.+?) -- offset: (-?\d+)')
 
 
@@ -68,6 +71,7 @@ def read_export(file: Path, finder: VideoFinder) -> Iterator[Interval]:
         return finder.find(file, _own_addresses(file, export.media))
 
     columns = export.columns
+    _refuse_whole_seconds(file, export)
     for line, row in export.rows.items():
         place = f"{file}, line {line}"
         cells = row + [""] * (max(columns.end, *columns.values) + 1 - len(row))
@@ -85,6 +89,20 @@ def read_export(file: Path, finder: VideoFinder) -> Iterator[Interval]:
             yield Interval(
                 file, f"line {line}", video, start, end, cells[index], tier, person, {"tier": tier}
             )
+
+
+def _refuse_whole_seconds(file: Path, export: _Export) -> None:
+    """A spreadsheet saves `5.0` as `5`, which an export with no header means as milliseconds."""
+    columns = export.columns
+    if columns.form != MILLISECONDS or columns.ends_by_duration:
+        return
+    times = [row[columns.begin : columns.end + 1] for row in export.rows.values()]
+    lengths = [int(row[-1]) - int(row[0]) for row in times if "".join(row).isdecimal() and all(row)]
+    if lengths and median(lengths) < _MIN_USUAL_MILLISECONDS:
+        raise InputError(
+            f"{file} has whole numbers for times, which ELAN writes for milliseconds, but its "
+            "annotations would then be shorter than a frame. Write seconds with a decimal point."
+        )
 
 
 def _own_addresses(file: Path, media: dict[str, int]) -> list[str]:

@@ -113,7 +113,8 @@ class RegionReader:
             )
         path = PurePosixPath(named.pop())
         if "upload" not in path.parent.parts:
-            return self._finder.find(task.file, [str(path)])
+            # A local file's path starts at the server's document root, which is often `/`.
+            return self._finder.find(task.file, [str(path), str("/" / path)])
         original = path.with_name(_UPLOAD_PREFIX.sub("", path.name))
         return self._finder.find(task.file, [str(path), str(original)], _as_uploaded)
 
