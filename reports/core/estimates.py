@@ -12,6 +12,8 @@ from motion.core.scores import TrainingAccuracy
 NOT_MEASURED = "this task does not measure it"
 TOO_FEW_GROUPS = "the test has too few groups"
 
+N_NEW_RECORDINGS = 5  # whose figure the interval of a timeline's measure is to cover
+
 
 class Coverage(NamedTuple):
     """How many test clips were listed, and how many of those were not scored, over all trials."""

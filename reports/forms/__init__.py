@@ -2,6 +2,7 @@
 
     scores.py        each clip's class probabilities, or a baseline's
     rejections.py    the same, for classes that a fit was not shown
+    timelines.py     the segments and alert scores of whole recordings
     episodes.py      few-shot episodes
     audits.py        the guesses of an audit's attackers
     counts.py        no output: the annotations themselves

@@ -8,6 +8,7 @@
     latents.py     how well CDTD recovers known latents
     model.py       the size and speed of a model
     rejection.py   the errors of calling motion unknown
+    timeline.py    the measures of whole recordings, and of each class's segments and alerts
 
 To add a metric, write a subclass in the file where it belongs, or in a new file here. A table's
 `metrics` can name it at once. Most metrics compare true classes with guesses or probabilities,

@@ -32,6 +32,7 @@ class Metric:
         is_score: Whether the note "In percent; mean ± standard deviation…" speaks of it.
         is_error: Whether a lower value means a better prediction.
         has_attribute_unit: Whether it is in the unit of the attribute that is predicted.
+        unit: What follows it in a study's sentences, if it is a count, a rate or a time.
     """
 
     name: ClassVar[str]
@@ -41,6 +42,7 @@ class Metric:
     is_score: ClassVar[bool] = False
     is_error: ClassVar[bool] = False
     has_attribute_unit: ClassVar[bool] = False
+    unit: ClassVar[str | None] = None
 
 
 class ScoresMetric(Metric, ABC):

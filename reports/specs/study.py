@@ -4,6 +4,7 @@ from typing import Any
 
 from motion.core.settings import Settings
 from motion.streams.kinds import Stream
+from reports.specs.timeline import TIMELINE
 
 # The settings of a study, besides the one that each sensitive attribute has under its own name.
 ACTION = "action"
@@ -91,7 +92,11 @@ class StudySpec(Settings):
         cautions: Sentences that go with the action's accuracy.
         group: The column that training and test never share.
         recording: The column that marks one sitting.
-        learners: The first gives the headline accuracy.
+        learners: The first makes the saved model. The first of `clip_learners` gives the headline
+            accuracy on trimmed clips.
+        timeline_method: The method whose cell in the setting `timeline` leads the conclusion, such
+            as `timeline_flow`. None if the study has no timeline.
+        background: As in that cell.
         attackers: The title of each attacker and learner.
         inputs: The representations that it compares.
         sensitive: The attributes that it attacks.
@@ -109,12 +114,19 @@ class StudySpec(Settings):
     group: str | None
     recording: str | None
     learners: list[str]
+    timeline_method: str | None = None
+    background: str | None = None
     attackers: dict[str, str]
     inputs: list[Representation]
     sensitive: list[SensitiveAttribute]
     stored: list[Stream]
     reading_notes: list[str]
     settings: dict[str, Any]
+
+    @property
+    def clip_learners(self) -> list[str]:
+        """The learners that are scored on trimmed clips, in the setting `action`."""
+        return [learner for learner in self.learners if learner != TIMELINE]
 
     @property
     def main_inputs(self) -> list[Representation]:

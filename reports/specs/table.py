@@ -60,6 +60,7 @@ class Cell(Settings):
         min_fit: As the config key `report.min_fit`.
         pooled: Whether its trials are folds, so that its top-1 is over all their clips together.
         shuffled: Whether it is a control, whose attacker has nothing to learn.
+        background: For timelines, the class of the time that has no label. None masks that time.
     """
 
     method: str
@@ -79,6 +80,7 @@ class Cell(Settings):
     min_fit: float = 0
     pooled: bool = False
     shuffled: bool = False
+    background: str | None = None
 
     def every_trial(self) -> list[Trial]:
         """Return its own trials, and those that it is compared with."""
