@@ -19,6 +19,7 @@ from reports.study.exposure import KEY_FILE, Pseudonyms, rank_exposures
 from reports.study.panels import make_panels
 from reports.study.pictures import draw_stored_motion
 from reports.study.summary import StudySummary
+from reports.study.timeline.section import TEMPLATE_VALUES, make_timeline_section
 
 
 def main(spec: ReportSpec, context: Context) -> None:
@@ -32,6 +33,7 @@ def main(spec: ReportSpec, context: Context) -> None:
     action_cells = [cell for cell in table.cells if cell.targets == [LABEL]]
 
     pseudonyms = Pseudonyms()
+    timeline = make_timeline_section(summary, table, pseudonyms)
     rankings = rank_exposures(summary, table, pseudonyms)
     pseudonyms.save_key(context.output.with_name(KEY_FILE))
 
@@ -57,6 +59,8 @@ def main(spec: ReportSpec, context: Context) -> None:
         notes=[counts.describe(), *anonymous_notes(table, study)],
         confusions=confusion_matrices(action_cells, table.splits),
         capitalise=capitalise,
+        timeline=timeline,
+        **TEMPLATE_VALUES,
     )
     write_text(context.output, page)
 

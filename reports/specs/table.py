@@ -8,6 +8,7 @@ from reports.core.splits import Split
 from reports.metrics import MetricName
 from reports.specs.published import PublishedFigures
 from reports.specs.study import StudySpec
+from reports.specs.timeline import TIMELINE
 
 # One of the `names` of a class in `reports/forms/`, such as `scores` or `episodes`.
 FormName = str
@@ -113,3 +114,9 @@ class TableSpec(Settings):
     streams: list[Stream] = []
     model: Path | None = None
     study: StudySpec | None = None
+
+    def timeline_cell(self) -> Cell:
+        """Return the cell that leads the conclusion of a study that has a timeline."""
+        assert self.study is not None
+        wanted = (self.study.timeline_method, TIMELINE)
+        return next(cell for cell in self.cells if (cell.method, cell.setting) == wanted)

@@ -4,6 +4,7 @@
     estimates.py     how one estimate is compared and written
     significance.py  which tests are corrected together
     conclusion/      the findings in plain sentences
+    timeline/        what it says of whole recordings
     brief.py         the main figures and the conclusion, for a terminal
 
 The rest is for its page, whose template is `report.html`:

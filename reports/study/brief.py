@@ -2,13 +2,21 @@
 
 import textwrap
 
+from motion.core.baselines import MAJORITY
 from reports.specs.study import ACTION, ONE_FRAME, WHOLE_CLIP
+from reports.specs.timeline import CLASS_METRICS, TIMELINE
 from reports.study.conclusion import conclusion
 from reports.study.estimates import StudyEstimate
 from reports.study.summary import StudySummary
+from reports.study.timeline.figures import ClassFigures, TimelineFigures, timeline_figures
 
 LINE_WIDTH = 100
 COLUMN_GAP = "   "
+MAX_CLASSES = 20
+CLASS_TITLES = (  # of `CLASS_METRICS`
+    *("segments", "recall", "precision", "false/h"),
+    *("alert at", "alerted", "false alerts/h", "delay"),
+)
 VIEWS = {WHOLE_CLIP: "from a whole clip", ONE_FRAME: "from one frame"}
 LIMITS = [
     "Each value of a sensitive column counts alike, and p is corrected for the number of tests.",
@@ -17,8 +25,13 @@ LIMITS = [
 
 
 def brief(summary: StudySummary) -> list[str]:
-    """Return the lines to print: a table of the main figures, and then the conclusion."""
-    lines = [*_align(_main_figures(summary)), ""]
+    """Return the lines to print: tables of the main figures, and then the conclusion."""
+    lines = []
+    timeline = timeline_figures(summary)
+    if timeline:
+        lines += [*_align(_timeline_figures(timeline)), "", *_class_lines(timeline.classes), ""]
+    if summary.study.clip_learners or summary.study.sensitive:
+        lines += [*_align(_main_figures(summary)), ""]
     for finding in conclusion(summary):
         lines.append(textwrap.fill(f"{finding.lead} {finding.text}", LINE_WIDTH))
     if summary.study.sensitive:
@@ -26,12 +39,33 @@ def brief(summary: StudySummary) -> list[str]:
     return lines
 
 
+def _timeline_figures(timeline: TimelineFigures) -> list[list[str]]:
+    rows = [["Whole recordings, % (95% interval)", TIMELINE, MAJORITY]]
+    for estimate, majority in timeline.measures:
+        baseline = f"{majority.value:.1f}" if majority else "n/a"
+        rows.append([estimate.metric.title, _format_estimate(estimate), baseline])
+    return rows
+
+
+def _class_lines(classes: list[ClassFigures]) -> list[str]:
+    """Return a table of the classes, the weakest first, without their intervals."""
+    rows = [["Class", *CLASS_TITLES]]
+    for figures in classes[:MAX_CLASSES]:
+        estimates = [figures.estimates.get(metric) for metric in CLASS_METRICS]
+        rows.append([figures.label, *(one.text if one else "n/a" for one in estimates)])
+    lines = _align(rows)
+    if len(classes) > MAX_CLASSES:
+        lines.append(f"The report has the other {len(classes) - MAX_CLASSES} classes.")
+    return [*lines, "Alerts miss events. This is no medical device."]
+
+
 def _main_figures(summary: StudySummary) -> list[list[str]]:
     """Return a header, a row for each learner, and one for each attribute and view."""
     study = summary.study
     titles = [representation.title for representation in study.main_inputs]
-    rows = [["Right, % (95% interval)", *titles, "baseline"]]
-    for learner in study.learners:
+    subject = "Trimmed clips right" if study.timeline_method else "Right"
+    rows = [[f"{subject}, % (95% interval)", *titles, "baseline"]]
+    for learner in study.clip_learners:
         rows.append([f"action, by {learner}", *_format_row(summary, learner, ACTION, "top1")])
     for attribute in study.sensitive:
         title = f"{attribute.setting} (mean error)" if attribute.numeric else attribute.setting

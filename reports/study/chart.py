@@ -9,8 +9,9 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from reports.metrics.timeline import FrameAccuracy
 from reports.plots.style import BLUE, RC_PARAMS, RED
-from reports.specs.study import ACTION, Representation, SensitiveAttribute
+from reports.specs.study import Representation, SensitiveAttribute
 from reports.study.estimates import StudyEstimate
 from reports.study.summary import Baseline, StudySummary
 
@@ -29,7 +30,7 @@ BADGE_RADIUS = 9
 POINTS_PER_INCH = 72
 
 N_STEPS = 4  # between the ticks of an axis
-_RC_PARAMS: dict[Any, Any] = RC_PARAMS | {
+SVG_RC_PARAMS: dict[Any, Any] = RC_PARAMS | {
     "font.size": 11,
     "axes.edgecolor": GRID_COLOUR,
     "svg.fonttype": "none",  # text stays text, in a font of the browser's
@@ -59,14 +60,14 @@ class Chart(NamedTuple):
 def make_charts(summary: StudySummary) -> list[Chart]:
     """Return a chart for each sensitive attribute that has estimates and baselines."""
     charts = []
-    action_baseline = summary.baseline(ACTION, "top1")
+    action_baseline = summary.accuracy_baseline()
     for attribute in summary.study.sensitive:
         dots = _find_dots(summary, attribute)
         leakage_baseline = summary.baseline(attribute.setting, attribute.metric)
         if dots and action_baseline and leakage_baseline:
-            with matplotlib.rc_context(_RC_PARAMS):
+            with matplotlib.rc_context(SVG_RC_PARAMS):
                 figure = plot_tradeoff(dots, action_baseline, leakage_baseline)
-                charts.append(Chart(attribute, dots, _inline_svg(figure)))
+                charts.append(Chart(attribute, dots, inline_svg(figure)))
     return charts
 
 
@@ -135,7 +136,9 @@ def _set_scales(axes: Axes, dots: list[Dot], baseline: StudyEstimate) -> None:
         axes.set(ylim=(0, end), ylabel="Attacker is right (%)")
     ticks = [end * step / N_STEPS for step in range(N_STEPS + 1)]
     axes.set_yticks(ticks, [baseline.format_number(tick) for tick in ticks])
-    axes.set(xlim=(0, 100), xticks=range(0, 101, 100 // N_STEPS), xlabel="Actions recognised (%)")
+    is_timeline = isinstance(dots[0].accuracy.metric, FrameAccuracy)
+    axes.set_xlabel("Time labelled rightly (%)" if is_timeline else "Actions recognised (%)")
+    axes.set(xlim=(0, 100), xticks=range(0, 101, 100 // N_STEPS))
     axes.tick_params(length=0, pad=5)
     axes.grid(color=GRID_COLOUR, clip_on=False)
     axes.set_axisbelow(True)
@@ -215,7 +218,7 @@ def _colour(representation: Representation) -> str:
     return BLUE if representation.is_motion else RED
 
 
-def _inline_svg(figure: Figure) -> str:
+def inline_svg(figure: Figure) -> str:
     """Return a figure's `<svg>` element, without the XML prologue that a file of its own needs."""
     file = io.StringIO()
     figure.savefig(file, format="svg", metadata=_NO_METADATA, transparent=True)

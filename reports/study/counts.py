@@ -5,6 +5,7 @@ from typing import NamedTuple
 from motion.core.baselines import MAJORITY
 from motion.store.reading.stream import StreamReader
 from reports.forms.scores import load_trials
+from reports.forms.timelines import load_timelines
 from reports.specs.study import ACTION, StudySpec
 from reports.specs.table import Cell, TableSpec
 from reports.study.estimates import ResultKey
@@ -59,20 +60,22 @@ def count_clips(table: TableSpec, study: StudySpec) -> ClipCounts:
         skipped.update(reader.skipped)
     left_out = set(study.clips) - used
 
-    cell = _headline_cell(table, study)
-    trials = load_trials(cell, cell.trials, table.splits)
-    scored: set[str] = set()
-    for trial in trials:
-        scored.update(trial.scores.ids)
+    if study.clip_learners:
+        cell = _headline_cell(table, study)
+        trials = load_trials(cell, cell.trials, table.splits)
+        n_scored = len({clip_id for trial in trials for clip_id in trial.scores.ids})
+    else:
+        cell = table.timeline_cell()
+        n_scored = load_timelines(cell, table.splits).coverage.n_scored
     n_trained = None
-    if study.own_split:
-        n_trained = sum(clip.id in used for clip in trials[0].split.train)
+    if study.own_split and cell.trials:
+        n_trained = sum(clip.id in used for clip in table.splits[str(cell.trials[0].split)].train)
     return ClipCounts(
         used=used,
         n_skipped=len(left_out & skipped),
         n_not_found=len(left_out - skipped),
         n_trained=n_trained,
-        n_scored=len(scored),
+        n_scored=n_scored,
     )
 
 
@@ -90,5 +93,5 @@ def count_members(study: StudySpec, used: set[str]) -> dict[str, int | None]:
 def _headline_cell(table: TableSpec, study: StudySpec) -> Cell:
     """Return the first learner's cell on all the motion, or the majority's if that has no trial."""
     cells = {cell.method: cell for cell in table.cells if cell.setting == ACTION and cell.trials}
-    method = ResultKey.of(study.learners[0], study.stored_inputs[-1], ACTION).method
+    method = ResultKey.of(study.clip_learners[0], study.stored_inputs[-1], ACTION).method
     return cells.get(method, cells[MAJORITY])

@@ -91,6 +91,8 @@ class StudyEstimate:
 
     def format_number(self, number: float) -> str:
         """Write a percentage with no decimals, and an attribute's own unit with three digits."""
+        if self.metric.unit is not None:
+            return f"{number:z,.{self.metric.decimals}f}"
         if not self.metric.has_attribute_unit:
             return f"{number:z.0f}"
         three_digits = float(f"{number:.3g}")
@@ -104,7 +106,9 @@ class StudyEstimate:
     @property
     def text(self) -> str:
         """The value, such as `73%`."""
-        unit = "" if self.metric.has_attribute_unit else "%"
+        unit = self.metric.unit
+        if unit is None:
+            unit = "" if self.metric.has_attribute_unit else "%"
         return f"{self.format_number(self.value)}{unit}{self.mark}"
 
     @property

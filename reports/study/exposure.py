@@ -1,5 +1,6 @@
 """Rank a study's people, or other groups, by how often their clips gave an attribute away."""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,21 +18,24 @@ KEY_FILE = "pseudonyms.csv"
 
 
 class Pseudonyms:
-    """Numbers that stand for groups, given out in the order in which the page shows them."""
+    """Numbers that stand for groups or recordings, in the order in which the page shows them."""
 
     def __init__(self) -> None:
-        self._by_name: dict[str, str] = {}
+        self._by_prefix = defaultdict[str, dict[str, str]](dict)
 
-    def assign(self, name: str) -> str:
-        """Return a group's pseudonym. One that has none yet gets the next."""
-        return self._by_name.setdefault(name, f"#{len(self._by_name) + 1}")
+    def assign(self, name: str, prefix: str = "#") -> str:
+        """Return a name's pseudonym. One that has none yet gets the next number of that prefix."""
+        by_name = self._by_prefix[prefix]
+        return by_name.setdefault(name, f"{prefix}{len(by_name) + 1}")
 
     def save_key(self, path: Path) -> None:
         """Write who is who, for its owner alone. With no pseudonym, remove an earlier key."""
-        if not self._by_name:
+        if not self._by_prefix:
             path.unlink(missing_ok=True)
             return
-        rows = [(pseudonym, name) for name, pseudonym in self._by_name.items()]
+        rows = []
+        for by_name in self._by_prefix.values():
+            rows += [(pseudonym, name) for name, pseudonym in by_name.items()]
         write_secret(path, [("pseudonym", "value"), *rows])
 
 

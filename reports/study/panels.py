@@ -66,8 +66,11 @@ class Panel(NamedTuple):
 
 
 def make_panels(summary: StudySummary) -> list[Panel]:
-    """Return the page's tables. The first is that of the action."""
-    panels = [_action_panel(summary), _threshold_panel(summary)]
+    """Return the page's tables. The first is that of the action, if clips are classified."""
+    study = summary.study
+    panels = [_action_panel(summary)] if study.clip_learners else []
+    if study.learners[0] in study.clip_learners:
+        panels.append(_threshold_panel(summary))
     for attribute in summary.study.sensitive:
         panels.append(_threats_panel(summary, attribute))
         attackers = _attackers_panel(summary, attribute)
@@ -79,10 +82,11 @@ def make_panels(summary: StudySummary) -> list[Panel]:
 
 
 def _action_panel(summary: StudySummary) -> Panel:
-    titles = summary.study.attackers
-    rows = [RowSpec(titles[name], name, ACTION, "top1") for name in summary.study.learners]
+    study = summary.study
+    rows = [RowSpec(study.attackers[name], name, ACTION, "top1") for name in study.clip_learners]
+    clips = "trimmed clips" if study.timeline_method else "clips"
     notes = _baseline_notes(summary, ACTION, "top1")
-    return _fill_panel(summary, "The action: clips recognised", rows, notes)
+    return _fill_panel(summary, f"The action: {clips} recognised", rows, notes)
 
 
 def _threshold_panel(summary: StudySummary) -> Panel:

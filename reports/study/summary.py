@@ -1,5 +1,6 @@
 """Look up the estimates of a study, each with its corrected p-value."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from motion.core.baselines import CHANCE, MAJORITY
@@ -8,6 +9,7 @@ from reports.core.estimates import Estimate, Result, underfit_accuracy
 from reports.metrics import find_metric
 from reports.results.saved import load_results
 from reports.specs.study import ACTION, WHOLE_CLIP, Representation, SensitiveAttribute, StudySpec
+from reports.specs.timeline import TIMELINE
 from reports.study.estimates import Estimates, ResultKey, StudyEstimate
 from reports.study.significance import count_families, with_corrected_p
 
@@ -67,15 +69,31 @@ class StudySummary:
         """Return an estimate, or None if it is unavailable or was never planned."""
         return self._estimates.get((ResultKey.of(learner, representation, setting), metric))
 
+    def by_setting(self, method: str) -> dict[str, dict[str, StudyEstimate]]:
+        """Return all estimates of a method, by setting and then by metric."""
+        found = defaultdict[str, dict[str, StudyEstimate]](dict)
+        for (key, metric), estimate in self._estimates.items():
+            if key.method == method:
+                found[key.setting][metric] = estimate
+        return dict(found)
+
     def why_unavailable(
-        self, learner: str, representation: Representation, setting: str, metric: str
+        self, learner: str, representation: Representation | None, setting: str, metric: str
     ) -> str:
         """Return why an estimate is unavailable. That is empty if it is not, or was not planned."""
         return self._reasons.get((ResultKey.of(learner, representation, setting), metric), "")
 
     def accuracy(self, representation: Representation) -> StudyEstimate | None:
-        """Return how well the first learner recognises the action."""
-        return self.estimate(self.study.learners[0], representation, ACTION, "top1")
+        """Return how well the action is recognised: in trimmed clips, or else in the timeline."""
+        if self.study.clip_learners:
+            return self.estimate(self.study.clip_learners[0], representation, ACTION, "top1")
+        return self.estimate(TIMELINE, representation, TIMELINE, "frame_accuracy")
+
+    def accuracy_baseline(self) -> Baseline | None:
+        """Return the baseline that goes with `accuracy`."""
+        if self.study.clip_learners:
+            return self.baseline(ACTION, "top1")
+        return self.baseline(TIMELINE, "frame_accuracy")
 
     def leakage(
         self,

@@ -1,6 +1,7 @@
 """A study's conclusion in plain sentences, computed from its estimates.
 
-action.py      how well the action is recognised
+timeline.py    how well whole recordings are labelled
+action.py      how well the action is recognised in clips
 leaks.py       whether each sensitive attribute leaks
 causes.py      whether it is the body or the scene that gives one away
 protection.py  what protecting the motion buys
@@ -10,6 +11,7 @@ wording.py     a finding, and the phrases that several share
 from reports.study.conclusion.action import action_findings
 from reports.study.conclusion.leaks import leak_findings
 from reports.study.conclusion.protection import protection_finding
+from reports.study.conclusion.timeline import timeline_findings
 from reports.study.conclusion.wording import Finding
 from reports.study.summary import StudySummary
 
@@ -21,7 +23,8 @@ NO_ATTACK = Finding(
 
 
 def conclusion(summary: StudySummary) -> list[Finding]:
-    """Return the findings on the action, then on each attribute, and last on the protection."""
+    """Return the findings on any timeline, the action, each attribute, and the protection."""
+    recognition = [*timeline_findings(summary), *action_findings(summary)]
     if not summary.study.sensitive:
-        return [*action_findings(summary), NO_ATTACK]
-    return [*action_findings(summary), *leak_findings(summary), protection_finding(summary)]
+        return [*recognition, NO_ATTACK]
+    return [*recognition, *leak_findings(summary), protection_finding(summary)]

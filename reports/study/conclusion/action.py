@@ -13,7 +13,7 @@ def action_findings(summary: StudySummary) -> Iterator[Finding]:
     """Yield the accuracy on all the stored motion, and a warning if any network did not fit."""
     accuracy = summary.accuracy(summary.study.stored_inputs[-1])
     baseline = summary.baseline(ACTION, "top1")
-    if accuracy and baseline:
+    if summary.study.clip_learners and accuracy and baseline:
         yield _accuracy_finding(summary, accuracy, baseline)
     if summary.underfit:
         yield _underfit_finding(summary.underfit)
@@ -33,9 +33,16 @@ def _accuracy_finding(
     if is_doubtful:
         sentences.append("That is not clearly better than guessing without looking.")
     sentences += describe_missing_clips(accuracy)
-    sentences += study.cautions
+    if study.timeline_method:
+        sentences.append(
+            f"That is the learner {study.clip_learners[0]}, which is told where each action begins "
+            "and ends. It says little of whole recordings."
+        )
+    else:
+        sentences += study.cautions  # or else the timeline's finding has them
+    clips = "trimmed clips" if study.timeline_method else "clips"
     return Finding(
-        lead=f"The action is recognised in {accuracy.text} of clips",
+        lead=f"The action is recognised in {accuracy.text} of {clips}",
         text=" ".join(sentences),
         alarm=is_doubtful or bool(study.cautions),
     )

@@ -16,20 +16,25 @@ NOT_COMPARED = Finding(
 
 def protection_finding(summary: StudySummary) -> Finding:
     """Compare protected motion with unprotected, in the action and in each attribute."""
-    protected = _choose_protected(summary.study.inputs)
+    study = summary.study
+    protected = _choose_protected(study.inputs)
     if protected is None:
         return NOT_PROTECTED
-    unprotected = _choose_unprotected(summary.study.inputs)
+    unprotected = _choose_unprotected(study.inputs)
     accuracy_before = summary.accuracy(unprotected)
     accuracy_after = summary.accuracy(protected)
-    if not (accuracy_before and accuracy_after):
+    changes = []
+    if accuracy_before and accuracy_after:
+        changes.append(f"the action from {accuracy_before.text} to {accuracy_after.text}")
+    elif study.clip_learners or not any(
+        summary.leakage(one, unprotected) for one in study.sensitive
+    ):
         return NOT_COMPARED
 
-    changes = [f"the action from {accuracy_before.text} to {accuracy_after.text}"]
     revealed = []
     hidden = []
     never_shown = []
-    for attribute in summary.study.sensitive:
+    for attribute in study.sensitive:
         before = summary.leakage(attribute, unprotected)
         after = summary.leakage(attribute, protected)
         if not (before and after and (before.is_significant or after.is_significant)):
@@ -42,7 +47,12 @@ def protection_finding(summary: StudySummary) -> Finding:
         else:
             hidden.append(attribute.name)
 
-    sentences = [f"Going from {unprotected.title} to {protected.title} takes {'; '.join(changes)}."]
+    sentences = []
+    if changes:
+        going = f"Going from {unprotected.title} to {protected.title}"
+        sentences.append(f"{going} takes {'; '.join(changes)}.")
+    if not (accuracy_before and accuracy_after):
+        sentences.append("What it costs the timeline was not measured.")
     sentences += _describe_columns(revealed, hidden, never_shown)
     if not unprotected.is_motion:
         sentences.append("A study with --sweep 1 compares it with unprotected motion.")

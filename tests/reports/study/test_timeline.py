@@ -1,0 +1,214 @@
+"""A study of made-up recordings, from the folds' files to its table, its brief and its page."""
+
+import csv
+import stat
+
+import numpy as np
+import pytest
+
+from motion.core.clips import Clip, segment_id
+from motion.core.job import Context
+from motion.timeline.held_out import PredictedRecording, TimelineScores
+from motion.timeline.segments import Segment
+from reports.core.splits import Split
+from reports.jobs import study_report
+from reports.jobs import table as table_job
+from reports.results.saved import load_results
+from reports.specs.report import ReportSpec, Section
+from reports.specs.table import TableSpec, Trial
+from reports.specs.timeline import TIMELINE_METRICS
+from reports.study.brief import brief
+from reports.study.chart import make_charts
+from reports.study.conclusion import conclusion
+from reports.study.panels import make_panels
+from reports.study.summary import StudySummary
+from tests.reports.cells import make_cell
+from tests.reports.studies import FLOW, PROTECTED, attribute, result, summarise, within
+
+FALL = "<fall>"
+# Each recording lasts 100 s, of which 20 have no label.
+TRUTH = [Segment(0, 40, "walk"), Segment(40, 50, FALL), Segment(50, 80, "lie")]
+RIGHT = [*TRUTH, Segment(80, 100, "idle")]
+# This misses the fall, and has a false one in the time with no label.
+WRONG = [Segment(0, 50, "walk"), Segment(50, 80, "lie"), Segment(90, 95, FALL)]
+PREDICTIONS = {"ward/Ann": RIGHT, "ward/Bob": WRONG, "ward/Cy": RIGHT, "ward/Di": RIGHT}
+TIMELINE = {"learners": ["timeline"], "timeline_method": "timeline_flow"}
+
+
+def clips_of(videos, truth):
+    return [
+        Clip(segment_id(video, start, end), label, start=start, end=end)
+        for video in videos
+        for start, end, label in truth
+    ]
+
+
+def predicted(video, segments, classes):
+    """A class's alert score is high from 2 s after each of its predicted segments begins."""
+    times = np.arange(100.0)
+    scores = np.zeros((100, len(classes)), np.float32)
+    for start, end, label in segments:
+        if label in classes:
+            scores[start + 2 : end, classes.index(label)] = 0.9
+    return PredictedRecording(video, 100, segments, times, scores)
+
+
+def run_study(folder, predictions=PREDICTIONS, truth=TRUTH, background=None, unread=()):
+    """Hold out each recording in turn, and return the figures of summary.csv and the summary."""
+    classes = sorted({segment.label for segment in truth})
+    splits = {}
+    trials = []
+    baseline_trials = []
+    for number, (video, segments) in enumerate(predictions.items()):
+        key = str(number)
+        others = [other for other in predictions if other != video]
+        splits[key] = Split(train=clips_of(others, truth), test=clips_of([video], truth))
+        output = folder / f"{key}.npz"
+        if video in unread:
+            TimelineScores(classes, [], {video: "it is damaged"}).save(output)
+        else:
+            TimelineScores(classes, [predicted(video, segments, classes)], {}).save(output)
+        trials.append(Trial(split=key, output=output))
+        baseline_trials.append(Trial(split=key, compared_outputs=[output]))
+
+    shared = {"setting": "timeline", "form": "timelines", "metrics": TIMELINE_METRICS}
+    methods = {"chance": baseline_trials, "majority": baseline_trials, "timeline_flow": trials}
+    cells = [
+        make_cell(own, method=method, title=method, background=background, **shared)
+        for method, own in methods.items()
+    ]
+    clips = [clip.id for clip in clips_of(predictions, truth)]
+    study = summarise([], [], group=None, clips=clips, background=background, **TIMELINE).study
+    table = TableSpec(
+        title="T", notes=[], cells=cells, splits=splits, stores={"lab": ""}, study=study
+    )
+    (folder / "table.json").write_text(table.model_dump_json())
+    table_job.main(table, Context(folder / "summary.csv"))
+    figures = {
+        (row["method"], row["setting"], row["metric"]): float(row["value"] or "nan")
+        for row in csv.DictReader((folder / "summary.csv").read_text().splitlines())
+    }
+    return figures, StudySummary(load_results(folder / "summary.csv"), study)
+
+
+def write_page(folder):
+    section = Section(name="t", table=folder / "table.json", csv=folder / "summary.csv", figures={})
+    spec = ReportSpec(title="A study", sections=[section], settings={})
+    study_report.main(spec, Context(folder / "report.html"))
+    return (folder / "report.html").read_text()
+
+
+def sentences(summary):
+    return [f"{finding.lead} {finding.text}" for finding in conclusion(summary)]
+
+
+def test_the_table_has_the_measures_of_all_classes_and_of_each(tmp_path):
+    figures, _ = run_study(tmp_path)
+    expected = {
+        ("timeline", "frame_accuracy"): 100 * 310 / 320,
+        ("timeline", "edit"): 100 * (3 + 2 / 3) / 4,
+        ("timeline", "f1_50"): 100 * 2 * 11 / (12 + 11),
+        ("timeline", "unlabelled_seconds"): 80,
+        (f"timeline/{FALL}", "recall"): 75,
+        (f"timeline/{FALL}", "precision"): 75,
+        (f"timeline/{FALL}", "false_per_hour"): 9,
+        (f"timeline/{FALL}", "alert_recall"): 75,
+        (f"timeline/{FALL}", "alert_false_per_hour"): 9,
+        (f"timeline/{FALL}", "delay"): 2,
+    }
+    measured = {key: figures["timeline_flow", *key] for key in expected}
+    assert measured == pytest.approx(expected, abs=1e-3)
+    assert figures["timeline_flow", "timeline", "f1_50_low"] < 90
+    assert figures["majority", "timeline", "frame_accuracy"] == 50
+    assert figures["majority", "timeline", "f1_50"] == 50
+    assert figures["chance", "timeline", "frame_accuracy"] == pytest.approx(100 / 3, abs=1e-3)
+
+
+def test_the_conclusion_leads_with_the_timeline_and_its_weakest_class(tmp_path):
+    _, summary = run_study(tmp_path)
+    accuracy, weakest, unlabelled, _ = sentences(summary)
+    assert accuracy.startswith("The timeline is right for 97% of the labelled time in 4 whole")
+    assert "always the commonest 50%" in accuracy
+    assert weakest == (
+        f"The weakest class is {FALL}. "
+        f"For {FALL}, it finds 3 of 4 segments, with 9.0 false ones an hour."
+    )
+    assert unlabelled.startswith("20% of the time has no label (80 s of 7 min). It is neither")
+    assert "--background NAME" in unlabelled
+    printed = "\n".join(brief(summary))
+    assert printed.startswith("Whole recordings")
+    assert "Trimmed" not in printed
+
+
+def test_the_page_shows_each_recording_and_names_none(tmp_path):
+    run_study(tmp_path)
+    page = write_page(tmp_path)
+    assert page.count('class="recording"') == 4
+    assert "R1</th><td>0:40</td><td>0:50</td><td>&lt;fall&gt;</td><td>walk</td>" in page
+    assert "Its longest false segments: R1 1:30 to 1:35." in page
+    assert "no medical device" in page
+    assert FALL not in page
+    assert "ward/" not in page + (tmp_path / "summary.csv").read_text()
+    key = tmp_path / "pseudonyms.csv"
+    assert key.read_text().splitlines()[1] == "R1,ward/Bob"
+    assert stat.S_IMODE(key.stat().st_mode) == 0o600
+
+
+def test_one_class_against_the_background(tmp_path):
+    falls = [Segment(40, 50, FALL)]
+    predictions = {"a": falls, "b": falls, "c": [Segment(90, 95, FALL)]}
+    figures, summary = run_study(tmp_path, predictions, falls, background="other")
+    assert figures["timeline_flow", "timeline", "frame_accuracy"] == 95
+    assert figures["majority", "timeline", "frame_accuracy"] == 90
+    assert figures["majority", "timeline", "f1_50"] == 0
+    assert {setting for _, setting, _ in figures} == {"timeline", f"timeline/{FALL}"}
+    accuracy, only_class, unlabelled, _ = sentences(summary)
+    assert "not clearly better than always saying the commonest" in accuracy
+    assert conclusion(summary)[0].alarm
+    assert only_class.startswith(f"The only class is {FALL}.")
+    assert unlabelled.endswith("scored as the background, other.")
+    assert "idle counts as other" in write_page(tmp_path)
+
+
+def test_an_unreadable_recording_is_left_out_of_the_baseline_too_and_is_told(tmp_path):
+    figures, summary = run_study(tmp_path, {"a": RIGHT, "b": WRONG}, unread=["b"])
+    assert figures["majority", "timeline", "recordings"] == 1
+    assert np.isnan(figures["timeline_flow", "timeline", "edit_low"])
+    assert "3 of the 6 labelled clips" in sentences(summary)[0]
+    assert "With one recording there is no interval" in sentences(summary)[0]
+
+
+def test_a_timeline_that_was_not_scored_says_why(tmp_path):
+    _, summary = run_study(tmp_path, unread=PREDICTIONS)
+    assert sentences(summary)[0].endswith("not scored: no held-out recording was scored.")
+    assert "Truth above prediction" not in write_page(tmp_path)
+
+
+def test_trimmed_clips_follow_the_timeline_and_are_called_so(tmp_path):
+    run_study(tmp_path)
+    results = [
+        *load_results(tmp_path / "summary.csv"),
+        result("chance", "action", top1=33),
+        result("descriptors_flow", "action", top1=within(62, 50, 70)),
+    ]
+    summary = summarise(results, [], **TIMELINE | {"learners": ["timeline", "descriptors"]})
+    assert sentences(summary)[3].startswith("The action is recognised in 62% of trimmed clips")
+    assert [panel.title for panel in make_panels(summary)] == [
+        "The action: trimmed clips recognised"
+    ]
+    assert "action, by timeline" not in "\n".join(brief(summary))
+
+
+def test_leakage_is_set_against_the_timeline_where_that_is_the_only_learner(tmp_path):
+    run_study(tmp_path)
+    results = [*load_results(tmp_path / "summary.csv"), result("chance", "age", balanced_top1=50)]
+    for method in ("whole_clip_flow", "body_flow"):
+        results.append(result(method, "age", balanced_top1=within(90, 80, 95, p_value=0.001)))
+        weaker = within(55, 40, 70, p_value=0.4)
+        results.append(result(method, "strength 1/age", balanced_top1=weaker))
+    summary = summarise(results, [attribute("age")], inputs=[FLOW, PROTECTED], **TIMELINE)
+    (chart,) = make_charts(summary)
+    assert [dot.accuracy.text for dot in chart.dots] == ["97%"]
+    assert "Time labelled rightly" in chart.svg
+    assert "takes age from 90% to 55%" in sentences(summary)[-1]
+    assert "What it costs the timeline was not measured." in sentences(summary)[-1]
