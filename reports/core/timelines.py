@@ -42,7 +42,7 @@ class TimelineEvaluation(NamedTuple):
     @property
     def classes(self) -> list[str]:
         """The labels that are true somewhere or that a fit knows, less the background."""
-        labels = set()
+        labels: set[str] = set()
         for recording in self.recordings:
             labels.update(segment.label for segment in recording.truth)
             labels.update(recording.alert_scores)

@@ -82,7 +82,7 @@ def load_timelines(cell: Cell, splits: Splits) -> TimelineEvaluation:
 def _majority_timelines(cell: Cell, splits: Splits) -> list[TimelineScores]:
     """Give each recording the class that has most time in its fold's training recordings."""
     compared = {path for trial in cell.trials for path in trial.compared_outputs}
-    lengths = {}
+    lengths: dict[str, float] = {}
     unread: set[str] = set()
     for path in compared:
         scores = TimelineScores.load(path)

@@ -38,10 +38,11 @@ def true_segments(
     Returns:
         Segments in order, which never overlap. Neighbours of one label are one segment.
     """
-    longest_first = sorted(intervals, key=lambda marked: (-round(marked.seconds, 6), marked))
+    clipped = [Segment(max(start, 0), min(end, seconds), label) for start, end, label in intervals]
+    within = [marked for marked in clipped if marked.seconds > 0]
+    longest_first = sorted(within, key=lambda marked: (-round(marked.seconds, 6), marked))
     bounds = np.array([(marked.start, marked.end) for marked in longest_first]).reshape(-1, 2)
-    bounds = bounds.clip(0, seconds)
-    edges = np.unique([0, seconds, *bounds.ravel()])
+    edges = np.unique([0.0, seconds, *bounds.ravel()])
 
     labels = np.full(len(edges) - 1, None, dtype=object)
     for marked, (first, last) in zip(longest_first, np.searchsorted(edges, bounds), strict=True):

@@ -19,7 +19,8 @@ def timeline_findings(summary: StudySummary) -> list[Finding]:
     figures = timeline_figures(summary)
     if figures is None:
         reason = summary.why_unavailable(study.timeline_method, None, TIMELINE, "frame_accuracy")
-        return [Finding("Whole recordings were not scored:", f"{reason}.", alarm=True)]
+        text = " ".join([f"{reason}.", *study.cautions])
+        return [Finding("Whole recordings were not scored:", text, alarm=True)]
     return [
         _accuracy_finding(figures, study),
         *_class_findings(figures.classes),
@@ -51,7 +52,7 @@ def _accuracy_finding(figures: TimelineFigures, study: StudySpec) -> Finding:
     doubts = [*_doubts(figures, study), *study.cautions]
     if accuracy.coverage.n_missing:
         sentences.append(
-            f"It leaves out the recordings that could not be read, which hold "
+            "It leaves out the recordings that could not be read, which hold "
             f"{accuracy.coverage.n_missing:,} of the {accuracy.coverage.n_listed:,} labelled clips."
         )
     time = "time" if study.background else "labelled time"

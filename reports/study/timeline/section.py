@@ -74,7 +74,7 @@ def make_timeline_section(
     evaluation = load_timelines(table.timeline_cell(), table.splits)
     names = name_recordings(evaluation, pseudonyms)
 
-    labels = set()
+    labels: set[str] = set()
     for recording in evaluation.recordings:
         labels.update(segment.label for segment in [*recording.truth, *recording.predicted])
     colours = label_colours(labels - {evaluation.background})

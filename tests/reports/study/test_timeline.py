@@ -9,6 +9,7 @@ import pytest
 from motion.core.clips import Clip, segment_id
 from motion.core.job import Context
 from motion.timeline.held_out import PredictedRecording, TimelineScores
+from motion.timeline.scoring.thresholds import choose_alert_thresholds
 from motion.timeline.segments import Segment
 from reports.core.splits import Split
 from reports.jobs import study_report
@@ -122,6 +123,15 @@ def test_the_table_has_the_measures_of_all_classes_and_of_each(tmp_path):
     assert figures["majority", "timeline", "frame_accuracy"] == 50
     assert figures["majority", "timeline", "f1_50"] == 50
     assert figures["chance", "timeline", "frame_accuracy"] == pytest.approx(100 / 3, abs=1e-3)
+
+
+def test_the_table_has_the_thresholds_that_the_saved_model_is_given(tmp_path):
+    figures, _ = run_study(tmp_path)
+    folds = [TimelineScores.load(path) for path in tmp_path.glob("*.npz")]
+    thresholds = choose_alert_thresholds(folds, dict.fromkeys(PREDICTIONS, TRUTH))
+    assert len(thresholds) == 3
+    for label, threshold in thresholds.items():
+        assert figures["timeline_flow", f"timeline/{label}", "alert_threshold"] == threshold
 
 
 def test_the_conclusion_leads_with_the_timeline_and_its_weakest_class(tmp_path):

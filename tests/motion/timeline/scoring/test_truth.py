@@ -16,6 +16,11 @@ def test_the_shorter_of_two_intervals_wins_where_they_overlap():
     assert true_segments(marked[::-1], 20) == expected
 
 
+def test_an_interval_that_runs_to_the_end_is_as_long_as_the_recording_lets_it_be():
+    marked = segments((8, math.inf, "fall"), (0, 10, "walk"))
+    assert true_segments(marked, 10) == segments((0, 8, "walk"), (8, 10, "fall"))
+
+
 def test_neighbours_of_one_label_are_one_segment_and_ends_are_clipped():
     marked = segments((-1, 3, "walk"), (3.001, 5, "walk"), (7, math.inf, "walk"), (30, 40, "sit"))
     assert true_segments(marked, 10) == segments((0, 5, "walk"), (7, 10, "walk"))
