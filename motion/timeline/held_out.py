@@ -16,7 +16,7 @@ class PredictedRecording(NamedTuple):
         video: The id of the whole video, which its intervals' ids begin with.
         seconds: Its length.
         segments: Its events in order, as `motion-predict --events` gives them. Where several
-            people have events at once, the one who moved last counts. So they never overlap.
+            people have events at once, the shorter event counts. So they never overlap.
         alert_times: [T]. The second at which each row of `alert_scores` was known.
         alert_scores: [T, classes], from 0 to 1. They are what an `AlertTrigger` is given.
     """

@@ -27,3 +27,12 @@ class Box(NamedTuple):
     top: float
     right: float
     bottom: float
+
+    def joined_with(self, other: "Box") -> "Box":
+        """Return the smallest box that holds both."""
+        return Box(
+            left=min(self.left, other.left),
+            top=min(self.top, other.top),
+            right=max(self.right, other.right),
+            bottom=max(self.bottom, other.bottom),
+        )

@@ -1,0 +1,177 @@
+"""Label one person's steps as they come, and join those of one label into bouts."""
+
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+
+from motion.timeline.classifier import TimelineClassifier
+from motion.timeline.decoding import Smoother
+from motion.timeline.network import LOOKAHEAD, RunningNetwork
+from motion.timeline.segments import CROWDED, IDLE, Box
+from motion.timeline.settings import STEP_SECONDS
+from motion.timeline.tracking import PersonStep
+
+SETTLING_STEPS = round(1.5 / STEP_SECONDS)  # of a pause, which still belong to the last action
+MIN_MOVING_STEPS = round(2 / STEP_SECONDS)  # whatever has moved for less is in no state
+
+
+class Bout(NamedTuple):
+    """A time in which one person did one thing.
+
+    Attributes:
+        label: A class, or `crowded` or `idle`.
+        score: The mean probability of that class. It is 1 for the other two.
+        person: Their number. It is None for `idle`, which means that nobody has a label.
+        box: All that they moved in during that time, or else where they last moved.
+    """
+
+    start: float
+    end: float
+    label: str
+    score: float
+    person: int | None
+    box: Box | None
+
+
+class Status(NamedTuple):
+    """What is known of a person in the latest step, before it has its label.
+
+    Attributes:
+        box: Where they last moved.
+        scores: Each class's probability, from the past alone. An `AlertTrigger` is given these.
+            They stay as they were while the person is still, and are 0 if that is in no state.
+        bout: The bout that they still seem to be in, if any. One is known some seconds after its
+            start, and its `end` is that far behind.
+    """
+
+    person: int
+    box: Box
+    scores: np.ndarray
+    bout: Bout | None
+
+
+class _Waiting(NamedTuple):
+    """A step that has no label yet. `n_still` counts the still steps that end with it."""
+
+    start: float
+    end: float
+    box: Box
+    n_still: int
+
+
+class PersonLabeller:
+    """Labels one person. While they pause, time stands still for the network and the grammar."""
+
+    def __init__(self, classifier: TimelineClassifier, person: int) -> None:
+        self._classifier = classifier
+        self._person = person
+        self._network = RunningNetwork(classifier.weights)
+        self._smoother = Smoother(classifier.grammar)
+        self._waiting = deque[_Waiting]()
+        self._first_guesses = deque[np.ndarray]()  # for those that the network cannot yet label
+        self._scores = np.zeros(len(classifier.classes))
+        self._resting = (IDLE, 1.0)
+        self._n_moving = 0
+        self._n_still = 0
+        self._open: Bout | None = None
+        self._ended: list[Bout] = []
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether they have paused in no state, and so have no label."""
+        return not self._waiting and self._open is None
+
+    def add(self, start: float, end: float, seen: PersonStep) -> Status:
+        """Take the person's next step. `take_bouts` has the bouts that it ends."""
+        self._n_moving += seen.moves
+        self._n_still = 0 if seen.moves else self._n_still + 1
+        step = _Waiting(start, end, seen.box, self._n_still)
+        if seen.features is not None:
+            self._score(step, seen.features)
+        else:
+            self._pause(step, is_hidden=seen.hidden)
+        return Status(self._person, seen.box, self._scores, self._present_bout())
+
+    def finish(self) -> None:
+        """Label all steps, and end the last bout, since the person or their source has gone."""
+        for beliefs in self._flush():
+            self._label_oldest(beliefs)
+        self._end_bout()
+
+    def take_bouts(self) -> list[Bout]:
+        """Return the bouts that have ended since this was last called."""
+        bouts = self._ended
+        self._ended = []
+        return bouts
+
+    def _score(self, step: _Waiting, features: np.ndarray) -> None:
+        scores = self._network.score(features)
+        self._scores = scores.now
+        self._waiting.append(step)
+        self._first_guesses.append(scores.now)
+        if len(self._first_guesses) > LOOKAHEAD:
+            self._first_guesses.popleft()
+            for beliefs in self._smoother.add(scores.earlier):
+                self._label_oldest(beliefs)
+
+    def _pause(self, step: _Waiting, *, is_hidden: bool) -> None:
+        if self._waiting:
+            self._come_to_rest()
+        label, score = self._resting
+        if is_hidden and (label != IDLE or self._open):
+            label, score = CROWDED, 1.0
+        self._extend(step, label, score)
+
+    def _come_to_rest(self) -> None:
+        """Choose the label of a pause that has just been noticed, and label all before it."""
+        all_beliefs = self._flush()
+        number, score = self._classifier.grammar.resting_class(self._smoother.beliefs)
+        if number is None or self._n_moving < MIN_MOVING_STEPS:
+            self._resting = (IDLE, 1.0)
+            self._scores = np.zeros_like(self._scores)
+        else:
+            self._resting = (self._classifier.classes[number], score)
+
+        n_resting = max(self._waiting[-1].n_still - SETTLING_STEPS, 0)
+        for beliefs in all_beliefs:
+            if len(self._waiting) > n_resting:
+                self._label_oldest(beliefs)
+            else:
+                self._extend(self._waiting.popleft(), *self._resting)
+
+    def _flush(self) -> list[np.ndarray]:
+        """Return the beliefs of all waiting steps, without the steps that would have followed."""
+        decided = []
+        while self._first_guesses:
+            decided += self._smoother.add(self._first_guesses.popleft())
+        return decided + self._smoother.flush()
+
+    def _label_oldest(self, beliefs: np.ndarray) -> None:
+        best = int(beliefs.argmax())
+        self._extend(self._waiting.popleft(), self._classifier.classes[best], float(beliefs[best]))
+
+    def _extend(self, step: _Waiting, label: str, score: float) -> None:
+        """Add a step to the open bout, or begin a new one. No bout covers a gap in the footage."""
+        if self._open and (self._open.label != label or self._open.end != step.start):
+            self._end_bout()
+        if label == IDLE:
+            return
+        bout = self._open or Bout(step.start, step.start, label, score, self._person, step.box)
+        share = (step.end - step.start) / (step.end - bout.start)
+        self._open = bout._replace(
+            end=step.end,
+            score=bout.score + share * (score - bout.score),
+            box=step.box.joined_with(bout.box or step.box),
+        )
+
+    def _end_bout(self) -> None:
+        if self._open:
+            self._ended.append(self._open)
+        self._open = None
+
+    def _present_bout(self) -> Bout | None:
+        if not self._waiting or self._open is None:
+            return self._open
+        believed = self._classifier.classes[self._smoother.beliefs.argmax()]
+        return self._open if believed == self._open.label else None
