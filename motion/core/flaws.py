@@ -29,6 +29,8 @@ class Flaw(StrEnum):
     TIME_AXIS = "time_axis"
     SENSOR_SIZE = "sensor_size"
     SPARSE_EVENTS = "sparse_events"
+    CUT_OFF_ROW = "cut_off_row"
+    PAUSED_LOG = "paused_log"
     MOVING_CAMERA = "moving_camera"
     SEVERAL_PEOPLE = "several_people"
 
@@ -92,6 +94,14 @@ _TEXTS: dict[str, _Text] = {
     Flaw.SENSOR_SIZE: _Text(
         "events whose frame was sized by their own reach",
         "Set `events.size` to the sensor's [height, width], so that all clips have one scale",
+    ),
+    Flaw.CUT_OFF_ROW: _Text(
+        "a log whose last row is cut off, and was left out",
+        "If the logger was stopped there, nothing else is lost",
+    ),
+    Flaw.PAUSED_LOG: _Text(
+        "a pause of over a second between two rows of its log",
+        "What moved meanwhile seems to jump: cut segments on either side of it",
     ),
     Flaw.MOVING_CAMERA: _Text(
         "a moving camera, where protection assumes a still one",

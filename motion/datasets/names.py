@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 
 from motion.video.arrays.files import ARRAY_SUFFIXES
+from motion.video.logs.layout import LOG_SUFFIXES
 
 VIDEO_SUFFIXES = frozenset(
     ".3g2 .3gp .264 .265 .asf .avi .dav .divx .dv .f4v .flv .gif .h264 .h265 .hevc .ivf .m1v .m2t "
@@ -13,6 +14,7 @@ VIDEO_SUFFIXES = frozenset(
     ".rmvb .tod .ts .vob .webm .wmv .y4m".split()
 )
 CLIP_SUFFIXES = VIDEO_SUFFIXES | ARRAY_SUFFIXES
+_FOOTAGE_SUFFIXES = CLIP_SUFFIXES | LOG_SUFFIXES  # a text file may also be a list of clips
 ARCHIVE_SUFFIXES = frozenset({".7z", ".gz", ".rar", ".tar", ".tgz", ".zip"})
 
 # A clip of Kinetics is named by its YouTube id, and then the seconds at which it was cut.
@@ -25,7 +27,7 @@ def clip_name(spelling: str) -> str:
     """Return a listed name with forward slashes, and without a video's extension."""
     name = spelling.strip().replace("\\", "/").removeprefix("./")
     stem, dot, suffix = name.rpartition(".")
-    if dot and f".{suffix.lower()}" in CLIP_SUFFIXES:
+    if dot and f".{suffix.lower()}" in _FOOTAGE_SUFFIXES:
         return stem
     return name
 

@@ -3,7 +3,7 @@
 From the bottom up:
 
 - `picture` is one decoded frame, and `framing` the settings that say how footage is read.
-- `ffmpeg/`, `arrays/` and `folders` read each kind of file.
+- `ffmpeg/`, `arrays/`, `logs/` and `folders` read each kind of file.
 - `pixels/` converts, scales and resizes a frame.
 - `sensors/` has a file for each kind of sensor. A new sensor goes there.
 - `sources/` joins these: a source yields its frames in 8 bits, at the recipe's rate.

@@ -18,6 +18,7 @@ from motion.core.faults import raise_if_machine_fault
 from motion.core.files import END_BYTES, digest, fingerprint, text_digest
 from motion.video.arrays.files import ARRAY_SUFFIXES
 from motion.video.folders import all_frame_files
+from motion.video.logs.layout import LOG_SUFFIXES
 
 CHANGED = "its file changed during the run, and is read on the next"
 # An array's ends may be all background, so pieces from between them count too.
@@ -102,6 +103,8 @@ def can_hide_edits(path: str) -> bool:
         return len({os.path.getsize(frame) for frame in all_frame_files(Path(path))}) == 1
     if _is_array(path):
         return os.path.getsize(path) > (_ARRAY_PIECES + 2) * END_BYTES
+    if Path(path).suffix.lower() in LOG_SUFFIXES:  # one digit may replace another
+        return True
     import av
 
     from motion.video.ffmpeg.streams import open_video
@@ -113,7 +116,7 @@ def can_hide_edits(path: str) -> bool:
             return len({packet.size for packet in first_packets if packet.size}) == 1
     except (ClipError, av.FFmpegError) as error:
         raise_if_machine_fault(error, path)
-        return True  # it is no video, but a table of a camera's events or the like
+        return True  # it is no video, but some sensor's own file
 
 
 def is_known_by_content(clip: Clip) -> bool:

@@ -1,6 +1,7 @@
 """A decoded frame, and the limits on the frames of a clip."""
 
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 MAX_PIXELS = 8192 * 4352
 MAX_FRAMES = 1_000_000
+MAX_GAP = 1.0  # seconds without frames, beyond which nothing is known of what happened
 TIME_TOLERANCE = 0.001  # seconds, since Matroska rounds times to milliseconds
 LUMA = np.array([0.299, 0.587, 0.114])  # BT.601's weights of red, green and blue
 # The heights and widths of common depth, thermal and event cameras.
@@ -24,6 +26,14 @@ SENSOR_SIZES = frozenset(
         *[(480, 848), (720, 1280), (1080, 1920)],
     ]
 )
+
+
+class Steps(Enum):
+    """What is known of the steps in time between some footage's frames."""
+
+    STATED = auto()  # by a header or a setting, which may be wrong
+    EVEN = auto()  # all were measured, and are alike but for jitter and lost frames
+    UNEVEN = auto()  # all were measured, and are not
 
 
 class Picture(NamedTuple):
@@ -86,6 +96,11 @@ class InBetween(NamedTuple):
 
     pair: FramePair
     share: float
+
+
+def is_pause(gap: float, period: float) -> bool:
+    """Tell whether two frames are so many seconds apart that nothing may be made up between."""
+    return gap > max(MAX_GAP, 2 * period)
 
 
 def check_enough_frames(n_frames: int) -> None:

@@ -92,7 +92,8 @@ def _measure(clip: Clip, framing: Framing) -> dict[str, Any]:
     content = None
     aspect = None
     stated_period = 0.0
-    with closing(FileSource.whole_file(clip.path).raw_pictures(framing)) as pictures:
+    source = FileSource.whole_file(clip.path)
+    with closing(source.raw_pictures(framing)) as pictures:
         for picture in islice(pictures, FIRST_FRAMES):
             times.append(picture.time)
             stated_period = picture.duration
@@ -106,7 +107,8 @@ def _measure(clip: Clip, framing: Framing) -> dict[str, Any]:
     fps = None
     if stated_period and framing.resolved_sensor.records_frames:  # or else the recipe sets the rate
         gaps = [after - before for before, after in pairwise(times)]
-        fps = min(float(f"{1 / frame_period(gaps, stated_period):.4g}"), float(MAX_FPS))
+        period = frame_period(gaps, stated_period, source.steps)
+        fps = min(float(f"{1 / period:.4g}"), float(MAX_FPS))
     length = clip_duration(clip, framing)
     seconds = float(f"{length:.2g}") if length and length > 0 else None
     return {"fps": fps, "seconds": seconds, "aspect": aspect, "content": content}

@@ -8,10 +8,9 @@ from itertools import chain
 
 from motion.core.errors import ClipError
 from motion.video.framing import RATE_TOLERANCE, is_same_rate
-from motion.video.picture import FramePair, FramesBySize, InBetween, Picture
+from motion.video.picture import FramePair, FramesBySize, InBetween, Picture, Steps, is_pause
 
 RECENT_FRAMES = 9  # whose times tell the rate, where it is not the one that the header states
-MAX_GAP = 1.0  # seconds without frames, beyond which nothing is known of what happened
 # Footage is refused if it is slower than both this rate, and this share of the rate that is wanted.
 MIN_FPS = 5.0
 MIN_SHARE = 0.5
@@ -21,25 +20,39 @@ CLOSE_TICKS = 1.3
 _ROUNDING = 1e-6
 
 
-def drop_or_repeat(first: Picture, rest: Iterator[Picture], fps: float) -> Iterator[Picture]:
-    """Yield what is on screen at each tick of a clock of `fps`, which starts with `first`."""
+def drop_or_repeat(
+    first: Picture, rest: Iterator[Picture], fps: float, steps: Steps = Steps.STATED
+) -> Iterator[Picture]:
+    """Yield what is on screen at each tick of a clock of `fps`, which starts with `first`.
+
+    A video's frame stays on screen through a pause. A log's does not, and the clock starts again.
+    """
     on_screen = first
     origin = first.begun_by
     tick = 0
     for following in chain(rest, [None]):
         until = following.time if following else on_screen.time + on_screen.duration
+        pauses = steps != Steps.STATED and is_pause(until - on_screen.time, on_screen.duration)
+        if pauses:
+            until = on_screen.time + on_screen.duration
         while origin + tick / fps < until:
             yield on_screen
             tick += 1
+        if following and pauses:
+            origin = following.begun_by
+            tick = 0
         if following:
             on_screen = following
 
 
-def interpolate(first: Picture, rest: Iterator[Picture], fps: float) -> Iterator[Picture]:
+def interpolate(
+    first: Picture, rest: Iterator[Picture], fps: float, steps: Steps = Steps.STATED
+) -> Iterator[Picture]:
     """Yield the pictures that a camera of `fps` would have filmed, from the `first` frame on.
 
     A tick that falls between two frames gets an `InBetween`. Footage at nearly that rate passes
     unchanged, and of footage at nearly a whole multiple of it only real frames are taken.
+    Where `steps` are uneven, no frame is preferred, and the ticks keep to the clock.
 
     Raises:
         ClipError: The footage is too slow to tell its motion at that rate.
@@ -52,19 +65,21 @@ def interpolate(first: Picture, rest: Iterator[Picture], fps: float) -> Iterator
     since_tick = 0.0  # in frames, up to `before`
     for after in rest:
         gap = after.time - before.time
-        if gap > max(MAX_GAP, 2 * after.duration):
+        if is_pause(gap, after.duration):
             yield after._replace(duration=1 / fps)
             before = after
             before_reduced = {}
             since_tick = 0.0
             continue
         gaps.append(gap)
-        period = frame_period(gaps, after.duration)
+        period = frame_period(gaps, after.duration, steps)
         stride = _frames_per_tick(period, fps)
-        n_frames = max(round(gap / period), 1)  # more than one, where some were dropped
         next_tick = max(stride - since_tick, _ROUNDING)  # in frames, from `before`
-        if stride.is_integer():
-            next_tick = max(round(next_tick), 1)
+        n_frames = gap / period
+        if steps != Steps.UNEVEN:
+            n_frames = max(round(n_frames), 1)  # more than one, where some were dropped
+            if stride.is_integer():
+                next_tick = max(round(next_tick), 1)
         pair = FramePair(before, after, gap * fps <= CLOSE_TICKS, (before_reduced, {}))
         while next_tick <= n_frames + _ROUNDING:
             yield _picture_at(pair, next_tick / n_frames)._replace(duration=stride * period)
@@ -74,8 +89,13 @@ def interpolate(first: Picture, rest: Iterator[Picture], fps: float) -> Iterator
         since_tick = n_frames - (next_tick - stride)
 
 
-def frame_period(gaps: Sequence[float], stated: float) -> float:
-    """Return the seconds from frame to frame: as `stated`, unless the measured `gaps` disagree."""
+def frame_period(gaps: Sequence[float], stated: float, steps: Steps) -> float:
+    """Return the seconds from frame to frame: as `stated`, unless the measured `gaps` disagree.
+
+    A few gaps say less than a period that was measured on all `steps`.
+    """
+    if steps != Steps.STATED:
+        return stated
     median = statistics.median_low(gaps) if gaps else stated
     if median <= 0 or math.isclose(median, stated, rel_tol=2 * RATE_TOLERANCE):
         return stated

@@ -19,6 +19,7 @@ from motion.video.folders import (
     holds_a_frame,
     without_preview_word,
 )
+from motion.video.logs.layout import LOG_SUFFIXES, is_thermal_log, read_layout
 
 _STANDARD_SUFFIXES = mimetypes.MimeTypes().types_map[True]
 _UNFINISHED_DOWNLOAD_SUFFIXES = (".part", ".crdownload")
@@ -28,6 +29,7 @@ _KNOWN_SUFFIXES = frozenset(
         *_STANDARD_SUFFIXES,
         *FRAME_SUFFIXES,
         *ARRAY_SUFFIXES,
+        *LOG_SUFFIXES,
         *ARCHIVE_SUFFIXES,
         *_UNFINISHED_DOWNLOAD_SUFFIXES,
     ]
@@ -89,7 +91,11 @@ def sort_files(folder: Path, names: list[str]) -> FolderFiles:
     for name, suffix in suffixes.items():
         is_array = suffix in ARRAY_SUFFIXES and suffix not in TIFF_SUFFIXES
         has_camera_events = suffix in TABLE_SUFFIXES and is_event_table(folder / name)
-        if (is_array and name not in frame_names) or has_camera_events:
+        if (
+            (is_array and name not in frame_names)
+            or has_camera_events
+            or is_thermal_log(folder / name)
+        ):
             arrays.append(name)
     originals = [name for name in videos if name not in previews]
     return FolderFiles(originals + tiff_stacks, arrays, frames=[], previews=sorted(previews))
@@ -112,9 +118,11 @@ def is_preview_folder(name: str, siblings: Iterable[str], beside_files: bool) ->
 
 def holds_footage(path: str) -> bool:
     """Tell from its header whether a file that `sort_files` put under `arrays` can be a clip."""
-    if _suffix(path) in TABLE_SUFFIXES:
-        return True
     try:
+        if is_thermal_log(path):  # with no times, its rows may as well be features
+            return bool(read_layout(Path(path)).time_columns)
+        if _suffix(path) in TABLE_SUFFIXES:
+            return True
         with open_arrays(path) as arrays:
             # Four columns with no names may as well be boxes.
             has_camera_events = any(recording.named for recording in find_event_lists(arrays))

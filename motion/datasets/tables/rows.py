@@ -18,6 +18,8 @@ from motion.datasets.tables.time_columns import TimeColumns
 from motion.datasets.tables.values import AttributeValues
 from motion.store.records.inventory import Inventory
 from motion.store.records.sources import SourceRegistry
+from motion.video.logs.frames import rate_up_to
+from motion.video.logs.layout import LOG_SUFFIXES
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
@@ -69,22 +71,31 @@ class _FrameRates:
         self.known: dict[str, float] = {}
         self._inventory = inventory
 
-    def find(self, video: Video) -> float:
-        """Return a video's frames a second, or raise `ValueError` if it has no rate."""
-        if video.id not in self.known:
-            recorded = None if video.path else self._recorded.rate_of(video.id)
-            self.known[video.id] = recorded or _read_rate(video.path)
-        return self.known[video.id]
+    def find(self, video: Video, frame: float) -> float:
+        """Return a video's frames a second up to a frame. Raise `ValueError` if it has no rate."""
+        # A log's rows have their own times, so its rate is kept for each row that is named.
+        row = f"{video.id}#{frame:.12g}"
+        if video.path:
+            is_log = Path(video.path).suffix.lower() in LOG_SUFFIXES
+        else:
+            is_log = self._recorded.rate_of(row) is not None
+        name = row if is_log else video.id
+        if name not in self.known:
+            recorded = None if video.path else self._recorded.rate_of(name)
+            self.known[name] = recorded or _read_rate(video.path, frame)
+        return self.known[name]
 
     @cached_property
     def _recorded(self) -> SourceRegistry:
         return SourceRegistry.read(self._inventory.store) if self._inventory else SourceRegistry()
 
 
-def _read_rate(path: str) -> float:
+def _read_rate(path: str, frame: float) -> float:
     from motion.video.ffmpeg.videos import video_rate  # it loads FFmpeg, which few tables need
 
     try:
+        if Path(path).suffix.lower() in LOG_SUFFIXES:
+            return rate_up_to(Path(path), frame)
         return video_rate(path)
     except ClipError as error:
         raise ValueError(

@@ -169,7 +169,7 @@ def _write_notes(rows: Sequence[Cells], chosen: list[_Meaning]) -> list[str]:
     if set(headings) - {"start", "end"}:
         note = f"segments are cut by the columns {' and '.join(headings)}"
         if any(meaning.unit in FRAME_UNITS for meaning in chosen):
-            note += ", counting frames from 0 at each video's stated rate"
+            note += ", counting frames from 0 at each video's stated rate, or a log's rows"
         notes.append(note)
     others = [heading for heading in rows[0] if heading not in headings]
     doubtful = [heading for heading in others if _looks_like_times(heading, rows)]

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-# Gives the frames a second of a cell's video. It opens the video, so it is called only if needed.
-FrameRate = Callable[[], float]
+# Gives the frames a second of a cell's video, from its start up to a frame. That differs from frame
+# to frame only in a log, and for 0 it is the usual rate. It opens the video, so it is called only
+# if needed.
+FrameRate = Callable[[float], float]
 
 SECONDS_PER_UNIT = {
     **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], 1.0),
@@ -60,7 +62,7 @@ class TimeReader:
             return self._read_clock(clock)
         timecode = _TIMECODE.fullmatch(cell)
         if timecode:
-            return self._read_timecode(timecode, text, rate())
+            return self._read_timecode(timecode, text, rate(0))
         amounts = _split_amounts(cell)
         if not amounts:
             raise ValueError(
@@ -111,7 +113,7 @@ class TimeReader:
             return value * SECONDS_PER_UNIT[unit]
         if self.includes_frame:
             value += 1
-        return round(value / rate(), _FRAME_DECIMALS)
+        return round(value / rate(value), _FRAME_DECIMALS)
 
 
 def is_time(text: str) -> bool:

@@ -23,7 +23,7 @@ Pixels = Annotated[int, Field(ge=2, le=4096)]
 
 
 class NumberedFrames(Protocol):
-    """Footage whose frames have numbers, and no times: images, arrays, or summed events."""
+    """Footage whose frames are read by their numbers: images, arrays, a log, or summed events."""
 
     @property
     def length(self) -> int:

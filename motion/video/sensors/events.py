@@ -16,6 +16,7 @@ from motion.video.arrays.camera_events import (
     read_event_columns,
     time_unit_in_heading,
 )
+from motion.video.logs.layout import refuse_thermal_log
 from motion.video.picture import MAX_FRAMES, SENSOR_SIZES
 from motion.video.sensors.base import EventCameraSettings, Reading, Sensor
 
@@ -72,6 +73,7 @@ class EventCamera(Sensor):
         return 1 / self.event_settings(reading).dt
 
     def open(self, path: Path, reading: Reading) -> EventFrames:
+        refuse_thermal_log(path)
         settings = self.event_settings(reading)
         columns, stated_size = read_event_columns(path, reading.key)
         headings = find_headings(columns)

@@ -14,7 +14,13 @@ from motion.core.errors import ClipError
 from motion.core.flaws import Flaw
 from motion.core.messages import log
 from motion.video.framing import Framing
-from motion.video.picture import Picture, check_enough_frames, check_frame_limit, check_pixel_limit
+from motion.video.picture import (
+    Picture,
+    Steps,
+    check_enough_frames,
+    check_frame_limit,
+    check_pixel_limit,
+)
 from motion.video.retiming import drop_or_repeat, interpolate
 from motion.video.sources.eight_bits import to_eight_bits
 
@@ -40,6 +46,7 @@ class FrameSource(ABC):
         live: Whether it goes on without waiting for its reader.
         start: The second at which the wanted frames begin, if they are a segment.
         end: The second at which they end.
+        steps: What is known of the steps between its frames, once the first has been read.
         flaws: What has been found wrong with it so far.
         check: Its frames pass through this as they are decoded.
         stop: Setting this ends its sessions.
@@ -51,6 +58,7 @@ class FrameSource(ABC):
     live = False
     start: float | None = None
     end: float | None = None
+    steps = Steps.STATED
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -153,7 +161,7 @@ class FrameSource(ABC):
         rate = framing.rate
         if rate and first.duration:
             retime = interpolate if framing.footage else drop_or_repeat
-            yield from retime(first, pictures, rate)
+            yield from retime(first, pictures, rate, self.steps)
             return
         if rate:
             self.flaws.add(Flaw.NO_RATE)

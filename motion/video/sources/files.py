@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import av
+import numpy as np
 
 from motion.core.clips import Clip
 from motion.core.errors import ClipError
@@ -21,7 +22,9 @@ from motion.video.ffmpeg.videos import VideoReader, video_duration
 from motion.video.fingerprints import CHANGED, is_unchanged
 from motion.video.folders import find_frames
 from motion.video.framing import Framing
-from motion.video.picture import Picture, check_frame_limit, check_pixel_limit
+from motion.video.logs.frames import FrameLog, LogTiming
+from motion.video.logs.layout import refuse_thermal_log
+from motion.video.picture import Picture, check_frame_limit, check_pixel_limit, is_pause
 from motion.video.sensors.base import NumberedFrames
 from motion.video.sources.base import NO_RATE, FrameSource, read_errors_as_clip_errors
 
@@ -51,11 +54,13 @@ class FileSource(FrameSource):
         with _open_numbered(Path(self.clip.path), framing) as numbered:
             if numbered is None:
                 yield from self._video_pictures(framing, any_length)
+                return
+            self.flaws |= numbered.flaws
+            if isinstance(numbered, FrameLog) and numbered.timing:
+                yield from self._logged_pictures(numbered, numbered.timing)
             else:
-                self.flaws |= numbered.flaws
-                yield from self._numbered_pictures(
-                    numbered, framing.resolved_sensor.frame_rate(framing)
-                )
+                rate = framing.resolved_sensor.frame_rate(framing)
+                yield from self._numbered_pictures(numbered, rate)
 
     def _video_pictures(self, framing: Framing, any_length: bool) -> Iterator[Picture]:
         video = VideoReader(self.clip, framing)
@@ -78,6 +83,22 @@ class FileSource(FrameSource):
             picture = frame if isinstance(frame, Picture) else Picture(frame)
             yield picture._replace(time=number * period, duration=period)
 
+    def _logged_pictures(self, log: FrameLog, timing: LogTiming) -> Iterator[Picture]:
+        """Yield the frames from one before the clip's start to one past its end, at their times."""
+        self.steps = timing.steps
+        start = self.start or 0
+        end = self.end or math.inf
+        first = max(int(np.searchsorted(timing.times, start)) - 1, 0)
+        stop = min(int(np.searchsorted(timing.times, end)) + 1, log.length)
+        before = None
+        for time, frame in zip(timing.times[first:stop], log.frames(first, stop), strict=True):
+            picture = Picture(frame, float(time), timing.period)
+            is_inside = before and before.begun_by >= start and picture.begun_by < end
+            if before and is_inside and is_pause(picture.time - before.time, timing.period):
+                self.flaws.add(Flaw.PAUSED_LOG)
+            yield picture
+            before = picture
+
 
 def clip_duration(clip: Clip, framing: Framing) -> float | None:
     """Return a clip's length in seconds, or None if its footage has no rate."""
@@ -87,6 +108,8 @@ def clip_duration(clip: Clip, framing: Framing) -> float | None:
     with read_errors_as_clip_errors(), _open_numbered(Path(clip.path), framing) as numbered:
         if numbered is None:
             end = video_duration(clip.path, framing)
+        elif isinstance(numbered, FrameLog) and numbered.timing:
+            end = numbered.timing.duration
         else:
             rate = framing.resolved_sensor.frame_rate(framing)
             end = numbered.length / rate if rate else None
@@ -133,7 +156,7 @@ class _FrameFolder(NamedTuple):
 
 @contextmanager
 def _open_numbered(path: Path, framing: Framing) -> Iterator[NumberedFrames | None]:
-    """Open footage whose frames have no times of their own. Yield None for a video."""
+    """Open footage whose frames can be read by their numbers. Yield None for a video."""
     in_sensors_format = framing.resolved_sensor.open(path, framing)
     suffix = path.suffix.lower()
     if in_sensors_format is not None:
@@ -144,7 +167,8 @@ def _open_numbered(path: Path, framing: Framing) -> Iterator[NumberedFrames | No
     elif suffix in ARRAY_SUFFIXES:
         with open_arrays(path) as arrays:
             yield choose_stack(arrays, framing.key, framing.time_axis)
-    elif suffix in TABLE_SUFFIXES and is_event_table(path):
-        raise ClipError("it is a table of events; give `--sensor events`")
     else:
+        refuse_thermal_log(path)
+        if suffix in TABLE_SUFFIXES and is_event_table(path):
+            raise ClipError("it is a table of events; give `--sensor events`")
         yield None
