@@ -16,6 +16,10 @@ from motion.video import picture as limits
 from motion.video.ffmpeg.containers import check_not_cut_off
 from motion.video.sensors.base import Reading
 
+# From so many frames FFmpeg tells a live stream's rate. It would wait for 20 or 40, and from 4 it
+# guesses wrong where timestamps jitter. `analyzeduration` stays as it is: a stream that is joined
+# between key frames tells the shape of its pixels only at the next one.
+LIVE_PROBED_FRAMES = 8
 _STILLS = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
 _ORDINARY = Reading()
 
@@ -35,13 +39,20 @@ def open_video(path: str | Path, reading: Reading = _ORDINARY) -> Iterator[Video
             yield choose_stream(container, reading)
 
 
-def open_container(file: Any) -> InputContainer:
-    """Open a binary file. FFmpeg gets no protocol, so a playlist can lead it nowhere."""
+def open_container(file: Any, live: bool = False) -> InputContainer:
+    """Open a binary file. FFmpeg gets no protocol, so a playlist can lead it nowhere.
+
+    Args:
+        file: It is read from where it stands.
+        live: Whether its first frame is waited for, so that FFmpeg is to look ahead little.
+    """
     options = {
         "protocol_whitelist": "none",
         "max_pixels": str(2 * limits.MAX_PIXELS),
         "merge_pmt_versions": "1",  # a joined recording may number its streams anew
     }
+    if live:
+        options["fpsprobesize"] = str(LIVE_PROBED_FRAMES)
     return av.open(file, "r", options=options, metadata_errors="ignore")
 
 

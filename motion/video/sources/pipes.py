@@ -47,7 +47,7 @@ class PipeSource(FrameSource):
         self._was_read = True
         with self._open() as file, ExitStack() as opened:
             try:
-                container = opened.enter_context(open_container(file))
+                container = opened.enter_context(open_container(file, self.live))
                 stream = choose_stream(container, framing)
                 self.flaws |= choice_flaws(stream, framing)
                 packets = read_packets(stream)
