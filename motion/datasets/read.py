@@ -13,6 +13,7 @@ from motion.datasets.names import CLIP_SUFFIXES
 from motion.datasets.settings import Dataset
 from motion.datasets.table import ClipTable
 from motion.store.records.inventory import Inventory
+from motion.video.logs.layout import is_thermal_log
 
 
 def read_path(
@@ -48,7 +49,7 @@ def dataset_at(path: Path) -> Dataset:
         raise InputError(f"{path} does not exist")
     if not path.is_file():
         return Dataset(format=_recognise(path).name, root=str(path))
-    if path.suffix.lower() in CLIP_SUFFIXES:
+    if path.suffix.lower() in CLIP_SUFFIXES or is_thermal_log(path):
         raise InputError(f"{path} is one clip. Name its folder, or a table that lists it.")
     return Dataset(format=_recognise(path).name, root=str(path.parent), lists=path.name)
 

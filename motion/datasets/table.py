@@ -20,7 +20,8 @@ class ClipTable:
         clips: Its rows.
         classes: Their labels, in the order in which models number them.
         notes: What was left out or assumed in reading, for summaries and error messages.
-        rates: The frame rate of each video whose times were given in frames, by its id.
+        rates: The frame rate of each video whose times were given in frames, by its id. A log
+            has one for each row that is named, as `ID#ROW`.
     """
 
     clips: list[Clip]

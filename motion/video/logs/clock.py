@@ -17,6 +17,7 @@ CLOCK = re.compile(
 )
 DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}")
 MAX_STEP_BACK = 1.0  # seconds, by which a computer may correct its clock
+MAX_SHARE_BACK = 0.1  # of the rows. A column that falls more often is no time
 MAX_RESOLUTION = 1.0  # seconds, of a clock that gives several rows the same time
 # A number with no unit is in the one that gives such a rate, or that makes it a date of our time.
 _USUAL_FPS = (0.4, 70)
@@ -30,7 +31,7 @@ _UNITS = {
     1e-9: {"ns", "nanos", "nanosecond", "nanoseconds"},
     60.0: {"min", "mins", "minute", "minutes"},
 }
-_TIME_WORDS = {"t", "ts", "time", "timestamp", "datetime", "date", "epoch", "unix", "elapsed"}
+_TIME_WORDS = {"ts", "time", "timestamp", "datetime", "date", "epoch", "unix", "elapsed"}
 _TIME_WORDS |= {"uptime", "unixtime", "clock", "utc", "seconds", "ms", "millis", "micros"}
 
 
@@ -99,6 +100,11 @@ class TimeColumn:
                 f"{lines[too_far[0]]:,}, as when a logger restarts or summer time ends. "
                 "Split the log there"
             )
+        if np.mean(np.diff(seconds) < 0) > MAX_SHARE_BACK:
+            raise ClipError(
+                f"its time, under {self._heading!r}, often goes back. Sort its rows by time, or "
+                "if that column is no time, give it another heading"
+            )
         return _spread_repeats(_find_runs(seconds))
 
     def _read_clock(self, cell: str) -> float:
@@ -154,7 +160,9 @@ class TimeColumn:
 
 def is_time_heading(heading: str) -> bool:
     """Tell whether a heading says that its column is a time."""
-    return not _TIME_WORDS.isdisjoint(_words(heading))
+    words = set(_words(heading))
+    # `t` and `t_s` are times, but `T_ambient` is not.
+    return bool(words & _TIME_WORDS) or words.difference(*_UNITS.values()) == {"t"}
 
 
 def unit_in_heading(heading: str) -> float | None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import chain, islice, pairwise
+from itertools import islice, tee, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,15 @@ from motion.core.errors import ClipError
 from motion.core.flaws import Flaw
 from motion.video.logs.clock import TimeColumn
 from motion.video.logs.grids import rearrange_as_strip
-from motion.video.logs.layout import Layout, Line, read_layout, read_lines, split_cells, to_number
+from motion.video.logs.layout import (
+    Layout,
+    Line,
+    as_utf8,
+    read_layout,
+    read_lines,
+    split_cells,
+    to_number,
+)
 from motion.video.picture import Steps, check_enough_frames, is_pause
 
 CACHED_LOGS = 16  # whose rows' places and times a process keeps, at 20 bytes a row
@@ -118,11 +126,9 @@ def _find_rows(path: Path, version: tuple[int, ...]) -> FrameLog:
     flaws = set()
 
     numbered = islice(enumerate(read_lines(path), 1), layout.n_title_lines, None)
-    rows = ((number, line) for number, line in numbered if not layout.is_note(line.text))
+    rows, ahead = tee((number, line) for number, line in numbered if not layout.is_note(line.text))
     previous = None
-    for row, following in pairwise(chain(rows, [None])):
-        assert row
-        number, line = row
+    for (number, line), following in zip_longest(rows, islice(ahead, 1, None)):
         if following is None and previous and _is_cut_off(line, previous, layout):
             flaws.add(Flaw.CUT_OFF_ROW)
             break
@@ -132,8 +138,8 @@ def _find_rows(path: Path, version: tuple[int, ...]) -> FrameLog:
                 time_column.add(time)
             except ValueError:
                 raise ClipError(
-                    f"its time on line {number:,} is {time[:40]!r}. All must be numbers, or all "
-                    "clocks such as 15:43:14.2, with or without a date"
+                    f"its time on line {number:,} is {as_utf8(time)[:40]!r}. All must be "
+                    "numbers, or all clocks such as 15:43:14.2, with or without a date"
                 ) from None
         offsets.append(line.offset)
         lines.append(number)
@@ -183,7 +189,8 @@ def _read_values(cells: list[str], line: int) -> np.ndarray:
         try:
             values[pixel] = to_number(cell)
         except ValueError:
-            raise ClipError(f"its line {line:,} has {cell[:40]!r} for a temperature") from None
+            text = as_utf8(cell)[:40]
+            raise ClipError(f"its line {line:,} has {text!r} for a temperature") from None
     return values
 
 

@@ -5,7 +5,7 @@ import csv
 import io
 import re
 import statistics
-from collections.abc import Iterator
+from collections.abc import Generator
 from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
@@ -29,6 +29,7 @@ LOG_SUFFIXES = TABLE_SUFFIXES | {".log"}
 MAX_LINE_BYTES = 4 * 2**20
 MAX_TITLE_LINES = 50
 SAMPLED_LINES = 12
+_MIN_COUNTING_SHARE = 0.9  # of a line's numbers, for them to be headings
 _DELIMITERS = ";\t|, "  # the comma is late, as it may be the decimal mark
 _NO_READING = frozenset(["", "-", "na", "n/a", "#n/a", "null", "none"])
 _DIGIT_OR_NAN = re.compile(r"(?i)\d|nan")
@@ -83,7 +84,7 @@ class Line(NamedTuple):
 
 def is_thermal_log(path: str | Path) -> bool:
     """Tell from its first lines whether a file is a log of frames, even one that is refused."""
-    if Path(path).suffix.lower() not in LOG_SUFFIXES:
+    if Path(path).suffix.lower() not in LOG_SUFFIXES or not Path(path).is_file():
         return False
     try:
         read_layout(Path(path))
@@ -113,7 +114,7 @@ def read_layout(path: Path) -> Layout:
     headings = []
     if _is_header(table[n_title_lines]):
         header = lines[n_title_lines]
-        headings = [_as_utf8(cell).strip() for cell in table.pop(n_title_lines)]
+        headings = [as_utf8(cell).strip() for cell in table.pop(n_title_lines)]
         n_title_lines += 1
     numbered = find_numbered_columns(headings)
 
@@ -153,7 +154,7 @@ def read_layout(path: Path) -> Layout:
     )
 
 
-def read_lines(path: Path, offset: int = 0) -> Iterator[Line]:
+def read_lines(path: Path, offset: int = 0) -> Generator[Line, None, None]:
     """Yield a file's lines from a byte on. Latin-1 makes each byte one character."""
     with path.open("rb") as file:
         file.seek(offset)
@@ -173,6 +174,11 @@ def split_cells(text: str, delimiter: str) -> list[str]:
         return next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
     except csv.Error:  # an unclosed quotation mark has made one huge cell
         return [text]
+
+
+def as_utf8(cell: str) -> str:
+    """Return a cell as its writer saw it, for a heading or a message."""
+    return cell.encode("latin-1").decode(errors="replace")
 
 
 def to_number(cell: str) -> float:
@@ -214,7 +220,7 @@ def _is_header(cells: list[str]) -> bool:
     numbers = [to_number(cell) for cell in cells if _is_number(cell)]
     if len(numbers) < len(cells) / 2:
         return True
-    return np.count_nonzero(np.diff(numbers) == 1) >= 0.9 * len(numbers)
+    return bool(np.mean(np.diff(numbers) == 1) >= _MIN_COUNTING_SHARE)
 
 
 def _is_number(cell: str) -> bool:
@@ -222,16 +228,12 @@ def _is_number(cell: str) -> bool:
         to_number(cell)
     except ValueError:
         return False
-    return True
+    return "_" not in cell  # Python reads the heading `2_5` as 25
 
 
 def _count_filled(cells: list[str]) -> int:
     """Count the cells up to the last that is not empty. Many loggers end a row with a delimiter."""
     return max((number for number, cell in enumerate(cells, 1) if cell.strip()), default=0)
-
-
-def _as_utf8(cell: str) -> str:
-    return cell.encode("latin-1").decode(errors="replace")
 
 
 def _find_time_columns(columns: list[tuple[str, ...]], headings: list[str]) -> tuple[int, ...]:
@@ -242,8 +244,9 @@ def _find_time_columns(columns: list[tuple[str, ...]], headings: list[str]) -> t
     headed = [
         number
         for number, heading in enumerate(headings[: len(columns)])
-        if is_time_heading(heading) and number not in clocks + dates
+        if is_time_heading(heading) and number not in dates
     ]
+    clocks.sort(key=lambda number: number not in headed)
     # Such a column that does not rise is a length of time, as that of an exposure.
     rising = [number for number in headed if _rises(columns[number])]
     with_unit = [number for number in rising if unit_in_heading(headings[number])]
