@@ -14,7 +14,7 @@ CONFIG_FILE = "labelling-config.xml"
 VIDEO_TAG = "video"
 LABELS_TAG = "videoLabels"
 LOCAL_FILES = "/data/local-files/?d="  # and then a path from the server's document root
-TIMELINE_HEIGHT = 240  # pixels. Each region has a row, and the default shows only two
+TIMELINE_HEIGHT = 240  # pixels. Each region has a row, and few fit in the default of 64
 
 
 class LabelStudio(ToolFormat):

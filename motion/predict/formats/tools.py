@@ -94,7 +94,7 @@ class ToolFormat(OutputFormat):
         if any(source.stop.is_set() for source in self.sources):
             log.warning("stopped early, so only what had been read by then is labelled.")
 
-        videos = {
+        videos: dict[LinkedVideo, Tracks] = {
             video: {1: []} | person_tracks(labelled[source.name])
             for source, video in self._videos.items()
             if source.error is None and source.clock > 0
@@ -174,4 +174,4 @@ def _save_documents(documents: dict[str, str], folder: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("x", encoding="ascii") as file:  # "x", since hours may have passed
             file.write(text + "\n")
-        print(path, flush=True)
+    print(*(folder / name for name in documents), sep="\n")

@@ -9,7 +9,7 @@ import jinja2
 
 from motion.predict.report.budgets import BudgetRow, Recording, time_budget
 from motion.predict.tracks import track_name
-from motion.timeline.drawing import PALETTE, clock, draw_timeline, label_colours
+from motion.timeline.drawing import PALETTE, draw_timeline, label_colours
 
 HOUR = 3600
 MAX_STRIPS = 24  # into which a long recording's timeline is cut
@@ -44,7 +44,7 @@ def render_page(
         trim_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.filters["clock"] = clock
+    environment.filters["duration"] = _duration
     return environment.get_template("page.html").render(
         recordings=recordings,
         unread=unread,
@@ -59,6 +59,15 @@ def render_page(
         was_stopped=was_stopped,
         date=date.today().isoformat(),
     )
+
+
+def _duration(seconds: float) -> str:
+    """Write a length with its units, since `5:40` may be hours or minutes."""
+    minutes, second = divmod(round(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    if hour:
+        return f"{hour:,} h {minute} min"
+    return f"{minute} min {second} s" if minute else f"{seconds:.1f} s"
 
 
 def _found_budget(recordings: Sequence[Recording], labels: Sequence[str]) -> list[BudgetRow]:

@@ -79,7 +79,7 @@ def test_a_failed_source_is_named_and_counts_only_for_what_was_read(reported):
     seconds = {"half": 65, "broken": 0, "later": 0}
     page, lines = reported([Event("half", 0, 65, "sit", 1)], seconds, errors=["half", "broken"])
     assert re.findall("<li>(.*)</li>", page) == [
-        "half, after 1:05: it is cut off",
+        "half, after 1 min 5 s: it is cut off",
         "broken: it is cut off",
         "later: no frame had been read when the run ended",
     ]
