@@ -8,6 +8,7 @@ from reports.core.splits import Split
 from reports.metrics import MetricName
 from reports.specs.published import PublishedFigures
 from reports.specs.study import StudySpec
+from reports.specs.timeline import TIMELINE
 
 # One of the `names` of a class in `reports/forms/`, such as `scores` or `episodes`.
 FormName = str
@@ -60,6 +61,7 @@ class Cell(Settings):
         min_fit: As the config key `report.min_fit`.
         pooled: Whether its trials are folds, so that its top-1 is over all their clips together.
         shuffled: Whether it is a control, whose attacker has nothing to learn.
+        background: For timelines, the class of the time that has no label. None masks that time.
     """
 
     method: str
@@ -79,6 +81,7 @@ class Cell(Settings):
     min_fit: float = 0
     pooled: bool = False
     shuffled: bool = False
+    background: str | None = None
 
     def every_trial(self) -> list[Trial]:
         """Return its own trials, and those that it is compared with."""
@@ -111,3 +114,9 @@ class TableSpec(Settings):
     streams: list[Stream] = []
     model: Path | None = None
     study: StudySpec | None = None
+
+    def timeline_cell(self) -> Cell:
+        """Return the cell that leads the conclusion of a study that has a timeline."""
+        assert self.study is not None
+        wanted = (self.study.timeline_method, TIMELINE)
+        return next(cell for cell in self.cells if (cell.method, cell.setting) == wanted)
