@@ -11,10 +11,9 @@ from motion.core.errors import ClipError
 from motion.streams.flow_methods.base import Backend
 from motion.streams.flow_methods.farneback import Farneback
 from motion.timeline.settings import STEP_SECONDS, StepSettings
-from motion.video.picture import Picture
+from motion.video.picture import Picture, is_pause
 from motion.video.pixels.convert import display_aspect
 from motion.video.pixels.reduce import reduce_into
-from motion.video.retiming import MAX_GAP
 
 FRAME_SECONDS = STEP_SECONDS / 2  # flow is measured over about this long, at any frame rate
 MIN_FPS = 3.0
@@ -66,7 +65,8 @@ def measure_steps(
         if shape is None:
             _refuse_too_slow(picture)
             shape = grid_shape(display_aspect(picture), settings)
-        if frames and not 0 <= picture.time - frames[-1].time <= MAX_GAP:
+        gap = picture.time - frames[-1].time if frames else 0
+        if gap < 0 or is_pause(gap, picture.duration):
             frames = []
         if frames and _tick(picture.time, FRAME_SECONDS) == _tick(frames[-1].time, FRAME_SECONDS):
             continue
