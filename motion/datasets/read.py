@@ -15,6 +15,7 @@ from motion.datasets.names import CLIP_SUFFIXES
 from motion.datasets.settings import Dataset
 from motion.datasets.table import ClipTable
 from motion.store.records.inventory import Inventory
+from motion.video.logs.layout import is_thermal_log
 
 
 def read_path(path: Path, keep: Sequence[str] = (), **keys: Any) -> ClipTable:
