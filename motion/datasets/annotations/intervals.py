@@ -50,7 +50,7 @@ def read_seconds(cell: str, heading: str, place: str) -> float:
         InputError: If it is no time. The message begins with `place`, and names the `heading`.
     """
 
-    def refuse_frames() -> float:
+    def refuse_frames(frame: float) -> float:
         raise ValueError(f"the {heading} is {cell!r}, which counts frames, and not seconds")
 
     unsigned = cell.removeprefix("-").replace(",", ".")

@@ -43,8 +43,21 @@ class _Mention(NamedTuple):
     """An annotation file's name for a video that was found."""
 
     file: Path
-    path: PurePosixPath  # with at least one folder
+    path: PurePosixPath
     is_nearby: bool  # whether the video lies at that path, or beside the file
+
+    def __str__(self) -> str:
+        return f"{self.file} names {PurePosixPath(self.path.parent.name, self.path.name)}"
+
+    def contradicts(self, other: "_Mention") -> bool:
+        """Tell whether two mean different videos, as `day1/cam.mp4` and `day2/cam.mp4` do."""
+        if self.file != other.file and self.is_nearby and other.is_nearby:
+            return False
+        if self.path.parent.name and other.path.parent.name:
+            endings = {(path.parent.name, media_name(path)) for path in (self.path, other.path)}
+            return len(endings) > 1
+        # With no folders to compare, `day1/cam.eaf` must not take the video beside `day2/cam.eaf`.
+        return self.file.name == other.file.name and self.is_nearby != other.is_nearby
 
 
 class VideoFinder:
@@ -93,8 +106,15 @@ class VideoFinder:
             stand_in = place / media_name(paths[-1])
             self.missing[stand_in] = " or ".join(dict.fromkeys(map(_describe, paths)))
             return stand_in
-        is_nearby = video in stated or video.parent == folder
-        self._check_mention(video, _Mention(file, PurePosixPath(stated[0]), is_nearby))
+
+        fullest = next((path for path in paths if path.parent.name), paths[0])
+        mention = _Mention(file, fullest, is_nearby=video in stated or video.parent == folder)
+        first = self._mentions.setdefault(video, mention)
+        if mention.contradicts(first):
+            raise InputError(
+                f"{first}, and {mention}, but the only video of that name is {video}. Put the "
+                "other one there too, in a folder that tells them apart."
+            )
         return video
 
     def identify(self, paths: Collection[Path]) -> dict[Path, Video]:
@@ -214,19 +234,6 @@ class VideoFinder:
         moved = {clip.fingerprint for clip in with_fingerprints(namesakes, [inventory])}
         deleted = sorted(video_id for video_id in gone if stored[video_id] not in moved)
         return {self._root / f"{video_id}.mp4": video_id for video_id in deleted}
-
-    def _check_mention(self, video: Path, mention: _Mention) -> None:
-        """Refuse to take `day1/cam.mp4` and `day2/cam.mp4` for the one `cam.mp4` that is there."""
-        first = self._mentions.setdefault(video, mention)
-        endings = {(path.parent.name, media_name(path)) for path in (first.path, mention.path)}
-        are_both_sure = first.file != mention.file and first.is_nearby and mention.is_nearby
-        if len(endings) == 1 or are_both_sure:
-            return
-        names = [f"{path.parent.name}/{path.name}" for path in (first.path, mention.path)]
-        raise InputError(
-            f"{first.file} names {names[0]}, and {mention.file} names {names[1]}, but the only "
-            f"video of that name is {video}. Give each its own, with that folder and that name."
-        )
 
 
 def _as_path(address: str | PurePath) -> PurePosixPath:

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from pathlib import Path
 
 from motion.core.clips import UNUSED, Clip, segment_id
 from motion.core.errors import ClipError, InputError

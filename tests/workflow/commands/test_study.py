@@ -28,6 +28,8 @@ from tests.projects import jobs_in, rows_of, run, spec_of, warm_jobs, write_lab
 from tests.stores import flip_a_byte
 from workflow.commands import study as study_command
 from workflow.commands.progress import STAGES
+from workflow.config.layers import load_config
+from workflow.data.planner import Planner
 from workflow.jobs.environment import PROJECT
 from workflow.jobs.graph import Graph
 from workflow.jobs.patterns import RULES
@@ -296,7 +298,7 @@ def test_a_folder_with_other_uses_is_left_alone(folder, study_here, out, message
     assert sorted(folder.rglob("*")) == before
 
 
-def test_an_annotation_files_subjects_are_saved_and_its_edits_are_planned(folder, study_here):
+def test_an_annotation_files_subjects_are_saved_and_its_edits_are_read(folder, study_here):
     def plan(last_end):
         observations = {}
         for person in range(3):
@@ -314,7 +316,10 @@ def test_an_annotation_files_subjects_are_saved_and_its_edits_are_planned(folder
         study_here("data/lab/ward.boris", "out", *SMALL, *options, "--no-run")
         saved = yaml.safe_load((folder / "out/study.yaml").read_text())["datasets"]["ward"]
         assert (saved["format"], saved["subject"]) == ("boris", subjects)
-        return "".join(spec.read_text() for spec in (folder / "out").glob("**/*.json"))
+        graph = Graph()
+        with chdir(folder / "out"), graph.transaction():
+            planner = Planner(load_config({"datasets": {"ward": saved}}), graph)
+            return [clip.id for clip in planner.benchmarks.located("ward").clips]
 
     write_lab(folder)
     assert "left0@0.5-1.1" not in plan(last_end=1)

@@ -6,7 +6,7 @@ an export with a column for each tier has a header.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -111,10 +111,11 @@ def infer_columns(rows: Rows) -> Columns | None:
         if not sample or not _fits(sample[0], n_names, n_roles, forms):
             continue
         # A wrong cell in a later row must not change the columns. It is refused with its line.
-        if not _in_most(sample, lambda row: _fits(row, n_names, n_roles, forms)):  # noqa: B023
+        n_fitting = sum(_fits(row, n_names, n_roles, forms) for row in sample)
+        if n_fitting < len(sample) / 2:
             continue
         end = n_names + len(forms)
-        if forms == (SECONDS,) and all(row[n_names].isdecimal() for row in rows if row[end:]):
+        if forms[0] == SECONDS and MILLISECONDS not in forms and _are_whole(rows, n_names, end):
             continue  # ELAN's seconds always have decimals, so these are milliseconds
         return Columns(n_names, end, forms[0], n_names, values={value: ""})
     return None
@@ -125,8 +126,8 @@ def is_number(cell: str) -> bool:
     return any(form.fullmatch(cell) for form in _FORMS.values())
 
 
-def _in_most(rows: Rows, holds: Callable[[Sequence[str]], bool]) -> bool:
-    return 2 * sum(map(holds, rows)) >= len(rows)
+def _are_whole(rows: Rows, begin: int, end: int) -> bool:
+    return not any(re.search("[.,]", row[begin] + row[end]) for row in rows if len(row) > end)
 
 
 def _fits(row: Sequence[str], n_names: int, n_roles: int, forms: Sequence[str]) -> bool:

@@ -24,6 +24,7 @@ from motion.datasets.annotations.intervals import Interval
 from motion.datasets.annotations.videos import VideoFinder, is_audio, is_video
 
 UNNAMED_TIER = "default"  # as ELAN calls a new document's tier
+_RECOGNISED_BY_LINES = 100
 _HEADER_WITHIN_ROWS = 10
 _MIN_USUAL_MILLISECONDS = 40
 _MEDIA_LINE = re.compile(r'"?#(.+?) -- offset: (-?\d+)')
@@ -47,7 +48,10 @@ class _Export(NamedTuple):
 
 def is_export(file: Path, *, strict: bool) -> bool:
     """Tell whether a file could be an export. With `strict`, it must be unmistakable."""
-    export = _take_apart(read_head(file)) if has_suffix(file, TEXT_SUFFIXES) else None
+    if not has_suffix(file, TEXT_SUFFIXES):
+        return False
+    top = read_head(file).split("\n")[:_RECOGNISED_BY_LINES]
+    export = _take_apart(top)
     return export is not None and (export.is_unmistakable or not strict)
 
 
@@ -57,7 +61,7 @@ def read_export(file: Path, finder: VideoFinder) -> Iterator[Interval]:
     Its video is the one that it names. Most exports name none, and go with the video that has
     their own name, or their document's.
     """
-    export = _take_apart(read_text(file))
+    export = _take_apart(read_text(file).split("\n"))
     if export is None:
         raise InputError(
             f"{file} is neither an ELAN document nor its export as tab-delimited text, with the "
@@ -118,10 +122,10 @@ def _own_addresses(file: Path, media: dict[str, int]) -> list[str]:
     return [*sounds, file.stem.removesuffix(".eaf")]
 
 
-def _take_apart(text: str) -> _Export | None:
+def _take_apart(text_lines: list[str]) -> _Export | None:
     media = {}
     lines = {}
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text_lines, 1):
         medium = _MEDIA_LINE.match(line)
         if medium:
             media[medium[1]] = int(medium[2])

@@ -1,6 +1,7 @@
 """What holds for the files of all tools: folders, videos, tracks, stores and studies."""
 
 import shutil
+from fractions import Fraction
 
 import pytest
 import yaml
@@ -52,7 +53,7 @@ def test_subjects_that_overlap_are_listed_and_one_is_picked(tmp_path):
         spans(lab)
     with pytest.raises(InputError, match=rf"no subject 'Cat' has labels.*{listing}"):
         spans(lab, subject="Cat")
-    with pytest.raises(InputError, match="the format boris has no `tier`. It takes `subject`"):
+    with pytest.raises(InputError, match=r"the format boris has no `tier`\. It takes `subject`"):
         spans(lab, tier="Bob")
     assert spans(lab, subject="bob") == [("a", 2, 4, "walk")]
     assert len(spans(lab, subject=["Bob", "Ann Lee"])) == 2
@@ -114,7 +115,7 @@ def test_a_name_that_two_videos_have_is_refused(tmp_path):
     ],
 )
 def test_one_video_does_not_stand_in_for_its_missing_namesake(tmp_path, files):
-    with pytest.raises(InputError, match=r"names day1/cam.* names day2/cam.*the only video"):
+    with pytest.raises(InputError, match=r"day1/cam.* and .*day2/cam.*the only video"):
         spans(touch(write(tmp_path, files), "day2/cam.mp4"))
 
 
@@ -170,12 +171,12 @@ def test_config_names_the_format_the_subject_and_the_videos(tmp_path):
     assert [clip.id for clip in Benchmarks(config, 0, tmp_path).found("lab").clips] == ["a@2-4"]
 
 
-def test_a_store_follows_its_file_through_a_move_a_deletion_and_an_erasure(folder, capsys):
+def test_a_store_follows_its_file_through_a_move_a_deletion_and_an_erasure(folder):
     def label(*regions):
         tasks = [task("D:/day1/cam.mp4", *regions), task("D:/b.mp4", frames(1, 30, "sit"))]
         write(folder, {"videos/export.json": tasks})
 
-    rate = 30000 / 1001
+    rate = Fraction(30000, 1001)
     film(folder / "videos/raw/cam.mp4", 2, fps=rate)
     film(folder / "videos/b.mp4", 2, fps=rate, seed=1)
     label(frames(1, 30, "walk"), frames(31, 60, "sit"))

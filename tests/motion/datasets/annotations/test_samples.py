@@ -88,9 +88,15 @@ def test_every_elan_tier_reads_as_pympi_reads_it(lab, source):
     document = pympi.Eaf(lab / "elan/test.eaf")
     assert len(document.get_tier_names()) == 5
     for tier in document.get_tier_names():
+        aligned, referring, *_ = document.tiers[tier]
+        annotations = list(aligned.values())
+        for parent, value, *_ in referring.values():
+            first, last, *_ = document.tiers[document.annotations[parent]][0][parent]
+            annotations.append((first, last, value))
+        times = document.timeslots
         expected = [
-            ("test", start / 1000, end / 1000, value.strip())
-            for start, end, value, *_ in document.get_annotation_data_for_tier(tier)
+            ("test", times[first] / 1000, times[last] / 1000, value.strip())
+            for first, last, value, *_ in annotations
         ]
         assert spans(lab / source, tier=tier) == sorted(expected)
 
