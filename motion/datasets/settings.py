@@ -21,6 +21,7 @@ from motion.synthetic.clips import Synthetic
 _DEMO_WARNING = "Demo results, from generated footage ({}). They say nothing of real benchmarks."
 _LIST_KEYS = {"lists", "train", "val", "test", "labels"}
 ANNOTATION_KEYS = {"subject", "tier", "frame_rate"}
+_ANNOTATION_ADVICE = "That is for files as BORIS, ELAN and Label Studio save them."
 
 
 def _check_format(name: str) -> str:
@@ -94,8 +95,8 @@ class Lists(Settings):
         taken = self.format_class.option_keys
         for key in self._annotation_options():
             if key not in taken:
-                advice = f"It takes `{taken[0]}`." if taken else "That is for annotation files."
-                raise ValueError(f"the format {self.format} has no `{key}`. {advice}")
+                advice = f"It takes `{taken[0]}`." if taken else _ANNOTATION_ADVICE
+                raise ValueError(f"its format is {self.format}, which has no `{key}`. {advice}")
         return self
 
 

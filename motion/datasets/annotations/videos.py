@@ -188,7 +188,8 @@ class VideoFinder:
             if not namesakes:
                 continue
             likeness = {video: _likeness(video, path, folder) for video in namesakes}
-            best = [video for video in namesakes if likeness[video] == max(likeness.values())]
+            highest = max(likeness.values())
+            best = [video for video in namesakes if likeness[video] == highest]
             if len(best) > 1:
                 raise InputError(
                     f"{file} goes with the video {_describe(path)}, which could be {a_few(best)}. "

@@ -51,7 +51,13 @@ def read_export(
             yield Observation(file, name, media=[], bouts=[], variables={})
             continue
         media = _read_media(file, rows, addresses, finder)
-        yield Observation(file, name, media, _read_bouts(file, rows), rows[0].variables)
+        # A column that someone has added may differ from row to row, and is then no variable.
+        variables = {
+            label: value
+            for label, value in rows[0].variables.items()
+            if all(row.variables.get(label) == value for row in rows)
+        }
+        yield Observation(file, name, media, _read_bouts(file, rows), variables)
 
 
 def _read_time(file: Path, row: EventRow, column: str) -> float:

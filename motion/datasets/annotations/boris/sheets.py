@@ -2,10 +2,12 @@
 
 import csv
 import io
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import dropwhile, islice
+from operator import not_
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,8 +35,6 @@ _OBSERVATION_COLUMNS = {
     "media_duration_(s)": "lengths",
     **dict.fromkeys(["media_file", "media_file_path"], "video"),
     **dict.fromkeys(["total_length", "total_media_length"], "total"),
-    **dict.fromkeys(["observation_date", "description", "fps", "fps_(frame/s)"], ""),
-    **dict.fromkeys(["observation_duration", "coding_duration", "total_duration"], ""),
 }
 _EVENT_COLUMNS = {
     "subject": "subject",
@@ -46,6 +46,12 @@ _EVENT_COLUMNS = {
     **dict.fromkeys(["start_(s)", "start"], "start"),
     **dict.fromkeys(["stop_(s)", "stop"], "stop"),
 }
+_MODIFIER_COLUMN = re.compile(r"modifiers|modifier_#?\d+")
+# Any column that is none of these is an independent variable.
+_UNREAD_COLUMN = re.compile(
+    r"observation_(date|duration.*)|description|(coding|total)_duration|duration(_\(s\))?"
+    r"|fps(_\(frame/s\))?|comment(_start|_stop)?|image_(index|file_path).*"
+)
 
 
 class EventRow(NamedTuple):
@@ -131,18 +137,19 @@ def _read_sheet(rows: Iterable[tuple[str, list[str]]]) -> Iterator[EventRow]:
     preamble = _Preamble()
     headings: list[str] = []
     for position, row in rows:
-        if not any(row):
+        filled = list(dropwhile(not_, row))  # the table may have been moved to the right
+        if not filled:
             continue
         if _is_header(row):
             headings = list(map(column_name, row))
-        elif column_name(row[0]) == "observation_id":
+        elif column_name(filled[0]) == "observation_id":
             preamble = _Preamble()
-            preamble.add(row)
+            preamble.add(filled)
             headings = []
         elif headings:
             yield _name_cells(position, row, headings, preamble)
         else:
-            preamble.add(row)
+            preamble.add(filled)
 
 
 class _Preamble:
@@ -167,8 +174,7 @@ class _Preamble:
 
 
 def _name_cells(position: str, row: list[str], headings: list[str], above: _Preamble) -> EventRow:
-    """The variables stand before the subject, and may have any name, even a column's."""
-    subject_index = len(headings) - 1 - headings[::-1].index("subject")
+    """A variable may have a column's name. It stands between the two groups of columns."""
     cells = defaultdict(str, above.cells)
     variables = dict(above.variables)
     modifiers = []
@@ -179,9 +185,9 @@ def _name_cells(position: str, row: list[str], headings: list[str], above: _Prea
             cells[_OBSERVATION_COLUMNS[heading]] = cell
         elif heading in _EVENT_COLUMNS and is_last:
             cells[_EVENT_COLUMNS[heading]] = cell
-        elif heading.startswith("modifier"):
+        elif _MODIFIER_COLUMN.fullmatch(heading):
             modifiers.append(cell)
-        elif heading and index < subject_index:
+        elif heading and not _UNREAD_COLUMN.fullmatch(heading):
             variables[heading] = cell
     cells["modifiers"] = "|".join(modifiers).rstrip("|")
     return EventRow(position, cells, variables)

@@ -27,7 +27,7 @@ _FORMS = {
 # ELAN translates the first part of a heading such as `Begin Time - ss.msec`.
 _TIME_HEADING = re.compile(r"(.+) - (hh:mm:ss\.ms|ss\.msec|msec|(?:pal|ntsc).*)")
 _FILE_HEADINGS = ("file", "file path")
-_SAMPLED_ROWS = 50
+_SAMPLED_ROWS = 9
 _MAX_EXTRA_COLUMNS = 3  # after the value: its description, and its document's name and path
 _ROUNDING_SECONDS = 0.0021
 
@@ -99,6 +99,8 @@ def infer_columns(rows: Rows) -> Columns | None:
     times first, and it counts if the times agree with each other.
     """
     sample = rows[:_SAMPLED_ROWS]
+    if not sample or not any(map(is_number, sample[0])):  # it is another program's header
+        return None
     choices = [
         (n_names, n_roles, forms)
         for n_forms in range(1, len(_FORMS) + 1)
@@ -108,9 +110,7 @@ def infer_columns(rows: Rows) -> Columns | None:
     choices.sort(key=lambda choice: -choice[1] * len(choice[2]))
     for n_names, n_roles, forms in choices:
         value = n_names + n_roles * len(forms)
-        if not sample or not _fits(sample[0], n_names, n_roles, forms):
-            continue
-        # A wrong cell in a later row must not change the columns. It is refused with its line.
+        # A wrong cell in some row must not change the columns. It is refused with its line.
         n_fitting = sum(_fits(row, n_names, n_roles, forms) for row in sample)
         if n_fitting < len(sample) / 2:
             continue
@@ -133,8 +133,9 @@ def _are_whole(rows: Rows, begin: int, end: int) -> bool:
 def _fits(row: Sequence[str], n_names: int, n_roles: int, forms: Sequence[str]) -> bool:
     """Tell whether a row has so many names, then its begin, end and any duration, then a value."""
     value = n_names + n_roles * len(forms)
-    extras = [cell for cell in row[value + 1 :] if cell]
-    if len(row) <= value or len(extras) > _MAX_EXTRA_COLUMNS or any(map(is_number, extras)):
+    if len(row) <= value or any(row[value + 1 + _MAX_EXTRA_COLUMNS :]):
+        return False
+    if any(map(is_number, row[value + 1 :])):
         return False
     cells = list(zip(row[n_names:value], [*forms] * n_roles, strict=True))
     if not all(_FORMS[form].fullmatch(cell) for cell, form in cells):

@@ -146,7 +146,7 @@ def _take_apart(text_lines: list[str]) -> _Export | None:
             if is_video(first[0]):  # it is a clip table that lacks its header
                 return None
             names_a_tier = columns.n_names > 0 and not is_number(first[0])
-            has_words = not is_number(first[min(columns.values)])
+            has_words = not all(map(is_number, filter(None, first[min(columns.values) :])))
             is_unmistakable = bool(media) or (names_a_tier and (has_words or delimiter == "\t"))
             return _Export(media, rows, columns, is_unmistakable)
     return None

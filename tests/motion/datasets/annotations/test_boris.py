@@ -125,7 +125,7 @@ def test_each_layout_of_export_reads_as_the_project_does(tmp_path, lines):
     workbook = openpyxl.Workbook()
     sheet = workbook.create_sheet("day")
     for line in lines:
-        sheet.append(line.split(","))
+        sheet.append(["", *line.split(",")])
     workbook.save(tmp_path / "events.xlsx")
     assert_is_the_day(tmp_path / "events.xlsx")
     assert_is_the_day(tmp_path)

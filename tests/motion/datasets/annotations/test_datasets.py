@@ -53,7 +53,7 @@ def test_subjects_that_overlap_are_listed_and_one_is_picked(tmp_path):
         spans(lab)
     with pytest.raises(InputError, match=rf"no subject 'Cat' has labels.*{listing}"):
         spans(lab, subject="Cat")
-    with pytest.raises(InputError, match=r"the format boris has no `tier`\. It takes `subject`"):
+    with pytest.raises(InputError, match=r"is boris, which has no `tier`\. It takes `subject`"):
         spans(lab, tier="Bob")
     assert spans(lab, subject="bob") == [("a", 2, 4, "walk")]
     assert len(spans(lab, subject=["Bob", "Ann Lee"])) == 2
@@ -194,7 +194,7 @@ def test_a_store_follows_its_file_through_a_move_a_deletion_and_an_erasure(folde
     assert stored_ids(folder) == moved
 
     label(frames(1, 30, "walk"))
-    run("erase", folder / "store", "b@0-1.001", "--yes")
+    run("erase", folder / "store", "b@0-1.001")
     extract(folder)
     assert stored_ids(folder) == ["day1/cam@0-1.001"]
 

@@ -182,6 +182,7 @@ def test_a_quotation_mark_between_tabs_swallows_no_row(lab):
             "line 2: the end time is 'later'",
         ),
         ('"#file:///a.mp4 -- offset: 500"\n\nt\t1.0\t2.0\twalk', r"offset.*Name the \.eaf"),
+        ("t\t?\t2.0\twalk\nt\t3.0\t4.0\tsit\nt\t5.0\t6.0\tsit", "line 1: the begin time is"),
         ("t\t1\t5\twalk\nt\t7\t12\tsit", "whole numbers"),
     ],
 )
