@@ -78,7 +78,7 @@ def make_rows(intervals: list[Interval], notes: list[str]) -> list[Row]:
             "start": f"{interval.start:.{DECIMALS}f}",
             "end": f"{interval.end:.{DECIMALS}f}",
         }
-        rows.append(Row(interval.file, interval.position, cells))
+        rows.append(Row(interval.file, line=0, cells=cells, part=interval.position))
     return rows
 
 

@@ -47,7 +47,7 @@ class Boris(AnnotationFormat):
                 f"{len(unfilmed):,} observation(s) have no video, as live ones do, and are left "
                 f"out: {a_few(unfilmed)}"
             )
-        intervals = []
+        intervals: list[Interval] = []
         for observation in observations:
             intervals += observation.intervals(self.finder, self.notes)
         self._note_repeats(intervals)

@@ -30,19 +30,20 @@ class Row(NamedTuple):
 
     Attributes:
         file: The file that has it.
-        line: The number of its first line there, counted from 1. In a file that is not made of
-            lines, it is words that say where, such as `task 7`.
+        line: The number of its first line there, counted from 1.
         cells: Its text under each column's name, as `column_name` spells that.
+        part: Words such as `task 7`, which say where it stands if the file's lines do not.
     """
 
     file: Path
-    line: int | str
+    line: int
     cells: dict[str, str]
+    part: str = ""
 
     @property
     def position(self) -> str:
         """Where it stands in its file, for a message."""
-        return f"line {self.line}" if isinstance(self.line, int) else self.line
+        return self.part or f"line {self.line}"
 
     @property
     def place(self) -> str:
