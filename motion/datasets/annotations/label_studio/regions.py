@@ -67,7 +67,9 @@ class RegionReader:
             if "timelinelabels" in value or _is_time_region(result):
                 regions.append(result)
             elif value.keys() == {"choices"}:
-                attributes[column_name(result.from_name)] = "|".join(map(str, value["choices"]))
+                attributes[column_name(result.from_name)] = "|".join(
+                    map(str, value["choices"] or [])
+                )
             elif result.from_name:
                 self._other_controls.add(result.from_name)
         if not regions:
