@@ -16,6 +16,7 @@ OFFSET = 0.7  # for a whole stretch, as another body or another room gives
 NOISE = 0.3  # for each step
 FEATURE_DROPOUT = 0.25
 LABEL_SMOOTHING = 0.05
+BOUT_POWER = 0.5
 
 
 class Stretches:
@@ -39,6 +40,7 @@ class Stretches:
         smoothed = torch.eye(n_classes) * (1 - LABEL_SMOOTHING) + LABEL_SMOOTHING / n_classes
         self._targets = torch.zeros(len(classes), n_classes)
         self._targets[self._labelled] = smoothed[classes[self._labelled]]
+        self._targets *= torch.from_numpy(_bout_weights(classes))[:, None]
         self._random = np.random.default_rng(seed)
 
     def draw(self, n_members: int, n_stretches: int) -> tuple[Tensor, Tensor]:
@@ -66,3 +68,12 @@ class Stretches:
         paces = np.exp(self._random.uniform(-MAX_LOG_PACE, MAX_LOG_PACE, shape))
         steps = anchors + np.rint(offsets * paces).astype(int)
         return torch.from_numpy(steps % len(self._features))
+
+
+def _bout_weights(classes: np.ndarray) -> np.ndarray:
+    """Weigh each step so that a long bout counts for more than a short one, but not in proportion.
+
+    The steps of one bout are much alike, and a class may owe most of its time to a single one.
+    """
+    bouts = np.cumsum(np.diff(classes, prepend=classes[0]) != 0)
+    return (np.bincount(bouts)[bouts] ** -BOUT_POWER).astype(np.float32)

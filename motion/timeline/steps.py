@@ -18,6 +18,7 @@ from motion.video.pixels.reduce import reduce_into
 FRAME_SECONDS = STEP_SECONDS / 2  # flow is measured over about this long, at any frame rate
 MIN_FPS = 3.0
 MAX_ASPECT = 16.0
+SHADOW_GREY = 16.0  # above this, grey is taken on a log scale, so that a dim room moves as a lit one
 
 # In grey levels. A pixel begins to count as changed at the first, and counts in full at the second.
 QUICK_CHANGE = (4.0, 16.0)
@@ -108,9 +109,13 @@ def _tick(time: float, period: float) -> int:
 
 
 def _reduce(picture: Picture, shape: tuple[int, int]) -> _Frame:
-    target = np.empty((1, 1, *shape), np.uint8)
-    reduce_into([picture], "crop", [target])
-    return _Frame(picture.time, target[0, 0])
+    """Shrink a frame and brighten its shadows. The last halving keeps fractions of a grey level."""
+    height, width = shape
+    doubled = np.empty((1, 1, 2 * height, 2 * width), np.uint8)
+    reduce_into([picture], "crop", [doubled])
+    grey = doubled.reshape(height, 2, width, 2).mean(axis=(1, 3), dtype=np.float32)
+    brightened = 255 * np.log1p(grey / SHADOW_GREY) / np.log1p(255 / SHADOW_GREY)
+    return _Frame(picture.time, np.rint(brightened).astype(np.uint8))
 
 
 def _measure(

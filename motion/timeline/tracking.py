@@ -14,10 +14,11 @@ MAX_PEOPLE = 8
 PAUSE_STEPS = round(4 / STEP_SECONDS)  # of stillness, after which a person has paused
 
 MIN_NEW_AREA = 0.003  # of a region that is to be a new person, for two steps running
+MIN_NEW_SHARE = 0.25
 REACH = 3.2  # radii, within which a region is a person's own
 MIN_RADIUS = 0.08
 RADIUS_DECAY = 0.995  # for each step with motion
-ANCHOR_AREA = 0.01  # a step with this much change moves a person's anchor half way to it
+ANCHOR_AREA = 0.02  # a step with this much change moves a person's anchor half way to it
 TOUCHING = 0.5  # of their reach, within which two people cannot be told apart
 MIN_STEPS_APART = round(3 / STEP_SECONDS)  # of motion, without which a "person" was only a limb
 EDGE = 0.1  # whoever stops this near the picture's edge may have left
@@ -56,6 +57,7 @@ class _Person:
         self.number = number
         self.anchor = first.spread.centre
         self.radius = max(first.spread.length, MIN_RADIUS)
+        self.area = first.spread.area
         self.n_moving = 0  # steps in all
         self.n_still = 0  # steps since the last that moved
         self.hidden = False
@@ -78,6 +80,7 @@ class _Person:
             pull = body.area / (body.area + ANCHOR_AREA)
             self.anchor = self.anchor + pull * (body.centre - self.anchor)
             self.radius = max(self.radius * RADIUS_DECAY, body.length * pull, MIN_RADIUS)
+            self.area = max(self.area * RADIUS_DECAY, body.area)
             self._box = _box_around(change > 0)
         else:
             self.n_still += 1
@@ -152,6 +155,9 @@ class Tracker:
         """Return whose a region is that is far from everyone, if it is more than a flicker."""
         has_lasted = any((region.mask & before.mask).any() for before in self._unclaimed)
         if region.spread.area < MIN_NEW_AREA or not has_lasted:
+            return None
+        staying = [p.area for p in self._people if not (p.n_still and self._is_at_edge(p))]
+        if region.spread.area < MIN_NEW_SHARE * max(staying, default=0):
             return None
         resting = [p for p in self._people if p.n_still and p.number not in busy and not p.hidden]
         returning = [person for person in resting if self._is_at_edge(person)]
