@@ -4,28 +4,33 @@ import math
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
+from motion.cli.alerts import AlertAfterOption, AlertOption, AlertThresholdOption, by_class
 from motion.cli.arguments import parse_count, parse_share
 from motion.cli.options import MOTION_PANEL, backend_names, choice_option
 from motion.cli.running import add_command, make_app, run_app
 from motion.core.errors import InputError
 from motion.core.interrupts import interrupts_held
-from motion.predict.formats.base import output_formats
+from motion.predict.formats.base import AlertFormat, output_formats
+from motion.predict.results import Alert
 from motion.predict.windows.spacing import MIN_WINDOW_SECONDS
 
 if TYPE_CHECKING:
     from motion.extraction.backends import BackendChoice
+    from motion.predict.report.files import Report, Result
 
 EXAMPLES = [
     "motion-predict out/model new/ --format csv",
     "ffmpeg -i talk.mp4 -c copy -f mpegts - | motion-predict out/model - --events",
     "motion-predict out/model --events --camera hall=rtsp://hall/stream",
+    "motion-predict out/model --camera /dev/video0 --alert fall",
+    "motion-predict out/model --camera /dev/video0 --alert floor --alert-after 60",
     "motion-predict out/model new/ --report budgets.html",
     "motion-predict out/model new/ --format eaf --output to-correct/",
     "motion-predict --upgrade old/model",
@@ -100,7 +105,7 @@ def predict(
         bool,
         typer.Option(
             "--events",
-            help="Join windows into events, with idle and unknown.",
+            help="Print what happened when, in place of windows.",
             rich_help_panel=WINDOWS_PANEL,
         ),
     ] = False,
@@ -121,6 +126,9 @@ def predict(
         float | None,
         _seconds_option("From one window to the next. Default: a window, or a third for events."),
     ] = None,
+    alert: AlertOption = None,
+    alert_threshold: AlertThresholdOption = None,
+    alert_after: AlertAfterOption = None,
     format: Annotated[
         str,
         choice_option(
@@ -189,17 +197,21 @@ def predict(
     format_class = output_formats()[format]
     if output_folder is not None and not format_class.is_for_tool:
         context.fail(f"--output goes with an annotation tool's --format. Redirect {format} with >")
-    events = events or format_class.is_for_tool or report_path is not None
-    if unknown_below is not None and not events:
+    if alert and not issubclass(format_class, AlertFormat):
+        context.fail(f"--format {format} has no alerts. Choose text, csv, json or jsonl")
+    if (alert_threshold or alert_after) and not alert:
+        context.fail("--alert-threshold and --alert-after go with --alert CLASS")
+    finds_events = events or format_class.is_for_tool or report_path is not None
+    if unknown_below is not None and not finds_events:
         context.fail("--unknown-below goes with --events")
     with interrupts_held():
         from motion.cli.sources import open_videos, report_flaws_and_failures
         from motion.extraction.backends import resolve_backend
+        from motion.predict.engines.base import RunOptions
         from motion.predict.live.sources import gather_sources
-        from motion.predict.live.watcher import Watcher
+        from motion.predict.people.rules import AlertRequest
         from motion.predict.report.files import Report
         from motion.predict.saved.loader import open_any_model, open_with_labels, upgrade_model
-        from motion.streams.extractor import Extractor
 
     if upgrade:
         upgrade_model(folder, trust)
@@ -211,25 +223,44 @@ def predict(
         model = open_with_labels(folder, _split_labels(labels), trust)
     else:
         model = open_any_model(folder, trust)
-    extractor = Extractor(model.streams, resolve_backend(cast("BackendChoice", backend)))
+    engine = model.engine(resolve_backend(cast("BackendChoice", backend)))
     report = Report(report_path, str(folder), model.classes, sources) if report_path else None
     output = format_class(model.classes, sources, output_folder)
-    usable = [source for source in sources if source.error is None]
-    watcher = Watcher(model, extractor, usable, window=window, stride=stride, fps=rate)
+    watcher = engine.watcher([source for source in sources if source.error is None], rate)
+    if unknown_below is None:
+        unknown_below = model.config.unknown_below
+    options = RunOptions(window, stride, unknown_below)
 
-    if events:
-        with (
-            _stop_on_signal(watcher.stop),
-            closing(watcher.events(unknown_below)) as found,
-            report.collecting(found) if report else nullcontext(found) as passed_on,
-        ):
-            output.print_events(passed_on)
+    if alert and isinstance(output, AlertFormat):
+        request = AlertRequest(alert, by_class(alert_threshold), by_class(alert_after))
+        found = engine.events_and_alerts(watcher, options, request)
+        with _following(found, watcher.stop, report) as results:
+            if events:
+                output.print_events(results)
+            else:
+                output.print_alerts(result for result in results if isinstance(result, Alert))
+    elif finds_events:
+        with _following(engine.events(watcher, options), watcher.stop, report) as found_events:
+            output.print_events(found_events)
     else:
         is_live = any(source.live for source in sources)
         stopping = _stop_on_signal(watcher.stop) if is_live else nullcontext()
-        with stopping, closing(watcher.predictions(top)) as predictions:
+        with stopping, closing(engine.predictions(watcher, options, top)) as predictions:
             output.print_predictions(predictions)
     report_flaws_and_failures(sources)
+
+
+@contextmanager
+def _following(
+    results: Generator["Result", None, None], stop: threading.Event, report: "Report | None"
+) -> Iterator[Iterator["Result"]]:
+    """Give the block some results, which a signal ends in good order and a report may keep."""
+    with (
+        _stop_on_signal(stop),
+        closing(results),
+        report.collecting(results) if report else nullcontext(results) as passed_on,
+    ):
+        yield passed_on
 
 
 def _split_labels(arguments: list[str]) -> list[str]:

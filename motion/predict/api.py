@@ -3,24 +3,28 @@
 import math
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from motion.core.errors import InputError, named_errors
 from motion.core.flaws import describe_flaw
 from motion.core.messages import log
 from motion.extraction.backends import BackendChoice, resolve_backend
+from motion.predict.engines.base import RunOptions
 from motion.predict.live.sources import gather_sources
 from motion.predict.live.watcher import Watcher
-from motion.predict.results import Event
+from motion.predict.people.rules import AlertRequest
+from motion.predict.results import Alert, Event
 from motion.predict.saved.base import SavedModel
 from motion.predict.saved.loader import open_model
 from motion.predict.windows.spacing import MIN_WINDOW_SECONDS
-from motion.predict.windows.window import NOTHING_MOVES, read_as_one_window, score_window
-from motion.streams.extractor import Extractor
+from motion.predict.windows.window import NOTHING_MOVES
+from motion.streams.flow_methods.base import Backend
 from motion.video.sources.choose import source_for
 from motion.video.sources.files import FileSource
+
+Result = TypeVar("Result", Event, Alert)
 
 
 def load_model(folder: str | os.PathLike[str], *, backend: BackendChoice = "numba") -> "Predictor":
@@ -35,7 +39,7 @@ def load_model(folder: str | os.PathLike[str], *, backend: BackendChoice = "numb
         InputError: The folder holds no model that runs without torch, or the back end is missing.
     """
     model = open_model(Path(folder).expanduser())
-    return Predictor(model, Extractor(model.streams, resolve_backend(backend)))
+    return Predictor(model, resolve_backend(backend))
 
 
 class Predictor:
@@ -46,13 +50,15 @@ class Predictor:
     Attributes:
         classes: The labels that it chooses among.
         unknown_below: The probability under which an event is `unknown`, if its study set one.
+        alert_thresholds: For each class, the score at which its study chose to alert. Only a
+            timeline model has any.
     """
 
-    def __init__(self, model: SavedModel, extractor: Extractor) -> None:
+    def __init__(self, model: SavedModel, backend: Backend) -> None:
+        self._engine = model.engine(backend)
         self.classes = list(model.classes)
         self.unknown_below = model.config.unknown_below
-        self._model = model
-        self._extractor = extractor
+        self.alert_thresholds = dict(self._engine.alert_thresholds)
 
     def predict(self, video_or_frames: Any, *, fps: float | None = None) -> dict[str, float]:
         """Return each label's probability for one clip, the most probable first.
@@ -66,17 +72,14 @@ class Predictor:
             InputError: The clip cannot be read, or does not suit the model.
         """
         source = source_for(video_or_frames)
-        source.check = self._model.footage_check
-        framing = self._model.streams[0].at_source_rate(fps)
         with named_errors(source.name):
-            window = read_as_one_window(source, self._extractor, framing)
-        scores = score_window(self._model, window)
+            window = self._engine.score_clip(source, fps)
 
         if window.is_still:
             warnings.warn(NOTHING_MOVES % source.name, stacklevel=2)
-        for flaw in sorted(scores.flaws):
+        for flaw in sorted(window.flaws):
             warnings.warn(describe_flaw(flaw, source.name), stacklevel=2)
-        return dict(scores.ranked(self.classes))
+        return dict(window.ranked(self.classes))
 
     def watch(
         self,
@@ -94,6 +97,7 @@ class Predictor:
             camera: An RTSP address or a device, or several.
             fps: The rate of footage that states none.
             window: The seconds that are scored at a time. Default: a training clip's usual length.
+                A timeline model has no use for it, nor for `stride`.
             stride: The seconds from one window to the next. Default: a third of a window.
             unknown_below: A threshold in place of the study's. 0 turns `unknown` off.
 
@@ -108,16 +112,49 @@ class Predictor:
         elif not 0 <= unknown_below <= 1:
             raise InputError(f"unknown_below must be from 0 to 1, not {unknown_below}")
 
+        watcher = self._watcher(sources, camera, fps)
+        events = self._engine.events(watcher, RunOptions(window, stride, unknown_below))
+        return _results_then_failures(events, watcher)
+
+    def alerts(
+        self,
+        *sources: Any,
+        classes: str | Iterable[str],
+        camera: str | Iterable[str] | None = None,
+        fps: float | None = None,
+        threshold: float | Mapping[str, float] | None = None,
+        after: float | Mapping[str, float] | None = None,
+    ) -> Iterator[Alert]:
+        """Yield an alert as soon as one of some classes begins. It takes a timeline model.
+
+        This is no medical device. It misses events, so nobody's safety may rest on it.
+
+        Args:
+            sources: As in `watch`.
+            classes: One class to alert to, or several.
+            camera: As in `watch`.
+            fps: As in `watch`.
+            threshold: A score in place of the study's, or a mapping from classes to such scores.
+            after: The seconds for which the class must last first, or a mapping to those.
+
+        Raises:
+            InputError: As in `watch`, or the model cannot give these alerts.
+        """
+        labels = [classes] if isinstance(classes, str) else list(classes)
+        request = AlertRequest(labels, _by_class(threshold), _by_class(after))
+        watcher = self._watcher(sources, camera, fps)
+        found = self._engine.events_and_alerts(watcher, RunOptions(), request)
+        alerts = (result for result in found if isinstance(result, Alert))
+        return _results_then_failures(alerts, watcher)
+
+    def _watcher(
+        self, sources: Iterable[Any], camera: str | Iterable[str] | None, fps: float | None
+    ) -> Watcher:
         videos = [source_for(video) for video in sources]
-        all_sources = gather_sources(videos, _as_addresses(camera))
-        watcher = Watcher(
-            self._model, self._extractor, all_sources, window=window, stride=stride, fps=fps
-        )
-        return _events_then_failures(watcher, unknown_below)
+        return self._engine.watcher(gather_sources(videos, _as_addresses(camera)), fps)
 
     def __repr__(self) -> str:
-        titles = " + ".join(stream.title for stream in self._model.streams)
-        return f"<motion model: {len(self.classes):,} classes, from {titles}>"
+        return f"<motion model: {len(self.classes):,} classes, from {self._engine.title}>"
 
 
 def _check_seconds(name: str, seconds: float | None) -> None:
@@ -135,9 +172,15 @@ def _as_addresses(camera: str | Iterable[str] | None) -> list[str]:
     return list(camera)
 
 
-def _events_then_failures(watcher: Watcher, unknown_below: float | None) -> Iterator[Event]:
-    """Yield all events, then log the flaws of files, and raise the errors of failed sources."""
-    yield from watcher.events(unknown_below)
+def _by_class(values: float | Mapping[str, float] | None) -> dict[str | None, float]:
+    if values is None:
+        return {}
+    return dict(values.items()) if isinstance(values, Mapping) else {None: values}
+
+
+def _results_then_failures(results: Iterator[Result], watcher: Watcher) -> Iterator[Result]:
+    """Yield all results, then log the flaws of files, and raise the errors of failed sources."""
+    yield from results
     for source in watcher.sources:
         if isinstance(source, FileSource):
             for flaw in sorted(source.flaws):

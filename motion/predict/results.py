@@ -47,10 +47,43 @@ class Event(NamedTuple):
 
     def rounded(self) -> "Event":
         """Return the event with as many decimals as users are given."""
-        box = Box(*(round(side, BOX_DECIMALS) for side in self.box)) if self.box else None
         return self._replace(
             start=round(self.start, TIME_DECIMALS),
             end=round(self.end, TIME_DECIMALS),
             score=round(self.score, SCORE_DECIMALS),
-            box=box,
+            box=_round_box(self.box) if self.box else None,
         )
+
+
+class Alert(NamedTuple):
+    """A class that has just begun, or has just lasted for as long as its alert waits.
+
+    Attributes:
+        video: The source's name.
+        time: When that became known.
+        score: The class's probability then, or its mean over the bout if the alert has waited.
+        person: Whom it is about, by the number that their events have.
+        box: Where they last moved, or where they moved during the bout.
+        lasted: The seconds for which the class has gone on. It is 0 unless the alert has waited.
+    """
+
+    video: str
+    time: float
+    label: str
+    score: float
+    person: int
+    box: Box
+    lasted: float = 0.0
+
+    def rounded(self) -> "Alert":
+        """Return the alert with as many decimals as users are given."""
+        return self._replace(
+            time=round(self.time, TIME_DECIMALS),
+            score=round(self.score, SCORE_DECIMALS),
+            box=_round_box(self.box),
+            lasted=round(self.lasted, TIME_DECIMALS),
+        )
+
+
+def _round_box(box: Box) -> Box:
+    return Box(*(round(side, BOX_DECIMALS) for side in box))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from motion.core.plugins import find_subclasses, index_by_name
-from motion.predict.results import Event, Prediction
+from motion.predict.results import Alert, Event, Prediction
 
 if TYPE_CHECKING:  # `--help` lists the formats, and must not wait for FFmpeg
     from motion.video.sources.base import FrameSource
@@ -42,6 +42,18 @@ class OutputFormat(ABC):
     @abstractmethod
     def print_events(self, events: Iterable[Event]) -> None:
         """Print the events of `--events`."""
+
+
+class AlertFormat(OutputFormat):
+    """A format that can print alerts too."""
+
+    @abstractmethod
+    def print_events(self, events: Iterable[Event | Alert]) -> None:
+        """Print events, and any alerts among them so that a reader can tell which is which."""
+
+    @abstractmethod
+    def print_alerts(self, alerts: Iterable[Alert]) -> None:
+        """Print the alerts of `--alert`, where no events are asked for."""
 
 
 def output_formats() -> dict[str, type[OutputFormat]]:

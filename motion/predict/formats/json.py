@@ -1,15 +1,15 @@
-"""JSON, with an object for each window or event: in one array, or a line each."""
+"""JSON, with an object for each window, event or alert: in one array, or a line each."""
 
 import json
 import textwrap
 from collections.abc import Iterable
 from typing import Any
 
-from motion.predict.formats.base import OutputFormat
-from motion.predict.results import Event, Prediction
+from motion.predict.formats.base import AlertFormat
+from motion.predict.results import Alert, Event, Prediction
 
 
-class JsonLines(OutputFormat):
+class JsonLines(AlertFormat):
     """An object on each line."""
 
     name = "jsonl"
@@ -17,8 +17,11 @@ class JsonLines(OutputFormat):
     def print_predictions(self, predictions: Iterable[Prediction]) -> None:
         self._print_objects(_to_object(prediction) for prediction in predictions)
 
-    def print_events(self, events: Iterable[Event]) -> None:
+    def print_events(self, events: Iterable[Event | Alert]) -> None:
         self._print_objects(_event_to_object(event) for event in events)
+
+    def print_alerts(self, alerts: Iterable[Alert]) -> None:
+        self.print_events(alerts)
 
     def _print_objects(self, objects: Iterable[dict[str, Any]]) -> None:
         for values in objects:
@@ -42,8 +45,10 @@ class JsonArray(JsonLines):
             print("[]" if is_empty else "\n]")
 
 
-def _event_to_object(event: Event) -> dict[str, Any]:
-    """Leave out `person` and `box` where an event has none."""
+def _event_to_object(event: Event | Alert) -> dict[str, Any]:
+    """Mark an alert as one. Leave out `person` and `box` where an event has none."""
+    if isinstance(event, Alert):
+        return {"alert": True} | event._asdict()
     return {key: value for key, value in event._asdict().items() if value is not None}
 
 

@@ -6,8 +6,9 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from motion.predict.windows.bouts import Piece
-from motion.predict.windows.window import Window
+from motion.predict.results import Alert, Event
+from motion.predict.windows.bouts import BoutPiece
+from motion.predict.windows.window import ScoredWindow, Window
 from motion.video.sources.base import FrameSource
 from motion.video.sources.cameras import CameraSource
 from motion.video.sources.pipes import POLL_SECONDS
@@ -18,7 +19,11 @@ MAX_WAIT_SECONDS = 5.0
 MAX_LAG_SECONDS = 15.0
 MAX_READ_AHEAD_SECONDS = 5.0  # of a source that can wait
 MAX_LIVE_LEAD_SECONDS = 8.0  # a pipe that gets further ahead of the clock holds a recording
+MAX_QUEUED = 256  # pieces of one source. Only windows can be dropped, so it then waits
 JOIN_SECONDS = 4 * POLL_SECONDS  # for all threads to end, once they have been told to
+
+# What a source's thread makes of it: work for the scorer, or a timeline's finished results.
+Piece = BoutPiece | ScoredWindow | Event | Alert
 
 
 @dataclass(frozen=True)
@@ -116,6 +121,9 @@ class Backlog:
         """Drop a live source's stale windows, or make any other source wait for the scorer."""
         while not self._is_closed:
             queued = [entry for entry in self._entries if entry.source is source]
+            if len(queued) >= MAX_QUEUED:
+                self._changed.wait(POLL_SECONDS)
+                continue
             windows = [entry for entry in queued if isinstance(entry.piece, Window)]
             if not windows:
                 return

@@ -18,7 +18,7 @@ class BlankWindows:
         self._n_windows = 0
         self._n_blank: Counter[Flaw] = Counter()
 
-    def add(self, flaws: set[Flaw]) -> None:
+    def add(self, flaws: frozenset[Flaw]) -> None:
         """Count a window that has these flaws."""
         self._n_windows += 1
         self._n_blank.update(flaws & BLANKS)

@@ -2,10 +2,9 @@
 
 from motion.core.flaws import Flaw, describe_flaw
 from motion.core.messages import log
-from motion.predict.live.backlog import Dropped, SourceEnd
+from motion.predict.live.backlog import Dropped, Piece, SourceEnd
 from motion.predict.live.blanks import BLANKS, BlankWindows
-from motion.predict.windows.bouts import Piece
-from motion.predict.windows.window import NOTHING_MOVES, Gap, Window
+from motion.predict.windows.window import NOTHING_MOVES, Gap, ScoredWindow
 from motion.video.sources.base import FrameSource
 from motion.video.sources.files import FileSource
 
@@ -24,15 +23,15 @@ class SourceMonitor:
         self._logged_flaws: set[Flaw] = set()
         self._was_still = False
 
-    def add_flaws(self, window: Window, flaws: set[Flaw]) -> None:
+    def add_flaws(self, window: ScoredWindow) -> None:
         """Take the flaws that scoring a window has found."""
-        self._source.flaws |= flaws - BLANKS
+        self._source.flaws |= window.flaws - BLANKS
         if not window.is_still:
-            self._blanks.add(flaws)
+            self._blanks.add(window.flaws)
         if self._may_be_endless:
             self._source.flaws |= self._blanks.flaws(ended=False)
 
-    def warn_if_still(self, window: Window) -> None:
+    def warn_if_still(self, window: ScoredWindow) -> None:
         """Warn that a window's scores mean nothing, once for all the still windows in a row."""
         if window.is_still and not self._was_still:
             since = "" if window.is_whole else f" from {window.start:.1f} s"

@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 
 from motion.core.errors import ClipError, InputError
-from motion.predict.live.backlog import Backlog, SourceEnd, SourcePiece
-from motion.predict.windows.bouts import Piece
+from motion.predict.live.backlog import Backlog, Piece, SourceEnd, SourcePiece
 from motion.video.sources.base import FrameSource
 from motion.video.sources.cameras import CameraSource
 from motion.video.sources.files import FileSource

@@ -5,13 +5,14 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from motion.core.errors import InputError
 from motion.core.files import atomic, require_writable_folder
 from motion.core.messages import log
 from motion.predict.report.budgets import CSV_HEADER, Recording, budgets_as_csv
 from motion.predict.report.page import render_page
-from motion.predict.results import TIME_DECIMALS, Event
+from motion.predict.results import TIME_DECIMALS, Alert, Event
 from motion.predict.tracks import person_tracks
 from motion.video.sources.base import FrameSource
 
@@ -20,6 +21,8 @@ PAGE_MARK = '<meta name="generator" content="motion-predict --report">'
 CSV_MARK = CSV_HEADER + "\n"
 HEAD_BYTES = 256
 STDOUT_DESCRIPTOR = 1
+
+Result = TypeVar("Result", bound=Event | Alert)
 
 
 class Report:
@@ -53,9 +56,9 @@ class Report:
         require_writable_folder(path.parent)
 
     @contextmanager
-    def collecting(self, events: Iterable[Event]) -> Iterator[Iterator[Event]]:
-        """Give the block the same events, and save the report once it has taken them all."""
-        passed_on = self._keep(events)
+    def collecting(self, results: Iterable[Result]) -> Iterator[Iterator[Result]]:
+        """Give the block the same results, and save their events once it has taken them all."""
+        passed_on = self._keep(results)
         try:
             yield passed_on
         except BrokenPipeError:  # as when Ctrl-C has also ended a `tee` that reads the output
@@ -66,10 +69,11 @@ class Report:
             raise
         self._save()
 
-    def _keep(self, events: Iterable[Event]) -> Iterator[Event]:
-        for event in events:
-            self._events[event.video].append(event)
-            yield event
+    def _keep(self, results: Iterable[Result]) -> Iterator[Result]:
+        for result in results:
+            if isinstance(result, Event):
+                self._events[result.video].append(result)
+            yield result
 
     def _save(self) -> None:
         by_name = {source.name: self._recording(source) for source in self._sources}

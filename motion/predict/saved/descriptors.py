@@ -15,7 +15,7 @@ from motion.core.files import atomic, write_text
 from motion.descriptors.classifier import Ridge
 from motion.descriptors.fisher import WIDTH, WORDS, Vocabulary
 from motion.descriptors.patches import BINS, PLACES, describe_patches
-from motion.predict.saved.base import NativeModel
+from motion.predict.saved.base import NativeModel, WindowModel
 from motion.predict.saved.settings import (
     MODEL_CONFIG,
     WEIGHTS,
@@ -46,7 +46,7 @@ class DescriptorsConfig(ModelConfig):
     classes: list[str]
 
 
-class DescriptorsModel(NativeModel):
+class DescriptorsModel(WindowModel, NativeModel):
     """A ridge classifier of Fisher vectors, with a vocabulary for each stream."""
 
     kind = "descriptors"

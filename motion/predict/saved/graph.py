@@ -11,7 +11,7 @@ from pydantic import Field
 from motion.core.errors import InputError
 from motion.core.files import fingerprint
 from motion.core.workers import available_cores
-from motion.predict.saved.base import SavedModel
+from motion.predict.saved.base import WindowModel
 from motion.predict.saved.settings import GRAPH, WEIGHTS, ModelConfig
 from motion.streams.kinds import Stream
 
@@ -29,7 +29,7 @@ class GraphConfig(ModelConfig):
     classes: list[str]
 
 
-class GraphModel(SavedModel):
+class GraphModel(WindowModel):
     """Runs the graph in a model's folder with onnxruntime, on the CPU.
 
     Raises:

@@ -7,12 +7,16 @@ from pydantic import Field
 from safetensors import SafetensorError
 
 from motion.core.files import write_text
+from motion.predict.engines.base import Engine
+from motion.predict.engines.timeline import TimelineEngine
+from motion.predict.saved.base import NativeModel
 from motion.predict.saved.settings import (
     MODEL_CONFIG,
     WEIGHTS,
     ModelConfig,
     damaged_weights_error,
 )
+from motion.streams.flow_methods.base import Backend
 from motion.timeline.classifier import TimelineClassifier
 from motion.timeline.settings import StepSettings
 
@@ -33,15 +37,22 @@ class TimelineConfig(ModelConfig):
     alert_thresholds: dict[str, Annotated[float, Field(gt=0, le=1)]] = {}
 
 
-class TimelineModel:
+class TimelineModel(NativeModel):
     """Labels every moment of a source, for each person in it."""
 
     kind = "timeline"
+    config: TimelineConfig
 
     def __init__(self, config: TimelineConfig, classifier: TimelineClassifier) -> None:
         self.config = config
         self.classes = config.classes
         self.classifier = classifier
+
+    def engine(self, backend: Backend) -> Engine:
+        config = self.config
+        return TimelineEngine(
+            self.classifier, config.steps, config, config.alert_thresholds, backend
+        )
 
     def save(self, folder: Path) -> None:
         """Write the weights and the config to a folder."""

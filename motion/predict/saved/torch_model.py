@@ -4,11 +4,11 @@ from abc import abstractmethod
 from pathlib import Path
 from typing import Self
 
-from motion.predict.saved.base import SavedModel
+from motion.predict.saved.base import WindowModel
 from motion.predict.saved.graph import GraphConfig
 
 
-class TorchModel(SavedModel):
+class TorchModel(WindowModel):
     """A model as it was trained, which can do what its ONNX graph cannot."""
 
     @classmethod

@@ -11,12 +11,12 @@ from motion.predict.windows.spacing import WindowSpacing
 from motion.predict.windows.window import Gap, Window
 from motion.streams.extractor import Extractor
 from motion.video.framing import Framing
+from motion.video.picture import is_pause
 from motion.video.sources.base import FrameSource
 
 MIN_MOTION_SECONDS = 0.25  # that motion must last before it counts
 MAX_BREAK_SECONDS = 0.2  # between two of its moving frames, in that time
 PAUSE_SECONDS = 0.8  # of stillness, which ends a bout
-MAX_GAP_SECONDS = 1.0  # without frames, after which nothing is known of what happened
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,12 @@ class BoutEnd:
     """Follows a bout's last window."""
 
 
-# What a source is cut into.
-Piece = Window | Gap | Stillness | BoutEnd
+BoutPiece = Window | Gap | Stillness | BoutEnd
 
 
 def cut_into_bouts(
     source: FrameSource, extractor: Extractor, framing: Framing, spacing: WindowSpacing
-) -> Iterator[Piece]:
+) -> Iterator[BoutPiece]:
     """Yield the windows of each bout of motion in a source, and the stillness between bouts."""
     for pictures in source.sessions(framing):
         finder = BoutFinder(extractor, spacing)
@@ -76,7 +75,7 @@ class BoutFinder:
         self._seen_until = 0.0
         self._had_a_bout = False
 
-    def add(self, frame: ReducedFrame) -> Iterator[Piece]:
+    def add(self, frame: ReducedFrame) -> Iterator[BoutPiece]:
         """Take the next frame, and yield the pieces that it completes."""
         now = frame.time
         if self._follows_a_gap(frame):
@@ -106,7 +105,7 @@ class BoutFinder:
             self._had_a_bout = True
             yield from self._cutter.cut_until(now)
 
-    def close(self) -> Iterator[Piece]:
+    def close(self) -> Iterator[BoutPiece]:
         """Yield what is still open, since no frame follows."""
         yield from self._end_bout()
         min_seconds = PAUSE_SECONDS if self._had_a_bout else 0
@@ -117,9 +116,9 @@ class BoutFinder:
     def _follows_a_gap(self, frame: ReducedFrame) -> bool:
         if self._still_since is None:
             return False
-        return frame.time - self._seen_until > max(MAX_GAP_SECONDS, 2 * frame.duration)
+        return is_pause(frame.time - self._seen_until, frame.duration)
 
-    def _end_bout(self) -> Iterator[Piece]:
+    def _end_bout(self) -> Iterator[BoutPiece]:
         """Yield the rest of the bout, or forget motion that never became one."""
         if self._cutter is not None and self._moved_until is not None:
             yield from self._cutter.finish(self._moved_until)

@@ -23,6 +23,14 @@ MAX_HELD_SECONDS = 30.0  # of a pipe, until it is known to be longer than one cl
 MAX_ASSUMED_FPS = 120  # that a file's windows leave room for, where the model has no rate
 
 
+def one_pass_spacing(source: FrameSource, spacing: WindowSpacing) -> WindowSpacing:
+    """Return the spacing for a source that is cut as its frames come, before its end is known."""
+    max_uncut = spacing.window
+    if isinstance(source, PipeSource):  # it may hold one clip, and then gets its file's answer
+        max_uncut = max(min(spacing.max_uncut, MAX_HELD_SECONDS), max_uncut)
+    return spacing._replace(max_uncut=max_uncut)
+
+
 @dataclass(frozen=True)
 class SlidingWindows:
     """Cuts sources into the windows of one model.
@@ -83,10 +91,7 @@ class SlidingWindows:
 
     def _cut_in_one_pass(self, source: FrameSource, length: float | None) -> Iterator[Window | Gap]:
         """Cut frames as they come. `length` is the source's in seconds, where that is known."""
-        max_uncut = self.spacing.window
-        if isinstance(source, PipeSource):  # it may hold one clip, and then gets its file's answer
-            max_uncut = max(min(self.spacing.max_uncut, MAX_HELD_SECONDS), max_uncut)
-        spacing = self.spacing._replace(max_uncut=max_uncut)
+        spacing = one_pass_spacing(source, self.spacing)
         for pictures in source.sessions(self.framing):
             yield from self._cut_session(source, pictures, spacing, length)
 

@@ -1,10 +1,7 @@
 """How long a model's windows are, and how far apart. All times are in seconds."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:  # the command reads this module before it shows its help
-    from motion.predict.saved.settings import ModelConfig
+from typing import NamedTuple, Protocol
 
 MIN_WINDOW_SECONDS = 0.05  # that a user may ask for, as a window or as a stride
 DEFAULT_WINDOW_SECONDS = 10.0  # for a model that does not know how long its training clips were
@@ -12,6 +9,16 @@ MAX_UNCUT_WINDOWS = 3  # that a video may last and get one answer, however long 
 MAX_UNCUT_BOUT_WINDOWS = 2  # the same for a bout of motion
 BOUT_STRIDES_PER_WINDOW = 3
 ROUNDING_ERROR = 1e-6
+
+
+class ClipLengths(Protocol):
+    """The median and the greatest length of a model's training clips, where it knows them."""
+
+    @property
+    def usual_seconds(self) -> float | None: ...
+
+    @property
+    def longest_seconds(self) -> float | None: ...
 
 
 class WindowSpacing(NamedTuple):
@@ -38,7 +45,7 @@ class WindowSpacing(NamedTuple):
 
 
 def video_spacing(
-    config: "ModelConfig", window: float | None, stride: float | None
+    lengths: ClipLengths, window: float | None, stride: float | None
 ) -> WindowSpacing:
     """Return the spacing for walking a whole video. `window` and `stride` are the user's, or None.
 
@@ -46,20 +53,18 @@ def video_spacing(
     """
     if window:
         max_uncut = window
-    elif config.usual_seconds:
-        window = config.usual_seconds
-        max_uncut = min(config.longest_seconds or math.inf, MAX_UNCUT_WINDOWS * window)
+    elif lengths.usual_seconds:
+        window = lengths.usual_seconds
+        max_uncut = min(lengths.longest_seconds or math.inf, MAX_UNCUT_WINDOWS * window)
     else:
         window = DEFAULT_WINDOW_SECONDS
         max_uncut = window
     return WindowSpacing(window, stride or window, max_uncut)
 
 
-def bout_spacing(
-    config: "ModelConfig", window: float | None, stride: float | None
-) -> WindowSpacing:
+def bout_spacing(lengths: ClipLengths, window: float | None, stride: float | None) -> WindowSpacing:
     """Return the spacing inside a bout of motion, whose windows overlap by default."""
-    video = video_spacing(config, window, stride)
+    video = video_spacing(lengths, window, stride)
     return WindowSpacing(
         window=video.window,
         stride=stride or video.window / BOUT_STRIDES_PER_WINDOW,

@@ -1,19 +1,21 @@
 """A window of footage, which a model scores as one clip. Times are in seconds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from motion.core.flaws import Flaw
-from motion.predict.saved.base import SavedModel
 from motion.predict.windows.activity import MotionDetector, is_still
 from motion.streams.extractor import Extractor, StreamClip
 from motion.video.framing import Framing
 from motion.video.sources.base import FrameSource
 
 NOTHING_MOVES = "nothing moves in %s, so its scores mean nothing."
+
+# Gives each class's probability, for one clip's array of each stream as a store would hold it.
+Scorer = Callable[[Sequence[np.ndarray]], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,15 @@ class Gap:
     end: float
 
 
-class WindowScores(NamedTuple):
-    """Each class's probability for a window, and the flaws that were found on the way."""
+class ScoredWindow(NamedTuple):
+    """A window with each class's probability, and the flaws that were found on the way."""
 
+    start: float
+    end: float
     probabilities: np.ndarray
-    flaws: set[Flaw]
+    is_still: bool
+    is_whole: bool
+    flaws: frozenset[Flaw] = frozenset()
 
     def ranked(self, classes: list[str]) -> list[tuple[str, float]]:
         """Return each label with its probability, the most probable first."""
@@ -70,12 +76,14 @@ def read_as_one_window(source: FrameSource, extractor: Extractor, framing: Frami
     return Window(0, 0, compute_streams, is_still(moves), is_whole=True)
 
 
-def score_window(model: SavedModel, window: Window) -> WindowScores:
+def score_window(scorer: Scorer, window: Window) -> ScoredWindow:
     """Compute a window's streams, and have a model score them."""
     clips = window.compute_streams()
-    flaws: set[Flaw] = set()
+    flaws: frozenset[Flaw] = frozenset()
     for clip in clips:
         # Stillness has its own warning, so a still window's blank streams are no flaw.
         flaws |= clip.footage_flaws if window.is_still else clip.all_flaws()
-    probabilities = model.probabilities([clip.stored for clip in clips])
-    return WindowScores(probabilities, flaws)
+    probabilities = scorer([clip.stored for clip in clips])
+    return ScoredWindow(
+        window.start, window.end, probabilities, window.is_still, window.is_whole, flaws
+    )
