@@ -11,8 +11,10 @@ import numpy as np
 
 from motion.core.clips import Clip
 from motion.predict.results import Event
-from motion.timeline.segments import IDLE
+from motion.timeline.scoring.alert_curves import TOLERANCE_SECONDS
+from motion.timeline.segments import IDLE, Segment
 
+PREDICT = [sys.executable, "-c", "from motion.cli import predict_main; predict_main()"]
 FPS = 25
 KEY_FRAME_INTERVAL = 2 * FPS
 # As cameras send it: no frame waits for a later one.
@@ -110,7 +112,11 @@ def false_alarms(events: Sequence[Event], actions: Sequence[Action]) -> list[Eve
     return alarms
 
 
+def is_timely(time: float, bout: Segment) -> bool:
+    """Tell whether an alert at some time counts for a true bout, as it does in a study."""
+    return bout.start - TOLERANCE_SECONDS <= time <= bout.end + TOLERANCE_SECONDS
+
+
 def predict_command(model: Path, *videos: str | Path) -> list[str]:
     """Return the command that prints a model's events, one JSON object a line."""
-    program = [sys.executable, "-c", "from motion.cli import predict_main; predict_main()"]
-    return [*program, str(model), *map(str, videos), "--events", "--format", "jsonl"]
+    return [*PREDICT, str(model), *map(str, videos), "--events", "--format", "jsonl"]
