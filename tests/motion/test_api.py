@@ -22,6 +22,7 @@ from motion.store.writing.publish import publish_table
 from tests.footage import SMALL, saved, sliding, write_video
 from tests.projects import write_lab, write_yaml
 from tests.saved import recording, small_model, write_model
+from tests.saved_timeline import FPS, room, write_timeline_model
 from tests.servers import Camera
 from workflow.jobs.environment import PROJECT
 
@@ -30,6 +31,7 @@ import sys
 assert label == "left"
 assert actions == ["right"]
 assert event.label == "down"
+assert (alert.label, alert.lasted) == ("floor", 10)
 assert "torch" not in sys.modules
 import torch
 torch.manual_seed(0)
@@ -54,6 +56,8 @@ def test_the_docs_examples_run_and_only_the_last_imports_torch(lab):
     write_model(lab / "out/model")
     write_video(lab / "clip.mp4", recording("left 1.2"))
     write_video(lab / "recording.mp4", recording("still 2, right 1.2, still 2", fps=25), fps=25)
+    write_timeline_model(lab / "ward/model")
+    write_video(lab / "night.mp4", room("still 2, walk 6, fall 2, floor 14"), fps=FPS)
     page = (PROJECT / "docs/python.md").read_text()
     *light, last = re.findall(r"```python\n(.*?)```", page, re.S)
     code = "\n".join([*light, CHECKS_BEFORE_THE_LAST_EXAMPLE, last])

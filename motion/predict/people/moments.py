@@ -52,5 +52,6 @@ def follow_moments(
             yield Moment(scene.start, scene.end, update.bouts, update.statuses)
     except ClipError as error:
         source.error = error
+    crowding.close()
     if seen_until is not None:
         yield Moment(seen_until, seen_until, follower.finish(), statuses=[])

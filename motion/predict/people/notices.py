@@ -31,8 +31,13 @@ class CrowdingNotice:
                 log.warning(text, self._name, min(starts))
             self._crowded_until = now
         elif self._crowded_until is not None and now - self._crowded_until > MIN_APART_SECONDS:
+            self.close()
+
+    def close(self) -> None:
+        """Say when the latest crowded time ended, unless that has been said."""
+        if self._crowded_until is not None:
             log.warning("%s was crowded until %.1f s.", self._name, self._crowded_until)
-            self._crowded_until = None
+        self._crowded_until = None
 
 
 class DelayNotice:
