@@ -11,7 +11,7 @@ from motion.timeline.classifier import TimelineClassifier
 from motion.timeline.following import Follower
 from motion.timeline.labelling import Bout, Status
 from motion.timeline.recording import follow_people
-from motion.timeline.settings import StepSettings
+from motion.timeline.settings import STEP_SECONDS, StepSettings
 from motion.video.sources.base import FrameSource
 
 
@@ -55,3 +55,5 @@ def follow_moments(
     crowding.close()
     if seen_until is not None:
         yield Moment(seen_until, seen_until, follower.finish(), statuses=[])
+    elif not source.error and not source.stop.is_set():
+        source.error = ClipError(f"it is shorter than one step of a timeline, {STEP_SECONDS:g} s")

@@ -143,6 +143,7 @@ def test_a_clip_in_which_nobody_moves_is_warned_of(model):
     ("frames", "fps", "message"),
     [
         (room("walk 3")[:1], FPS, "it has 1 frame"),
+        (room("walk 3")[:2], 25, "shorter than one step"),
         (room("walk 3"), 1, "a timeline needs"),
         (room("walk 3")[..., 0].astype(np.uint16) * 4, FPS, "raw values"),
     ],
