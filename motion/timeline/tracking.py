@@ -15,11 +15,11 @@ PAUSE_STEPS = round(4 / STEP_SECONDS)  # of stillness, after which a person has 
 
 MIN_NEW_AREA = 0.003  # of a region that is to be a new person, for two steps running
 MIN_NEW_SHARE = 0.25
-REACH = 3.2  # radii, within which a region is a person's own
+REACH = 2.4  # radii, within which a region is a person's own
 MIN_RADIUS = 0.08
 RADIUS_DECAY = 0.995  # for each step with motion
 ANCHOR_AREA = 0.02  # a step with this much change moves a person's anchor half way to it
-TOUCHING = 0.5  # of their reach, within which two people cannot be told apart
+TOUCHING = 0.4  # of their reach, within which two people cannot be told apart
 MIN_STEPS_APART = round(3 / STEP_SECONDS)  # of motion, without which a "person" was only a limb
 EDGE = 0.1  # whoever stops this near the picture's edge may have left
 
