@@ -204,6 +204,9 @@ cdtd:
     training: {epochs: 40, batch: 256, learning_rate: 1.0e-2, final_learning_rate: 1.0e-5,
                warmup_steps: 100, weight_decay: 1.0e-4, mixed_precision: false}
 
+# The pixels that a timeline reduces the picture's shorter side to.
+timeline: {size: 48}
+
 studies: {}
 # Dotted keys to set in all studies, for the learners that read the recipe named `study`. The key
 # `recipe` changes that recipe, and crops follow it.
@@ -246,6 +249,7 @@ resources:
   text_bank: {threads: 2, mem_mb: 4000, runtime: 30}
   features: {threads: 8, mem_mb: 24000, runtime: 120}
   train: {threads: 8, mem_mb: 32000, runtime: 1440}
+  timeline: {threads: 1, mem_mb: 8000, runtime: 60}
   evaluate: {threads: 8, mem_mb: 24000, runtime: 60}
   experiment: {threads: 2, mem_mb: 24000, runtime: 240}
   measure: {threads: 1, mem_mb: 4000, runtime: 20}

@@ -149,6 +149,7 @@ resources:
   text_bank: *small
   features: *small
   train: {threads: 1, mem_mb: 3000, runtime: 60}
+  timeline: *small
   evaluate: *small
   experiment: *small
   pack: *small

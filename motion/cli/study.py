@@ -56,7 +56,8 @@ def study(
         typer.Option(
             parser=parse_count,
             metavar="N",
-            help="Cross-validate. Default: the table's own split, or else 3 folds.",
+            help="Cross-validate. Default: the table's own split, or else 3 folds, "
+            "and 5 for a timeline.",
             rich_help_panel=RECOGNITION_PANEL,
         ),
     ] = None,
@@ -64,8 +65,18 @@ def study(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Such as descriptors, probe, cdtd, i3d or x3d. Repeatable, and the first "
-            "makes the model. Default: descriptors, then probe.",
+            help="Such as timeline, descriptors, probe, cdtd, i3d or x3d. Repeatable, and the "
+            "first makes the model. Default: timeline and descriptors for intervals of "
+            "recordings, or else descriptors and probe.",
+            rich_help_panel=RECOGNITION_PANEL,
+        ),
+    ] = None,
+    background: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The class of all time that has no label. Default: the timeline is neither "
+            "trained nor scored on that time.",
             rich_help_panel=RECOGNITION_PANEL,
         ),
     ] = None,
@@ -124,6 +135,7 @@ def study(
         "group": group,
         "folds": folds,
         "learner": learner or [],
+        "background": background,
         "sensitive": sensitive or [],
         "recording": recording,
         "sweep": sweep,

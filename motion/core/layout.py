@@ -14,6 +14,7 @@ PLAN = CACHE / "plan.sqlite"
 SPECS = CACHE / "plan"
 LISTINGS = SPECS / "listings"
 RUNS = RESULTS / "runs"
+TIMELINES = RESULTS / "timelines"
 STUDIES = RESULTS / "studies"
 
 JOB_LOGS = RESULTS / "logs"
@@ -30,6 +31,7 @@ STUDY_COPIES = ("summary.csv", "report.html")
 COMPUTING_RULES = {
     "features": (FEATURES, ".safetensors"),
     "train": (RUNS, "/model"),
+    "timeline": (TIMELINES, "/model"),
     "evaluate": (RUNS, ".npz"),
     "experiment": (RESULTS / "experiments", ".npz"),
     "measure": (RESULTS / "measurements", ".json"),

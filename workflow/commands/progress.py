@@ -13,7 +13,7 @@ STAGES = {
     "Downloading weights": ["download"],
     "Extracting motion": ["render", "extract", "seal"],
     "Describing clips": ["features"],
-    "Training": ["describe", "text_bank", "train"],
+    "Training": ["describe", "text_bank", "train", "timeline"],
     "Testing": ["evaluate", "experiment", "measure"],
     "Saving the model": ["pack"],
     "Writing the report": ["table", "figure", "html"],

@@ -12,6 +12,7 @@ from pydantic import (
     NonNegativeInt,
     PlainSerializer,
     PositiveInt,
+    StringConstraints,
     model_validator,
 )
 
@@ -35,6 +36,7 @@ from workflow.jobs.patterns import RULES
 StageName = Literal[
     "pretrain", "few_shot", "ablation", "adapt", "attack", "graded_attack", "study", "study_attack"
 ]
+ClassName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class Roles(Settings):
@@ -98,6 +100,12 @@ class Ablation(Settings):
     seeds: PositiveInt
 
 
+class Timeline(Settings):
+    """The key `timeline`. Its `size` is that of `StepSettings`."""
+
+    size: int = Field(ge=32, le=256)
+
+
 class Study(Settings):
     """An entry of `studies`: what to find out about a lab's own dataset.
 
@@ -107,7 +115,9 @@ class Study(Settings):
         group: The column whose values no fold shares, or `none`. By default it is that of people.
         recording: A column that names the recording, which attacks keep apart too.
         split: Whether to use the dataset's own split, in place of `folds`.
-        learners: Names from `workflow/learners/`, or keys of `models`. The first is saved.
+        learners: Names from `workflow/learners/`, or keys of `models`. The first is saved. Where
+            the clips are intervals of recordings, the default is `timeline` and `descriptors`.
+        background: The timeline's class for the time that has no label.
         model_streams: What the saved model reads. By default it reads all the study's motion.
         recipe: A recipe's name, its file, or its keys.
         sensor: What filmed the clips, if the recipe does not say.
@@ -124,6 +134,7 @@ class Study(Settings):
     folds: int = Field(3, ge=2, le=100)
     split: bool = False
     learners: Annotated[Names, Field(min_length=1)] = ["descriptors", "probe"]
+    background: ClassName | None = None
     model_streams: str | None = None
     recipe: str | dict[str, Any] | None = None
     sensor: SensorName | None = None
@@ -131,6 +142,11 @@ class Study(Settings):
     sweep: Annotated[list[Strength], Field(max_length=12)] = []
     size: Annotated[int, Field(ge=16, le=1024)] | None = None
     set: dict[str, Any] = {}
+
+    @property
+    def names_learners(self) -> bool:
+        """Whether the user has chosen its `learners`."""
+        return "learners" in self.model_fields_set
 
 
 class AuditSettings(Settings):
@@ -239,6 +255,7 @@ class Config(DataConfig):
     ablation: Ablation
     features: dict[Name, FrozenEncoder]
     cdtd: CdtdSettings
+    timeline: Timeline
     studies: dict[Name, Study]
     study_input: dict[str, Any]
     audit: AuditSettings

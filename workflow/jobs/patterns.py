@@ -110,6 +110,12 @@ RULES = {
         argument_ending="",
         options=_DEVICE_OPTIONS + " --checkpoint-seconds {resources.checkpoint_seconds}",
     ),
+    "timeline": Pattern(
+        description="Train a timeline model, on a CPU",
+        stem="results/timelines/{name}",
+        endings=_MODEL_FILES,
+        argument_ending="/model",
+    ),
     "evaluate": Pattern(
         description="Score test clips",
         stem="results/runs/{name}.npz",

@@ -45,6 +45,7 @@ class TrainingSet(NamedTuple):
         start: Whether a network starts from `scratch`, from its `pretrained` model, or by default
             as its paper has it.
         is_attack: Whether the row is an attacker's, whose title may say what it was shown.
+        background: For a timeline, the class of the time that has no label.
     """
 
     stage: StageName
@@ -56,6 +57,7 @@ class TrainingSet(NamedTuple):
     left_out: frozenset[str] = frozenset()
     start: Literal["scratch", "pretrained"] | None = None
     is_attack: bool = False
+    background: str | None = None
 
     def check_values(self) -> None:
         """Raise `InputError` unless some target has two or more values among the clips."""
@@ -227,6 +229,14 @@ class Learner(ABC):
             The folder that `motion-predict` reads.
         """
         raise self.cannot("be saved")
+
+    def fit_timeline(self, data: TrainingSet) -> Fit:
+        """Plan training on the whole recordings that some clips are intervals of.
+
+        Returns:
+            A fit for which `scores` plans the `TimelineScores` of the test clips' recordings.
+        """
+        raise self.cannot("label whole recordings")
 
     def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan vectors of some clips, by which this learner joins an audit's panel of attackers.

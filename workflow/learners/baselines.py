@@ -21,5 +21,9 @@ class Baseline(Learner):
         """Record the training set. No video counts as seen, since none is looked at."""
         return Fit(data)
 
+    def fit_timeline(self, data: TrainingSet) -> Fit:
+        """Record the training set."""
+        return self.fit(data)
+
     def scores(self, fit: Fit, test: Selection) -> None:
         """Plan nothing."""

@@ -87,6 +87,7 @@ class TableCells:
             min_fit=planned.config.report.min_fit,
             pooled=task.pools_trials(),
             shuffled=row.shuffled,
+            background=planned.background,
         )
 
     def _add_trial(self, planned: PlannedTrial, problem: Problem) -> Trial:

@@ -6,6 +6,7 @@ from pathlib import Path
 from motion.core.errors import a_few
 from reports.specs.study import StudySpec
 from reports.specs.table import Cell, TableSpec
+from reports.specs.timeline import TIMELINES_FORM
 from workflow.config.schema import Config
 from workflow.data.planner import Planner
 from workflow.layouts.checks import check_layout
@@ -107,7 +108,7 @@ def _match_baselines(cells: list[Cell]) -> list[Cell]:
     # The other methods' outputs, for each heading, form and split.
     outputs = defaultdict[tuple[str, str, str | None], list[Path]](list)
     for cell in cells:
-        if cell.method in Baseline.names or cell.form not in ("scores", "guesses"):
+        if cell.method in Baseline.names or cell.form not in ("scores", "guesses", TIMELINES_FORM):
             continue
         for trial in [*cell.trials, *cell.reference_trials]:
             compared_outputs = outputs[cell.heading, cell.form, trial.split]

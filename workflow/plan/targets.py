@@ -31,6 +31,7 @@ REPORTED_KEYS = {
     "training",
     "ablation",
     "cdtd",
+    "timeline",
     "studies",
     "study_input",
     "audit",

@@ -2,6 +2,7 @@
 
 `design.py` makes the study's choices, with the help of:
 
+- `timeline.py`: whether whole recordings are labelled.
 - `grouping.py`: which clips the action is trained and tested on.
 - `sensitive.py`: how each sensitive column is attacked.
 - `inputs.py` and `recipes.py`: which streams each learner reads.

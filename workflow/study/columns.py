@@ -11,11 +11,13 @@ from reports.specs.study import (
     WITH_ACTION,
     SensitiveAttribute,
 )
+from reports.specs.timeline import TIMELINE
 from workflow.study.design import StudyDesign
 from workflow.tasks.audit import CLASS_METRICS, AuditTask
 from workflow.tasks.common.groups import NO_GROUP
 from workflow.tasks.cross_validate import CrossValidateTask
 from workflow.tasks.reconstruct import ReconstructTask
+from workflow.tasks.timeline import TimelineTask
 from workflow.tasks.unseen_classes import UnseenClassesTask
 
 # What follows a sensitive column's setting, for each threat beyond naming its values.
@@ -35,6 +37,18 @@ def action_column(design: StudyDesign, *, interval: bool = True) -> CrossValidat
         group=design.grouping.apart or NO_GROUP,
         folds=design.grouping.n_folds,
         split=design.study.split,
+    )
+
+
+def timeline_column(design: StudyDesign) -> TimelineTask:
+    """Return the column of the measures of whole recordings."""
+    return TimelineTask(
+        target=design.study.dataset,
+        setting=TIMELINE,
+        group=design.grouping.apart or NO_GROUP,
+        folds=design.grouping.n_timeline_folds or design.study.folds,
+        split=design.study.split,
+        background=design.study.background,
     )
 
 

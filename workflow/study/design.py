@@ -8,6 +8,7 @@ from motion.core.errors import InputError, a_few
 from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import STREAM_SETS, streams_title
 from reports.specs.study import ACTION, Representation, SensitiveAttribute
+from reports.specs.timeline import TIMELINE
 from workflow.config.schema import Config, Study
 from workflow.data.planner import Planner
 from workflow.learners import learner_classes
@@ -15,6 +16,7 @@ from workflow.learners.panel import can_join_panel, panel_attackers
 from workflow.study.grouping import Grouping, choose_grouping
 from workflow.study.inputs import InputChooser, LearnerInput
 from workflow.study.sensitive import AttackChooser
+from workflow.study.timeline import choose_timeline
 
 
 class StudyDesign(NamedTuple):
@@ -26,6 +28,7 @@ class StudyDesign(NamedTuple):
         reading_notes: What was remarked on in reading them.
         grouping: How the action is tested.
         learners: The learners of the action. The first makes the saved model.
+        timeline_notes: Why there is no timeline, or how its clips differ from the study's.
         inputs: What each of those reads.
         attacks: The attacks on the sensitive columns. A column of numbers has two.
         attacked_on_folds: The columns that the dataset's own split cannot test, if that is used.
@@ -42,6 +45,7 @@ class StudyDesign(NamedTuple):
     reading_notes: list[str]
     grouping: Grouping
     learners: list[str]
+    timeline_notes: list[str]
     inputs: dict[str, LearnerInput]
     attacks: list[SensitiveAttribute]
     attacked_on_folds: list[str]
@@ -55,6 +59,24 @@ class StudyDesign(NamedTuple):
         """What the first learner reads."""
         return self.inputs[self.learners[0]]
 
+    @property
+    def has_timeline(self) -> bool:
+        """Whether whole recordings are labelled."""
+        return TIMELINE in self.learners
+
+    @property
+    def clip_learners(self) -> list[str]:
+        """The learners that classify trimmed clips."""
+        return [learner for learner in self.learners if learner != TIMELINE]
+
+    @property
+    def compares_rgb(self) -> bool:
+        """Whether learners are also tested on the footage itself.
+
+        That takes as long as a whole timeline, and so it goes with a default one only in an audit.
+        """
+        return not self.has_timeline or self.study.names_learners or bool(self.attacks)
+
 
 def design_study(planner: Planner, name: str) -> StudyDesign:
     """Design the study that config has under this name.
@@ -67,8 +89,14 @@ def design_study(planner: Planner, name: str) -> StudyDesign:
     study = config.studies[name]
     clips = benchmarks.used(study.dataset)
     columns = _unique([benchmarks.attributes(study.dataset, text)[0] for text in study.sensitive])
-    _check_classes(clips, columns)
-    grouping = choose_grouping(benchmarks, study)
+    _check_classes(clips, columns, study.background)
+    choose_input = cache(InputChooser(planner, study).choose)  # it may measure the footage
+    attacked_input = choose_input(prefers_preset=False)
+    attack_planner = planner.varied(attacked_input.changes, {}, "config")
+    has_timeline, timeline_notes = choose_timeline(attack_planner, study)
+    if has_timeline and TIMELINE in columns:
+        raise InputError(f"a sensitive column cannot be named {TIMELINE}. Rename it.")
+    grouping = choose_grouping(planner, study, has_timeline)
 
     attack_chooser = AttackChooser(clips, grouping, study.folds, config.seed)
     attacks = []
@@ -82,14 +110,13 @@ def design_study(planner: Planner, name: str) -> StudyDesign:
 
     classes = learner_classes(config)
     learner_names = _unique(study.learners)
-    choose_input = cache(InputChooser(planner, study).choose)  # it may measure the footage
+    if has_timeline and not study.names_learners:
+        learner_names = [TIMELINE, "descriptors"] if grouping.can_train_on_clips else [TIMELINE]
     inputs = {}
     for learner in learner_names:
         prefers_preset = classes[learner].reads_presets_recipe(learner, config)
         inputs[learner] = choose_input(prefers_preset=prefers_preset)
-    attacked_input = choose_input(prefers_preset=False)
 
-    attack_planner = planner.varied(attacked_input.changes, {}, "config")
     joining = [learner for learner in learner_names if can_join_panel(classes[learner])]
     n_tested_columns = len({attack.name for attack in testable})
     permutations = max(
@@ -105,6 +132,7 @@ def design_study(planner: Planner, name: str) -> StudyDesign:
         reading_notes=[f"In reading the clips: {remark}." for remark in remarks],
         grouping=grouping,
         learners=learner_names,
+        timeline_notes=timeline_notes,
         inputs=inputs,
         attacks=attacks,
         attacked_on_folds=attacked_on_folds,
@@ -121,12 +149,16 @@ def describe_protected_flow(strength: float, variant: str = "") -> Representatio
     return Representation(title=title, streams="flow", variant=variant, strength=strength)
 
 
-def _check_classes(clips: Selection, sensitive_columns: list[str]) -> None:
+def _check_classes(clips: Selection, sensitive_columns: list[str], background: str | None) -> None:
     unlabelled = [clip.id for clip in clips.clips if not clip.label]
     if unlabelled:
         raise InputError(f"{a_few(unlabelled)} has no class. Put it in a folder of its class.")
-    if ACTION in sensitive_columns or len(clips.classes) < 2:
-        raise InputError("a study needs two classes or more, and no column named action")
+    n_classes = len({*clips.classes, background} - {None})
+    if ACTION in sensitive_columns or n_classes < 2:
+        raise InputError(
+            "a study needs two classes or more, and no column named action. To tell one class "
+            "from all other time in your recordings, give `--background NAME`."
+        )
 
 
 def _sweep_inputs(

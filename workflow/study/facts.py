@@ -8,9 +8,10 @@ from motion.core.clips import Clip
 from motion.core.scores import LABEL, label_of
 from motion.streams.kinds import KINDS, STREAM_SETS, Stream, streams_title
 from reports.specs.study import Representation, StudySpec
+from workflow.data.recordings import timeline_label
 from workflow.learners import learner_classes
+from workflow.learners.timeline import TIMELINE_METHOD
 from workflow.study.design import StudyDesign, describe_protected_flow
-from workflow.study.inputs import LearnerInput
 from workflow.study.sensitive import attacks_to_report
 from workflow.tasks.common.groups import NO_GROUP
 
@@ -24,6 +25,7 @@ def study_facts(design: StudyDesign) -> StudySpec:
     titled = [*design.panel, *design.learners, COMBINED]
     main_input = design.attacked_input if design.attacks else design.model_input
     stored = list(main_input.streams.values())
+    background = design.study.background
     return StudySpec(
         name=design.name,
         dataset=design.clips.dataset,
@@ -34,8 +36,10 @@ def study_facts(design: StudyDesign) -> StudySpec:
         group=grouping.group,
         recording=grouping.recording,
         learners=design.learners,
+        timeline_method=TIMELINE_METHOD if design.has_timeline else None,
+        background=timeline_label(background, background) if background else None,
         attackers={name: classes[name].names.get(name, name) for name in titled},
-        inputs=[*_describe_inputs(design.attacked_input), *design.sweep],
+        inputs=[*_describe_inputs(design), *design.sweep],
         sensitive=attacks_to_report(design.attacks),
         stored=stored,
         reading_notes=design.reading_notes,
@@ -43,12 +47,14 @@ def study_facts(design: StudyDesign) -> StudySpec:
     )
 
 
-def _describe_inputs(attacked: LearnerInput) -> list[Representation]:
-    """Describe RGB, and each set of the stored streams. The last has all the study's motion."""
+def _describe_inputs(design: StudyDesign) -> list[Representation]:
+    """Describe any RGB, and each set of the stored streams. The last has all the study's motion."""
+    attacked = design.attacked_input
     inputs = []
     for name, kinds in STREAM_SETS.items():
         is_motion = KINDS[kinds[0]].is_motion
-        if not is_motion or set(kinds) <= set(attacked.streams):
+        is_compared = set(kinds) <= set(attacked.streams) if is_motion else design.compares_rgb
+        if is_compared:
             title = streams_title(kinds, attacked.sensor)
             inputs.append(Representation(title=title, streams=name, is_motion=is_motion))
     if attacked.strength is not None:
@@ -81,6 +87,7 @@ def _public_settings(design: StudyDesign, stored: list[Stream]) -> dict[str, Any
     """Return the study's settings as they were settled, without any that may name a file."""
     settings = design.study.model_dump(mode="json", exclude=_PRIVATE_KEYS, exclude_none=True)
     settings["group"] = design.grouping.group or NO_GROUP
+    settings["learners"] = design.learners
     settings["seed"] = design.config.seed
     settings["audit"] = {"attackers": design.panel, "permutations": design.permutations}
     settings["streams"] = [stream.model_dump(mode="json") for stream in stored]

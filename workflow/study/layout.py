@@ -5,6 +5,7 @@ from motion.core.settings import require
 from motion.datasets.benchmarks.dataset import errors_under
 from motion.streams.kinds import KINDS, STREAM_SETS
 from reports.specs.study import SensitiveAttribute, StudySpec
+from reports.specs.timeline import TIMELINE
 from workflow.config.changes import check_changes
 from workflow.config.rows import Row
 from workflow.config.schema import Config
@@ -12,14 +13,18 @@ from workflow.data.planner import Planner
 from workflow.layouts.table import TableLayout
 from workflow.learners import learner_classes
 from workflow.learners.panel import PanelLearner
+from workflow.learners.timeline import TIMELINE_STREAMS
 from workflow.study import columns, rows
 from workflow.study.design import StudyDesign, design_study
 from workflow.study.facts import study_facts
 from workflow.study.notes import study_notes
 from workflow.tasks.base import Task
 from workflow.tasks.cross_validate import CrossValidateTask
+from workflow.tasks.timeline import TimelineTask
 
 Cells = list[tuple[Row, Task]]
+
+_MOTION_SETS = [name for name, kinds in STREAM_SETS.items() if KINDS[kinds[0]].is_motion]
 
 
 class StudyLayout(TableLayout):
@@ -27,12 +32,12 @@ class StudyLayout(TableLayout):
 
     Attributes:
         model_row: The learner and the streams of the model to save.
-        model_column: The column whose folds give that model its threshold.
+        model_column: The column whose folds give that model its thresholds.
         facts: What the study's report needs beside its figures.
     """
 
     model_row: Row
-    model_column: CrossValidateTask
+    model_column: CrossValidateTask | TimelineTask
     facts: StudySpec
 
     def pairs(self, config: Config) -> Cells:
@@ -66,33 +71,47 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
     with errors_under(f"studies.{name}"):
         design = design_study(planner, name)
 
-    cells = _action_cells(design)
+    cells = [*_timeline_cells(design), *_action_cells(design)]
     for attack in design.attacks:
         cells += _attack_cells(design, attack)
     if design.attacks:
         cells += _reconstruction_cells(design)
     cells += _sweep_cells(design)
+    saves_timeline = design.learners[0] == TIMELINE
+    make_model_column = columns.timeline_column if saves_timeline else columns.action_column
     return StudyLayout(
         title=f"Study {name}: what motion recognises, and what it reveals",
         notes=study_notes(design),
         rows=[row for row, _ in cells],
         columns=[column for _, column in cells],
         model_row=rows.model_row(design),
-        model_column=columns.action_column(design),
+        model_column=make_model_column(design),
         facts=study_facts(design),
     )
 
 
+def _timeline_cells(design: StudyDesign) -> Cells:
+    """Return the measures of whole recordings, for the timeline and its baselines."""
+    if not design.has_timeline:
+        return []
+    methods = [Row(method=baseline) for baseline in ("chance", "majority")]
+    methods.append(rows.learner_row(design, TIMELINE, TIMELINE_STREAMS))
+    return [(row, columns.timeline_column(design)) for row in methods]
+
+
 def _action_cells(design: StudyDesign) -> Cells:
     """Return the action's accuracy for each learner and input, and the model's `unknown` errors."""
+    if not design.clip_learners:
+        return []
     cells: Cells = []
     for baseline in ("chance", "majority"):
         cells.append((Row(method=baseline), columns.action_column(design, interval=False)))
     accuracy = columns.action_column(design)
-    for learner in design.learners:
-        for streams in STREAM_SETS:
+    for learner in design.clip_learners:
+        for streams in STREAM_SETS if design.compares_rgb else _MOTION_SETS:
             cells.append((rows.learner_row(design, learner, streams), accuracy))
-    cells.append((rows.model_row(design), columns.unknown_column(design)))
+    if design.learners[0] != TIMELINE:
+        cells.append((rows.model_row(design), columns.unknown_column(design)))
     return cells
 
 
@@ -121,7 +140,7 @@ def _attacker_rows(design: StudyDesign) -> list[Row]:
         found += [rows.headline_row(design, streams, view) for streams in STREAM_SETS]
     for attacker in [*design.panel, COMBINED]:
         found += [rows.attacker_row(design, attacker, streams) for streams in STREAM_SETS]
-    for learner in design.learners:
+    for learner in design.clip_learners:
         if learner not in design.panel and learner not in PanelLearner.names:
             found += [rows.learner_row(design, learner, streams) for streams in STREAM_SETS]
     return found
@@ -129,17 +148,17 @@ def _attacker_rows(design: StudyDesign) -> list[Row]:
 
 def _reconstruction_cells(design: StudyDesign) -> Cells:
     column = columns.reconstruction_column(design)
-    motion = [name for name, kinds in STREAM_SETS.items() if KINDS[kinds[0]].is_motion]
-    return [(rows.headline_row(design, streams), column) for streams in motion]
+    return [(rows.headline_row(design, streams), column) for streams in _MOTION_SETS]
 
 
 def _sweep_cells(design: StudyDesign) -> Cells:
-    """Return the first learner's accuracy, and the headline leakage, of each input of a sweep."""
+    """Return the accuracy on trimmed clips, and the headline leakage, of each input of a sweep."""
     cells: Cells = []
     for description, reads in design.sweep.items():
         variant = {"variant": description.variant}
-        learner = rows.learner_row(design, design.learners[0], description.streams, reads)
-        cells.append((learner.model_copy(update=variant), columns.action_column(design)))
+        if design.clip_learners:
+            learner = rows.learner_row(design, design.clip_learners[0], description.streams, reads)
+            cells.append((learner.model_copy(update=variant), columns.action_column(design)))
         headline = rows.headline_row(design, description.streams, reads=reads)
         for attack in design.attacks:
             naming = columns.naming_column(design, attack, attack.setting)

@@ -1,5 +1,6 @@
 """Write the notes under a study's table."""
 
+from reports.specs.timeline import TIMELINE
 from workflow.study.design import StudyDesign
 
 LOWER_BOUND = (
@@ -7,22 +8,38 @@ LOWER_BOUND = (
     "A stronger one may exist, so leakage is a lower bound: a low figure is no proof of privacy."
 )
 NO_ATTACK = "No column was named as sensitive, so this study says nothing of privacy."
+TIMELINE_NOT_ATTACKED = (
+    "The audit attacks the stored streams of the clips. It does not attack the timeline's model, "
+    "or the motion of whole recordings that the timeline keeps in cache/features/."
+)
 
 
 def study_notes(design: StudyDesign) -> list[str]:
     """Return the notes on how a study was tested, what it read, and what its figures mean."""
-    notes = [_describe_testing(design), f"The first learner reads {design.model_input.describe()}."]
+    notes = [_describe_testing(design), _describe_input(design), *design.timeline_notes]
     sensor = design.model_input.sensor
-    if sensor != "camera":
+    if sensor != "camera" and design.compares_rgb:
         notes.append(
             f"The sensor is {sensor}, so the methods that end in rgb read its raw frames, in grey."
         )
     notes += design.reading_notes
     notes.append(LOWER_BOUND if design.attacks else NO_ATTACK)
+    if design.attacks and design.has_timeline:
+        notes.append(TIMELINE_NOT_ATTACKED)
     apart = design.grouping.apart
     unseen = f"values of {apart}" if apart else "videos"
     notes.append(f"The interval is for unseen {unseen} like these.")
     return notes
+
+
+def _describe_input(design: StudyDesign) -> str:
+    streams = design.model_input.describe()
+    if design.learners[0] != TIMELINE:
+        return f"The first learner reads {streams}."
+    return (
+        "The timeline reads the flow and the change of frames in whole recordings. "
+        f"Of each interval, the study stores {streams}."
+    )
 
 
 def _describe_testing(design: StudyDesign) -> str:
@@ -32,6 +49,10 @@ def _describe_testing(design: StudyDesign) -> str:
     apart = grouping.apart
     if study.split:
         sentences = ["The action is tested on the dataset's own split."]
+    elif design.has_timeline:
+        sentences = [f"Whole recordings are tested over {grouping.n_timeline_folds} folds."]
+        if design.clip_learners:
+            sentences.append(f"Trimmed clips are tested over {grouping.n_folds}.")
     elif grouping.n_folds < study.folds:
         sentences = [f"The action is tested over {grouping.n_folds} folds, one for each {apart}."]
     else:

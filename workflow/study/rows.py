@@ -3,8 +3,10 @@
 from motion.audit.attackers.base import ClipOrFrame
 from motion.audit.results import STRONGEST
 from motion.streams.kinds import STREAM_SETS, streams_title
+from reports.specs.timeline import TIMELINE
 from workflow.config.rows import Row
 from workflow.learners import learner_classes
+from workflow.learners.timeline import TIMELINE_STREAMS
 from workflow.study.design import StudyDesign
 from workflow.study.inputs import LearnerInput
 
@@ -33,6 +35,8 @@ def learner_row(
 
 def model_row(design: StudyDesign) -> Row:
     """Return the row of the model to save: the first learner, by default on all its motion."""
+    if design.learners[0] == TIMELINE:
+        return learner_row(design, TIMELINE, TIMELINE_STREAMS)
     streams = design.study.model_streams
     if not streams:
         stored = list(design.model_input.streams)

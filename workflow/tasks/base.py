@@ -72,6 +72,7 @@ class PlannedCell(NamedTuple):
         streams: The kinds of stream that it reads.
         unavailable: Why the cell has no trials, if it has none.
         meanings: What each value of the predicted attribute means, if the column says so.
+        background: For timelines, the class of the time that has no label.
     """
 
     config: Config
@@ -80,6 +81,7 @@ class PlannedCell(NamedTuple):
     trials: Sequence[PlannedTrial] = ()
     unavailable: str | None = None
     meanings: dict[str, str] | None = None
+    background: str | None = None
 
 
 class Task(Changes):
