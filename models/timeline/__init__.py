@@ -3,4 +3,10 @@
 - `examples.py` gives each person's steps their labels, and `grammar.py` counts how those go on.
 - `batches.py` draws and distorts stretches of steps, and `network.py` is the network in torch.
 - `training.py` has the loop, and `train_timeline`, which does all of this.
+
+The workflow's jobs have their specs in `settings.py`:
+
+- `measure.py` decodes a recording, and `files.py` has the file that it leaves.
+- `fit.py` trains on such files, and `evaluate.py` labels others.
+- `pack.py` gives a study's model the thresholds of its alerts.
 """

@@ -20,6 +20,7 @@ from motion.datasets.settings import Dataset
 from motion.store.format.paths import ROOT
 from motion.store.maintenance.repair import repair_store
 from motion.store.records.sources import SourceRegistry
+from motion.timeline.held_out import TimelineScores
 from motion.workdir.claims import claimed_for_study
 from reports.results.extraction import read_extraction_issues
 from reports.specs.table import TableSpec
@@ -193,8 +194,19 @@ def _print_results(table: TableSpec, out: Path) -> None:
         if extraction.skipped:
             names = a_few(f"{clip} ({reason})" for clip, reason in extraction.skipped.items())
             log.warning(f"the figures leave out skipped clips: {names}")
+    if table.study.timeline_method:
+        _warn_of_unread_recordings(table)
     print(f"model:  {out / 'model'}")
     print(f"report: {out / 'report.html'}")
+
+
+def _warn_of_unread_recordings(table: TableSpec) -> None:
+    skipped: dict[str, str] = {}
+    for trial in table.timeline_cell().trials:
+        skipped |= TimelineScores.load(trial.output_file).skipped
+    if skipped:
+        names = a_few(f"{video} ({reason})" for video, reason in skipped.items())
+        log.warning(f"the timeline leaves out skipped recordings: {names}")
 
 
 def main(**options: Any) -> None:

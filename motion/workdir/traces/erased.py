@@ -1,10 +1,12 @@
 """Gather the ids, footage and values that must not be found in a working folder."""
 
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from motion.core.clips import video_of
 from motion.core.errors import InputError
 from motion.core.layout import FRAMES, STORES
 from motion.store.format.manifest import ClipKey
@@ -26,17 +28,19 @@ class ErasedClips:
         values: The attribute values of those clips that no remaining clip has, such as a name.
         other_stores: The clips of each of the folder's other stores. Another dataset may use the
             same ids, and its results stay.
+        recordings: The whole videos that erased footage is part of. A timeline reads all of each.
     """
 
     ids: set[str]
     versions: set[ClipKey]
     values: set[str]
     other_stores: dict[Path, set[ClipKey]]
+    recordings: set[ClipKey] = field(default_factory=set)
 
     @property
     def all_ids(self) -> set[str]:
-        """The `ids`, and those of the `versions`."""
-        return self.ids | {clip_id for clip_id, _ in self.versions}
+        """The `ids`, and those of the `versions` and of the `recordings`."""
+        return self.ids | {clip_id for clip_id, _ in self.versions | self.recordings}
 
     def is_of_another_dataset(self, clip: ClipKey) -> bool:
         """Tell whether a clip is another store's, and not erased footage."""
@@ -66,6 +70,8 @@ def gather_erased(folder: Path, stores: list[Path], erasure: Erasure) -> ErasedC
             erased.other_stores[other] = Inventory(other).stored
             staying += read_all_rows(other)
 
+    erased.recordings = _erased_recordings(store, erasure)
+
     kept_values: set[str] = set()
     stored_columns: set[str] = set()
     for _, row in staying:
@@ -91,6 +97,24 @@ def gather_erased(folder: Path, stores: list[Path], erasure: Erasure) -> ErasedC
                 kept_values.update(clip.attributes[column] for column in other_columns)
     erased.values -= kept_values
     return erased
+
+
+def _erased_recordings(store: Path, erasure: Erasure) -> set[ClipKey]:
+    """Return the videos of the withdrawn clips, and those of which no clip stays.
+
+    Correcting an interval's times leaves an unlisted clip, which is no reason to lose its video.
+    """
+    current = Inventory(store).current.items()
+    staying = _whole_videos(clip for clip in current if clip[0] not in erasure.ids)
+    recordings = _whole_videos(erasure.withdrawn) | (_whole_videos(erasure.unlisted) - staying)
+    # A store has no fingerprint of a video that could not be read.
+    known = {video for video, _ in recordings | staying}
+    unread = {video_of(clip_id) for clip_id in erasure.ids} - known
+    return recordings | {(video, "") for video in unread}
+
+
+def _whole_videos(clips: Iterable[ClipKey]) -> set[ClipKey]:
+    return {(video_of(clip_id), fingerprint) for clip_id, fingerprint in clips}
 
 
 def _find_other_stores(folder: Path, stores: list[Path]) -> list[Path]:

@@ -119,8 +119,10 @@ def _find_evidence(document: Document, erased: ErasedClips, names: set[str]) -> 
         evidence |= _Evidence.NAME
     for clip in document.clips:
         key = (clip.id, clip.fingerprint)
-        if key in erased.versions:
+        if key in erased.versions or key in erased.recordings:
             evidence |= _Evidence.FOOTAGE
+        elif (clip.id, "") in erased.recordings and not erased.is_of_another_dataset(key):
+            evidence |= _Evidence.NAME
         elif clip.id in erased.ids and erased.is_of_another_dataset(key):
             evidence |= _Evidence.NAMESAKE
         elif clip.id in erased.ids:

@@ -110,4 +110,5 @@ def _read_names(path: Path) -> set[str] | None:
     classes = header.get("classes")
     if isinstance(classes, dict):  # by target. An attribute's values name people, and labels do not
         classes = [values for target, values in classes.items() if target != LABEL]
-    return set(strings_in([header.get("ids"), classes, header.get("groups")]))
+    skipped = list(header.get("skipped", ()))
+    return set(strings_in([header.get("ids"), skipped, classes, header.get("groups")]))

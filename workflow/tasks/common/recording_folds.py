@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from motion.core.errors import InputError, UnavailableError, a_few
+from motion.core.errors import UnavailableError
 from motion.core.files import digest
 from motion.datasets.benchmarks.folds import fold_units
 from motion.datasets.benchmarks.selection import Selection
@@ -56,17 +56,8 @@ def recording_folds(
 
 
 def recording_split(clips: Selection, sides: list[Selection]) -> list[Selection]:
-    """Return those of some clips that lie in a split's training, and in its test recordings.
-
-    Raises:
-        InputError: A recording is on both sides.
-    """
+    """Return those of some clips that lie in a split's training, and in its test recordings."""
     trained, tested = [{clip.video for clip in side.listed} for side in sides]
-    if trained & tested:
-        raise InputError(
-            f"its split has intervals of {a_few(sorted(trained & tested))} in both the training "
-            "and the test clips. Give each recording one side, or ask for folds in its place."
-        )
     return [
         clips.subset(clip for clip in clips.listed if clip.video in videos)
         for videos in (trained, tested)
