@@ -1,9 +1,11 @@
 """Read the dataset that a command is pointed at, with no config to describe it."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
+from typing import Any
 
-from motion.core.errors import InputError
+from motion.core.errors import InputError, a_few
 from motion.datasets.formats import all_formats
 from motion.datasets.formats.base import Format
 from motion.datasets.formats.class_folders import ClassFolders
@@ -16,22 +18,25 @@ from motion.store.records.inventory import Inventory
 from motion.video.logs.layout import is_thermal_log
 
 
-def read_path(
-    path: Path, keep: Sequence[str] = (), inventory: Inventory | None = None
-) -> ClipTable:
+def read_path(path: Path, keep: Sequence[str] = (), **keys: Any) -> ClipTable:
     """Read the dataset at a path, and find its footage.
 
     Args:
         path: A file that lists clips, a dataset's folder, or a folder of videos.
         keep: The attribute values that stay as they are written.
+        **keys: Its other keys, as config has them, such as `subject`.
+    """
+    dataset = dataset_at(path).with_options({"keep": list(keep), **keys}, path)
+    return read_dataset(dataset, inventory=None)
+
+
+def read_dataset(dataset: Dataset, inventory: Inventory | None) -> ClipTable:
+    """Do as `read_path` does, for a dataset that `dataset_at` has recognised already.
+
+    Args:
+        dataset: The dataset.
         inventory: The store that was extracted from it, which stands in for deleted videos.
     """
-    return read_dataset(dataset_at(path), keep, inventory)
-
-
-def read_dataset(dataset: Dataset, keep: Sequence[str], inventory: Inventory | None) -> ClipTable:
-    """Do as `read_path` does, for a dataset that `dataset_at` has recognised already."""
-    dataset = dataset.model_copy(update={"keep": list(keep)})
     reader = dataset.reader(Path(str(dataset.root)))
     table = reader.read(inventory)
     if reader.is_published:
@@ -56,9 +61,16 @@ def dataset_at(path: Path) -> Dataset:
 
 def _recognise(path: Path) -> type[Format]:
     """Ask each format. An unknown file is a clip table, and an unknown folder is class folders."""
-    for format_class in all_formats().values():
-        if format_class.recognises(path):
-            return format_class
+    for _, peers in groupby(all_formats().values(), key=lambda found: found.priority):
+        formats = [format_class for format_class in peers if format_class.recognises(path)]
+        if len(formats) > 1:
+            names = a_few(format_class.name for format_class in formats)
+            raise InputError(
+                f"{path} holds files of several formats: {names}. Name one file, or keep each "
+                "format in a folder of its own."
+            )
+        if formats:
+            return formats[0]
     if path.is_file():
         return ClipsCsv
     return recognise_download(path) or ClassFolders

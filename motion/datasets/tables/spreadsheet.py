@@ -32,16 +32,23 @@ class Row(NamedTuple):
         file: The file that has it.
         line: The number of its first line there, counted from 1.
         cells: Its text under each column's name, as `column_name` spells that.
+        part: Words such as `task 7`, which say where it stands if the file's lines do not.
     """
 
     file: Path
     line: int
     cells: dict[str, str]
+    part: str = ""
+
+    @property
+    def position(self) -> str:
+        """Where it stands in its file, for a message."""
+        return self.part or f"line {self.line}"
 
     @property
     def place(self) -> str:
-        """Its file and its line, for a message."""
-        return f"{self.file}, line {self.line}"
+        """Its file and its position there, for a message."""
+        return f"{self.file}, {self.position}"
 
 
 class _Header(NamedTuple):
