@@ -40,8 +40,8 @@ def main(spec: FitSpec, context: Context) -> None:
     config = TimelineConfig(
         steps=spec.steps,
         classes=classifier.classes,
-        usual_seconds=statistics.median(lengths),
-        longest_seconds=max(lengths),
+        usual_seconds=round(statistics.median(lengths), 3),
+        longest_seconds=round(max(lengths), 3),
     )
     TimelineModel(config.trained_on(used), classifier).save(context.output)
 

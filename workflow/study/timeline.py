@@ -50,7 +50,8 @@ def choose_timeline(planner: Planner, study: Study) -> TimelineChoice:
     except UnavailableError as reason:
         if is_asked_for:
             raise InputError(f"{reason}.") from None
-        if any(TIMELINES.glob(f"{used.dataset}-*")):
+        lacks_videos = not all(clip.has_video for clip in used.clips)
+        if lacks_videos and any(TIMELINES.glob(f"{used.dataset}-*")):
             raise InputError(
                 f"this study has had a timeline, but now {reason}. To go on with a model of "
                 "trimmed clips in its place, give `--learner descriptors`, or `learners` in config."

@@ -73,7 +73,7 @@ def test_an_unreadable_recording_is_named_and_counts_against_the_limit(copy):
 
 @pytest.mark.parametrize(
     ("chosen", "video", "n_models"),
-    [("day0", "day0", 3), ("day3", "day3", 0), ("day1@1-4", None, 3)],
+    [("day0", "day0", 4), ("day3", "day3", 0), ("day1@1-4", None, 4)],
 )
 def test_erasing_removes_all_that_was_made_of_a_recording(copy, capsys, chosen, video, n_models):
     main(["erase", STORE, chosen])
