@@ -10,13 +10,15 @@ from models.features.files import save_features
 from motion.core.errors import ClipError
 from motion.timeline.recording import RecordingMotion
 
+_ROW = RecordingMotion.from_scenes([]).rows.dtype  # each of its fields is saved as an array
+
 
 def save_motion(path: Path, video: str, motion: RecordingMotion | ClipError) -> None:
     """Write a recording's motion, or else why it could not be read."""
     if isinstance(motion, ClipError):
         save_features(path, {}, skipped={video: str(motion)})
         return
-    parts = {name: motion.rows[name] for name in motion.rows.dtype.names or ()}
+    parts = {name: motion.rows[name] for name in _ROW.names or ()}
     parts |= {"times": motion.times, "features": motion.features}
     save_features(path, {f"{name}/{video}": array for name, array in parts.items()}, skipped={})
 
@@ -35,8 +37,7 @@ def load_motion(path: Path, video: str) -> RecordingMotion:
     def read(name: str) -> np.ndarray:
         return file.get_tensor(f"{name}/{video}")
 
-    row_type = RecordingMotion.from_scenes([]).rows.dtype
-    rows = np.empty(len(read("step")), row_type)
-    for name in row_type.names or ():
+    rows = np.empty(len(read("step")), _ROW)
+    for name in _ROW.names or ():
         rows[name] = read(name)
     return RecordingMotion(read("times"), rows, read("features"))

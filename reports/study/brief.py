@@ -63,7 +63,7 @@ def _main_figures(summary: StudySummary) -> list[list[str]]:
     """Return a header, a row for each learner, and one for each attribute and view."""
     study = summary.study
     titles = [representation.title for representation in study.main_inputs]
-    subject = "Trimmed clips right" if study.timeline_method else "Right"
+    subject = "Trimmed clips right" if study.timeline_method and study.clip_learners else "Right"
     rows = [[f"{subject}, % (95% interval)", *titles, "baseline"]]
     for learner in study.clip_learners:
         rows.append([f"action, by {learner}", *_format_row(summary, learner, ACTION, "top1")])

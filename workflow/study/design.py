@@ -28,8 +28,8 @@ class StudyDesign(NamedTuple):
         reading_notes: What was remarked on in reading them.
         grouping: How the action is tested.
         learners: The learners of the action. The first makes the saved model.
-        timeline_notes: Why there is no timeline, or how its clips differ from the study's.
         inputs: What each of those reads.
+        timeline_notes: Why there is no timeline, or how its clips differ from the study's.
         attacks: The attacks on the sensitive columns. A column of numbers has two.
         attacked_on_folds: The columns that the dataset's own split cannot test, if that is used.
         attacked_input: What the attackers read.
@@ -45,8 +45,8 @@ class StudyDesign(NamedTuple):
     reading_notes: list[str]
     grouping: Grouping
     learners: list[str]
-    timeline_notes: list[str]
     inputs: dict[str, LearnerInput]
+    timeline_notes: list[str]
     attacks: list[SensitiveAttribute]
     attacked_on_folds: list[str]
     attacked_input: LearnerInput
@@ -73,7 +73,7 @@ class StudyDesign(NamedTuple):
     def compares_rgb(self) -> bool:
         """Whether learners are also tested on the footage itself.
 
-        That takes as long as a whole timeline, and so it goes with a default one only in an audit.
+        That takes about as long as a timeline, so a default one has it only with an audit.
         """
         return not self.has_timeline or self.study.names_learners or bool(self.attacks)
 
@@ -132,8 +132,8 @@ def design_study(planner: Planner, name: str) -> StudyDesign:
         reading_notes=[f"In reading the clips: {remark}." for remark in remarks],
         grouping=grouping,
         learners=learner_names,
-        timeline_notes=timeline_notes,
         inputs=inputs,
+        timeline_notes=timeline_notes,
         attacks=attacks,
         attacked_on_folds=attacked_on_folds,
         attacked_input=attacked_input,

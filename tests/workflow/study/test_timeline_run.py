@@ -1,4 +1,4 @@
-"""Run a study of tiny recordings, and then delete their videos and erase one."""
+"""Run a study of tiny recordings, and then erase one of them."""
 
 import json
 import shutil
