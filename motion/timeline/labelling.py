@@ -8,12 +8,11 @@ import numpy as np
 from motion.timeline.classifier import TimelineClassifier
 from motion.timeline.decoding import Smoother
 from motion.timeline.network import LOOKAHEAD, RunningNetwork
+from motion.timeline.person import PersonStep
 from motion.timeline.segments import CROWDED, IDLE, Box
 from motion.timeline.settings import STEP_SECONDS
-from motion.timeline.tracking import PersonStep
 
 SETTLING_STEPS = round(1.5 / STEP_SECONDS)  # of a pause, which still belong to the last action
-MIN_MOVING_STEPS = round(2 / STEP_SECONDS)  # whatever has moved for less is in no state
 
 
 class Bout(NamedTuple):
@@ -72,7 +71,6 @@ class PersonLabeller:
         self._first_guesses = deque[np.ndarray]()  # for those that the network cannot yet label
         self._scores = np.zeros(len(classifier.classes))
         self._resting = (IDLE, 1.0)
-        self._n_moving = 0
         self._n_still = 0
         self._open: Bout | None = None
         self._ended: list[Bout] = []
@@ -84,7 +82,6 @@ class PersonLabeller:
 
     def add(self, start: float, end: float, seen: PersonStep) -> Status:
         """Take the person's next step. `take_bouts` has the bouts that it ends."""
-        self._n_moving += seen.moves
         self._n_still = 0 if seen.moves else self._n_still + 1
         step = _Waiting(start, end, seen.box, self._n_still)
         if seen.features is not None:
@@ -127,7 +124,7 @@ class PersonLabeller:
         """Choose the label of a pause that has just been noticed, and label all before it."""
         all_beliefs = self._flush()
         number, score = self._classifier.grammar.resting_class(self._smoother.beliefs)
-        if number is None or self._n_moving < MIN_MOVING_STEPS:
+        if number is None:
             self._resting = (IDLE, 1.0)
             self._scores = np.zeros_like(self._scores)
         else:

@@ -7,10 +7,11 @@ import numpy as np
 
 from motion.streams.flow_methods.base import Backend
 from motion.timeline.features import N_FEATURES
+from motion.timeline.person import PersonStep
 from motion.timeline.segments import Box
 from motion.timeline.settings import StepSettings
 from motion.timeline.steps import measure_steps
-from motion.timeline.tracking import PersonStep, Scene, Tracker
+from motion.timeline.tracking import Scene, Tracker
 from motion.video.sources.base import FrameSource
 
 _ROW = np.dtype(
@@ -42,7 +43,7 @@ def follow_people(
 
 
 class RecordingMotion(NamedTuple):
-    """All the scenes of a recording, as arrays. An hour of one person's motion takes 4 MB.
+    """All the scenes of a recording, as arrays. An hour of one person's motion takes 7 MB.
 
     Attributes:
         times: [steps, 2], each one's start and end.

@@ -10,15 +10,12 @@ import numpy as np
 from motion.core.errors import ClipError
 from motion.streams.flow_methods.base import Backend
 from motion.streams.flow_methods.farneback import Farneback
+from motion.timeline.frames import FrameReducer
 from motion.timeline.settings import STEP_SECONDS, StepSettings
 from motion.video.picture import Picture, is_pause
-from motion.video.pixels.convert import display_aspect
-from motion.video.pixels.reduce import reduce_into
 
 FRAME_SECONDS = STEP_SECONDS / 2  # flow is measured over about this long, at any frame rate
 MIN_FPS = 3.0
-MAX_ASPECT = 16.0
-SHADOW_GREY = 16.0  # above this, grey is taken on a log scale, so that a dim room moves as a lit one
 
 # In grey levels. A pixel begins to count as changed at the first, and counts in full at the second.
 QUICK_CHANGE = (4.0, 16.0)
@@ -60,18 +57,18 @@ def measure_steps(
     method = Farneback(backend=backend, preset="fast")
     frames: list[_Frame] = []
     earlier = deque[np.ndarray](maxlen=max(SLOW_SPANS))
-    shape = None
+    reducer = None
     picture = None
     for picture in pictures:
-        if shape is None:
+        if reducer is None:
             _refuse_too_slow(picture)
-            shape = grid_shape(display_aspect(picture), settings)
+            reducer = FrameReducer(picture, settings)
         gap = picture.time - frames[-1].time if frames else 0
         if gap < 0 or is_pause(gap, picture.duration):
             frames = []
         if frames and _tick(picture.time, FRAME_SECONDS) == _tick(frames[-1].time, FRAME_SECONDS):
             continue
-        frames.append(_reduce(picture, shape))
+        frames.append(_Frame(picture.time, reducer.reduce(picture)))
         if _tick(picture.time, STEP_SECONDS) > _tick(frames[0].time, STEP_SECONDS):
             earlier.append(frames[0].grey)
             yield _measure(frames, earlier, method, settings.size)
@@ -81,19 +78,6 @@ def measure_steps(
         earlier.append(frames[0].grey)
         last = _measure(frames, earlier, method, settings.size)
         yield last._replace(end=picture.time + picture.duration)
-
-
-def grid_shape(aspect: float, settings: StepSettings) -> tuple[int, int]:
-    """Return the height and width that a picture of some width over height is reduced to.
-
-    It just covers the usual picture's. So a wider or a taller picture is taken to show more of the
-    scene, and bodies keep their size in two pictures that are put side by side.
-    """
-    aspect = min(max(aspect, 1 / MAX_ASPECT), MAX_ASPECT)
-    usual = settings.aspect or aspect
-    usual_height = settings.size / min(usual, 1)
-    height = usual_height * max(usual / aspect, 1)
-    return round(height), round(height * aspect)
 
 
 def _refuse_too_slow(picture: Picture) -> None:
@@ -106,16 +90,6 @@ def _refuse_too_slow(picture: Picture) -> None:
 def _tick(time: float, period: float) -> int:
     """Count periods. A time that a container has rounded down to milliseconds still counts."""
     return math.floor((time + 0.002) / period)
-
-
-def _reduce(picture: Picture, shape: tuple[int, int]) -> _Frame:
-    """Shrink a frame and brighten its shadows. The last halving keeps fractions of a grey level."""
-    height, width = shape
-    doubled = np.empty((1, 1, 2 * height, 2 * width), np.uint8)
-    reduce_into([picture], "crop", [doubled])
-    grey = doubled.reshape(height, 2, width, 2).mean(axis=(1, 3), dtype=np.float32)
-    brightened = 255 * np.log1p(grey / SHADOW_GREY) / np.log1p(255 / SHADOW_GREY)
-    return _Frame(picture.time, np.rint(brightened).astype(np.uint8))
 
 
 def _measure(

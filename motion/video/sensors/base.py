@@ -45,6 +45,7 @@ class Sensor:
     default_scaling: ClassVar[Scaling] = "running"
     has_log_scaling: ClassVar[bool] = False
     sees_colour: ClassVar[bool] = False  # it is an ordinary camera
+    is_noisy: ClassVar[bool] = False  # its pixels may flicker by as much as a body stands out
     starts_blank: ClassVar[bool] = False  # it may send empty frames while it warms up
     # If not, its frames are made from something else, so they have no rate and size of their own,
     # and no pipe or live camera can carry them.

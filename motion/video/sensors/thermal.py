@@ -18,6 +18,7 @@ class ThermalCamera(Sensor):
 
     name = "thermal"
     title = "a thermal camera"
+    is_noisy = True
     starts_blank = True
 
     def make_scale(self, scaling: Scaling, first_frames: list[np.ndarray]) -> Scale:

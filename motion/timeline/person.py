@@ -1,0 +1,102 @@
+"""One person who is followed. Places and lengths are in shorter sides of the picture."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from motion.timeline.features.describer import MotionDescriber
+from motion.timeline.regions import MIN_AREA, Grid, Region, box_around
+from motion.timeline.segments import Box
+from motion.timeline.settings import STEP_SECONDS
+from motion.timeline.steps import Step
+
+PAUSE_STEPS = round(4 / STEP_SECONDS)  # of stillness, after which a person has paused
+MIN_MOVING_STEPS = round(3 / STEP_SECONDS)  # what has moved for less may be a limb or a shadow
+
+REACH = 2.4  # times their radius, within which motion is a person's own
+MIN_RADIUS = 0.08
+SHRINKING = 0.995  # of their radius and their area, in each step with motion
+ANCHOR_AREA = 0.02  # a step with this much change moves a person's anchor half way to it
+EDGE_DISTANCE = 0.1  # whoever stops this near the picture's edge may have left
+
+
+class PersonStep(NamedTuple):
+    """One person in one step.
+
+    Attributes:
+        person: Their number, from 1.
+        features: What `MotionDescriber` gives, or None once they have paused, or are `hidden`.
+        moves: Whether they have moved in this step.
+        hidden: Whether their motion cannot be told from another's, who is given all of it.
+        box: Where they last moved.
+    """
+
+    person: int
+    features: np.ndarray | None
+    moves: bool
+    hidden: bool
+    box: Box
+
+
+class Person:
+    """Where somebody is, and how large.
+
+    Attributes:
+        anchor: Their middle. A small movement, such as a foot's, shifts it little.
+        area: The most that they have lately changed in a step.
+        n_moving: The steps in which they have moved.
+        n_still: The steps since the last of those.
+        hidden: As in `PersonStep`.
+    """
+
+    def __init__(self, number: int, first: Region, grid: Grid) -> None:
+        self.number = number
+        self.anchor = first.spread.centre
+        self.area = first.spread.area
+        self.n_moving = 0
+        self.n_still = 0
+        self.hidden = False
+        self._radius = max(first.spread.length, MIN_RADIUS)
+        self._grid = grid
+        self._describer = MotionDescriber(grid, self.anchor)
+        self._box = box_around(first.mask)
+
+    @property
+    def is_established(self) -> bool:
+        """Whether they have moved for long enough to be surely someone."""
+        return self.n_moving >= MIN_MOVING_STEPS
+
+    @property
+    def has_paused(self) -> bool:
+        """Whether they have been still for so long that further steps tell nothing new."""
+        return self.n_still > PAUSE_STEPS
+
+    @property
+    def may_have_left(self) -> bool:
+        """Whether their motion has ended at the picture's edge."""
+        return self.n_still > 0 and self._grid.distance_to_edge(self.anchor) < EDGE_DISTANCE
+
+    def distance(self, places: np.ndarray) -> np.ndarray:
+        """Return how far away places [..., 2] are, in shares of their reach."""
+        return np.linalg.norm(places - self.anchor, axis=-1) / (REACH * self._radius)
+
+    def take(self, step: Step, own: np.ndarray) -> PersonStep:
+        """Follow a step, in whose pixels `own` [H, W] they are."""
+        change = step.change * own
+        body = self._grid.spread(change)
+        moves = body.area >= MIN_AREA
+        if moves:
+            self.n_moving += 1
+            self.n_still = 0
+            pull = body.area / (body.area + ANCHOR_AREA)
+            self.anchor = self.anchor + pull * (body.centre - self.anchor)
+            self.area = max(self.area * SHRINKING, body.area)
+            self._radius = max(self._radius * SHRINKING, body.length * pull, MIN_RADIUS)
+            self._box = box_around(change > 0)
+        else:
+            self.n_still += 1
+
+        features = None
+        if not self.has_paused and not self.hidden:
+            features = self._describer.describe(step, own)
+        return PersonStep(self.number, features, moves, self.hidden, self._box)
