@@ -11,12 +11,10 @@ from models.timeline.examples import UNLABELLED, Track
 STRETCH_STEPS = 112
 MAX_LOG_PACE = 0.3  # a stretch is played at up to e to this power times the speed, or 1 over that
 MIXUP = 0.3  # both parameters of the beta distribution by which two stretches are blended
-# In standard deviations of each feature.
-OFFSET = 0.7  # for a whole stretch, as another body or another room gives
-NOISE = 0.3  # for each step
+OFFSET = 0.6  # deviations, by which each feature shifts in a stretch, as another body or room does
 FEATURE_DROPOUT = 0.25
 LABEL_SMOOTHING = 0.05
-BOUT_POWER = 0.5
+BOUT_POWER = 0.3  # of its bout's length, by which a step's weight is divided
 
 
 class Stretches:
@@ -57,7 +55,6 @@ class Stretches:
 
         n_features = features.shape[-1]
         features += OFFSET * torch.randn(*shape, n_features)
-        features += NOISE * torch.randn(STRETCH_STEPS, n_features)
         features *= torch.nn.functional.dropout(torch.ones(*shape, n_features), FEATURE_DROPOUT)
         return features, targets
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from motion.timeline.recording import RecordingMotion
+from motion.timeline.regions import MIN_AREA
 from motion.timeline.segments import Segment
 
 UNLABELLED = -1
@@ -23,13 +24,13 @@ class Track(NamedTuple):
 
     Attributes:
         classes: [steps]. Each one's class number, or `UNLABELLED`.
-        moves: [steps], bool.
+        areas: [steps]. How much they change in each.
         described: [steps], bool. The others are a pause, which the network does not see.
         features: [described steps, features].
     """
 
     classes: np.ndarray
-    moves: np.ndarray
+    areas: np.ndarray
     described: np.ndarray
     features: np.ndarray
 
@@ -51,15 +52,15 @@ def label_tracks(recording: LabelledRecording, classes: Sequence[str]) -> list[T
     for person in np.unique(rows["person"]):
         own = rows["person"] == person
         features = recording.motion.features[own[rows["described"]]]
-        tracks.append(Track(numbers[own], rows["moves"][own], rows["described"][own], features))
+        tracks.append(Track(numbers[own], rows["area"][own], rows["described"][own], features))
     return tracks
 
 
 def _choose_actor(rows: np.ndarray, previous: int | None) -> int:
     """Return whom a segment is about: who moves most in it, or else who acted before."""
-    n_moving = np.bincount(rows["person"], rows["moves"])
-    if n_moving.any():
-        return int(n_moving.argmax())
+    moving = rows[rows["area"] >= MIN_AREA]
+    if len(moving):
+        return int(np.bincount(moving["person"], moving["area"]).argmax())
     if previous is not None and previous in rows["person"]:
         return previous
     return int(rows["person"][0])

@@ -6,9 +6,15 @@ import numpy as np
 
 from models.timeline.examples import UNLABELLED, Track
 from motion.timeline.decoding import Grammar
+from motion.timeline.regions import MIN_AREA
 
 UNSEEN_SUCCESSOR = 0.1  # the count of an order of classes that training does not have
-MIN_STILL_SHARE = 1 / 3  # of a class's time, for it to be a state that lasts through stillness
+
+# A step is quiet if it has less than a share of the area of lively motion. A class that is quiet
+# for half of its time is a state, which lasts through stillness.
+QUIET_SHARE = 0.1
+LIVELY_PERCENTILE = 75
+MIN_QUIET_TIME = 0.5
 
 
 def count_grammar(tracks: Sequence[Track], n_classes: int) -> Grammar:
@@ -27,13 +33,15 @@ def count_grammar(tracks: Sequence[Track], n_classes: int) -> Grammar:
         shares=n_steps / n_steps.sum(),
         mean_steps=n_steps / np.maximum(n_bouts, 1),
         successors=successors / successors.sum(axis=1, keepdims=True),
-        lasting=_still_shares(tracks, n_classes) >= MIN_STILL_SHARE,
+        lasting=_quiet_shares(tracks, n_classes) >= MIN_QUIET_TIME,
     )
 
 
-def _still_shares(tracks: Sequence[Track], n_classes: int) -> np.ndarray:
+def _quiet_shares(tracks: Sequence[Track], n_classes: int) -> np.ndarray:
+    """Return the share of each class's steps that have hardly any motion."""
     classes = np.concatenate([track.classes for track in tracks])
-    is_still = ~np.concatenate([track.moves for track in tracks])
+    areas = np.concatenate([track.areas for track in tracks])
+    is_quiet = areas < QUIET_SHARE * np.percentile(areas[areas >= MIN_AREA], LIVELY_PERCENTILE)
     labelled = classes != UNLABELLED
-    n_still = np.bincount(classes[labelled], is_still[labelled], n_classes)
-    return n_still / np.maximum(np.bincount(classes[labelled], minlength=n_classes), 1)
+    n_quiet = np.bincount(classes[labelled], is_quiet[labelled], n_classes)
+    return n_quiet / np.maximum(np.bincount(classes[labelled], minlength=n_classes), 1)

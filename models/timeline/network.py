@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from motion.timeline.network import DILATIONS, Weights
 
-DROPOUT = 0.3  # of a layer's channels, for a whole stretch
+DROPOUT = 0.2  # of a layer's channels, for a whole stretch
 
 
 class _Linear(nn.Module):

@@ -15,15 +15,18 @@ from motion.timeline.classifier import TimelineClassifier
 from motion.timeline.features import N_FEATURES
 from motion.timeline.network import LOOKAHEAD, Weights
 
-N_MEMBERS = 2
-N_CHANNELS = 48
+N_MEMBERS = 3
+N_CHANNELS = 40
 N_STRETCHES = 12  # in each member's batch
 LEARNING_RATE = 0.01
-WEIGHT_DECAY = 0.1
+WEIGHT_DECAY = 0.4
 WARM_UP_SHARE = 0.1
+# The first guess also learns the class of so many steps before. A bout's marked start is often
+# before anything shows, and a guess that had to name it then would raise false alerts.
+RECENT_STEPS = 4
 
 # The number of updates grows with the root of the labelled steps, within these bounds.
-UPDATES_PER_ROOT = 12
+UPDATES_PER_ROOT = 10
 MIN_UPDATES = 200
 MAX_UPDATES = 6000
 
@@ -64,7 +67,8 @@ def _train_network(stretches: Stretches, n_classes: int, seed: int) -> Weights:
         features, targets = stretches.draw(N_MEMBERS, N_STRETCHES)
         now, earlier = network(features)
         loss = _cross_entropy(now, targets)
-        loss += _cross_entropy(earlier[:, :, LOOKAHEAD:], targets[:, :, :-LOOKAHEAD])
+        loss += _cross_entropy(now[:, :, RECENT_STEPS:], targets[:, :, :-RECENT_STEPS])
+        loss += 2 * _cross_entropy(earlier[:, :, LOOKAHEAD:], targets[:, :, :-LOOKAHEAD])
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()

@@ -3,8 +3,8 @@
 From frames to what each person's motion is like, which needs no model:
 
 - `settings.py` says how footage is read for that.
-- `frames.py` reduces the frames, and `steps.py` turns them into flow and change, four times a
-  second.
+- `frames.py` reduces the frames, with the help of `noise.py`.
+- `steps.py` turns those into flow and change, four times a second.
 - `regions.py` finds the regions that move in a step, and `tracking.py` tells whose each one is.
 - `person.py` follows one of those people, and `features/` describes their motion.
 - `recording.py` chains those, and keeps their result for a whole recording.

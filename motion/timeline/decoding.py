@@ -12,7 +12,7 @@ import numpy as np
 N_STAGES = 2
 DECISION_LAG = 20  # later steps that are waited for, before a step gets its label
 # Neighbouring steps see nearly the same motion, so each counts only for a part of a witness.
-EVIDENCE_POWER = 0.5
+EVIDENCE_POWER = 0.4
 PRIOR_POWER = 0.3  # of a class's share of training, by which its probability is divided
 MIN_PROBABILITY = 1e-6
 

@@ -1,10 +1,8 @@
 """Reduce a source's frames to small grey ones, in which faint motion shows as strong does."""
 
-from collections import deque
-
-import cv2
 import numpy as np
 
+from motion.timeline.noise import NoiseFilter
 from motion.timeline.settings import StepSettings
 from motion.video.picture import Picture
 from motion.video.pixels.convert import display_aspect
@@ -16,12 +14,7 @@ MAX_ASPECT = 16.0
 # that a dim room moves as a lit one does, and from the scene's own level for a noisy one.
 SHADOW_GREY = 16.0
 FAINT_GREY = 8.0
-
-FLICKER_FRAMES = 240  # over which each pixel's flicker is averaged
-MIN_FLICKER = 0.1
-NEW_FRAME_SHARE = 0.5
-WARM_UP_FRAMES = 1
-DEAD_BAND = 1.0
+FAINT_RANGE = 160  # at which the faintest contrast is about six times as strong as it was
 
 
 class FrameReducer:
@@ -31,7 +24,7 @@ class FrameReducer:
         self._shape = grid_shape(display_aspect(first), settings)
         self._filter = None
         if settings.resolved_sensor.is_noisy:
-            self._filter = _NoiseFilter(zoom=self._shape[0] / first.shape[0])
+            self._filter = NoiseFilter(zoom=self._shape[0] / first.shape[0])
 
     def reduce(self, picture: Picture) -> np.ndarray:
         """Return the next frame as uint8 [H, W]."""
@@ -44,7 +37,7 @@ class FrameReducer:
             return np.rint(255 * _log_scale(grey, SHADOW_GREY)).astype(np.uint8)
         contrast = self._filter(grey - np.median(grey))
         stretched = np.sign(contrast) * _log_scale(np.abs(contrast), FAINT_GREY)
-        return np.rint(128 + 160 * stretched).clip(0, 255).astype(np.uint8)
+        return np.rint(128 + FAINT_RANGE * stretched).clip(0, 255).astype(np.uint8)
 
 
 def grid_shape(aspect: float, settings: StepSettings) -> tuple[int, int]:
@@ -62,43 +55,3 @@ def grid_shape(aspect: float, settings: StepSettings) -> tuple[int, int]:
 
 def _log_scale(grey: np.ndarray, knee: float) -> np.ndarray:
     return np.log1p(grey / knee) / np.log1p(255 / knee)
-
-
-class _NoiseFilter:
-    """Smooths a noisy sensor's frames in space and time, and holds what noise is left still.
-
-    Each pixel counts by how little it flickers, since a small thermal sensor's corners flicker by
-    as much as a person differs from the room.
-
-    Args:
-        zoom: How many pixels of the reduced frame lie along one of the sensor's.
-    """
-
-    def __init__(self, zoom: float) -> None:
-        self._zoom = zoom
-        self._recent = deque[np.ndarray](maxlen=3)
-        self._n_frames = 0
-        self._flicker = self._smooth = self._held = np.zeros(0)
-
-    def __call__(self, grey: np.ndarray) -> np.ndarray:
-        self._recent.append(grey)
-        if len(self._recent) < 3:
-            self._flicker = np.zeros_like(grey)
-        else:
-            # Flicker goes there and back, where a body that arrives stays.
-            spike = np.abs(self._recent[1] - np.median(self._recent, axis=0))
-            self._n_frames += 1
-            self._flicker += (spike - self._flicker) / min(self._n_frames, FLICKER_FRAMES)
-        noise = np.maximum(self._flicker, max(np.median(self._flicker), MIN_FLICKER))
-        weights = noise**-2
-        total_weights = self._blur(weights)
-        blurred = self._blur(grey * weights) / total_weights
-        if self._n_frames < WARM_UP_FRAMES:
-            self._smooth = self._held = blurred
-        self._smooth = self._smooth + NEW_FRAME_SHARE * (blurred - self._smooth)
-        slack = DEAD_BAND / np.sqrt(total_weights)
-        self._held = self._held.clip(self._smooth - slack, self._smooth + slack)
-        return self._held
-
-    def _blur(self, values: np.ndarray) -> np.ndarray:
-        return cv2.GaussianBlur(values, (0, 0), self._zoom)

@@ -9,7 +9,7 @@ from motion.timeline.classifier import TimelineClassifier
 from motion.timeline.decoding import Smoother
 from motion.timeline.network import LOOKAHEAD, RunningNetwork
 from motion.timeline.person import PersonStep
-from motion.timeline.segments import CROWDED, IDLE, Box
+from motion.timeline.segments import CROWDED, Box
 from motion.timeline.settings import STEP_SECONDS
 
 SETTLING_STEPS = round(1.5 / STEP_SECONDS)  # of a pause, which still belong to the last action
@@ -38,8 +38,8 @@ class Status(NamedTuple):
 
     Attributes:
         box: Where they last moved.
-        scores: Each class's probability, from the past alone. An `AlertTrigger` is given these.
-            They stay as they were while the person is still, and are 0 if that is in no state.
+        scores: For each class, its probability now or else `LOOKAHEAD` steps ago, whichever is
+            higher. An `AlertTrigger` is given these. In a pause, only the state that lasts has one.
         bout: The bout that they still seem to be in, if any. One is known some seconds after its
             start, and its `end` is that far behind.
     """
@@ -59,6 +59,11 @@ class _Waiting(NamedTuple):
     n_still: int
 
 
+class _Choice(NamedTuple):
+    label: str
+    score: float
+
+
 class PersonLabeller:
     """Labels one person. While they pause, time stands still for the network and the grammar."""
 
@@ -70,7 +75,7 @@ class PersonLabeller:
         self._waiting = deque[_Waiting]()
         self._first_guesses = deque[np.ndarray]()  # for those that the network cannot yet label
         self._scores = np.zeros(len(classifier.classes))
-        self._resting = (IDLE, 1.0)
+        self._resting: _Choice | None = None  # the state that lasts through their pause
         self._n_still = 0
         self._open: Bout | None = None
         self._ended: list[Bout] = []
@@ -111,31 +116,32 @@ class PersonLabeller:
             self._first_guesses.popleft()
             for beliefs in self._smoother.add(scores.earlier):
                 self._label_oldest(beliefs)
+            # What the first guess has missed still alerts, once the steps after it have been seen.
+            self._scores = np.maximum(scores.now, self._smoother.beliefs)
 
     def _pause(self, step: _Waiting, *, is_hidden: bool) -> None:
         if self._waiting:
             self._come_to_rest()
-        label, score = self._resting
-        if is_hidden and (label != IDLE or self._open):
-            label, score = CROWDED, 1.0
-        self._extend(step, label, score)
+        has_label = self._resting is not None or self._open is not None
+        self._extend(step, _Choice(CROWDED, 1.0) if is_hidden and has_label else self._resting)
 
     def _come_to_rest(self) -> None:
         """Choose the label of a pause that has just been noticed, and label all before it."""
         all_beliefs = self._flush()
         number, score = self._classifier.grammar.resting_class(self._smoother.beliefs)
+        self._scores = np.zeros_like(self._scores)
         if number is None:
-            self._resting = (IDLE, 1.0)
-            self._scores = np.zeros_like(self._scores)
+            self._resting = None
         else:
-            self._resting = (self._classifier.classes[number], score)
+            self._scores[number] = score
+            self._resting = _Choice(self._classifier.classes[number], score)
 
         n_resting = max(self._waiting[-1].n_still - SETTLING_STEPS, 0)
         for beliefs in all_beliefs:
             if len(self._waiting) > n_resting:
                 self._label_oldest(beliefs)
             else:
-                self._extend(self._waiting.popleft(), *self._resting)
+                self._extend(self._waiting.popleft(), self._resting)
 
     def _flush(self) -> list[np.ndarray]:
         """Return the beliefs of all waiting steps, without the steps that would have followed."""
@@ -146,14 +152,17 @@ class PersonLabeller:
 
     def _label_oldest(self, beliefs: np.ndarray) -> None:
         best = int(beliefs.argmax())
-        self._extend(self._waiting.popleft(), self._classifier.classes[best], float(beliefs[best]))
+        choice = _Choice(self._classifier.classes[best], float(beliefs[best]))
+        self._extend(self._waiting.popleft(), choice)
 
-    def _extend(self, step: _Waiting, label: str, score: float) -> None:
+    def _extend(self, step: _Waiting, choice: _Choice | None) -> None:
         """Add a step to the open bout, or begin a new one. No bout covers a gap in the footage."""
+        if choice is None:
+            self._end_bout()
+            return
+        label, score = choice
         if self._open and (self._open.label != label or self._open.end != step.start):
             self._end_bout()
-        if label == IDLE:
-            return
         bout = self._open or Bout(step.start, step.start, label, score, self._person, step.box)
         share = (step.end - step.start) / (step.end - bout.start)
         self._open = bout._replace(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 DILATIONS = (1, 2, 4, 8, 16, 32)  # in steps. Together they reach 16 s back
-LOOKAHEAD = 8  # steps that the network sees beyond the one that it labels
+LOOKAHEAD = 12  # steps that the network sees beyond the one that it labels
 
 
 class Weights(NamedTuple):

@@ -26,16 +26,21 @@ class PersonStep(NamedTuple):
     Attributes:
         person: Their number, from 1.
         features: What `MotionDescriber` gives, or None once they have paused, or are `hidden`.
-        moves: Whether they have moved in this step.
+        area: How much of the picture they have changed in this step, in square sides.
         hidden: Whether their motion cannot be told from another's, who is given all of it.
         box: Where they last moved.
     """
 
     person: int
     features: np.ndarray | None
-    moves: bool
+    area: float
     hidden: bool
     box: Box
+
+    @property
+    def moves(self) -> bool:
+        """Whether they have moved in this step."""
+        return self.area >= MIN_AREA
 
 
 class Person:
@@ -84,8 +89,7 @@ class Person:
         """Follow a step, in whose pixels `own` [H, W] they are."""
         change = step.change * own
         body = self._grid.spread(change)
-        moves = body.area >= MIN_AREA
-        if moves:
+        if body.area >= MIN_AREA:
             self.n_moving += 1
             self.n_still = 0
             pull = body.area / (body.area + ANCHOR_AREA)
@@ -99,4 +103,4 @@ class Person:
         features = None
         if not self.has_paused and not self.hidden:
             features = self._describer.describe(step, own)
-        return PersonStep(self.number, features, moves, self.hidden, self._box)
+        return PersonStep(self.number, features, body.area, self.hidden, self._box)

@@ -19,7 +19,7 @@ _ROW = np.dtype(
         ("step", np.int32),
         ("person", np.uint8),
         ("described", bool),
-        ("moves", bool),
+        ("area", float),
         ("hidden", bool),
         ("box", np.float32, 4),
     ]
@@ -48,7 +48,7 @@ class RecordingMotion(NamedTuple):
     Attributes:
         times: [steps, 2], each one's start and end.
         rows: One for each person in each step, in the order of time, with the fields `step`,
-            `person`, `described`, `moves`, `hidden` and `box`.
+            `person`, `described`, `area`, `hidden` and `box`.
         features: [described rows, N_FEATURES].
     """
 
@@ -77,7 +77,7 @@ class RecordingMotion(NamedTuple):
         for scene in scenes:
             for seen in scene.people:
                 described = seen.features is not None
-                rows.append((len(times), seen.person, described, seen.moves, seen.hidden, seen.box))
+                rows.append((len(times), seen.person, described, seen.area, seen.hidden, seen.box))
                 if described:
                     features.append(seen.features)
             times.append((scene.start, scene.end))
@@ -99,7 +99,7 @@ class RecordingMotion(NamedTuple):
         for number, (start, end) in enumerate(self.times.tolist()):
             people = []
             for row in self.rows[bounds[number] : bounds[number + 1]].tolist():
-                _, person, described, moves, hidden, box = row
+                _, person, described, area, hidden, box = row
                 described_as = next(features) if described else None
-                people.append(PersonStep(person, described_as, moves, hidden, Box(*box.tolist())))
+                people.append(PersonStep(person, described_as, area, hidden, Box(*box.tolist())))
             yield Scene(start, end, people)

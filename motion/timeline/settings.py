@@ -6,6 +6,7 @@ from pydantic import Field
 
 from motion.core.settings import Recorded
 from motion.video.framing import Framing
+from motion.video.sensors.base import Sensor
 
 STEP_SECONDS = 0.25  # a timeline has a label for each step
 DEFAULT_SIZE = 48
@@ -30,5 +31,15 @@ class StepSettings(Framing, Recorded):
         """Return the settings that read the same footage as a recipe or a stream does."""
         footage = framing.footage
         if footage:
-            footage = footage.model_copy(update={"fps": None, "seconds": None, "aspects": None})
-        return cls(**framing.resolved_reading(), footage=footage, fit="pad", size=size)
+            footage = footage.model_copy(update={"seconds": None, "aspects": None})
+        return cls(**framing.resolved_reading(), footage=footage, size=size)
+
+    @property
+    def rate(self) -> None:
+        """No rate is forced on the frames. That of `footage` only serves those that state none."""
+        return None
+
+    @property
+    def resolved_sensor(self) -> Sensor:
+        """The sensor, whose noise `frames.py` filters in a way that keeps fainter motion."""
+        return super().resolved_sensor.unfiltered()

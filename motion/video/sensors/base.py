@@ -51,6 +51,10 @@ class Sensor:
     # and no pipe or live camera can carry them.
     records_frames: ClassVar[bool] = True
 
+    def unfiltered(self) -> "Sensor":
+        """Return this sensor with all its noise left in, for a reader that filters that itself."""
+        return self
+
     def make_scale(self, scaling: Scaling, first_frames: list[np.ndarray]) -> Scale:
         """Return what turns each frame of a clip into grey levels.
 

@@ -21,9 +21,15 @@ class ThermalCamera(Sensor):
     is_noisy = True
     starts_blank = True
 
+    def __init__(self, dead_band: float = DEAD_BAND) -> None:
+        self._dead_band = dead_band
+
+    def unfiltered(self) -> "ThermalCamera":
+        return ThermalCamera(dead_band=0)
+
     def make_scale(self, scaling: Scaling, first_frames: list[np.ndarray]) -> Scale:
         if scaling == "running":
-            return RunningScale(first_frames, DEAD_BAND)
+            return RunningScale(first_frames, self._dead_band)
         return super().make_scale(scaling, first_frames)
 
     def open(self, path: Path, reading: Reading) -> FrameLog | None:

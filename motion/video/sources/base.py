@@ -111,7 +111,8 @@ class FrameSource(ABC):
 
     def _assume_a_rate(self, pictures: Iterator[Picture], framing: Framing) -> Iterator[Picture]:
         """Give times to frames that have none, since windows and events are told in seconds."""
-        rate = framing.rate if framing.footage and framing.rate else DEFAULT_FPS
+        usual_rate = (framing.fps or framing.footage.fps) if framing.footage else None
+        rate = usual_rate or DEFAULT_FPS
         for number, picture in enumerate(pictures):
             if not picture.duration:
                 if number == 0:
