@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-DILATIONS = (1, 2, 4, 8, 16, 32)  # in steps. Together they reach 16 s back
+DILATIONS = (1, 2, 4, 8, 16, 32, 2, 8)  # in steps. Together they reach 18 s back
 LOOKAHEAD = 12  # steps that the network sees beyond the one that it labels
 
 

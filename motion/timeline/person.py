@@ -10,7 +10,7 @@ from motion.timeline.segments import Box
 from motion.timeline.settings import STEP_SECONDS
 from motion.timeline.steps import Step
 
-PAUSE_STEPS = round(4 / STEP_SECONDS)  # of stillness, after which a person has paused
+PAUSE_STEPS = round(6 / STEP_SECONDS)  # of stillness, after which a person has paused
 MIN_MOVING_STEPS = round(3 / STEP_SECONDS)  # what has moved for less may be a limb or a shadow
 
 REACH = 2.4  # times their radius, within which motion is a person's own
