@@ -46,6 +46,19 @@ def share_interval(ratios: Sequence[Ratio], groups: Sequence[str], n_cases: floa
     return Interval(100 * float(low), 100 * float(high))
 
 
+def gain_interval(ratios: Sequence[Ratio], groups: Sequence[str]) -> Interval:
+    """Return the confidence interval, in points, of a mean gain over endless recordings.
+
+    Whether one method is better than another does not depend on how few a user has.
+    """
+    parts, wholes = _sum_by_group(ratios, groups)
+    if np.count_nonzero(wholes) < 2:
+        return NO_INTERVAL
+    gain = float(parts.sum() / wholes.sum())
+    margin = _margin(parts, wholes, new_size=math.inf)
+    return Interval(100 * max(gain - margin, -1), 100 * min(gain + margin, 1))
+
+
 def rate_interval(ratios: Sequence[Ratio], groups: Sequence[str]) -> Interval:
     """Return the interval of a rate, from each recording's count over its length."""
     counts, lengths = _sum_by_group(ratios, groups)

@@ -77,14 +77,13 @@ def _doubts(figures: TimelineFigures, study: StudySpec) -> list[str]:
     if figures.overall["frame_accuracy"].low is None:
         unit = f"one {study.group}" if study.group else "one recording"
         return [f"With {unit} there is no interval, so the next may give quite other figures."]
-    names = {"frame_accuracy": "share of the time", "f1_50": "F1"}
-    doubtful = [
-        name
-        for metric, name in names.items()
-        if metric in figures.overall
-        and metric in figures.majority
-        and not figures.overall[metric].clearly_beats(figures.majority[metric])
-    ]
+    doubtful = []
+    gain = figures.overall["frame_accuracy_gain"]
+    if gain.low is None or gain.low <= 0:
+        doubtful.append("share of the time")
+    f1 = figures.overall.get("f1_50")
+    if f1 and "f1_50" in figures.majority and not f1.clearly_beats(figures.majority["f1_50"]):
+        doubtful.append("F1")
     if not doubtful:
         return []
     return [

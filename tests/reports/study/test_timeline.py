@@ -222,3 +222,13 @@ def test_leakage_is_set_against_the_timeline_where_that_is_the_only_learner(tmp_
     assert "Time labelled rightly" in chart.svg
     assert "takes age from 90% to 55%" in sentences(summary)[-1]
     assert "What it costs the timeline was not measured." in sentences(summary)[-1]
+
+
+def test_the_gain_over_the_commonest_class_is_judged_recording_by_recording(tmp_path):
+    """Walking is 50% of the labelled time. Three recordings gain 50 points, and one gains 37.5."""
+    figures, summary = run_study(tmp_path)
+    margin = 3.182 * 6.25 / 2  # Student's t for 3 degrees of freedom, times the standard error
+    assert figures["timeline_flow", "timeline", "frame_accuracy_gain"] == pytest.approx(46.9, 1e-3)
+    low = figures["timeline_flow", "timeline", "frame_accuracy_gain_low"]
+    assert low == pytest.approx(46.875 - margin, abs=0.1)
+    assert "share of the time" not in sentences(summary)[0]
