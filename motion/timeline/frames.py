@@ -14,7 +14,7 @@ MAX_ASPECT = 16.0
 # that a dim room moves as a lit one does, and from the scene's own level for a noisy one.
 SHADOW_GREY = 16.0
 FAINT_GREY = 8.0
-FAINT_RANGE = 160  # at which the faintest contrast is about six times as strong as it was
+FAINT_RANGE = 260  # at which the faintest contrast is about nine times as strong as it was
 
 
 class FrameReducer:

@@ -8,7 +8,7 @@ import numpy as np
 FLICKER_FRAMES = 240  # over which each pixel's flicker is averaged
 MIN_FLICKER = 0.1  # grey levels
 NEW_FRAME_SHARE = 0.5  # of the smoothed frame
-DEAD_BAND = 0.6  # times a pixel's flicker, by which it may change unseen
+DEAD_BAND = 0.8  # times a pixel's flicker, by which it may change unseen
 SETTLING_FRAMES = 16  # for about so many, the flicker is not yet known, and the band is wider
 
 
