@@ -1,13 +1,10 @@
 """Metrics of whole recordings. Their intervals are for what a few new recordings will give."""
 
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Iterable
 
 import numpy as np
 
 from motion.timeline.scoring.segmental import Ratio, pool
-from motion.timeline.segments import Segment
 from reports.core.estimates import Estimate
 from reports.core.timelines import ClassEvaluation, TimelineEvaluation
 from reports.metrics.base import Metric, UndefinedError
@@ -42,29 +39,6 @@ class FrameAccuracy(TimelineMetric):
     def estimate(self, evaluation: TimelineEvaluation) -> Estimate:
         ratios = [measures[self.name] for measures in evaluation.measures]
         return _share(ratios, evaluation.groups, NO_LABELS)
-
-
-class FrameAccuracyGain(TimelineMetric):
-    """By how much the frame accuracy passes that of the commonest class, on the same recordings."""
-
-    name = "frame_accuracy_gain"
-    title = "Gain over the commonest"
-    interval_title = "Gain: interval"
-
-    def estimate(self, evaluation: TimelineEvaluation) -> Estimate:
-        from reports.core.prediction_intervals import gain_interval
-
-        budgets = [_seconds_by_class(recording.truth) for recording in evaluation.recordings]
-        total = _seconds_by_class(s for one in evaluation.recordings for s in one.truth)
-        commonest = max(total, key=lambda label: total[label], default="")
-        gains = []
-        for measures, budget in zip(evaluation.measures, budgets, strict=True):
-            right = measures[FrameAccuracy.name]
-            gains.append(Ratio(right.part - budget[commonest], right.whole))
-        gain = pool(gains)
-        if gain is None:
-            raise UndefinedError(NO_LABELS)
-        return Estimate(100 * gain, interval=gain_interval(gains, evaluation.groups))
 
 
 class EditScore(TimelineMetric):
@@ -247,13 +221,6 @@ class AlertDelay(ClassMetric):
             raise UndefinedError("no segment of the class had an alert")
         median = float(np.median(np.concatenate(delays)))
         return Estimate(median, interval=median_interval(delays, evaluation.groups))
-
-
-def _seconds_by_class(segments: Iterable[Segment]) -> defaultdict[str, float]:
-    seconds = defaultdict[str, float](float)
-    for segment in segments:
-        seconds[segment.label] += segment.seconds
-    return seconds
 
 
 def _share(

@@ -12,7 +12,7 @@ CLASS_METRICS = (
 )
 # All that a study's conclusion and page read. A baseline's cell may ask for them too.
 TIMELINE_METRICS = [
-    *with_intervals(*SEGMENTAL_METRICS, "frame_accuracy_gain"),
+    *with_intervals(*SEGMENTAL_METRICS, "frame_accuracy_gain", "f1_50_gain"),
     "recordings",
     "recorded_seconds",
     "unlabelled_seconds",

@@ -78,12 +78,10 @@ def _doubts(figures: TimelineFigures, study: StudySpec) -> list[str]:
         unit = f"one {study.group}" if study.group else "one recording"
         return [f"With {unit} there is no interval, so the next may give quite other figures."]
     doubtful = []
-    gain = figures.overall["frame_accuracy_gain"]
-    if gain.low is None or gain.low <= 0:
-        doubtful.append("share of the time")
-    f1 = figures.overall.get("f1_50")
-    if f1 and "f1_50" in figures.majority and not f1.clearly_beats(figures.majority["f1_50"]):
-        doubtful.append("F1")
+    for metric, name in {"frame_accuracy_gain": "share of the time", "f1_50_gain": "F1"}.items():
+        gain = figures.overall.get(metric)
+        if gain and (gain.low is None or gain.low <= 0):
+            doubtful.append(name)
     if not doubtful:
         return []
     return [
