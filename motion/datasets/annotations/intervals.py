@@ -1,10 +1,10 @@
 """An interval that someone marked in a video, whatever the tool."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.core.errors import InputError
+from motion.core.errors import InputError, a_few
 from motion.datasets.tables.times import TimeReader
 
 
@@ -39,6 +39,18 @@ class Interval(NamedTuple):
     def place(self) -> str:
         """Its file and its position there, for a message."""
         return f"{self.file}, {self.position}"
+
+
+def note_unmarked(kind: str, names: Sequence[str], notes: list[str]) -> None:
+    """Add to `notes` the observations, documents or tasks, as `kind` says, that have no interval.
+
+    No file says whether nothing happened in such a video, or whether nobody has watched it yet.
+    """
+    if names:
+        notes.append(
+            f"{len(names):,} {kind}(s) have nothing marked, and are left out: {a_few(names)}. "
+            "For one to count as background, mark any interval of it with the background's name"
+        )
 
 
 def read_seconds(cell: str, heading: str, place: str) -> float:

@@ -7,7 +7,7 @@ from motion.core.errors import a_few
 from motion.datasets.annotations.elan.document import DOCUMENT_SUFFIXES, read_document
 from motion.datasets.annotations.elan.export import is_export, read_export
 from motion.datasets.annotations.files import has_suffix
-from motion.datasets.annotations.intervals import Interval
+from motion.datasets.annotations.intervals import Interval, note_unmarked
 from motion.datasets.formats.annotated import AnnotationFormat
 
 
@@ -34,6 +34,9 @@ class Elan(AnnotationFormat):
         intervals: list[Interval] = []
         for file in documents:
             intervals += read_document(file, self.finder, self.notes)
+        marked = {interval.file for interval in intervals}
+        unmarked = [file.name for file in documents if file not in marked]
+        note_unmarked("document", unmarked, self.notes)
         labelled = {interval.video for interval in intervals}
         document_names = {file.with_suffix("") for file in documents}
 

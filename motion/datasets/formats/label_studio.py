@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from motion.datasets.annotations.files import has_suffix
-from motion.datasets.annotations.intervals import Interval
+from motion.datasets.annotations.intervals import Interval, note_unmarked
 from motion.datasets.annotations.label_studio.regions import RegionReader
 from motion.datasets.annotations.label_studio.tasks import choose_annotations, is_export, read_tasks
 from motion.datasets.formats.annotated import AnnotationFormat
@@ -28,6 +28,11 @@ class LabelStudio(AnnotationFormat):
     def read_intervals(self, files: list[Path]) -> Iterable[Interval]:
         tasks = [task for file in files for task in read_tasks(file)]
         regions = RegionReader(self.finder, self.options.get("frame_rate"))
+        unmarked = []
         for task, annotation in choose_annotations(tasks, self.notes):
-            yield from regions.read(task, annotation)
+            intervals = list(regions.read(task, annotation))
+            if not intervals:
+                unmarked.append(task.position)
+            yield from intervals
+        note_unmarked("task", unmarked, self.notes)
         self.notes += regions.notes()

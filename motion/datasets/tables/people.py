@@ -29,6 +29,8 @@ PERSON_WORDS = (
     "pid",
     "who",
 )
+# How the subjects of our own predictions begin. They name nobody, being numbered in each video.
+UNNAMED_SUBJECT = "unnamed person"
 # What may follow such a word, as in `subject_id`.
 _SUFFIXES = "id|no|nr|num|number|code|name"
 

@@ -4,9 +4,9 @@ import json
 from datetime import datetime
 from typing import Any
 
+from motion.datasets.tables.people import UNNAMED_SUBJECT
 from motion.predict.formats.tools import DESCRIPTION, LinkedVideo, ToolFormat, Tracks
 from motion.predict.results import TIME_DECIMALS
-from motion.predict.tracks import track_name
 from motion.timeline.drawing import label_colours
 
 FILE_NAME = "predictions.boris"
@@ -26,7 +26,7 @@ class Boris(ToolFormat):
     def documents(self, videos: dict[LinkedVideo, Tracks]) -> dict[str, str]:
         now = datetime.now().isoformat(timespec="seconds")
         people = sorted({person for tracks in videos.values() for person in tracks})
-        subjects = [{"key": "", "name": track_name(person), "description": ""} for person in people]
+        subjects = [{"key": "", "name": _subject(person), "description": ""} for person in people]
         colours = label_colours(self.classes)
         project = {
             "project_format_version": "7.0",
@@ -47,6 +47,11 @@ class Boris(ToolFormat):
             },
         }
         return {FILE_NAME: json.dumps(project, indent=1)}
+
+
+def _subject(person: int) -> str:
+    """Return a name that a study does not take for one person in all videos."""
+    return f"{UNNAMED_SUBJECT} {person}"
 
 
 def _numbered(rows: list[dict[str, Any]]) -> dict[str, dict[str, Any]]:
@@ -110,5 +115,5 @@ def _events(tracks: Tracks, fps: float) -> list[list[Any]]:
         for bout in bouts:
             stop = round(bout.end - TICK, TIME_DECIMALS) if bout.end in starts else bout.end
             for time in (bout.start, stop):
-                rows.append([time, track_name(person), bout.label, "", "", round(time * fps)])
+                rows.append([time, _subject(person), bout.label, "", "", round(time * fps)])
     return sorted(rows)

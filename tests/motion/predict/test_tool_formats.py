@@ -78,18 +78,19 @@ def test_elan_gets_an_empty_tier_for_a_video_with_no_event(written):
 def test_boris_gets_states_that_stop_before_the_next_one_starts(written, tmp_path):
     project = json.loads((written("boris") / "predictions.boris").read_text("ascii"))
     assert [row["code"] for row in project["behaviors_conf"].values()] == CLASSES
-    assert [row["name"] for row in project["subjects_conf"].values()] == ["person 1", "person 2"]
+    subjects = [row["name"] for row in project["subjects_conf"].values()]
+    assert subjects == ["unnamed person 1", "unnamed person 2"]
     assert project["observations"]["empty"]["events"] == []
     observation = project["observations"]["día 1"]
     assert [row[:3] for row in observation["events"]] == [
-        [0.5, "person 1", "walk"],
-        [1.2, "person 2", "stürzen"],
-        [1.6, "person 2", "stürzen"],
-        [1.999, "person 1", "walk"],
-        [2.0, "person 1", "sit & <rest>"],
-        [2.5, "person 1", "sit & <rest>"],
-        [2.8, "person 1", "sit & <rest>"],
-        [3.0, "person 1", "sit & <rest>"],
+        [0.5, "unnamed person 1", "walk"],
+        [1.2, "unnamed person 2", "stürzen"],
+        [1.6, "unnamed person 2", "stürzen"],
+        [1.999, "unnamed person 1", "walk"],
+        [2.0, "unnamed person 1", "sit & <rest>"],
+        [2.5, "unnamed person 1", "sit & <rest>"],
+        [2.8, "unnamed person 1", "sit & <rest>"],
+        [3.0, "unnamed person 1", "sit & <rest>"],
     ]
     path = str(tmp_path / "día 1.mp4")
     assert observation["file"]["1"] == [path]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from motion.core.errors import InputError
 from motion.datasets.annotations.intervals import Interval
 from motion.datasets.annotations.videos import VideoFinder
+from motion.datasets.tables.people import UNNAMED_SUBJECT
 from motion.datasets.tables.spreadsheet import column_name
 
 NO_SUBJECT = "No focal subject"
@@ -95,6 +96,7 @@ class Observation(NamedTuple):
                 attributes["category"] = behavior.category
             if set(behavior.modifiers.split("|")) - {"", "None"}:
                 attributes["modifiers"] = behavior.modifiers
+            is_unnamed = behavior.subject.startswith(UNNAMED_SUBJECT)
             pieces = list(cut_by_media(bout, self.media))
             if not pieces:
                 n_outside += 1
@@ -107,7 +109,7 @@ class Observation(NamedTuple):
                     end=end,
                     label=behavior.code,
                     track=behavior.subject or NO_SUBJECT,
-                    person=behavior.subject,
+                    person="" if is_unnamed else behavior.subject,
                     attributes=attributes,
                     video_seconds=self.media[index].seconds,
                 )

@@ -18,6 +18,7 @@ from motion.datasets.annotations.boris.observation import (
     pair_events,
 )
 from motion.datasets.annotations.files import Saved, read_document
+from motion.datasets.annotations.intervals import note_unmarked
 from motion.datasets.annotations.videos import is_audio
 
 PROJECT_SUFFIXES = (".boris", ".boris.gz")
@@ -64,6 +65,8 @@ def read_project(file: Path, notes: list[str]) -> Iterator[Observation]:
     """Yield the observations of a project that have events. `notes` gains what is left out."""
     project = _Project.parse(read_document(file), file)
     ethogram = {definition.code: definition for definition in project.behaviors_conf.values()}
+    unmarked = [name for name, values in project.observations.items() if not values.get("events")]
+    note_unmarked("observation", list(map(repr, unmarked)), notes)
     for name, values in project.observations.items():
         if not values.get("events"):
             continue

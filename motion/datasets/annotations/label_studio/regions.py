@@ -20,6 +20,7 @@ _RATE_KEYS = ("fps", "framerate", "frame_rate")
 _VIDEO_TAG = re.compile(r"<Video\s[^>]*>", re.IGNORECASE)
 _RATE_ATTRIBUTE = re.compile(r"""framerate\s*=\s*["']([^"']*)""", re.IGNORECASE)
 _UPLOAD_PREFIX = re.compile(r"^[0-9a-f]{8}-")
+_FURTHER_PERSON = re.compile(r"person [2-9]")
 _RATE_ADVICE = (
     f"Give the `frameRate` of the project's Video tag, or {EDITOR_RATE:g} if it has none, in "
     "`--frame-rate` or in the dataset's key `frame_rate`"
@@ -78,6 +79,7 @@ class RegionReader:
         video = self._find_video(task, regions[0].to_name)
         rate = self._find_rate(task, video, regions)
         for region in regions:
+            tier = _tier_of(region)
             for start, end, label in _read_region(region, rate, task.place):
                 yield Interval(
                     file=task.file,
@@ -86,8 +88,8 @@ class RegionReader:
                     start=start,
                     end=end,
                     label=label,
-                    track=region.from_name,
-                    attributes=attributes | {"tier": region.from_name},
+                    track=tier,
+                    attributes=attributes | {"tier": tier},
                     video_seconds=region.original_length,
                 )
 
@@ -148,6 +150,14 @@ class RegionReader:
 def _is_time_region(result: Result) -> bool:
     """A span of a transcript has the same keys, and its text too."""
     return result.value.keys() >= {"start", "end", "labels"} and "text" not in result.value
+
+
+def _tier_of(region: Result) -> str:
+    """Return its control tag, or the second or later person whom our predictions' note names."""
+    match region.meta:
+        case {"text": [str(note), *_]} if _FURTHER_PERSON.fullmatch(note):
+            return note
+    return region.from_name
 
 
 def _read_region(result: Result, rate: float, place: str) -> Iterator[tuple[float, float, str]]:

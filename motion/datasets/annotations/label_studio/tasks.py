@@ -24,6 +24,7 @@ class Result(Saved):
     from_name: str = ""
     to_name: str = ""
     value: dict[str, Any] = {}
+    meta: dict[str, Any] | None = None
     original_length: float | None = None
 
 
