@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from motion.core.clips import TEST, TRAIN, UNUSED, VAL, Clip, part, value_order
+from motion.core.clips import STORED, TEST, TRAIN, UNUSED, VAL, Clip, part, value_order
 from motion.core.errors import InputError, a_few
 
 _DESCRIBED_CLASSES = 12
@@ -70,12 +70,19 @@ def format_notes(notes: Iterable[str]) -> str:
 def check_found(table: ClipTable, max_missing: float) -> None:
     """Raise `InputError` if more than the share `max_missing` of the clips have no footage."""
     missing = table.missing()
-    if len(missing) > max_missing * len(table.clips):
-        raise InputError(
-            f"{len(missing):,} of {len(table.clips):,} listed clips were not found: "
-            f"{a_few(missing)}. Correct `videos`, or raise `max_missing` (now {max_missing:g})."
-            f"{format_notes(table.notes)}"
+    if len(missing) <= max_missing * len(table.clips):
+        return
+    deleted = {clip.video for clip in table.clips if clip.path == STORED}
+    fix = "Correct `videos`"
+    if any(clip.video in deleted for clip in table.clips if not clip.path):
+        fix = (
+            "The store has a deleted video's intervals only at the times that they had. Put the "
+            "video back, or restore those times"
         )
+    raise InputError(
+        f"{len(missing):,} of {len(table.clips):,} listed clips were not found: {a_few(missing)}. "
+        f"{fix}, or raise `max_missing` (now {max_missing:g}).{format_notes(table.notes)}"
+    )
 
 
 def check_split(

@@ -35,8 +35,8 @@ def _accuracy_finding(
     sentences += describe_missing_clips(accuracy)
     if study.timeline_method:
         sentences.append(
-            f"That is the learner {study.clip_learners[0]}, which is told where each action begins "
-            "and ends. It says little of whole recordings."
+            f"The figure is of the learner {study.clip_learners[0]}, which is told where each "
+            "action begins and ends. It says little of whole recordings."
         )
     else:
         sentences += study.cautions  # or else the timeline's finding has them

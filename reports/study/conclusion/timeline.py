@@ -113,9 +113,16 @@ def _class_findings(classes: list[ClassFigures]) -> list[Finding]:
 
 
 def _describe_class(figures: ClassFigures) -> str:
-    return (
+    found = (
         f"For {figures.label}, it finds {figures.n_found:,} of {figures.n_segments:,} segments, "
         f"with {figures.estimates['false_per_hour'].text} false ones an hour."
+    )
+    if figures.n_alerted <= figures.n_found:
+        return found
+    # A brief class, such as a point event, may be too short to become a segment, and still alert.
+    return (
+        f"{found} Its alerts find {figures.n_alerted:,}, with "
+        f"{figures.estimates['alert_false_per_hour'].text} false ones an hour."
     )
 
 

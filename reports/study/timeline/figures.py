@@ -25,6 +25,11 @@ class ClassFigures(NamedTuple):
         return round(self.n_segments * self._percent("recall") / 100)
 
     @property
+    def n_alerted(self) -> int:
+        """Those of them that have an alert."""
+        return round(self.n_segments * self._percent("alert_recall") / 100)
+
+    @property
     def f1(self) -> float:
         """The harmonic mean of its recall and its precision, in percent."""
         recall = self._percent("recall")

@@ -180,6 +180,16 @@ def test_one_class_against_the_background(tmp_path):
     assert "idle counts as other" in write_page(tmp_path)
 
 
+def test_the_conclusion_tells_of_alerts_that_find_what_segments_miss(tmp_path):
+    falls = [Segment(40, 41, FALL)]
+    early = [Segment(37, 40, FALL)]  # which alerts at 39 s
+    _, summary = run_study(tmp_path, dict.fromkeys("abc", early), falls, background="other")
+    assert sentences(summary)[1].endswith(
+        "it finds 0 of 3 segments, with 36.0 false ones an hour. "
+        "Its alerts find 3, with 0.0 false ones an hour."
+    )
+
+
 def test_an_unreadable_recording_is_left_out_of_the_baseline_too_and_is_told(tmp_path):
     figures, summary = run_study(tmp_path, {"a": RIGHT, "b": WRONG}, unread=["b"])
     assert figures["majority", "timeline", "recordings"] == 1

@@ -8,9 +8,11 @@ import yaml
 
 import motion
 from motion import InputError
+from motion.core.clips import STORED, Clip
 from motion.datasets.benchmarks.catalogue import Benchmarks
 from motion.datasets.read import dataset_at, read_path
 from motion.datasets.settings import DataConfig
+from motion.datasets.table import ClipTable, check_found
 from tests.footage import SMALL
 from tests.motion.datasets.annotations.tools import (
     attributes,
@@ -211,3 +213,10 @@ def test_videos_outside_the_folder_may_be_deleted_too(folder):
 def test_info_takes_a_subject(tmp_path, capsys):
     run("info", touch(write(tmp_path, {"p.boris": TWO_PEOPLE}), "a.mp4"), "--subject", "Bob")
     assert "attribute subject: Bob;" in capsys.readouterr().out
+
+
+def test_a_moved_interval_of_a_deleted_video_is_named_as_the_cause():
+    kept = Clip("a@1-2", "walk", path=STORED, start=1, end=2)
+    moved = Clip("a@3-4.5", "walk", start=3, end=4.5)
+    with pytest.raises(InputError, match=r"a@3-4\.5\. The store has .* Put the video back"):
+        check_found(ClipTable.from_clips([kept, moved]), 0)
