@@ -26,12 +26,14 @@ class Track(NamedTuple):
         classes: [steps]. Each one's class number, or `UNLABELLED`.
         areas: [steps]. How much they change in each.
         described: [steps], bool. The others are a pause, which the network does not see.
+        may_have_left: [steps], bool. Whether their motion has ended at the picture's edge.
         features: [described steps, features].
     """
 
     classes: np.ndarray
     areas: np.ndarray
     described: np.ndarray
+    may_have_left: np.ndarray
     features: np.ndarray
 
 
@@ -52,13 +54,16 @@ def label_tracks(recording: LabelledRecording, classes: Sequence[str]) -> list[T
     for person in np.unique(rows["person"]):
         own = rows["person"] == person
         features = recording.motion.features[own[rows["described"]]]
-        tracks.append(Track(numbers[own], rows["area"][own], rows["described"][own], features))
+        steps = rows[own]
+        tracks.append(
+            Track(numbers[own], steps["area"], steps["described"], steps["may_have_left"], features)
+        )
     return tracks
 
 
 def _choose_actor(rows: np.ndarray, previous: int | None) -> int:
     """Return whom a segment is about: who moves most in it, or else who acted before."""
-    moving = rows[rows["area"] >= MIN_AREA]
+    moving = rows[(rows["area"] >= MIN_AREA) & rows["described"]]
     if len(moving):
         return int(np.bincount(moving["person"], moving["area"]).argmax())
     if previous is not None and previous in rows["person"]:

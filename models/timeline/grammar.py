@@ -29,12 +29,27 @@ def count_grammar(tracks: Sequence[Track], n_classes: int) -> Grammar:
         np.add.at(n_bouts, bouts, 1)
         np.add.at(successors, (bouts[:-1], bouts[1:]), 1)
     np.fill_diagonal(successors, 0)
+    lasting = _quiet_shares(tracks, n_classes) >= MIN_QUIET_TIME
     return Grammar(
         shares=n_steps / n_steps.sum(),
         mean_steps=n_steps / np.maximum(n_bouts, 1),
         successors=successors / successors.sum(axis=1, keepdims=True),
-        lasting=_quiet_shares(tracks, n_classes) >= MIN_QUIET_TIME,
+        lasting=lasting,
+        leaving=_find_exits(tracks, n_classes) & ~lasting,
     )
+
+
+def _find_exits(tracks: Sequence[Track], n_classes: int) -> np.ndarray:
+    """Tell of each class whether it was ever the last before an unlabelled pause at the edge."""
+    is_exit = np.zeros(n_classes, bool)
+    for track in tracks:
+        labelled = np.flatnonzero(track.classes != UNLABELLED)
+        away = np.flatnonzero(
+            track.may_have_left & ~track.described & (track.classes == UNLABELLED)
+        )
+        n_before = np.searchsorted(labelled, away)
+        is_exit[track.classes[labelled[n_before[n_before > 0] - 1]]] = True
+    return is_exit
 
 
 def _quiet_shares(tracks: Sequence[Track], n_classes: int) -> np.ndarray:

@@ -7,6 +7,7 @@ From frames to what each person's motion is like, which needs no model:
 - `steps.py` turns those into flow and change, four times a second.
 - `regions.py` finds the regions that move in a step, and `tracking.py` tells whose each one is.
 - `person.py` follows one of those people, and `features/` describes their motion.
+- `crowd.py` stands for the people who cannot be followed apart.
 - `recording.py` chains those, and keeps their result for a whole recording.
 
 From there to labels:

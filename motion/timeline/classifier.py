@@ -46,6 +46,7 @@ class TimelineClassifier(NamedTuple):
             "mean_steps": (n_classes,),
             "successors": (n_classes, n_classes),
             "lasting": (n_classes,),
+            "leaving": (n_classes,),
         }
         if {name: array.shape for name, array in arrays.items()} != shapes:
             raise ValueError("its arrays do not fit each other, or the classes")

@@ -1,6 +1,6 @@
 """Choose labels that follow each other as those of the training recordings did.
 
-This is a hidden Markov model with fixed-lag smoothing. Each class is a chain of `N_STAGES` states,
+This is a hidden Markov model with fixed-lag smoothing. Each class is a chain of `N_STAGES` stages,
 which makes a very short bout unlikely.
 """
 
@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 N_STAGES = 2
+MAX_ADVANCE = 0.9  # the chance of going on from a stage in one step, however short its class is
 DECISION_LAG = 20  # later steps that are waited for, before a step gets its label
-# Neighbouring steps see nearly the same motion, so each counts only for a part of a witness.
+# Neighbouring steps see nearly the same motion, so each one's likelihood counts only in part.
 EVIDENCE_POWER = 0.4
 PRIOR_POWER = 0.3  # of a class's share of training, by which its probability is divided
 MIN_PROBABILITY = 1e-6
@@ -25,21 +26,23 @@ class Grammar(NamedTuple):
         mean_steps: [classes]. The mean length of its bouts.
         successors: [classes, classes]. Each row has the chances of what comes after that class.
         lasting: [classes], bool. Whether it is a state that lasts through stillness.
+        leaving: [classes], bool. Whether it is an action in which people have left the picture.
     """
 
     shares: np.ndarray
     mean_steps: np.ndarray
     successors: np.ndarray
     lasting: np.ndarray
+    leaving: np.ndarray
 
     def transitions(self) -> np.ndarray:
-        """Return the chances of going from each state to each other, in one step."""
-        leaving = np.repeat(np.minimum(N_STAGES / self.mean_steps, 0.9), N_STAGES)
-        onward = np.eye(len(leaving), k=1)
+        """Return the chances of going from each stage to each other, in one step."""
+        advancing = np.repeat(np.minimum(N_STAGES / self.mean_steps, MAX_ADVANCE), N_STAGES)
+        onward = np.eye(len(advancing), k=1)
         last_stages = slice(N_STAGES - 1, None, N_STAGES)
         onward[last_stages] = 0
         onward[last_stages, ::N_STAGES] = self.successors
-        return np.diag(1 - leaving) + leaving[:, None] * onward
+        return np.diag(1 - advancing) + advancing[:, None] * onward
 
     def resting_class(self, beliefs: np.ndarray) -> tuple[int | None, float]:
         """Return the class of someone who has stopped moving, or None, and its probability.

@@ -1,5 +1,6 @@
 """Label everyone in one source. A study's held-out recordings and live cameras both go this way."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -26,21 +27,13 @@ class Follower:
     def __init__(self, classifier: TimelineClassifier) -> None:
         self._classifier = classifier
         self._labellers: dict[int, PersonLabeller] = {}
-        self._reported_until = 0.0  # the latest end of any bout so far
-        self._clock: float | None = None  # the end of the latest scene
+        self._idle = _IdleTime()
 
     def add(self, scene: Scene) -> Update:
         """Take the next scene."""
         bouts = []
-        if scene.start != self._clock:  # the footage begins here, or has had a gap
-            bouts += self._end_idle()
-            self._reported_until = scene.start
-        if any(seen.features is not None for seen in scene.people):
-            bouts += self._end_idle()
-        self._clock = scene.end
-
         present = {seen.person for seen in scene.people}
-        for person in set(self._labellers) - present:
+        for person in sorted(set(self._labellers) - present):
             bouts += self._dismiss(person)
         statuses = []
         for seen in scene.people:
@@ -48,34 +41,60 @@ class Follower:
                 self._labellers[seen.person] = PersonLabeller(self._classifier, seen.person)
             labeller = self._labellers[seen.person]
             statuses.append(labeller.add(scene.start, scene.end, seen))
-            bouts += self._collect(labeller)
-        return Update(bouts, statuses)
+            bouts += labeller.take_bouts()
+
+        if not any(seen.moves and seen.features is not None for seen in scene.people):
+            self._idle.add(scene.start, scene.end)
+        return Update(self._with_idle(bouts, now=scene.end), statuses)
 
     def finish(self) -> list[Bout]:
         """Return all the bouts that are still open, since the source has ended."""
-        bouts = self._end_idle()
-        for person in list(self._labellers):
-            bouts += self._dismiss(person)
-        return bouts
+        bouts = [bout for person in list(self._labellers) for bout in self._dismiss(person)]
+        return self._with_idle(bouts, now=math.inf)
 
     def _dismiss(self, person: int) -> list[Bout]:
         labeller = self._labellers.pop(person)
         labeller.finish()
-        return self._collect(labeller)
+        return labeller.take_bouts()
 
-    def _collect(self, labeller: PersonLabeller) -> list[Bout]:
-        bouts = labeller.take_bouts()
-        self._reported_until = max([self._reported_until, *(bout.end for bout in bouts)])
+    def _with_idle(self, ended: list[Bout], now: float) -> list[Bout]:
+        """Add to people's bouts the idle ones that are now known to have ended."""
+        labellers = self._labellers.values()
+        for bout in [*ended, *(labeller.open_bout for labeller in labellers)]:
+            if bout:
+                self._idle.remove(bout)
+        decided_until = min((labeller.waiting_since for labeller in labellers), default=now)
+        idle = self._idle.take_bouts(decided_until, now)
+        return sorted(idle + ended, key=lambda bout: bout.start)
+
+
+class _IdleTime:
+    """Joins the steps that nobody's bout covers. A still step may get its label seconds later."""
+
+    def __init__(self) -> None:
+        self._undecided: list[Bout] = []  # one for each step
+        self._open: Bout | None = None
+
+    def add(self, start: float, end: float) -> None:
+        """Take a step that may turn out to be idle."""
+        self._undecided.append(Bout(start, end, IDLE, 1.0, person=None, box=None))
+
+    def remove(self, bout: Bout) -> None:
+        """Forget the steps that a person's bout covers."""
+        self._undecided = [s for s in self._undecided if not bout.start <= s.start < bout.end]
+
+    def take_bouts(self, decided_until: float, now: float) -> list[Bout]:
+        """Return the bouts that have ended. No step before `decided_until` can get a label."""
+        bouts = [self._open] if self._open else []
+        while self._undecided and self._undecided[0].start < decided_until:
+            step = self._undecided.pop(0)
+            if bouts and bouts[-1].end == step.start:
+                bouts[-1] = bouts[-1]._replace(end=step.end)
+            else:
+                bouts.append(step)
+        next_start = self._undecided[0].start if self._undecided else now
+        self._open = bouts.pop() if bouts and bouts[-1].end == next_start else None
         return bouts
-
-    def _end_idle(self) -> list[Bout]:
-        """Return the idle time that reaches up to now, if there is any."""
-        is_idle = all(labeller.is_idle for labeller in self._labellers.values())
-        if not is_idle or self._clock is None or self._clock <= self._reported_until:
-            return []
-        idle = Bout(self._reported_until, self._clock, IDLE, 1.0, person=None, box=None)
-        self._reported_until = self._clock
-        return [idle]
 
 
 def predict_recording(

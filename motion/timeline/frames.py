@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from motion.timeline.noise import NoiseFilter
+from motion.timeline.noise import GrainFilter, NoiseFilter
 from motion.timeline.settings import StepSettings
 from motion.video.picture import Picture
 from motion.video.pixels.convert import display_aspect
@@ -18,13 +18,24 @@ FAINT_RANGE = 160  # at which the faintest contrast is about six times as strong
 
 
 class FrameReducer:
-    """Reduces the frames of one source, which begins with the picture `first`."""
+    """Reduces the frames of one source, which begins with the picture `first`.
+
+    Attributes:
+        zoom: How many pixels of a reduced frame lie along one of the source's own.
+    """
 
     def __init__(self, first: Picture, settings: StepSettings) -> None:
+        self._settings = settings
         self._shape = grid_shape(display_aspect(first), settings)
-        self._filter = None
+        self.zoom = self._shape[0] / first.shape[0]
+        self._grain_filter = GrainFilter()
+        self._noise_filter = None
         if settings.resolved_sensor.is_noisy:
-            self._filter = NoiseFilter(zoom=self._shape[0] / first.shape[0])
+            self._noise_filter = NoiseFilter(self.zoom)
+
+    def suits(self, picture: Picture) -> bool:
+        """Tell whether a later picture has the first one's shape, at whatever resolution."""
+        return grid_shape(display_aspect(picture), self._settings) == self._shape
 
     def reduce(self, picture: Picture) -> np.ndarray:
         """Return the next frame as uint8 [H, W]."""
@@ -33,9 +44,10 @@ class FrameReducer:
         reduce_into([picture], "crop", [doubled])
         # The last halving keeps fractions of a grey level, which the log scale then brings out.
         grey = doubled.reshape(height, 2, width, 2).mean(axis=(1, 3), dtype=np.float32)
-        if self._filter is None:
-            return np.rint(255 * _log_scale(grey, SHADOW_GREY)).astype(np.uint8)
-        contrast = self._filter(grey - np.median(grey))
+        if self._noise_filter is None:
+            steady = self._grain_filter(grey)
+            return np.rint(255 * _log_scale(steady, SHADOW_GREY)).astype(np.uint8)
+        contrast = self._noise_filter(grey - np.median(grey))
         stretched = np.sign(contrast) * _log_scale(np.abs(contrast), FAINT_GREY)
         return np.rint(128 + FAINT_RANGE * stretched).clip(0, 255).astype(np.uint8)
 

@@ -1,5 +1,6 @@
 """Label one person's steps as they come, and join those of one label into bouts."""
 
+import math
 from collections import deque
 from typing import NamedTuple
 
@@ -81,9 +82,14 @@ class PersonLabeller:
         self._ended: list[Bout] = []
 
     @property
-    def is_idle(self) -> bool:
-        """Whether they have paused in no state, and so have no label."""
-        return not self._waiting and self._open is None
+    def open_bout(self) -> Bout | None:
+        """The bout of their latest step with a label, unless that has ended."""
+        return self._open
+
+    @property
+    def waiting_since(self) -> float:
+        """The start of their oldest step that is yet to be labelled, or infinity."""
+        return self._waiting[0].start if self._waiting else math.inf
 
     def add(self, start: float, end: float, seen: PersonStep) -> Status:
         """Take the person's next step. `take_bouts` has the bouts that it ends."""
@@ -92,7 +98,7 @@ class PersonLabeller:
         if seen.features is not None:
             self._score(step, seen.features)
         else:
-            self._pause(step, is_hidden=seen.hidden)
+            self._pause(step, seen)
         return Status(self._person, seen.box, self._scores, self._present_bout())
 
     def finish(self) -> None:
@@ -119,16 +125,23 @@ class PersonLabeller:
             # What the first guess has missed still alerts, once the steps after it have been seen.
             self._scores = np.maximum(scores.now, self._smoother.beliefs)
 
-    def _pause(self, step: _Waiting, *, is_hidden: bool) -> None:
+    def _pause(self, step: _Waiting, seen: PersonStep) -> None:
+        """Label a step that has no features. Hiding someone who has no label hides nothing."""
         if self._waiting:
-            self._come_to_rest()
+            self._come_to_rest(may_have_left=seen.may_have_left)
         has_label = self._resting is not None or self._open is not None
-        self._extend(step, _Choice(CROWDED, 1.0) if is_hidden and has_label else self._resting)
+        is_crowded = seen.hidden and (has_label or seen.moves)
+        self._extend(step, _Choice(CROWDED, 1.0) if is_crowded else self._resting)
 
-    def _come_to_rest(self) -> None:
+    def _come_to_rest(self, *, may_have_left: bool) -> None:
         """Choose the label of a pause that has just been noticed, and label all before it."""
+        grammar = self._classifier.grammar
+        n_still = self._waiting[-1].n_still
         all_beliefs = self._flush()
-        number, score = self._classifier.grammar.resting_class(self._smoother.beliefs)
+        number, score = grammar.resting_class(self._smoother.beliefs)
+        last_move = all_beliefs[max(len(all_beliefs) - 1 - n_still, 0)]
+        if may_have_left and grammar.leaving[last_move.argmax()]:
+            number = None
         self._scores = np.zeros_like(self._scores)
         if number is None:
             self._resting = None
@@ -136,7 +149,7 @@ class PersonLabeller:
             self._scores[number] = score
             self._resting = _Choice(self._classifier.classes[number], score)
 
-        n_resting = max(self._waiting[-1].n_still - SETTLING_STEPS, 0)
+        n_resting = max(n_still - SETTLING_STEPS, 0)
         for beliefs in all_beliefs:
             if len(self._waiting) > n_resting:
                 self._label_oldest(beliefs)

@@ -1,4 +1,4 @@
-"""Filter a noisy sensor's frames, so that a faint body moves and the noise does not."""
+"""Filter frames, so that a faint body moves and noise does not."""
 
 from collections import deque
 
@@ -11,9 +11,37 @@ NEW_FRAME_SHARE = 0.5  # of the smoothed frame
 DEAD_BAND = 0.6  # times a pixel's flicker, by which it may change unseen
 SETTLING_FRAMES = 16  # for about so many, the flicker is not yet known, and the band is wider
 
+GRAIN_FRAMES = 16  # grain is what all of so many frames have, which a flash is not
+GRAIN_BAND = 3.0  # times the median change, by which a pixel may change unseen
+MAX_GRAIN_BAND = 16.0  # grey levels. A body that fills the picture must still move
+HARMLESS_GRAIN = 0.04  # of a pixel's grey, which is too little to count as change
+
+
+class GrainFilter:
+    """Holds still the grain of an ordinary camera. Footage that has none passes unchanged.
+
+    The log scale would magnify it in the dark parts of a picture, until those seemed to move.
+    """
+
+    def __init__(self) -> None:
+        self._changes = deque[float](maxlen=GRAIN_FRAMES)
+        self._last: np.ndarray | None = None
+        self._held = np.zeros(())
+
+    def __call__(self, grey: np.ndarray) -> np.ndarray:
+        """Return the next frame [H, W], filtered."""
+        if self._last is not None:
+            exposure = np.median((grey + 1) / (self._last + 1))
+            self._changes.append(float(np.median(np.abs(grey + 1 - exposure * (self._last + 1)))))
+        self._last = grey
+        band = min(GRAIN_BAND * min(self._changes, default=0), MAX_GRAIN_BAND)
+        slack = np.maximum(band - HARMLESS_GRAIN * grey, 0)
+        self._held = self._held.clip(grey - slack, grey + slack)
+        return self._held
+
 
 class NoiseFilter:
-    """Smooths frames in space and in time, and holds still what noise is left.
+    """Smooths a noisy sensor's frames in space and in time, and holds still what noise is left.
 
     Each pixel counts by how little it flickers, since a small thermal sensor's corners flicker by
     as much as a person differs from the room.

@@ -15,6 +15,7 @@ MIN_MOVING_STEPS = round(3 / STEP_SECONDS)  # what has moved for less may be a l
 
 REACH = 2.4  # times their radius, within which motion is a person's own
 MIN_RADIUS = 0.08
+MIN_RADIUS_PIXELS = 1.9  # likewise, in the pixels of a sensor that has very few
 SHRINKING = 0.995  # of their radius and their area, in each step with motion
 ANCHOR_AREA = 0.02  # a step with this much change moves a person's anchor half way to it
 EDGE_DISTANCE = 0.1  # whoever stops this near the picture's edge may have left
@@ -28,6 +29,7 @@ class PersonStep(NamedTuple):
         features: What `MotionDescriber` gives, or None once they have paused, or are `hidden`.
         area: How much of the picture they have changed in this step, in square sides.
         hidden: Whether their motion cannot be told from another's, who is given all of it.
+        may_have_left: Whether their motion has ended at the picture's edge.
         box: Where they last moved.
     """
 
@@ -35,6 +37,7 @@ class PersonStep(NamedTuple):
     features: np.ndarray | None
     area: float
     hidden: bool
+    may_have_left: bool
     box: Box
 
     @property
@@ -44,9 +47,10 @@ class PersonStep(NamedTuple):
 
 
 class Person:
-    """Where somebody is, and how large.
+    """Where somebody is, and how large. They were first seen as the region `first`.
 
     Attributes:
+        number: As `PersonStep.person`.
         anchor: Their middle. A small movement, such as a foot's, shifts it little.
         area: The most that they have lately changed in a step.
         n_moving: The steps in which they have moved.
@@ -61,7 +65,8 @@ class Person:
         self.n_moving = 0
         self.n_still = 0
         self.hidden = False
-        self._radius = max(first.spread.length, MIN_RADIUS)
+        self._min_radius = max(MIN_RADIUS, MIN_RADIUS_PIXELS * grid.resolution)
+        self._radius = max(first.spread.length, self._min_radius)
         self._grid = grid
         self._describer = MotionDescriber(grid, self.anchor)
         self._box = box_around(first.mask)
@@ -85,8 +90,8 @@ class Person:
         """Return how far away places [..., 2] are, in shares of their reach."""
         return np.linalg.norm(places - self.anchor, axis=-1) / (REACH * self._radius)
 
-    def take(self, step: Step, own: np.ndarray) -> PersonStep:
-        """Follow a step, in whose pixels `own` [H, W] they are."""
+    def follow(self, step: Step, own: np.ndarray) -> PersonStep:
+        """Take the next step, of which the pixels `own` [H, W] are theirs."""
         change = step.change * own
         body = self._grid.spread(change)
         if body.area >= MIN_AREA:
@@ -95,7 +100,7 @@ class Person:
             pull = body.area / (body.area + ANCHOR_AREA)
             self.anchor = self.anchor + pull * (body.centre - self.anchor)
             self.area = max(self.area * SHRINKING, body.area)
-            self._radius = max(self._radius * SHRINKING, body.length * pull, MIN_RADIUS)
+            self._radius = max(self._radius * SHRINKING, body.length * pull, self._min_radius)
             self._box = box_around(change > 0)
         else:
             self.n_still += 1
@@ -103,4 +108,6 @@ class Person:
         features = None
         if not self.has_paused and not self.hidden:
             features = self._describer.describe(step, own)
-        return PersonStep(self.number, features, body.area, self.hidden, self._box)
+        return PersonStep(
+            self.number, features, body.area, self.hidden, self.may_have_left, self._box
+        )

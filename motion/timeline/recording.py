@@ -21,6 +21,7 @@ _ROW = np.dtype(
         ("described", bool),
         ("area", float),
         ("hidden", bool),
+        ("may_have_left", bool),
         ("box", np.float32, 4),
     ]
 )
@@ -47,8 +48,8 @@ class RecordingMotion(NamedTuple):
 
     Attributes:
         times: [steps, 2], each one's start and end.
-        rows: One for each person in each step, in the order of time, with the fields `step`,
-            `person`, `described`, `area`, `hidden` and `box`.
+        rows: One for each person in each step, in the order of time, with the fields of a
+            `PersonStep`. `step` is its number, and `described` tells whether it has features.
         features: [described rows, N_FEATURES].
     """
 
@@ -77,7 +78,8 @@ class RecordingMotion(NamedTuple):
         for scene in scenes:
             for seen in scene.people:
                 described = seen.features is not None
-                rows.append((len(times), seen.person, described, seen.area, seen.hidden, seen.box))
+                flags = (seen.hidden, seen.may_have_left)
+                rows.append((len(times), seen.person, described, seen.area, *flags, seen.box))
                 if described:
                     features.append(seen.features)
             times.append((scene.start, scene.end))
@@ -99,7 +101,8 @@ class RecordingMotion(NamedTuple):
         for number, (start, end) in enumerate(self.times.tolist()):
             people = []
             for row in self.rows[bounds[number] : bounds[number + 1]].tolist():
-                _, person, described, area, hidden, box = row
-                described_as = next(features) if described else None
-                people.append(PersonStep(person, described_as, area, hidden, Box(*box.tolist())))
+                _, person, described, area, hidden, may_have_left, corners = row
+                own_features = next(features) if described else None
+                box = Box(*corners.tolist())
+                people.append(PersonStep(person, own_features, area, hidden, may_have_left, box))
             yield Scene(start, end, people)

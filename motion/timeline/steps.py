@@ -12,9 +12,10 @@ from motion.streams.flow_methods.base import Backend
 from motion.streams.flow_methods.farneback import Farneback
 from motion.timeline.frames import FrameReducer
 from motion.timeline.settings import STEP_SECONDS, StepSettings
-from motion.video.picture import Picture, is_pause
+from motion.video.picture import MAX_GAP, Picture, is_pause
 
 FRAME_SECONDS = STEP_SECONDS / 2  # flow is measured over about this long, at any frame rate
+MIN_FRAME_SECONDS = FRAME_SECONDS / 4  # frames that were stamped in a burst would give wild speeds
 MIN_FPS = 3.0
 
 # In grey levels. A pixel begins to count as changed at the first, and counts in full at the second.
@@ -32,6 +33,7 @@ class Step(NamedTuple):
         flow: [2, H, W], x then y, in the usual picture's shorter sides a second.
         change: [H, W], from 0 to 1. How surely each pixel has changed from frame to frame.
         slow_change: [spans, H, W]. The same, since each of `SLOW_SPANS`.
+        zoom: How many of these pixels lie along one of the source's own.
     """
 
     start: float
@@ -39,6 +41,7 @@ class Step(NamedTuple):
     flow: np.ndarray
     change: np.ndarray
     slow_change: np.ndarray
+    zoom: float
 
 
 class _Frame(NamedTuple):
@@ -51,6 +54,8 @@ def measure_steps(
 ) -> Iterator[Step]:
     """Yield each step as soon as its last frame has come. Time without frames has no step.
 
+    Steps have a length, and never overlap. Their shape changes only if the picture's does.
+
     Raises:
         ClipError: The footage has too few frames a second.
     """
@@ -59,25 +64,43 @@ def measure_steps(
     earlier = deque[np.ndarray](maxlen=max(SLOW_SPANS))
     reducer = None
     picture = None
-    for picture in pictures:
-        if reducer is None:
+    for picture in _on_one_clock(pictures):
+        if frames and not _is_due(picture.time, frames[-1].time):
+            continue
+        if reducer is None or not reducer.suits(picture):
             _refuse_too_slow(picture)
             reducer = FrameReducer(picture, settings)
-        gap = picture.time - frames[-1].time if frames else 0
-        if gap < 0 or is_pause(gap, picture.duration):
             frames = []
-        if frames and _tick(picture.time, FRAME_SECONDS) == _tick(frames[-1].time, FRAME_SECONDS):
-            continue
+        if not frames or is_pause(picture.time - frames[-1].time, picture.duration):
+            frames = []
+            earlier.clear()
         frames.append(_Frame(picture.time, reducer.reduce(picture)))
         if _tick(picture.time, STEP_SECONDS) > _tick(frames[0].time, STEP_SECONDS):
             earlier.append(frames[0].grey)
-            yield _measure(frames, earlier, method, settings.size)
+            yield _measure(frames, earlier, method, settings.size, reducer.zoom)
             frames = frames[-1:]
 
-    if picture is not None and len(frames) > 1:
+    if picture and reducer and len(frames) > 1:
         earlier.append(frames[0].grey)
-        last = _measure(frames, earlier, method, settings.size)
-        yield last._replace(end=picture.time + picture.duration)
+        last = _measure(frames, earlier, method, settings.size, reducer.zoom)
+        yield last._replace(end=max(picture.time, last.end) + picture.duration)
+
+
+def _on_one_clock(pictures: Iterable[Picture]) -> Iterator[Picture]:
+    """Where times leap back by more than jitter explains, let them go on from the frame before."""
+    offset = 0.0
+    end = -math.inf
+    for picture in pictures:
+        if picture.time + offset < end - picture.duration - MAX_GAP:
+            offset = end - picture.time
+        end = picture.time + offset + picture.duration
+        yield picture._replace(time=picture.time + offset)
+
+
+def _is_due(time: float, last_used: float) -> bool:
+    """Tell whether a frame comes long enough after the last one that was used."""
+    is_later = _tick(time, FRAME_SECONDS) > _tick(last_used, FRAME_SECONDS)
+    return is_later and time - last_used >= MIN_FRAME_SECONDS
 
 
 def _refuse_too_slow(picture: Picture) -> None:
@@ -93,7 +116,7 @@ def _tick(time: float, period: float) -> int:
 
 
 def _measure(
-    frames: list[_Frame], earlier: deque[np.ndarray], method: Farneback, size: int
+    frames: list[_Frame], earlier: deque[np.ndarray], method: Farneback, size: int, zoom: float
 ) -> Step:
     """Measure the motion across some frames. `earlier` has the first frame of each recent step."""
     start = frames[0].time
@@ -105,7 +128,7 @@ def _measure(
     changes = [_changed(greys[first], greys[second], QUICK_CHANGE) for first, second in pairs]
     references = [earlier[-min(span, len(earlier))] for span in SLOW_SPANS]
     slow_changes = [_changed(reference, greys[-1], SLOW_CHANGE) for reference in references]
-    return Step(start, end, flow, np.mean(changes, axis=0), np.stack(slow_changes))
+    return Step(start, end, flow, np.mean(changes, axis=0), np.stack(slow_changes), zoom)
 
 
 def _changed(before: np.ndarray, after: np.ndarray, levels: tuple[float, float]) -> np.ndarray:

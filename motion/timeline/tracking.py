@@ -1,15 +1,17 @@
 """Tell whose each moving region is. A person is motion that is well apart from all other."""
 
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from motion.timeline.person import Person, PersonStep
+from motion.timeline.crowd import Crowd
+from motion.timeline.person import MIN_MOVING_STEPS, Person, PersonStep
 from motion.timeline.regions import Grid, Region
 from motion.timeline.settings import STEP_SECONDS
 from motion.timeline.steps import Step
 
-MAX_PEOPLE = 8
+MAX_PEOPLE = 8  # one more takes the place of whoever has paused longest, or else is a `Crowd`
 
 # A region can be a new person if it has this area, in square sides, for two steps running. It must
 # also have this share of the area of whoever is in view, or it is taken for their shadow.
@@ -30,6 +32,13 @@ class Scene(NamedTuple):
     people: list[PersonStep]
 
 
+class _Stray(NamedTuple):
+    """A region that is nobody's, and has been for `n_steps` running."""
+
+    region: Region
+    n_steps: int
+
+
 class Tracker:
     """Follows the people in one source.
 
@@ -39,21 +48,29 @@ class Tracker:
 
     def __init__(self, size: int) -> None:
         self._size = size
-        self._grid = Grid((size, size), size)
+        self._grid = Grid((1, 1), size)  # until the first step tells its shape
         self._people: list[Person] = []
-        self._unclaimed: list[Region] = []  # of the step before
+        self._crowd = Crowd(self._take_number)
+        self._strays: list[_Stray] = []  # of the step before
         self._taken_numbers: set[int] = set()  # in that step, so that none passes straight on
 
     def follow(self, step: Step) -> Scene:
         """Share the next step's motion out among the people, and describe each one's."""
         if step.change.shape != self._grid.shape:  # at first, or if a camera's picture changes
-            self._grid = Grid(step.change.shape, self._size)
+            self._grid = Grid(step.change.shape, self._size, step.zoom)
             self._people = []
-            self._unclaimed = []
+            self._crowd = Crowd(self._take_number)
+            self._strays = []
 
-        owners = self._share_out(self._grid.regions(step.change))
-        seen = [person.take(step, owners == person.number) for person in self._people]
-        self._taken_numbers = {person.number for person in self._people}
+        regions = self._grid.regions(step)
+        owners = self._share_out(regions)
+        displaced = self._make_room()
+        seen = [person.follow(step, owners == person.number) for person in self._people + displaced]
+        crowd = self._crowd.follow(self._find_surplus(regions, owners))
+        if crowd:
+            seen.append(crowd)
+
+        self._taken_numbers = {someone.person for someone in seen}
         self._people = [p for p in self._people if p.is_established or not p.has_paused]
         self._hide_those_who_touch()
         return Scene(step.start, step.end, seen)
@@ -61,28 +78,29 @@ class Tracker:
     def _share_out(self, regions: list[Region]) -> np.ndarray:
         """Return the number of the person whose each pixel is, or 0."""
         owners = self._nearest_people()
-        strays = []
-        idle = self._visible()
+        owned: list[tuple[Region, Person]] = []
+        out_of_reach = []
         for region in regions:
             owner = _nearest(self._visible(), region, max_distance=1)
             owners[region.mask] = owner.number if owner else 0
             if region.spread.area < MIN_NEW_AREA:
                 continue
-            if owner is None:
-                strays.append(region)
-            elif owner in idle:
-                idle.remove(owner)
+            if owner:
+                owned.append((region, owner))
+            else:
+                out_of_reach.append(region)
 
-        unclaimed = []
-        for region in strays:
-            owner = self._claim_stray(region, idle)
-            if owner is None:
-                unclaimed.append(region)
-                continue
-            owners[region.mask] = owner.number
-            if owner in idle:
-                idle.remove(owner)
-        self._unclaimed = unclaimed
+        strays = []
+        for region in out_of_reach:
+            met = [stray for stray in self._strays if (stray.region.mask & region.mask).any()]
+            stray = _Stray(region, 1 + max((before.n_steps for before in met), default=0))
+            owner = self._claim_stray(stray, owned)
+            if owner:
+                owners[region.mask] = owner.number
+                owned.append((region, owner))
+            else:
+                strays.append(stray)
+        self._strays = strays
         return owners
 
     def _nearest_people(self) -> np.ndarray:
@@ -96,40 +114,84 @@ class Tracker:
     def _visible(self) -> list[Person]:
         return [person for person in self._people if not person.hidden]
 
-    def _claim_stray(self, region: Region, idle: list[Person]) -> Person | None:
-        """Return whose a region beyond everyone's reach is. The `idle` have no other so far."""
-        faded = [person for person in idle if person.n_still <= MAX_FADED_STEPS]
-        owner = _nearest(self._visible(), region, 1) or _nearest(faded, region, MAX_LEAP)
-        if owner or not self._may_be_someone(region):
-            return owner
+    def _claim_stray(self, stray: _Stray, owned: list[tuple[Region, Person]]) -> Person | None:
+        """Return whose a region beyond everyone's reach is, which may be a new person's.
 
-        free_numbers = set(range(1, MAX_PEOPLE + 1)) - self._taken_numbers
-        returning = [person for person in idle if person.may_have_left or not free_numbers]
+        Args:
+            stray: The region.
+            owned: The step's large regions that have an owner so far, each with that owner.
+        """
+        region = stray.region
+        movers = [owner for _, owner in owned]
+        still = [person for person in self._visible() if person not in movers]
+        faded = [person for person in still if person.n_still <= MAX_FADED_STEPS]
+        owner = _nearest(self._visible(), region, 1) or _nearest(faded, region, MAX_LEAP)
+        if owner or not self._may_be_someone(stray):
+            return owner
+        for other, owner in owned:
+            if region.is_in_file_with(other):
+                return owner
+
+        returning = [person for person in still if _may_come_back_as(person, region)]
         if returning:
             owner = max(returning, key=lambda person: person.n_still)
             owner.anchor = region.spread.centre
-        elif free_numbers:
-            owner = Person(min(free_numbers), region, self._grid)
-            self._people.append(owner)
-            self._taken_numbers.add(owner.number)
-        return owner
+            return owner
+        if sum(not person.has_paused for person in self._people) >= MAX_PEOPLE:
+            return None
+        self._people.append(Person(self._take_number(), region, self._grid))
+        return self._people[-1]
 
-    def _may_be_someone(self, region: Region) -> bool:
-        has_lasted = any((region.mask & before.mask).any() for before in self._unclaimed)
-        areas = [person.area for person in self._people if not person.may_have_left]
-        return has_lasted and region.spread.area >= MIN_NEW_SHARE * max(areas, default=0)
+    def _may_be_someone(self, stray: _Stray) -> bool:
+        """Tell whether a region is neither a flash nor a shadow, which stops as its owner does."""
+        if stray.n_steps < 2 or not stray.region.is_new_sight:
+            return False
+        in_view = [person for person in self._people if not person.may_have_left]
+        if stray.n_steps >= MIN_MOVING_STEPS:
+            in_view = [person for person in in_view if not person.has_paused]
+        largest = max((person.area for person in in_view), default=0)
+        return stray.region.spread.area >= MIN_NEW_SHARE * largest
+
+    def _take_number(self) -> int:
+        number = next(number for number in count(1) if number not in self._taken_numbers)
+        self._taken_numbers.add(number)
+        return number
+
+    def _make_room(self) -> list[Person]:
+        """Remove and return whoever is one too many. They are hidden, to say that they are lost."""
+        displaced = sorted(self._people, key=lambda person: person.n_still)[MAX_PEOPLE:]
+        for person in displaced:
+            person.hidden = True
+            self._people.remove(person)
+        return displaced
+
+    def _find_surplus(self, regions: list[Region], owners: np.ndarray) -> list[Region]:
+        """Return the regions that seem to be people, but have no person to themselves.
+
+        There is no room to follow them, or they lie within the reach of a larger one.
+        """
+        surplus = [stray.region for stray in self._strays if self._may_be_someone(stray)]
+        largest: dict[int, Region] = {}  # by its owner's number
+        for region in regions:
+            number = owners[region.mask][0]
+            body = largest.setdefault(number, region)
+            is_large = region.spread.area >= max(MIN_NEW_AREA, MIN_NEW_SHARE * body.spread.area)
+            if number and region is not body and is_large and not region.is_in_file_with(body):
+                surplus.append(region)
+        return surplus
 
     def _hide_those_who_touch(self) -> None:
         """Of two people who touch, hide the one who has been still for longer.
 
-        One who had left the picture, or who was never surely someone, is forgotten instead.
+        One who has just left the picture, or who was never surely someone, is forgotten instead.
+        One who has paused at its edge is kept, since a bed may stand there.
         """
         visible: list[Person] = []
         for person in sorted(self._people, key=_claim_to_motion):
             person.hidden = any(_touch(person, other) for other in visible)
             if not person.hidden:
                 visible.append(person)
-            elif person.may_have_left or not person.is_established:
+            elif not person.is_established or (person.may_have_left and not person.has_paused):
                 self._people.remove(person)
 
 
@@ -138,6 +200,12 @@ def _nearest(people: list[Person], region: Region, max_distance: float) -> Perso
     if min(distances, default=max_distance) >= max_distance:
         return None
     return people[np.argmin(distances)]
+
+
+def _may_come_back_as(person: Person, region: Region) -> bool:
+    """Whoever has paused at the edge may be lying there, so they come back only nearby."""
+    is_near = person.distance(region.spread.centre) < MAX_LEAP
+    return person.may_have_left and bool(is_near or not person.has_paused)
 
 
 def _claim_to_motion(person: Person) -> tuple[bool, bool, int, int]:
