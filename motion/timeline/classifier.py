@@ -52,5 +52,9 @@ class TimelineClassifier(NamedTuple):
             raise ValueError("its arrays do not fit each other, or the classes")
         if not all(np.isfinite(array).all() for array in arrays.values()):
             raise ValueError("it holds values that are no numbers")
+        grammar = Grammar(*(arrays[name] for name in Grammar._fields))
+        is_positive = (grammar.shares > 0).all() and (grammar.mean_steps > 0).all()
+        if not is_positive or not np.allclose(grammar.successors.sum(axis=1), 1):
+            raise ValueError("its grammar holds no chances")
         weights = Weights(*(arrays[name] for name in Weights._fields))
-        return cls(classes, weights, Grammar(*(arrays[name] for name in Grammar._fields)))
+        return cls(classes, weights, grammar)

@@ -35,7 +35,7 @@ class GrainFilter:
             self._changes.append(float(np.median(np.abs(grey + 1 - exposure * (self._last + 1)))))
         self._last = grey
         band = min(GRAIN_BAND * min(self._changes, default=0), MAX_GRAIN_BAND)
-        slack = np.maximum(band - HARMLESS_GRAIN * grey, 0)
+        slack = np.where(band > HARMLESS_GRAIN * grey, band, 0)
         self._held = self._held.clip(grey - slack, grey + slack)
         return self._held
 

@@ -81,7 +81,7 @@ class Tracker:
         owned: list[tuple[Region, Person]] = []
         out_of_reach = []
         for region in regions:
-            owner = _nearest(self._visible(), region, max_distance=1)
+            owner = self._owner_within_reach(region, regions)
             owners[region.mask] = owner.number if owner else 0
             if region.spread.area < MIN_NEW_AREA:
                 continue
@@ -102,6 +102,15 @@ class Tracker:
                 strays.append(stray)
         self._strays = strays
         return owners
+
+    def _owner_within_reach(self, region: Region, regions: list[Region]) -> Person | None:
+        """Return whose one of a step's regions is, if anyone can reach it.
+
+        Whoever is moving keeps the region nearest to them, or a sleeper would walk off with it.
+        """
+        visible = self._visible()
+        movers = [p for p in visible if p.n_still == 0 and _nearest_region(p, regions) is region]
+        return _nearest(movers, region, max_distance=1) or _nearest(visible, region, max_distance=1)
 
     def _nearest_people(self) -> np.ndarray:
         """Give each pixel to the nearest person who can reach it, since flow outruns change."""
@@ -181,17 +190,14 @@ class Tracker:
         return surplus
 
     def _hide_those_who_touch(self) -> None:
-        """Of two people who touch, hide the one who has been still for longer.
-
-        One who has just left the picture, or who was never surely someone, is forgotten instead.
-        One who has paused at its edge is kept, since a bed may stand there.
-        """
+        """Of two people who touch, hide the one who has been still for longer, or forget them."""
         visible: list[Person] = []
         for person in sorted(self._people, key=_claim_to_motion):
-            person.hidden = any(_touch(person, other) for other in visible)
-            if not person.hidden:
+            hider = next((other for other in visible if _touch(person, other)), None)
+            person.hidden = hider is not None
+            if hider is None:
                 visible.append(person)
-            elif not person.is_established or (person.may_have_left and not person.has_paused):
+            elif not person.is_established or _has_gone(person, hider):
                 self._people.remove(person)
 
 
@@ -202,10 +208,20 @@ def _nearest(people: list[Person], region: Region, max_distance: float) -> Perso
     return people[np.argmin(distances)]
 
 
+def _nearest_region(person: Person, regions: list[Region]) -> Region:
+    return min(regions, key=lambda region: float(person.distance(region.spread.centre)))
+
+
 def _may_come_back_as(person: Person, region: Region) -> bool:
     """Whoever has paused at the edge may be lying there, so they come back only nearby."""
     is_near = person.distance(region.spread.centre) < MAX_LEAP
     return person.may_have_left and bool(is_near or not person.has_paused)
+
+
+def _has_gone(person: Person, hider: Person) -> bool:
+    """Whoever has paused at the edge is kept, until the one who hides them ends there too."""
+    is_door = hider.may_have_left and hider.has_paused
+    return person.may_have_left and (is_door or not person.has_paused)
 
 
 def _claim_to_motion(person: Person) -> tuple[bool, bool, int, int]:
