@@ -60,13 +60,11 @@ class Person:
 
     def __init__(self, number: int, first: Region, grid: Grid) -> None:
         self.number = number
-        self.anchor = first.spread.centre
-        self.area = first.spread.area
         self.n_moving = 0
         self.n_still = 0
         self.hidden = False
         self._min_radius = max(MIN_RADIUS, MIN_RADIUS_PIXELS * grid.resolution)
-        self._radius = max(first.spread.length, self._min_radius)
+        self.narrow_to(first)
         self._grid = grid
         self._describer = MotionDescriber(grid, self.anchor)
         self._box = box_around(first.mask)
@@ -89,6 +87,12 @@ class Person:
     def distance(self, places: np.ndarray) -> np.ndarray:
         """Return how far away places [..., 2] are, in shares of their reach."""
         return np.linalg.norm(places - self.anchor, axis=-1) / (REACH * self._radius)
+
+    def narrow_to(self, region: Region) -> None:
+        """Take one region for all of them."""
+        self.anchor = region.spread.centre
+        self.area = region.spread.area
+        self._radius = max(region.spread.length, self._min_radius)
 
     def follow(self, step: Step, own: np.ndarray) -> PersonStep:
         """Take the next step, of which the pixels `own` [H, W] are theirs."""

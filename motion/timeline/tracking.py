@@ -69,6 +69,7 @@ class Tracker:
         crowd = self._crowd.follow(self._find_surplus(regions, owners))
         if crowd:
             seen.append(crowd)
+            self._narrow_reaches(regions, owners)
 
         self._taken_numbers = {someone.person for someone in seen}
         self._people = [p for p in self._people if p.is_established or not p.has_paused]
@@ -188,6 +189,13 @@ class Tracker:
             if number and region is not body and is_large and not region.is_in_file_with(body):
                 surplus.append(region)
         return surplus
+
+    def _narrow_reaches(self, regions: list[Region], owners: np.ndarray) -> None:
+        """Leave each person only their largest region. A reach that holds two never shrinks."""
+        for person in self._people:
+            own = [region for region in regions if owners[region.mask][0] == person.number]
+            if len(own) > 1:
+                person.narrow_to(own[0])
 
     def _hide_those_who_touch(self) -> None:
         """Of two people who touch, hide the one who has been still for longer, or forget them."""

@@ -83,13 +83,12 @@ def test_whoever_left_and_comes_back_is_the_same_person():
     assert numbers_in(track(drawn_steps(walks(40, 0) + PAUSE + walks(2, 40)))) == {1}
 
 
-def test_two_people_within_one_reach_are_a_crowd_while_they_stay_there():
-    pair = together(stays(39, n_steps=20), stays(56, n_steps=20))
-    scenes = track(drawn_steps(stays(48, side=24) + pair + stays(48, side=24)))
+def test_two_people_who_come_in_as_one_are_crowded_and_then_followed_apart():
+    pair = together(stays(36, n_steps=24), stays(60, n_steps=24))
+    scenes = track(drawn_steps(stays(48, side=32) + pair))
     (crowded,) = [bout for bout in bouts_of(scenes) if bout.label == "crowded"]
-    assert 4 < crowded.start < 6
-    assert 9 < crowded.end < 12
-    assert all(scene.people[0].features is not None for scene in scenes[1:])
+    assert 4 < crowded.start < crowded.end < 8
+    assert [seen.box.left for seen in scenes[-1].people] == pytest.approx([32 / 96, 56 / 96])
 
 
 def test_a_body_that_shows_as_two_regions_for_a_second_is_no_crowd():
