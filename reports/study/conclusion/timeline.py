@@ -77,14 +77,11 @@ def _doubts(figures: TimelineFigures, study: StudySpec) -> list[str]:
     if figures.overall["frame_accuracy"].low is None:
         unit = f"one {study.group}" if study.group else "one recording"
         return [f"With {unit} there is no interval, so the next may give quite other figures."]
-    names = {"frame_accuracy": "share of the time", "f1_50": "F1"}
-    doubtful = [
-        name
-        for metric, name in names.items()
-        if metric in figures.overall
-        and metric in figures.majority
-        and not figures.overall[metric].clearly_beats(figures.majority[metric])
-    ]
+    doubtful = []
+    for metric, name in {"frame_accuracy_gain": "share of the time", "f1_50_gain": "F1"}.items():
+        gain = figures.overall.get(metric)
+        if gain and (gain.low is None or gain.low <= 0):
+            doubtful.append(name)
     if not doubtful:
         return []
     return [
