@@ -29,6 +29,7 @@ class PersonStep(NamedTuple):
         features: What `MotionDescriber` gives, or None once they have paused, or are `hidden`.
         area: How much of the picture they have changed in this step, in square sides.
         hidden: Whether their motion cannot be told from another's, who is given all of it.
+            Only a `Crowd` is hidden and yet `moves`.
         may_have_left: Whether their motion has ended at the picture's edge.
         box: Where they last moved.
     """

@@ -7,15 +7,16 @@ import numpy as np
 
 from motion.timeline.crowd import Crowd
 from motion.timeline.person import MIN_MOVING_STEPS, Person, PersonStep
-from motion.timeline.regions import Grid, Region
-from motion.timeline.settings import STEP_SECONDS
+from motion.timeline.regions import MIN_AREA, Grid, Region
+from motion.timeline.settings import DEFAULT_SIZE, STEP_SECONDS
 from motion.timeline.steps import Step
 
 MAX_PEOPLE = 8  # one more takes the place of whoever has paused longest, or else is a `Crowd`
 
-# A region can be a new person if it has this area, in square sides, for two steps running. It must
+# A region can be a new person if it has this area, in square sides, for some steps running. It must
 # also have this share of the area of whoever is in view, or it is taken for their shadow.
-MIN_NEW_AREA = 0.003
+MIN_NEW_AREA = 0.003  # at the default size. At a larger one it is less, down to `MIN_AREA`
+MIN_NEW_STEPS = 2
 MIN_NEW_SHARE = 0.25
 
 # Distances are in shares of a person's reach.
@@ -48,6 +49,7 @@ class Tracker:
 
     def __init__(self, size: int) -> None:
         self._size = size
+        self._min_area = max(MIN_NEW_AREA * (DEFAULT_SIZE / size) ** 2, MIN_AREA)
         self._grid = Grid((1, 1), size)  # until the first step tells its shape
         self._people: list[Person] = []
         self._crowd = Crowd(self._take_number)
@@ -84,7 +86,7 @@ class Tracker:
         for region in regions:
             owner = self._owner_within_reach(region, regions)
             owners[region.mask] = owner.number if owner else 0
-            if region.spread.area < MIN_NEW_AREA:
+            if region.spread.area < self._min_area:
                 continue
             if owner:
                 owned.append((region, owner))
@@ -154,7 +156,7 @@ class Tracker:
 
     def _may_be_someone(self, stray: _Stray) -> bool:
         """Tell whether a region is neither a flash nor a shadow, which stops as its owner does."""
-        if stray.n_steps < 2 or not stray.region.is_new_sight:
+        if stray.n_steps < MIN_NEW_STEPS or not stray.region.is_new_sight:
             return False
         in_view = [person for person in self._people if not person.may_have_left]
         if stray.n_steps >= MIN_MOVING_STEPS:
@@ -185,13 +187,16 @@ class Tracker:
         for region in regions:
             number = owners[region.mask][0]
             body = largest.setdefault(number, region)
-            is_large = region.spread.area >= max(MIN_NEW_AREA, MIN_NEW_SHARE * body.spread.area)
+            is_large = region.spread.area >= max(self._min_area, MIN_NEW_SHARE * body.spread.area)
             if number and region is not body and is_large and not region.is_in_file_with(body):
                 surplus.append(region)
         return surplus
 
     def _narrow_reaches(self, regions: list[Region], owners: np.ndarray) -> None:
-        """Leave each person only their largest region. A reach that holds two never shrinks."""
+        """Leave each person only their largest region, so that the others can become people.
+
+        A reach that has come to hold two people would never shrink by itself.
+        """
         for person in self._people:
             own = [region for region in regions if owners[region.mask][0] == person.number]
             if len(own) > 1:

@@ -67,11 +67,12 @@ def test_grain_in_a_dark_corner_of_a_lit_room_is_nobody():
     assert people_in(frames + noise(2.5)) == []
 
 
-def test_a_person_who_is_a_tenth_of_the_picture_high_is_followed():
+@pytest.mark.parametrize(("height", "size"), [(24, 48), (16, 96)])
+def test_a_small_person_in_a_wide_view_is_followed_at_a_size_that_suits(height, size):
     frames = np.stack([cv2.resize(ROOM, (320, 240))] * N_FRAMES)
     for number, frame in enumerate(frames):
-        frame[100:124, 20 + 2 * number :][:, :10] = 200
-    assert people_in(frames) == [15]
+        frame[100:, 20 + number * height // 12 :][:height, : height // 3] = 200
+    assert people_in(frames, size=size) == [15]
 
 
 def test_a_plain_body_is_one_person_though_only_its_two_edges_change():
