@@ -39,14 +39,16 @@ class Status(NamedTuple):
 
     Attributes:
         box: Where they last moved.
-        scores: For each class, its probability now or else `LOOKAHEAD` steps ago, whichever is
-            higher. An `AlertTrigger` is given these. In a pause, only the state that lasts has one.
+        probabilities: Of each class now. In a pause, only the state that lasts has one.
+        scores: Those, or the ones of `LOOKAHEAD` steps ago where they are higher. An
+            `AlertTrigger` is given these.
         bout: The bout that they still seem to be in, if any. One is known some seconds after its
             start, and its `end` is that far behind.
     """
 
     person: int
     box: Box
+    probabilities: np.ndarray
     scores: np.ndarray
     bout: Bout | None
 
@@ -75,7 +77,7 @@ class PersonLabeller:
         self._smoother = Smoother(classifier.grammar)
         self._waiting = deque[_Waiting]()
         self._first_guesses = deque[np.ndarray]()  # for those that the network cannot yet label
-        self._scores = np.zeros(len(classifier.classes))
+        self._probabilities = np.zeros(len(classifier.classes))
         self._resting: _Choice | None = None  # the state that lasts through their pause
         self._n_still = 0
         self._open: Bout | None = None
@@ -99,7 +101,12 @@ class PersonLabeller:
             self._score(step, seen.features)
         else:
             self._pause(step, seen)
-        return Status(self._person, seen.box, self._scores, self._present_bout())
+
+        scores = self._probabilities
+        if len(self._waiting) > len(self._first_guesses):
+            # What the first guess has missed still alerts, once the steps after it have been seen.
+            scores = np.maximum(scores, self._smoother.beliefs)
+        return Status(self._person, seen.box, self._probabilities, scores, self._present_bout())
 
     def finish(self) -> None:
         """Label all steps, and end the last bout, since the person or their source has gone."""
@@ -115,15 +122,13 @@ class PersonLabeller:
 
     def _score(self, step: _Waiting, features: np.ndarray) -> None:
         scores = self._network.score(features)
-        self._scores = scores.now
+        self._probabilities = scores.now
         self._waiting.append(step)
         self._first_guesses.append(scores.now)
         if len(self._first_guesses) > LOOKAHEAD:
             self._first_guesses.popleft()
             for beliefs in self._smoother.add(scores.earlier):
                 self._label_oldest(beliefs)
-            # What the first guess has missed still alerts, once the steps after it have been seen.
-            self._scores = np.maximum(scores.now, self._smoother.beliefs)
 
     def _pause(self, step: _Waiting, seen: PersonStep) -> None:
         """Label a step that has no features. Hiding someone who has no label hides nothing."""
@@ -142,11 +147,11 @@ class PersonLabeller:
         last_move = all_beliefs[max(len(all_beliefs) - 1 - n_still, 0)]
         if may_have_left and grammar.leaving[last_move.argmax()]:
             number = None
-        self._scores = np.zeros_like(self._scores)
+        self._probabilities = np.zeros_like(self._probabilities)
         if number is None:
             self._resting = None
         else:
-            self._scores[number] = score
+            self._probabilities[number] = score
             self._resting = _Choice(self._classifier.classes[number], score)
 
         n_resting = max(n_still - SETTLING_STEPS, 0)

@@ -98,7 +98,7 @@ def _add_up(moment: Moment, n_classes: int) -> np.ndarray:
     total = np.zeros(n_classes)
     for status in moment.statuses:
         if status.bout is None or status.bout.label != CROWDED:
-            total += status.scores
+            total += status.probabilities
     return total
 
 

@@ -20,7 +20,7 @@ CLASSIFIER = SimpleNamespace(classes=CLASSES, grammar=SimpleNamespace(lasting=[F
 
 
 def falling(person, score):
-    return Status(person, BOX, np.array([score, 0, 1 - score]), bout=None)
+    return Status(person, BOX, np.zeros(3), np.array([score, 0, 1 - score]), bout=None)
 
 
 def fall_alerts(*steps):
@@ -49,7 +49,7 @@ def floor_alerts(script, lag=0, threshold=0):
             bout = None
         bout = Bout(bout.start if bout else start, start + 1, label, 0.8, 1, BOX)
         goes_on = set(labels[start : start + lag + 1]) == {label}
-        status = Status(1, BOX, np.zeros(3), bout if goes_on else None)
+        status = Status(1, BOX, np.zeros(3), np.zeros(3), bout if goes_on else None)
         alerts += alerter.add(Moment(start + lag, start + lag + 1, ended, [status]))
     return [(alert.time, alert.lasted) for alert in alerts]
 
@@ -130,7 +130,9 @@ def test_crowded_times_that_follow_closely_are_reported_as_one(caplog):
     notice = CrowdingNotice("hall")
     for now in range(60):
         label = "crowded" if now in (5, 6, 9, 40) else "floor"
-        notice.check(now, [Status(1, BOX, np.zeros(3), Bout(now - 1, now, label, 1, 1, BOX))])
+        notice.check(
+            now, [Status(1, BOX, np.zeros(3), np.zeros(3), Bout(now - 1, now, label, 1, 1, BOX))]
+        )
     assert [message.partition(":")[0] for message in caplog.messages] == [
         "hall is crowded from 4.0 s",
         "hall was crowded until 9.0 s.",

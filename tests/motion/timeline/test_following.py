@@ -79,6 +79,14 @@ def test_a_score_is_known_at_once_and_only_a_state_has_one_in_a_pause():
     assert [segment.label for segment in predicted.segments] == ["walk", "fall", "floor"]
 
 
+def test_what_was_seen_seconds_ago_still_has_a_score_but_no_probability():
+    follower = Follower(plain_classifier())
+    *_, last = (follower.add(scene) for scene in scenes_of("fall 5, walk 1"))
+    (status,) = last.statuses
+    assert status.probabilities == pytest.approx([0, 0, 0, 1], abs=0.01)
+    assert status.scores == pytest.approx([1, 0, 0, 1], abs=0.01)
+
+
 PARTS = st.tuples(
     st.sampled_from([*CLASSES, "still", "edge", "edge", "hidden", "absent"]),
     st.sampled_from([0.25, 1, 3, PAUSE, PAUSE + 1]),
