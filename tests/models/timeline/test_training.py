@@ -15,6 +15,8 @@ from motion.timeline.scoring.truth import true_segments
 from motion.timeline.segments import Segment
 from tests.stage import CLASSES, scenes_of
 
+pytestmark = pytest.mark.slow  # networks are trained
+
 SCRIPT = "walk 6, fall 3, walk 5, fall 2, walk 4"
 TRUTH = [(0, 6, "walk"), (6, 9, "fall"), (9, 14, "walk"), (14, 16, "fall"), (16, 20, "walk")]
 

@@ -54,7 +54,7 @@ def test_the_study_scores_whole_recordings_and_saves_a_timeline(done):
 
     model = json.loads((done / "out/model/model.json").read_text())
     assert (model["kind"], model["classes"]) == ("timeline", ["bounce", "sway"])
-    assert model["steps"]["footage"] == {"aspect": 1.33, "content": "colour"}
+    assert model["steps"]["footage"] == {"fps": 8, "aspect": 1.33, "content": "colour"}
     assert (model["usual_seconds"], len(model["training_videos"])) == (BOUT_SECONDS, 3)
     for label, threshold in model["alert_thresholds"].items():
         in_table = figures["timeline_flow_mhi", f"timeline/{label}", "alert_threshold"]
