@@ -7,7 +7,7 @@ from motion.datasets.benchmarks.folds import fold_units
 from motion.datasets.benchmarks.selection import Selection
 from workflow.config.schema import Study
 from workflow.data.planner import Planner
-from workflow.data.recordings import timeline_clips
+from workflow.data.recordings import timeline_clips, timeline_label
 from workflow.tasks.common.groups import default_group, named_group, people_column
 from workflow.tasks.common.recording_folds import recording_folds, recording_split
 
@@ -87,7 +87,8 @@ def choose_grouping(planner: Planner, study: Study, has_timeline: bool) -> Group
             n_timeline_folds = len(folds)
 
     person = people_column(benchmarks, dataset)
-    cautions = [*_people_cautions(folds, person, apart), *_class_cautions(folds, apart)]
+    background = study.background and timeline_label(study.background, study.background)
+    cautions = [*_people_cautions(folds, person, apart), *_class_cautions(folds, apart, background)]
     return Grouping(
         group, recording, person, own_split, n_folds, n_timeline_folds, can_train_on_clips, cautions
     )
@@ -112,11 +113,11 @@ def _people_cautions(folds: Folds, person: str | None, apart: str | None) -> lis
     return []
 
 
-def _class_cautions(folds: Folds, apart: str | None) -> list[str]:
-    """Warn of the classes that a fold tests and cannot train on."""
+def _class_cautions(folds: Folds, apart: str | None, background: str | None) -> list[str]:
+    """Warn of the classes that a fold tests and cannot train on. A background needs no clip."""
     untrained = set()
     for train, test in folds:
-        untrained |= {clip.label for clip in test.clips} - set(train.classes)
+        untrained |= {clip.label for clip in test.clips} - {*train.classes, background}
     if not untrained:
         return []
     return [

@@ -171,6 +171,12 @@ def test_one_class_against_a_background_has_only_a_timeline(table, capsys):
     assert len(spec_of(jobs["pack"]["lab"])["sealed"]) == 2  # so `motion erase` has a store
 
 
+def test_a_background_that_one_recording_marks_is_not_called_untrained(table):
+    table.write_text(table.read_text().replace("sway", "other", 1))
+    _, summary = plan_study(study(background="other"))
+    assert "No other fold" not in " ".join(summary["study"]["cautions"])
+
+
 def test_a_class_that_has_one_of_our_names_gets_another(table):
     table.write_text(table.read_text().replace("sway", "idle"))
     jobs, summary = plan_study(study(learners=["timeline"], background="unknown"))
