@@ -14,6 +14,10 @@ from motion.timeline.segments import CROWDED, Box
 from motion.timeline.settings import STEP_SECONDS
 
 SETTLING_STEPS = round(1.5 / STEP_SECONDS)  # of a pause, which still belong to the last action
+# Between two pauses, so little motion ends no state: the first whatever it looks like, as when the
+# light changes, and the second unless it looks like an action.
+MAX_FLASH_STEPS = 2
+MAX_STIRRING_STEPS = round(1.5 / STEP_SECONDS)
 
 
 class Bout(NamedTuple):
@@ -80,6 +84,7 @@ class PersonLabeller:
         self._probabilities = np.zeros(len(classifier.classes))
         self._resting: _Choice | None = None  # the state that lasts through their pause
         self._n_still = 0
+        self._n_moving = 0  # since their last pause
         self._open: Bout | None = None
         self._ended: list[Bout] = []
 
@@ -96,6 +101,7 @@ class PersonLabeller:
     def add(self, start: float, end: float, seen: PersonStep) -> Status:
         """Take the person's next step. `take_bouts` has the bouts that it ends."""
         self._n_still = 0 if seen.moves else self._n_still + 1
+        self._n_moving += seen.moves
         step = _Waiting(start, end, seen.box, self._n_still)
         if seen.features is not None:
             self._score(step, seen.features)
@@ -134,32 +140,40 @@ class PersonLabeller:
         """Label a step that has no features. Hiding someone who has no label hides nothing."""
         if self._waiting:
             self._come_to_rest(may_have_left=seen.may_have_left)
+        self._n_moving = 0
         has_label = self._resting is not None or self._open is not None
         is_crowded = seen.hidden and (has_label or seen.moves)
         self._extend(step, _Choice(CROWDED, 1.0) if is_crowded else self._resting)
 
     def _come_to_rest(self, *, may_have_left: bool) -> None:
         """Choose the label of a pause that has just been noticed, and label all before it."""
-        grammar = self._classifier.grammar
         n_still = self._waiting[-1].n_still
         all_beliefs = self._flush()
-        number, score = grammar.resting_class(self._smoother.beliefs)
-        last_move = all_beliefs[max(len(all_beliefs) - 1 - n_still, 0)]
-        if may_have_left and grammar.leaving[last_move.argmax()]:
-            number = None
-        self._probabilities = np.zeros_like(self._probabilities)
-        if number is None:
-            self._resting = None
+        if self._resting and self._has_only_stirred(all_beliefs):
+            n_resting = len(all_beliefs)
         else:
-            self._probabilities[number] = score
-            self._resting = _Choice(self._classifier.classes[number], score)
+            n_resting = max(n_still - SETTLING_STEPS, 0)
+            last_move = all_beliefs[max(len(all_beliefs) - 1 - n_still, 0)]
+            has_left = may_have_left and self._classifier.grammar.leaving[last_move.argmax()]
+            self._resting = None if has_left else self._choose_state()
 
-        n_resting = max(n_still - SETTLING_STEPS, 0)
+        self._probabilities = np.zeros_like(self._probabilities)
+        if self._resting:
+            number = self._classifier.classes.index(self._resting.label)
+            self._probabilities[number] = self._resting.score
         for beliefs in all_beliefs:
             if len(self._waiting) > n_resting:
                 self._label_oldest(beliefs)
             else:
                 self._extend(self._waiting.popleft(), self._resting)
+
+    def _has_only_stirred(self, all_beliefs: list[np.ndarray]) -> bool:
+        has_acted = not self._classifier.grammar.lasting[np.argmax(all_beliefs, axis=1)].all()
+        return self._n_moving <= (MAX_FLASH_STEPS if has_acted else MAX_STIRRING_STEPS)
+
+    def _choose_state(self) -> _Choice | None:
+        number, score = self._classifier.grammar.resting_class(self._smoother.beliefs)
+        return None if number is None else _Choice(self._classifier.classes[number], score)
 
     def _flush(self) -> list[np.ndarray]:
         """Return the beliefs of all waiting steps, without the steps that would have followed."""

@@ -16,7 +16,7 @@ MIN_MOVING_STEPS = round(3 / STEP_SECONDS)  # what has moved for less may be a l
 REACH = 2.4  # times their radius, within which motion is a person's own
 MIN_RADIUS = 0.08
 MIN_RADIUS_PIXELS = 1.9  # likewise, in the pixels of a sensor that has very few
-SHRINKING = 0.995  # of their radius and their area, in each step with motion
+SHRINKING = 0.995  # of their radius and their area, in each step of full motion
 ANCHOR_AREA = 0.02  # a step with this much change moves a person's anchor half way to it
 EDGE_DISTANCE = 0.1  # whoever stops this near the picture's edge may have left
 
@@ -104,8 +104,9 @@ class Person:
             self.n_still = 0
             pull = body.area / (body.area + ANCHOR_AREA)
             self.anchor = self.anchor + pull * (body.centre - self.anchor)
-            self.area = max(self.area * SHRINKING, body.area)
-            self._radius = max(self._radius * SHRINKING, body.length * pull, self._min_radius)
+            kept = SHRINKING**pull  # a fidgeting sleeper is no smaller for it
+            self.area = max(self.area * kept, body.area)
+            self._radius = max(self._radius * kept, body.length * pull, self._min_radius)
             self._box = box_around(change > 0)
         else:
             self.n_still += 1

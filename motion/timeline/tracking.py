@@ -18,10 +18,12 @@ MAX_PEOPLE = 8  # one more takes the place of whoever has paused longest, or els
 MIN_NEW_AREA = 0.003  # at the default size. At a larger one it is less, down to `MIN_AREA`
 MIN_NEW_STEPS = 2
 MIN_NEW_SHARE = 0.25
+ENTRANCE_DISTANCE = 0.2  # in sides. Motion that begins this near the edge may be a visitor's
 
 # Distances are in shares of a person's reach.
 MAX_LEAP = 2.0  # by which motion that has just faded may come back elsewhere, as in dim light
 MAX_FADED_STEPS = round(2 / STEP_SECONDS)
+OWN_BODY = 0.5  # within which motion is a resting person's own, even if it comes from the edge
 TOUCHING = 0.4  # within which two people cannot be told apart
 
 
@@ -111,9 +113,17 @@ class Tracker:
 
         Whoever is moving keeps the region nearest to them, or a sleeper would walk off with it.
         """
-        visible = self._visible()
+        visible = self._possible_owners(region)
         movers = [p for p in visible if p.n_still == 0 and _nearest_region(p, regions) is region]
         return _nearest(movers, region, max_distance=1) or _nearest(visible, region, max_distance=1)
+
+    def _possible_owners(self, region: Region) -> list[Person]:
+        """Return the visible people, less those who rest while a visitor comes towards them."""
+        is_at_edge = self._grid.distance_to_edge(region.spread.centre) < ENTRANCE_DISTANCE
+        was_stray = any((stray.region.mask & region.mask).any() for stray in self._strays)
+        if not is_at_edge and not was_stray:
+            return self._visible()
+        return [person for person in self._visible() if not _rests_apart_from(person, region)]
 
     def _nearest_people(self) -> np.ndarray:
         """Give each pixel to the nearest person who can reach it, since flow outruns change."""
@@ -137,7 +147,9 @@ class Tracker:
         movers = [owner for _, owner in owned]
         still = [person for person in self._visible() if person not in movers]
         faded = [person for person in still if person.n_still <= MAX_FADED_STEPS]
-        owner = _nearest(self._visible(), region, 1) or _nearest(faded, region, MAX_LEAP)
+        owner = _nearest(self._possible_owners(region), region, 1) or _nearest(
+            faded, region, MAX_LEAP
+        )
         if owner or not self._may_be_someone(stray):
             return owner
         for other, owner in owned:
@@ -223,6 +235,11 @@ def _nearest(people: list[Person], region: Region, max_distance: float) -> Perso
 
 def _nearest_region(person: Person, regions: list[Region]) -> Region:
     return min(regions, key=lambda region: float(person.distance(region.spread.centre)))
+
+
+def _rests_apart_from(person: Person, region: Region) -> bool:
+    is_apart = person.distance(region.spread.centre) > OWN_BODY
+    return person.has_paused and not person.may_have_left and bool(is_apart)
 
 
 def _may_come_back_as(person: Person, region: Region) -> bool:

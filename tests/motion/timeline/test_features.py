@@ -13,7 +13,7 @@ from tests.stage import drawn_steps, frame_with, steps_of, track
 # longer fit. Raise `StepSettings.version`, and paste the numbers that the test prints.
 GOLDEN_VERSION = 1
 GOLDEN = {
-    "camera": [60, 38, 1315.2, 709.6, 159.1, 45.2, 775.6, 1081.5, 1278.0, 1330.3],
+    "camera": [60, 38, 1321.9, 710.1, 159.1, 45.2, 775.6, 1081.5, 1278.0, 1330.3],
     "thermal": [65, 45, 2374.6, 649.5, 162.5, 36.4, 958.9, 1258.2, 1547.6, 1677.3],
 }
 

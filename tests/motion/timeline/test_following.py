@@ -129,3 +129,13 @@ def test_memory_stays_flat():
         if number % len(visit) == 0:
             sizes.append(len(pickle.dumps((tracker, follower))))
     assert sizes[-1] <= sizes[1] + 64
+
+
+@pytest.mark.parametrize("stirring", ["sit 1.5", "walk 0.5"])
+def test_a_moment_of_motion_ends_no_state(stirring):
+    assert timeline(f"floor 3, still 20, {stirring}, still 20")[-1][:2] == ("floor", 0)
+
+
+def test_a_quick_action_or_a_longer_change_does_end_a_state():
+    assert timeline("sit 3, still 20, fall 1.25, still 20")[-1][0] == "floor"
+    assert timeline("floor 3, still 20, sit 3, still 20")[-1][0] == "sit"

@@ -127,3 +127,12 @@ def test_a_number_is_missing_from_a_scene_before_it_passes_on(n_still):
 def test_people_are_found_anew_in_a_picture_of_another_shape():
     scenes = track(drawn_steps(stays(20)) + drawn_steps(stays(20), width=SIZE))
     assert [len(scene.people) for scene in scenes[15:18]] == [1, 0, 1]
+
+
+def test_a_visitor_who_enters_within_a_sleepers_reach_is_another_person():
+    sleeper = stays(48, y=22, side=32)
+    visitor = [[(48 + step, 42, 16)] for step in range(12)]
+    scenes = track(drawn_steps(sleeper + PAUSE + visitor))
+    assert numbers_in(scenes) == {1, 2}
+    assert labels_of(scenes, 1) == ["floor"]
+    assert not any(seen.moves for seen in steps_of_person(scenes, 1)[-len(visitor) :])
