@@ -39,7 +39,7 @@ def download(folder):
 
 
 def plan_study(source, out):
-    study(str(source), str(out), 1, True, [], recipe=None, learner=["descriptors"], size=32)
+    study(str(source), str(out), 1, True, {}, recipe=None, learner=["descriptors"], size=32)
 
 
 def test_a_study_takes_the_official_split_and_the_doctor_reads_its_clips(download, folder):

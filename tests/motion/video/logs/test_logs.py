@@ -9,7 +9,7 @@ import motion
 from motion.cli import main
 from motion.core.flaws import Flaw
 from motion.datasets.footage.search import scan
-from motion.datasets.read import read_path
+from motion.datasets.read import dataset_at, read_dataset, read_path
 from motion.store.records.inventory import Inventory
 from motion.video.framing import FootageStats, Framing
 from motion.video.logs import frames as log_frames
@@ -298,4 +298,5 @@ def test_frame_numbers_are_rows_even_once_the_log_is_deleted(write, tmp_path):
 
     main(["extract", str(table), str(store), "--sensor", "thermal", "--recipe", str(recipe)])
     path.unlink()
-    assert [clip.id for clip in read_path(table, inventory=Inventory(store)).clips] == ids
+    listed = read_dataset(dataset_at(table), Inventory(store))
+    assert [clip.id for clip in listed.clips] == ids
