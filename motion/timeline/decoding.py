@@ -14,6 +14,9 @@ MAX_ADVANCE = 0.9  # the chance of going on from a stage in one step, however sh
 DECISION_LAG = 20  # later steps that are waited for, before a step gets its label
 # Neighbouring steps see nearly the same motion, so each one's likelihood counts only in part.
 EVIDENCE_POWER = 0.4
+# The order of the classes counts only in part too. In full, it would invent a fall before each
+# bout that looks like lying on the floor.
+ORDER_POWER = 0.25
 PRIOR_POWER = 0.3  # of a class's share of training, by which its probability is divided
 MIN_PROBABILITY = 1e-6
 
@@ -41,7 +44,8 @@ class Grammar(NamedTuple):
         onward = np.eye(len(advancing), k=1)
         last_stages = slice(N_STAGES - 1, None, N_STAGES)
         onward[last_stages] = 0
-        onward[last_stages, ::N_STAGES] = self.successors
+        odds = self.successors**ORDER_POWER
+        onward[last_stages, ::N_STAGES] = odds / odds.sum(axis=1, keepdims=True)
         return np.diag(1 - advancing) + advancing[:, None] * onward
 
     def resting_class(self, beliefs: np.ndarray) -> tuple[int | None, float]:

@@ -50,6 +50,27 @@ def test_a_bout_is_expected_to_last_as_long_as_those_of_training():
         assert visits[0].sum() == pytest.approx(mean_steps)
 
 
+def test_the_usual_order_invents_no_class_that_the_network_doubts():
+    walk, fall, floor = range(3)
+    grammar = Grammar(
+        shares=np.full(3, 1 / 3),
+        mean_steps=np.full(3, 16.0),
+        successors=np.array([[0, 0.995, 0.005], [0.005, 0, 0.995], [0.995, 0.005, 0]]),
+        lasting=np.array([False, False, True]),
+        leaving=np.zeros(3, bool),
+    )
+
+    def labels(chance_of_fall):
+        between = [(1 - chance_of_fall) / 2, chance_of_fall, (1 - chance_of_fall) / 2]
+        steps = [[0.9, 0.05, 0.05]] * 20 + [between] * 8 + [[0.05, 0.05, 0.9]] * 20
+        smoother = Smoother(grammar)
+        decided = [beliefs for step in steps for beliefs in smoother.add(np.array(step))]
+        return set(np.argmax(decided + smoother.flush(), axis=1))
+
+    assert labels(0.15) == {walk, floor}
+    assert labels(0.6) == {walk, fall, floor}
+
+
 def test_certain_and_contrary_evidence_leaves_probabilities():
     smoother = Smoother(GRAMMAR)
     decided = [beliefs for step in range(200) for beliefs in smoother.add(np.eye(2)[step % 2])]
