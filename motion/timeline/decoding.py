@@ -15,7 +15,7 @@ DECISION_LAG = 20  # later steps that are waited for, before a step gets its lab
 # Neighbouring steps see nearly the same motion, so each one's likelihood counts only in part.
 EVIDENCE_POWER = 0.4
 # The order of the classes counts only in part too. In full, it would invent a fall before each
-# bout that looks like lying on the floor.
+# bout that looks like lying on the floor. The price is that a few more such bouts are missed.
 ORDER_POWER = 0.25
 PRIOR_POWER = 0.3  # of a class's share of training, by which its probability is divided
 MIN_PROBABILITY = 1e-6

@@ -43,8 +43,7 @@ class Follower:
             statuses.append(labeller.add(scene.start, scene.end, seen))
             bouts += labeller.take_bouts()
 
-        if not any(seen.moves and seen.features is not None for seen in scene.people):
-            self._idle.add(scene.start, scene.end)
+        self._idle.add(scene.start, scene.end)
         return Update(self._with_idle(bouts, now=scene.end), statuses)
 
     def finish(self) -> list[Bout]:
@@ -69,7 +68,7 @@ class Follower:
 
 
 class _IdleTime:
-    """Joins the steps that nobody's bout covers. A still step may get its label seconds later."""
+    """Joins the steps that nobody's bout covers. A step may get its label seconds later."""
 
     def __init__(self) -> None:
         self._undecided: list[Bout] = []  # one for each step

@@ -9,14 +9,13 @@ import numpy as np
 from motion.timeline.classifier import TimelineClassifier
 from motion.timeline.decoding import Smoother
 from motion.timeline.network import LOOKAHEAD, RunningNetwork
-from motion.timeline.person import PersonStep
+from motion.timeline.person import MAX_FLASH_STEPS, PersonStep
 from motion.timeline.segments import CROWDED, Box
 from motion.timeline.settings import STEP_SECONDS
 
 SETTLING_STEPS = round(1.5 / STEP_SECONDS)  # of a pause, which still belong to the last action
-# Between two pauses, so little motion ends no state: the first whatever it looks like, as when the
-# light changes, and the second unless it looks like an action.
-MAX_FLASH_STEPS = 2
+# Between two pauses, so little motion neither ends a state nor begins one, unless it looks like an
+# action. A flash does not, whatever it looks like.
 MAX_STIRRING_STEPS = round(1.5 / STEP_SECONDS)
 
 
@@ -149,7 +148,8 @@ class PersonLabeller:
         """Choose the label of a pause that has just been noticed, and label all before it."""
         n_still = self._waiting[-1].n_still
         all_beliefs = self._flush()
-        if self._resting and self._has_only_stirred(all_beliefs):
+        was_at_rest = self._resting is not None or self._open is None
+        if was_at_rest and self._has_only_stirred(all_beliefs):
             n_resting = len(all_beliefs)
         else:
             n_resting = max(n_still - SETTLING_STEPS, 0)

@@ -12,6 +12,7 @@ from motion.timeline.steps import Step
 
 PAUSE_STEPS = round(6 / STEP_SECONDS)  # of stillness, after which a person has paused
 MIN_MOVING_STEPS = round(3 / STEP_SECONDS)  # what has moved for less may be a limb or a shadow
+MAX_FLASH_STEPS = 2  # so little motion after a pause may be a change of the light
 
 REACH = 2.4  # times their radius, within which motion is a person's own
 MIN_RADIUS = 0.08
@@ -47,6 +48,13 @@ class PersonStep(NamedTuple):
         return self.area >= MIN_AREA
 
 
+class _Pause(NamedTuple):
+    """A person's `anchor` and `n_moving` while they paused."""
+
+    anchor: np.ndarray
+    n_moving: int
+
+
 class Person:
     """Where somebody is, and how large. They were first seen as the region `first`.
 
@@ -69,6 +77,7 @@ class Person:
         self._grid = grid
         self._describer = MotionDescriber(grid, self.anchor)
         self._box = box_around(first.mask)
+        self._last_pause: _Pause | None = None
 
     @property
     def is_established(self) -> bool:
@@ -110,6 +119,9 @@ class Person:
             self._box = box_around(change > 0)
         else:
             self.n_still += 1
+            self._undo_flash()
+        if self.has_paused:
+            self._last_pause = _Pause(self.anchor, self.n_moving)
 
         features = None
         if not self.has_paused and not self.hidden:
@@ -117,3 +129,9 @@ class Person:
         return PersonStep(
             self.number, features, body.area, self.hidden, self.may_have_left, self._box
         )
+
+    def _undo_flash(self) -> None:
+        """Put them back where they paused, or a lamp would draw whoever has left into the room."""
+        pause = self._last_pause
+        if pause and self.n_moving - pause.n_moving <= MAX_FLASH_STEPS:
+            self.anchor = pause.anchor

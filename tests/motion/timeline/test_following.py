@@ -59,9 +59,9 @@ def test_idle_time_is_not_lost_if_another_comes_before_a_pause_is_noticed():
     assert sorted(bouts) == [("idle", 5.5, 7), ("walk", 0, 5.5), ("walk", 7, 20)]
 
 
-def test_idle_time_is_given_out_as_soon_as_someone_moves():
+def test_idle_time_is_given_out_as_soon_as_someone_has_a_label():
     follower = Follower(plain_classifier())
-    updates = [follower.add(scene) for scene in scenes_of("absent 2, walk 0.25")]
+    updates = [follower.add(scene) for scene in scenes_of("absent 2, walk 8.25")]
     assert [(bout.label, bout.end) for bout in updates[-1].bouts] == [("idle", 2)]
 
 
@@ -139,3 +139,9 @@ def test_a_moment_of_motion_ends_no_state(stirring):
 def test_a_quick_action_or_a_longer_change_does_end_a_state():
     assert timeline("sit 3, still 20, fall 1.25, still 20")[-1][0] == "floor"
     assert timeline("floor 3, still 20, sit 3, still 20")[-1][0] == "sit"
+
+
+@pytest.mark.parametrize("stirring", ["floor 1.5", "fall 0.5"])
+def test_a_moment_of_motion_puts_nobody_on_the_floor_of_an_empty_room(stirring):
+    bouts = timeline(f"walk 4, edge 20, {stirring}, still 100")
+    assert [label for label, _, _ in bouts] == ["walk", "idle"]

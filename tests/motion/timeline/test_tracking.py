@@ -83,6 +83,13 @@ def test_whoever_left_and_comes_back_is_the_same_person():
     assert numbers_in(track(drawn_steps(walks(40, 0) + PAUSE + walks(2, 40)))) == {1}
 
 
+@pytest.mark.parametrize("x", [10, 18], ids=["within reach", "beyond it"])
+def test_a_flash_draws_nobody_back_into_the_room(x):
+    flash = stays(x, side=16, n_steps=2)
+    (seen,) = track(drawn_steps(walks(40, 0) + PAUSE + flash + PAUSE))[-1].people
+    assert seen.may_have_left
+
+
 def test_two_people_who_come_in_as_one_are_crowded_and_then_followed_apart():
     pair = together(stays(36, n_steps=24), stays(60, n_steps=24))
     scenes = track(drawn_steps(stays(48, side=32) + pair))
