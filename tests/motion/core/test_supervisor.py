@@ -24,7 +24,12 @@ try:
 except KeyboardInterrupt:
     pathlib.Path("cancelled").touch()
 """
-COMMAND = "from motion.cli.workflow import run_in_workflow; run_in_workflow('worker', {})"
+COMMAND = """
+import signal
+from motion.cli.workflow import run_in_workflow
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # it is ignored if the tests run under nohup
+run_in_workflow("worker", {})
+"""
 
 
 def is_alive(process):
