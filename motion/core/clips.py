@@ -17,7 +17,7 @@ STORED = "(stored)"  # the path of a clip whose video is gone, and whose motion 
 
 _SECONDS = r"\d[\d.]*(?:e[+-]\d+)?"
 # What `segment_id` writes after the `@`.
-_BOUNDS = re.compile(rf"({_SECONDS})-(end|{_SECONDS})")
+_BOUNDS = re.compile(rf"(?P<frames>frames)?(?P<start>{_SECONDS})-(?P<end>end|{_SECONDS})")
 # An export hides times. It gives a video a random name, and numbers that video's segments.
 _EXPORTED_SEGMENT = re.compile(r"[0-9a-f]{24}@\d+")
 
@@ -31,7 +31,8 @@ class Clip(NamedTuple):
         splits: Its part in each split: `TRAIN`, `VAL`, `TEST` or `UNUSED`.
         attributes: What else is known of it, by column. An unknown value has no entry.
         path: Its footage. It is empty until that is found, and `STORED` once that is deleted.
-        start: Where a segment begins in its video, in seconds. None is the video's beginning.
+        start: Where a segment begins in its video: in seconds, or in frames if it `counts_frames`.
+            None is the video's beginning.
         end: Where it ends. None is the video's end.
         fingerprint: Stands for the content of its whole video.
     """
@@ -63,6 +64,22 @@ class Clip(NamedTuple):
             return self.id
         return video_of(self.id)
 
+    @property
+    def counts_frames(self) -> bool:
+        """Whether `start` and `end` are frame numbers, as in footage that has no times."""
+        if self.video == self.id:
+            return False
+        bounds = _BOUNDS.fullmatch(self.id.rpartition("@")[2])
+        return bool(bounds and bounds["frames"])
+
+    def in_seconds(self, fps: float) -> "Clip":
+        """Return the clip with its bounds in seconds, at this rate if it `counts_frames`."""
+        if not self.counts_frames:
+            return self
+        start = None if self.start is None else self.start / fps
+        end = None if self.end is None else self.end / fps
+        return self._replace(id=segment_id(self.video, start, end), start=start, end=end)
+
     def unlabelled(self) -> "Clip":
         """Return the clip with no label and no attribute, for a job that only reads footage."""
         return self._replace(label="", attributes={})
@@ -73,8 +90,10 @@ class Clip(NamedTuple):
         return self._replace(attributes=kept)
 
 
-def segment_id(video: str, start: float | None, end: float | None) -> str:
-    """Return the id of a segment of a video, such as `talk@1.5-4` or `talk@4-end`.
+def segment_id(
+    video: str, start: float | None, end: float | None, *, counts_frames: bool = False
+) -> str:
+    """Return the id of a segment of a video: `talk@1.5-4`, `talk@4-end` or `talk@frames10-30`.
 
     With neither a start nor an end, it is the video's own id.
     """
@@ -82,7 +101,8 @@ def segment_id(video: str, start: float | None, end: float | None) -> str:
         return video
     start_text = format(start or 0, ".12g")
     end_text = "end" if end is None else format(end, ".12g")
-    return f"{video}@{start_text}-{end_text}"
+    unit = "frames" if counts_frames else ""
+    return f"{video}@{unit}{start_text}-{end_text}"
 
 
 def video_of(clip_id: str) -> str:
@@ -101,7 +121,7 @@ def segment_bounds(clip_id: str) -> tuple[str, str]:
     _, separator, suffix = clip_id.rpartition("@")
     bounds = _BOUNDS.fullmatch(suffix)
     if separator and bounds:
-        return bounds[1], bounds[2]
+        return bounds["start"], bounds["end"]
     return "0", "end"
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import hashlib
+import io
 import json
 import os
 import tempfile
@@ -9,7 +10,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import yaml
 from pydantic_core import to_jsonable_python
@@ -116,10 +117,22 @@ def spreadsheet_text(text: str) -> str:
     return f"'{text}" if is_formula else text
 
 
+def open_text(path: Path, errors: str = "strict") -> TextIO:
+    """Open a file as UTF-8, or as the UTF-16 that spreadsheets call Unicode text.
+
+    Args:
+        path: The file. Its first bytes say which it is.
+        errors: As for `open`.
+    """
+    file = path.open("rb")
+    return io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors)
+
+
 def read_text(path: Path) -> str:
-    """Read UTF-8 text, with or without a byte order mark."""
+    """Read what `open_text` opens. Raise `InputError`, with the line, if it is no such text."""
     try:
-        return path.read_text(encoding="utf-8-sig")
+        with open_text(path) as file:
+            return file.read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(

@@ -35,8 +35,9 @@ class FileSource(FrameSource):
     def __init__(self, clip: Clip) -> None:
         super().__init__(clip.path)
         self.clip = clip
-        self.start = clip.start
-        self.end = clip.end
+        if not clip.counts_frames:
+            self.start = clip.start
+            self.end = clip.end
 
     @classmethod
     def whole_file(cls, path: str) -> Self:
@@ -51,7 +52,7 @@ class FileSource(FrameSource):
     def raw_pictures(
         self, framing: Framing, any_length: bool = True
     ) -> Generator[Picture, None, None]:
-        with _open_numbered(Path(self.clip.path), framing) as numbered:
+        with open_numbered(Path(self.clip.path), framing) as numbered:
             if numbered is None:
                 yield from self._video_pictures(framing, any_length)
                 return
@@ -63,17 +64,44 @@ class FileSource(FrameSource):
                 yield from self._numbered_pictures(numbered, rate)
 
     def _video_pictures(self, framing: Framing, any_length: bool) -> Iterator[Picture]:
-        video = VideoReader(self.clip, framing)
-        for picture in video.pictures(any_length):
+        if self.clip.counts_frames:
+            video = VideoReader(Clip(self.clip.video, path=self.clip.path), framing)
+            pictures = self._count_off(video.pictures(any_length=True))
+        else:
+            video = VideoReader(self.clip, framing)
+            pictures = video.pictures(any_length)
+        for picture in pictures:
             self.flaws |= video.flaws  # a segment is not read to the video's end
             yield picture
         self.flaws |= video.flaws
+
+    def _count_off(self, pictures: Iterator[Picture]) -> Iterator[Picture]:
+        """Yield the frames that the clip numbers, of all of a video's."""
+        n_frames = 0
+        for n_frames, picture in enumerate(pictures, 1):
+            if n_frames > (self.clip.start or 0):
+                yield picture
+            if n_frames == self.clip.end:
+                return
+        self._frame_range(n_frames)
+
+    def _frame_range(self, n_frames: int) -> tuple[int, int]:
+        """Return the frames that the clip numbers, as far as footage of so many has them."""
+        first = int(self.clip.start or 0)
+        stop = int(self.clip.end or n_frames)
+        if first >= n_frames:
+            raise ClipError(f"it starts past the end of its footage, which has {n_frames:,} frames")
+        if stop > n_frames + 1:  # one more is the last frame, as counted from 1
+            self.flaws.add(Flaw.PAST_END)
+        return first, min(stop, n_frames)
 
     def _numbered_pictures(self, numbered: NumberedFrames, rate: float | None) -> Iterator[Picture]:
         """Yield the frames from the clip's start to one past its end."""
         first = 0
         stop = numbered.length
-        if rate:
+        if self.clip.counts_frames:
+            first, stop = self._frame_range(numbered.length)
+        elif rate:
             first = max(int(min((self.start or 0) * rate, stop - 1)), 0)
             stop = int(min((self.end or math.inf) * rate + 2, stop))
         elif self.start or self.end is not None:
@@ -102,10 +130,15 @@ class FileSource(FrameSource):
 
 def clip_duration(clip: Clip, framing: Framing) -> float | None:
     """Return a clip's length in seconds, or None if its footage has no rate."""
+    if clip.counts_frames:
+        rate = framing.resolved_sensor.frame_rate(framing)
+        if not rate:
+            return None
+        clip = clip.in_seconds(rate)
     start = clip.start or 0
     if clip.end is not None:
         return clip.end - start
-    with read_errors_as_clip_errors(), _open_numbered(Path(clip.path), framing) as numbered:
+    with read_errors_as_clip_errors(), open_numbered(Path(clip.path), framing) as numbered:
         if numbered is None:
             end = video_duration(clip.path, framing)
         elif isinstance(numbered, FrameLog) and numbered.timing:
@@ -155,7 +188,7 @@ class _FrameFolder(NamedTuple):
 
 
 @contextmanager
-def _open_numbered(path: Path, framing: Framing) -> Iterator[NumberedFrames | None]:
+def open_numbered(path: Path, framing: Framing) -> Iterator[NumberedFrames | None]:
     """Open footage whose frames can be read by their numbers. Yield None for a video."""
     in_sensors_format = framing.resolved_sensor.open(path, framing)
     suffix = path.suffix.lower()
