@@ -47,6 +47,19 @@ class EventList(NamedTuple):
         return f"{self.name} ({self.length:,} events)"
 
 
+class StoredEvents(NamedTuple):
+    """A file's events, and what it states about them.
+
+    Attributes:
+        size: The sensor's height and width.
+        time_offset: What is to be added to each time, in the times' unit.
+    """
+
+    columns: Columns
+    size: tuple[int, int] | None
+    time_offset: float = 0
+
+
 class _TableHeader(NamedTuple):
     """How a table begins. A line of two whole numbers before it is its width and height."""
 
@@ -57,17 +70,17 @@ class _TableHeader(NamedTuple):
     has_polarity: bool
 
 
-def read_event_columns(path: Path, key: str | None) -> tuple[Columns, tuple[int, int] | None]:
-    """Return a file's events under their headings, and the sensor's size if it states that."""
+def read_event_columns(path: Path, key: str | None) -> StoredEvents:
+    """Return a file's events. `key` is the recipe's, and chooses among several lists."""
     if path.suffix.lower() in TABLE_SUFFIXES and path.is_file():
-        return _read_table(path)
+        return StoredEvents(*_read_table(path))
     if path.suffix.lower() not in ARRAY_SUFFIXES or path.is_dir():
         path.stat()  # so that a missing file is called missing
         raise ClipError("events must be a table or an array of (x, y, t, p), and this is neither")
     with open_arrays(path) as arrays:
         events = choose_clip(find_event_lists(arrays), arrays, key, "events (x, y, t, p)")
         _check_count(events.length)
-        return events.load(), _stated_size(arrays)
+        return StoredEvents(events.load(), _stated_size(arrays), _stated_offset(arrays))
 
 
 def find_headings(headings: Collection[str]) -> dict[str, str]:
@@ -175,6 +188,11 @@ def _stated_size(arrays: list[Array]) -> tuple[int, int] | None:
     if not {"height", "width"} <= set(scalars):
         return None
     return int(scalars["height"].whole().item()), int(scalars["width"].whole().item())
+
+
+def _stated_offset(arrays: list[Array]) -> float:
+    offsets = [array for array in arrays if array.name == "t_offset" and set(array.shape) <= {1}]
+    return offsets[0].whole().item() if offsets else 0
 
 
 def _read_header(path: Path) -> _TableHeader:

@@ -34,6 +34,7 @@ class EventFrames(NamedTuple):
         pixels: Each event's place in a flattened frame.
         signs: Its polarity, 1 or -1.
         frame_numbers: The frame that it falls in.
+        origin: The seconds that the file's own clock shows at the start of frame 0.
     """
 
     size: tuple[int, int]
@@ -41,6 +42,7 @@ class EventFrames(NamedTuple):
     signs: np.ndarray
     frame_numbers: np.ndarray
     flaws: frozenset[Flaw]
+    origin: float
 
     @property
     def length(self) -> int:
@@ -75,7 +77,7 @@ class EventCamera(Sensor):
     def open(self, path: Path, reading: Reading) -> EventFrames:
         refuse_thermal_log(path)
         settings = self.event_settings(reading)
-        columns, stated_size = read_event_columns(path, reading.key)
+        columns, stated_size, time_offset = read_event_columns(path, reading.key)
         headings = find_headings(columns)
         x, y, t, p = (np.asarray(columns[headings[role]]) for role in "xytp")
         _check_columns(x, y, t, p)
@@ -89,7 +91,11 @@ class EventCamera(Sensor):
             if extent not in SENSOR_SIZES:
                 flaws.add(Flaw.SENSOR_SIZE)
 
-        numbers = _frame_numbers(t, headings["t"], is_on, settings)
+        elapsed = _unwrap_clock((t - t.min()).astype(np.float64), is_on)
+        unit = settings.time_unit or time_unit_in_heading(headings["t"])
+        unit = unit or _guess_unit(t, float(elapsed.max()))
+        origin = (t[elapsed.argmin()].item() + time_offset) * _SECONDS_PER_UNIT[unit]
+        numbers = _frame_numbers(elapsed, unit, settings.dt)
         is_sorted = (numbers[1:] >= numbers[:-1]).all()
         order = slice(None) if is_sorted else np.argsort(numbers)
         numbers = numbers[order]
@@ -97,7 +103,7 @@ class EventCamera(Sensor):
             flaws.add(Flaw.SPARSE_EVENTS)
         pixels = y.astype(np.int32) * size[1] + x.astype(np.int32)
         signs = np.where(is_on, np.int8(1), np.int8(-1))
-        return EventFrames(size, pixels[order], signs[order], numbers, frozenset(flaws))
+        return EventFrames(size, pixels[order], signs[order], numbers, frozenset(flaws), origin)
 
 
 def _check_columns(x: np.ndarray, y: np.ndarray, t: np.ndarray, p: np.ndarray) -> None:
@@ -133,16 +139,10 @@ def _check_extent(x: np.ndarray, y: np.ndarray, size: tuple[int, int] | None) ->
     return extent
 
 
-def _frame_numbers(
-    times: np.ndarray, heading: str, is_on: np.ndarray, settings: EventCameraSettings
-) -> np.ndarray:
-    """Return the frame that each event falls in. `heading` is that of the `times`."""
-    elapsed = _unwrap_clock((times - times.min()).astype(np.float64), is_on)
-    unit = settings.time_unit or time_unit_in_heading(heading)
-    if not unit:
-        unit = _guess_unit(times, float(elapsed.max()))
+def _frame_numbers(elapsed: np.ndarray, unit: str, dt: float) -> np.ndarray:
+    """Return the frame of `dt` seconds that each event falls in. `elapsed` is in `unit`."""
     # Events on a bin's edge, give or take rounding, open it.
-    in_frames = elapsed * (_SECONDS_PER_UNIT[unit] / settings.dt) + 1e-3
+    in_frames = elapsed * (_SECONDS_PER_UNIT[unit] / dt) + 1e-3
     numbers = np.minimum(in_frames, 2**53).astype(np.int64)
     if not numbers.any():
         raise ClipError(

@@ -10,6 +10,8 @@ from benchmarks.events import simulate
 from motion.datasets.footage.search import scan
 from motion.video.arrays import camera_events
 from motion.video.picture import Picture
+from motion.video.sensors.base import Reading
+from motion.video.sensors.events import EventCamera
 from tests.footage import decode, extracted, greys, saved, skip_reason, sliding, write_video
 
 # Four bins of 40 ms, of which the third is empty. The second event at (1, 0) cancels the first.
@@ -93,6 +95,14 @@ def test_dt_and_segments_are_in_seconds_from_the_first_event(tmp_path):
     path = saved(tmp_path / "a.npy", TABLE.to_numpy())
     np.testing.assert_array_equal(sums(path, {"events": {"dt": 0.08}}), SUMS[::2] + SUMS[1::2])
     np.testing.assert_array_equal(sums(path, start=0.04, end=0.12), SUMS[1:3])
+
+
+def test_the_origin_is_what_the_files_clock_shows_at_the_first_event(tmp_path):
+    np.savez(tmp_path / "seconds.npz", **SECONDS[::-1])
+    np.savez(tmp_path / "offset.npz", **TABLE, t_offset=49_599_300_523)
+    for name, origin in [("seconds.npz", 5), ("offset.npz", 49_604.300523)]:
+        events = EventCamera().open(tmp_path / name, Reading(sensor="events"))
+        assert events.origin == pytest.approx(origin, abs=1e-7)
 
 
 # An event each millisecond, of each polarity in turn.
