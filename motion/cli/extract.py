@@ -1,5 +1,6 @@
 """`motion extract`: bring a store up to date with a folder, a table or an annotation file."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -9,14 +10,17 @@ from motion.cli.arguments import parse_count, parse_folder, parse_share
 from motion.cli.options import (
     MOTION_PANEL,
     RECIPE_HELP,
+    ColumnOption,
     FrameRateOption,
     KeepValuesOption,
     SensorOption,
+    SheetOption,
     StrengthOption,
     SubjectOption,
     TierOption,
     backend_names,
     choice_option,
+    parse_columns,
     recipe_option,
 )
 from motion.core.errors import InputError, a_few
@@ -58,6 +62,8 @@ def extract(
     ] = None,
     strength: StrengthOption = None,
     sensor: SensorOption = None,
+    column: ColumnOption = None,
+    sheet: SheetOption = None,
     keep: KeepValuesOption = None,
     subject: SubjectOption = None,
     tier: TierOption = None,
@@ -105,16 +111,24 @@ def extract(
     with interrupts_held():
         from motion.datasets.read import dataset_at
         from motion.extraction.additions import check_rates, check_sensor
-        from motion.extraction.recipes import streams_to_extract, takes_any_rate
+        from motion.extraction.recipes import choose_recipe, streams_to_extract, takes_any_rate
         from motion.extraction.run import check_failures
         from motion.extraction.run import extract as extract_clips
         from motion.extraction.update import SourceUpdate
         from motion.store.maintenance.repair import repair_stream
         from motion.store.writing.checksums import record_checksums
 
-    keys = {"keep": keep, "subject": subject, "tier": tier, "frame_rate": frame_rate}
+    keys = {
+        "columns": parse_columns(column),
+        "sheet": sheet,
+        "keep": keep,
+        "subject": subject,
+        "tier": tier,
+        "frame_rate": frame_rate,
+    }
     dataset = dataset_at(videos).with_options(keys, videos)
-    source = SourceUpdate(dataset, store, add=add, take_over=replace)
+    reading = partial(choose_recipe, store, recipe, sensor, strength)
+    source = SourceUpdate(dataset, store, reading, add=add, take_over=replace)
     _log_source_notes(source)
     listed = source.table.clips
     found = [clip for clip in listed if clip.path]

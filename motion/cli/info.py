@@ -5,7 +5,14 @@ from typing import Annotated, Any
 
 import typer
 
-from motion.cli.options import FrameRateOption, SubjectOption, TierOption
+from motion.cli.options import (
+    ColumnOption,
+    FrameRateOption,
+    SheetOption,
+    SubjectOption,
+    TierOption,
+    parse_columns,
+)
 from motion.core.interrupts import interrupts_held
 
 EXAMPLES = ["motion info lab.zarr", "motion info clips.csv"]
@@ -18,6 +25,8 @@ def info(
             metavar="PATH", help="A store, a folder, a clip table, or an annotation file."
         ),
     ],
+    column: ColumnOption = None,
+    sheet: SheetOption = None,
     subject: SubjectOption = None,
     tier: TierOption = None,
     frame_rate: FrameRateOption = None,
@@ -29,7 +38,14 @@ def info(
     if "://" in path or Path(path, ROOT).exists():
         _describe_store(path)
     else:
-        _describe_dataset(Path(path), subject=subject, tier=tier, frame_rate=frame_rate)
+        _describe_dataset(
+            Path(path),
+            columns=parse_columns(column),
+            sheet=sheet,
+            subject=subject,
+            tier=tier,
+            frame_rate=frame_rate,
+        )
 
 
 def _describe_dataset(path: Path, **keys: Any) -> None:

@@ -6,11 +6,13 @@ from typing import Annotated, Any, get_args
 
 import typer
 
+from motion.cli.arguments import parse_assignment
 from motion.core.files import read_text
 
 STORE_HELP = "A folder, or an http(s):// or s3:// address."
 RECIPE_HELP = "a YAML file, or one of default, smooth, fast, paper, study, private and demo"
 MOTION_PANEL = "Footage and motion"
+TABLE_PANEL = "Clip tables"
 ANNOTATION_PANEL = "Files of BORIS, ELAN and Label Studio"
 
 
@@ -63,6 +65,15 @@ def read_clip_ids(file: Path) -> set[str]:
     return {line.strip() for line in lines if line.strip()}
 
 
+def parse_columns(assignments: list[str] | None) -> dict[str, str] | None:
+    """Return the dataset's key `columns` that some `--column` options stand for."""
+    columns: dict[str, str] = {}
+    for name, heading in map(parse_assignment, assignments or []):
+        if columns.setdefault(name.casefold(), heading) != heading:
+            raise typer.BadParameter(f"--column names two headings for the {name}")
+    return columns or None
+
+
 StoreArgument = Annotated[str, typer.Argument(metavar="STORE", help=STORE_HELP)]
 SensorOption = Annotated[
     str | None,
@@ -86,7 +97,23 @@ KeepValuesOption = Annotated[
     typer.Option(
         metavar="VALUE",
         help="An attribute value to keep as written, such as NA. Repeatable.",
-        rich_help_panel=MOTION_PANEL,
+        rich_help_panel=TABLE_PANEL,
+    ),
+]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME=HEADING",
+        help="A column under another heading, as in label=Behavior or start=st_time. Repeatable.",
+        rich_help_panel=TABLE_PANEL,
+    ),
+]
+SheetOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="A workbook's sheet, where several have a table.",
+        rich_help_panel=TABLE_PANEL,
     ),
 ]
 SubjectOption = Annotated[

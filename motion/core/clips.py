@@ -15,9 +15,11 @@ UNUSED = "unused"
 UNREADABLE = "unreadable"  # the fingerprint of a file that cannot be opened
 STORED = "(stored)"  # the path of a clip whose video is gone, and whose motion is in its store
 
+FRAMES = "frames"  # before the bounds in the id of a segment that counts frames
+
 _SECONDS = r"\d[\d.]*(?:e[+-]\d+)?"
 # What `segment_id` writes after the `@`.
-_BOUNDS = re.compile(rf"(?P<frames>frames)?(?P<start>{_SECONDS})-(?P<end>end|{_SECONDS})")
+_BOUNDS = re.compile(rf"(?P<start>({FRAMES})?{_SECONDS})-(?P<end>end|{_SECONDS})")
 # An export hides times. It gives a video a random name, and numbers that video's segments.
 _EXPORTED_SEGMENT = re.compile(r"[0-9a-f]{24}@\d+")
 
@@ -67,10 +69,7 @@ class Clip(NamedTuple):
     @property
     def counts_frames(self) -> bool:
         """Whether `start` and `end` are frame numbers, as in footage that has no times."""
-        if self.video == self.id:
-            return False
-        bounds = _BOUNDS.fullmatch(self.id.rpartition("@")[2])
-        return bool(bounds and bounds["frames"])
+        return self.video != self.id and segment_bounds(self.id)[0].startswith(FRAMES)
 
     def in_seconds(self, fps: float) -> "Clip":
         """Return the clip with its bounds in seconds, at this rate if it `counts_frames`."""
@@ -101,7 +100,7 @@ def segment_id(
         return video
     start_text = format(start or 0, ".12g")
     end_text = "end" if end is None else format(end, ".12g")
-    unit = "frames" if counts_frames else ""
+    unit = FRAMES if counts_frames else ""
     return f"{video}@{unit}{start_text}-{end_text}"
 
 

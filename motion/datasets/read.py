@@ -1,6 +1,7 @@
 """Read the dataset that a command is pointed at, with no config to describe it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from motion.datasets.settings import Dataset
 from motion.datasets.table import ClipTable
 from motion.store.records.inventory import Inventory
 from motion.video.logs.layout import is_thermal_log
+from motion.video.sensors.base import Reading
 
 
 def read_path(path: Path, keep: Sequence[str] = (), **keys: Any) -> ClipTable:
@@ -30,14 +32,17 @@ def read_path(path: Path, keep: Sequence[str] = (), **keys: Any) -> ClipTable:
     return read_dataset(dataset, inventory=None)
 
 
-def read_dataset(dataset: Dataset, inventory: Inventory | None) -> ClipTable:
+def read_dataset(
+    dataset: Dataset, inventory: Inventory | None, reading: Callable[[], Reading] = Reading
+) -> ClipTable:
     """Do as `read_path` does, for a dataset that `dataset_at` has recognised already.
 
     Args:
         dataset: The dataset.
         inventory: The store that was extracted from it, which stands in for deleted videos.
+        reading: Gives the recipe's settings for the files.
     """
-    reader = dataset.reader(Path(str(dataset.root)))
+    reader = replace(dataset.reader(Path(str(dataset.root))), reading=reading)
     table = reader.read(inventory)
     if reader.is_published:
         return reader.locate(table)

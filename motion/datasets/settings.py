@@ -20,7 +20,9 @@ from motion.synthetic.clips import Synthetic
 
 _DEMO_WARNING = "Demo results, from generated footage ({}). They say nothing of real benchmarks."
 _LIST_KEYS = {"lists", "train", "val", "test", "labels"}
-ANNOTATION_KEYS = {"subject", "tier", "frame_rate"}
+_TABLE_KEYS = {"columns", "sheet"}
+OPTION_KEYS = {"subject", "tier", "frame_rate", *_TABLE_KEYS}
+_TABLE_ADVICE = "That is for a clip table."
 _ANNOTATION_ADVICE = "That is for files as BORIS, ELAN and Label Studio save them."
 
 
@@ -43,6 +45,8 @@ class Lists(Settings):
         subject: The subjects of BORIS's files to read. With none, all are read.
         tier: The tiers of ELAN's files, or the control tags of Label Studio's, to read.
         frame_rate: The rate at which Label Studio counted frames.
+        columns: The heading in a clip table of each column that has another name, such as `label`.
+        sheet: The sheet of a workbook that has the clip table.
     """
 
     format: Annotated[str, AfterValidator(_check_format)] = "table"
@@ -56,6 +60,8 @@ class Lists(Settings):
     subject: Names = []
     tier: Names = []
     frame_rate: PositiveFloat | None = None
+    columns: dict[str, str] = {}
+    sheet: str | None = None
 
     @property
     def format_class(self) -> type[Format]:
@@ -75,7 +81,7 @@ class Lists(Settings):
             named_videos=videos,
             named_lists=named_lists,
             keep=self.keep,
-            options=self._annotation_options(),
+            options=self._options(),
         )
 
     def with_options(self, keys: dict[str, Any], source: object) -> Self:
@@ -85,17 +91,21 @@ class Lists(Settings):
             InputError: If the format does not take one of the keys that are not None.
         """
         given = {key: value for key, value in keys.items() if value is not None}
+        if given.get("columns") and self.lists:  # whatever tool saved the file, it is then a table
+            given["format"] = "table"
         return self.parse(self.model_dump(exclude_unset=True) | given, source)
 
-    def _annotation_options(self) -> dict[str, Any]:
-        return self.model_dump(include=ANNOTATION_KEYS, exclude_defaults=True)
+    def _options(self) -> dict[str, Any]:
+        return self.model_dump(include=OPTION_KEYS, exclude_defaults=True)
 
     @model_validator(mode="after")
     def _check_options(self) -> Self:
         taken = self.format_class.option_keys
-        for key in self._annotation_options():
+        for key in self._options():
             if key not in taken:
-                advice = f"It takes `{taken[0]}`." if taken else _ANNOTATION_ADVICE
+                advice = _TABLE_ADVICE if key in _TABLE_KEYS else _ANNOTATION_ADVICE
+                if taken and not _TABLE_KEYS.intersection([key, *taken]):
+                    advice = f"It takes `{taken[0]}`."
                 raise ValueError(f"its format is {self.format}, which has no `{key}`. {advice}")
         return self
 

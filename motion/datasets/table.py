@@ -7,6 +7,7 @@ from typing import Self
 
 from motion.core.clips import STORED, TEST, TRAIN, UNUSED, VAL, Clip, part, value_order
 from motion.core.errors import InputError, a_few
+from motion.core.spans import Placement
 
 _DESCRIBED_CLASSES = 12
 _DESCRIBED_VALUES = 10
@@ -20,14 +21,15 @@ class ClipTable:
         clips: Its rows.
         classes: Their labels, in the order in which models number them.
         notes: What was left out or assumed in reading, for summaries and error messages.
-        rates: The frame rate of each video whose times were given in frames, by its id. A log
-            has one for each row that is named, as `ID#ROW`.
+        rates: The frame rate of each video that an annotation tool counted frames at, by its id.
+        placements: Where the times of some rows were found to lie in their footage.
     """
 
     clips: list[Clip]
     classes: list[str]
     notes: tuple[str, ...] = ()
     rates: Mapping[str, float] = field(default_factory=dict)
+    placements: Mapping[str, Placement] = field(default_factory=dict)
 
     @classmethod
     def from_clips(cls, clips: Iterable[Clip]) -> Self:

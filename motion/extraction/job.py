@@ -7,6 +7,7 @@ from motion.core.files import write_text
 from motion.core.job import Context, run_job
 from motion.core.messages import log
 from motion.core.settings import Settings
+from motion.core.spans import Placement
 from motion.extraction.backends import BackendChoice
 from motion.store.format.paths import MANIFEST, SOURCES, UNLISTED, shard_name
 from motion.store.format.shards import CLIPS_PER_SHARD
@@ -57,6 +58,7 @@ class Sealing(Settings):
         others: The ids of the dataset's clips outside the view, which stay in the index.
         source: The dataset's table or folder.
         rates: The frame rates of its videos, as far as reading it has found them.
+        placements: Where the times of its table's rows lie in those videos.
         groups: The columns that its studies keep apart.
         max_failed: The share of clips that may be skipped.
         receipt: What the job leaves, but for the shards.
@@ -67,6 +69,7 @@ class Sealing(Settings):
     others: list[str]
     source: Path
     rates: dict[str, float]
+    placements: dict[str, Placement]
     groups: list[str]
     max_failed: float
     receipt: Receipt
@@ -135,6 +138,7 @@ def _seal(spec: ExtractionSpec, sealing: Sealing, clips: list[Clip]) -> None:
             ids = [*sealing.others, *(clip.id for clip in clips)]
             location = SourceLocation.of(sealing.source, store)
             registry = SourceRegistry.read(store).with_rates(sealing.rates)
+            registry = registry.with_placements(sealing.placements)
             registry = registry.with_one_source(location, ids, sealing.groups)
             table = side_table(sealing.classes, spec.clips)
             transaction.commit({sealing.view: table}, {SOURCES: registry.model_dump_json()})

@@ -25,17 +25,27 @@ def streams_to_extract(
     A store goes on in its own recipe, of which a recipe file changes only what it names. The clips
     of a new store are measured, and it keeps their rate from then on. Nothing is written.
     """
-    streams = read_contents(store).streams.values() if (store / ROOT).is_file() else []
-    held = [stream for stream in streams if stream.is_motion]
-    stores_recipe = _only_recipe(held)
-    chosen = None
-    if recipe or not stores_recipe:
-        chosen = find_recipe(held, recipe or "default", sensor=sensor, strength=strength)
-    if not chosen:
-        chosen = _new_recipe(store, held, stores_recipe, recipe)
-        chosen = chosen.of_sensor(sensor).at_strength(strength)
-        chosen = _with_measured_footage(chosen, held, clips)
+    chosen = choose_recipe(store, recipe, sensor, strength)
+    chosen = _with_measured_footage(chosen, _held_streams(store), clips)
     return list(chosen.streams().values())
+
+
+def choose_recipe(
+    store: Path, recipe: str | None, sensor: str | None, strength: float | None
+) -> Recipe:
+    """Return the recipe of `streams_to_extract`, before any clip is measured."""
+    held = _held_streams(store)
+    stores_recipe = _only_recipe(held)
+    if recipe or not stores_recipe:
+        found = find_recipe(held, recipe or "default", sensor=sensor, strength=strength)
+        if found:
+            return found
+    return _new_recipe(store, held, stores_recipe, recipe).of_sensor(sensor).at_strength(strength)
+
+
+def _held_streams(store: Path) -> list[Stream]:
+    streams = read_contents(store).streams.values() if (store / ROOT).is_file() else []
+    return [stream for stream in streams if stream.is_motion]
 
 
 def _only_recipe(held: list[Stream]) -> Recipe | None:

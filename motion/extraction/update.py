@@ -1,6 +1,6 @@
 """Bring a store up to date with one of its sources: a folder, or a clip table."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -23,6 +23,7 @@ from motion.store.records.sources import SourceLocation, SourceRegistry
 from motion.store.writing.locks import lock
 from motion.store.writing.transaction import SealTransaction
 from motion.streams.kinds import Stream
+from motion.video.sensors.base import Reading
 
 
 class Changes(NamedTuple):
@@ -53,6 +54,7 @@ class SourceUpdate:
     Args:
         dataset: The folder or the table, as `dataset_at` describes it.
         store: The store, which need not exist.
+        reading: Gives the recipe's settings for the files.
         add: Whether clips stay though their rows have left the table.
         take_over: Whether a clip may change another source's that has its id.
 
@@ -65,7 +67,15 @@ class SourceUpdate:
         InputError: The source cannot be read, or would change another source's clips.
     """
 
-    def __init__(self, dataset: Dataset, store: Path, *, add: bool, take_over: bool) -> None:
+    def __init__(
+        self,
+        dataset: Dataset,
+        store: Path,
+        reading: Callable[[], Reading] = Reading,
+        *,
+        add: bool,
+        take_over: bool,
+    ) -> None:
         self._store = store
         self._add = add
         self._take_over = take_over
@@ -77,7 +87,7 @@ class SourceUpdate:
         self.inventory = Inventory(store)
 
         # A folder's deleted videos may be another source's, and stay without being read.
-        table = read_dataset(dataset, self.inventory if self._has_rows else None)
+        table = read_dataset(dataset, self.inventory if self._has_rows else None, reading)
         table = with_stored_motion(
             table, self.inventory, any_folder=dataset.format_class.is_published
         )
@@ -115,6 +125,7 @@ class SourceUpdate:
             table = join_tables(rows_of_others, plan.table)
             # The table's rates are exact, as they must be to give its clips' ids again.
             registry = plan.registry.with_rates({**rates, **self.table.rates})
+            registry = registry.with_placements(self.table.placements)
             transaction.commit({OWN_VIEW: table}, {SOURCES: registry.model_dump_json()})
         return plan.changes, transaction.skipped
 

@@ -12,11 +12,10 @@ from motion.core.files import read_text, read_yaml, write_text
 from motion.core.interrupts import RESUMABLE
 from motion.core.layout import CACHE, RESULTS, STORES, STUDY_HEADER, STUDY_OPTIONS, is_a_study
 from motion.core.messages import log
-from motion.datasets.benchmarks.catalogue import Benchmarks
 from motion.datasets.formats.class_folders import ClassFolders
 from motion.datasets.formats.store import ReadyStore
 from motion.datasets.read import dataset_at
-from motion.datasets.settings import ANNOTATION_KEYS, Dataset
+from motion.datasets.settings import OPTION_KEYS, Dataset
 from motion.store.format.paths import ROOT
 from motion.store.maintenance.repair import repair_store
 from motion.store.records.sources import SourceRegistry
@@ -29,12 +28,12 @@ from reports.study.summary import load_summary
 from workflow.commands.runner import run_snakemake
 from workflow.commands.worker import run_worker
 from workflow.config.layers import CONFIG, load_config, merged
+from workflow.config.study_recipes import recipe_in_config
 from workflow.data.planner import Planner
 from workflow.jobs.credentials import PRIVATE_FILE, write_study_options
 from workflow.jobs.graph import Graph
 from workflow.plan.targets import Targets
 from workflow.study.layout import check_studies
-from workflow.study.recipes import recipe_in_config
 
 # Each file of the folder, and where it lies in `config/`. They are the user's once they exist.
 STARTER_FILES = {
@@ -155,7 +154,7 @@ def _plan_and_save(name: str, dataset: Dataset, settings: dict[str, Any]) -> Tab
     user_config = read_yaml(Path("config.yaml")) or {}
     if not isinstance(user_config, dict):
         raise InputError("config.yaml must hold keys and their values")
-    saved_keys = {"format", "root", "lists", "videos", "store", "keep", *ANNOTATION_KEYS}
+    saved_keys = {"format", "root", "lists", "videos", "store", "keep", *OPTION_KEYS}
     location = dataset.model_dump(include=saved_keys)
     study_keys = {"dataset": name} | settings
     options = {
@@ -168,7 +167,7 @@ def _plan_and_save(name: str, dataset: Dataset, settings: dict[str, Any]) -> Tab
     if "folds" in settings:
         study_keys["split"] = False
     elif not {"folds", "split"} & config.studies[name].model_fields_set:
-        clips = Benchmarks(config, config.seed, CACHE).listed(name).clips
+        clips = Planner(config, Graph()).benchmarks.listed(name).clips
         study_keys["split"] = any({TEST, VAL} & set(clip.splits) for clip in clips)
     config = load_config(merged(user_config, options))
     check_studies(config)

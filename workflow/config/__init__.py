@@ -2,5 +2,6 @@
 
 - `schema.py` has every config key, and `layers.py` loads them from their files.
 - `rows.py` has a table's row, and `changes.py` the keys that a row or a column sets and scales.
+- `study_recipes.py` works out the recipe that a study asks for.
 - `resources.py` and `gpus.py` say what each job asks of the machine or the cluster.
 """

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,6 +17,7 @@ from motion.datasets.footage.identity import cached_checksum
 from motion.streams.kinds import Kind, Stream
 from workflow.config.changes import apply_changes
 from workflow.config.schema import Config
+from workflow.config.study_recipes import dataset_reading
 from workflow.data.feature_jobs import FeatureJobs
 from workflow.data.stores import Stores
 from workflow.jobs.graph import Graph
@@ -37,7 +39,8 @@ class Planner:
     def __init__(self, config: Config, graph: Graph, benchmarks: Benchmarks | None = None) -> None:
         self.config = config
         self.graph = graph
-        self.benchmarks = benchmarks or Benchmarks(config, config.seed, CACHE)
+        reading = partial(dataset_reading, config)
+        self.benchmarks = benchmarks or Benchmarks(config, config.seed, CACHE, reading)
         self.stores = Stores(config, self.benchmarks, graph)
         self.features = FeatureJobs(config, self.benchmarks, graph)
         self._listings: dict[tuple[Selection, tuple[str, ...]], Path] = {}

@@ -44,13 +44,18 @@ def timeline_label(label: str, background: str | None) -> str:
 def timeline_clips(planner: Planner, benchmark: str, background: str | None) -> Selection:
     """Return a benchmark's clips under their `timeline_label`.
 
-    A recording is read whole. So where part of one was erased, its clips count as not found.
+    A recording is read whole. So where part of one was erased, its clips count as not found. Those
+    that count frames are given in seconds, if the recipe has their rate.
     """
     used = planner.benchmarks.used(benchmark)
     store = planner.benchmarks.store_path(used.dataset)
     partly_erased = set(erased_among(store, whole_recordings(used)))
+    recipe = planner.config.recipe
+    fps = recipe.resolved_sensor.frame_rate(recipe)
     clips = []
     for clip in used.listed:
+        if fps:
+            clip = clip.in_seconds(fps)
         path = "" if clip.video in partly_erased else clip.path
         clips.append(clip._replace(label=timeline_label(clip.label, background), path=path))
     return used.subset(clips)
@@ -73,6 +78,11 @@ def step_settings(planner: Planner, clips: Selection) -> StepSettings:
         raise UnavailableError(
             "a timeline reads unprotected motion and caches a description of it, which a "
             "protected recipe rules out"
+        )
+    if any(clip.counts_frames for clip in clips.clips):
+        raise UnavailableError(
+            "a timeline is told in seconds, and some recordings state no frame rate. Give it in "
+            "the recipe's `source_fps`"
         )
     is_generated = planner.config.datasets[clips.dataset].synthetic
     if not recipe.aspect and not is_generated:

@@ -130,6 +130,7 @@ class Stores:
             others=content.other_ids,
             source=self._benchmarks.source(dataset),
             rates=dict(table.rates),
+            placements=dict(table.placements),
             groups=content.groups,
             max_failed=self._config.extraction.max_failed,
             receipt=receipt,

@@ -12,14 +12,14 @@ from motion.streams.recipe import Recipe, load_legacy_recipe, private_recipe_for
 from motion.video.framing import FootageStats
 from motion.video.sensors.base import SensorName
 from workflow.config.schema import Study
-from workflow.data.footage import choose_footage, footage_override, stored_streams
-from workflow.data.planner import Planner
-from workflow.study.recipes import (
+from workflow.config.study_recipes import (
     DottedKeys,
     recipe_changes,
     study_changes,
     without_sections,
 )
+from workflow.data.footage import choose_footage, footage_override, stored_streams
+from workflow.data.planner import Planner
 
 
 class LearnerInput(NamedTuple):

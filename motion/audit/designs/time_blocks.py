@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from motion.core.clips import Clip
 
 GAP_SECONDS = 2.0  # between two blocks of one video
+# Frames that have no times are taken to come this fast, so that their gap is hardly ever shorter.
+ASSUMED_FPS = 60.0
 
 
 def cut_into_blocks(
@@ -31,10 +33,11 @@ def cut_into_blocks(
         for index, clip in enumerate(segments):
             block = index * n_blocks // len(segments)
             earlier_end = max(block_ends[:block], default=-math.inf)
-            if (clip.start or 0) < earlier_end + GAP_SECONDS:
+            timed = clip.in_seconds(ASSUMED_FPS)
+            if (timed.start or 0) < earlier_end + GAP_SECONDS:
                 in_gaps.add(clip.id)
                 continue
             blocks[clip.id] = f"{clip.video}, {value}, block {block}"
-            end = math.inf if clip.end is None else clip.end
+            end = math.inf if timed.end is None else timed.end
             block_ends[block] = max(block_ends[block], end)
     return blocks, in_gaps

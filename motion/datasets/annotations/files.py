@@ -6,23 +6,21 @@ import os
 import zlib
 from collections import deque
 from collections.abc import Iterator
-from datetime import timedelta
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from motion.core.errors import InputError
-from motion.core.files import read_json
+from motion.core.files import open_text, read_json
 from motion.core.layout import is_a_study
 from motion.datasets.footage.search import is_hidden
 from motion.datasets.tables.spreadsheet import MAX_MEGABYTES
 from motion.store.format.paths import ROOT
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
-WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
 DELIMITERS = "\t,;"
-HEAD_BYTES = 65_536
+HEAD_CHARACTERS = 65_536
 _MAX_BYTES = MAX_MEGABYTES * 2**20
 
 
@@ -78,11 +76,8 @@ def check_size(file: Path) -> None:
 
 def read_head(file: Path) -> str:
     """Return a file's beginning, to know its format by. Reading all of it checks the encoding."""
-    with file.open("rb") as opened:
-        head = opened.read(HEAD_BYTES)
-    # Without its zeros, UTF-16 is recognised too, and so is refused with the right advice.
-    text = head.replace(b"\0", b"").decode("utf-8-sig", errors="ignore")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    with open_text(file, errors="ignore") as opened:
+        return opened.read(HEAD_CHARACTERS)
 
 
 def read_document(file: Path) -> Any:
@@ -97,27 +92,3 @@ def read_document(file: Path) -> Any:
         return json.loads(data)
     except (gzip.BadGzipFile, EOFError, zlib.error, ValueError) as error:
         raise InputError(f"{file} is not compressed JSON, or is damaged: {error}") from None
-
-
-def read_workbook(file: Path) -> dict[str, list[list[str]]]:
-    """Return the rows of each sheet of a workbook, by its name. All cells are text."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    sheets = {}
-    try:
-        with CalamineWorkbook.from_path(file) as workbook:
-            for name in workbook.sheet_names:
-                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-                rows = sheet.to_python(skip_empty_area=False)
-                sheets[name] = [list(map(_cell_text, row)) for row in rows]
-    except CalamineError as error:
-        raise InputError(f"{file} cannot be read as a workbook: {error}") from None
-    return sheets
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, timedelta):
-        value = value.total_seconds()
-    if isinstance(value, float):
-        return str(value).removesuffix(".0")
-    return str(value).strip()

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from motion.core.errors import InputError, a_few
-from motion.datasets.tables.times import TimeReader
+from motion.datasets.tables.times import Form, read_time
 
 
 class Interval(NamedTuple):
@@ -61,15 +61,12 @@ def read_seconds(cell: str, heading: str, place: str) -> float:
     Raises:
         InputError: If it is no time. The message begins with `place`, and names the `heading`.
     """
-
-    def refuse_frames(frame: float) -> float:
-        raise ValueError(f"the {heading} is {cell!r}, which counts frames, and not seconds")
-
-    unsigned = cell.removeprefix("-").replace(",", ".")
+    if not cell:
+        raise InputError(f"{place}: the {heading} is empty")
     try:
-        seconds = TimeReader(heading, "s", includes_frame=False).read(unsigned, refuse_frames)
+        time = read_time(cell.removeprefix("-").replace(",", "."), heading)
     except ValueError as error:
         raise InputError(f"{place}: {error}") from None
-    if seconds is None:
-        raise InputError(f"{place}: the {heading} is empty")
-    return -seconds if cell.startswith("-") else seconds
+    if time.form not in (Form.SECONDS, Form.CLOCK):
+        raise InputError(f"{place}: the {heading} is {cell!r}, which is a {time.form}, not seconds")
+    return -time.value if cell.startswith("-") else time.value

@@ -1,6 +1,7 @@
 """All of config's benchmarks. Each is read once, and only when it is needed."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 from motion.core.clips import TEST, TRAIN, UNUSED, VAL, Clip, part
@@ -15,6 +16,7 @@ from motion.datasets.formats.store import ReadyStore, stored_table
 from motion.datasets.settings import DataConfig, Folds
 from motion.datasets.table import ClipTable, check_split, format_notes
 from motion.store.format.contents import Contents
+from motion.video.sensors.base import Reading
 
 
 class Benchmarks:
@@ -27,14 +29,22 @@ class Benchmarks:
         config: The datasets and the benchmarks.
         seed: For the folds of cross-validation.
         cache_folder: The planner's cache, which lies in the working folder.
+        reading: Gives the recipe's settings for a dataset's files, by its name.
 
     Attributes:
         footage: For each dataset, the clips with videos of its benchmark that was located last.
     """
 
-    def __init__(self, config: DataConfig, seed: int, cache_folder: Path) -> None:
+    def __init__(
+        self,
+        config: DataConfig,
+        seed: int,
+        cache_folder: Path,
+        reading: Callable[[str], Reading] = lambda dataset: Reading(),
+    ) -> None:
         self._config = config
         self._seed = seed
+        self._reading = reading
         self._cache_folder = cache_folder
         self._data_root = config.data_root.expanduser()
         self.footage: dict[str, list[Clip]] = {}
@@ -86,7 +96,10 @@ class Benchmarks:
     def _open_dataset(self, name: str) -> ConfiguredDataset:
         settings = self._config.datasets[name]
         store = self._ready_stores(settings.store) if settings.store else None
-        return ConfiguredDataset(name, settings, self._data_root, self._cache_folder, store)
+        reading = partial(self._reading, name)
+        return ConfiguredDataset(
+            name, settings, self._data_root, self._cache_folder, store, reading
+        )
 
     # A benchmark's table, stage by stage
 

@@ -1,6 +1,6 @@
 """One of config's datasets: its lists, its footage and its stores."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -19,6 +19,7 @@ from motion.datasets.table import ClipTable, check_found
 from motion.store.records.erased import refuse_erased
 from motion.store.records.inventory import Inventory
 from motion.store.records.sources import SourceLocation, SourceRegistry
+from motion.video.sensors.base import Reading
 
 
 @contextmanager
@@ -39,6 +40,7 @@ class ConfiguredDataset:
         data_root: The folder that its `root` is under.
         cache_folder: The planner's cache, which lies in the working folder.
         ready_store: The store that config names in place of its videos, if any.
+        reading: Gives the recipe's settings for its files.
     """
 
     def __init__(
@@ -48,12 +50,14 @@ class ConfiguredDataset:
         data_root: Path,
         cache_folder: Path,
         ready_store: ReadyStore | None,
+        reading: Callable[[], Reading],
     ) -> None:
         self.name = name
         self.settings = settings
         self.ready_store = ready_store
         self.root = data_root / Path(settings.root or name).expanduser()
         self._cache_folder = cache_folder
+        self._reading = reading
 
     @cached_property
     def reader(self) -> Format:
@@ -95,6 +99,7 @@ class ConfiguredDataset:
 
     def read_lists(self, reader: Format) -> ClipTable:
         """Read the dataset's lists, or a benchmark's lists of its videos."""
+        reader.reading = self._reading
         return reader.read(None if self.ready_store else self.inventory)
 
     def footage_ids(self) -> list[str]:

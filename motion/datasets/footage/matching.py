@@ -7,9 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from motion.datasets.footage.moved import as_path, find_moved
 from motion.datasets.footage.search import PathsByClip, only_path, scan
 from motion.datasets.names import clip_name, file_stem, match
 from motion.datasets.table import ClipTable, sort_by_id
+from motion.store.records.inventory import Inventory
 
 
 class Video(NamedTuple):
@@ -19,20 +21,25 @@ class Video(NamedTuple):
     path: str
 
 
-def find_listed_videos(spellings: Iterable[str], root: Path) -> dict[str, Video]:
+def find_listed_videos(
+    spellings: Iterable[str], root: Path, inventory: Inventory | None = None
+) -> dict[str, Video]:
     """Find the videos that a lab's table names by their paths.
 
     Args:
         spellings: The paths as they are written. They may have backslashes, lack their extension,
-            or be in another letter case than the files.
+            be in another letter case than the files, or be full paths of another machine.
         root: The folder that they are under.
+        inventory: The store that was extracted from them, which knows the deleted ones.
 
     Returns:
         The video of each spelling.
     """
     absolute_root = os.path.abspath(root)
+    stated = {spelling: as_path(spelling) for spelling in spellings}
+    moved = find_moved(set(stated.values()), root, inventory)
     paths = {
-        spelling: os.path.abspath(root / spelling.replace("\\", "/")) for spelling in spellings
+        spelling: os.path.abspath(root / moved.get(path, path)) for spelling, path in stated.items()
     }
     # Paths that leave the root move it up, so that no id is absolute.
     top = os.path.commonpath([absolute_root, *paths.values()])

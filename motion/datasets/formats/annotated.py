@@ -10,7 +10,6 @@ from typing import ClassVar
 from motion.core.errors import InputError, a_few
 from motion.datasets.annotations.files import (
     TEXT_SUFFIXES,
-    WORKBOOK_SUFFIXES,
     check_size,
     has_suffix,
     walk,
@@ -23,6 +22,7 @@ from motion.datasets.footage.matching import Video
 from motion.datasets.formats.tabular import TableFormat
 from motion.datasets.table import ClipTable, format_notes
 from motion.datasets.tables.spreadsheet import Row
+from motion.datasets.tables.workbook import WORKBOOK_SUFFIXES
 from motion.store.records.inventory import Inventory
 
 # A folder is recognised by its nearest files, so that a large dataset costs little.
@@ -91,7 +91,9 @@ class AnnotationFormat(TableFormat):
         self._note_missing(intervals)
         return make_rows(name_people(intervals, self.person_column, self.nobody), self.notes)
 
-    def find_videos(self, spellings: Collection[str]) -> dict[str, Video]:
+    def find_videos(
+        self, spellings: Collection[str], inventory: Inventory | None
+    ) -> dict[str, Video]:
         videos = self.finder.identify([Path(spelling) for spelling in spellings])
         return {str(path): video for path, video in videos.items()}
 

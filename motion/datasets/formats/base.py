@@ -1,7 +1,7 @@
 """The interface of a dataset's format."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from motion.datasets.names import ARCHIVE_SUFFIXES
 from motion.datasets.table import ClipTable
 from motion.store.records.inventory import Inventory
 from motion.synthetic.clips import Synthetic
+from motion.video.sensors.base import Reading
 
 
 @dataclass
@@ -29,6 +30,7 @@ class Format(ABC):
         keep: The attribute values that stay as they are written.
         options: What config says under the format's `option_keys`.
         synthetic: What to generate, if the format `is_generated`.
+        reading: Gives the recipe's settings for the files, on which their times may depend.
     """
 
     # What config calls it, as in `format: NAME`.
@@ -37,7 +39,7 @@ class Format(ABC):
     priority: ClassVar[int] = 0
     # The share of the listed clips that may lack footage, unless config says otherwise.
     max_missing: ClassVar[float] = 0.0
-    # Which of config's keys for annotation files it takes: `subject`, `tier` and `frame_rate`.
+    # Which of config's `OPTION_KEYS` it takes, such as `subject` or `columns`.
     option_keys: ClassVar[tuple[str, ...]] = ()
 
     # Whether it lists its clips apart from their videos, and so still lists a deleted video.
@@ -55,6 +57,7 @@ class Format(ABC):
     keep: Sequence[str] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
     synthetic: Synthetic | None = None
+    reading: Callable[[], Reading] = Reading
 
     @classmethod
     def is_user_footage(cls) -> bool:

@@ -1,7 +1,7 @@
 """What the formats share in which a lab lists its clips: clip tables, annotation tools' files."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import ClassVar
 
@@ -9,6 +9,7 @@ from motion.core.errors import InputError
 from motion.datasets.footage.matching import Video, find_listed_videos
 from motion.datasets.formats.base import Format
 from motion.datasets.table import ClipTable
+from motion.datasets.tables.placement import Placer
 from motion.datasets.tables.rows import table_from_rows
 from motion.datasets.tables.spreadsheet import Row
 from motion.store.records.inventory import Inventory
@@ -46,12 +47,19 @@ class TableFormat(Format):
         rows = list(self.read_rows())
         if not rows:
             raise InputError(f"{self.source} lists no clips")
-        videos = self.find_videos({row.cells["path"] for row in rows})
-        return table_from_rows(rows, videos, self.keep, inventory)
+        videos = self.find_videos({row.cells["path"] for row in rows}, inventory)
+        placer = Placer(self.reading, inventory)
+        return table_from_rows(rows, videos, placer, self.keep, self.named_times())
 
-    def find_videos(self, spellings: Collection[str]) -> dict[str, Video]:
-        """Return the video that each of the rows' paths means."""
-        return find_listed_videos(spellings, self.videos)
+    def named_times(self) -> Mapping[str, str]:
+        """Return the headings of any time columns that the user has named, by those names."""
+        return {}
+
+    def find_videos(
+        self, spellings: Collection[str], inventory: Inventory | None
+    ) -> dict[str, Video]:
+        """Return the video that each of the rows' paths means. The store knows deleted ones."""
+        return find_listed_videos(spellings, self.videos, inventory)
 
     def check_source(self) -> None:
         """Raise `InputError` if there is nothing to read."""

@@ -2,136 +2,152 @@
 
 import os
 import re
+import shlex
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property, partial
-from pathlib import Path
+from functools import cache
 
 from motion.core.clips import UNUSED, Clip, segment_id
-from motion.core.errors import ClipError, InputError
+from motion.core.errors import InputError
+from motion.core.spans import Span
 from motion.datasets.footage.matching import Video
 from motion.datasets.table import ClipTable
+from motion.datasets.tables.placement import Placer, TimedRow
 from motion.datasets.tables.spellings import SPLIT_SPELLINGS, Spellings
 from motion.datasets.tables.spreadsheet import Row
 from motion.datasets.tables.time_columns import TimeColumns
+from motion.datasets.tables.times import HOURS_AND_MINUTES
+from motion.datasets.tables.unread_times import find_unread_times
 from motion.datasets.tables.values import AttributeValues
-from motion.store.records.inventory import Inventory
-from motion.store.records.sources import SourceRegistry
-from motion.video.logs.frames import rate_up_to
-from motion.video.logs.layout import LOG_SUFFIXES
+from motion.datasets.tables.workbook import is_workbook
 
+_NO_ATTRIBUTES = ("path", "label", "split")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_WHOLE_MINUTES = re.compile(r"\d+:\d\d:00")
 
 
 def table_from_rows(
     rows: Sequence[Row],
     videos: Mapping[str, Video],
-    keep: Collection[str] = (),
-    inventory: Inventory | None = None,
+    placer: Placer,
+    keep: Collection[str],
+    named_times: Mapping[str, str],
 ) -> ClipTable:
     """Make a clip of each row.
 
     Args:
         rows: At least one row. All have the same columns, among them `path` and `label`.
         videos: The video of each of their paths.
+        placer: Finds where their times lie in those videos.
         keep: The attribute values that stay as they are written.
-        inventory: The store that was extracted from them. It knows deleted videos' frame rates.
+        named_times: The time columns that the user has named, as for `TimeColumns`.
 
     Raises:
         InputError: If a row is wrong, or contradicts an earlier one. It names the row's line.
     """
-    times = TimeColumns([row.cells for row in rows])
+    times = TimeColumns([row.cells for row in rows], named_times)
+    _refuse_typed_minutes(rows, times)
+    timed_rows = []
+    for row in rows:
+        with _errors_at(row):
+            _check_cells(row.cells)
+            timed_rows.append(TimedRow(row.place, videos[row.cells["path"]], times.read(row.cells)))
+    if not times.is_settled:
+        _refuse_unread_times(rows, videos, times, placer)
+
     values = AttributeValues(keep)
-    rates = _FrameRates(inventory)
     earlier = _EarlierRows(has_times=bool(times.headings))
     spellings = Spellings()
     clips = []
-    for row in rows:
+    for row, span in zip(rows, placer.spans(timed_rows), strict=True):
         video = videos[row.cells["path"]]
-        place = row.place
-        try:
-            clip = _make_clip(row.cells, video, times, values, rates)
+        with _errors_at(row):
+            clip = _make_clip(row.cells, video, span, times, values)
             earlier.add(row, video, clip)
-        except ValueError as error:
-            raise InputError(f"{place}: {error}") from None
+        place = row.place
         spellings.add("label", clip.label, place)
         for column, value in clip.attributes.items():
             spellings.add(column, value, place)
         clips.append(clip)
-    notes = (*times.notes, *values.notes())
-    return replace(ClipTable.from_clips(clips), notes=notes, rates=rates.known)
+    notes = (*times.notes, *placer.notes, *values.notes())
+    return replace(ClipTable.from_clips(clips), notes=notes, placements=placer.placements)
 
 
-class _FrameRates:
-    """The frame rates of videos: what each one states, or else what it stated when extracted."""
-
-    def __init__(self, inventory: Inventory | None) -> None:
-        self.known: dict[str, float] = {}
-        self._inventory = inventory
-
-    def find(self, video: Video, frame: float) -> float:
-        """Return a video's frames a second up to a frame. Raise `ValueError` if it has no rate."""
-        # A log's rows have their own times, so its rate is kept for each row that is named.
-        row = f"{video.id}#{frame:.12g}"
-        if video.path:
-            is_log = Path(video.path).suffix.lower() in LOG_SUFFIXES
-        else:
-            is_log = self._recorded.rate_of(row) is not None
-        name = row if is_log else video.id
-        if name not in self.known:
-            recorded = None if video.path else self._recorded.rate_of(name)
-            self.known[name] = recorded or _read_rate(video.path, frame)
-        return self.known[name]
-
-    @cached_property
-    def _recorded(self) -> SourceRegistry:
-        return SourceRegistry.read(self._inventory.store) if self._inventory else SourceRegistry()
-
-
-def _read_rate(path: str, frame: float) -> float:
-    from motion.video.ffmpeg.videos import video_rate  # it loads FFmpeg, which few tables need
-
+@contextmanager
+def _errors_at(row: Row) -> Iterator[None]:
     try:
-        if Path(path).suffix.lower() in LOG_SUFFIXES:
-            return rate_up_to(Path(path), frame)
-        return video_rate(path)
-    except ClipError as error:
-        raise ValueError(
-            f"its times count frames, which needs the video's rate, but {error}. "
-            "Give seconds, and any `source_fps`."
-        ) from None
+        yield
+    except ValueError as error:
+        raise InputError(f"{row.place}: {error}") from None
 
 
-def _make_clip(
-    cells: dict[str, str],
-    video: Video,
-    times: TimeColumns,
-    values: AttributeValues,
-    rates: _FrameRates,
-) -> Clip:
-    """Return a row's clip, or raise `ValueError` with what is wrong in the row."""
+def _check_cells(cells: dict[str, str]) -> None:
     for column in ("path", "label"):
         if not cells[column]:
             raise ValueError(f"the {column} is empty")
     for column, text in cells.items():
         if _CONTROL_CHARACTER.search(text):
             raise ValueError(f"the {column} {text!r} holds an invisible control character")
-    start, end = times.read_span(cells, partial(rates.find, video))
+
+
+def _refuse_typed_minutes(rows: Sequence[Row], times: TimeColumns) -> None:
+    """Where someone types 1:30 for a minute and a half, a workbook keeps an hour and a half."""
+    if not is_workbook(rows[0].file) or any(map(HOURS_AND_MINUTES.search, times.headings)):
+        return
+    cells = [row.cells[heading] for row in rows for heading in times.headings if row.cells[heading]]
+    if cells and all(map(_WHOLE_MINUTES.fullmatch, cells)):
+        raise InputError(
+            f"{rows[0].file}: all its times are whole minutes, such as {cells[-1]}, which is what "
+            "a spreadsheet makes of minutes and seconds. Give seconds, or if these are hours and "
+            "minutes, add `(hh:mm)` to their headings."
+        )
+
+
+def _refuse_unread_times(
+    rows: Sequence[Row], videos: Mapping[str, Video], times: TimeColumns, placer: Placer
+) -> None:
+    seconds_of = cache(placer.seconds_of)
+
+    def footage_seconds(number: int) -> float | None:
+        video = videos[rows[number].cells["path"]]
+        return seconds_of(video) if video.path else None
+
+    cells = [row.cells for row in rows]
+    headings = [heading for heading in cells[0] if heading not in _NO_ATTRIBUTES]
+    unread = find_unread_times(cells, headings, times.headings, footage_seconds)
+    if not unread:
+        return
+    options = [
+        f"--column {role}={shlex.quote(heading)}"
+        for role, heading in zip(("start", "end"), unread, strict=False)
+    ]
+    raise InputError(
+        f"{rows[0].file}: {' and '.join(unread)} may be meant to cut the videos, but no start and "
+        f"end are headed so. Say which is which, as in `{' '.join(options)}`, or give `--column "
+        "start=none` if the files are cut already. In config, that is the dataset's key `columns`."
+    )
+
+
+def _make_clip(
+    cells: dict[str, str], video: Video, span: Span, times: TimeColumns, values: AttributeValues
+) -> Clip:
+    """Return a row's clip, or raise `ValueError` with what is wrong in the row."""
     splits = (_read_side(cells["split"]),) if "split" in cells else ()
     other_cells = {
         column: unicodedata.normalize("NFC", text)
         for column, text in cells.items()
-        if column not in ("path", "label", "split") and column not in times.headings
+        if column not in _NO_ATTRIBUTES and column not in times.headings
     }
     return Clip(
-        id=segment_id(video.id, start, end),
+        id=segment_id(video.id, span.start, span.end, counts_frames=span.counts_frames),
         label=unicodedata.normalize("NFC", cells["label"]),
         splits=splits,
         attributes=values.read(other_cells),
         path=video.path,
-        start=start,
-        end=end,
+        start=span.start,
+        end=span.end,
     )
 
 
@@ -145,7 +161,7 @@ class _EarlierRows:
     """What the rows so far have said, each thing with the first row that said it."""
 
     def __init__(self, has_times: bool) -> None:
-        self._hint = "" if has_times else ". For segments, head their times `start` and `end`"
+        self._hint = "" if has_times else ". For segments, name their times with `--column`"
         self._paths: dict[str, tuple[Row, str]] = {}  # by the video's id
         self._clips: dict[str, Row] = {}  # by the clip's id
         self._sides: dict[str, tuple[Row, str]] = {}  # by the video's file

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from motion.core.errors import InputError
+from motion.core.errors import InputError, a_few
 from motion.core.files import read_text
 
 MAX_ROWS = 2_000_000
@@ -19,7 +19,7 @@ MAX_MEGABYTES = 512
 HEADER_WITHIN_LINES = 50
 _MAX_HEADER_CHARACTERS = 65_536
 _DELIMITERS = ",;\t|"
-_WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods", ".numbers")
+_LISTED_HEADINGS = 12
 _UNCLOSED = "a quotation mark is opened but not closed"
 _FILE_NAME = re.compile(r"\w[/\\]\w|\w\.[A-Za-z]\w{1,4}$")
 _WORD_GAP = re.compile(r"[\s_]+")
@@ -51,6 +51,26 @@ class Row(NamedTuple):
         return f"{self.file}, {self.position}"
 
 
+class NoHeaderError(InputError):
+    """A table lacks a column that it needs.
+
+    Args:
+        path: The table.
+        required: The columns that it needs.
+        rows: Its first rows. The one that has most of those columns is taken for its header.
+    """
+
+    def __init__(self, path: Path, required: list[str], rows: Iterable[list[str]]) -> None:
+        filled = [[column_name(cell) for cell in row if cell.strip()] for row in rows]
+        header = max(filled, key=lambda row: (len(set(required) & set(row)), len(row)), default=[])
+        missing = [name for name in required if name not in header]
+        headings = a_few([name[:40] for name in header], _LISTED_HEADINGS)
+        super().__init__(
+            f"{path} has no header: none of its first {HEADER_WITHIN_LINES} rows names the "
+            f"column(s) {' and '.join(missing)}. The likeliest has {headings or 'nothing'}"
+        )
+
+
 class _Header(NamedTuple):
     """A table's headings, which may be wrapped over several lines."""
 
@@ -76,9 +96,7 @@ def read_csv(path: Path, required: list[str]) -> Iterator[Row]:
     """
     lines = _read_lines(path)
     header = _find_header(path, lines, required)
-    repeated = [name for name, count in Counter(header.names).items() if name and count > 1]
-    if repeated:
-        raise InputError(f"{path}, line {header.last_line}: two columns are named {min(repeated)}")
+    check_headings(header.names, f"{path}, line {header.last_line}")
     _check_row_count(path, lines, header)
 
     reader = _csv_reader(lines, header.delimiter, skip=header.last_line)
@@ -88,9 +106,9 @@ def read_csv(path: Path, required: list[str]) -> Iterator[Row]:
             last_line = header.last_line + reader.line_num
             if "\n" in "".join(record):
                 _check_quotes(lines[line - 1 : last_line], record, header, key=required[0])
-            cells = _name_cells(record, header)
-            is_header = all(column_name(cells[name]) == name for name in required)
-            if any(cells.values()) and not is_header:
+            _check_cell_count(record, header)
+            cells = name_cells(record, header.names, required)
+            if cells:
                 yield Row(path, line, cells)
             line = last_line + 1
     except csv.Error as error:
@@ -99,12 +117,29 @@ def read_csv(path: Path, required: list[str]) -> Iterator[Row]:
         raise InputError(f"{path}, line {line}: {_UNCLOSED if ran_on else error}") from None
 
 
+def check_headings(names: list[str], place: str) -> None:
+    """Raise `InputError` if two columns of the header at some `place` have one name."""
+    repeated = [name for name, count in Counter(names).items() if name and count > 1]
+    if repeated:
+        raise InputError(f"{place}: two columns are named {min(repeated)}")
+
+
+def name_cells(record: list[str], names: list[str], required: list[str]) -> dict[str, str]:
+    """Put a row's cells under their columns' names. An empty row has none, nor has the header."""
+    texts = [cell.strip() for cell in record]
+    texts += [""] * (len(names) - len(texts))
+    cells = dict(zip(names, texts, strict=False))
+    cells.pop("", None)  # a column with no heading, such as pandas' row numbers
+    is_header = all(column_name(cells[name]) == name for name in required)
+    return cells if any(cells.values()) and not is_header else {}
+
+
 def _read_lines(path: Path) -> list[str]:
     """Return a table's lines, which all end in a line break."""
     if path.stat().st_size > MAX_MEGABYTES * 2**20:
         raise InputError(f"{path} is past the limit of {MAX_MEGABYTES} MB for a table")
-    if path.suffix.lower() in _WORKBOOK_SUFFIXES:
-        raise InputError(f'{path} is a workbook. Save it as CSV (in Excel, "CSV UTF-8").')
+    if path.suffix.lower() == ".numbers":
+        raise InputError(f"{path} is in the format of Numbers. Export it as Excel or as CSV.")
     text = read_text(path)
     if text.count("\n") > MAX_LINES:
         raise InputError(f"{path} is past the limit of {MAX_ROWS:,} rows in {MAX_LINES:,} lines")
@@ -119,6 +154,7 @@ def _csv_reader(lines: Iterable[str], delimiter: str, skip: int = 0, strict: boo
 def _find_header(path: Path, lines: list[str], required: list[str]) -> _Header:
     # A header that begins on the last of those lines may be wrapped over further ones.
     top = [line[:_MAX_HEADER_CHARACTERS] for line in lines[: 2 * HEADER_WITHIN_LINES]]
+    tried = []
     for n_above in range(min(len(top), HEADER_WITHIN_LINES)):
         for delimiter in _DELIMITERS:
             reader = _csv_reader(top, delimiter, skip=n_above)
@@ -130,10 +166,8 @@ def _find_header(path: Path, lines: list[str], required: list[str]) -> _Header:
                 header = _Header(n_above + reader.line_num, delimiter, names)
                 _check_wrapped_header(path, top[n_above : header.last_line], header, required[0])
                 return header
-    raise InputError(
-        f"{path} has no header: none of its first {HEADER_WITHIN_LINES} lines names the columns "
-        f"{' and '.join(required)}"
-    )
+            tried.append(names)
+    raise NoHeaderError(path, required, tried)
 
 
 def _check_wrapped_header(path: Path, lines: list[str], header: _Header, key: str) -> None:
@@ -157,19 +191,13 @@ def _check_row_count(path: Path, lines: list[str], header: _Header) -> None:
             raise InputError(f"{path} is past the limit of {MAX_ROWS:,} rows")
 
 
-def _name_cells(record: list[str], header: _Header) -> dict[str, str]:
-    """Put a row's cells under their columns' names. Raise `csv.Error` if it has too many."""
+def _check_cell_count(record: list[str], header: _Header) -> None:
     n_columns = len(header.names)
-    texts = [cell.strip() for cell in record]
-    if any(texts[n_columns:]):
+    if any(cell.strip() for cell in record[n_columns:]):
         raise csv.Error(
-            f"{len(texts)} cells under {n_columns} headings. "
+            f"{len(record)} cells under {n_columns} headings. "
             f"Put quotes around a cell that holds {header.delimiter!r}."
         )
-    texts += [""] * (n_columns - len(texts))
-    cells = dict(zip(header.names, texts, strict=False))
-    cells.pop("", None)  # a column with no heading, such as pandas' row numbers
-    return cells
 
 
 def _check_quotes(lines: list[str], cells: list[str], header: _Header, key: str) -> None:

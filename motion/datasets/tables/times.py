@@ -1,13 +1,8 @@
 """Read a time in any usual form: a number with or without a unit, a clock, or a timecode."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-
-# Gives the frames a second of a cell's video, from its start up to a frame. That differs from frame
-# to frame only in a log, and for 0 it is the usual rate. It opens the video, so it is called only
-# if needed.
-FrameRate = Callable[[float], float]
+from enum import StrEnum, auto
+from typing import NamedTuple
 
 SECONDS_PER_UNIT = {
     **dict.fromkeys(["s", "sec", "secs", "second", "seconds"], 1.0),
@@ -22,7 +17,7 @@ UNITS = frozenset([*SECONDS_PER_UNIT, *FRAME_UNITS])
 
 # Results of our own arithmetic are rounded to so many decimals, since they become parts of ids.
 DECIMALS = 9
-_FRAME_DECIMALS = 6
+HOURS_AND_MINUTES = re.compile(r"h:m+(?![m:])")  # in a heading, as in `start (hh:mm)`
 
 _NUMBER = r"(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d\d?)?"
 _MILLIONS = r"\d{1,3}(?:,\d{3}){2,}"
@@ -30,96 +25,108 @@ _AMOUNT = re.compile(rf"({_MILLIONS}|{_NUMBER})\s*([^\W\d_]*)\s*")  # a number, 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 # Spreadsheets put their first day before a time, or AM after it, and pandas puts 0 days.
 _CLOCK = re.compile(
-    r"(?:0 days |(?:1899-12-3[01]|1900-01-00|1970-01-01)[ t])?"
-    r"(?:(\d+):)?(\d+):([0-5]?\d(?:[.,]\d*)?)(?:\s*([ap])m)?"
+    r"(?:0 days |(?:1899-12-3[01]|1900-01-00|1970-01-01)[ t]|(?P<date>\d+[-/.]\d+[-/.]\d+)[ t])?"
+    r"(?:(?P<hours>\d+):)?(?P<minutes>\d+):(?P<seconds>[0-5]?\d(?:[.,]\d*)?)"
+    r"(?:\s*(?P<half_day>[ap])m)?"
 )
 _COLON_BEFORE_MILLISECONDS = re.compile(r"^(\d+:\d\d:\d\d):(\d{3})$")
-_HOURS_AND_MINUTES = re.compile(r"h:m+(?![m:])")  # in a heading, as in `start (hh:mm)`
-_TIMECODE = re.compile(r"(\d+):([0-5]\d):([0-5]\d)([:;])(\d+)")
+_TIMECODE = re.compile(r"(\d+)[:;]([0-5]\d)[:;]([0-5]\d)[:;](\d+)")
 
 
-@dataclass(frozen=True)
-class TimeReader:
-    """Reads the cells of one column as seconds.
+class Form(StrEnum):
+    """How a time is written."""
+
+    SECONDS = auto()  # 61.5, 61500 ms or 1:01.5
+    CLOCK = auto()  # 00:01:01.5, which may as well be a time of day
+    DATE = auto()  # 2024-05-01 10:30:00
+    TIMECODE = auto()  # 00:01:01:12
+    FRAME = auto()
+
+
+class Time(NamedTuple):
+    """A cell, read without its footage.
 
     Attributes:
-        heading: The column's name.
-        unit: That of a bare number, one of `UNITS`.
-        includes_frame: Whether a frame's number stands for its end, as under `last_frame`.
+        value: Seconds, or a frame's number. Of a date, it is the seconds since midnight.
+        frames: The last number of a timecode, whose other numbers are in `value`.
+        has_semicolon: Whether a timecode is written as one that drops frames is.
     """
 
-    heading: str
-    unit: str
-    includes_frame: bool
+    form: Form
+    value: float
+    frames: int = 0
+    has_semicolon: bool = False
 
-    def read(self, text: str, rate: FrameRate) -> float | None:
-        """Return a cell as seconds, or None if it is empty. Raise `ValueError` if it is no time."""
-        if not text:
-            return None
-        cell = _COLON_BEFORE_MILLISECONDS.sub(r"\1.\2", text.casefold())
-        clock = _CLOCK.fullmatch(cell)
-        if clock:
-            return self._read_clock(clock)
-        timecode = _TIMECODE.fullmatch(cell)
-        if timecode:
-            return self._read_timecode(timecode, text, rate(0))
-        amounts = _split_amounts(cell)
-        if not amounts:
-            raise ValueError(
-                f"the {self.heading} is {text!r}, not a time such as 12.5, 0:12.5 or 12500 ms"
-            )
-        total = sum(self._read_amount(number, unit or self.unit, rate) for number, unit in amounts)
-        # Plain seconds are not rounded: every digit of them is part of a stored clip's id.
-        _, first_unit = amounts[0]
-        is_plain_seconds = len(amounts) == 1 and SECONDS_PER_UNIT.get(first_unit or self.unit) == 1
-        return total if is_plain_seconds else round(total, DECIMALS)
 
-    def _read_clock(self, clock: re.Match[str]) -> float:
-        hours, minutes, seconds, half_day = clock.groups()
-        # Two numbers are minutes and seconds, unless AM, PM or the heading says otherwise.
-        if not hours and (half_day or _HOURS_AND_MINUTES.search(self.heading)):
-            hours = minutes
-            minutes = seconds
-            seconds = "0"
-        n_hours = int(hours or 0)
-        if half_day:
-            n_hours %= 12
-        if half_day == "p":
-            n_hours += 12
-        total = 3600 * n_hours + 60 * float(minutes) + float(seconds.replace(",", "."))
-        return round(total, DECIMALS)
+def read_time(text: str, heading: str, unit: str = "s") -> Time:
+    """Read a cell.
 
-    def _read_timecode(self, timecode: re.Match[str], text: str, fps: float) -> float:
-        hours, minutes, seconds, separator, frames = timecode.groups()
-        nominal_fps = round(fps)
-        if int(frames) >= nominal_fps:
-            raise ValueError(f"the {self.heading} {text!r} is no timecode at {nominal_fps} fps")
-        n_minutes = 60 * int(hours) + int(minutes)
-        n_frames = (60 * n_minutes + int(seconds)) * nominal_fps + int(frames)
-        if separator == ";":
-            # A drop-frame timecode skips 2 numbers at 30 fps, in each minute but every tenth.
-            n_frames -= (n_minutes - n_minutes // 10) * nominal_fps // 15
-        return round(n_frames / fps, _FRAME_DECIMALS)
+    Args:
+        text: The cell.
+        heading: Its column's name.
+        unit: That of a bare number, one of `UNITS`.
 
-    def _read_amount(self, number: str, unit: str, rate: FrameRate) -> float:
-        if _THOUSANDS.fullmatch(number):
-            if unit not in FRAME_UNITS and SECONDS_PER_UNIT[unit] >= 1:
-                raise ValueError(
-                    f"the {self.heading} {number!r} could be a decimal or thousands. Use a point."
-                )
-            number = number.replace(",", "")
-        value = float(number.replace(",", "."))
-        if unit not in FRAME_UNITS:
-            return value * SECONDS_PER_UNIT[unit]
-        if self.includes_frame:
-            value += 1
-        return round(value / rate(value), _FRAME_DECIMALS)
+    Raises:
+        ValueError: If it is no time.
+    """
+    cell = _COLON_BEFORE_MILLISECONDS.sub(r"\1.\2", text.casefold())
+    clock = _CLOCK.fullmatch(cell)
+    if clock:
+        return _read_clock(clock, heading)
+    timecode = _TIMECODE.fullmatch(cell)
+    if timecode:
+        hours, minutes, seconds, frames = map(int, timecode.groups())
+        return Time(Form.TIMECODE, 3600 * hours + 60 * minutes + seconds, frames, ";" in cell)
+
+    amounts = [(number, own_unit or unit) for number, own_unit in _split_amounts(cell)]
+    if len(amounts) == 1 and amounts[0][1] in FRAME_UNITS:
+        return _read_frame(amounts[0][0], heading)
+    if not amounts or any(own_unit in FRAME_UNITS for _, own_unit in amounts):
+        raise ValueError(f"the {heading} is {text!r}, not a time such as 12.5, 0:12.5 or 12500 ms")
+    total = sum(_read_amount(number, own_unit, heading) for number, own_unit in amounts)
+    # Plain seconds are not rounded: every digit of them is part of a stored clip's id.
+    is_plain_seconds = len(amounts) == 1 and SECONDS_PER_UNIT[amounts[0][1]] == 1
+    return Time(Form.SECONDS, total if is_plain_seconds else round(total, DECIMALS))
 
 
 def is_time(text: str) -> bool:
     """Tell whether a cell has the form of a time."""
     cell = text.casefold()
     return bool(_CLOCK.fullmatch(cell) or _TIMECODE.fullmatch(cell) or _split_amounts(cell))
+
+
+def _read_clock(clock: re.Match[str], heading: str) -> Time:
+    date, hours, minutes, seconds, half_day = clock.groups()
+    # Two numbers are minutes and seconds, unless a date, AM, PM or the heading says otherwise.
+    if not hours and (date or half_day or HOURS_AND_MINUTES.search(heading)):
+        hours = minutes
+        minutes = seconds
+        seconds = "0"
+    n_hours = int(hours or 0)
+    if half_day:
+        n_hours %= 12
+    if half_day == "p":
+        n_hours += 12
+    total = 3600 * n_hours + 60 * float(minutes) + float(seconds.replace(",", "."))
+    form = Form.CLOCK if hours else Form.SECONDS
+    return Time(Form.DATE if date else form, round(total, DECIMALS))
+
+
+def _read_frame(number: str, heading: str) -> Time:
+    value = float(number.replace(",", "" if _THOUSANDS.fullmatch(number) else "."))
+    if not value.is_integer():
+        raise ValueError(f"the {heading} counts frames, and {number} is no whole number")
+    return Time(Form.FRAME, value)
+
+
+def _read_amount(number: str, unit: str, heading: str) -> float:
+    if _THOUSANDS.fullmatch(number):
+        if SECONDS_PER_UNIT[unit] >= 1:
+            raise ValueError(
+                f"the {heading} {number!r} could be a decimal or thousands. Use a point."
+            )
+        number = number.replace(",", "")
+    return float(number.replace(",", ".")) * SECONDS_PER_UNIT[unit]
 
 
 def _split_amounts(cell: str) -> list[tuple[str, str]]:

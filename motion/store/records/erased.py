@@ -2,11 +2,11 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Self
 
-from motion.core.clips import Clip, segment_bounds, video_digest
+from motion.core.clips import FRAMES, Clip, segment_bounds, video_digest
 from motion.core.errors import InputError, a_few
 from motion.core.files import digest, read_json, write_text
 from motion.store.format.manifest import ClipKey
@@ -54,11 +54,10 @@ class FootageSet:
         if not self.intervals:
             return False
         clip_id, fingerprint = clip
-        start, end = map(_seconds, segment_bounds(clip_id))
+        bounds = segment_bounds(clip_id)
         for video in (video_digest(fingerprint), _digest_with_id(clip_id, fingerprint)):
-            for other_start, other_end in self.intervals.get(video, []):
-                if _seconds(other_start) < end and start < _seconds(other_end):
-                    return True
+            if any(_overlap(bounds, other) for other in self.intervals.get(video, [])):
+                return True
         return False
 
     def _add_interval(self, video: str, clip_id: str) -> None:
@@ -97,5 +96,12 @@ def _digest_with_id(clip_id: str, fingerprint: str) -> str:
     return digest([video, without_checksum(fingerprint)])
 
 
-def _seconds(bound: str) -> float:
-    return float("inf") if bound == "end" else float(bound)
+def _overlap(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Tell whether two intervals may share footage. Frames and seconds cannot be compared."""
+    if one[0].startswith(FRAMES) != other[0].startswith(FRAMES):
+        return True
+    return _number(other[0]) < _number(one[1]) and _number(one[0]) < _number(other[1])
+
+
+def _number(bound: str) -> float:
+    return float("inf") if bound == "end" else float(bound.removeprefix(FRAMES))

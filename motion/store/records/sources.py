@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from motion.core.errors import InputError
 from motion.core.files import digest
+from motion.core.spans import Placement
 from motion.store.format.paths import SOURCES
 
 
@@ -60,11 +61,13 @@ class SourceRegistry(BaseModel):
     Attributes:
         sources: The sources, the oldest first.
         rates: The frame rates of some videos, by their ids' digests, for when the videos are gone.
+        placements: Where the times of tables' rows lie in their videos, by digests of both.
         groups: The columns that the store's studies keep apart.
     """
 
     sources: list[SourceRecord] = []
     rates: dict[str, float] = {}
+    placements: dict[str, Placement] = {}
     groups: list[str] = []
 
     @classmethod
@@ -86,6 +89,10 @@ class SourceRegistry(BaseModel):
         """Return the registry with the rates of more videos, which are given by their ids."""
         added = {digest(video): rate for video, rate in rates.items()}
         return self.model_copy(update={"rates": self.rates | added})
+
+    def with_placements(self, placements: Mapping[str, Placement]) -> Self:
+        """Return the registry with the placements of more rows."""
+        return self.model_copy(update={"placements": {**self.placements, **placements}})
 
     def with_one_source(
         self, location: SourceLocation, ids: Collection[str], groups: list[str]

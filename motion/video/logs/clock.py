@@ -77,8 +77,15 @@ class TimeColumn:
             raise ValueError(cell)
         self._values.append(value)
 
-    def seconds(self, lines: Sequence[int]) -> np.ndarray:
-        """Return each row's seconds from the first, which strictly rise.
+    @property
+    def is_time_of_day(self) -> bool:
+        """Whether its cells are clocks."""
+        return self._is_clock
+
+    def seconds(self, lines: Sequence[int]) -> tuple[np.ndarray, float | None]:
+        """Return each row's seconds from the first, which strictly rise, and the first's own.
+
+        A clock that has lost its hours does not tell the first row's own time.
 
         Args:
             lines: Each row's line in the file, for messages. There are at least two.
@@ -89,8 +96,11 @@ class TimeColumn:
         values = np.array(self._values)
         if self._is_clock:
             seconds = values + self._days_passed(values)
+            zero = 0.0
         else:
-            seconds = (values - values[0]) * self._find_unit(values)
+            unit = self._find_unit(values)
+            seconds = (values - values[0]) * unit
+            zero = values[0] * unit
 
         steps_back = np.maximum.accumulate(seconds) - seconds
         too_far = np.flatnonzero(steps_back > MAX_STEP_BACK)
@@ -105,7 +115,9 @@ class TimeColumn:
                 f"its time, under {self._heading!r}, often goes back. Sort its rows by time, or "
                 "if that column is no time, give it another heading"
             )
-        return _spread_repeats(_find_runs(seconds))
+        spread = _spread_repeats(_find_runs(seconds))
+        origin = float(zero + spread[0]) if self._wraps_after == _DAY else None
+        return (spread - spread[0]).round(6), origin
 
     def _read_clock(self, cell: str) -> float:
         clock = CLOCK.fullmatch(cell)
@@ -217,5 +229,4 @@ def _spread_repeats(runs: _Runs) -> np.ndarray:
         starts[0] += max(resolution - runs.lengths[0] * usual, 0)
     first_rows = np.cumsum(runs.lengths) - runs.lengths
     places = np.arange(runs.lengths.sum()) - np.repeat(first_rows, runs.lengths)
-    times = np.repeat(starts - starts[0], runs.lengths) + places * np.repeat(steps, runs.lengths)
-    return times.round(6)
+    return np.repeat(starts, runs.lengths) + places * np.repeat(steps, runs.lengths)

@@ -41,21 +41,20 @@ class LogTiming:
     Attributes:
         times: Each row's seconds from the first.
         period: The usual seconds from one frame to the next.
+        origin: The seconds that the log's own clock shows at its first row, if it tells them.
+        is_time_of_day: Whether those count from midnight.
     """
 
     times: np.ndarray
     period: float
     steps: Steps
+    origin: float | None = None
+    is_time_of_day: bool = False
 
     @property
     def duration(self) -> float:
         """The seconds until the last frame ends."""
         return float(self.times[-1]) + self.period
-
-    def time_of(self, row: float) -> float:
-        """Return the time of a row, counted from 0. Past the last, time goes on by the period."""
-        known = min(math.floor(row), len(self.times) - 1)
-        return float(self.times[known]) + (row - known) * self.period
 
 
 @dataclass(frozen=True)
@@ -104,18 +103,6 @@ def open_log(path: Path) -> FrameLog:
     return _find_rows(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
 
-def rate_up_to(path: Path, row: float) -> float:
-    """Return the frames a second by which a row's number becomes its time.
-
-    Raises:
-        ClipError: The log cannot be read, or has no times.
-    """
-    timing = open_log(path).timing
-    if not timing:
-        raise ClipError("it has no time column")
-    return row / timing.time_of(row) if row else 1 / timing.period
-
-
 @lru_cache(CACHED_LOGS)
 def _find_rows(path: Path, version: tuple[int, ...]) -> FrameLog:
     """Pass over a log, and read only its times. `version` keeps a changed file from the cache."""
@@ -146,7 +133,12 @@ def _find_rows(path: Path, version: tuple[int, ...]) -> FrameLog:
         previous = line
 
     check_enough_frames(len(offsets))
-    timing = _measure_steps(time_column.seconds(lines)) if layout.time_columns else None
+    timing = None
+    if layout.time_columns:
+        times, origin = time_column.seconds(lines)
+        timing = replace(
+            _measure_steps(times), origin=origin, is_time_of_day=time_column.is_time_of_day
+        )
     return _with_sure_grid(FrameLog(path, layout, offsets, lines, timing, frozenset(flaws)))
 
 

@@ -16,7 +16,7 @@ from motion.video.framing import FootageStats
 from tests.footage import sliding, write_video
 from tests.projects import spec_of, write_lab, write_yaml
 from tests.workflow.planning import default_study, plan_study
-from workflow.study.recipes import recipe_in_config
+from workflow.config.study_recipes import recipe_in_config
 
 TINY = {"flow": {"frames": 4, "size": 32}, "mhi": {"frames": 4, "size": 32}}
 OWN_STORE = "results/stores/lab.zarr"

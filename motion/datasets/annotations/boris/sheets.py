@@ -16,13 +16,11 @@ from motion.core.files import read_text
 from motion.datasets.annotations.files import (
     DELIMITERS,
     TEXT_SUFFIXES,
-    WORKBOOK_SUFFIXES,
-    check_size,
     has_suffix,
     read_head,
-    read_workbook,
 )
 from motion.datasets.tables.spreadsheet import column_name
+from motion.datasets.tables.workbook import is_workbook, read_workbook
 
 # BORIS 7 puts a line for each video and each variable above the header.
 HEADER_WITHIN_LINES = 500
@@ -72,11 +70,10 @@ def is_export(file: Path) -> bool:
     """Tell whether a file is an export of tabular events or of aggregated events."""
     if has_suffix(file, TEXT_SUFFIXES):
         return _find_delimiter(file) is not None
-    if not has_suffix(file, WORKBOOK_SUFFIXES):
+    if not is_workbook(file):
         return False
     with suppress(InputError):
-        check_size(file)
-        return any(map(_has_header, read_workbook(file).values()))
+        return any(_has_header(sheet.rows) for sheet in read_workbook(file))
     return False
 
 
@@ -90,8 +87,8 @@ def read_event_rows(file: Path) -> Iterator[EventRow]:
     if has_suffix(file, TEXT_SUFFIXES):
         yield from _read_sheet(_read_lines(file))
         return
-    for name, rows in read_workbook(file).items():
-        yield from _read_sheet((f"sheet {name!r}, row {n}", row) for n, row in enumerate(rows, 1))
+    for sheet in read_workbook(file):
+        yield from _read_sheet((sheet.position(n), row) for n, row in enumerate(sheet.rows, 1))
 
 
 def _find_delimiter(file: Path) -> str | None:

@@ -24,6 +24,8 @@ HEADER, BODY = CLEAN.split("\n", 1)
 SAVED = {
     "clean": CLEAN,
     "excel": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "unicode text": CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "old mac": CLEAN.replace("\n", "\r"),
     "semicolons and decimal commas": CLEAN.replace(",", ";").replace("0.5", "0,5"),
     "tabs": CLEAN.replace(",", "\t"),
@@ -63,7 +65,10 @@ def test_a_table_gives_the_same_clips_however_it_was_saved(read, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("file,label\na/one.mp4,x\n", "no header"),
+        (
+            "file,label\na/one.mp4,x\n",
+            "no header.* path. The likeliest has file, label. .*--column",
+        ),
         ("path,label\n", "lists no clips"),
         ("path,label,Label\n", "line 1: two columns are named label"),
         (
@@ -87,7 +92,6 @@ def test_a_table_gives_the_same_clips_however_it_was_saved(read, text):
         ("path,label,start,end\na/one.mp4,x,3,2\n", "line 2: the end, 2, is not after"),
         ("path,label,split,start\na/one.mp4,x,train,0\na/one.mp4,x,test,5\n", "line 3: .*one side"),
         ("path,label\na/one.mp4,café\n".encode("cp1252"), "line 2: this is not UTF-8"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
     ],
 )
 def test_what_is_ambiguous_names_the_file_the_line_and_the_cause(read, text, message):

@@ -13,10 +13,10 @@ from tests.footage import saved, sliding, write_video
 def read(tmp_path):
     write_video(tmp_path / "a.mp4", fps=20)
 
-    def read(headings, *rows, video="a.mp4"):
+    def read(headings, *rows, video="a.mp4", **keys):
         lines = [f"path;label;{headings}", *(f"{video};x;{row}" for row in rows)]
         (tmp_path / "clips.csv").write_text("\n".join(lines), encoding="utf-8")
-        return read_path(tmp_path)
+        return read_path(tmp_path, **keys)
 
     return read
 
@@ -82,8 +82,12 @@ def test_times_may_stand_under_other_headings(read, headings, cells):
 @pytest.mark.parametrize(
     ("headings", "cells"),
     [
-        ("time;end_weight", "7;12"),
-        ("start_x;end_x", "7;12"),
+        ("time;end_weight", "70;12"),
+        ("start_x;end_x", "12;7"),
+        ("reaction_time;movement_time", "0.2;5.4"),
+        ("timestamp;n_frames", "1700000000;12"),
+        ("height;weight", "1.75;70.5"),
+        ("session;take", "0;1"),
         ("onset;age", "55;61"),
         ("from;to", "Delft;Leiden"),
         ("offset;out", "3;1"),
@@ -97,9 +101,47 @@ def test_columns_that_only_sound_like_times_stay_attributes(read, headings, cell
     assert list(clip.attributes) == headings.split(";")
 
 
-def test_columns_that_may_be_times_are_named_in_a_note(read):
-    (note,) = read("fall_start;fall_end", "1;2").notes
-    assert note.startswith("fall_start, fall_end: taken for attributes")
+@pytest.mark.parametrize(
+    ("headings", "cells", "named"),
+    [
+        ("st_time;ed_time", "0.1;0.4", "st_time and ed_time"),
+        ("st_time;end_time", "100;400", "st_time and end_time"),
+        ("start;ed_time", "0.1;0.4", "start and ed_time"),
+        ("fall_start;note;fall_end", "100;x;400", "fall_start and fall_end"),
+        ("st_frame;ed_frame", "2;8", "st_frame and ed_frame"),
+        ("st_time;duration", "0.1;0.3", "st_time"),
+        ("start_time", "0.1", "start_time"),
+        ("frame", "3", "frame"),
+        ("Anfang;Ende", "0,1;0,4", "anfang and ende"),
+        ("a;b", "00:01:00;00:02:00", "a and b"),
+    ],
+)
+def test_times_under_headings_that_we_do_not_know_are_refused(read, headings, cells, named):
+    with pytest.raises(
+        InputError, match=f"clips.csv: {named} may be meant to cut .*--column start"
+    ):
+        read(headings, cells)
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "columns"),
+    [
+        ("st_time;ed_time", "0.1;0.4", {"start": "st_time", "end": "ED_time"}),
+        ("st_time;end_time", "0.1;0.4", {"start": "st_time"}),
+        ("st (ms);ed (ms)", "100;400", {"start": "st (ms)", "end": "ed (ms)"}),
+        ("a;b", "2;8", {"start_frame": "a", "end_frame": "b"}),
+        ("a;b", "2;7", {"first_frame": "a", "last_frame": "b"}),
+        ("a;b", "0.1;0.3", {"start": "a", "duration": "b"}),
+        ("start;end;a;b", "5;6;0.1;0.4", {"start": "a", "end": "b"}),
+    ],
+)
+def test_the_user_may_name_any_time_column(read, headings, cells, columns):
+    assert [clip.id for clip in read(headings, cells, columns=columns).clips] == ["a@0.1-0.4"]
+
+
+def test_files_that_are_cut_already_keep_their_times_as_attributes(read):
+    (clip,) = read("start;end", "5;6", columns={"start": "none"}).clips
+    assert (clip.id, clip.attributes) == ("a", {"start": "5", "end": "6"})
 
 
 def test_a_duration_stands_in_for_an_empty_end(read):
@@ -123,15 +165,21 @@ def test_seconds_are_preferred_to_frames_and_the_choice_is_told(read):
     assert table.notes == ("segments are cut by the columns start_timestamp and stop_timestamp",)
 
 
-def test_a_drop_frame_timecode_keeps_to_the_clock(read, tmp_path):
-    write_video(tmp_path / "b.mp4", fps=Fraction(30000, 1001))
-    (clip,) = read("start", '"00:10:00;00"', video="b.mp4").clips
-    assert clip.start == pytest.approx(600, abs=0.01)
+@pytest.mark.parametrize("timecode", ["00:10:00;00", "00;10;00;00"])
+@pytest.mark.parametrize("fps", [Fraction(30000, 1001), Fraction(60000, 1001), 25])
+def test_a_timecode_with_semicolons_keeps_to_the_clock(read, tmp_path, timecode, fps):
+    write_video(tmp_path / "b.mp4", fps=fps)
+    (clip,) = read("start", f'"{timecode}"', video="b.mp4").clips
+    assert clip.start == pytest.approx(600, abs=0.001)
 
 
 def test_a_time_that_cannot_be_placed_names_its_line(read, tmp_path):
     with pytest.raises(InputError, match="line 3: the start_time is 'soon'"):
         read("start_time;end_time", "1;2", "soon;4")
     saved(tmp_path / "b.npy", sliding())
-    with pytest.raises(InputError, match=r"line 2: .*needs the video's rate"):
-        read("start_frame;end_frame", "3;9", video="b.npy")
+    with pytest.raises(InputError, match="line 2: its footage states no frame rate"):
+        read("start;end", "00:00:00:03;00:00:00:09", video="b.npy")
+    with pytest.raises(InputError, match=r"line 2: .* 1\.200 is no whole number"):
+        read("start_frame;end_frame", "3;1.200")
+    with pytest.raises(InputError, match=r"line 2: its times are dates.*start=none"):
+        read("start_time;end_time", "2024-05-01 10:00:00;2024-05-01 10:00:05")

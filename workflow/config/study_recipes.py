@@ -56,6 +56,16 @@ def study_changes(config: Config, study: Study, stored: Recipe | None = None) ->
     return recipe_changes(recipe) | changes
 
 
+def dataset_reading(config: Config, dataset: str) -> Reading:
+    """Return how a dataset's files are read: as its first study says, or else as config does."""
+    for name, study in config.studies.items():
+        if config.benchmark(study.dataset).dataset == dataset:
+            changes = study_changes(config, study) | study.set
+            of_recipe = {key: changes[key] for key in changes if key.partition(".")[0] == "recipe"}
+            return apply_changes(config, of_recipe, {}, f"studies.{name}").recipe
+    return config.recipe
+
+
 def recipe_changes(recipe: Recipe) -> DottedKeys:
     """Return the changes that make learners read a recipe's streams whole, with no crop.
 

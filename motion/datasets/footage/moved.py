@@ -1,0 +1,119 @@
+"""Find the videos that came along with a table of another machine's full paths."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from itertools import takewhile
+from pathlib import Path
+from urllib.parse import unquote
+
+from motion.core.clips import video_of
+from motion.core.errors import InputError, a_few
+from motion.datasets.footage.search import scan
+from motion.datasets.names import clip_name, fold_case
+from motion.store.records.inventory import Inventory
+
+_FULL_PATH = re.compile(r"/|~/|[A-Za-z]:/")
+
+Parts = tuple[str, ...]  # of a path
+
+
+def as_path(spelling: str) -> str:
+    """Return a table's path with forward slashes. Windows copies one in quotation marks."""
+    path = spelling.strip('"').replace("\\", "/")
+    if path.lower().startswith("file:"):
+        return "/" + unquote(path[len("file:") :]).lstrip("/")
+    return path
+
+
+def find_moved(paths: Collection[str], root: Path, inventory: Inventory | None) -> dict[str, str]:
+    """Say where under a folder the full paths lead that are not this machine's.
+
+    A path goes with the video that has the longest ending in common with it. That shows which
+    folder there has become which folder here. The outermost such folder holds for all paths in it,
+    so a missing `walk/01.mp4` is never taken for `run/01.mp4`.
+
+    Args:
+        paths: As `as_path` gives them.
+        root: The folder to look in.
+        inventory: The store that was extracted from them, which knows the deleted videos.
+
+    Returns:
+        The path under `root` of each one that was moved. It may be missing there too.
+
+    Raises:
+        InputError: If a path could mean several videos, or several paths one video.
+    """
+    own_prefix = os.path.join(os.path.abspath(root), "")
+    foreign = {
+        path: tuple(path.split("/"))
+        for path in sorted(paths)
+        if _FULL_PATH.match(path) and not path.startswith(own_prefix) and not os.path.exists(path)
+    }
+    if not foreign:
+        return {}
+    folders_by_name = _index_videos(root, inventory)
+
+    moves: dict[Parts, Parts] = {}  # each folder here, by the folder there, in lower case
+    doubts: dict[str, list[Parts]] = {}
+    for path, parts in foreign.items():
+        folders = folders_by_name.get(_name_key(parts[-1]), [])
+        n_shared = {folder: _count_shared(parts[:-1], folder) for folder in folders}
+        best = [folder for folder in folders if n_shared[folder] == max(n_shared.values())]
+        if len(best) > 1:
+            doubts[path] = best
+        elif best:
+            there = parts[: len(parts) - 1 - n_shared[best[0]]]
+            moves.setdefault(_folded(there), best[0][: len(best[0]) - n_shared[best[0]]])
+
+    moved = {}
+    for path, parts in foreign.items():
+        outermost = next((n for n in range(len(parts)) if _folded(parts[:n]) in moves), None)
+        if outermost is not None:
+            moved[path] = "/".join([*moves[_folded(parts[:outermost])], *parts[outermost:]])
+        elif path in doubts:
+            places = a_few(root.joinpath(*folder) for folder in doubts[path])
+            raise InputError(
+                f"{path} is not on this machine, and could be its namesake in {places}. "
+                "Write its path from the table's folder."
+            )
+    _refuse_merged(moved)
+    return moved
+
+
+def _index_videos(root: Path, inventory: Inventory | None) -> dict[str, list[Parts]]:
+    """Return the folders under `root` that have, or had, footage of each name."""
+    ids = set(scan(root)) if root.is_dir() else set()
+    if inventory:
+        ids.update(map(video_of, inventory.current))
+    folders = defaultdict(list)
+    for video_id in sorted(ids):
+        *folder, name = video_id.split("/")
+        folders[fold_case(name)].append(tuple(folder))
+    return folders
+
+
+def _name_key(file_name: str) -> str:
+    return fold_case(clip_name(file_name))
+
+
+def _folded(parts: Iterable[str]) -> Parts:
+    return tuple(map(fold_case, parts))
+
+
+def _count_shared(one: Parts, other: Parts) -> int:
+    """Count the folders that two paths have in common, from their ends."""
+    pairs = zip(reversed(_folded(one)), reversed(_folded(other)), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+
+
+def _refuse_merged(moved: dict[str, str]) -> None:
+    first_paths: dict[str, str] = {}
+    for path, here in moved.items():
+        first = first_paths.setdefault(fold_case(here), path)
+        if fold_case(first) != fold_case(path):
+            raise InputError(
+                f"{first} and {path} are not on this machine, and would both be {here}. Put them "
+                "in folders that tell them apart, or write their paths from the table's folder."
+            )

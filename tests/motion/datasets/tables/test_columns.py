@@ -1,0 +1,40 @@
+"""The user may name any column of a table."""
+
+import pytest
+
+from motion.cli import main
+from tests.motion.datasets.helpers import touch
+
+TABLE = "File,Subject,Behavior,Label,Start (s),Stop (s),Set\na.mp4,Ann,walk,good,1,2,test\n"
+
+
+@pytest.fixture
+def info(tmp_path, capsys):
+    table = touch(tmp_path, "a.mp4") / "export.csv"
+    table.write_text(TABLE)
+
+    def info(*columns):
+        main(["info", str(table), *(f"--column={column}" for column in columns)])
+        return capsys.readouterr().out
+
+    return info
+
+
+def test_named_columns_take_their_roles_and_no_other_is_lost(info):
+    said = info("path=file", "label=Behavior", "split=Set", "person=Subject")
+    assert "split 1: 1 test\nfound by class: walk 1\n" in said
+    assert "attribute person: Ann" in said
+    assert "attribute table_label: good" in said
+    assert "cut by the columns start_(s) and stop_(s)" in said
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        (["label=Behavior"], r"column\(s\) path. The likeliest has file, subject, behavior"),
+        (["path=File", "start=Begin"], "no column begin to take for the start, only file, "),
+    ],
+)
+def test_a_heading_that_is_not_there_is_named_with_those_that_are(info, columns, message):
+    with pytest.raises(SystemExit, match=message):
+        info(*columns)
