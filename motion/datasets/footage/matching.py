@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from motion.core.clips import video_of
 from motion.datasets.footage.moved import as_path, find_moved
 from motion.datasets.footage.search import PathsByClip, only_path, scan
 from motion.datasets.names import clip_name, file_stem, match
@@ -36,14 +37,16 @@ def find_listed_videos(
         The video of each spelling.
     """
     absolute_root = os.path.abspath(root)
-    stated = {spelling: as_path(spelling) for spelling in spellings}
-    moved = find_moved(set(stated.values()), root, inventory)
-    paths = {
-        spelling: os.path.abspath(root / moved.get(path, path)) for spelling, path in stated.items()
-    }
-    # Paths that leave the root move it up, so that no id is absolute.
-    top = os.path.commonpath([absolute_root, *paths.values()])
-    videos = {spelling: _video_at(path, top) for spelling, path in paths.items()}
+    paths = {spelling: as_path(spelling) for spelling in spellings}
+    top, videos = _videos_at(paths, absolute_root)
+
+    absent = {spelling: video for spelling, video in videos.items() if not video.path}
+    stored = set(map(video_of, inventory.current)) if inventory and absent else set()
+    unknown = {paths[spelling] for spelling, video in absent.items() if video.id not in stored}
+    moved = find_moved(unknown, root, stored)
+    if moved:
+        paths = {spelling: moved.get(path, path) for spelling, path in paths.items()}
+        top, videos = _videos_at(paths, absolute_root)
 
     missing = {video.id for video in videos.values() if not video.path}
     if missing and top == absolute_root and root.is_dir():
@@ -54,6 +57,14 @@ def find_listed_videos(
                 found_id = found_ids[video.id]
                 videos[spelling] = Video(found_id, only_path(video.id, footage[found_id]))
     return videos
+
+
+def _videos_at(paths: dict[str, str], root: str) -> tuple[str, dict[str, Video]]:
+    """Return the folder that ids start from, and the video at each spelling's path."""
+    full_paths = {key: os.path.abspath(os.path.join(root, path)) for key, path in paths.items()}
+    # Paths that leave the root move it up, so that no id is absolute.
+    top = os.path.commonpath([root, *full_paths.values()])
+    return top, {spelling: _video_at(path, top) for spelling, path in full_paths.items()}
 
 
 def _video_at(path: str, top: str) -> Video:

@@ -3,16 +3,14 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
-from motion.core.clips import video_of
 from motion.core.errors import InputError, a_few
 from motion.datasets.footage.search import scan
 from motion.datasets.names import clip_name, fold_case
-from motion.store.records.inventory import Inventory
 
 _FULL_PATH = re.compile(r"/|~/|[A-Za-z]:/")
 
@@ -27,7 +25,7 @@ def as_path(spelling: str) -> str:
     return path
 
 
-def find_moved(paths: Collection[str], root: Path, inventory: Inventory | None) -> dict[str, str]:
+def find_moved(paths: Collection[str], root: Path, stored: Collection[str]) -> dict[str, str]:
     """Say where under a folder the full paths lead that are not this machine's.
 
     A path goes with the video that has the longest ending in common with it. That shows which
@@ -35,9 +33,9 @@ def find_moved(paths: Collection[str], root: Path, inventory: Inventory | None) 
     so a missing `walk/01.mp4` is never taken for `run/01.mp4`.
 
     Args:
-        paths: As `as_path` gives them.
+        paths: Those at which there is nothing, as `as_path` gives them.
         root: The folder to look in.
-        inventory: The store that was extracted from them, which knows the deleted videos.
+        stored: The ids of the videos that were extracted from it, which may be deleted now.
 
     Returns:
         The path under `root` of each one that was moved. It may be missing there too.
@@ -49,11 +47,11 @@ def find_moved(paths: Collection[str], root: Path, inventory: Inventory | None) 
     foreign = {
         path: tuple(path.split("/"))
         for path in sorted(paths)
-        if _FULL_PATH.match(path) and not path.startswith(own_prefix) and not os.path.exists(path)
+        if _FULL_PATH.match(path) and not path.startswith(own_prefix)
     }
     if not foreign:
         return {}
-    folders_by_name = _index_videos(root, inventory)
+    folders_by_name = _index_videos(root, stored)
 
     moves: dict[Parts, Parts] = {}  # each folder here, by the folder there, in lower case
     doubts: dict[str, list[Parts]] = {}
@@ -82,11 +80,25 @@ def find_moved(paths: Collection[str], root: Path, inventory: Inventory | None) 
     return moved
 
 
-def _index_videos(root: Path, inventory: Inventory | None) -> dict[str, list[Parts]]:
+def notes_on_moved(found: Mapping[str, str]) -> list[str]:
+    """Return a note if some full paths led elsewhere. `found` has each spelling's file, or ""."""
+    moved = {
+        spelling: file
+        for spelling, file in found.items()
+        if file and _FULL_PATH.match(as_path(spelling)) and not os.path.exists(as_path(spelling))
+    }
+    if not moved:
+        return []
+    first = min(moved)
+    return [
+        f"{len(moved):,} full path(s) are not on this machine, and were found by their ends, as "
+        f"{first} at {moved[first]}"
+    ]
+
+
+def _index_videos(root: Path, stored: Collection[str]) -> dict[str, list[Parts]]:
     """Return the folders under `root` that have, or had, footage of each name."""
-    ids = set(scan(root)) if root.is_dir() else set()
-    if inventory:
-        ids.update(map(video_of, inventory.current))
+    ids = {*stored, *(scan(root) if root.is_dir() else ())}
     folders = defaultdict(list)
     for video_id in sorted(ids):
         *folder, name = video_id.split("/")

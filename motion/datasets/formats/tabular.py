@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from motion.core.errors import InputError
 from motion.datasets.footage.matching import Video, find_listed_videos
+from motion.datasets.footage.moved import notes_on_moved
 from motion.datasets.formats.base import Format
 from motion.datasets.table import ClipTable
 from motion.datasets.tables.placement import Placer
@@ -49,7 +50,9 @@ class TableFormat(Format):
             raise InputError(f"{self.source} lists no clips")
         videos = self.find_videos({row.cells["path"] for row in rows}, inventory)
         placer = Placer(self.reading, inventory)
-        return table_from_rows(rows, videos, placer, self.keep, self.named_times())
+        table = table_from_rows(rows, videos, placer, self.keep, self.named_times())
+        found = {spelling: video.path for spelling, video in videos.items()}
+        return table.with_notes(notes_on_moved(found))
 
     def named_times(self) -> Mapping[str, str]:
         """Return the headings of any time columns that the user has named, by those names."""

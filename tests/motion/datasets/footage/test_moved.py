@@ -33,6 +33,7 @@ def test_each_video_is_found_by_the_end_of_its_path(tmp_path, there, here):
 def test_videos_that_were_put_into_one_folder_are_found(tmp_path):
     touch(tmp_path, "a.mp4", "b.mp4")
     assert found(tmp_path, "D:/x/day1/a.mp4", "E:/day2/b.mp4") == {"a": True, "b": True}
+    assert read_path(tmp_path).notes[0].endswith(f"as D:/x/day1/a.mp4 at {tmp_path}/a.mp4")
 
 
 def test_a_missing_video_is_never_taken_for_its_namesake(tmp_path):
@@ -55,11 +56,19 @@ def test_a_path_that_may_mean_another_video_is_refused(tmp_path, files, paths, m
         found(touch(tmp_path, *files), *paths)
 
 
-def test_a_deleted_video_keeps_its_id(tmp_path):
-    video = write_video(tmp_path / "lab/day1/cam.mp4", sliding())
-    folder = write_table(tmp_path / "lab", "D:\\Lab\\day1\\cam.mp4")
+@pytest.mark.parametrize(
+    ("file", "path", "ids"),
+    [
+        ("lab/day1/cam.mp4", "D:\\Lab\\day1\\cam.mp4", ["b", "day1/cam"]),
+        ("day1/cam.mp4", "{}/day1/cam.mp4", ["day1/cam", "lab/b"]),
+    ],
+)
+def test_a_deleted_video_keeps_its_id(tmp_path, file, path, ids):
+    video = write_video(tmp_path / file, sliding())
+    write_video(tmp_path / "lab/b.mp4", sliding(seed=1))
+    folder = write_table(tmp_path / "lab", path.format(tmp_path), "b.mp4")
     (tmp_path / "r.yaml").write_text("{flow: null, mhi: {size: 16}}")
     main(["extract", str(folder), str(tmp_path / "a.zarr"), "--recipe", str(tmp_path / "r.yaml")])
     video.unlink()
-    (clip,) = read_dataset(dataset_at(folder), Inventory(tmp_path / "a.zarr")).clips
-    assert clip.id == "day1/cam"
+    table = read_dataset(dataset_at(folder), Inventory(tmp_path / "a.zarr"))
+    assert [clip.id for clip in table.clips] == ids

@@ -85,7 +85,7 @@ def test_times_may_stand_under_other_headings(read, headings, cells):
         ("time;end_weight", "70;12"),
         ("start_x;end_x", "12;7"),
         ("reaction_time;movement_time", "0.2;5.4"),
-        ("timestamp;n_frames", "1700000000;12"),
+        ("timestamp;age", "1700000000;12"),
         ("height;weight", "1.75;70.5"),
         ("session;take", "0;1"),
         ("onset;age", "55;61"),
