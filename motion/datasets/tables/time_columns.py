@@ -1,5 +1,6 @@
 """Find the columns of a table that cut its clips, and read a row's times from them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ from motion.datasets.tables.times import DECIMALS, FRAME_UNITS, Form, Time, is_t
 Cells = dict[str, str]  # of a row, by heading
 
 NO_COLUMN = "none"  # as in `--column start=none`, where no column is the start
+# One such cell shows that the table's `4,125` is no thousands.
+_DECIMAL_COMMA = re.compile(r"\d+,(\d\d?|\d{4,})|(0|\d{4,}),\d+")
 
 
 class RowTimes(NamedTuple):
@@ -74,6 +77,9 @@ class TimeColumns:
         self.headings = [meaning.heading for meaning in cutting]
         self.is_settled = has_none or len(cutting) == 2
         self.notes = _write_notes(cutting)
+        self._has_decimal_commas = any(
+            _DECIMAL_COMMA.fullmatch(row[heading]) for row in rows for heading in self.headings
+        )
 
     def read(self, row: Cells) -> RowTimes:
         """Return a row's times. Raise `ValueError` if a cell is no time."""
@@ -89,7 +95,10 @@ class TimeColumns:
         meaning = self._chosen.get(role)
         if not meaning or not row[meaning.heading]:
             return None
-        time = read_time(row[meaning.heading], meaning.heading, meaning.unit or "s")
+        text = row[meaning.heading]
+        if self._has_decimal_commas:
+            text = text.replace(",", ".")
+        time = read_time(text, meaning.heading, meaning.unit or "s")
         if time.form == Form.FRAME and meaning.word == "last":  # which includes its frame
             return time._replace(value=time.value + 1)
         return time

@@ -1,6 +1,7 @@
 """Read a time in any usual form: a number with or without a unit, a clock, or a timecode."""
 
 import re
+import unicodedata
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ _NUMBER = r"(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d\d?)?"
 _MILLIONS = r"\d{1,3}(?:,\d{3}){2,}"
 _AMOUNT = re.compile(rf"({_MILLIONS}|{_NUMBER})\s*([^\W\d_]*)\s*")  # a number, and any unit
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+_GAP_BETWEEN_THOUSANDS = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?![\d:]))")
 # Spreadsheets put their first day before a time, or AM after it, and pandas puts 0 days.
 _CLOCK = re.compile(
     r"(?:0 days |(?:1899-12-3[01]|1900-01-00|1970-01-01)[ t]|(?P<date>\d+[-/.]\d+[-/.]\d+)[ t])?"
@@ -69,7 +71,7 @@ def read_time(text: str, heading: str, unit: str = "s") -> Time:
     Raises:
         ValueError: If it is no time.
     """
-    cell = _COLON_BEFORE_MILLISECONDS.sub(r"\1.\2", text.casefold())
+    cell = _simplify(text)
     clock = _CLOCK.fullmatch(cell)
     if clock:
         return _read_clock(clock, heading)
@@ -91,8 +93,15 @@ def read_time(text: str, heading: str, unit: str = "s") -> Time:
 
 def is_time(text: str) -> bool:
     """Tell whether a cell has the form of a time."""
-    cell = text.casefold()
+    cell = _simplify(text)
     return bool(_CLOCK.fullmatch(cell) or _TIMECODE.fullmatch(cell) or _split_amounts(cell))
+
+
+def _simplify(text: str) -> str:
+    """Return a cell with plain digits and marks, in lower case, with nothing between thousands."""
+    cell = unicodedata.normalize("NFKC", text).casefold()
+    cell = _GAP_BETWEEN_THOUSANDS.sub("", cell)
+    return _COLON_BEFORE_MILLISECONDS.sub(r"\1.\2", cell)
 
 
 def _read_clock(clock: re.Match[str], heading: str) -> Time:

@@ -34,6 +34,9 @@ def read(tmp_path):
         "61500 ms;1,5 min",
         "1m1.5s;PT1M30S",
         "6.15E+01;90.00",
+        "61,5;90,000",
+        "61\u00a0500 ms;90'000 ms",
+        "\uff16\uff11\uff0e\uff15;90",
     ],
 )
 def test_a_time_may_be_a_clock_or_name_its_unit(read, cells):
