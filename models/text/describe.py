@@ -3,13 +3,20 @@
 import json
 import os
 import re
+from collections import defaultdict
+from pathlib import Path
 
 import yaml
 
 from models.text.descriptions import fill_template
-from models.text.language_models import LanguageModel, load_language_model
+from models.text.language_models import (
+    MAX_ERROR_LENGTH,
+    LanguageModel,
+    RefusalError,
+    load_language_model,
+)
 from models.text.settings import DescriptionSpec, Writer
-from motion.core.errors import InputError, a_few
+from motion.core.errors import InputError
 from motion.core.files import digest, read_json, write_text
 from motion.core.job import Context, run_job
 
@@ -23,6 +30,12 @@ _SENTENCE_BREAK = re.compile(r"\n|(?<=[a-z][.!])\s+(?=[A-Z])")
 _DECORATION = re.compile(r"^\W*(\d+[.):]\W*)?|[*\"”]")  # bullets, numbering, bold and quotes
 _CHATTER = re.compile(
     r"\b(i|as an ai|sorry|here (is|are)|here's|sentences?|twenty words)\b|[<>{}]|http", re.I
+)
+# How a reply begins in which the model declines. What follows is advice, and describes nothing.
+_DECLINING = re.compile(
+    r"\W*(sorry|i(.m| am) (\w+ )?(sorry|unable|not able)"
+    r"|i (apologi[sz]e|cannot|can.t|won.t|will not))",
+    re.I,
 )
 
 
@@ -42,36 +55,77 @@ def _is_description(sentence: str) -> bool:
 
 
 def describe_class(name: str, writer: Writer, model: LanguageModel) -> list[str]:
-    """Ask until there are five different sentences. Return none if the attempts run out."""
+    """Ask until there are five different sentences.
+
+    Raises:
+        RefusalError: If the prompt is refused, or the attempts run out. It gives the reason.
+    """
     prompt = fill_template(writer.prompt, name)
     distinct: dict[str, str] = {}
+    reason = "it gave no five usable sentences; raising `text.writer.attempts` may help"
     for attempt in range(writer.attempts):
-        for sentence in extract_sentences(model.ask(prompt, attempt)):
+        try:
+            reply = _check_reply(model.ask(prompt, attempt))
+        except RefusalError as refusal:
+            if refusal.is_final:
+                raise
+            reason = str(refusal)
+            continue
+        for sentence in extract_sentences(reply):
             distinct.setdefault(sentence.lower().rstrip("."), sentence)
         if len(distinct) >= N_DESCRIPTIONS:
             return list(distinct.values())[:N_DESCRIPTIONS]
-    return []
+    raise RefusalError(reason)
+
+
+def _check_reply(reply: str) -> str:
+    """Return a reply, or raise `RefusalError` if it is empty or the model declines in it."""
+    words = " ".join(_REASONING.sub("", reply).split())
+    if not words:
+        raise RefusalError("its reply was empty")
+    if _DECLINING.match(words):
+        raise RefusalError(words[:MAX_ERROR_LENGTH])
+    return reply
+
+
+def _describe_and_keep(files: dict[str, Path], writer: Writer) -> None:
+    """Write each class's descriptions to its file. One that is refused does not stop the others.
+
+    Raises:
+        InputError: At the end if any was refused, and at once if the model fails for all.
+    """
+    model = load_language_model(writer)
+    classes_by_reason = defaultdict(list)
+    for name, file in files.items():
+        try:
+            sentences = describe_class(name, writer, model)
+        except RefusalError as refusal:
+            classes_by_reason[str(refusal)].append(name)
+            print(f"could not describe {name}: {refusal}", flush=True)
+        except InputError as error:
+            raise InputError(
+                f"stopped at the class {name}, and kept what was described: {error}"
+            ) from None
+        else:
+            write_text(file, json.dumps(sentences))
+            print(f"described {name}", flush=True)
+
+    if classes_by_reason:
+        refused = [f"{', '.join(names)} ({reason})" for reason, names in classes_by_reason.items()]
+        raise InputError(
+            f"{writer.model} did not describe {'; '.join(refused)}. The other classes are kept. "
+            "Describe these in the file that `text.overrides` names, and run again."
+        )
 
 
 def main(spec: DescriptionSpec, context: Context) -> None:
     """Describe the classes that no earlier job did, and write all descriptions to a YAML file."""
     os.environ["OMP_NUM_THREADS"] = str(context.threads)
     files = {name: spec.kept / f"{digest(name)}.json" for name in spec.classes}
-    undescribed = [name for name, file in files.items() if not file.exists()]
+    undescribed = {name: file for name, file in files.items() if not file.exists()}
     if undescribed:
-        model = load_language_model(spec.writer)
-        for name in undescribed:
-            sentences = describe_class(name, spec.writer, model)
-            if sentences:
-                write_text(files[name], json.dumps(sentences))
-                print(f"described {name}", flush=True)
+        _describe_and_keep(undescribed, spec.writer)
 
-    failed = [name for name, file in files.items() if not file.exists()]
-    if failed:
-        raise InputError(
-            f"{spec.writer.model} gave no five usable sentences for {a_few(failed)}. The others "
-            "are kept. Raise `text.writer.attempts`, or describe these in `text.overrides`."
-        )
     record = {
         "model": spec.writer.model,
         "prompt": spec.writer.prompt,

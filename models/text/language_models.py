@@ -5,6 +5,7 @@ Each library is imported only when it is used, since importing it takes seconds.
 
 import json
 import os
+import re
 from typing import Protocol
 from urllib.parse import parse_qsl, urlsplit
 
@@ -18,12 +19,36 @@ MAX_ERROR_LENGTH = 300  # characters of a server's error that are shown
 MAX_NEW_TOKENS = 160
 TEMPERATURE = 0.7
 
+# How providers word the error of a content filter. They have no code or status in common.
+_CONTENT_FILTER = re.compile(
+    r"content.?(filter|policy|management|moderation)|ResponsibleAIPolicy|invalid_prompt"
+    r"|usage (polic|guideline)|safety.(system|check)|data.?inspection|prohibited.content|flagged",
+    re.I,
+)
+
+
+class RefusalError(Exception):
+    """The model will not reply to one prompt, though it may to others. The message is its reason.
+
+    Attributes:
+        is_final: Whether the prompt itself was refused, so that it is no use to ask again.
+    """
+
+    def __init__(self, reason: str, *, is_final: bool = False) -> None:
+        super().__init__(reason)
+        self.is_final = is_final
+
 
 class LanguageModel(Protocol):
     """Anything that replies to a prompt."""
 
     def ask(self, prompt: str, attempt: int) -> str:
-        """Return a reply, less any last sentence that was cut off. Each `attempt` may differ."""
+        """Return a reply, less any last sentence that was cut off. Each `attempt` may differ.
+
+        Raises:
+            RefusalError: If this prompt gets no reply.
+            InputError: If no prompt would.
+        """
 
 
 def load_language_model(writer: Writer) -> LanguageModel:
@@ -40,6 +65,7 @@ class RemoteModel:
         key = os.environ.get(writer.key_variable, "").strip()
         base_url, _, query = with_secrets(str(writer.endpoint)).partition("?")
         self._writer = writer
+        self._answered_last = False
         self._secrets = [key] if key else []
         self._secrets += _secrets_in_address(base_url, query)
         self._client = openai.OpenAI(
@@ -53,29 +79,60 @@ class RemoteModel:
         """Return the endpoint's reply. `attempt` is not sent, since some endpoints refuse a seed.
 
         Raises:
-            InputError: If the endpoint refuses the key, or still fails after the retries.
+            RefusalError: If a content filter, or the model, refuses this prompt or its reply.
+            InputError: If the endpoint refuses the key or the model, or fails after the retries.
         """
         import openai
 
         writer = self._writer
+        answered_last = self._answered_last
+        self._answered_last = False
         try:
             completion = self._client.chat.completions.create(
                 model=writer.model, messages=[{"role": "user", "content": prompt}]
             )
+            self._answered_last = True
             choice = completion.choices[0]
+            if choice.finish_reason == "content_filter":
+                raise RefusalError("its reply was stopped by a content filter")
+            if choice.message.refusal:
+                raise RefusalError(self._quote(choice.message.refusal))
             reply = self._hide_secrets(choice.message.content or "")
             if choice.finish_reason == "length":
                 reply, _, _ = reply.rpartition("\n")  # the last line is cut off
-        except (openai.AuthenticationError, openai.PermissionDeniedError):
-            raise InputError(
-                f"{writer.endpoint} refused the key in ${writer.key_variable}"
-            ) from None
         except openai.OpenAIError as error:
-            reason = self._hide_secrets(str(error))[:MAX_ERROR_LENGTH]
-            raise InputError(f"{writer.endpoint}: {reason}") from None
+            raise self._explain(error, answered_last) from None
         except (AttributeError, IndexError, TypeError, json.JSONDecodeError):
             return ""  # not a chat completion, so it counts as a bad reply
         return reply
+
+    def _explain(self, error: Exception, answered_last: bool) -> RefusalError | InputError:
+        """Tell an error of one prompt from an error that every prompt would get.
+
+        Args:
+            error: The client's.
+            answered_last: Whether the request before was answered. That shows the model and the
+                parameters to be right, so that a bad request can only be this prompt's fault.
+        """
+        import openai
+
+        writer = self._writer
+        if not isinstance(error, openai.APIStatusError):
+            return InputError(f"{writer.endpoint}: {self._quote(str(error))}")
+        status = error.status_code
+        code = f" ({error.code})" if error.code else ""
+        message = error.body.get("message") if isinstance(error.body, dict) else None
+        reason = self._quote(f"HTTP {status}{code}: {message or error.body}")
+        is_filtered = status in (400, 403, 422, 451) and _CONTENT_FILTER.search(str(error.body))
+        if is_filtered or (status == 400 and answered_last):
+            return RefusalError(reason, is_final=True)
+        if status in (401, 403):
+            return InputError(f"{writer.endpoint} refused the key in ${writer.key_variable}")
+        return InputError(f"{writer.endpoint}: {reason}")
+
+    def _quote(self, text: str) -> str:
+        """Return a server's text as it may be shown: short, on one line, and without secrets."""
+        return " ".join(self._hide_secrets(text).split())[:MAX_ERROR_LENGTH]
 
     def _hide_secrets(self, text: str) -> str:
         """Take the secrets out of a server's text, which may repeat what the server was sent."""

@@ -25,7 +25,8 @@ def test_numbering_chatter_and_reasoning_are_not_descriptions():
 
 
 def endpoint(replies, asked):
-    """Serve the replies in turn, and then the last again. Each is an error's status, or a text.
+    """Serve the replies in turn, and then the last again. Each is an error's status, a text,
+    or a whole response as a body and a status.
 
     Each request's key and prompt are added to `asked`. As some real endpoints do, it refuses any
     option, such as `seed`.
@@ -40,6 +41,8 @@ def endpoint(replies, asked):
         if set(flask.request.json) != {"model", "messages"}:
             return {"error": {"message": "unknown field"}}, 400
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
+        if isinstance(reply, tuple):
+            return reply
         if isinstance(reply, int):
             return {"error": {"message": f"no, {key}"}}, reply, {"retry-after-ms": "1"}
         message = {"role": "assistant", "content": reply}
@@ -81,6 +84,84 @@ def test_what_is_written_survives_a_failure_and_the_key_is_never_shown(write, ca
     assert list(record["descriptions"]) == ["first", "second"]
     ((_, prompt),) = asked
     assert '"second"' in prompt
+
+
+def failure(status=400, **error):
+    return {"error": error}, status
+
+
+def completion(finish_reason="stop", **message):
+    return {"choices": [{"finish_reason": finish_reason, "message": message}]}, 200
+
+
+def classes_in(asked):
+    return [prompt.split('"')[1] for _, prompt in asked]
+
+
+GOOD = "\n".join(FIVE)
+AZURE = failure(code="content_filter", param="prompt", message=f"It was\nfiltered for {KEY}.")
+# Each refusal, the reason that is to be shown, and how often it is worth asking.
+REFUSALS = {
+    "Azure": (AZURE, "HTTP 400 (content_filter): It was filtered for [key].", 1),
+    "OpenAI": (failure(code="invalid_prompt", message="Not this."), "Not this.", 1),
+    "a proxy": (failure(code="400", message="ContentPolicyViolationError"), "ContentPolicy", 1),
+    "a 403": (({"error": "It breaks usage guidelines"}, 403), "breaks usage guidelines", 1),
+    "a stopped reply": (completion("content_filter", content=GOOD), "by a content filter", 3),
+    "no message": (({"choices": [{"finish_reason": "content_filter"}]}, 200), "content filter", 3),
+    "a refusal": (completion(content=None, refusal="That is violent."), "That is violent.", 3),
+    "no content": (completion(content=None), "its reply was empty", 3),
+    "no choices": (({"choices": []}, 200), "its reply was empty", 3),
+    "in words": (f"I can't help with that.\n{GOOD}", "I can't help with that.", 3),
+}
+
+
+@pytest.mark.parametrize("kind", REFUSALS)
+def test_a_refused_class_is_named_and_the_others_are_kept(write, tmp_path, kind):
+    refusal, reason, n_asked = REFUSALS[kind]
+    classes = ["slapping", "waving", "jogging"]
+    asked = []
+    with pytest.raises(InputError, match=r"did not describe slapping \(.*text.overrides") as error:
+        write([*[refusal] * n_asked, GOOD], asked, classes)
+    assert reason in str(error.value)
+    assert classes_in(asked) == ["slapping"] * n_asked + ["waving", "jogging"]
+    assert not (tmp_path / "out.yaml").exists()
+
+    asked = []
+    assert write([GOOD], asked, classes)["descriptions"] == dict.fromkeys(classes, FIVE)
+    assert classes_in(asked) == ["slapping"]
+
+
+def test_every_refused_class_is_named_with_its_own_reason(write):
+    replies = [*[AZURE] * 5, GOOD, failure(code="1301", message="Unsafe."), GOOD]
+    with pytest.raises(InputError, match=r"a, b, c, d, e \(.*filtered.*\); g \(.*Unsafe.\)\. The"):
+        write(replies, [], "abcdefgh")
+
+
+def test_a_reply_that_was_filtered_once_is_asked_for_again(write):
+    filtered = completion("content_filter", content="The fist strikes the other person.")
+    assert write([filtered, GOOD], [])["descriptions"] == {"arm_swing": FIVE}
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        failure(code="model_not_found", message="There is no such model."),
+        failure(code="unknown_parameter", message="There is no such key as safety_settings."),
+        failure(404, code="DeploymentNotFound", message="There is no such deployment."),
+    ],
+)
+def test_an_error_that_every_class_would_get_stops_at_once(write, error):
+    asked = []
+    with pytest.raises(InputError, match=r"stopped at the class a, .*There is no such"):
+        write([error], asked, "abc")
+    assert classes_in(asked) == ["a"]
+
+
+def test_an_account_that_runs_dry_stops_the_job(write):
+    asked = []
+    with pytest.raises(InputError, match=r"stopped at the class c, .*No credit"):
+        write([GOOD, failure(message="No credit is left.")], asked, "abcde")
+    assert classes_in(asked) == ["a", "b", "c"]
 
 
 @pytest.mark.slow
