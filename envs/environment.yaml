@@ -11,6 +11,7 @@ dependencies:
       - fsspec==2026.9.0
       - google-crc32c==1.9.1
       - h5py==3.16.0
+      - hdf5plugin==7.1.0
       - huggingface_hub==2.8.0
       - imagecodecs==2026.3.6
       - Jinja2==3.1.6

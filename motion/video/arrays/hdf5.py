@@ -11,11 +11,15 @@ import numpy as np
 from motion.core.errors import ClipError
 from motion.video.arrays.array import Array, copy_slice
 
+# Filters that hdf5plugin lacks, by their codes. A file need not hold its filters' names.
+_FILTER_NAMES = {0x8ECF: "Prophesee's ECF"}
+
 
 @contextmanager
 def open_hdf5(path: Path, matlab: bool = False) -> Iterator[list[Array]]:
     """Yield the file's datasets, and any attributes that give a sensor's height and width."""
     import h5py
+    import hdf5plugin  # noqa: F401  (registers Blosc, Zstandard, LZ4 and other filters)
 
     arrays: list[Array] = []
 
@@ -40,10 +44,29 @@ def _as_array(name: str, dataset: Any, matlab: bool) -> Array:
             raise ClipError(f"its array {name} lies in other files, which are never opened")
         if not dataset.ndim:
             return np.array(dataset[()])
-        if matlab:
-            return copy_slice(dataset, dataset.ndim - 1 - axis, start, stop).T
-        return copy_slice(dataset, axis, start, stop)
+        try:
+            if matlab:
+                return copy_slice(dataset, dataset.ndim - 1 - axis, start, stop).T
+            return copy_slice(dataset, axis, start, stop)
+        except OSError:
+            _check_filters(name, dataset)
+            raise
 
     shape = dataset.shape[::-1] if matlab else dataset.shape
     load = partial(read_slice, 0, 0, shape[0] if shape else 0)
     return Array(name, shape, dataset.dtype, load, read_slice, tuple(range(dataset.ndim)), matlab)
+
+
+def _check_filters(name: str, dataset: Any) -> None:
+    """Raise `ClipError` if a dataset is compressed by a filter that is not installed."""
+    import h5py
+
+    properties = dataset.id.get_create_plist()
+    for number in range(properties.get_nfilters()):
+        code, _, _, stored_name = properties.get_filter(number)
+        if not h5py.h5z.filter_avail(code):
+            title = _FILTER_NAMES.get(code) or stored_name.decode(errors="replace") or "unnamed"
+            raise ClipError(
+                f"its array {name} needs the HDF5 filter {code} ({title}), which is not installed. "
+                "Put the filter's plugin in the folder $HDF5_PLUGIN_PATH, or export it without that"
+            )
