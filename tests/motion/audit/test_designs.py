@@ -10,7 +10,7 @@ from motion.audit.designs.build import attack_design, reconstruction_design, use
 from motion.audit.designs.permutations import draw_permutations
 from motion.audit.designs.roles import RoleTable
 from motion.audit.designs.spec import AttackSpec
-from motion.audit.designs.time_blocks import GAP_SECONDS
+from motion.audit.designs.time_blocks import GAP_SECONDS, cut_into_blocks
 from motion.core.clips import Clip, segment_id
 from motion.core.errors import UnavailableError
 from motion.datasets.benchmarks.selection import Selection
@@ -52,6 +52,15 @@ def test_each_persons_one_video_is_cut_into_blocks_with_a_gap():
         for first, second in product(train.clips, test.clips):
             if first.video == second.video:
                 assert max(first.start - second.end, second.start - first.end) >= GAP_SECONDS
+
+
+def test_the_gap_between_blocks_of_frames_is_not_two_frames():
+    clips = [
+        Clip(f"a@frames{start}-{start + 50}", "x", (), {"person": "p"}, "a", start, start + 50)
+        for start in (0, 60, 120, 180, 300, 360)
+    ]
+    _, in_gaps = cut_into_blocks(clips, "person", n_blocks=2)
+    assert in_gaps == {"a@frames180-230"}
 
 
 @pytest.mark.parametrize(("threat", "share_actions"), [("naming", True), ("other_actions", False)])

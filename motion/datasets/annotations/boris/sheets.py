@@ -109,8 +109,8 @@ def _is_header(row: list[str]) -> bool:
     if not any(cell.strip().lower() == "behavior" for cell in row):
         return False
     names = set(map(column_name, row))
-    if {"path", "label"} <= names:  # someone has made a clip table of it
-        return False
+    if "path" in names and ("label" in names or "observation_id" not in names):
+        return False  # someone has made a clip table of it
     columns = {_EVENT_COLUMNS.get(name) for name in names}
     has_times = {"time", "status"} <= columns or {"start", "stop"} <= columns
     return has_times and "subject" in columns

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import dropwhile
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -140,9 +141,10 @@ def _take_apart(text_lines: list[str]) -> _Export | None:
             if columns and columns.values:
                 body = {n: row for n, row in rows.items() if n > header_line and row != header}
                 return _Export(media, body, columns, is_unmistakable=True)
+        rows = dict(dropwhile(lambda item: _is_title(item[1]), rows.items()))
         columns = infer_columns(list(rows.values()))
         if columns:
-            _, first = top[0]
+            first = next(iter(rows.values()))
             if is_video(first[0]):  # it is a clip table that lacks its header
                 return None
             names_a_tier = columns.n_names > 0 and not is_number(first[0])
@@ -150,6 +152,12 @@ def _take_apart(text_lines: list[str]) -> _Export | None:
             is_unmistakable = bool(media) or (names_a_tier and (has_words or delimiter == "\t"))
             return _Export(media, rows, columns, is_unmistakable)
     return None
+
+
+def _is_title(row: list[str]) -> bool:
+    """Tell a line such as `Exported by: Ann` from an annotation, and from a table's header."""
+    filled = list(filter(None, row))
+    return len(filled) <= 2 and sum(map(is_number, filled)) < 2
 
 
 def _split(line: str, delimiter: str) -> list[str]:

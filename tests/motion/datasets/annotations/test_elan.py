@@ -168,6 +168,13 @@ def test_an_export_of_several_documents_goes_with_the_video_of_each(lab):
     assert spans(saved(lab, text, "all.txt")) == [("a", 1.5, 4, "walk"), ("b c", 2, 3, "sit")]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_an_export_may_have_been_saved_with_a_title(lab, encoding):
+    text = "Ward 3\nExported by:\tAnn\n\nposture\t1.5\t4.0\twalk\nposture\t61.0\t62.25\tsit\n"
+    (lab / "a.txt").write_text(text, encoding=encoding)
+    assert spans(lab / "a.txt") == SPANS
+
+
 def test_a_quotation_mark_between_tabs_swallows_no_row(lab):
     text = 'talk\t1.0\t2.0\t"hello\ntalk\t3.0\t4.0\tbye"\n'
     assert spans(saved(lab, text, "a.txt")) == [("a", 1, 2, '"hello'), ("a", 3, 4, 'bye"')]
