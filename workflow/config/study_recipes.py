@@ -60,9 +60,12 @@ def dataset_reading(config: Config, dataset: str) -> Reading:
     """Return how a dataset's files are read: as its first study says, or else as config does."""
     for name, study in config.studies.items():
         if config.benchmark(study.dataset).dataset == dataset:
-            changes = study_changes(config, study) | study.set
-            of_recipe = {key: changes[key] for key in changes if key.partition(".")[0] == "recipe"}
-            return apply_changes(config, of_recipe, {}, f"studies.{name}").recipe
+            changes = study_changes(config, study)
+            reading = {f"recipe.{key}": changes["recipe"][key] for key in Reading.model_fields}
+            for key, value in (changes | study.set).items():
+                if key.startswith(tuple(reading)):
+                    reading[key] = value
+            return apply_changes(config, reading, {}, f"studies.{name}").recipe
     return config.recipe
 
 

@@ -46,10 +46,17 @@ def test_frames_with_no_rate_make_a_study_with_no_timeline(arrays):
     assert "some recordings state no frame rate" in str(summary)
 
 
-def test_an_event_cameras_clock_is_read_in_the_studys_unit(folder):
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"recipe": {"events": {"time_unit": "ms"}}, "size": 16},
+        {"set": {"recipe.events": {"time_unit": "ms"}}},
+    ],
+)
+def test_an_event_cameras_clock_is_read_in_the_studys_unit(folder, settings):
     times = 1000 + 10 * np.arange(400)
     saved(folder / "data/lab/a.npy", np.stack([times % 7, times % 3, times, times // 10 % 2], 1))
     (folder / "data/lab/clips.csv").write_text("path,label,start,end\na.npy,wave,1.4,2.2\n")
-    config = load_config(study(sensor="events", recipe={"events": {"time_unit": "ms"}}))
+    config = load_config(study(sensor="events", **settings))
     (clip,) = Planner(config, Graph()).benchmarks.listed("lab").clips
     assert clip.id == "a@0.4-1.2"
