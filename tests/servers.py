@@ -47,10 +47,12 @@ class Camera:
     """An RTSP server that plays RGB frames as H.264, over TCP.
 
     Each connection takes the next of `scripts`: its frames, and whether it then stalls or hangs up.
-    The last one repeats. `speed` is how much faster than real time it sends.
+    The last one repeats. `speed` is how much faster than real time it sends. `clock` takes a
+    frame's number and returns the second that the camera stamps it with.
     """
 
-    def __init__(self, *scripts, fps=10, speed=1.0):
+    def __init__(self, *scripts, fps=10, speed=1.0, clock=None):
+        self._clock = clock or (lambda number: number / fps)
         self._scripts = [(_encode(frames, fps), stalls) for frames, stalls in scripts]
         self._fps = fps
         self._speed = speed
@@ -91,7 +93,7 @@ class Camera:
     def _play(self, client, frames):
         sequence = 0
         for number, units in enumerate(frames):
-            timestamp = number * TICKS_PER_SECOND // self._fps
+            timestamp = round(self._clock(number) * TICKS_PER_SECOND) % 2**32
             payloads = [payload for unit in units for payload in _fragment(unit)]
             for count, payload in enumerate(payloads, start=1):
                 sequence += 1

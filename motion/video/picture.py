@@ -36,6 +36,18 @@ class Steps(Enum):
     UNEVEN = auto()  # all were measured, and are not
 
 
+class Crop(NamedTuple):
+    """How many pixels are hidden at each side of a frame, before it is turned upright."""
+
+    left: int
+    right: int
+    top: int
+    bottom: int
+
+
+NO_CROP = Crop(0, 0, 0, 0)
+
+
 class Picture(NamedTuple):
     """A frame with its time.
 
@@ -48,6 +60,7 @@ class Picture(NamedTuple):
         scaled: Whether its grey levels were scaled from a sensor's values.
         between: Where it lies between two real frames, if it is to be interpolated. That is done
             once it is reduced, and until then `frame` is the nearer of the two.
+        crop: What its container hides of a decoded frame.
     """
 
     frame: "av.VideoFrame | np.ndarray"
@@ -57,6 +70,7 @@ class Picture(NamedTuple):
     concealed: bool = False
     scaled: bool = False
     between: "InBetween | None" = None
+    crop: Crop = NO_CROP
 
     @property
     def begun_by(self) -> float:

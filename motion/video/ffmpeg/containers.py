@@ -1,12 +1,16 @@
-"""Spot cut-off downloads. FFmpeg plays many of them to the cut, and ends as if all were well."""
+"""Find where a container says that it ends, which FFmpeg does not tell.
+
+It plays many cut-off downloads to the cut, and ends as if all were well.
+"""
 
 import os
 import struct
+from collections.abc import Iterator
 from typing import BinaryIO
 
 from motion.core.errors import ClipError
 
-_MATROSKA_MAGIC = bytes.fromhex("1a45dfa3")
+MATROSKA_MAGIC = bytes.fromhex("1a45dfa3")
 _MATROSKA_SEGMENT = bytes.fromhex("18538067")
 _BOXES = {b"ftyp", b"moov", b"mdat", b"moof", b"free", b"skip", b"wide", b"sidx", b"styp", b"uuid"}
 _RIFF_HEADER_BYTES = 8
@@ -21,16 +25,31 @@ def check_not_cut_off(file: BinaryIO) -> None:
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
     head = file.read(256)
-    is_matroska = head.startswith(_MATROSKA_MAGIC)
-    promised = _matroska_size(head) if is_matroska else _end_of_chunks(file, size)
+    if head.startswith(MATROSKA_MAGIC):
+        promised = matroska_size(head)
+    else:
+        promised = max((end for _, _, end in _chunks(file, 0)), default=0)
     file.seek(0)
     if promised > size:
         raise ClipError(f"the file is cut off: {promised - size:,} bytes are missing")
 
 
-def _end_of_chunks(file: BinaryIO, size: int) -> int:
-    """Walk the top level of a RIFF or ISO media file, for as long as it has one."""
-    end = 0
+def second_movie(file: BinaryIO) -> int | None:
+    """Return after how many bytes another MP4 or QuickTime file follows the one at this position.
+
+    The file is left where it stands.
+    """
+    position = file.tell()
+    starts = (start for head, start, _ in _chunks(file, position) if head[4:8] == b"ftyp")
+    second = next((start - position for start in starts if start > position), None)
+    file.seek(position)
+    return second
+
+
+def _chunks(file: BinaryIO, position: int) -> Iterator[tuple[bytes, int, int]]:
+    """Yield the first bytes, the start and the end of each top chunk of a RIFF or ISO file."""
+    size = file.seek(0, os.SEEK_END)
+    end = position
     while end + 16 <= size:
         file.seek(end)
         head = file.read(16)
@@ -43,12 +62,12 @@ def _end_of_chunks(file: BinaryIO, size: int) -> int:
             break
         if length < 8 or length == _UNKNOWN_RIFF_LENGTH:
             break
+        yield head, end, end + length
         end += length
-    return end
 
 
-def _matroska_size(head: bytes) -> int:
-    """Return where the file's segment ends, or 0 if it does not say."""
+def matroska_size(head: bytes) -> int:
+    """Return where a Matroska file's segment ends, or 0 if it does not say."""
     _, _, rest = head.partition(_MATROSKA_SEGMENT)
     if not rest:
         return 0

@@ -1,27 +1,26 @@
 """Open a container, and choose its video stream."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
 import av
 from av.container import InputContainer
-from av.stream import Discard, Disposition
+from av.stream import Discard
 from av.video.stream import VideoStream
 
 from motion.core.errors import ClipError
 from motion.core.flaws import Flaw
 from motion.video import picture as limits
 from motion.video.ffmpeg.containers import check_not_cut_off
+from motion.video.ffmpeg.joins import Part
+from motion.video.ffmpeg.tracks import LIVE_PROBED_FRAMES, STILLS, demux, flush_packet, tracked
 from motion.video.sensors.base import Reading
 
-# From so many frames FFmpeg tells a live stream's rate. It would wait for 20 or 40, and from 4 it
-# guesses wrong where timestamps jitter. `analyzeduration` stays as it is: a stream that is joined
-# between key frames tells the shape of its pixels only at the next one.
-LIVE_PROBED_FRAMES = 8
-_STILLS = Disposition.attached_pic | Disposition.timed_thumbnails | Disposition.still_image
 _ORDINARY = Reading()
+_FLV_WITHOUT_SOUND = b"FLV\x01\x01"
+_FLV_PROBED_MICROSECONDS = 500_000
 
 
 @contextmanager
@@ -35,25 +34,53 @@ def open_video(path: str | Path, reading: Reading = _ORDINARY) -> Iterator[Video
         if not file.peek(1):
             raise ClipError("the file is empty")
         check_not_cut_off(file)
-        with open_container(file) as container:
-            yield choose_stream(container, reading)
+        with open_part(Part(file), reading) as stream:
+            yield stream
 
 
-def open_container(file: Any, live: bool = False) -> InputContainer:
-    """Open a binary file. FFmpeg gets no protocol, so a playlist can lead it nowhere.
+@contextmanager
+def open_part(part: Part, reading: Reading, live: bool = False) -> Iterator[VideoStream]:
+    """Open the video stream of one recording in a file or a pipe.
 
     Args:
-        file: It is read from where it stands.
+        part: The recording. Those after it are opened as `read_packets` comes to them.
+        reading: It chooses the stream.
         live: Whether its first frame is waited for, so that FFmpeg is to look ahead little.
     """
+
+    def open_next() -> AbstractContextManager[VideoStream] | None:
+        following = part.following()
+        return open_part(following, reading, live) if following else None
+
+    with open_container(part, live) as container:
+        stream = choose_stream(container, reading)
+        with tracked(stream, _packets_of(part, stream), live=live, open_next=open_next):
+            yield stream
+
+
+def _packets_of(part: Part, stream: VideoStream) -> Iterator[av.Packet]:
+    try:
+        yield from demux(stream)
+    except av.InvalidDataError:
+        if not part.has_overrun:
+            raise
+        yield flush_packet(stream)
+
+
+def open_container(part: Part, live: bool) -> InputContainer:
+    """Open a recording. FFmpeg gets no protocol, so a playlist can lead it nowhere."""
     options = {
         "protocol_whitelist": "none",
         "max_pixels": str(2 * limits.MAX_PIXELS),
-        "merge_pmt_versions": "1",  # a joined recording may number its streams anew
+        "merge_pmt_versions": "1",  # for a table of streams that is too long for `Part` to follow
     }
     if live:
         options["fpsprobesize"] = str(LIVE_PROBED_FRAMES)
-    return av.open(file, "r", options=options, metadata_errors="ignore")
+    # FFmpeg would wait 5 s for a second stream. Other formats need their time: one that is joined
+    # between key frames tells the shape of its pixels only at the next one.
+    if live and part.head.startswith(_FLV_WITHOUT_SOUND):
+        options["analyzeduration"] = str(_FLV_PROBED_MICROSECONDS)
+    return av.open(part, "r", options=options, metadata_errors="ignore")
 
 
 def choose_stream(container: InputContainer, reading: Reading) -> VideoStream:
@@ -89,7 +116,7 @@ def _candidates(container: InputContainer, reading: Reading) -> list[VideoStream
     def rank(stream: VideoStream) -> tuple[bool, bool, bool, int]:
         wants_readings = not reading.resolved_sensor.sees_colour
         return (
-            not stream.disposition & _STILLS,
+            not stream.disposition & STILLS,
             wants_readings and _title(stream).casefold() == reading.sensor,
             wants_readings and (stream.codec_context.pix_fmt or "").startswith("gray"),
             stream.width * stream.height,

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from itertools import chain, islice
+from typing import cast
 
 import av
 from av.video.stream import VideoStream
@@ -13,7 +14,8 @@ from motion.core.faults import raise_if_machine_fault
 from motion.core.flaws import Flaw
 from motion.video import picture as limits
 from motion.video.ffmpeg.streams import choice_flaws, open_video
-from motion.video.ffmpeg.timeline import decode_packets, read_packets, stated_rate, to_seconds
+from motion.video.ffmpeg.timeline import decode_packets, read_packets, seek, stated_rate, to_seconds
+from motion.video.ffmpeg.tracks import is_flush
 from motion.video.framing import Framing
 from motion.video.picture import Picture
 
@@ -69,7 +71,8 @@ class VideoReader:
         for packet in read_packets(stream):
             bytes_read = max(bytes_read, packet.pos or 0) + packet.size
             yield packet
-        is_joinable = stream.container.format.name in _JOINABLE_FORMATS
+        # Where a join was followed, positions count from there.
+        is_joinable = stream.container.format.name in _JOINABLE_FORMATS and packet.stream is stream
         if is_joinable and bytes_read < _MIN_READ_SHARE * os.path.getsize(self._clip.path):
             self.flaws.add(Flaw.UNREAD_END)
 
@@ -91,8 +94,7 @@ class VideoReader:
         if self._start >= _announced_seconds(stream):
             return
         if stream.start_time is not None and stream.time_base:
-            timestamp = stream.start_time + int(self._start / stream.time_base)
-            stream.container.seek(timestamp, stream=stream)  # type: ignore[attr-defined]
+            seek(stream, self._start)
             yield from read_packets(stream)
 
     def _seek_by_packets(self, stream: VideoStream) -> Iterator[av.Packet]:
@@ -144,7 +146,7 @@ class VideoReader:
 
 
 def video_duration(path: str, framing: Framing) -> float | None:
-    """Return a video's length in seconds, by its packets, or None if it has no rate."""
+    """Return the second at which a video's picture ends, by its packets. With no rate, None."""
     with open_video(path, framing) as stream:
         stated = stated_rate(stream)
         rate = stated or framing.source_fps
@@ -152,9 +154,10 @@ def video_duration(path: str, framing: Framing) -> float | None:
             return None
         end = 0.0
         for packet in read_packets(stream):
-            if packet.size:
+            if not is_flush(packet):
                 start = to_seconds(stream, packet.pts) if stated and packet.pts is not None else end
-                end = max(end, start + 1 / rate)
+                own_rate = stated_rate(cast(VideoStream, packet.stream))  # a join may change it
+                end = max(end, start + 1 / (own_rate or rate))
     return end
 
 

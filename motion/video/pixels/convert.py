@@ -1,4 +1,4 @@
-"""Get a decoded frame's pixels, upright: as 8-bit planes, or in the sensor's own values."""
+"""Get a frame's pixels as a player shows them: as 8-bit planes, or in the sensor's own values."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from av.video.reformatter import ColorRange
 
 from motion.kernels.pixels import add_chroma
 from motion.kernels.resample import as_source
-from motion.video.picture import LUMA, Picture
+from motion.video.picture import LUMA, NO_CROP, Picture
 from motion.video.pixels.scales import sample_rows
 
 # Formats whose first plane is 8-bit luma.
@@ -92,17 +92,17 @@ def with_raw_values(picture: Picture, *, colour: bool) -> Picture:
     values = picture.frame
     pixel_aspect = picture.pixel_aspect
     if isinstance(values, av.VideoFrame):
-        (values,), pixel_aspect = _apply_display_matrix(picture, [_raw_array(values)])
+        (values,), pixel_aspect = _as_displayed(picture, [_raw_array(values)])
     if values.ndim == 3 and not colour:
         grey = values @ LUMA
         values = (grey if values.dtype.kind == "f" else np.rint(grey)).astype(values.dtype)
-    return picture._replace(frame=values, pixel_aspect=pixel_aspect)
+    return picture._replace(frame=values, pixel_aspect=pixel_aspect, crop=NO_CROP)
 
 
 def display_aspect(picture: Picture) -> float:
     """Return a frame's width over its height, as a viewer shows it."""
     blank_plane = np.broadcast_to(0, picture.shape)
-    (upright,), pixel_aspect = _apply_display_matrix(picture, [blank_plane])
+    (upright,), pixel_aspect = _as_displayed(picture, [blank_plane])
     return upright.shape[1] * pixel_aspect / upright.shape[0]
 
 
@@ -150,27 +150,29 @@ def _reformat(frame: av.VideoFrame, pixel_format: str) -> np.ndarray:
 def _upright_planes(
     picture: Picture, planes: list[np.ndarray], limited_range: bool = False
 ) -> Planes:
-    upright, pixel_aspect = _apply_display_matrix(picture, planes)
+    upright, pixel_aspect = _as_displayed(picture, planes)
     width = picture.shape[1] if upright is planes else upright[0].shape[1]
     sources = [as_source(plane) for plane in upright]
     return Planes(sources, width, pixel_aspect, limited_range, smooth=picture.scaled)
 
 
-def _apply_display_matrix(
-    picture: Picture, planes: list[np.ndarray]
-) -> tuple[list[np.ndarray], float]:
-    """Turn and mirror a frame's planes as its metadata says. Return its pixel aspect too."""
+def _as_displayed(picture: Picture, planes: list[np.ndarray]) -> tuple[list[np.ndarray], float]:
+    """Crop, turn and mirror a frame's planes as its metadata says. Return its pixel aspect too."""
     frame = picture.frame
     pixel_aspect = picture.pixel_aspect
     if not isinstance(frame, av.VideoFrame):
         return planes, pixel_aspect
     matrix = frame.side_data.get(SideData.DISPLAYMATRIX)
+    if matrix or picture.crop != NO_CROP:
+        left, right, top, bottom = picture.crop
+        planes = [
+            plane[top : frame.height - bottom, left : frame.width - right] for plane in planes
+        ]
     if not matrix:
         return planes, pixel_aspect
 
     # A pixel at (x, y) is shown at (a x + c y, b x + d y).
     a, b, _, c, d, *_ = np.frombuffer(matrix, np.int32).tolist()
-    planes = [plane[:, : frame.width] for plane in planes]
     across, down = a, d
     if abs(b) > abs(a):  # a quarter turn
         planes = [plane.swapaxes(0, 1) for plane in planes]

@@ -10,7 +10,7 @@ from itertools import chain
 
 import av
 
-from motion.core.errors import ClipError
+from motion.core.errors import ClipError, NoFramesError
 from motion.core.flaws import Flaw
 from motion.core.messages import log
 from motion.video.framing import Framing
@@ -132,9 +132,11 @@ class FrameSource(ABC):
         start = self.start or 0
         end = self.end or math.inf
         picture = None
-        for picture in pictures:
+        for number, picture in enumerate(pictures):
             if not picture.duration and (start or self.end is not None):
                 raise ClipError(NO_RATE)
+            if picture.begun_by >= end and number == 0:
+                raise NoFramesError(f"it ends before the picture begins, at {picture.time:.1f} s")
             if picture.begun_by >= end:
                 return
             if picture.begun_by >= start or not start:

@@ -70,7 +70,7 @@ def test_a_fault_in_reading_keeps_the_clips_before_it_and_skips_none(
 def test_ffmpegs_codes_blame_the_file_unless_memory_is_short(
     tmp_path, monkeypatch, code, short_of_memory, skipped
 ):
-    monkeypatch.setattr(streams, "open_container", lambda _: av.error.err_check(-code))
+    monkeypatch.setattr(streams, "open_container", lambda *_: av.error.err_check(-code))
     monkeypatch.setattr(faults, "_FFMPEGS_LARGEST_BLOCK", 2**60 if short_of_memory else 2**20)
     clip = clip_of(write_video(tmp_path / "a.mp4"))
     results = map_clips(extract_clip, [(clip, Extractor([MHI]))], workers=0)
@@ -85,7 +85,7 @@ def test_a_fault_does_not_pass_for_a_changed_file_or_one_of_another_kind(tmp_pat
     path = saved(tmp_path / "1.npy", sliding())
     fail = raising(system_error(errno.EMFILE))
     monkeypatch.setattr(fingerprints, "fingerprint", fail)
-    monkeypatch.setattr(camera_events, "_read_header", fail)
+    monkeypatch.setattr(camera_events, "read_header", fail)
     monkeypatch.setitem(files._OPENERS, ".npy", fail)
     with pytest.raises(MachineError, match="Too many open files"):
         with_fingerprints([clip_of(path)])

@@ -1,7 +1,9 @@
 """Seconds mean the same frames in any container, whatever its timestamps do."""
 
 import re
+from fractions import Fraction
 
+import av
 import numpy as np
 import pytest
 
@@ -22,6 +24,7 @@ from tests.footage import (
     write_images,
     write_video,
 )
+from tests.motion.video.ffmpeg.recordings import join
 
 CONTAINERS = [
     ("a.ts", "libx264"),
@@ -83,12 +86,6 @@ def write_reordered(path, frames, codec, **options):
     return write_video(path, frames, codec=codec, fps=25, prepare=prepare, **options)
 
 
-def join(path, parts):
-    """Write some files end to end, as `cat` does."""
-    path.write_bytes(b"".join(part.read_bytes() for part in parts))
-    return path
-
-
 @pytest.mark.parametrize(
     ("name", "codec"), [*CONTAINERS, ("a.flv", "libx264"), ("a.nut", "mpeg4"), ("a.asf", "libx264")]
 )
@@ -129,22 +126,6 @@ def test_time_runs_on_where_recordings_are_joined(tmp_path, name, codec, leap):
     assert clip_duration(clip_of(path), Framing()) == pytest.approx(2.4, abs=0.05)
 
 
-def test_a_joined_recording_may_number_its_stream_anew(tmp_path):
-    frames = numbered(60)
-    first = write_video(tmp_path / "1.ts", frames[:30], options={"mpegts_start_pid": "256"})
-    second = write_video(tmp_path / "2.ts", frames[30:], options={"mpegts_start_pid": "300"})
-    found = frame_numbers(greys(join(tmp_path / "a.ts", [first, second])))
-    assert found[-31:-1] == list(range(30, 60))  # FFmpeg drops the frame at the join
-
-
-def test_a_join_that_ffmpeg_cannot_follow_is_reported(tmp_path):
-    part = write_video(tmp_path / "part.flv", sliding(40))
-    assert not decode(part).flaws
-    frames, flaws = decode(join(tmp_path / "a.flv", [part, part]))
-    assert len(frames) == 40
-    assert flaws == {"unread_end"}
-
-
 def test_time_runs_on_in_joined_matroska_files(tmp_path):
     frames = numbered(40)
     first = write_video(tmp_path / "1.mkv", frames[:20])
@@ -159,8 +140,11 @@ def test_a_real_pause_is_kept(tmp_path):
     assert frame_numbers(greys(path, start=30.0)) == [2, 3]
 
 
-def raw_h264_without_timing(folder, frames):
-    path = write_video(folder / "a.h264", frames)
+def raw_h264_without_timing(folder, frames, **options):
+    def prepare(stream):
+        stream.codec_context.options |= options
+
+    path = write_video(folder / "a.h264", frames, prepare=prepare)
     header = path.read_bytes().split(b"\0\0\0\1")[1]
     bits = "".join(f"{byte:08b}" for byte in header.replace(b"\0\0\3", b"\0\0"))
     # The flag for timing, one tick, twice the rate, and the flag for a fixed rate.
@@ -168,6 +152,32 @@ def raw_h264_without_timing(folder, frames):
     bare = np.packbits(list(map(int, bits))).tobytes()
     path.write_bytes(path.read_bytes().replace(header, bare))
     return path
+
+
+@pytest.mark.parametrize("jitter", [3, 30])
+def test_a_transport_stream_that_states_no_rate_has_that_of_its_timestamps(tmp_path, jitter):
+    offsets = np.random.default_rng(0).integers(-jitter * 90, jitter * 90, 60)
+    timestamps = 90_000 + np.arange(60) * 9000 + offsets
+    raw = raw_h264_without_timing(tmp_path, numbered(60), bf="0")
+    path = tmp_path / "a.ts"
+    with av.open(str(raw)) as source, av.open(str(path), "w") as file:
+        stream = file.add_stream_from_template(source.streams.video[0])
+        for packet, timestamp in zip(source.demux(), timestamps.tolist(), strict=False):
+            packet.time_base = Fraction(1, 90_000)
+            packet.pts = packet.dts = timestamp
+            packet.duration = 0
+            packet.stream = stream
+            file.mux(packet)
+    assert videos.video_rate(str(path)) == pytest.approx(10, rel=0.01)
+    assert frame_numbers(greys(path, start=1.95, end=2.95)) == list(range(20, 30))
+
+
+def test_a_frame_of_an_avi_file_may_last_several_ticks(tmp_path):
+    def in_fiftieths(stream):
+        stream.time_base = Fraction(1, 50)
+
+    path = write_video(tmp_path / "a.avi", numbered(60), fps=25, prepare=in_fiftieths)
+    assert frame_numbers(greys(path, start=0.4, end=0.6)) == list(range(10, 15))
 
 
 def raw_mjpeg(folder, frames):
