@@ -31,9 +31,9 @@ _BOX = np.ones((3, 3), np.uint8)
 
 
 def log_depth(values: np.ndarray) -> np.ndarray:
-    """Return float32, with `EMPTY` for no reading: 0, NaN, or a 16-bit sensor's highest value."""
+    """Return float32, with `EMPTY` for no reading: 0 or less, NaN or infinity."""
     depth = values if values.dtype == np.float64 else values.astype(np.float32)
-    is_read = (depth > 0) & (depth < np.inf) & (depth != 65_535)
+    is_read = (depth > 0) & (depth < np.inf)
     return np.where(is_read, np.log(np.where(is_read, depth, 1)), EMPTY).astype(np.float32)
 
 

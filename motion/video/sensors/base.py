@@ -55,6 +55,10 @@ class Sensor:
         """Return this sensor with all its noise left in, for a reader that filters that itself."""
         return self
 
+    def zero_holes(self, pictures: Iterator[Picture]) -> Iterator[Picture]:
+        """Return a clip's frames with 0 for any value that is the sensor's code for no reading."""
+        return pictures
+
     def make_scale(self, scaling: Scaling, first_frames: list[np.ndarray]) -> Scale:
         """Return what turns each frame of a clip into grey levels.
 

@@ -1,9 +1,10 @@
 """A depth camera, in any unit of distance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from motion.video.picture import Picture
 from motion.video.pixels.scales import MAX_SLEW, Scale, sample_rows
 from motion.video.sensors.base import Scaling, Sensor
 
@@ -16,6 +17,15 @@ class DepthCamera(Sensor):
     default_scaling = "log"
     has_log_scaling = True
     starts_blank = True
+
+    def zero_holes(self, pictures: Iterator[Picture]) -> Iterator[Picture]:
+        from motion.video.pixels.convert import with_raw_values
+        from motion.video.pixels.depth_codes import HoleCode
+
+        code = HoleCode()
+        for picture in pictures:
+            raw = with_raw_values(picture, colour=False)
+            yield raw._replace(frame=code.set_to_zero(np.asarray(raw.frame)))
 
     def make_scale(self, scaling: Scaling, first_frames: list[np.ndarray]) -> Scale:
         from motion.video.pixels.depth_holes import EMPTY, HoleFiller, linear_depth, log_depth

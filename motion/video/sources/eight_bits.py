@@ -23,6 +23,7 @@ def to_eight_bits(pictures: Iterator[Picture], reading: Reading) -> Iterator[Pic
     if not first or (scaling == "auto" and not is_deep(first[0])):
         yield from pictures
         return
+    pictures = sensor.zero_holes(pictures)
     if sensor.starts_blank:
         pictures = _replace_blank_start(pictures)
     first = list(islice(pictures, FIRST_FRAMES))

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from tests.footage import extracted, greys, saved, sliding
-from tests.motion.video.sensors.scenes import BODY, BOX, PATH, ROOM, X, Y, dropouts
+from motion.video.pixels.depth_codes import HoleCode
+from tests.footage import extracted, greys, saved, sliding, write_images
+from tests.motion.video.sensors.scenes import BODY, BOX, PATH, ROOM, T, X, Y, dropouts
 
 
 @pytest.fixture
@@ -74,3 +75,74 @@ def test_depth_may_be_in_any_unit(motion_of):
     in_millimetres = motion_of(frames.astype("u2"))
     for one, other in zip(in_metres, in_millimetres, strict=True):
         assert np.abs(one - other).mean() < 1e-3
+
+
+SCENE = np.where(BOX, BODY, ROOM)  # from 1.5 to 3.6 m
+
+
+def depth_greys(path, frames, **recipe):
+    return greys(saved(path, frames), recipe={"sensor": "depth", **recipe})
+
+
+@pytest.mark.parametrize(
+    ("code", "scale", "dtype"),
+    [
+        (255, 1 / 16, "u1"),
+        (1023, 1 / 4, "u2"),
+        (2047, 1 / 4, "u2"),
+        (2047, 1 / 4, "f2"),
+        (4095, 1, "f4"),
+        (4095, 4094 / SCENE.max(), "u2"),  # the readings reach up to it
+        (8191, 1, "f8"),
+        (16383, 1, "i4"),
+        (32767, 1, "i2"),
+        (65535, 1, "u2"),
+        (2047 << 5, 8, "u2"),
+        (65.535, 1e-3, "f4"),
+    ],
+)
+@pytest.mark.parametrize("kind", ["from the start", "late", "warming up"])
+def test_holes_at_the_sensors_highest_value_are_holes(tmp_path, code, scale, dtype, kind):
+    holes = dropouts("specks")
+    if kind == "late":
+        holes[:15] = False
+    elif kind == "warming up":
+        holes[:6] = True
+    coded = depth_greys(tmp_path / "a.npy", np.where(holes, code, SCENE * scale).astype(dtype))
+    zeros = depth_greys(tmp_path / "b.npy", np.where(holes, 0, SCENE * scale).astype(dtype))
+    np.testing.assert_array_equal(coded, zeros)
+
+
+@pytest.mark.parametrize("scaling", ["log", "running", (300, 1000)])
+def test_a_background_that_is_out_of_a_kinects_range_is_empty_space(tmp_path, scaling):
+    write_images(tmp_path / "clip", np.where(BOX, BODY / 2, 2047).astype("u2"))
+    seen = greys(tmp_path / "clip", recipe={"sensor": "depth", "scaling": scaling})
+    zeros = depth_greys(tmp_path / "a.npy", (BOX * BODY / 2).astype("u2"), scaling=scaling)
+    np.testing.assert_array_equal(seen, zeros)
+    assert not seen[:, ~PATH].any()
+
+
+NOISE = np.random.default_rng(0).integers(0, 3, BOX.shape)
+REAL_READINGS = {
+    "a flat body in a deeper room": np.where(BOX, 2047, ROOM),
+    "a flat body in empty space": BOX * 2047,
+    "the farthest of a sloping wall": np.where(BOX, BODY / 2, 2047 - X // 4),
+    "the farthest of a wall read in steps": np.where(BOX, BODY / 2, 2047 - 12 * NOISE),
+    "a room whose far end is lost": np.where(X > 60, 4000 * (T < 2), 2047 - BOX * 500),
+    "a white body in 8 bits": np.where(BOX, 255, ROOM // 20),
+    "8 bits that are clipped": (sliding(24, channels=1) * 2.0).clip(1, 255),
+}
+
+
+@pytest.mark.parametrize("kind", REAL_READINGS)
+def test_a_real_reading_that_equals_a_sensors_highest_value_is_kept(kind):
+    frames = REAL_READINGS[kind].astype("u2")
+    code = HoleCode()
+    assert np.isin(frames, [255, 2047]).any()
+    np.testing.assert_array_equal([code.set_to_zero(frame) for frame in frames], frames)
+
+
+def test_a_value_is_no_code_once_a_higher_one_is_read():
+    code = HoleCode()
+    frames = np.array([[[900, 2047]], [[2040, 2047]], [[3000, 2047]], [[900, 2047]]])
+    assert [code.set_to_zero(frame)[0, 1] for frame in frames] == [0, 0, 2047, 2047]

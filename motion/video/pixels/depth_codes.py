@@ -1,0 +1,66 @@
+"""Find the holes that a depth sensor marks with its highest value, as a Kinect does with 2,047.
+
+A file seldom says how many bits its sensor has, and 2,047 mm is also a real distance. So such a
+value is the *code* for a hole only if nothing higher was ever read, and if it stands out from the
+values just beneath it. A real surface is spread over neighbouring values.
+"""
+
+import cv2
+import numpy as np
+
+MAX_8_BITS = 255
+MAX_16_BITS = 65_535  # always a code
+# The highest values of 10 to 16 bits, and the same moved to the top of 16 bits.
+_DEEP_CODES = [
+    code for bits in range(10, 17) for code in (2**bits - 1, (2**bits - 1) << (16 - bits))
+]
+_CODES = np.array([*_DEEP_CODES, *np.divide(_DEEP_CODES, 1000)])  # also from mm to metres
+
+NEIGHBOURHOOD = 0.02  # the share of a value by which its neighbours lie beneath it
+MIN_PEAK = 4  # a code is so many times as frequent as its most frequent neighbour
+MIN_8_BIT_HOLES = 5  # separate ones, in one frame
+
+
+class HoleCode:
+    """Learns one clip's code from its frames so far, so that it can follow a live stream."""
+
+    def __init__(self) -> None:
+        self._highest = 0.0
+        self._highest_is_code = False
+
+    def set_to_zero(self, frame: np.ndarray) -> np.ndarray:
+        """Return the next frame [H, W], with 0 in the place of the code."""
+        depth = frame if frame.dtype == np.float64 else frame.astype(np.float32)
+        is_hole = depth == MAX_16_BITS
+        depth = np.where(np.isfinite(depth) & ~is_hole, depth, 0)
+        highest = float(depth.max())
+        if highest > self._highest:
+            self._highest = highest
+            self._highest_is_code = False
+        if highest == self._highest and not self._highest_is_code:
+            self._highest_is_code = _is_code(highest, depth)
+
+        if self._highest_is_code:
+            is_hole |= depth == self._highest
+        return np.where(is_hole, frame.dtype.type(0), frame)
+
+
+def _is_code(highest: float, depth: np.ndarray) -> bool:
+    """Tell whether the `highest` value of a frame marks its holes."""
+    if highest != MAX_8_BITS and not np.isclose(highest, _CODES, rtol=1e-6).any():
+        return False
+    is_highest = depth == highest
+    if is_highest.all():  # the sensor is warming up
+        return True
+    others = depth[~is_highest & (depth > 0)]
+    if not len(others):  # a flat body in empty space
+        return False
+
+    neighbours = others[others > highest * (1 - NEIGHBOURHOOD)]
+    if highest == MAX_8_BITS:
+        # A picture may be clipped to white. That fades into its neighbours, or is one whole body.
+        n_regions, _ = cv2.connectedComponents(is_highest.view(np.uint8))
+        n_holes = n_regions - 1  # less the rest of the frame
+        return not len(neighbours) and n_holes >= MIN_8_BIT_HOLES
+    _, counts = np.unique(neighbours, return_counts=True)
+    return bool(is_highest.sum() > MIN_PEAK * counts.max(initial=0))
