@@ -40,13 +40,18 @@ def _open_stdin() -> FrameSource:
 
 
 def _open_folder(folder: Path) -> list[FrameSource]:
+    from motion.datasets.footage.left_out import LeftOut
     from motion.datasets.footage.search import scan
+    from motion.datasets.table import format_notes
 
+    left_out = LeftOut(folder)
     sources: list[FrameSource] = []
-    for paths in scan(folder).values():
+    for paths in scan(folder, left_out).values():
         sources += [FileSource.whole_file(path) for path in paths]
     if not sources:
-        raise InputError(f"{folder} holds no videos")
+        raise InputError(f"{folder} holds no videos.{format_notes(left_out.notes())}")
+    for note in left_out.notes():
+        log.info(f"note: {note}.")
     return sources
 
 

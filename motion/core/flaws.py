@@ -61,7 +61,8 @@ _TEXTS: dict[str, _Text] = {
         "Their smears look like motion: leave those out with `start` and `end`, or copy it again",
     ),
     Flaw.MISSING_FRAMES: _Text(
-        "a gap in the numbering of frames", "Export the missing frames again"
+        "a gap in the numbering of frames",
+        "Export the missing frames again, or renumber all if their counter wrapped around",
     ),
     Flaw.OTHER_FRAMES: _Text(
         "other numbered images beside the longest series, which were left out",

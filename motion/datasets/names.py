@@ -1,18 +1,16 @@
 """Match the spellings of one clip across lists, privacy labels and files."""
 
+import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection
 
 from motion.video.arrays.files import ARRAY_SUFFIXES
+from motion.video.folders.archives import ARCHIVE_SUFFIX
+from motion.video.folders.names import VIDEO_SUFFIXES
 from motion.video.logs.layout import LOG_SUFFIXES
 
-VIDEO_SUFFIXES = frozenset(
-    ".3g2 .3gp .264 .265 .asf .avi .dav .divx .dv .f4v .flv .gif .h264 .h265 .hevc .ivf .m1v .m2t "
-    ".m2ts .m2v .m4v .mjpeg .mjpg .mkv .mod .mov .mp4 .mpeg .mpg .mts .mxf .nut .ogv .qt .rm "
-    ".rmvb .tod .ts .vob .webm .wmv .y4m".split()
-)
 CLIP_SUFFIXES = VIDEO_SUFFIXES | ARRAY_SUFFIXES
 _FOOTAGE_SUFFIXES = CLIP_SUFFIXES | LOG_SUFFIXES  # a text file may also be a list of clips
 ARCHIVE_SUFFIXES = frozenset({".7z", ".gz", ".rar", ".tar", ".tgz", ".zip"})
@@ -30,6 +28,12 @@ def clip_name(spelling: str) -> str:
     if dot and f".{suffix.lower()}" in _FOOTAGE_SUFFIXES:
         return stem
     return name
+
+
+def without_extension(name: str) -> str:
+    """Return a file's name without its extension, of which `.tar.gz` is one."""
+    archive = ARCHIVE_SUFFIX.search(name)
+    return name[: archive.start()] if archive else os.path.splitext(name)[0]
 
 
 def file_stem(name: str) -> str:

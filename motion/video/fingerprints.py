@@ -17,7 +17,8 @@ from motion.core.errors import ClipError
 from motion.core.faults import raise_if_machine_fault
 from motion.core.files import END_BYTES, digest, fingerprint, text_digest
 from motion.video.arrays.files import ARRAY_SUFFIXES
-from motion.video.folders import all_frame_files
+from motion.video.folders.archives import ARCHIVE_SUFFIX
+from motion.video.folders.listing import TAKE_MARK, all_frame_files, is_frame_folder
 from motion.video.logs.layout import LOG_SUFFIXES
 
 CHANGED = "its file changed during the run, and is read on the next"
@@ -44,9 +45,11 @@ def read_stamp(path: str) -> Stamp:
     Raises:
         OSError: The footage is not there, as in a folder whose frames were deleted.
     """
-    statuses = [os.stat(path)]
-    if S_ISDIR(statuses[0].st_mode):
-        statuses = [os.stat(frame) for frame in all_frame_files(Path(path))]
+    status = None if path.endswith(TAKE_MARK) else os.stat(path)
+    if status and not S_ISDIR(status.st_mode):  # most footage is a file, and one call will do
+        statuses = [status]
+    else:
+        statuses = [os.stat(file) for file in _files_of(path)]
     if not statuses:
         raise FileNotFoundError(path)
     # `cp -p` keeps a file's size and its time of modification, but not the other two.
@@ -59,7 +62,7 @@ def read_stamp(path: str) -> Stamp:
 
 def digest_samples(path: str) -> str:
     """Return a digest of a file's size and both ends, or of a folder's listing and end frames."""
-    if os.path.isdir(path):
+    if is_frame_folder(path):
         frames = all_frame_files(Path(path))
         ends = [fingerprint(frame) for frame in frames[:1] + frames[-1:]]
         return digest([ends, [(frame.name, frame.stat().st_size) for frame in frames]])
@@ -68,9 +71,8 @@ def digest_samples(path: str) -> str:
 
 def compute_checksum(path: str) -> str:
     """Return a digest of every byte of a file, or of a folder's frames."""
-    files = all_frame_files(Path(path)) if os.path.isdir(path) else [Path(path)]
     checksum = hashlib.sha256()
-    for name in files:
+    for name in _files_of(path):
         with open(name, "rb") as file:
             checksum.update(hashlib.file_digest(file, "sha256").digest())
     return checksum.hexdigest()[:24]
@@ -99,11 +101,13 @@ def can_hide_edits(path: str) -> bool:
 
     That is so where all frames take the same room. In compressed footage, an edit changes the size.
     """
-    if os.path.isdir(path):
+    if is_frame_folder(path):
         return len({os.path.getsize(frame) for frame in all_frame_files(Path(path))}) == 1
     if _is_array(path):
         return os.path.getsize(path) > (_ARRAY_PIECES + 2) * END_BYTES
     if Path(path).suffix.lower() in LOG_SUFFIXES:  # one digit may replace another
+        return True
+    if ARCHIVE_SUFFIX.search(path):  # a tar rounds each frame's size up
         return True
     import av
 
@@ -134,6 +138,10 @@ def is_unchanged(clip: Clip) -> bool:
     except OSError as error:
         raise_if_machine_fault(error, clip.path)
         return False
+
+
+def _files_of(path: str) -> list[Path]:
+    return all_frame_files(Path(path)) if is_frame_folder(path) else [Path(path)]
 
 
 def _is_array(path: str) -> bool:

@@ -1,12 +1,14 @@
 """Measure what some clips are like: their rate, their length, and their pictures."""
 
 import json
+import math
 import statistics
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import av
 
@@ -16,13 +18,38 @@ from motion.core.faults import raise_if_machine_fault
 from motion.core.files import digest, write_text
 from motion.video.content import FIRST_FRAMES, classify_content
 from motion.video.ffmpeg.videos import video_rate
+from motion.video.folders.archives import ARCHIVE_SUFFIX
+from motion.video.folders.listing import is_frame_folder, sample_frame_suffix
 from motion.video.framing import Content, FootageStats, Framing
+from motion.video.picture import check_enough_frames
 from motion.video.pixels.convert import display_aspect
 from motion.video.retiming import RECENT_FRAMES, frame_period
 from motion.video.sensors.base import MAX_FPS, Reading
 from motion.video.sources.files import FileSource, clip_duration
 
 SAMPLED_CLIPS = 64
+TRIED_PER_KIND = 16  # videos that must all fail, for their kind to count as unreadable
+
+
+class UnreadableKind(NamedTuple):
+    """A kind of footage of which no clip that was tried can be read.
+
+    Attributes:
+        name: Such as `.h5 files`.
+        example: The path of one of its clips, which has this `cause`.
+    """
+
+    name: str
+    n_clips: int
+    example: str
+    cause: str
+
+    def describe(self) -> str:
+        """Say so, in a sentence."""
+        return (
+            f"{self.n_clips:,} clip(s) in {self.name} cannot be read, such as {self.example}: "
+            f"{self.cause}."
+        )
 
 
 def measure_footage(
@@ -57,7 +84,35 @@ def measure_footage(
 
 def stated_rates(clips: Sequence[Clip], cache: Path | None = None) -> dict[str, float]:
     """Return, by id, the rate of each clip whose video's header states one."""
-    return _probe_clips(clips, lambda clip: round(video_rate(clip.path), 2), ["rate"], cache)
+    # FFmpeg would take a tar of JPEGs for a video at its default rate.
+    videos = [clip for clip in clips if not ARCHIVE_SUFFIX.search(clip.path)]
+    return _probe_clips(videos, lambda clip: round(video_rate(clip.path), 2), ["rate"], cache)
+
+
+def find_unreadable_kinds(clips: Sequence[Clip], framing: Framing) -> list[UnreadableKind]:
+    """Decode the first frames of one clip of each kind, and of further ones if that fails.
+
+    Args:
+        clips: Their kinds are the suffixes of their files, or of their folders' frames.
+        framing: How extraction reads them.
+    """
+    by_path = defaultdict(list)
+    for clip in clips:
+        by_path[clip.path].append(clip)
+    paths_by_kind = defaultdict(list)
+    for path in by_path:
+        paths_by_kind[_kind_of(path)].append(path)
+
+    unreadable = []
+    for kind, paths in sorted(paths_by_kind.items()):
+        # Of a video's segments, the first is the quickest to reach.
+        earliest = [min(by_path[path], key=lambda clip: clip.start or 0) for path in paths]
+        tried = earliest[:: math.ceil(len(earliest) / TRIED_PER_KIND)]
+        first_cause = _why_unreadable(tried[0], framing)
+        if first_cause and all(_why_unreadable(clip, framing) for clip in tried[1:]):
+            n_clips = sum(len(by_path[path]) for path in paths)
+            unreadable.append(UnreadableKind(kind, n_clips, tried[0].path, first_cause))
+    return unreadable
 
 
 def sample_clips(clips: Sequence[Clip]) -> list[Clip]:
@@ -112,6 +167,23 @@ def _measure(clip: Clip, framing: Framing) -> dict[str, Any]:
     length = clip_duration(clip, framing)
     seconds = float(f"{length:.2g}") if length and length > 0 else None
     return {"fps": fps, "seconds": seconds, "aspect": aspect, "content": content}
+
+
+def _kind_of(path: str) -> str:
+    if is_frame_folder(path):
+        return f"folders of {sample_frame_suffix(Path(path))} frames"
+    suffix = Path(path).suffix.lower()
+    return f"{suffix} files" if suffix else "files with no suffix"
+
+
+def _why_unreadable(clip: Clip, framing: Framing) -> str | None:
+    """Return why extraction would skip a clip, as far as its first frames show."""
+    try:
+        check_enough_frames(len(list(islice(FileSource(clip).decode(framing), 2))))
+    except ClipError as error:
+        raise_if_machine_fault(error, clip.path)
+        return str(error)
+    return None
 
 
 def _median(values: Sequence[float | None]) -> float | None:

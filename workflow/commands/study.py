@@ -34,6 +34,7 @@ from workflow.jobs.credentials import PRIVATE_FILE, write_study_options
 from workflow.jobs.graph import Graph
 from workflow.plan.targets import Targets
 from workflow.study.layout import check_studies
+from workflow.study.readable import check_readable
 
 # Each file of the folder, and where it lies in `config/`. They are the user's once they exist.
 STARTER_FILES = {
@@ -178,6 +179,7 @@ def _plan_and_save(name: str, dataset: Dataset, settings: dict[str, Any]) -> Tab
         targets = Targets(planner)
         targets.pack(name)
         table = targets.table(f"studies/{name}/summary")
+    check_readable(planner, name)
     write_study_options(options)
     for note in planner.benchmarks.located(name).notes:
         log.info(f"note: {note}.")

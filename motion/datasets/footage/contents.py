@@ -1,124 +1,105 @@
 """Tell a folder's clips from the previews, thumbnails and annotations that lie beside them."""
 
-import mimetypes
-import os
 import re
-from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from motion.core.errors import ClipError
 from motion.core.faults import raise_if_machine_fault
-from motion.datasets.names import ARCHIVE_SUFFIXES, VIDEO_SUFFIXES
+from motion.datasets.footage.left_out import Kind
+from motion.datasets.footage.videos import find_videos, measure_video
+from motion.datasets.names import ARCHIVE_SUFFIXES, without_extension
 from motion.video.arrays.camera_events import TABLE_SUFFIXES, find_event_lists, is_event_table
 from motion.video.arrays.files import ARRAY_SUFFIXES, TIFF_SUFFIXES, open_arrays
 from motion.video.arrays.stacks import find_stacks
-from motion.video.folders import (
+from motion.video.folders.archives import ARCHIVE_SUFFIX, NotOneClipError, is_archive, list_archive
+from motion.video.folders.arrays import holds_a_frame
+from motion.video.folders.listing import (
+    archive_series,
+    frame_names,
+    is_frame_folder,
+    text_opener,
+)
+from motion.video.folders.names import (
     FRAME_SUFFIXES,
-    group_into_series,
-    holds_a_frame,
+    GRID_SUFFIXES,
+    has_preview_word,
+    split_suffix,
     without_preview_word,
 )
+from motion.video.folders.series import Series, candidate_series, group_into_series, rival_series
+from motion.video.folders.takes import find_takes
 from motion.video.logs.layout import LOG_SUFFIXES, is_thermal_log, read_layout
 
-_STANDARD_SUFFIXES = mimetypes.MimeTypes().types_map[True]
-_UNFINISHED_DOWNLOAD_SUFFIXES = (".part", ".crdownload")
-# FFmpeg is asked about a file with any other suffix.
-_KNOWN_SUFFIXES = frozenset(
-    [
-        *_STANDARD_SUFFIXES,
-        *FRAME_SUFFIXES,
-        *ARRAY_SUFFIXES,
-        *LOG_SUFFIXES,
-        *ARCHIVE_SUFFIXES,
-        *_UNFINISHED_DOWNLOAD_SUFFIXES,
-    ]
-)
 # The small copies that GoPro, DJI and Insta360 cameras write.
 _PROXY = re.compile(r"(?i).*\.(lrv|lrf|glv)|lrv_.*")
-_PREVIEW_FOLDERS = ("thumbnails", "thmbnl", "previews", "proxies")
 # Fewer images than this beside a video are its thumbnails, and never the footage itself.
 MIN_EXPORTED_FRAMES = 8
 
 
-class FolderFiles(NamedTuple):
+@dataclass
+class FolderFiles:
     """The names of a folder's files, by what they are.
 
     Attributes:
-        videos: Videos and TIFF stacks.
+        videos: Videos, TIFF stacks, and archives of one clip's frames.
         arrays: Files that may be a sensor's footage, or may be annotations.
-        frames: Numbered images or arrays that make the folder itself a clip.
-        previews: Small copies of the footage.
+        frames: Numbered files that make the folder itself a clip, or that make its `takes`.
+        takes: The names of the clips among those frames, if they are several.
+        others: All else, each with its kind where its suffix does not say it.
     """
 
-    videos: list[str]
-    arrays: list[str]
-    frames: list[str]
-    previews: list[str]
+    videos: list[str] = field(default_factory=list)
+    arrays: list[str] = field(default_factory=list)
+    frames: list[str] = field(default_factory=list)
+    takes: list[str] = field(default_factory=list)
+    others: dict[str, Kind | None] = field(default_factory=dict)
+
+    @property
+    def has_grids(self) -> bool:
+        """Whether its frames are text, which may be annotations just as `arrays` may."""
+        return bool(self.frames) and _suffix(self.frames[0]) in GRID_SUFFIXES
 
 
-class _VideoSize(NamedTuple):
-    """The pixels of a frame, and the frames that the header announces. No video has zeros."""
-
-    n_pixels: int = 0
-    n_frames: int = 0
-
-
-def sort_files(folder: Path, names: list[str]) -> FolderFiles:
-    """Say what each of these files of a folder is. Those that are none of it are left out."""
-    suffixes = {name: _suffix(name) for name in names}
-    videos = [name for name, suffix in suffixes.items() if _is_video(folder, name, suffix)]
-    # An image with a video's name is its thumbnail.
-    video_stems = set(map(_stem, videos))
-    others = [name for name in names if _stem(name) not in video_stems]
-
-    frame_series = [
-        series for series in group_into_series(others).values() if _are_frames(folder, series)
-    ]
-    in_a_series = set().union(*frame_series)
-    tiffs = [name for name in others if suffixes[name] in TIFF_SUFFIXES and name not in in_a_series]
-    # One that cannot be read counts as a stack, so that extraction reports it.
-    tiff_stacks = [name for name in tiffs if _has_pages(folder / name) is not False]
-
-    longest_series = frame_series[0] if frame_series else []
-    frames = longest_series if len(longest_series) > 1 else []
-    if frames and _are_previews_of_frames(folder, videos, frames):
-        return FolderFiles(videos=[], arrays=[], frames=frames, previews=videos + tiff_stacks)
-
-    previews = _find_previews(folder, videos)
-    frame_names = set(frames)
-    arrays = []
-    for name, suffix in suffixes.items():
-        is_array = suffix in ARRAY_SUFFIXES and suffix not in TIFF_SUFFIXES
-        has_camera_events = suffix in TABLE_SUFFIXES and is_event_table(folder / name)
-        if (
-            (is_array and name not in frame_names)
-            or has_camera_events
-            or is_thermal_log(folder / name)
-        ):
-            arrays.append(name)
-    originals = [name for name in videos if name not in previews]
-    return FolderFiles(originals + tiff_stacks, arrays, frames=[], previews=sorted(previews))
-
-
-def is_preview_folder(name: str, siblings: Iterable[str], beside_files: bool) -> bool:
-    """Tell from its name whether a folder holds previews.
+def sort_files(folder: Path, names: list[str], subfolders: list[str]) -> FolderFiles:
+    """Say what each of these files of a folder is.
 
     Args:
-        name: The folder's name.
-        siblings: The names of the folders beside it.
-        beside_files: Whether footage lies beside it. Among folders alone, `thumb` may be a class.
+        folder: Its path.
+        names: Its files, in order.
+        subfolders: The names of its folders.
     """
-    if name == "SUB":  # where Sony's cameras keep their proxies
-        return "CLIP" in siblings
-    if name.lower() in _PREVIEW_FOLDERS:
-        return True
-    return beside_files and not without_preview_word(name)
+    videos = find_videos(folder, names)
+    # An image with a video's name is its thumbnail.
+    video_stems = set(map(_stem, videos))
+    rest = [name for name in names if _stem(name) not in video_stems] if videos else names
+    series = group_into_series(frame_names(rest, text_opener(folder)))
+    series = {pattern: group for pattern, group in series.items() if _are_frames(folder, group)}
+
+    longest: list[str] = next(iter(series.values()), [])
+    if len(longest) > 1 and _are_previews_of_frames(folder, videos, longest):
+        files = _sort_frames(series)
+        files.others = dict.fromkeys(videos, Kind.PREVIEW)
+    else:
+        previews = _find_previews(folder, videos)
+        files = FolderFiles(
+            videos=[name for name in videos if name not in previews],
+            others=dict.fromkeys(sorted(previews), Kind.PREVIEW),
+        )
+        is_video = set(videos)
+        unsorted = [name for name in names if name not in is_video]
+        _add_other_footage(files, folder, unsorted, series, video_stems.union(subfolders))
+
+    known = {*files.videos, *files.arrays, *files.frames, *files.others}
+    files.others |= {name: _kind_by_name(name) for name in names if name not in known}
+    return files
 
 
 def holds_footage(path: str) -> bool:
-    """Tell from its header whether a file that `sort_files` put under `arrays` can be a clip."""
+    """Tell from its header whether something that may be an annotation can be a clip."""
     try:
+        if is_frame_folder(path):
+            return True
         if is_thermal_log(path):  # with no times, its rows may as well be features
             return bool(read_layout(Path(path)).time_columns)
         if _suffix(path) in TABLE_SUFFIXES:
@@ -132,18 +113,85 @@ def holds_footage(path: str) -> bool:
         return False
 
 
+def _sort_frames(series: Series) -> FolderFiles:
+    """Return the frames of a folder's takes, or else those that could be its one clip."""
+    candidates = candidate_series(series)
+    takes = find_takes(candidates)
+    groups = list(takes.values()) or [rival_series(candidates)]
+    frames = [name for group in groups for names in group.values() for name in names]
+    return FolderFiles(frames=frames, takes=sorted(takes))
+
+
+def _add_other_footage(
+    files: FolderFiles, folder: Path, names: list[str], series: Series, stems_taken: set[str]
+) -> None:
+    """Add the stacks, arrays, logs, events and archives among these files.
+
+    Args:
+        files: It has the folder's videos already.
+        folder: Its path.
+        names: Its files that are no videos.
+        series: The single frames among them.
+        stems_taken: The names of its videos, without their extensions, and of its folders.
+    """
+    frames = {name for group in series.values() if len(group) > 1 for name in group}
+    in_a_series = set().union(*series.values())
+    video_stems = set(map(_stem, files.videos))
+    for name in names:
+        suffix = _suffix(name)
+        if name in frames:
+            continue
+        if suffix in TIFF_SUFFIXES:
+            may_be_stack = name not in in_a_series and _stem(name) not in video_stems
+            # One that cannot be read counts as a stack, so that extraction reports it.
+            if may_be_stack and _has_pages(folder / name) is not False:
+                files.videos.append(name)
+        elif suffix in ARRAY_SUFFIXES or (suffix in LOG_SUFFIXES and _is_table(folder / name)):
+            files.arrays.append(name)
+        elif ARCHIVE_SUFFIX.search(name):
+            is_copy = without_extension(name) in stems_taken
+            kind = Kind.PACKED_COPY if is_copy else _why_no_clip(folder / name)
+            if kind:
+                files.others[name] = kind
+            else:
+                files.videos.append(name)
+
+
+def _is_table(path: Path) -> bool:
+    """Tell whether a text file is a sensor's: a table of events, or a thermal log."""
+    has_camera_events = _suffix(path.name) in TABLE_SUFFIXES and path.is_file()
+    return (has_camera_events and is_event_table(path)) or is_thermal_log(path)
+
+
+def _why_no_clip(archive: Path) -> Kind | None:
+    """Return the kind of an archive, or None if it holds the frames of one clip."""
+    try:
+        if not is_archive(archive):
+            return Kind.DAMAGED_ARCHIVE
+        archive_series(list_archive(archive))
+    except NotOneClipError:
+        return Kind.ARCHIVE
+    except (ClipError, OSError) as error:
+        raise_if_machine_fault(error, archive)
+        return Kind.DAMAGED_ARCHIVE
+    return None
+
+
+def _kind_by_name(name: str) -> Kind | None:
+    suffix = _suffix(name)
+    if suffix in ARCHIVE_SUFFIXES:
+        return Kind.ARCHIVE
+    if suffix in FRAME_SUFFIXES and suffix != ".npy":
+        return Kind.PREVIEW if has_preview_word(name) else Kind.IMAGE
+    return None
+
+
 def _stem(name: str) -> str:
-    return os.path.splitext(name)[0]
+    return split_suffix(name)[0]
 
 
 def _suffix(name: str) -> str:
-    return os.path.splitext(name)[1].lower()
-
-
-def _is_video(folder: Path, name: str, suffix: str) -> bool:
-    if suffix in VIDEO_SUFFIXES:
-        return True
-    return suffix not in _KNOWN_SUFFIXES and _measure(folder / name).n_pixels > 0
+    return split_suffix(name)[1]
 
 
 def _are_frames(folder: Path, series: list[str]) -> bool:
@@ -186,7 +234,8 @@ def _find_previews(folder: Path, videos: list[str]) -> set[str]:
             original = by_stem.get(original_stem)
         else:
             original = next((other for other in videos if other != name), None)
-        if original and _measure(folder / name).n_pixels < _measure(folder / original).n_pixels:
+        size = measure_video(folder / name)
+        if original and size.n_pixels < measure_video(folder / original).n_pixels:
             previews.add(name)
     return previews
 
@@ -206,28 +255,12 @@ def _are_previews_of_frames(folder: Path, videos: list[str], frames: list[str]) 
     if len(not_named_preview) > 1 or are_named_alike or len(frames) < MIN_EXPORTED_FRAMES:
         return False
 
-    from motion.video.sources.files import read_image  # it loads FFmpeg, which few folders need
+    from motion.video.sources.images import read_image  # it loads FFmpeg
 
-    size = _measure(folder / video)
+    size = measure_video(folder / video)
     try:
         height, width = read_image(folder / frames[0]).shape
     except (ClipError, OSError) as error:
         raise_if_machine_fault(error, folder / frames[0])
         return False
     return 0 < size.n_pixels < height * width and size.n_frames <= len(frames)
-
-
-def _measure(path: Path) -> _VideoSize:
-    import av  # it is slow to load, and few folders need it
-
-    from motion.video.ffmpeg.streams import open_video
-
-    try:
-        if path.is_file():
-            with open_video(path) as stream:
-                is_image = stream.frames == 1 or "pipe" in stream.container.format.name
-                if not is_image:
-                    return _VideoSize(stream.width * stream.height, stream.frames)
-    except (ClipError, av.FFmpegError, OSError) as error:
-        raise_if_machine_fault(error, path)
-    return _VideoSize()

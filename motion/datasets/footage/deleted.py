@@ -1,14 +1,14 @@
 """Clips whose videos have been deleted. They go on with the motion that their store has."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from motion.core.clips import STORED, Clip, video_of
 from motion.core.errors import InputError
 from motion.datasets.footage.identity import with_fingerprints
-from motion.datasets.footage.search import PathsByClip
-from motion.datasets.names import match
+from motion.datasets.footage.search import PathsByClip, as_take
+from motion.datasets.names import file_stem, match, without_extension
 from motion.datasets.table import ClipTable, sort_by_id
 from motion.store.records.inventory import Inventory
 from motion.store.records.sources import SourceRegistry
@@ -25,6 +25,7 @@ def with_stored_motion(table: ClipTable, inventory: Inventory, *, any_folder: bo
     Returns:
         The table, in which such a clip has the path `STORED`.
     """
+    table = _with_stored_takes(table, inventory)
     missing = table.missing()
     if not missing:
         return table
@@ -34,8 +35,9 @@ def with_stored_motion(table: ClipTable, inventory: Inventory, *, any_folder: bo
     stored_ids |= match(missing, unclaimed & inventory.current.keys(), any_folder=any_folder)
     for clip_id in missing:
         # With no file to look at, an unusual extension was taken for a part of the name.
-        if clip_id not in stored_ids and _without_extension(clip_id) in unclaimed:
-            stored_ids[clip_id] = _without_extension(clip_id)
+        for shorter_id in _without_extensions(clip_id):
+            if shorter_id in unclaimed:
+                stored_ids.setdefault(clip_id, shorter_id)
 
     clips = []
     for clip in table.clips:
@@ -48,11 +50,43 @@ def with_stored_motion(table: ClipTable, inventory: Inventory, *, any_folder: bo
     return replace(table, clips=sort_by_id(clips))
 
 
-def _without_extension(clip_id: str) -> str:
-    """Return `talk@1-2` for `talk.raw@1-2`."""
+def _without_extensions(clip_id: str) -> list[str]:
+    """Return `talk.tar@1-2` and `talk@1-2` for `talk.tar.gz@1-2`."""
     video = video_of(clip_id)
-    stem, _ = os.path.splitext(video)
-    return stem + clip_id.removeprefix(video)
+    stems = [os.path.splitext(video)[0], without_extension(video)]
+    return [stem + clip_id.removeprefix(video) for stem in stems]
+
+
+def find_stored_takes(paths: Mapping[str, str], inventory: Inventory) -> dict[str, tuple[str, str]]:
+    """Find the folders that look like one clip only because their other takes were deleted.
+
+    Args:
+        paths: The path of each clip, by its id.
+        inventory: The store, which has those other takes.
+
+    Returns:
+        The id and the path of the take that each such folder holds, by the folder's id.
+    """
+    stored_folders = {clip_id.rpartition("/")[0] for clip_id in inventory.current}
+    takes = {}
+    for clip_id in (stored_folders & paths.keys()) - inventory.current.keys():
+        take = as_take(clip_id, paths[clip_id]) if os.path.isdir(paths[clip_id]) else None
+        if take:
+            takes[clip_id] = take
+    return takes
+
+
+def _with_stored_takes(table: ClipTable, inventory: Inventory) -> ClipTable:
+    takes = find_stored_takes({clip.id: clip.path for clip in table.clips}, inventory)
+    if not takes:
+        return table
+    clips = []
+    for clip in table.clips:
+        if clip.id in takes:
+            take_id, path = takes[clip.id]
+            clip = clip._replace(id=take_id, path=path, label=clip.label or file_stem(clip.id))
+        clips.append(clip)
+    return replace(table, clips=sort_by_id(clips), classes=sorted({clip.label for clip in clips}))
 
 
 def find_deleted(footage: PathsByClip, inventory: Inventory) -> list[str]:

@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from motion.core.errors import InputError
-from motion.datasets.footage.contents import holds_footage, is_preview_folder, sort_files
-from motion.datasets.names import file_stem
+from motion.core.faults import raise_if_machine_fault
+from motion.datasets.footage.contents import holds_footage, sort_files
+from motion.datasets.footage.left_out import Kind, LeftOut, printable
+from motion.datasets.names import file_stem, without_extension
+from motion.video.folders.listing import only_take, take_path
+from motion.video.folders.names import is_hidden, is_litter, is_preview_folder
 
 # Each clip's paths, by its id. There are several where only their extensions differ.
 PathsByClip = dict[str, list[str]]
-
-_SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
 
 
 class _Candidate(NamedTuple):
@@ -20,33 +22,37 @@ class _Candidate(NamedTuple):
     id: str
     path: str
     is_array: bool = False
+    is_folder: bool = False
+    is_take: bool = False
 
 
-def scan(root: Path, left_out: list[str] | None = None) -> PathsByClip:
-    """Find every video, array and folder of frames under a folder.
+class _Listing(NamedTuple):
+    """The names in a folder. Broken links are among its files."""
+
+    files: list[str]
+    subfolders: list[str]
+    broken_links: set[str]
+
+
+def scan(root: Path, left_out: LeftOut | None = None) -> PathsByClip:
+    """Find every video, array, folder of frames and take under a folder.
 
     Args:
         root: The folder. A clip's id is its path from here, without the extension.
-        left_out: A list that gains the paths of previews, and of arrays that are no footage.
+        left_out: It gains all else that lies there.
     """
-    if left_out is None:
-        left_out = []
-    candidates = _walk(str(root), "", frozenset(), left_out)
+    left_out = left_out or LeftOut(root)
+    candidates = _with_lone_takes(_walk(str(root), "", frozenset(), left_out))
     video_names = {file_stem(found.id) for found in candidates if not found.is_array}
     footage: PathsByClip = {}
-    for clip_id, path, is_array in candidates:
-        is_doubtful = is_array and bool(video_names)
-        if is_doubtful and (file_stem(clip_id) in video_names or not holds_footage(path)):
-            left_out.append(path)
+    for found in candidates:
+        is_doubtful = found.is_array and bool(video_names)
+        if is_doubtful and (file_stem(found.id) in video_names or not holds_footage(found.path)):
+            left_out.add("", [found.path], Kind.ANNOTATION)
         else:
             # If the root is itself a folder of frames, its id so far is empty.
-            footage.setdefault(clip_id or root.resolve().name, []).append(path)
+            footage.setdefault(found.id or root.resolve().name, []).append(found.path)
     return footage
-
-
-def is_hidden(name: str) -> bool:
-    """Tell whether a file or folder is the system's, and so no part of any dataset."""
-    return name.startswith(".") or name in _SYSTEM_FOLDERS
 
 
 def only_path(clip_id: str, paths: list[str]) -> str:
@@ -56,9 +62,13 @@ def only_path(clip_id: str, paths: list[str]) -> str:
     return paths[0]
 
 
-def _walk(
-    folder: str, prefix: str, parents: frozenset[str], left_out: list[str]
-) -> list[_Candidate]:
+def as_take(clip_id: str, folder: str) -> tuple[str, str] | None:
+    """Return the id and the path that a folder's one clip has as a take, if its frames name it."""
+    name = only_take(folder)
+    return (f"{clip_id}/{printable(name)}", take_path(folder, name)) if name else None
+
+
+def _walk(folder: str, prefix: str, parents: frozenset[str], left_out: LeftOut) -> list[_Candidate]:
     """Return what may be clips in and under a folder, in the order of their paths.
 
     Args:
@@ -68,20 +78,32 @@ def _walk(
         left_out: As for `scan`.
     """
     real_path = os.path.realpath(folder)
-    if real_path in parents:  # a link back to a parent
+    if real_path in parents:
+        left_out.add("", [folder], Kind.LOOP)
         return []
-    with os.scandir(folder) as listing:
-        entries = [entry for entry in listing if not is_hidden(entry.name)]
-    subfolders = sorted(entry.name for entry in entries if entry.is_dir())
-    files = sort_files(Path(folder), sorted(entry.name for entry in entries if not entry.is_dir()))
+    try:
+        listing = _list_folder(folder, left_out)
+    except OSError as error:
+        raise_if_machine_fault(error, folder)
+        if not parents:
+            raise
+        left_out.add("", [folder], Kind.UNREADABLE_FOLDER)
+        return []
+    subfolders = listing.subfolders
+    files = sort_files(Path(folder), listing.files, subfolders)
+    for name, kind in files.others.items():
+        left_out.add(folder, [name], Kind.BROKEN_LINK if name in listing.broken_links else kind)
 
     def candidate(name: str, *, is_array: bool) -> _Candidate:
-        stem, _ = os.path.splitext(_printable(name))
-        return _Candidate(prefix + stem, os.path.join(folder, name), is_array)
+        clip_id = prefix + without_extension(printable(name))
+        return _Candidate(clip_id, os.path.join(folder, name), is_array)
 
     found = [candidate(name, is_array=False) for name in files.videos]
     found += [candidate(name, is_array=True) for name in files.arrays]
-    left_out += [os.path.join(folder, name) for name in files.previews]
+    found += [
+        _Candidate(prefix + printable(name), take_path(folder, name), files.has_grids, is_take=True)
+        for name in files.takes
+    ]
 
     has_files = bool(found or files.frames)
     previews = [name for name in subfolders if is_preview_folder(name, subfolders, has_files)]
@@ -89,18 +111,43 @@ def _walk(
     for name in sorted(subfolders, key=lambda name: name in previews):
         path = os.path.join(folder, name)
         if name in previews and (found or files.frames):
-            left_out.append(path)
+            left_out.add(folder, [name], Kind.PREVIEW_FOLDER)
         else:
-            found += _walk(path, f"{prefix}{_printable(name)}/", parents | {real_path}, left_out)
+            found += _walk(path, f"{prefix}{printable(name)}/", parents | {real_path}, left_out)
 
-    is_folder_of_frames = bool(files.frames) and all(other.is_array for other in found)
-    if is_folder_of_frames:
-        left_out += [array.path for array in found]
-        return [_Candidate(prefix.removesuffix("/"), folder)]
-    left_out += [os.path.join(folder, name) for name in files.frames]
+    if files.frames and not files.takes:
+        if all(other.is_array for other in found):
+            left_out.add("", [array.path for array in found], Kind.ANNOTATION)
+            return [_Candidate(prefix.removesuffix("/"), folder, files.has_grids, is_folder=True)]
+        left_out.add(folder, files.frames, None if files.has_grids else Kind.IMAGE)
     return sorted(found, key=lambda clip: clip.path.split(os.sep))
 
 
-def _printable(name: str) -> str:
-    """Spell out the bytes of a file name that are not UTF-8, so that it can be an id."""
-    return os.fsencode(name).decode(errors="backslashreplace")
+def _list_folder(folder: str, left_out: LeftOut) -> _Listing:
+    """List a folder's entries in order, and leave out the hidden ones."""
+    listing = _Listing([], [], set())
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if is_hidden(entry.name):
+                left_out.add(folder, [] if is_litter(entry.name) else [entry.name], Kind.HIDDEN)
+            elif entry.is_symlink() and not os.path.exists(entry.path):
+                listing.broken_links.add(entry.name)
+                listing.files.append(entry.name)
+            elif entry.is_dir():
+                listing.subfolders.append(entry.name)
+            else:
+                listing.files.append(entry.name)
+    listing.files.sort()
+    listing.subfolders.sort()
+    return listing
+
+
+def _with_lone_takes(candidates: list[_Candidate]) -> list[_Candidate]:
+    """Where folders hold takes, a folder at their depth that has only one holds a take too."""
+    depths = {found.id.count("/") - 1 for found in candidates if found.is_take}
+    renamed = []
+    for found in candidates:
+        may_be_take = found.is_folder and found.id.count("/") in depths
+        take = as_take(found.id, found.path) if may_be_take else None
+        renamed.append(_Candidate(*take, found.is_array, is_take=True) if take else found)
+    return renamed

@@ -15,6 +15,7 @@ SPLIT_SPELLINGS = {
     "val": VAL,
     "valid": VAL,
     "validation": VAL,
+    "dev": VAL,
     "test": TEST,
     "testing": TEST,
     "unused": UNUSED,

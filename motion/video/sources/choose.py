@@ -8,6 +8,7 @@ from typing import Any
 
 from motion.core.addresses import without_secrets
 from motion.core.errors import InputError
+from motion.video.folders.listing import find_take
 from motion.video.sources.base import FrameSource
 from motion.video.sources.files import FileSource
 from motion.video.sources.memory import MemorySource
@@ -37,5 +38,8 @@ def source_for(video: Any) -> FrameSource:
             "--camera, or `camera=`."
         )
     if not path.exists():
-        raise InputError(f"{path} does not exist")
+        take = find_take(path)
+        if not take:
+            raise InputError(f"{path} does not exist")
+        return FileSource.whole_file(take)
     return PipeSource(name, name) if path.is_fifo() else FileSource.whole_file(name)

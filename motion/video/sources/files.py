@@ -1,12 +1,11 @@
-"""A clip on disk: a video, a folder of frames, an array, or a sensor's own file."""
+"""A clip on disk: a video, a folder or an archive of frames, an array, or a sensor's own file."""
 
 import math
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
-import av
 import numpy as np
 
 from motion.core.clips import Clip
@@ -14,19 +13,20 @@ from motion.core.errors import ClipError
 from motion.core.flaws import Flaw
 from motion.video.arrays.camera_events import TABLE_SUFFIXES, is_event_table
 from motion.video.arrays.files import ARRAY_SUFFIXES, open_arrays
-from motion.video.arrays.frames import as_frame, frame_size
 from motion.video.arrays.stacks import choose_stack
-from motion.video.ffmpeg.streams import open_video
-from motion.video.ffmpeg.timeline import decode_packets, read_packets
 from motion.video.ffmpeg.videos import VideoReader, video_duration
 from motion.video.fingerprints import CHANGED, is_unchanged
-from motion.video.folders import find_frames
+from motion.video.folders.archives import is_archive, list_archive
+from motion.video.folders.listing import archive_series, find_frames, is_frame_folder
+from motion.video.folders.series import choose_frames
 from motion.video.framing import Framing
 from motion.video.logs.frames import FrameLog, LogTiming
 from motion.video.logs.layout import refuse_thermal_log
-from motion.video.picture import Picture, check_frame_limit, check_pixel_limit, is_pause
+from motion.video.picture import Picture, is_pause
 from motion.video.sensors.base import NumberedFrames
 from motion.video.sources.base import NO_RATE, FrameSource, read_errors_as_clip_errors
+from motion.video.sources.images import FrameFiles
+from motion.video.webp import Animation, open_animation
 
 
 class FileSource(FrameSource):
@@ -59,6 +59,9 @@ class FileSource(FrameSource):
             self.flaws |= numbered.flaws
             if isinstance(numbered, FrameLog) and numbered.timing:
                 yield from self._logged_pictures(numbered, numbered.timing)
+            elif isinstance(numbered, Animation):
+                pictures = numbered.frames(0, numbered.length)
+                yield from self._count_off(pictures) if self.clip.counts_frames else pictures
             else:
                 rate = framing.resolved_sensor.frame_rate(framing)
                 yield from self._numbered_pictures(numbered, rate)
@@ -143,48 +146,12 @@ def clip_duration(clip: Clip, framing: Framing) -> float | None:
             end = video_duration(clip.path, framing)
         elif isinstance(numbered, FrameLog) and numbered.timing:
             end = numbered.timing.duration
+        elif isinstance(numbered, Animation):
+            end = sum(picture.duration for picture in numbered.frames(0, numbered.length)) or None
         else:
             rate = framing.resolved_sensor.frame_rate(framing)
             end = numbered.length / rate if rate else None
     return None if end is None else end - start
-
-
-def read_image(path: Path) -> Picture:
-    """Decode one frame of a folder: an image, or an array. Raise `ClipError` if it is none."""
-    failure = f"its frame {path.name} cannot be read"
-    try:
-        if path.suffix.lower() in ARRAY_SUFFIXES:
-            return _read_array_frame(path)
-        with open_video(path) as stream:
-            stream.codec_context.options = {"err_detect": "explode"}
-            return next(decode_packets(stream, read_packets(stream), None))
-    except ClipError as error:
-        cause = f": {error}".removeprefix(": cannot be read")
-        raise ClipError(failure + cause) from None
-    except (av.FFmpegError, StopIteration):
-        raise ClipError(failure) from None
-
-
-def _read_array_frame(path: Path) -> Picture:
-    with open_arrays(path) as (array,):
-        size = frame_size(array.shape)
-        if array.dtype.kind not in "biuf" or not size:
-            raise ClipError(f"{array} is not one picture")
-        check_pixel_limit(math.prod(size))
-        return Picture(as_frame(array.whole()))
-
-
-class _FrameFolder(NamedTuple):
-    paths: list[Path]
-    flaws: frozenset[Flaw]
-
-    @property
-    def length(self) -> int:
-        return len(self.paths)
-
-    def frames(self, start: int, stop: int) -> Iterator[Picture]:
-        check_frame_limit(stop - start)
-        return map(read_image, self.paths[start:stop])
 
 
 @contextmanager
@@ -194,9 +161,12 @@ def open_numbered(path: Path, framing: Framing) -> Iterator[NumberedFrames | Non
     suffix = path.suffix.lower()
     if in_sensors_format is not None:
         yield in_sensors_format
-    elif path.is_dir():
-        paths, flaws = find_frames(path, framing.key)
-        yield _FrameFolder(paths, flaws)
+    elif is_frame_folder(path):
+        yield FrameFiles(*find_frames(path, framing.key))
+    elif is_archive(path):
+        archive = list_archive(path)
+        names, flaws = choose_frames(archive_series(archive, framing.key))
+        yield FrameFiles([Path(name) for name in names], flaws, archive)
     elif suffix in ARRAY_SUFFIXES:
         with open_arrays(path) as arrays:
             yield choose_stack(arrays, framing.key, framing.time_axis)
@@ -204,4 +174,4 @@ def open_numbered(path: Path, framing: Framing) -> Iterator[NumberedFrames | Non
         refuse_thermal_log(path)
         if suffix in TABLE_SUFFIXES and is_event_table(path):
             raise ClipError("it is a table of events; give `--sensor events`")
-        yield None
+        yield open_animation(path)

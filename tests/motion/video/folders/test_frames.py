@@ -6,6 +6,7 @@ import pytest
 import tifffile
 
 from motion.datasets.read import read_path
+from motion.video.folders.order import sort_frames
 from tests.footage import (
     decode,
     frame_numbers,
@@ -94,21 +95,20 @@ def test_previews_and_annotations_are_not_clips(tmp_path, files, clips):
     assert [clip.id for clip in read_path(tmp_path).clips] == clips.split()
 
 
-def test_what_is_left_out_is_counted(tmp_path):
-    for name in ("a.mp4", "-a.lrv", "a.npy"):
-        write_footage(tmp_path, name)
-    (note,) = read_path(tmp_path).notes
-    assert note.startswith("2 file(s)")
-    assert note.endswith("a.lrv, a.npy")
-
-
 @pytest.mark.parametrize(
     ("left", "right", "key"),
-    [("left_{}.png", "right_{}.png", "right"), ("cam0_{:02}.png", "cam1_{:02}.png", "cam1")],
+    [
+        ("left_{}.png", "right_{}.png", "right"),
+        ("cam0_{:02}.png", "cam1_{:02}.png", "cam1"),
+        ("take1_rgb_{}.png", "take1_depth_{}.png", "depth"),
+        ("0_{:02}.png", "1_{:02}.png", "1"),
+        ("north_{}.png", "south_{}.png", "south"),
+    ],
 )
 def test_two_lenses_frames_are_never_mixed(tmp_path, left, right, key):
     write_images(tmp_path, FRAMES, left)
     write_images(tmp_path, FRAMES[::-1], right)
+    assert [clip.path for clip in read_path(tmp_path).clips] == [str(tmp_path)]
     assert f"{key}_#.png" in skip_reason(tmp_path)
     assert frame_numbers(greys(tmp_path, recipe={"key": key})) == list(range(12))[::-1]
 
@@ -126,6 +126,13 @@ def test_two_lenses_frames_are_never_mixed(tmp_path, left, right, key):
         lambda n: f"12-00-{n // 3:02}_{n % 3}.png",
         lambda n: f"{1305031102.9 + n / 30:.6f}.png",
         lambda n: f"{5 * n}.{'PNG' if n % 2 else 'png'}",
+        lambda n: f"IMG_{(9994 + n) % 9999 + 1:04}.png",
+        lambda n: f"{(998 + n) % 1000:03}.png",
+        lambda n: f"f{(65525 + n) % 65536}.png",
+        lambda n: f"{(240 + 2 * n) % 256}.png",
+        lambda n: f"2024_{(9995 + n) % 10000:04}_{1600000000 + n}.png",
+        lambda n: f"{100 + (n > 5)}_{(9994 + n) % 10000:04}.png",
+        lambda n: f"{'23-59-59' if n < 6 else '00-00-00'}_{n % 6}.png",
     ],
 )
 def test_frames_are_read_in_the_order_of_their_numbers(tmp_path, name):
@@ -135,6 +142,15 @@ def test_frames_are_read_in_the_order_of_their_numbers(tmp_path, name):
     frames, flaws = decode(tmp_path)
     assert frame_numbers(frames) == list(range(12))
     assert not flaws
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [range(1000), [*range(500), *range(510, 1000)], [*range(20), *range(900, 920)], [0, 500, 999]],
+)
+def test_a_counter_that_did_not_wrap_keeps_its_order(numbers):
+    names = [f"{number:03}.png" for number in numbers]
+    assert sort_frames(names[::-1]) == names
 
 
 def test_frames_that_are_left_out_are_reported(tmp_path):
