@@ -10,9 +10,11 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from motion.video.ffmpeg.containers import MATROSKA_MAGIC, matroska_size, second_movie
 
-_HEAD_BYTES = 400  # that tell the format
+_HEAD_BYTES = 3 * 192  # that tell the format
 _OVERLAP_BYTES = 1024  # are searched again, since a header may lie across two reads
 
 # Takes some bytes and their position, and returns the position of a join among them, or None.
@@ -26,10 +28,12 @@ _OGG_FIRST_PAGE = re.compile(rb"(?s)OggS\0\x02\0{8}.{4}\0{4}")
 _OGG_LATER_PAGE = re.compile(rb"OggS\0[\0\x01\x04\x05]")
 
 # Transport streams (ISO/IEC 13818-1). One table lists the programs, and one each program's streams.
-_TS_SYNC = re.compile(rb"(?s)G.{187}G|G.{191}G")  # cameras put 4 bytes before each packet
-_TS_TABLE = re.compile(rb"(?s)\0(?=[\0\x02][\xb0-\xb3].{3}[\xc0-\xff]\0\0)")
+_TS_SYNC = re.compile(
+    rb"(?s)G(?:.{187}G){2}|G(?:.{191}G){2}"
+)  # cameras put 4 bytes before each packet
 _TS_PROGRAMS_PACKET = b"G\x40\0"
 _TS_PROGRAMS_TABLE = 0
+_TS_STREAMS_TABLE = 2
 _TS_VIDEO_TYPES = {0x01, 0x02, 0x10, 0x1B, 0x21, 0x24, 0x33, 0x42, 0xD1, 0xD2, 0xEA}
 _REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
@@ -164,8 +168,7 @@ class _TransportFinder:
         self._videos: dict[bytes, list[tuple[int, int]]] = {}  # by program
 
     def __call__(self, data: bytes, position: int) -> int | None:
-        for found in _TS_TABLE.finditer(data):
-            start = found.end()
+        for start in _possible_tables(data):
             table = data[start : start + 3 + _twelve_bits(data, start + 1)]
             if _has_right_checksum(table) and self._is_new(table[:-4]):
                 programs_packet = data.rfind(_TS_PROGRAMS_PACKET, max(start - 3 * 192, 0), start)
@@ -182,6 +185,13 @@ class _TransportFinder:
             return bool(programs) and programs.isdisjoint(self._programs)
         videos = _video_streams(table)
         return bool(videos) and self._videos.setdefault(table[3:5], videos) != videos
+
+
+def _possible_tables(data: bytes) -> list[int]:
+    """Return where a table may begin: after a 0, with its kind and then the bits 101100."""
+    values = np.frombuffer(data, np.uint8)
+    starts = 1 + np.flatnonzero((values[:-2] == 0) & (values[2:] & 0xFC == 0xB0))
+    return [at for at in starts.tolist() if data[at] in (_TS_PROGRAMS_TABLE, _TS_STREAMS_TABLE)]
 
 
 def _video_streams(table: bytes) -> list[tuple[int, int]]:

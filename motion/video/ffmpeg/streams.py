@@ -1,7 +1,7 @@
 """Open a container, and choose its video stream."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,14 @@ from motion.core.flaws import Flaw
 from motion.video import picture as limits
 from motion.video.ffmpeg.containers import check_not_cut_off
 from motion.video.ffmpeg.joins import Part
-from motion.video.ffmpeg.tracks import LIVE_PROBED_FRAMES, STILLS, demux, flush_packet, tracked
+from motion.video.ffmpeg.tracks import (
+    LIVE_PROBED_FRAMES,
+    STILLS,
+    demux,
+    flush_packet,
+    track_of,
+    tracked,
+)
 from motion.video.sensors.base import Reading
 
 _ORDINARY = Reading()
@@ -55,7 +62,10 @@ def open_part(part: Part, reading: Reading, live: bool = False) -> Iterator[Vide
     with open_container(part, live) as container:
         stream = choose_stream(container, reading)
         with tracked(stream, _packets_of(part, stream), live=live, open_next=open_next):
-            yield stream
+            # A broadcast may begin with the tables of the channel that was tuned in before.
+            following = open_next() if track_of(stream).is_empty else None
+            with following or nullcontext(stream) as first_with_frames:
+                yield first_with_frames
 
 
 def _packets_of(part: Part, stream: VideoStream) -> Iterator[av.Packet]:

@@ -50,6 +50,11 @@ class Track:
     unread: Iterator[av.Packet]
     open_next: OpenNext
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether it was found to have no frames, when its rate was sought."""
+        return len(self.read_ahead) == 1 and is_flush(self.read_ahead[0])
+
     def packets(self) -> Iterator[av.Packet]:
         """Yield its packets, with the timestamps that they came with."""
         while self.read_ahead:

@@ -161,6 +161,12 @@ def video_duration(path: str, framing: Framing) -> float | None:
     return end
 
 
+def video_start(path: str, framing: Framing) -> float:
+    """Return the second at which a video's picture begins. It is 0 unless the sound comes first."""
+    with open_video(path, framing) as stream:
+        return to_seconds(stream, stream.start_time or 0)
+
+
 def video_rate(path: str) -> float:
     """Return the frames a second that a video's header states. Raise `ClipError` if it has none."""
     if not os.path.exists(path):

@@ -39,7 +39,7 @@ JOINS = {
     "flv codec": (".flv", {}, {"codec": "flv"} | LARGER),
     "mkv size": (".mkv", {}, LARGER),
     "mkv codec": (".mkv", {}, VP8),
-    "mp4": (".mp4", {}, LARGER),
+    "mp4": (".mp4", {}, MPEG4 | LARGER),
     "avi": (".avi", MPEG4, MPEG4),
     "avi codec": (".avi", MPEG4, {}),
 }
@@ -88,6 +88,13 @@ def test_joined_recordings_may_have_sound(tmp_path, suffix, codec, sound):
     assert_is_sixty_frames(join(tmp_path / f"a{suffix}", parts))
 
 
+def test_a_transport_stream_may_begin_with_the_tables_of_another(tmp_path):
+    other = write_part(tmp_path / "1.ts", numbered(3), **OTHER_PID)
+    path = write_part(tmp_path / "a.ts", numbered(60))
+    path.write_bytes(other.read_bytes()[: 3 * 188] + path.read_bytes())
+    assert_is_sixty_frames(path)
+
+
 def test_no_frame_is_lost_where_a_program_stream_changes_size(tmp_path):
     frames = numbered(40)
     first = write_part(tmp_path / "1.mpg", frames[:20], **MPEG2)
@@ -102,6 +109,13 @@ def test_a_segment_may_follow_the_join_of_two_theora_files(tmp_path, serial):
     path = join(tmp_path / "a.ogv", [first, second])
     assert theora_numbers(greys(path)) == list(range(30))
     assert theora_numbers(greys(path, start=0.8, end=1.0)) == list(range(20, 25))
+
+
+def test_the_codec_may_change_between_ogg_files(tmp_path):
+    first = write_theora(tmp_path / "1.ogv", range(10))
+    second = write_part(tmp_path / "2.ogv", numbered(10), **VP8)
+    seen = greys(join(tmp_path / "a.ogv", [first, second]), fps=25)
+    assert theora_numbers(seen[:10]) + frame_numbers(seen[10:]) == [*range(10), *range(10)]
 
 
 @pytest.mark.parametrize("suffix", [".flv", ".mkv", ".mp4"])

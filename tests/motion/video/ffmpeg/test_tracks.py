@@ -8,7 +8,7 @@ import pytest
 
 from motion.video.ffmpeg.streams import open_video
 from motion.video.ffmpeg.timeline import decode_packets, read_packets, to_seconds
-from motion.video.ffmpeg.videos import video_duration, video_rate
+from motion.video.ffmpeg.videos import video_duration, video_rate, video_start
 from motion.video.framing import Framing
 from tests.footage import decode, frame_numbers, greys, numbered, skip_reason, write_video
 from tests.motion.video.ffmpeg.recordings import (
@@ -58,6 +58,7 @@ def test_time_counts_from_the_picture_if_no_sound_comes_before_it(
 ):
     path = write_with_sound(tmp_path / name, FRAMES, codec, sound, sound_at=sound_at)
     assert frame_numbers(greys(path, start=0.41, end=0.81)) == list(range(11, 21))
+    assert video_start(str(path), Framing()) == 0
     assert video_duration(str(path), Framing()) == pytest.approx(1.6)
 
 
@@ -87,6 +88,7 @@ def test_a_pipe_and_the_packets_have_the_times_of_the_file(tmp_path, name, codec
     path = write_with_sound(tmp_path / name, FRAMES, codec, sound, picture_at=1)
     expected = pytest.approx(1 + priming + np.arange(40) / 25, abs=0.001)
     assert [picture.time for picture in piped_pictures(path)] == expected
+    assert video_start(str(path), Framing()) == pytest.approx(1 + priming, abs=0.001)
     with open_video(path) as stream:
         packets = (packet for packet in read_packets(stream) if packet.size)
         assert sorted(to_seconds(stream, packet.pts) for packet in packets) == expected
