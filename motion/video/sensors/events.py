@@ -9,21 +9,21 @@ import numpy as np
 
 from motion.core.errors import ClipError
 from motion.core.flaws import Flaw
-from motion.video.arrays.camera_events import (
+from motion.video.arrays.camera_events import read_event_columns
+from motion.video.arrays.event_columns import (
     MAX_SIDE,
     find_headings,
     has_two_values,
-    read_event_columns,
     time_unit_in_heading,
 )
 from motion.video.logs.layout import refuse_thermal_log
 from motion.video.picture import MAX_FRAMES, SENSOR_SIZES
 from motion.video.sensors.base import EventCameraSettings, Reading, Sensor
+from motion.video.sensors.event_times import SECONDS_PER_UNIT, find_time_unit
 
 MAX_CLOCK_RESTARTS = 16
 MIN_SPARSE_FRAMES = 100  # a shorter clip has no wrong unit of time
-_SECONDS_PER_UNIT = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
-_SECONDS_PER_DAY = 86_400
+TONIC_COLUMNS = list("xypt")  # those of its DVS-Gesture arrays, which are in milliseconds
 
 
 class EventFrames(NamedTuple):
@@ -77,31 +77,36 @@ class EventCamera(Sensor):
     def open(self, path: Path, reading: Reading) -> EventFrames:
         refuse_thermal_log(path)
         settings = self.event_settings(reading)
-        columns, stated_size, time_offset = read_event_columns(path, reading.key)
-        headings = find_headings(columns)
-        x, y, t, p = (np.asarray(columns[headings[role]]) for role in "xytp")
+        stored = read_event_columns(path, reading.key)
+        headings = find_headings(stored.columns)
+        x, y, t, p = (np.asarray(stored.columns[headings[role]]) for role in "xytp")
         _check_columns(x, y, t, p)
         is_on = _is_on(p)
 
         flaws = set()
-        size = settings.size or stated_size
+        size = settings.size or stored.size
         extent = _check_extent(x, y, size)
         if not size:
             size = max(extent[0], 2), max(extent[1], 2)
             if extent not in SENSOR_SIZES:
                 flaws.add(Flaw.SENSOR_SIZE)
 
+        pixels = y.astype(np.int32) * size[1] + x.astype(np.int32)
         elapsed = _unwrap_clock((t - t.min()).astype(np.float64), is_on)
-        unit = settings.time_unit or time_unit_in_heading(headings["t"])
-        unit = unit or _guess_unit(t, float(elapsed.max()))
-        origin = (t[elapsed.argmin()].item() + time_offset) * _SECONDS_PER_UNIT[unit]
+        unit = settings.time_unit or time_unit_in_heading(headings["t"]) or stored.time_unit
+        if not unit:
+            n_firing = int(np.count_nonzero(np.bincount(pixels)))
+            may_be_ms = list(stored.columns) == TONIC_COLUMNS
+            unit = find_time_unit(
+                t, elapsed, n_pixels=n_firing, dt=settings.dt, may_be_ms=may_be_ms
+            )
+        origin = (t[elapsed.argmin()].item() + stored.time_offset) * SECONDS_PER_UNIT[unit]
         numbers = _frame_numbers(elapsed, unit, settings.dt)
         is_sorted = (numbers[1:] >= numbers[:-1]).all()
         order = slice(None) if is_sorted else np.argsort(numbers)
         numbers = numbers[order]
         if _is_sparse(numbers, size):
             flaws.add(Flaw.SPARSE_EVENTS)
-        pixels = y.astype(np.int32) * size[1] + x.astype(np.int32)
         signs = np.where(is_on, np.int8(1), np.int8(-1))
         return EventFrames(size, pixels[order], signs[order], numbers, frozenset(flaws), origin)
 
@@ -142,7 +147,7 @@ def _check_extent(x: np.ndarray, y: np.ndarray, size: tuple[int, int] | None) ->
 def _frame_numbers(elapsed: np.ndarray, unit: str, dt: float) -> np.ndarray:
     """Return the frame of `dt` seconds that each event falls in. `elapsed` is in `unit`."""
     # Events on a bin's edge, give or take rounding, open it.
-    in_frames = elapsed * (_SECONDS_PER_UNIT[unit] / dt) + 1e-3
+    in_frames = elapsed * (SECONDS_PER_UNIT[unit] / dt) + 1e-3
     numbers = np.minimum(in_frames, 2**53).astype(np.int64)
     if not numbers.any():
         raise ClipError(
@@ -165,15 +170,6 @@ def _unwrap_clock(times: np.ndarray, is_on: np.ndarray) -> np.ndarray:
     steps[restarts] = 0
     times = np.cumsum(steps)
     return times - times.min()
-
-
-def _guess_unit(times: np.ndarray, span: float) -> str:
-    """Cameras count whole microseconds. Fractions are seconds, unless that would make a day."""
-    if 1e18 < times[0] < 4e18:  # a date of our time
-        return "ns"
-    if times.dtype.kind == "f" and span < _SECONDS_PER_DAY and (times % 1).any():
-        return "s"
-    return "us"
 
 
 def _is_sparse(frame_numbers: np.ndarray, size: tuple[int, int]) -> bool:

@@ -63,6 +63,10 @@ WRITERS = {
     "time_first.txt": lambda path: np.savetxt(path, SECONDS[list("txyp")]),
     "commented.txt": lambda path: np.savetxt(path, TABLE[list("xypt")], "%d", header="x y p t"),
     "prophesee.csv": lambda path: np.savetxt(path, TABLE[list("xypt")], "%d", ","),
+    "faery.csv": lambda path: TABLE[list("txyp")].to_csv(
+        path, index=False, header=["t", "x@8", "y@8", "on"], lineterminator="\r\n"
+    ),
+    "unicode.txt": lambda path: TABLE.to_csv(path, sep="\t", encoding="utf-16"),
     "words.csv": lambda path: (
         TABLE.assign(t=TABLE.t / 1000, p=np.where(TABLE.p, "ON", "OFF"))
         .set_axis(["col", "y [px]", "Time (milliseconds)", "sign"], axis=1)
@@ -124,7 +128,8 @@ def test_a_list_that_is_ordered_by_polarity_is_no_wrap_of_the_clock(tmp_path):
 
 
 def test_times_that_spread_the_events_thin_are_reported(tmp_path):
-    assert flaws_of(saved(tmp_path / "a.npy", STEADY * [1, 1, 1000, 1])) == {"sparse_events"}
+    path = saved(tmp_path / "a.npy", STEADY * [1, 1, 1000, 1])
+    assert flaws_of(path, {"events": {"time_unit": "us"}}) == {"sparse_events"}
 
 
 def test_whole_milliseconds_need_their_unit(tmp_path):
@@ -163,7 +168,7 @@ def test_the_sensors_size_comes_from_the_recipe_or_the_file_or_is_reported(tmp_p
         ("x,y,t,p\n1,2,3,1\n1,2,4,7\n1,2,5,0\n", "a polarity"),
         ("x,y,t,p\n1,-2,3,1\n", "past the limit"),
         ("x,y,t,p\n1,2000000000,3,1\n", "past the limit"),
-        ("x,y,t,p\n1,2,3,1\n1,2,1e18,1\n", "past the limit of 1,000,000 frames"),
+        ("x,y,t_us,p\n1,2,3,1\n1,2,1e18,1\n", "past the limit of 1,000,000 frames"),
         ("t,v,u,s\n1,2,3,1\n", "its headings are t, v, u, s"),
         ("path,label\na,b\n", "no table of events"),
     ],
