@@ -34,6 +34,8 @@ _WITHOUT_DIGITS = str.maketrans("", "", "0123456789")
 _PNG_SIGNATURE = b"\x89PNG"
 # BMP, Netpbm, OpenEXR, DPX, JPEG 2000 and WebP.
 _STILL_SIGNATURE = re.compile(rb"(?s)BM|P[1-7]\s|v/1\x01|SDPX|XPDS|\0\0\0\x0cjP|RIFF....WEBP")
+# FFmpeg would find the streams or the JPEGs that these hold.
+_BUNDLE_SIGNATURES = (b"Rar!", b"7z\xbc\xaf", b"%PDF", b"SQLite format")
 _CONTROL_BYTE = re.compile(rb"[\0-\x08\x0e-\x1a]")
 _UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")  # with which FFmpeg draws any bytes as letters
@@ -86,11 +88,12 @@ def measure_video(path: Path) -> VideoSize:
 
     from motion.video.ffmpeg.streams import open_video
     from motion.video.ffmpeg.timeline import decode_packets, read_packets
+    from motion.video.ffmpeg.tracks import STILLS
 
     try:
         if path.is_file():
             with open_video(path) as stream:
-                if stream.codec_context.name in _TEXT_CODECS:
+                if stream.codec_context.name in _TEXT_CODECS or stream.disposition & STILLS:
                     return VideoSize()
                 size = VideoSize(stream.width * stream.height, stream.frames)
                 if stream.frames > 1:
@@ -117,7 +120,9 @@ def _is_video(folder: Path, name: str) -> bool:
         return False
     if is_animated_webp(head):
         return True
-    if _is_text(head) or _is_still(head, split_suffix(name)[1]) or has_archive_signature(head):
+    if _is_text(head) or _is_still(head, split_suffix(name)[1]):
+        return False
+    if has_archive_signature(head) or head.startswith(_BUNDLE_SIGNATURES):
         return False
     return measure_video(Path(path)).n_pixels > 0
 

@@ -24,13 +24,16 @@ _HEADING = re.compile(
     rf"(?i)(?<![a-z])(?:(?:{TAKE_WORDS}|{LENS_WORDS})(?:[-_ #]+(?!\d+\.\d))?|[spt](?=0\d+[^\d.]))"
     r"(?=\d{1,5}(?!\d))"
 )
-# Hours, minutes and seconds, apart or in one number; Unix time; or minutes and seconds alone.
+# Hours, minutes and seconds apart; those or Unix time in one number, before a further one; or
+# minutes and seconds alone.
 _CLOCK = re.compile(
-    r"(?<!\d)(?=([0-2]?\d[-_.:h ][0-5]\d[-_.:m ][0-5]\d(?!\d)"
-    r"|(?!000)(?:\d{6}|\d{10}|\d{12}|\d{14})(?!\d)"
-    r"|[0-5]\d[-:m][0-5]\d(?=s?\D?\d\d?$)))"
+    r"(?<!\d)(?=([0-2]?\d(?:([-_.: ])[0-5]\d\2|h[0-5]\dm)[0-5]\d(?!\d)"
+    r"|(?!000)(?:\d{6}|\d{10}|\d{12}|\d{14})(?=\D+\d)"
+    r"|(?<!\d[-:])[0-5]\d[-:m][0-5]\d(?=\D\d\d?$|s\D\d\d?$)))"
 )
-_MIN_HEADED_FRAMES = 3
+_DATE = re.compile(r"\d{6}|\d{4}\D\d\d\D\d\d|\d\d\D\d\d\D\d{4}")
+_MIN_FRAMES = 3  # of a series, in the median
+_PAIRS = ({0, 1}, {1, 2})
 
 Row = Sequence[int]  # the numbers of one name
 
@@ -50,7 +53,8 @@ def naming_places(names: list[str]) -> list[int]:
 
     clock = clock_places(stem, rows)
     varying = [place for place in varying if place not in clock]
-    places = _headed_place(stem, rows, varying) or _lens_place(stem, rows, varying, clock)
+    may_be_headed = [place for place in varying if not clock or place != clock.stop]  # `01s040`
+    places = _headed_place(stem, rows, may_be_headed) or _lens_place(stem, rows, varying, clock)
     if places or clock:
         return places
     return _places_before_restart(stem, rows, varying)
@@ -66,9 +70,27 @@ def clock_places(stem: str, rows: list[list[int]]) -> range:
     for clock in _CLOCK.finditer(stem):
         first = _place_at(stem, clock.start())
         places = range(first, first + len(NUMBER.findall(clock[1])))
-        if _ticks({tuple(row[first : places.stop]) for row in rows}):
+        times = {tuple(row[first : places.stop]) for row in rows}
+        passes_a_minute = {0, 59} <= {time[-1] % 100 for time in times}
+        if _ticks(times) and (passes_a_minute or not _may_number_takes(stem, clock, rows, places)):
             return places
     return range(0)
+
+
+def _may_number_takes(stem: str, clock: re.Match[str], rows: list[list[int]], at: range) -> bool:
+    """Tell whether what ticks could as well count takes, as in `01_02_03_0001`."""
+    if not re.fullmatch(r"[\d_]{1,8}", clock[1]) or _DATE.search(stem[: clock.start()]):
+        return False
+    return _is_padded_counter(stem, rows, at.stop)
+
+
+def _is_padded_counter(stem: str, rows: list[list[int]], place: int) -> bool:
+    """Tell whether a number rises by one, and has more digits than a second's frames need."""
+    numbers = NUMBER.findall(stem)
+    if place >= len(numbers) or len(numbers[place]) < 3:
+        return False
+    values = {row[place] for row in rows}
+    return len(values) < len(rows) and max(values) - min(values) < 2 * len(values)
 
 
 def _ticks(times: set[tuple[int, ...]]) -> bool:
@@ -91,7 +113,7 @@ def _headed_place(stem: str, rows: list[list[int]], varying: list[int]) -> list[
     """Find the number that a word such as `take` or `cam` heads. In `clip_0017` it is a counter."""
     for heading in _HEADING.finditer(stem):
         place = _place_at(stem, heading.end())
-        if place in varying and median(map(len, _group(rows, [place]))) >= _MIN_HEADED_FRAMES:
+        if place in varying and median(map(len, _group(rows, [place]))) >= _MIN_FRAMES:
             return [place]
     return []
 
@@ -101,10 +123,11 @@ def _lens_place(stem: str, rows: list[list[int]], varying: list[int], clock: ran
     if re.search(r"\d\.\d", stem):
         return []
     for place in varying:
-        # After a clock, three values are the frames of a second. Two may well be a stereo pair.
-        max_lenses = 2 if clock and place >= clock.stop else MAX_LENSES
         lenses = _group(rows, [place])
-        if len(lenses) > max_lenses or len(rows) <= len(lenses) * MAX_LENSES:
+        if len(lenses) > MAX_LENSES or len(rows) <= len(lenses) * MAX_LENSES:
+            continue
+        # After a clock come the frames of a second, but two of them may well be a stereo pair.
+        if clock and place >= clock.stop and {lens[0][place] for lens in lenses} not in _PAIRS:
             continue
         frames = {frozenset((*row[:place], *row[place + 1 :]) for row in lens) for lens in lenses}
         if len(frames) == 1:
@@ -120,20 +143,27 @@ def _places_before_restart(stem: str, rows: list[list[int]], varying: list[int])
     *places, counter = varying[:n_places]
     runs = [sorted(row[counter] for row in group) for group in _group(rows, places)]
     starts_again = len({row[counter] for row in rows}) < len(rows)
-    if not places or not starts_again or median(map(len, runs)) <= MAX_LENSES:
+    min_frames = _MIN_FRAMES if _is_padded_counter(stem, rows, counter) else MAX_LENSES + 1
+    if not places or not starts_again or median(map(len, runs)) < min_frames:
         return []
-    follows_a_point = NUMBER.split(stem)[counter] in (".", ",")
-    return [] if _are_last_digits(runs, follows_a_point) else places
+    return [] if _are_last_digits(stem, counter, runs) else places
 
 
-def _are_last_digits(runs: list[list[int]], follows_a_point: bool) -> bool:
-    """Tell whether a number only goes on from the one before it, as milliseconds do."""
+def _are_last_digits(stem: str, place: int, runs: list[list[int]]) -> bool:
+    """Tell whether a number only goes on from the one before it, as milliseconds do.
+
+    Args:
+        stem: One of the names.
+        place: The number's.
+        runs: Its values, for each value of the numbers before it.
+    """
     step = median(after - before for run in runs for before, after in pairwise(run))
-    size = 10 ** len(str(max(map(max, runs))))
-    runs_full = all(run[-1] + 2 * step >= size for run in runs[:-1])
-    if follows_a_point:
+    n_digits = max(len(NUMBER.findall(stem)[place]), len(str(max(map(max, runs)))))
+    leeway = 1 if step == 1 else 2 * step
+    runs_full = all(run[-1] + leeway >= 10**n_digits for run in runs[:-1])
+    if NUMBER.split(stem)[place] in (".", ","):
         return runs_full or step != 1
-    return runs_full and size > 10
+    return runs_full and n_digits > 1
 
 
 def _group(rows: list[list[int]], places: list[int]) -> list[list[Row]]:

@@ -19,7 +19,7 @@ MIN_HEIGHT = 4
 _MAX_ASPECT = 4
 _DELIMITERS = ";\t|, "  # the comma is late, as it may be the decimal mark
 _UNIT = re.compile(r" ?(?:[°\ufffd][CF]?|℃|℉)")
-_NUMBER = re.compile(r"(?i)\s*(?:[-+]?[.,]?\d[\d.,]*(?:e[-+]?\d+)?|nan)\s*")
+_NUMBER = re.compile(r"(?i)\s*(?:[-+]?[.,]?\d[\d.,]*(?:\s\d{3}[\d.,]*)?(?:e[-+]?\d+)?|nan)\s*")
 _HEADING = re.compile(r"[^\d.,-]*(\d+)(?:[.,]0+)?\D*")  # such as `7`, `Col 7` or `7.00`
 _NO_GRID = f"it holds no grid of {MIN_HEIGHT} or more rows of {MIN_WIDTH} or more numbers"
 
@@ -35,7 +35,7 @@ def read_grid(file: TextIO) -> np.ndarray:
         ClipError: It holds no such grid, or a damaged one.
     """
     lines, delimiter = _read_lines(file)
-    grid = _find_grid(lines)
+    grid = _find_grid(lines, delimiter)
     if delimiter == "," and _has_split_decimals(grid):
         raise ClipError(
             "commas are both its decimal mark and its delimiter. Export it with semicolons"
@@ -48,23 +48,22 @@ def are_grids(names: Sequence[str], open_file: Callable[[str], TextIO]) -> bool:
 
     If those disagree, the one in the middle decides, since one file may be damaged.
     """
-    grids: list[np.ndarray] = []
+    lengths = set()
     for name in dict.fromkeys([names[0], names[-1], names[len(names) // 2]]):
         try:
             with open_file(name) as file:
-                lines, _ = _read_lines(file)
-            grid = _find_grid(lines)
+                lines, delimiter = _read_lines(file)
+            n_rows = sum(line.count(delimiter) >= MIN_WIDTH - 1 for line in lines)
+            if n_rows in lengths:  # logs differ in length, so few of them are parsed
+                return _is_picture(_find_grid(lines, delimiter))
+            lengths.add(n_rows)
         except (ClipError, OSError) as error:
             raise_if_machine_fault(error, name)
-            continue
-        if any(grid.shape == earlier.shape for earlier in grids):
-            return _is_picture(grid)
-        grids.append(grid)
     return False
 
 
-def _read_lines(file: TextIO) -> tuple[Rows, str]:
-    """Return the lines that are not empty, and their delimiter. Other text is given up on early."""
+def _read_lines(file: TextIO) -> tuple[list[str], str]:
+    """Return a file's lines, and the delimiter of its rows. Other text is given up on early."""
     text = ""
     delimiter = None
     for _ in range(MAX_TITLE_LINES):
@@ -79,13 +78,7 @@ def _read_lines(file: TextIO) -> tuple[Rows, str]:
     text += _plain(file.read(MAX_CHARACTERS - len(text)))
     if file.read(1):
         raise ClipError(f"it is past the limit of {MAX_CHARACTERS >> 20} MB for a frame as text")
-
-    lines = {}
-    for number, line in enumerate(text.split("\n"), 1):
-        cells = split_cells(line, delimiter)
-        if _count_filled(cells):
-            lines[number] = cells
-    return lines, delimiter
+    return text.split("\n"), delimiter
 
 
 def _plain(text: str) -> str:
@@ -93,8 +86,10 @@ def _plain(text: str) -> str:
     return text if text.isascii() else _UNIT.sub("", text).replace("\N{MINUS SIGN}", "-")
 
 
-def _find_grid(lines: Rows) -> np.ndarray:
-    rows = _without_headings(_find_rows(lines))
+def _find_grid(lines: list[str], delimiter: str) -> np.ndarray:
+    table = {number: split_cells(line, delimiter) for number, line in enumerate(lines, 1)}
+    filled = {number: cells for number, cells in table.items() if _count_filled(cells)}
+    rows = _without_headings(_find_rows(filled))
     return np.array([_read_row(cells, line) for line, cells in rows.items()])
 
 
@@ -188,7 +183,7 @@ def _is_picture(grid: np.ndarray) -> bool:
     if max(height, width) > _MAX_ASPECT * min(height, width):
         return False
     has_times = any((np.diff(grid[:, column]) > 0).all() for column in (0, -1))
-    if width > min(SIZES) and has_times:
+    if width - 1 in SIZES or (width > min(SIZES) and has_times):
         return False
     if width not in SIZES or 3 * max(height, width) == 4 * min(height, width):
         return True

@@ -8,7 +8,8 @@ from itertools import pairwise
 from motion.video.folders.names import numbers_in, split_suffix
 
 _DAY_FIRST_DATE = re.compile(r"(?<!\d)([0-3]\d)[-.](0\d|1[0-2])[-.](20\d\d)(?!\d)")
-_TIME_OF_DAY = re.compile(r"\D*(\d\d)[-_.:h]?([0-5]\d)[-_.:m]?([0-5]\d)(?!\d)")
+_AFTER_MIDNIGHT = re.compile(r"(?<!\d)00[-_.:h]?00[-_.:m]?[0-5]\d(?!\d)")
+_BEFORE_MIDNIGHT = re.compile(r"(?<!\d)23[-_.:h]?59[-_.:m]?[0-5]\d(?!\d)")
 # A counter starts again where its digits run out, or its bits.
 _COUNTER_RANGES = sorted([*(10**digits for digits in range(2, 10)), 2**8, 2**12, 2**16, 2**32])
 _MAX_LOST_AT_WRAP = 3  # frames
@@ -20,10 +21,9 @@ def sort_frames(names: list[str]) -> list[str]:
     """Return names by their dates and numbers. `IMG_0001` may follow `IMG_9999`."""
     if all(map(_DAY_FIRST_DATE.search, names)):
         return sorted(names, key=lambda name: numbers_in(_DAY_FIRST_DATE.sub(r"\3-\2-\1", name)))
-    if _are_decimals(names):
-        return sorted(names, key=_decimals)
-    ordered = sorted(names, key=numbers_in)
-    start = _start_before_midnight(ordered) or _start_before_wrap(ordered)
+    are_decimals = _are_decimals(names)
+    ordered = sorted(names, key=_decimals if are_decimals else numbers_in)
+    start = _start_before_midnight(ordered) or (0 if are_decimals else _start_before_wrap(ordered))
     return ordered[start:] + ordered[:start]
 
 
@@ -63,14 +63,11 @@ def _start_before_wrap(names: list[str]) -> int:
 
 def _start_before_midnight(names: list[str]) -> int:
     """Return the index of the first frame, if the names are times of day that pass midnight."""
-
-    def hour_and_minute(name: str) -> tuple[str, ...]:
-        clock = _TIME_OF_DAY.match(name)
-        return clock.groups()[:2] if clock else ()
-
-    if (hour_and_minute(names[0]), hour_and_minute(names[-1])) != (("00", "00"), ("23", "59")):
+    pairs = enumerate(zip(names[0], names[-1], strict=False))
+    at = next((index for index, (first, last) in pairs if first != last), 0)
+    if not (_AFTER_MIDNIGHT.match(names[0], at) and _BEFORE_MIDNIGHT.match(names[-1], at)):
         return 0
-    hours = [int(clock[0]) if clock else 0 for clock in map(hour_and_minute, names)]
+    hours = [int(name[at : at + 2]) if name[at : at + 2].isdecimal() else 0 for name in names]
     steps = [after - before for before, after in pairwise(hours)]
     return steps.index(max(steps)) + 1 if max(steps) > 1 else 0
 

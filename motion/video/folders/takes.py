@@ -28,7 +28,8 @@ _VIEW = re.compile(
 # What differs between takes, and not between lenses: `take2`, `s01`, a lone `b`, a date and time.
 _TAKE_MARK = re.compile(
     rf"(?i)(?<![a-z])(?:(?:{TAKE_WORDS})[-_ #]*\d+|[spt]\d+|(?<!\d)[a-k](?![a-z\d]))"
-    r"|(?<!\d)(?:20\d\d[-_.]?[01]\d[-_.]?[0-3]\d[-_.:T \d]*|\d\d[-:]\d\d[-:]\d\d(?!\d))"
+    r"|(?<!\d)20\d\d[-_.]?[01]\d[-_.]?[0-3]\d(?:[-_.T ]?\d\d(?:[-_.:]?\d\d){1,2})?(?!\d)"
+    r"|(?<!\d)\d\d[-:]\d\d[-:]\d\d(?!\d)"
 )
 _SEPARATORS = "-_. #"
 _MIN_FRAMES = 5  # of a take that has no such mark. Fewer are stray images
@@ -40,6 +41,10 @@ def find_takes(series: Series) -> Takes:
         return {}
     takes = name_takes(series)
     if len(takes) < 2 or "" in takes:
+        return {}
+    # What follows the counter names a lens, or what was made from the frame, as in `0001_blur`.
+    endings = {_stem(take).rpartition("#")[2] for take in takes.values()}
+    if len({_TAKE_MARK.sub("#", ending) for ending in endings}) > 1:
         return {}
     differ_in_marks_alone = len({_TAKE_MARK.sub("#", name) for name in takes}) == 1
     return takes if differ_in_marks_alone or _are_unlike_lenses(takes) else {}
@@ -80,6 +85,10 @@ def _tidy(title: str) -> str:
     return re.sub(r"[-_. (]*#[-_. #)]*", "_", title).strip(_SEPARATORS)
 
 
+def _stem(take: Series) -> str:
+    return split_suffix(min(take))[0]
+
+
 def _length(take: Series) -> int:
     return max(map(len, take.values()))
 
@@ -90,9 +99,9 @@ def _is_long_enough(name: str, take: Series) -> bool:
 
 def _are_unlike_lenses(takes: Takes) -> bool:
     """Tell takes such as `anna` and `bob` from unknown lenses, and from one recording's parts."""
-    # Bare numbers may as well be seconds, and `0001_a` is something made from `0001`.
-    endings = {next(iter(take)).rpartition("#")[2] for take in takes.values()}
-    if len(endings) > 1 or not all(re.search(r"[^\W\d_]", name) for name in takes):
+    suffixes = {split_suffix(pattern)[1] for take in takes.values() for pattern in take}
+    has_bare_numbers = not all(re.search(r"[^\W\d_]", name) for name in takes)  # maybe seconds
+    if len(suffixes) > 1 or has_bare_numbers:
         return False
     without_loose_numbers = {re.sub(r"(?<![^\W_])\d+", "", name) for name in takes}
     if len(takes) > MAX_LENSES and len(without_loose_numbers) > 1:

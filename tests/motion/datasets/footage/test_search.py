@@ -63,10 +63,12 @@ def test_what_ffmpeg_would_play_is_no_video_unless_it_moves(tmp_path):
     Image.fromarray(FRAMES[5]).save(tmp_path / "still", "PNG")
     write_video(tmp_path / "still.heic", FRAMES[:1], format="mp4")
     write_sound_with_cover(tmp_path / "song.mp3")
+    stream = write_video(tmp_path / "stored.rar", format="mpegts")
+    stream.write_bytes(b"Rar!\x1a\x07\0" + stream.read_bytes())
     os.mkfifo(tmp_path / "pipe.txt")
     table = read_path(tmp_path)
     assert [clip.id for clip in table.clips] == ["a"]
-    assert table.notes[0].startswith("8 file(s)")
+    assert table.notes[0].startswith("9 file(s)")
 
 
 def test_all_else_is_counted_by_kind_in_one_note(tmp_path, monkeypatch, caplog):

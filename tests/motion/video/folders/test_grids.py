@@ -96,6 +96,7 @@ def test_a_folder_of_grids_is_the_clip_that_their_arrays_are(tmp_path, shape):
     [
         ((40, 40, 40), {}),
         ((48, 50, 52), {}),
+        ((48, 48, 48), {"before": lambda row: ["21.5"]}),
         ((48, 48, 48), {"before": lambda row: [f"{row / 8}"]}),
         ((48, 48, 48), {"before": lambda row: [f"12:00:{row / 8:06.3f}"]}),
     ],
