@@ -8,7 +8,7 @@ from motion.core.messages import log
 from motion.timeline.labelling import Status
 from motion.timeline.segments import CROWDED
 from motion.video.sources.base import FrameSource
-from motion.video.sources.cameras import MAX_DRIFT
+from motion.video.sources.live_clock import MAX_DRIFT
 
 MIN_APART_SECONDS = 10.0  # between two crowded times, for each to be reported on its own
 MAX_DELAY_SECONDS = 5.0

@@ -16,7 +16,7 @@ from motion.video.framing import Framing
 from motion.video.picture import Picture
 from motion.video.sources.base import FrameSource
 from motion.video.sources.cameras import CameraSource
-from motion.video.sources.files import FileSource, clip_duration
+from motion.video.sources.files import FileSource, clip_duration, picture_start
 from motion.video.sources.pipes import PipeSource
 
 MAX_HELD_SECONDS = 30.0  # of a pipe, until it is known to be longer than one clip
@@ -77,10 +77,12 @@ class SlidingWindows:
 
     def _cut_as_segments(self, source: FileSource, length: float) -> Iterator[Window | Gap]:
         """Decode each window on its own, as extraction does a segment."""
-        for start in self.spacing.starts(length):
+        first = picture_start(source.clip.path, self.framing)
+        for offset in self.spacing.starts(length):
+            start = first + offset
             end = start + self.spacing.window
             segment = FileSource(source.clip._replace(start=start, end=end))
-            if start == 0:  # the footage is checked once, as in one pass
+            if offset == 0:  # the footage is checked once, as in one pass
                 segment.check = source.check
             try:
                 window = read_as_one_window(segment, self.extractor, self.framing)
@@ -106,17 +108,21 @@ class SlidingWindows:
         is_camera = isinstance(source, CameraSource)
         cutter = None
         end = 0.0
+        start = 0.0
         for frame in reduce_frames(pictures, self.extractor.streams):
             if cutter is None:
-                start = frame.time if is_camera else 0.0
+                if isinstance(source, FileSource):
+                    start = picture_start(source.clip.path, self.framing)
+                else:
+                    start = frame.time
                 cutter = WindowCutter(self.extractor, spacing, start)
             cutter.add(frame)
-            yield from cutter.cut_until(min(frame.time, length or math.inf))
+            yield from cutter.cut_until(min(frame.time, start + (length or math.inf)))
             end = frame.time + frame.duration
         if cutter is None or source.error or source.stop.is_set():
             return
 
-        for window in cutter.finish(length or end):
+        for window in cutter.finish(start + length if length else end):
             if is_camera and isinstance(window, Window):
                 window = replace(window, is_whole=False)
             yield window

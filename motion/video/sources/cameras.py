@@ -21,7 +21,6 @@ from motion.video.ffmpeg.tracks import LIVE_PROBED_FRAMES, demux, track_of, trac
 from motion.video.framing import Framing
 from motion.video.picture import Picture
 from motion.video.sources.base import DEFAULT_FPS, STALL_SECONDS, FrameSource, require_frames
-from motion.video.sources.live_clock import MAX_DRIFT as MAX_DRIFT
 from motion.video.sources.live_clock import LiveClock
 
 OPEN_SECONDS = 15.0

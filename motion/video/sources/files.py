@@ -14,7 +14,7 @@ from motion.core.flaws import Flaw
 from motion.video.arrays.camera_events import TABLE_SUFFIXES, is_event_table
 from motion.video.arrays.files import ARRAY_SUFFIXES, open_arrays
 from motion.video.arrays.stacks import choose_stack
-from motion.video.ffmpeg.videos import VideoReader, video_duration
+from motion.video.ffmpeg.videos import VideoReader, video_duration, video_start
 from motion.video.fingerprints import CHANGED, is_unchanged
 from motion.video.folders.archives import is_archive, list_archive
 from motion.video.folders.listing import archive_series, find_frames, is_frame_folder
@@ -131,6 +131,12 @@ class FileSource(FrameSource):
             before = picture
 
 
+def picture_start(path: str, framing: Framing) -> float:
+    """Return the second at which footage begins. Only a video's sound can come before that."""
+    with read_errors_as_clip_errors(), open_numbered(Path(path), framing) as numbered:
+        return video_start(path, framing) if numbered is None else 0.0
+
+
 def clip_duration(clip: Clip, framing: Framing) -> float | None:
     """Return a clip's length in seconds, or None if its footage has no rate."""
     if clip.counts_frames:
@@ -143,6 +149,7 @@ def clip_duration(clip: Clip, framing: Framing) -> float | None:
         return clip.end - start
     with read_errors_as_clip_errors(), open_numbered(Path(clip.path), framing) as numbered:
         if numbered is None:
+            start = max(start, video_start(clip.path, framing))
             end = video_duration(clip.path, framing)
         elif isinstance(numbered, FrameLog) and numbered.timing:
             end = numbered.timing.duration

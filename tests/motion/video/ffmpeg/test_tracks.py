@@ -1,11 +1,13 @@
 """Seconds are a player's, wherever the picture begins, and empty packets end nothing."""
 
+import csv
 from fractions import Fraction
 
 import av
 import numpy as np
 import pytest
 
+from motion.cli import predict_main
 from motion.video.ffmpeg.streams import open_video
 from motion.video.ffmpeg.timeline import decode_packets, read_packets, to_seconds
 from motion.video.ffmpeg.videos import video_duration, video_rate, video_start
@@ -17,7 +19,7 @@ from tests.motion.video.ffmpeg.recordings import (
     write_theora,
     write_with_sound,
 )
-from tests.saved import recording, small_model
+from tests.saved import recording, small_model, write_model
 
 FRAMES = numbered(40)
 FRAGMENTED = {"options": {"movflags": "frag_keyframe+empty_moov"}}
@@ -103,6 +105,26 @@ def test_events_are_told_in_the_players_seconds(tmp_path):
         write_with_sound(path, frames, "libx264", "aac", picture_at=lead, fps=10)
         starts += [event.start for event in model.watch(path) if event.label == "left"]
     assert starts == pytest.approx([2, 5], abs=0.15)
+
+
+@pytest.mark.parametrize("seconds", [1.2, 6])
+@pytest.mark.parametrize("options", [[], ["--stride", "2"]])
+def test_windows_begin_with_the_picture(tmp_path, capsys, seconds, options):
+    model = str(write_model(tmp_path / "model"))
+    frames = recording(f"left {seconds}")
+    tables = []
+    for lead in (0, 3):
+        path = tmp_path / f"{lead}.mkv"
+        write_with_sound(path, frames, "libx264", "aac", picture_at=lead, fps=10)
+        predict_main([model, str(path), "--format", "csv", "--top", "1", *options])
+        output = capsys.readouterr()
+        assert "no frames" not in output.err
+        rows = csv.DictReader(output.out.splitlines())
+        tables.append(
+            [(row["start"] and round(float(row["start"]) - lead, 2), row["score"]) for row in rows]
+        )
+    assert tables[0]
+    assert tables[0] == tables[1]
 
 
 def test_an_empty_theora_packet_repeats_the_frame_before(tmp_path):
