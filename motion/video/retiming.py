@@ -63,6 +63,7 @@ def interpolate(
     before_reduced: FramesBySize = {}
     gaps = deque[float](maxlen=RECENT_FRAMES)
     since_tick = 0.0  # in frames, up to `before`
+    n_early = 0  # frames that came together with the one before, and so have left a gap behind
     for after in rest:
         gap = after.time - before.time
         if is_pause(gap, after.duration):
@@ -70,6 +71,7 @@ def interpolate(
             before = after
             before_reduced = {}
             since_tick = 0.0
+            n_early = 0
             continue
         gaps.append(gap)
         period = frame_period(gaps, after.duration, steps)
@@ -77,7 +79,9 @@ def interpolate(
         next_tick = max(stride - since_tick, _ROUNDING)  # in frames, from `before`
         n_frames = gap / period
         if steps != Steps.UNEVEN:
-            n_frames = max(round(n_frames), 1)  # more than one, where some were dropped
+            n_due = round(n_frames) - n_early
+            n_frames = max(n_due, 1)  # more than one, where some were dropped
+            n_early = min(n_frames - n_due, 1)
             if stride.is_integer():
                 next_tick = max(round(next_tick), 1)
         pair = FramePair(before, after, gap * fps <= CLOSE_TICKS, (before_reduced, {}))

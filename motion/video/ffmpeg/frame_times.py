@@ -12,7 +12,7 @@ import numpy as np
 from av.video.stream import VideoStream
 
 from motion.video.ffmpeg.streams import open_video
-from motion.video.ffmpeg.timeline import decode_packets, read_packets, to_seconds
+from motion.video.ffmpeg.timeline import decode_packets, min_frame_gap, read_packets, to_seconds
 from motion.video.sensors.base import Reading
 
 CHECKED_FRAMES = 32
@@ -44,7 +44,10 @@ def frame_times(path: str, reading: Reading, n_frames: int) -> np.ndarray:
 
 
 def _goes_on_from(first_times: np.ndarray, times: np.ndarray) -> bool:
-    if len(times) < len(first_times) or (np.diff(times) <= 0).any():
+    if len(times) < len(first_times):
+        return False
+    gaps = np.diff(times)
+    if gaps.min() <= min_frame_gap(float(np.median(gaps))):  # decoding moves such a frame
         return False
     return np.allclose(times[: len(first_times)], first_times, rtol=0, atol=_SAME_TIME)
 

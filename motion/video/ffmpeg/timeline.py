@@ -33,6 +33,11 @@ def to_seconds(stream: VideoStream, timestamp: int) -> float:
     return (timestamp - track_of(stream).zero) * float(stream.time_base or 0)
 
 
+def min_frame_gap(period: float) -> float:
+    """Return the seconds by which frames are kept apart, so that a segment can start at either."""
+    return min(2 * TIME_TOLERANCE, period / 4)
+
+
 def seek(stream: VideoStream, seconds: float) -> None:
     """Go to the last key frame that is not after some time, as far as the index tells."""
     track = track_of(stream)
@@ -264,6 +269,8 @@ class _FrameClock:
             stamped_time = to_seconds(self._stream, timestamp)
             if stamped_time > self.time or not self.n_frames or not self._is_broadcast:
                 time = stamped_time
+            if self.n_frames and abs(time - self.time) < min_frame_gap(self.period):
+                time = self.time + min_frame_gap(self.period)
         self._last_timestamp = timestamp
         self.n_frames += 1
         self.time = time

@@ -29,6 +29,12 @@ def ticks(times, duration, fps):
     return list(interpolate(first, iter(rest), fps))
 
 
+def test_a_frame_that_is_stamped_early_is_not_taken_for_a_dropped_one():
+    pictures = ticks([0, 0.1, 0.2, 0.3, 0.302, 0.5, 0.6, 0.8], 0.1, 10)
+    numbers = [None if picture.between else picture.frame[0, 0] for picture in pictures]
+    assert numbers == [0, 1, 2, 3, 4, 5, 6, None, 7]
+
+
 def speeds_of_the_square(flow):
     """Return the pixels a frame by which each field has the `crossing` square move."""
     middle_rows = flow[:, 0, 38:58]

@@ -20,6 +20,7 @@ from tests.footage import frame_numbers, numbered, saved, sliding, write_images,
 
 FRAMES = numbered(60)
 DROPPED = [100 * (number + 5 * (number >= 15) + 7 * (number >= 45)) for number in range(60)]
+TOGETHER = [100 * number - 99 * (number in (40, 50)) for number in range(60)]
 EVENTS = Reading(sensor="events")
 
 
@@ -61,6 +62,7 @@ SOURCES = {
     "dropped.ts": lambda path: write_video(path, FRAMES, times=DROPPED),
     "dropped.webm": lambda path: write_video(path, FRAMES, times=DROPPED, codec="libvpx-vp9"),
     "dropped.avi": lambda path: write_video(path, FRAMES, times=DROPPED, codec="mpeg4"),
+    "together.mkv": lambda path: write_video(path, FRAMES, times=TOGETHER),
     "false rate.mkv": lambda path: write_video(path, FRAMES, fps=60, times=range(0, 6000, 100)),
     "a.mpg": lambda path: write_video(path, FRAMES, fps=25, codec="mpeg2video", prepare=reorder),
     "a.h264": lambda path: write_video(path, FRAMES),
