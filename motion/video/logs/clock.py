@@ -19,6 +19,7 @@ DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}")
 MAX_STEP_BACK = 1.0  # seconds, by which a computer may correct its clock
 MAX_SHARE_BACK = 0.1  # of the rows. A column that falls more often is no time
 MAX_RESOLUTION = 1.0  # seconds, of a clock that gives several rows the same time
+MAX_LOG_FPS = 500
 # A number with no unit is in the one that gives such a rate, or that makes it a date of our time.
 _USUAL_FPS = (0.4, 70)
 _EPOCH_SECONDS = (1e9, 4e9)
@@ -152,9 +153,14 @@ class TimeColumn:
     def _find_unit(self, values: np.ndarray) -> float:
         """Return the seconds that 1 stands for in a column of numbers."""
         stated = unit_in_heading(self._heading)
+        step = _find_runs(values).usual_step
+        if stated and step * stated < 1 / MAX_LOG_FPS:
+            raise ClipError(
+                f"its times rise by {step:g} a row, which under {self._heading!r} is too fast for "
+                "a sensor. Check their unit, and write them with no mark between thousands"
+            )
         if stated:
             return stated
-        step = _find_runs(values).usual_step
         units = []
         for unit in (1.0, 1e-3, 1e-6, 1e-9):
             has_usual_rate = _USUAL_FPS[0] <= 1 / (step * unit) <= _USUAL_FPS[1]

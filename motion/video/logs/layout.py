@@ -16,6 +16,7 @@ import numpy as np
 from motion.core.errors import ClipError
 from motion.core.faults import raise_if_machine_fault
 from motion.video.arrays.camera_events import TABLE_SUFFIXES
+from motion.video.arrays.event_header import ERROR_CELL
 from motion.video.arrays.frames import MIN_PIXELS
 from motion.video.logs.clock import CLOCK, DATE, is_time_heading, unit_in_heading
 from motion.video.logs.grids import (
@@ -30,9 +31,12 @@ MAX_LINE_BYTES = 4 * 2**20
 MAX_TITLE_LINES = 50
 SAMPLED_LINES = 12
 _MIN_COUNTING_SHARE = 0.9  # of a line's numbers, for them to be headings
+_MIN_RISING_ROWS = 8  # over which a noisy pixel hardly ever rises
 _DELIMITERS = ";\t|, "  # the comma is late, as it may be the decimal mark
 _NO_READING = frozenset(["", "-", "na", "n/a", "#n/a", "null", "none"])
 _DIGIT_OR_NAN = re.compile(r"(?i)\d|nan")
+# The no-break spaces of UTF-8, as Latin-1 reads them.
+_GAP_BETWEEN_THOUSANDS = re.compile("(?<=\\d)(\xc2\xa0|\xe2\x80\xaf)(?=\\d)")
 _BYTE_ORDER_MARK = codecs.BOM_UTF8.decode("latin-1")
 
 
@@ -64,7 +68,8 @@ class Layout(NamedTuple):
 
     def is_note(self, text: str) -> bool:
         """Tell whether a line is no frame: empty, a remark, or the header of a restarted logger."""
-        if text == self.header or text.startswith("#") or not _DIGIT_OR_NAN.search(text):
+        is_remark = text.startswith("#") and not ERROR_CELL.match(text)
+        if text == self.header or is_remark or not _DIGIT_OR_NAN.search(text):
             return True
         return text[0].isalpha() and text.count(self.delimiter) < MIN_PIXELS - 1
 
@@ -138,6 +143,8 @@ def read_layout(path: Path) -> Layout:
         pixels = _longest_run_of_numbers(columns, time_columns)
         if len(pixels) < MIN_PIXELS or (headings and len(pixels) not in SIZES):
             raise NotALogError("its headings number no pixels, as `P0`, `P1` and so on would")
+        if len(pixels) in SIZES and not headings and not time_columns:
+            _refuse_time_among_pixels(columns, pixels)
         if len(pixels) - 1 in SIZES and not headings:
             pixels, time_columns = _split_off_rising_column(columns, pixels, time_columns)
     stated_grid = grid_from_headings(numbered)
@@ -162,6 +169,8 @@ def read_lines(path: Path, offset: int = 0) -> Generator[Line, None, None]:
             for raw in iter(partial(text_file.readline, MAX_LINE_BYTES), ""):
                 # A power cut leaves zero bytes.
                 text = raw.removeprefix(_BYTE_ORDER_MARK).strip("\r\n\0 ")
+                if not text.isascii():
+                    text = _GAP_BETWEEN_THOUSANDS.sub("", text)
                 yield Line(text, offset, raw.endswith(("\n", "\r")))
                 offset += len(raw)
 
@@ -273,6 +282,17 @@ def _longest_run_of_numbers(
     n_filled = max(_count_filled(list(cells)) for cells in zip(*columns, strict=True))
     runs = [list(run) for is_numeric, run in groupby(range(n_filled), holds_numbers) if is_numeric]
     return max(runs, key=len, default=[])
+
+
+def _refuse_time_among_pixels(columns: list[tuple[str, ...]], run: list[int]) -> None:
+    """Where one pixel's column is empty, the time would fill the grid in its place."""
+    first, second = columns[run[0]], columns[run[1]]
+    always_rises = _rises(first) and len(set(first)) == len(first) >= _MIN_RISING_ROWS
+    if always_rises and not _rises(second):
+        raise ClipError(
+            f"its first column rises as a time does, and the other {len(run) - 1:,} are one pixel "
+            "too few. Head its pixels `P0`, `P1` and so on, and its time `time_s` or `time_ms`"
+        )
 
 
 def _split_off_rising_column(

@@ -202,6 +202,13 @@ REFUSED = {
     "line 4 has 2 cells": "".join([HEADER, *ROWS[:2], "0.2,21\n", *ROWS[3:]]),
     "line 2 has 'err'": log_text().replace(f"\n0,{FRAMES[0, 0, 0]}", "\n0,err"),
     "commas are the decimal mark": log_text().replace(".", ","),
+    "no mark between thousands": log_text(
+        times=[f'"5,{n}00"' for n in range(8)], time_heading="ms"
+    ),
+    "line 4 is '#DIV/0!'": log_text(times=[0, 1, "#DIV/0!", 3, 4, 5, 6, 7]),
+    "one pixel too few": on_each_line(
+        lambda row: row.rpartition(",")[0] + ",", log_text(heading=None)
+    ),
     "UTF-16": log_text().encode("utf-16"),
     "no row of numbers": HEADER,
     "no thermal log": "path,label\na.csv,walk\n",
@@ -242,6 +249,11 @@ def test_a_pause_is_reported_and_not_bridged(write, recipe):
     path = write(log_text(times=times))
     assert [picture.time for picture in ticks(path, **recipe)] == times
     assert read(path)[2] == {Flaw.PAUSED_LOG}
+
+
+def test_a_no_break_space_may_part_a_times_thousands(write):
+    times = [f"5\u00a0{round(1000 * time):03}" for time in TIMES[:-1]] + ["6\u202f000"]
+    assert open_log(write(log_text(times=times, heading=None))).timing.times.tolist() == TIMES
 
 
 def test_a_log_is_probed(write):
