@@ -30,7 +30,7 @@ def plan_model(planner: Planner, layout: StudyLayout, study: str) -> Path:
         trials = task.checked_trials(learner, problem)
         held_out = [trial.output for trial in trials if trial.output]
     if isinstance(task, TimelineTask):
-        intervals = timeline_clips(planner, dataset, task.background)
+        intervals = timeline_clips(learner.planner, dataset, task.background)
         return learner.save(learner.fit_timeline(task.training_set(intervals)), study, held_out)
     all_clips = task.training_set(problem, planner.benchmarks.used(dataset))
     return learner.save(learner.fit(all_clips), study, held_out)

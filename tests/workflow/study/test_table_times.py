@@ -33,11 +33,11 @@ def arrays(folder):
 
 def test_a_timeline_gets_frame_numbers_as_seconds_at_the_recipes_rate(arrays):
     jobs, _ = plan_study(study({"label": "Behavior"}, recipe={"source_fps": 8}))
-    recording = specs(jobs, "timeline")[0]["recordings"][0]
-    assert [list(marked) for marked in recording["marked"]] == [
-        [0, 2.5, "sway"],
-        [2.5, 5, "bounce"],
-    ]
+    fits = specs(jobs, "timeline")
+    assert max(len(fit["recordings"]) for fit in fits) == 3  # that of the saved model
+    for fit in fits:
+        marked = [list(interval) for interval in fit["recordings"][0]["marked"]]
+        assert marked == [[0, 2.5, "sway"], [2.5, 5, "bounce"]]
 
 
 def test_frames_with_no_rate_make_a_study_with_no_timeline(arrays):
