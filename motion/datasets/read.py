@@ -16,6 +16,7 @@ from motion.datasets.names import CLIP_SUFFIXES
 from motion.datasets.settings import Dataset
 from motion.datasets.table import ClipTable
 from motion.store.records.inventory import Inventory
+from motion.video.folders.archives import is_archive
 from motion.video.logs.layout import is_thermal_log
 from motion.video.sensors.base import Reading
 
@@ -59,6 +60,10 @@ def dataset_at(path: Path) -> Dataset:
         raise InputError(f"{path} does not exist")
     if not path.is_file():
         return Dataset(format=_recognise(path).name, root=str(path))
+    if is_archive(path):
+        raise InputError(
+            f"{path} is an archive. Unpack it, or if it holds one clip's frames, name its folder."
+        )
     if path.suffix.lower() in CLIP_SUFFIXES or is_thermal_log(path):
         raise InputError(f"{path} is one clip. Name its folder, or a table that lists it.")
     return Dataset(format=_recognise(path).name, root=str(path.parent), lists=path.name)

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from motion.core.clips import video_of
 from motion.datasets.footage.moved import as_path, find_moved
 from motion.datasets.footage.search import PathsByClip, only_path, scan
-from motion.datasets.names import clip_name, file_stem, match
+from motion.datasets.names import clip_name, file_stem, match, without_extension
 from motion.datasets.table import ClipTable, sort_by_id
 from motion.store.records.inventory import Inventory
+from motion.video.folders.listing import find_take
 
 
 class Video(NamedTuple):
@@ -56,6 +57,11 @@ def find_listed_videos(
             if not video.path and video.id in found_ids:
                 found_id = found_ids[video.id]
                 videos[spelling] = Video(found_id, only_path(video.id, footage[found_id]))
+
+    # A search takes a folder's only take for the folder itself.
+    for spelling, video in videos.items():
+        if not video.path and clip_name(paths[spelling]) == paths[spelling]:
+            videos[spelling] = video._replace(path=find_take(root / paths[spelling]) or "")
     return videos
 
 
@@ -73,8 +79,7 @@ def _video_at(path: str, top: str) -> Video:
         return Video(clip_name(name), path="")
     if os.path.isdir(path):
         return Video(name, path)
-    without_extension, _ = os.path.splitext(name)
-    return Video(without_extension, path)
+    return Video(without_extension(name), path)
 
 
 def match_footage(table: ClipTable, footage: PathsByClip) -> ClipTable:

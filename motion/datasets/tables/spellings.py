@@ -1,5 +1,6 @@
-"""Refuse labels and values that differ only in letter case or spacing, and so may be one or two."""
+"""Refuse labels and values that are spelt almost alike, and so may be one or two."""
 
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -32,7 +33,7 @@ class Spellings:
 
     def add(self, column: str, value: str, where: str) -> None:
         """Note a value, or raise `InputError` if it was spelt otherwise before."""
-        first, first_place = self._first.setdefault((column, column_name(value)), (value, where))
+        first, first_place = self._first.setdefault((column, _simplify(value)), (value, where))
         if first != value:
             raise InputError(
                 f"{where}: the {column} {value!r} is spelt {first!r} at {first_place}. {_ADVICE}"
@@ -48,11 +49,16 @@ def check_spellings(clips: Iterable[Clip], rows: Iterable[ClipRow], store: Path)
         store: Its folder, for the message.
     """
     stored = _values_by_column(rows)
-    spellings = {(column, column_name(value)): value for column, value in stored}
+    spellings = {(column, _simplify(value)): value for column, value in stored}
     for column, value in sorted(_values_by_column(clips) - stored):
-        other = spellings.get((column, column_name(value)))
+        other = spellings.get((column, _simplify(value)))
         if other:
             raise InputError(f"the {column} {value!r} is spelt {other!r} in {store}. {_ADVICE}")
+
+
+def _simplify(value: str) -> str:
+    """Return what is left of a value without its case, spacing, wide letters and last full stop."""
+    return column_name(unicodedata.normalize("NFKC", value).removesuffix("."))
 
 
 def _values_by_column(rows: Iterable[Clip | ClipRow]) -> set[tuple[str, str]]:

@@ -18,7 +18,7 @@ from motion.video.arrays.array import Array, copy_slice
 def open_npy(path: Path) -> Iterator[list[Array]]:
     """Yield the file's one array, which can be read in slices along any axis."""
     with path.open("rb") as file:
-        shape, dtype = _read_header(file)
+        shape, dtype = read_npy_header(file)
         n_missing = file.tell() + math.prod(shape) * dtype.itemsize - path.stat().st_size
 
     def memory_map() -> np.ndarray:
@@ -45,14 +45,15 @@ def open_npz(path: Path) -> Iterator[list[Array]]:
         for member in archive.namelist():
             if member.endswith(".npy"):
                 with archive.open(member) as file:
-                    shape, dtype = _read_header(file)
+                    shape, dtype = read_npy_header(file)
                 arrays.append(
                     Array(member.removesuffix(".npy"), shape, dtype, partial(load, member))
                 )
         yield arrays
 
 
-def _read_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype]:
+def read_npy_header(file: IO[bytes]) -> tuple[tuple[int, ...], np.dtype]:
+    """Return the shape and the type of the array in an open .npy file."""
     if np.lib.format.read_magic(file) == (1, 0):
         shape, _, dtype = np.lib.format.read_array_header_1_0(file)
     else:

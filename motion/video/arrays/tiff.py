@@ -57,10 +57,11 @@ def open_tiff(path: Path) -> Iterator[list[Array]]:
         if len(series.axes.rstrip("S")) > 3 or series.size > len(pages) * pages[0].size:
             yield _series_arrays(series)
         else:
-            yield [_pages_array(pages)]
+            yield [pages_array(pages)]
 
 
-def _pages_array(pages: list[Any]) -> Array:
+def pages_array(pages: list[Any]) -> Array:
+    """Return some pages of one shape as a stack."""
     from tifffile import PHOTOMETRIC
 
     def read_slice(_: int, start: int, stop: int) -> np.ndarray:

@@ -13,8 +13,8 @@ from motion.core.faults import raise_if_machine_fault
 from motion.video.arrays.array import Array
 from motion.video.arrays.files import open_arrays
 from motion.video.arrays.frames import frame_size
-from motion.video.arrays.npy import _read_header
-from motion.video.arrays.tiff import _pages_array
+from motion.video.arrays.npy import read_npy_header
+from motion.video.arrays.tiff import pages_array
 
 
 def open_frame_arrays(path: Path, data: bytes | None) -> AbstractContextManager[list[Array]]:
@@ -37,7 +37,7 @@ def holds_a_frame(path: Path, data: bytes | None = None) -> bool:
 def _open_in_memory(path: Path, file: io.BytesIO) -> Iterator[list[Array]]:
     try:
         if path.suffix.lower() == ".npy":
-            shape, dtype = _read_header(file)
+            shape, dtype = read_npy_header(file)
             file.seek(0)
             yield [Array("its array", shape, dtype, partial(np.load, file, allow_pickle=False))]
         else:
@@ -45,7 +45,7 @@ def _open_in_memory(path: Path, file: io.BytesIO) -> Iterator[list[Array]]:
 
             with tifffile.TiffFile(file) as tiff:
                 pages = [page.aspage() for page in tiff.pages]
-                yield [_pages_array([page for page in pages if page.shape == pages[0].shape])]
+                yield [pages_array([page for page in pages if page.shape == pages[0].shape])]
     except ClipError:
         raise
     except Exception as error:  # each library has many kinds for a damaged file

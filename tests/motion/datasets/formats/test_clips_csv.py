@@ -1,11 +1,14 @@
 """Hand-made clip tables."""
 
+import shutil
 import unicodedata
+from pathlib import Path
 
 import pytest
 
 from motion import InputError
 from motion.datasets.read import read_path
+from tests.footage import greys, sliding, write_images
 from tests.motion.datasets.helpers import touch
 
 CLEAN = """path,label,split,start,end,skin_color
@@ -75,6 +78,8 @@ def test_a_table_gives_the_same_clips_however_it_was_saved(read, text):
             "path,label\na/one.mp4,Walk\n\na/two.mp4,walk\n",
             r"line 4: the label 'walk' is spelt 'Walk' at .*line 2",
         ),
+        ("path,label\na/one.mp4,sit\na/two.mp4,sit.\n", "line 3: the label 'sit.' is spelt 'sit'"),
+        ("path,label\na/one.mp4,sit\na/two.mp4,\uff53it\n", "line 3: the label .* is spelt 'sit'"),
         ("path,label,who\na/one.mp4,x,Ann\na/two.mp4,x,ann\n", "line 3: the who 'ann'"),
         (
             "path,label\na/one.mp4,x\na/one.avi,x\n",
@@ -103,6 +108,16 @@ def test_a_missing_file_is_never_taken_for_its_namesake_in_another_folder(read):
     (clip,) = read("path,label\nb/two.mp4,x\n").clips
     assert clip.id == "b/two"
     assert not clip.path
+
+
+def test_a_row_may_name_an_archive_or_a_folders_last_take(read, tmp_path):
+    write_images(tmp_path / "c", sliding(), "take2-{:04}.png")
+    shutil.make_archive(tmp_path / "d", "gztar", tmp_path / "c")
+    clips = read("path,label\nc/take2,x\nd.tar.gz,x\n").clips
+    assert [clip.id for clip in clips] == ["c/take2", "d"]
+    assert [len(greys(Path(clip.path))) for clip in clips] == [12, 12]
+    with pytest.raises(InputError, match="is an archive"):
+        read_path(tmp_path / "d.tar.gz")
 
 
 def test_ids_are_relative_even_where_paths_are_not(read, tmp_path):
