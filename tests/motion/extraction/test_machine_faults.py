@@ -18,9 +18,10 @@ from motion.extraction import gpu, job, run
 from motion.extraction.cpu import extract_clip
 from motion.store.records.journal import read_state
 from motion.streams.extractor import Extractor
-from motion.video import fingerprints, folders
+from motion.video import fingerprints
 from motion.video.arrays import camera_events, files
 from motion.video.ffmpeg import streams
+from motion.video.folders.arrays import holds_a_frame
 from tests.footage import MHI, clip_of, saved, sliding, write_images, write_video
 
 
@@ -89,7 +90,7 @@ def test_a_fault_does_not_pass_for_a_changed_file_or_one_of_another_kind(tmp_pat
     monkeypatch.setitem(files._OPENERS, ".npy", fail)
     with pytest.raises(MachineError, match="Too many open files"):
         with_fingerprints([clip_of(path)])
-    for asks_its_kind in (folders.holds_a_frame, camera_events.is_event_table):
+    for asks_its_kind in (holds_a_frame, camera_events.is_event_table):
         with pytest.raises(MachineError, match="Too many open files"):
             asks_its_kind(path)
 
