@@ -19,10 +19,12 @@ class Placement(NamedTuple):
         is_on_own_clock: Whether `span` takes them for times of the footage's own clock, and not for
             times from its beginning. It is None if the row does not show which its table uses.
         other_span: What they mean the other way, if that too lies in the footage.
+        is_uneven: Whether they number frames that do not come at the stated rate.
         version: Stands for the state of the file and for how it was read.
     """
 
     span: Span
     is_on_own_clock: bool | None = None
     other_span: Span | None = None
+    is_uneven: bool = False
     version: str = ""

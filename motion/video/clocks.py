@@ -38,10 +38,15 @@ class Counts(Enum):
 
 
 class SensorClock(NamedTuple):
-    """A sensor's own clock, and the seconds that it shows at the footage's beginning."""
+    """A sensor's own clock, and the seconds that it shows at the footage's beginning.
+
+    Attributes:
+        dates: The `date_numbers` of the days that it shows, if any.
+    """
 
     counts: Counts
     origin: float
+    dates: frozenset[tuple[int, ...]] = frozenset()
 
 
 class Timecode(NamedTuple):
@@ -115,7 +120,7 @@ def _log_timing(log: FrameLog, framing: Framing) -> Timing:
     clock = None
     if logged.origin is not None:
         counts = Counts.TIME_OF_DAY if logged.is_time_of_day else Counts.SECONDS
-        clock = SensorClock(counts, logged.origin)
+        clock = SensorClock(counts, logged.origin, logged.dates)
     return Timing(
         fps=1 / logged.period,
         seconds=logged.duration,

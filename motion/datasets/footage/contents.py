@@ -98,8 +98,8 @@ def sort_files(folder: Path, names: list[str], subfolders: list[str]) -> FolderF
 def holds_footage(path: str) -> bool:
     """Tell from its header whether something that may be an annotation can be a clip."""
     try:
-        if is_frame_folder(path):
-            return True
+        if is_frame_folder(path):  # of text grids, which beside videos are poses or boxes
+            return False
         if is_thermal_log(path):  # with no times, its rows may as well be features
             return bool(read_layout(Path(path)).time_columns)
         if _suffix(path) in TABLE_SUFFIXES:

@@ -8,7 +8,7 @@ from motion.datasets.footage.deleted import find_deleted, find_stored_takes
 from motion.datasets.footage.left_out import Kind, LeftOut
 from motion.datasets.footage.search import PathsByClip, only_path, scan
 from motion.datasets.formats.base import Format
-from motion.datasets.formats.split_folders import read_folders
+from motion.datasets.formats.split_folders import notes_on_classes, read_folders
 from motion.datasets.table import ClipTable, format_notes
 from motion.datasets.tables.spellings import Spellings
 from motion.store.records.inventory import Inventory
@@ -37,10 +37,9 @@ class ClassFolders(Format):
             footage |= {clip_id: [""] for clip_id in find_deleted(footage, inventory)}
         if not footage:
             raise InputError(f"{self.videos} holds no videos.{format_notes(left_out.notes())}")
-        table = ClipTable.from_clips(self._label_by_folder(footage, left_out))
-        return table.with_notes(left_out.notes())
+        return self._label_by_folder(footage, left_out)
 
-    def _label_by_folder(self, footage: PathsByClip, left_out: LeftOut) -> list[Clip]:
+    def _label_by_folder(self, footage: PathsByClip, left_out: LeftOut) -> ClipTable:
         folders = {clip_id: tuple(clip_id.split("/")[:-1]) for clip_id in footage}
         places = read_folders(set(folders.values()))
         spellings = Spellings()
@@ -54,4 +53,4 @@ class ClassFolders(Format):
             path = only_path(clip_id, paths)
             spellings.add("label", label, where=path or clip_id)
             clips.append(Clip(clip_id, label, place.splits, path=path))
-        return clips
+        return ClipTable.from_clips(clips).with_notes(notes_on_classes(places) + left_out.notes())

@@ -11,7 +11,8 @@ from motion.core.errors import InputError, a_few
 from motion.datasets.tables.spellings import SPLIT_SPELLINGS
 
 _EVAL = "eval"  # which is validation, unless another folder is
-_SIDES = SPLIT_SPELLINGS | {"trainval": TRAIN, "eval": _EVAL, "evaluation": _EVAL}
+_SIDES = SPLIT_SPELLINGS | {"trainval": TRAIN, "trn": TRAIN, "tst": TEST}
+_SIDES |= {"eval": _EVAL, "evaluation": _EVAL}
 _SIDE = "|".join(sorted(_SIDES, key=len, reverse=True))
 # Words that say only that a folder holds footage.
 _FILLER = (
@@ -20,6 +21,7 @@ _FILLER = (
 )
 _PLAIN_NAME = re.compile(rf"{_FILLER}*({_SIDE}){_FILLER}*")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+_MAX_SIDES = 3
 _ADVICE = (
     "Name the split folders train, val and test, and put all else in them or away from them. "
     "Or list the clips in a clips.csv."
@@ -60,6 +62,22 @@ def read_folders(paths: Collection[Folders]) -> dict[Folders, Place]:
     return {path: Place(path[0] if path else "") for path in paths}
 
 
+def notes_on_classes(places: dict[Folders, Place]) -> list[str]:
+    """Return a note if the classes may be sides under names that we do not know."""
+    inner = defaultdict[str, set[str]](set)
+    for path, place in places.items():
+        if place.splits or len(path) < 2:
+            return []
+        inner[path[0]].add(path[1])
+    first, *others = inner.values()
+    if not 0 < len(others) < _MAX_SIDES or len(first) < 2 or any(own != first for own in others):
+        return []
+    return [
+        f"the classes are {a_few(sorted(inner))}, though each holds the same folders, "
+        f"{a_few(sorted(first))}. If they are a split, name them train, val and test"
+    ]
+
+
 def _read_name(folder: str) -> _Name | None:
     words = [word.lower() for word in _WORD.findall(folder)]
     plain = _PLAIN_NAME.fullmatch("".join(words))
@@ -76,9 +94,9 @@ def _sides_at(depth: int, paths: Collection[Folders]) -> dict[str, str]:
 
     `kth_train` is a side beside `kth_test`, and `weight_training` is none beside `driving_test`.
     """
+    names = {folder: _read_name(folder) for folder in {p[depth] for p in paths if len(p) > depth}}
     by_rest: dict[str, dict[str, str]] = defaultdict(dict)
-    for folder in {path[depth] for path in paths if len(path) > depth}:
-        name = _read_name(folder)
+    for folder, name in (_without_numbers(names) or names).items():
         if name:
             by_rest[name.rest][folder] = name.side
     sides = by_rest.pop("", {})
@@ -95,6 +113,13 @@ def _sides_at(depth: int, paths: Collection[Folders]) -> dict[str, str]:
 
     eval_side = TEST if VAL in sides.values() and TEST not in sides.values() else VAL
     return {folder: eval_side if side == _EVAL else side for folder, side in sides.items()}
+
+
+def _without_numbers(folders: Collection[str]) -> dict[str, _Name | None]:
+    """Read names such as `01_train` and `test_20`, or none if a side then has several folders."""
+    names = {folder: _read_name(re.sub(r"\d+", " ", folder)) for folder in folders}
+    plain_sides = [name.side for name in names.values() if name and not name.rest]
+    return names if len(plain_sides) == len(set(plain_sides)) > 1 else {}
 
 
 def _is_one_side(paths: Collection[Folders], depth: int, sides: dict[str, str]) -> bool:

@@ -43,7 +43,8 @@ class ColumnNames:
             self._check(row)
             cells = {name: row.cells[heading] for name, heading in self._renamed.items()}
             for heading, text in row.cells.items():
-                if heading not in self._renamed.values():
+                is_needed = heading in ("path", "label") and heading not in self._renamed
+                if is_needed or heading not in self._renamed.values():
                     cells[f"table_{heading}" if heading in self._renamed else heading] = text
             yield row._replace(cells=cells)
 

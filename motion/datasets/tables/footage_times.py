@@ -9,6 +9,7 @@ from motion.core.spans import Placement, Span
 from motion.datasets.tables.time_columns import RowTimes
 from motion.datasets.tables.times import DECIMALS, Form, Time
 from motion.video.clocks import Counts, Timecode, Timing
+from motion.video.logs.clock import date_numbers
 
 DAY = 86_400  # seconds
 _FRAME_DECIMALS = 6  # of seconds that are worked out from frames, or from a clock's large numbers
@@ -35,14 +36,15 @@ class FootageTimes:
         if row.forms == {Form.FRAME} and not self._timing.frame_times:
             return Placement(row.as_written())
         if not self._may_be_on_own_clock(row):
-            return Placement(self._span(row, on_own_clock=False))
+            span = self._span(row, on_own_clock=False)
+            return Placement(span, is_uneven=self._is_uneven(row, span))
 
         on_clock = self._span(row, on_own_clock=True)
         fits_on_clock = self._fits(on_clock)
         on_clock = on_clock._replace(start=on_clock.start and max(on_clock.start, 0.0))
         if Form.DATE in row.forms:
-            if not fits_on_clock:
-                raise ValueError("its times of day lie outside those of its log")
+            if not (fits_on_clock and self._has_date(row.start or row.end)):
+                raise ValueError("its date and times lie outside those of its log")
             return Placement(on_clock, is_on_own_clock=True)
 
         from_beginning = self._span(row, on_own_clock=False)
@@ -72,6 +74,20 @@ class FootageTimes:
             is_unambiguous = (self._timing.seconds or 0) < DAY
             return is_unambiguous and forms <= {Form.CLOCK, Form.DATE}
         return abs(clock.origin) >= 1 / self._fps and forms <= {Form.SECONDS, Form.CLOCK}
+
+    def _is_uneven(self, row: RowTimes, span: Span) -> bool:
+        if row.forms != {Form.FRAME} or row.end is None or span.end is None:
+            return False
+        n_frames = row.end.value - (row.start.value if row.start else 0)
+        start = self._time_of_frame(0) if span.start is None else span.start
+        return abs((span.end - start) * self._fps - n_frames) > 0.75
+
+    def _has_date(self, time: Time | None) -> bool:
+        """Tell whether the log has a time's date, or one of the two has none."""
+        clock = self._timing.sensor_clock
+        if not (time and time.date and clock and clock.dates):
+            return True
+        return date_numbers(time.date) in clock.dates
 
     def _fits(self, span: Span) -> bool:
         """Tell whether the middle of a span, or its only bound, lies in the footage."""

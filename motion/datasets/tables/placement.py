@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.core.errors import ClipError, InputError
+from motion.core.errors import ClipError, InputError, a_few
 from motion.core.faults import raise_if_machine_fault
 from motion.core.files import digest
 from motion.core.spans import Placement, Span
@@ -72,6 +72,13 @@ class Placer:
         if on_own_clocks:
             self.notes.append(
                 "times are taken to be on each file's own clock, and not from its beginning"
+            )
+        uneven = {row.video.id: None for row, placement in known if placement.is_uneven}
+        if uneven:
+            self.notes.append(
+                f"the frames of some segments come unevenly, as where some were dropped: "
+                f"{a_few(uneven)}. Their bounds are right, and a recipe with one rate interpolates "
+                "between them"
             )
 
         spans = []

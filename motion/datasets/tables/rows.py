@@ -2,29 +2,31 @@
 
 import os
 import re
-import shlex
 import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
+from itertools import pairwise
 
 from motion.core.clips import UNUSED, Clip, segment_id
 from motion.core.errors import InputError
 from motion.core.spans import Span
 from motion.datasets.footage.matching import Video
 from motion.datasets.table import ClipTable
+from motion.datasets.tables.headings import unit_of
 from motion.datasets.tables.placement import Placer, TimedRow
 from motion.datasets.tables.spellings import SPLIT_SPELLINGS, Spellings
 from motion.datasets.tables.spreadsheet import Row
 from motion.datasets.tables.time_columns import TimeColumns
-from motion.datasets.tables.times import HOURS_AND_MINUTES
-from motion.datasets.tables.unread_times import find_unread_times
+from motion.datasets.tables.times import HOURS_AND_MINUTES, SECONDS_PER_UNIT
+from motion.datasets.tables.unread_times import UnreadTimes
 from motion.datasets.tables.values import AttributeValues
 from motion.datasets.tables.workbook import is_workbook
 
 _NO_ATTRIBUTES = ("path", "label", "split")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|(REF|VALUE|NUM|NULL|DIV/0)!|NAME\?)")
 _WHOLE_MINUTES = re.compile(r"\d+:\d\d:00")
 
 
@@ -49,13 +51,13 @@ def table_from_rows(
     """
     times = TimeColumns([row.cells for row in rows], named_times)
     _refuse_typed_minutes(rows, times)
+    _refuse_split_minutes(rows, times)
     timed_rows = []
     for row in rows:
         with _errors_at(row):
             _check_cells(row.cells)
             timed_rows.append(TimedRow(row.place, videos[row.cells["path"]], times.read(row.cells)))
-    if not times.is_settled:
-        _refuse_unread_times(rows, videos, times, placer)
+    doubts = [] if times.is_settled else _check_unread_times(rows, videos, times, placer)
 
     values = AttributeValues(keep)
     earlier = _EarlierRows(has_times=bool(times.headings))
@@ -71,7 +73,7 @@ def table_from_rows(
         for column, value in clip.attributes.items():
             spellings.add(column, value, place)
         clips.append(clip)
-    notes = (*times.notes, *placer.notes, *values.notes())
+    notes = (*times.notes, *doubts, *placer.notes, *values.notes())
     return replace(ClipTable.from_clips(clips), notes=notes, placements=placer.placements)
 
 
@@ -87,6 +89,8 @@ def _check_cells(cells: dict[str, str]) -> None:
     for column in ("path", "label"):
         if not cells[column]:
             raise ValueError(f"the {column} is empty")
+        if _SPREADSHEET_ERROR.fullmatch(cells[column]):
+            raise ValueError(f"the {column} is a spreadsheet's error, {cells[column]}")
     for column, text in cells.items():
         if _CONTROL_CHARACTER.search(text):
             raise ValueError(f"the {column} {text!r} holds an invisible control character")
@@ -105,9 +109,23 @@ def _refuse_typed_minutes(rows: Sequence[Row], times: TimeColumns) -> None:
         )
 
 
-def _refuse_unread_times(
+def _refuse_split_minutes(rows: Sequence[Row], times: TimeColumns) -> None:
+    """Refuse whole minutes whose seconds stand in the next column."""
+    for minutes, seconds in pairwise(rows[0].cells):
+        units = [SECONDS_PER_UNIT.get(unit_of(heading) or "") for heading in (minutes, seconds)]
+        if minutes not in times.headings or units != [60, 1] or seconds in times.headings:
+            continue
+        if all(row.cells[minutes].isdecimal() for row in rows if row.cells[minutes]):
+            raise InputError(
+                f"{rows[0].file}: {minutes} and {seconds} seem to be two parts of one time. Put "
+                "each time in one column, as seconds or as in 1:30.0."
+            )
+
+
+def _check_unread_times(
     rows: Sequence[Row], videos: Mapping[str, Video], times: TimeColumns, placer: Placer
-) -> None:
+) -> list[str]:
+    """Refuse other columns that are plainly times, and return notes on those that may be."""
     seconds_of = cache(placer.seconds_of)
 
     def footage_seconds(number: int) -> float | None:
@@ -116,18 +134,12 @@ def _refuse_unread_times(
 
     cells = [row.cells for row in rows]
     headings = [heading for heading in cells[0] if heading not in _NO_ATTRIBUTES]
-    unread = find_unread_times(cells, headings, times.headings, footage_seconds)
-    if not unread:
-        return
-    options = [
-        f"--column {role}={shlex.quote(heading)}"
-        for role, heading in zip(("start", "end"), unread, strict=False)
-    ]
-    raise InputError(
-        f"{rows[0].file}: {' and '.join(unread)} may be meant to cut the videos, but no start and "
-        f"end are headed so. Say which is which, as in `{' '.join(options)}`, or give `--column "
-        "start=none` if the files are cut already. In config, that is the dataset's key `columns`."
-    )
+    unread = UnreadTimes(cells, headings, times.headings, footage_seconds)
+    try:
+        unread.refuse()
+    except ValueError as error:
+        raise InputError(f"{rows[0].file}: {error}") from None
+    return unread.notes()
 
 
 def _make_clip(

@@ -113,14 +113,13 @@ def _choose_columns(rows: Sequence[Cells], named: Mapping[str, str]) -> dict[str
     """Return the column for each role. Those that are not plainly named count only in pairs."""
     plain = [_named_meaning(name, heading) for name, heading in named.items()]
     plain += [_named_meaning(role, role) for role in ("start", "end") if role in rows[0]]
-    others = [
-        meaning
-        for heading in rows[0]
-        for meaning in find_meanings(heading)
-        if meaning.is_sure and any(is_time(row[heading]) for row in rows)
-    ]
+    sure = [meaning for name in rows[0] for meaning in find_meanings(name) if meaning.is_sure]
+    sure.sort(key=_preference)
+    filled = [m for m in sure if any(is_time(row[m.heading].removeprefix("-")) for row in rows)]
+    # Where all clips run to their videos' ends, the column of ends is empty.
+    empty_ends = [m for m in sure if m.role == "end" and not any(row[m.heading] for row in rows)]
     chosen: dict[str, Meaning] = {}
-    for meaning in plain + sorted(others, key=_preference):
+    for meaning in plain + filled + empty_ends:
         taken = {other.heading for other in chosen.values()}
         if meaning.role not in chosen and meaning.heading not in taken:
             chosen[meaning.role] = meaning

@@ -52,12 +52,14 @@ class Time(NamedTuple):
         value: Seconds, or a frame's number. Of a date, it is the seconds since midnight.
         frames: The last number of a timecode, whose other numbers are in `value`.
         has_semicolon: Whether a timecode is written as one that drops frames is.
+        date: The text before the clock, if it is a date.
     """
 
     form: Form
     value: float
     frames: int = 0
     has_semicolon: bool = False
+    date: str = ""
 
 
 def read_time(text: str, heading: str, unit: str = "s") -> Time:
@@ -118,7 +120,7 @@ def _read_clock(clock: re.Match[str], heading: str) -> Time:
         n_hours += 12
     total = 3600 * n_hours + 60 * float(minutes) + float(seconds.replace(",", "."))
     form = Form.CLOCK if hours else Form.SECONDS
-    return Time(Form.DATE if date else form, round(total, DECIMALS))
+    return Time(Form.DATE if date else form, round(total, DECIMALS), date=date or "")
 
 
 def _read_frame(number: str, heading: str) -> Time:

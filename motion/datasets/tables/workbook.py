@@ -50,7 +50,8 @@ def read_workbook(path: Path) -> list[Sheet]:
     sheets = []
     try:
         _check_contents(path)
-        with CalamineWorkbook.from_path(path) as workbook:
+        # From an open file the library goes by the content, since many an .xls is an .xlsx.
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             for about in workbook.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet:
                     rows = _read_cells(path, workbook, about.name)
@@ -58,7 +59,9 @@ def read_workbook(path: Path) -> list[Sheet]:
                         Sheet(about.name, rows, about.visible != SheetVisibleEnum.Visible)
                     )
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"{path} cannot be read as a workbook: {error}") from None
+        raise InputError(
+            f"{path} cannot be read as a workbook: {error}. If it is text, name it .csv."
+        ) from None
     return sheets
 
 

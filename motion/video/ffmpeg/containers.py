@@ -12,7 +12,7 @@ from motion.core.errors import ClipError
 
 MATROSKA_MAGIC = bytes.fromhex("1a45dfa3")
 _MATROSKA_SEGMENT = bytes.fromhex("18538067")
-_BOXES = {b"ftyp", b"moov", b"mdat", b"moof", b"free", b"skip", b"wide", b"sidx", b"styp", b"uuid"}
+_BOXES = set(b"ftyp moov mdat moof mfra free skip wide sidx styp uuid".split())
 _RIFF_HEADER_BYTES = 8
 _UNKNOWN_RIFF_LENGTH = 2**32 - 1 + _RIFF_HEADER_BYTES  # of a file that was written to a pipe
 

@@ -247,6 +247,7 @@ class _FrameClock:
         self._is_broadcast = is_broadcast(stream)
         self._uses_dts = stream.container.format.name in _UNORDERED_FORMATS
         self._first_dts = 0
+        self._last_gap = 0.0
         self._last_timestamp: int | None = None
         rate = self._stated_rate or source_fps
         self.period = 1 / rate if rate else 0.0
@@ -269,8 +270,11 @@ class _FrameClock:
             stamped_time = to_seconds(self._stream, timestamp)
             if stamped_time > self.time or not self.n_frames or not self._is_broadcast:
                 time = stamped_time
-            if self.n_frames and abs(time - self.time) < min_frame_gap(self.period):
+            # Where all frames come so close together, it is the stated rate that is wrong.
+            is_in_step = self._last_gap > self.period / 2
+            if is_in_step and abs(time - self.time) < min_frame_gap(self.period):
                 time = self.time + min_frame_gap(self.period)
+        self._last_gap = time - self.time if self.n_frames else 0.0
         self._last_timestamp = timestamp
         self.n_frames += 1
         self.time = time

@@ -20,7 +20,7 @@ from motion.video.framing import Framing
 from motion.video.picture import Picture
 
 _INDEXED_FORMATS = ("mov", "matroska", "avi")  # whose index a seek can trust
-_JOINABLE_FORMATS = ("flv", "mpegts")
+_JOINABLE_FORMATS = ("asf", "flv", "mpegts")
 _MIN_READ_SHARE = 0.7  # of a joinable file's bytes, which its packets must reach
 _SAMPLED_PACKETS = 2000
 

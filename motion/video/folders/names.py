@@ -13,7 +13,9 @@ FRAME_SUFFIXES = frozenset(
 GRID_SUFFIXES = frozenset({".asc", ".csv", ".dat", ".tsv", ".txt"})
 NUMBER = re.compile(r"\d+")
 
-_SYSTEM_FOLDERS = frozenset({"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"})
+_SYSTEM_FOLDERS = frozenset(
+    {"__MACOSX", "@eaDir", "#recycle", "#snapshot", "$RECYCLE.BIN", "System Volume Information"}
+)
 _PREVIEW_FOLDERS = ("thumbnails", "thmbnl", "previews", "proxies")
 _PREVIEW_WORDS = r"thumb(nail)?s?|thmbnl|previews?|prox(y|ies)|low_?res|poster"
 _PREVIEW = rf"(?i)(?<![a-z])({_PREVIEW_WORDS})(?![a-z])([\W_]*[\d#]+(x[\d#]+|p))?"

@@ -1,6 +1,8 @@
 """Put the names of one series of frames in the order in which those were taken."""
 
+import calendar
 import re
+import statistics
 from collections import Counter
 from decimal import Decimal
 from itertools import pairwise
@@ -10,6 +12,11 @@ from motion.video.folders.names import numbers_in, split_suffix
 _DAY_FIRST_DATE = re.compile(r"(?<!\d)([0-3]\d)[-.](0\d|1[0-2])[-.](20\d\d)(?!\d)")
 _AFTER_MIDNIGHT = re.compile(r"(?<!\d)00[-_.:h]?00[-_.:m]?[0-5]\d(?!\d)")
 _BEFORE_MIDNIGHT = re.compile(r"(?<!\d)23[-_.:h]?59[-_.:m]?[0-5]\d(?!\d)")
+_UNIX_TIME = re.compile(r"(?<![\d.])(1[2-9]\d{8})(?:\d{3}){0,3}(?!\d)")
+_DATE_AND_CLOCK = re.compile(
+    r"(?<!\d)(20\d\d)\D?(0[1-9]|1[0-2])\D?([0-3]\d)\D?([0-2]\d)\D?([0-5]\d)\D?([0-5]\d)"
+)
+_MIN_LEAP_STEPS = 10  # usual ones
 # A counter starts again where its digits run out, or its bits.
 _COUNTER_RANGES = sorted([*(10**digits for digits in range(2, 10)), 2**8, 2**12, 2**16, 2**32])
 _MAX_LOST_AT_WRAP = 3  # frames
@@ -25,6 +32,44 @@ def sort_frames(names: list[str]) -> list[str]:
     ordered = sorted(names, key=_decimals if are_decimals else numbers_in)
     start = _start_before_midnight(ordered) or (0 if are_decimals else _start_before_wrap(ordered))
     return ordered[start:] + ordered[:start]
+
+
+def find_repeat(names: list[str]) -> tuple[str, str] | None:
+    """Return two sorted names that have one number, as `f_7` and `f_007` do, if there are any."""
+    numbers = _decimals if _are_decimals(names) else numbers_in
+    for before, after in pairwise(names):
+        if len(before) != len(after) and numbers(before) == numbers(after):
+            return before, after
+    return None
+
+
+def find_leap(names: list[str]) -> tuple[str, float]:
+    """Return where the times in sorted names leap furthest, and by how many seconds.
+
+    That is 0 if the names hold no times, or if the step is a usual one, as in a time lapse.
+    """
+    times = []
+    for name in names:
+        time = _time_in(name)
+        if time is None:
+            return "", 0.0
+        times.append(time)
+    steps = [after - before for before, after in pairwise(times)]
+    if len(steps) < 2 or max(steps) <= _MIN_LEAP_STEPS * statistics.median_low(steps):
+        return "", 0.0
+    return names[steps.index(max(steps)) + 1], max(steps)
+
+
+def _time_in(name: str) -> float | None:
+    """Return the whole seconds of a Unix time, or of a date and a clock, in a name."""
+    unix = _UNIX_TIME.search(name)
+    if unix:
+        return float(unix[1])
+    stamp = _DATE_AND_CLOCK.search(name)
+    if not stamp:
+        return None
+    year, month, day, hours, minutes, seconds = map(int, stamp.groups())
+    return calendar.timegm((year, month, day, hours, minutes, seconds))
 
 
 def has_gaps(names: list[str]) -> bool:

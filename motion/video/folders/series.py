@@ -14,7 +14,11 @@ from motion.video.folders.names import (
     pattern_of,
     split_suffix,
 )
-from motion.video.folders.order import has_gaps, sort_frames
+from motion.video.folders.order import find_leap, find_repeat, has_gaps, sort_frames
+
+# Between the times in two frames' names: a gap that is reported, and a leap to another take.
+MIN_GAP_SECONDS = 2
+MAX_LEAP_SECONDS = 30
 
 # The names of each series' files, in order, under its pattern: `img_#.png` for `img_7.png`, or
 # `cam0_#.png` beside `cam1_#.png`. The longest series comes first.
@@ -82,10 +86,22 @@ def choose_frames(series: Series) -> tuple[list[str], frozenset[Flaw]]:
         raise ClipError(
             f"it holds more than one series of numbered frames: {a_few(series, 8)}. {advice}"
         )
+    repeat = find_repeat(names)
+    if repeat:
+        raise ClipError(
+            f"it holds more than one series of numbered frames, since {' and '.join(repeat)} have "
+            "one number. Give each series a folder"
+        )
+    after_leap, leap_seconds = find_leap(names)
+    if leap_seconds > MAX_LEAP_SECONDS:
+        raise ClipError(
+            f"it holds several takes, since the times in its frames' names leap by "
+            f"{leap_seconds:,.0f} s at {after_leap}. Give each take a folder"
+        )
     flaws = set()
     if sum(map(len, others)) > 1:
         flaws.add(Flaw.OTHER_FRAMES)
-    if has_gaps(names):
+    if has_gaps(names) or leap_seconds > MIN_GAP_SECONDS:
         flaws.add(Flaw.MISSING_FRAMES)
     return names, frozenset(flaws)
 

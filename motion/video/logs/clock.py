@@ -16,6 +16,7 @@ CLOCK = re.compile(
     r"\s*(?:(?P<half_day>[ap])\.?m\.?)?(?P<after>.*)"
 )
 DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}")
+_NUMERIC_DATE = re.compile(r"\d+([-/.])\d+\1\d+")
 MAX_STEP_BACK = 1.0  # seconds, by which a computer may correct its clock
 MAX_SHARE_BACK = 0.1  # of the rows. A column that falls more often is no time
 MAX_RESOLUTION = 1.0  # seconds, of a clock that gives several rows the same time
@@ -82,6 +83,12 @@ class TimeColumn:
     def is_time_of_day(self) -> bool:
         """Whether its cells are clocks."""
         return self._is_clock
+
+    @property
+    def dates(self) -> frozenset[tuple[int, ...]]:
+        """The `date_numbers` of its dates, if those are written in numbers."""
+        found = (_NUMERIC_DATE.search(text) for text in self._dates.values())
+        return frozenset(date_numbers(date[0]) for date in found if date)
 
     def seconds(self, lines: Sequence[int]) -> tuple[np.ndarray, float | None]:
         """Return each row's seconds from the first, which strictly rise, and the first's own.
@@ -174,6 +181,11 @@ class TimeColumn:
                 "Head their column `time_s` or `time_ms`"
             )
         return units[0]
+
+
+def date_numbers(date: str) -> tuple[int, ...]:
+    """Return what is the same in all ways to write a date: its three numbers, in order of size."""
+    return tuple(sorted(int(number) % 100 for number in re.findall(r"\d+", date)))
 
 
 def is_time_heading(heading: str) -> bool:

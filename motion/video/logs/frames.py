@@ -43,6 +43,7 @@ class LogTiming:
         period: The usual seconds from one frame to the next.
         origin: The seconds that the log's own clock shows at its first row, if it tells them.
         is_time_of_day: Whether those count from midnight.
+        dates: Those of its rows, as `TimeColumn` gives them.
     """
 
     times: np.ndarray
@@ -50,6 +51,7 @@ class LogTiming:
     steps: Steps
     origin: float | None = None
     is_time_of_day: bool = False
+    dates: frozenset[tuple[int, ...]] = frozenset()
 
     @property
     def duration(self) -> float:
@@ -137,7 +139,10 @@ def _find_rows(path: Path, version: tuple[int, ...]) -> FrameLog:
     if layout.time_columns:
         times, origin = time_column.seconds(lines)
         timing = replace(
-            _measure_steps(times), origin=origin, is_time_of_day=time_column.is_time_of_day
+            _measure_steps(times),
+            origin=origin,
+            is_time_of_day=time_column.is_time_of_day,
+            dates=time_column.dates,
         )
     return _with_sure_grid(FrameLog(path, layout, offsets, lines, timing, frozenset(flaws)))
 

@@ -2,7 +2,8 @@
 
 A file seldom says how many bits its sensor has, and 2,047 mm is also a real distance. So such a
 value is the *code* for a hole only if nothing higher was ever read, and if it stands out from the
-values just beneath it. A real surface is spread over neighbouring values.
+values just beneath it. A real surface is spread over neighbouring values. A value that is not the
+highest of some bits, such as 10,000 or 1.0, has to stand out further.
 """
 
 import cv2
@@ -18,7 +19,8 @@ _CODES = np.array([*_DEEP_CODES, *np.divide(_DEEP_CODES, 1000)])  # also from mm
 
 NEIGHBOURHOOD = 0.02  # the share of a value by which its neighbours lie beneath it
 MIN_PEAK = 4  # a code is so many times as frequent as its most frequent neighbour
-MIN_8_BIT_HOLES = 5  # separate ones, in one frame
+ANY_CODE_GAP = 0.05  # the share of any other code by which all readings lie beneath it
+MIN_HOLES = 5  # separate ones in one frame, for such a code
 
 
 class HoleCode:
@@ -47,20 +49,21 @@ class HoleCode:
 
 def _is_code(highest: float, depth: np.ndarray) -> bool:
     """Tell whether the `highest` value of a frame marks its holes."""
-    if highest != MAX_8_BITS and not np.isclose(highest, _CODES, rtol=1e-6).any():
-        return False
+    is_deep_code = bool(np.isclose(highest, _CODES, rtol=1e-6).any())
     is_highest = depth == highest
     if is_highest.all():  # the sensor is warming up
-        return True
+        return is_deep_code or highest == MAX_8_BITS
     others = depth[~is_highest & (depth > 0)]
     if not len(others):  # a flat body in empty space
         return False
 
-    neighbours = others[others > highest * (1 - NEIGHBOURHOOD)]
-    if highest == MAX_8_BITS:
-        # A picture may be clipped to white. That fades into its neighbours, or is one whole body.
-        n_regions, _ = cv2.connectedComponents(is_highest.view(np.uint8))
-        n_holes = n_regions - 1  # less the rest of the frame
-        return not len(neighbours) and n_holes >= MIN_8_BIT_HOLES
-    _, counts = np.unique(neighbours, return_counts=True)
-    return bool(is_highest.sum() > MIN_PEAK * counts.max(initial=0))
+    if is_deep_code:
+        _, counts = np.unique(others[others > highest * (1 - NEIGHBOURHOOD)], return_counts=True)
+        return bool(is_highest.sum() > MIN_PEAK * counts.max(initial=0))
+
+    # A picture may be clipped to white. That fades into its neighbours, or is one whole body.
+    gap = NEIGHBOURHOOD if highest == MAX_8_BITS else ANY_CODE_GAP
+    if others.max() > highest * (1 - gap):
+        return False
+    n_regions, _ = cv2.connectedComponents(is_highest.view(np.uint8))
+    return n_regions - 1 >= MIN_HOLES  # one region is the rest of the frame

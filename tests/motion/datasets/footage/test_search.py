@@ -110,3 +110,13 @@ def test_few_files_are_opened_among_many(tmp_path, monkeypatch):
     monkeypatch.setattr(videos, "_is_video", lambda folder, name: opened.append(name))
     assert len(scan(tmp_path)) == 51
     assert sorted(opened) == ["0.jpg", "0.xml", "9.jpg", "9.xml"]
+
+
+def test_grids_of_numbers_beside_videos_are_annotations(tmp_path):
+    write_video(tmp_path / "walk/a.mp4")
+    (tmp_path / "walk/a_keypoints").mkdir()
+    for number, values in enumerate(np.random.default_rng(0).random((12, 4, 13))):
+        np.savetxt(tmp_path / f"walk/a_keypoints/{number:06}.txt", values)
+    table = read_path(tmp_path)
+    assert [clip.id for clip in table.clips] == ["walk/a"]
+    assert "a_keypoints" in table.notes[0]

@@ -80,6 +80,7 @@ def test_a_table_gives_the_same_clips_however_it_was_saved(read, text):
         ),
         ("path,label\na/one.mp4,sit\na/two.mp4,sit.\n", "line 3: the label 'sit.' is spelt 'sit'"),
         ("path,label\na/one.mp4,sit\na/two.mp4,\uff53it\n", "line 3: the label .* is spelt 'sit'"),
+        ("path,label\na/one.mp4,#N/A\n", "line 2: the label is a spreadsheet's error"),
         ("path,label,who\na/one.mp4,x,Ann\na/two.mp4,x,ann\n", "line 3: the who 'ann'"),
         (
             "path,label\na/one.mp4,x\na/one.avi,x\n",

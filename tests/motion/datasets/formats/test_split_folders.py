@@ -26,6 +26,9 @@ def places(table):
         {"train": "train", "eval": "val", "test": "test"},
         {"kth_train": "train", "kth_test": "test"},
         {"train2017": "train", "val2017": "val"},
+        {"01_train": "train", "02_val": "val", "03_test": "test"},
+        {"Train(70)": "train", "Test(30)": "test"},
+        {"trn": "train", "tst": "test"},
         {"videos_train": "train"},
     ],
 )
@@ -62,6 +65,11 @@ def test_sides_are_known_by_their_words(tmp_path, sides, layout):
 )
 def test_classes_stay_classes(tmp_path, wanted):
     assert places(read(tmp_path, wanted)) == wanted
+
+
+def test_classes_that_all_hold_the_same_folders_get_a_note(tmp_path):
+    (note,) = read(tmp_path, ["tr/run", "tr/walk", "te/run", "te/walk"]).notes
+    assert note.startswith("the classes are te, tr, though each holds the same folders, run, walk")
 
 
 def test_clips_beside_the_sides_are_left_out_and_counted(tmp_path):

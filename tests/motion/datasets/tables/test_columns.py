@@ -28,6 +28,12 @@ def test_named_columns_take_their_roles_and_no_other_is_lost(info):
     assert "cut by the columns start_(s) and stop_(s)" in said
 
 
+def test_a_column_that_is_needed_may_have_a_second_role(info):
+    said = info("path=File", "quality=label")
+    assert "found by class: good 1" in said
+    assert "attribute quality: good" in said
+
+
 def test_a_table_with_an_ethograms_headings_is_asked_for_its_label(info, tmp_path):
     (tmp_path / "export.csv").write_text("path,Subject,Behavior,start,stop\na.mp4,Ann,walk,1,2\n")
     with pytest.raises(SystemExit, match=r"column\(s\) label.*--column"):

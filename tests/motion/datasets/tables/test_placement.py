@@ -81,6 +81,12 @@ def test_frame_numbers_are_those_of_the_decoded_frames_in_any_source(tmp_path, n
     assert found == [(list(numbers), set()) for numbers in wanted]
 
 
+def test_frames_that_come_unevenly_are_told(tmp_path):
+    video = write_video(tmp_path / "a.mkv", FRAMES, times=DROPPED)
+    assert "dropped: a." in read(video, "start_frame,end_frame", "10,20").notes[-1]
+    assert "dropped" not in read(video, "start_frame,end_frame", "20,40").notes[-1]
+
+
 def test_frames_count_from_the_first_that_decodes(tmp_path):
     path = write_video(tmp_path / "a.ts", numbered(60))
     packets = np.fromfile(path, np.uint8).reshape(-1, 188)
@@ -216,6 +222,7 @@ UNIX = [f"{1_600_000_000 + tenth / 10:.1f}" for tenth in range(20)]
     [
         (OVERNIGHT, "23:59:59.4,00:00:00.2"),
         (OVERNIGHT, "2020-06-26 23:59:59.4,2020-06-27 00:00:00.2"),
+        (OVERNIGHT, "26/06/2020 23:59:59.4,6/27/20 00:00:00.2"),
         (OVERNIGHT, "0.4,1.2"),
         (UNIX, "1600000000.4,1600000001.2"),
         (UNIX, "0.4,1.2"),
@@ -223,3 +230,9 @@ UNIX = [f"{1_600_000_000 + tenth / 10:.1f}" for tenth in range(20)]
 )
 def test_times_may_be_on_a_logs_clock(tmp_path, times, row):
     assert spans(read(write_log(tmp_path / "a.csv", times), "start,end", row)) == [(0.4, 1.2)]
+
+
+def test_another_days_times_cut_no_log(tmp_path):
+    log = write_log(tmp_path / "a.csv", OVERNIGHT)
+    with pytest.raises(InputError, match="line 2: its date and times lie outside"):
+        read(log, "start,end", "2020-06-28 23:59:59.4,2020-06-29 00:00:00.2")

@@ -91,6 +91,10 @@ def test_times_may_stand_under_other_headings(read, headings, cells):
         ("timestamp;age", "1700000000;12"),
         ("height;weight", "1.75;70.5"),
         ("session;take", "0;1"),
+        ("start_year;end_year", "2019;2021"),
+        ("start_angle;end_angle", "30;90"),
+        ("time;age", "1;20-30"),
+        ("stance_time;stride_time", "0.3;0.5"),
         ("onset;age", "55;61"),
         ("from;to", "Delft;Leiden"),
         ("offset;out", "3;1"),
@@ -112,11 +116,19 @@ def test_columns_that_only_sound_like_times_stay_attributes(read, headings, cell
         ("start;ed_time", "0.1;0.4", "start and ed_time"),
         ("fall_start;note;fall_end", "100;x;400", "fall_start and fall_end"),
         ("st_frame;ed_frame", "2;8", "st_frame and ed_frame"),
-        ("st_time;duration", "0.1;0.3", "st_time"),
+        ("st_time;duration", "100;300", "st_time and duration"),
         ("start_time", "0.1", "start_time"),
         ("frame", "3", "frame"),
         ("Anfang;Ende", "0,1;0,4", "anfang and ende"),
-        ("a;b", "00:01:00;00:02:00", "a and b"),
+        ("a;b", "0:01;0:02", "a and b"),
+        ("Ende;person;Anfang", "4;7;2", "anfang and ende"),
+        ("st;et", "1;2", "st and et"),
+        ("st;len", "2.5;1.2", "st and len"),
+        ("onset1;offset1;onset2;offset2", "1;2;3;4", "onset1 and offset1"),
+        ("start_idx;end_idx", "100;400", "start_idx and end_idx"),
+        ("time", "0:01-0:02", "time"),
+        ("frames", "25 - 50", "frames"),
+        ("segment", "[1.0, 2.0]", "segment"),
     ],
 )
 def test_times_under_headings_that_we_do_not_know_are_refused(read, headings, cells, named):
@@ -140,6 +152,21 @@ def test_times_under_headings_that_we_do_not_know_are_refused(read, headings, ce
 )
 def test_the_user_may_name_any_time_column(read, headings, cells, columns):
     assert [clip.id for clip in read(headings, cells, columns=columns).clips] == ["a@0.1-0.4"]
+
+
+def test_neighbours_that_would_make_segments_get_a_note(read):
+    table = read("step_length;stride_length", "0.3;0.5")
+    assert table.clips[0].id == "a"
+    assert table.notes[0].endswith("`--column start=step_length --column end=stride_length`")
+
+
+def test_the_column_of_ends_may_be_empty(read):
+    assert read("start_time;end_time", "0.1;").clips[0].id == "a@0.1-end"
+
+
+def test_minutes_are_not_read_without_their_seconds(read):
+    with pytest.raises(InputError, match="start_min and start_sec seem to be two parts"):
+        read("start_min;start_sec;end_min;end_sec", "0;10;1;20")
 
 
 def test_files_that_are_cut_already_keep_their_times_as_attributes(read):

@@ -9,7 +9,16 @@ from motion.video.ffmpeg.videos import video_duration
 from motion.video.framing import Framing
 from motion.video.pixels.convert import display_aspect
 from motion.video.sources.files import FileSource
-from tests.footage import clip_of, decode, frame_numbers, greys, numbered, skip_reason, write_video
+from tests.footage import (
+    clip_of,
+    decode,
+    frame_numbers,
+    greys,
+    numbered,
+    skip_reason,
+    sliding,
+    write_video,
+)
 from tests.motion.video.ffmpeg.recordings import (
     join,
     piped_pictures,
@@ -23,6 +32,7 @@ OTHER_PROGRAM = {"options": {"mpegts_service_id": "7", "mpegts_pmt_start_pid": "
 VP8 = {"codec": "libvpx"}
 MPEG2 = {"codec": "mpeg2video"}
 MPEG4 = {"codec": "mpeg4"}
+FRAGMENTED = {"options": {"movflags": "frag_keyframe+empty_moov"}}
 LARGER = {"scale": 2}
 # A suffix, and the settings of the first and the last recording, and of the one between them.
 JOINS = {
@@ -40,6 +50,7 @@ JOINS = {
     "mkv size": (".mkv", {}, LARGER),
     "mkv codec": (".mkv", {}, VP8),
     "mp4": (".mp4", {}, MPEG4 | LARGER),
+    "mp4 in fragments": (".mp4", FRAGMENTED, FRAGMENTED),
     "avi": (".avi", MPEG4, MPEG4),
     "avi codec": (".avi", MPEG4, {}),
 }
@@ -168,3 +179,9 @@ def test_a_video_that_is_attached_to_a_matroska_file_is_no_join(tmp_path):
 
     path = write_video(tmp_path / "a.mkv", numbered(12), prepare=attach)
     assert frame_numbers(greys(path)) == list(range(12))
+
+
+def test_a_join_that_is_not_followed_is_reported(tmp_path):
+    part = write_video(tmp_path / "part.wmv", sliding(40), codec="wmv2")
+    assert not decode(part).flaws
+    assert decode(join(tmp_path / "a.wmv", [part, part])).flaws == {"unread_end"}

@@ -172,3 +172,29 @@ def test_a_damaged_frame_is_named(tmp_path, suffix):
     assert len(greys(tmp_path)) == 12
     damaged.write_bytes(damaged.read_bytes()[:1200])
     assert f"004.{suffix} cannot be read" in skip_reason(tmp_path)
+
+
+def test_two_exports_with_the_same_numbers_are_not_interleaved(tmp_path):
+    write_images(tmp_path, FRAMES, "frame_{}.png")
+    write_images(tmp_path, FRAMES, "frame_{:04}.png")
+    assert "have one number" in skip_reason(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        lambda second: f"{1_700_000_000 + second:.6f}.png",
+        lambda second: f"2024-01-01_12-{second // 60:02.0f}-{second % 60:06.3f}.png",
+    ],
+)
+def test_frames_whose_times_leap_are_not_joined_without_a_word(tmp_path, name):
+    for leap in (0, 5, 600):
+        (tmp_path / str(leap)).mkdir()
+        for number, frame in enumerate(FRAMES):
+            second = number / 5 + leap * (number >= 6)
+            cv2.imwrite(str(tmp_path / str(leap) / name(second)), frame)
+    assert not decode(tmp_path / "0").flaws
+    assert decode(tmp_path / "5").flaws == {"missing_frames"}
+    assert "several takes, since the times in its frames' names leap by 600 s" in skip_reason(
+        tmp_path / "600"
+    )

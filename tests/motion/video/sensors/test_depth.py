@@ -122,6 +122,17 @@ def test_a_background_that_is_out_of_a_kinects_range_is_empty_space(tmp_path, sc
     assert not seen[:, ~PATH].any()
 
 
+@pytest.mark.parametrize(
+    ("code", "scale", "dtype"),
+    [(4500, 1, "u2"), (2047 << 3, 1, "u2"), (10, 1e-3, "f4"), (1, 1 / 4000, "f8"), (3e38, 1, "f4")],
+)
+def test_holes_at_any_value_far_above_all_readings_are_holes(tmp_path, code, scale, dtype):
+    holes = dropouts("specks")
+    coded = depth_greys(tmp_path / "a.npy", np.where(holes, code, SCENE * scale).astype(dtype))
+    zeros = depth_greys(tmp_path / "b.npy", np.where(holes, 0, SCENE * scale).astype(dtype))
+    np.testing.assert_array_equal(coded, zeros)
+
+
 NOISE = np.random.default_rng(0).integers(0, 3, BOX.shape)
 REAL_READINGS = {
     "a flat body in a deeper room": np.where(BOX, 2047, ROOM),
