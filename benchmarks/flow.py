@@ -12,10 +12,10 @@ import cv2
 import numpy as np
 
 from benchmarks.timing import in_turn, machine
-from motion.datasets.names import VIDEO_SUFFIXES
 from motion.kernels.filters import PRESETS
 from motion.streams.flow_methods.base import Backend
 from motion.streams.flow_methods.farneback import farneback
+from motion.video.folders.names import VIDEO_SUFFIXES
 
 N_PAIRS = 128
 LIMIT = 20  # pixels, at which the default recipe clips flow

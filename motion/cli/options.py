@@ -104,7 +104,7 @@ ColumnOption = Annotated[
     list[str] | None,
     typer.Option(
         metavar="NAME=HEADING",
-        help="A column under another heading, as in label=Behavior or start=st_time. Repeatable.",
+        help="A column under another heading, as in label=Behavior or start=From. Repeatable.",
         rich_help_panel=TABLE_PANEL,
     ),
 ]
