@@ -29,6 +29,7 @@ _COUNTING_WORDS = {"idx", "index", "no", "nr", "number", "sample"}
 _AMOUNT_WORDS = {*ROLE_WORDS["length"], "total", "count", "rate", "per", "frames"}
 _RANGE_WORDS = {"interval", "segment", "span", "range"}
 _RANGE = re.compile(r"[\[(]?\s*(\S+?)\s*(?:[-\u2013]|-->|to|[,;]\s)\s*(\S+?)\s*[\])]?")
+_WORD_ENDING = re.compile(r"(\d+|时间|時間|시간|zeit)$")  # a number, or "time" within a word
 _MAX_ABBREVIATION = 3  # letters, as in `st_time`
 _IF_CUT_ALREADY = (
     "If the files are cut already, give `--column start=none`. In config, these are the dataset's "
@@ -82,7 +83,8 @@ class UnreadTimes:
 
     def notes(self) -> list[str]:
         """Return a note if two neighbouring columns would make segments within the footage."""
-        for first, second in pairwise(self._columns):
+        headings = [name for name in self._columns if _AMOUNT_WORDS.isdisjoint(words_of(name))]
+        for first, second in pairwise(headings):
             if self._is_before(first, second) and self._lies_within(second):
                 options = _options({"start": first, "end": second})
                 return [
@@ -172,7 +174,7 @@ def _read_column(rows: Sequence[Cells], heading: str) -> Column:
 
 def _telling_words(heading: str) -> list[str]:
     """Return a heading's words, but for numbers, units and those that say only "time"."""
-    words = [word.rstrip("0123456789") for word in words_of(heading)]
+    words = [_WORD_ENDING.sub("", word) for word in words_of(heading)]
     return [
         word
         for word in words

@@ -122,6 +122,7 @@ def test_columns_that_only_sound_like_times_stay_attributes(read, headings, cell
         ("Anfang;Ende", "0,1;0,4", "anfang and ende"),
         ("a;b", "0:01;0:02", "a and b"),
         ("Ende;person;Anfang", "4;7;2", "anfang and ende"),
+        ("开始时间;结束时间", "1;2", "开始时间 and 结束时间"),
         ("st;et", "1;2", "st and et"),
         ("st;len", "2.5;1.2", "st and len"),
         ("onset1;offset1;onset2;offset2", "1;2;3;4", "onset1 and offset1"),
@@ -155,9 +156,9 @@ def test_the_user_may_name_any_time_column(read, headings, cells, columns):
 
 
 def test_neighbours_that_would_make_segments_get_a_note(read):
-    table = read("step_length;stride_length", "0.3;0.5")
+    table = read("stance;stride", "0.3;0.5")
     assert table.clips[0].id == "a"
-    assert table.notes[0].endswith("`--column start=step_length --column end=stride_length`")
+    assert table.notes[0].endswith("`--column start=stance --column end=stride`")
 
 
 def test_the_column_of_ends_may_be_empty(read):
