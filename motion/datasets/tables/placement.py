@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 from motion.core.errors import ClipError, InputError, a_few
@@ -106,7 +105,7 @@ class Placer:
         forms = row.times.forms
         if forms != {Form.SECONDS} or not row.video.path:
             return bool(forms)
-        is_log = Path(row.video.path).suffix.lower() in LOG_SUFFIXES
+        is_log = row.video.path.lower().endswith(tuple(LOG_SUFFIXES))
         return is_log or not self._reading.resolved_sensor.records_frames
 
     def _place_rows(self, video: Video, rows: list[TimedRow]) -> None:

@@ -20,6 +20,7 @@ UNITS = frozenset([*SECONDS_PER_UNIT, *FRAME_UNITS])
 DECIMALS = 9
 HOURS_AND_MINUTES = re.compile(r"h:m+(?![m:])")  # in a heading, as in `start (hh:mm)`
 
+_PLAIN_SECONDS = re.compile(r"\d+(\.\d+)?")
 _NUMBER = r"(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d\d?)?"
 _MILLIONS = r"\d{1,3}(?:,\d{3}){2,}"
 _AMOUNT = re.compile(rf"({_MILLIONS}|{_NUMBER})\s*([^\W\d_]*)\s*")  # a number, and any unit
@@ -73,6 +74,8 @@ def read_time(text: str, heading: str, unit: str = "s") -> Time:
     Raises:
         ValueError: If it is no time.
     """
+    if unit == "s" and _PLAIN_SECONDS.fullmatch(text):  # as nearly all cells of a long table are
+        return Time(Form.SECONDS, float(text))
     cell = _simplify(text)
     clock = _CLOCK.fullmatch(cell)
     if clock:
