@@ -60,6 +60,15 @@ def named_errors(name: str) -> Iterator[None]:
         raise InputError(f"{name}: {error}") from error.__cause__
 
 
+@contextmanager
+def errors_at(place: object) -> Iterator[None]:
+    """Turn a `ValueError` in this block into an `InputError` that names a file, or its line."""
+    try:
+        yield
+    except ValueError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
 def a_few(names: Iterable[object], limit: int = 3) -> str:
     """List the first few names, and count the rest."""
     names = list(names)

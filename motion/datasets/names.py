@@ -4,7 +4,8 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from itertools import takewhile
 
 from motion.video.arrays.files import ARRAY_SUFFIXES
 from motion.video.folders.archives import ARCHIVE_SUFFIX
@@ -87,6 +88,12 @@ def _by_unique_spelling(names: Collection[str], simplify: Callable[[str], str]) 
 def fold_case(name: str) -> str:
     """Return a name as a file system that ignores case and Unicode form would see it."""
     return unicodedata.normalize("NFC", name).casefold()
+
+
+def count_shared_folders(one: Sequence[str], other: Sequence[str]) -> int:
+    """Count the folders that two paths have in common, from their ends, whatever their case."""
+    pairs = zip(reversed(one), reversed(other), strict=False)
+    return len(list(takewhile(lambda pair: fold_case(pair[0]) == fold_case(pair[1]), pairs)))
 
 
 def _loose_stem(name: str) -> str:

@@ -71,7 +71,7 @@ class SourceUpdate:
         self,
         dataset: Dataset,
         store: Path,
-        reading: Callable[[], Reading] = Reading,
+        reading: Callable[[], Reading],
         *,
         add: bool,
         take_over: bool,

@@ -11,14 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import av
 import numpy as np
 from av.video.stream import VideoStream
 
 from motion.video.ffmpeg.frame_times import frame_times
 from motion.video.ffmpeg.streams import open_video
 from motion.video.ffmpeg.timeline import stated_rate
-from motion.video.ffmpeg.videos import video_duration
+from motion.video.ffmpeg.videos import announced_seconds, video_duration
 from motion.video.framing import Framing
 from motion.video.logs.frames import FrameLog, open_log
 from motion.video.logs.layout import is_thermal_log
@@ -132,7 +131,7 @@ def _log_timing(log: FrameLog, framing: Framing) -> Timing:
 def _video_timing(path: str, framing: Framing) -> Timing:
     with open_video(path, framing) as stream:
         fps = stated_rate(stream)
-        announced = (stream.container.duration or 0) / av.time_base  # type: ignore[attr-defined]
+        announced = announced_seconds(stream)
         first_timecode = _first_timecode(stream)
     if not fps:
         return Timing(framing.source_fps)

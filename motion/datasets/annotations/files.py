@@ -14,9 +14,9 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from motion.core.errors import InputError
 from motion.core.files import open_text, read_json
 from motion.core.layout import is_a_study
-from motion.datasets.footage.search import is_hidden
 from motion.datasets.tables.spreadsheet import MAX_MEGABYTES
 from motion.store.format.paths import ROOT
+from motion.video.folders.names import is_hidden
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 DELIMITERS = "\t,;"

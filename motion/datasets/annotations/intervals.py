@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.core.errors import InputError, a_few
+from motion.core.errors import InputError, a_few, errors_at
 from motion.datasets.tables.times import Form, read_time
 
 
@@ -63,10 +63,8 @@ def read_seconds(cell: str, heading: str, place: str) -> float:
     """
     if not cell:
         raise InputError(f"{place}: the {heading} is empty")
-    try:
+    with errors_at(place):
         time = read_time(cell.removeprefix("-").replace(",", "."), heading)
-    except ValueError as error:
-        raise InputError(f"{place}: {error}") from None
     if time.form not in (Form.SECONDS, Form.CLOCK):
         raise InputError(f"{place}: the {heading} is {cell!r}, which is a {time.form}, not seconds")
     return -time.value if cell.startswith("-") else time.value

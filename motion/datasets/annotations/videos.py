@@ -4,7 +4,6 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, cached_property
-from itertools import takewhile
 from pathlib import Path, PurePath, PurePosixPath
 from typing import NamedTuple
 
@@ -13,9 +12,10 @@ from motion.core.errors import ClipError, InputError, a_few
 from motion.datasets.annotations.files import walk
 from motion.datasets.footage.identity import with_fingerprints
 from motion.datasets.footage.matching import Video
-from motion.datasets.names import VIDEO_SUFFIXES, fold_case
+from motion.datasets.names import count_shared_folders, fold_case
 from motion.store.records.inventory import Inventory
 from motion.store.records.sources import SourceRegistry
+from motion.video.folders.names import VIDEO_SUFFIXES
 
 AUDIO_SUFFIXES = frozenset(".aac .aif .aiff .flac .m4a .mp3 .oga .ogg .opus .wav .wma".split())
 
@@ -154,13 +154,13 @@ class VideoFinder:
         import av
 
         from motion.video.ffmpeg.streams import open_video
+        from motion.video.ffmpeg.videos import announced_seconds
 
         try:
             with open_video(video) as stream:
-                duration = stream.container.duration  # type: ignore[attr-defined]
+                return announced_seconds(stream) or None
         except (av.FFmpegError, FileNotFoundError, ClipError):
             return None
-        return duration / av.time_base if duration else None
 
     @cached_property
     def _on_disk(self) -> list[Path]:
@@ -254,6 +254,5 @@ def _likeness(video: Path, stated: Path, folder: Path) -> tuple[int, bool, bool]
         stated: The path that an annotation file gives.
         folder: That file's folder.
     """
-    pairs = zip(reversed(video.parent.parts), reversed(stated.parent.parts), strict=False)
-    shared_folders = list(takewhile(lambda pair: fold_case(pair[0]) == fold_case(pair[1]), pairs))
-    return len(shared_folders), video.parent == folder, video.name == stated.name
+    n_shared = count_shared_folders(video.parent.parts, stated.parent.parts)
+    return n_shared, video.parent == folder, video.name == stated.name

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from motion.datasets.footage.search import is_hidden
+from motion.video.folders.names import is_hidden
 
 # Lists lie at most this deep, as in `kinetics-dataset/k400/annotations/`.
 MAX_DEPTH = 3

@@ -234,8 +234,9 @@ def _find_previews(folder: Path, videos: list[str]) -> set[str]:
             original = by_stem.get(original_stem)
         else:
             original = next((other for other in videos if other != name), None)
-        size = measure_video(folder / name)
-        if original and size.n_pixels < measure_video(folder / original).n_pixels:
+        if not original:
+            continue
+        if measure_video(folder / name).n_pixels < measure_video(folder / original).n_pixels:
             previews.add(name)
     return previews
 

@@ -4,13 +4,12 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from itertools import takewhile
 from pathlib import Path
 from urllib.parse import unquote
 
 from motion.core.errors import InputError, a_few
 from motion.datasets.footage.search import scan
-from motion.datasets.names import clip_name, fold_case
+from motion.datasets.names import clip_name, count_shared_folders, fold_case
 
 _FULL_PATH = re.compile(r"/|~/|[A-Za-z]:/")
 
@@ -57,13 +56,14 @@ def find_moved(paths: Collection[str], root: Path, stored: Collection[str]) -> d
     doubts: dict[str, list[Parts]] = {}
     for path, parts in foreign.items():
         folders = folders_by_name.get(_name_key(parts[-1]), [])
-        n_shared = {folder: _count_shared(parts[:-1], folder) for folder in folders}
-        best = [folder for folder in folders if n_shared[folder] == max(n_shared.values())]
+        n_shared = {folder: count_shared_folders(parts[:-1], folder) for folder in folders}
+        most_shared = max(n_shared.values(), default=0)
+        best = [folder for folder in folders if n_shared[folder] == most_shared]
         if len(best) > 1:
             doubts[path] = best
         elif best:
-            there = parts[: len(parts) - 1 - n_shared[best[0]]]
-            moves.setdefault(_folded(there), best[0][: len(best[0]) - n_shared[best[0]]])
+            there = parts[: len(parts) - 1 - most_shared]
+            moves.setdefault(_folded(there), best[0][: len(best[0]) - most_shared])
 
     moved = {}
     for path, parts in foreign.items():
@@ -112,12 +112,6 @@ def _name_key(file_name: str) -> str:
 
 def _folded(parts: Iterable[str]) -> Parts:
     return tuple(map(fold_case, parts))
-
-
-def _count_shared(one: Parts, other: Parts) -> int:
-    """Count the folders that two paths have in common, from their ends."""
-    pairs = zip(reversed(_folded(one)), reversed(_folded(other)), strict=False)
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
 
 
 def _refuse_merged(moved: dict[str, str]) -> None:

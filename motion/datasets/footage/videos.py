@@ -62,18 +62,18 @@ def find_videos(folder: Path, names: list[str]) -> list[str]:
     series = defaultdict(list)
     for name in names:
         stem, suffix = split_suffix(name)
+        if suffix in ARRAY_SUFFIXES or suffix in UNFINISHED_SUFFIXES:
+            continue
         if suffix in VIDEO_SUFFIXES:
             videos.add(name)
             video_stems.add(stem)
         elif suffix in _COMMON_SUFFIXES:
             series[name.translate(_WITHOUT_DIGITS)].append(name)
-        elif suffix not in ARRAY_SUFFIXES and suffix not in UNFINISHED_SUFFIXES:
+        else:
             series[name] = [name]
 
     for group in series.values():
         suffix = split_suffix(group[0])[1]
-        if suffix in ARRAY_SUFFIXES:
-            continue
         if video_stems and suffix in _COMMON_SUFFIXES:  # those with a video's name describe it
             group = [name for name in group if split_suffix(name)[0] not in video_stems]
         is_long = len(group) > _MAX_ASKED_OF_A_SERIES

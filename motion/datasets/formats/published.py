@@ -13,11 +13,11 @@ from motion.core.errors import InputError
 from motion.datasets.downloads.lists import Entry, merge_entries
 from motion.datasets.downloads.repositories import Repository
 from motion.datasets.downloads.search import ListFile, ListFolder, Survey, find_nearest, survey
-from motion.datasets.footage.search import is_hidden
 from motion.datasets.formats.base import Format
 from motion.datasets.names import clip_name
 from motion.datasets.table import ClipTable, format_notes
 from motion.store.records.inventory import Inventory
+from motion.video.folders.names import is_hidden
 
 # Reads one list, and yields each clip's line number, name and label.
 ListReader = Callable[[Path], Iterable[tuple[int, str, str]]]

@@ -6,12 +6,11 @@ again, and a deleted one is not missed.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
-from motion.core.errors import ClipError, InputError, a_few
+from motion.core.errors import ClipError, InputError, a_few, errors_at
 from motion.core.faults import raise_if_machine_fault
 from motion.core.files import digest
 from motion.core.spans import Placement, Span
@@ -25,14 +24,15 @@ from motion.video.logs.layout import LOG_SUFFIXES
 from motion.video.sensors.base import Reading
 
 
-class TimedRow(NamedTuple):
+@dataclass(frozen=True)
+class TimedRow:
     """A row's times and its video. `place` says where it stands, for messages."""
 
     place: str
     video: Video
     times: RowTimes
 
-    @property
+    @cached_property
     def key(self) -> str:
         """What a store knows its placement by."""
         return digest([self.video.id, self.times])
@@ -82,7 +82,7 @@ class Placer:
 
         spans = []
         for number, row in enumerate(rows):
-            with _errors_at(row):
+            with errors_at(row.place):
                 span = _choose_span(row, placed.get(number), on_own_clocks)
                 if span.end is not None and span.end <= (span.start or 0):
                     raise ValueError(
@@ -128,7 +128,7 @@ class Placer:
         try:
             footage = FootageTimes(read_timing(video.path, self._reading), [r.times for r in rows])
             for row in rows:
-                with _errors_at(row):
+                with errors_at(row.place):
                     self.placements[row.key] = footage.place(row.times)._replace(version=version)
         except ClipError as error:  # extraction skips it, with the reason
             raise_if_machine_fault(error, video.path)
@@ -141,14 +141,6 @@ class Placer:
     @cached_property
     def _recorded(self) -> dict[str, Placement]:
         return SourceRegistry.read(self._inventory.store).placements if self._inventory else {}
-
-
-@contextmanager
-def _errors_at(row: TimedRow) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise InputError(f"{row.place}: {error}") from None
 
 
 def _uses_own_clocks(rows: list[tuple[TimedRow, Placement]]) -> bool:

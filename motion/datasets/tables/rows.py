@@ -3,14 +3,13 @@
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
 from motion.core.clips import UNUSED, Clip, segment_id
-from motion.core.errors import InputError
+from motion.core.errors import InputError, errors_at
 from motion.core.spans import Span
 from motion.datasets.footage.matching import Video
 from motion.datasets.table import ClipTable
@@ -54,7 +53,7 @@ def table_from_rows(
     _refuse_split_minutes(rows, times)
     timed_rows = []
     for row in rows:
-        with _errors_at(row):
+        with errors_at(row.place):
             _check_cells(row.cells)
             timed_rows.append(TimedRow(row.place, videos[row.cells["path"]], times.read(row.cells)))
     doubts = [] if times.is_settled else _check_unread_times(rows, videos, times, placer)
@@ -65,7 +64,7 @@ def table_from_rows(
     clips = []
     for row, span in zip(rows, placer.spans(timed_rows), strict=True):
         video = videos[row.cells["path"]]
-        with _errors_at(row):
+        with errors_at(row.place):
             clip = _make_clip(row.cells, video, span, times, values)
             earlier.add(row, video, clip)
         place = row.place
@@ -75,14 +74,6 @@ def table_from_rows(
         clips.append(clip)
     notes = (*times.notes, *doubts, *placer.notes, *values.notes())
     return replace(ClipTable.from_clips(clips), notes=notes, placements=placer.placements)
-
-
-@contextmanager
-def _errors_at(row: Row) -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        raise InputError(f"{row.place}: {error}") from None
 
 
 def _check_cells(cells: dict[str, str]) -> None:
@@ -135,10 +126,8 @@ def _check_unread_times(
     cells = [row.cells for row in rows]
     headings = [heading for heading in cells[0] if heading not in _NO_ATTRIBUTES]
     unread = UnreadTimes(cells, headings, times.headings, footage_seconds)
-    try:
+    with errors_at(rows[0].file):
         unread.refuse()
-    except ValueError as error:
-        raise InputError(f"{rows[0].file}: {error}") from None
     return unread.notes()
 
 

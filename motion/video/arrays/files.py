@@ -29,9 +29,15 @@ def open_arrays(path: str | Path) -> Iterator[list[Array]]:
     opener = _OPENERS[file.suffix.lower()]
     if not file.stat().st_size:
         raise ClipError("the file is empty")
+    with library_errors_as_clip_errors(path), opener(file) as arrays:
+        yield arrays
+
+
+@contextmanager
+def library_errors_as_clip_errors(path: str | Path) -> Iterator[None]:
+    """Turn any error in reading this file's arrays into a `ClipError`, which holds no path."""
     try:
-        with opener(file) as arrays:
-            yield arrays
+        yield
     except ClipError:
         raise
     except Exception as error:  # each library has many kinds for a damaged file

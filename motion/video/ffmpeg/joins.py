@@ -28,9 +28,8 @@ _OGG_FIRST_PAGE = re.compile(rb"(?s)OggS\0\x02\0{8}.{4}\0{4}")
 _OGG_LATER_PAGE = re.compile(rb"OggS\0[\0\x01\x04\x05]")
 
 # Transport streams (ISO/IEC 13818-1). One table lists the programs, and one each program's streams.
-_TS_SYNC = re.compile(
-    rb"(?s)G(?:.{187}G){2}|G(?:.{191}G){2}"
-)  # cameras put 4 bytes before each packet
+# A packet has 188 bytes, and cameras put 4 more before each.
+_TS_SYNC = re.compile(rb"(?s)G(?:.{187}G){2}|G(?:.{191}G){2}")
 _TS_PROGRAMS_PACKET = b"G\x40\0"
 _TS_PROGRAMS_TABLE = 0
 _TS_STREAMS_TABLE = 2

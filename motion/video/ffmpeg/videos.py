@@ -91,7 +91,7 @@ class VideoReader:
         """Yield the packets from before the clip's start, or none if the index cannot tell."""
         if not stream.container.format.name.startswith(_INDEXED_FORMATS):
             return
-        if self._start >= _announced_seconds(stream):
+        if self._start >= announced_seconds(stream):
             return
         if stream.start_time is not None and stream.time_base:
             seek(stream, self._start)
@@ -113,7 +113,7 @@ class VideoReader:
 
     def _announced_frames(self, stream: VideoStream) -> float:
         """Return how many frames the header gives the clip."""
-        video_seconds = _announced_seconds(stream)
+        video_seconds = announced_seconds(stream)
         rate = stated_rate(stream) or 0
         clip_seconds = min(self._clip.end or video_seconds, video_seconds) - self._start
         if self._framing.fps and rate:
@@ -181,5 +181,6 @@ def video_rate(path: str) -> float:
     raise ClipError("it states none, as arrays and images never do")
 
 
-def _announced_seconds(stream: VideoStream) -> float:
+def announced_seconds(stream: VideoStream) -> float:
+    """Return the length that a video's header states, or 0 if it states none."""
     return (stream.container.duration or 0) / av.time_base  # type: ignore[attr-defined]

@@ -11,7 +11,7 @@ import numpy as np
 from motion.core.errors import ClipError
 from motion.core.faults import raise_if_machine_fault
 from motion.video.arrays.array import Array
-from motion.video.arrays.files import open_arrays
+from motion.video.arrays.files import library_errors_as_clip_errors, open_arrays
 from motion.video.arrays.frames import frame_size
 from motion.video.arrays.npy import read_npy_header
 from motion.video.arrays.tiff import pages_array
@@ -35,7 +35,7 @@ def holds_a_frame(path: Path, data: bytes | None = None) -> bool:
 
 @contextmanager
 def _open_in_memory(path: Path, file: io.BytesIO) -> Iterator[list[Array]]:
-    try:
+    with library_errors_as_clip_errors(path):
         if path.suffix.lower() == ".npy":
             shape, dtype = read_npy_header(file)
             file.seek(0)
@@ -46,7 +46,3 @@ def _open_in_memory(path: Path, file: io.BytesIO) -> Iterator[list[Array]]:
             with tifffile.TiffFile(file) as tiff:
                 pages = [page.aspage() for page in tiff.pages]
                 yield [pages_array([page for page in pages if page.shape == pages[0].shape])]
-    except ClipError:
-        raise
-    except Exception as error:  # each library has many kinds for a damaged file
-        raise ClipError(f"cannot be read: {' '.join(str(error).split())[:200]}") from None

@@ -10,14 +10,13 @@ import numpy as np
 from motion.core.errors import ClipError
 from motion.core.faults import raise_if_machine_fault
 from motion.video.logs.grids import SIZES
-from motion.video.logs.layout import split_cells, to_number
+from motion.video.logs.layout import DELIMITERS, count_filled, split_cells, to_number
 
 MAX_CHARACTERS = 64 * 2**20
 MAX_TITLE_LINES = 200
 MIN_WIDTH = 8  # narrower tables are events, boxes or poses
 MIN_HEIGHT = 4
 _MAX_ASPECT = 4
-_DELIMITERS = ";\t|, "  # the comma is late, as it may be the decimal mark
 _UNIT = re.compile(r" ?(?:[°\ufffd][CF]?|℃|℉)")
 _NUMBER = re.compile(r"(?i)\s*(?:[-+]?[.,]?\d[\d.,]*(?:\s\d{3}[\d.,]*)?(?:e[-+]?\d+)?|nan)\s*")
 _HEADING = re.compile(r"[^\d.,-]*(\d+)(?:[.,]0+)?\D*")  # such as `7`, `Col 7` or `7.00`
@@ -69,7 +68,7 @@ def _read_lines(file: TextIO) -> tuple[list[str], str]:
     for _ in range(MAX_TITLE_LINES):
         line = _plain(file.readline(MAX_CHARACTERS - len(text)))
         text += line
-        marks = (mark for mark in _DELIMITERS if _are_numbers(split_cells(line.strip(), mark)))
+        marks = (mark for mark in DELIMITERS if _are_numbers(split_cells(line.strip(), mark)))
         delimiter = next(marks, None)
         if delimiter:
             break
@@ -88,32 +87,32 @@ def _plain(text: str) -> str:
 
 def _find_grid(lines: list[str], delimiter: str) -> np.ndarray:
     table = {number: split_cells(line, delimiter) for number, line in enumerate(lines, 1)}
-    filled = {number: cells for number, cells in table.items() if _count_filled(cells)}
+    filled = {number: cells for number, cells in table.items() if count_filled(cells)}
     rows = _without_headings(_find_rows(filled))
     return np.array([_read_row(cells, line) for line, cells in rows.items()])
 
 
 def _find_rows(lines: Rows) -> Rows:
     """Return the block of equally long rows of numbers, without any delimiter at their ends."""
-    widths = {line: _count_filled(cells) for line, cells in lines.items() if _are_numbers(cells)}
+    widths = {line: count_filled(cells) for line, cells in lines.items() if _are_numbers(cells)}
     if not widths:
         raise ClipError(_NO_GRID)
     width = statistics.mode(widths.values())
 
     def fits(line: int) -> bool:
-        return _count_filled(lines[line]) <= width <= len(lines[line])
+        return count_filled(lines[line]) <= width <= len(lines[line])
 
     block = list(filter(fits, widths))
     rows = {}
     for line, cells in lines.items():
         if block[0] <= line <= block[-1]:
             if not fits(line):
-                count = _count_filled(cells)
+                count = count_filled(cells)
                 raise ClipError(f"its line {line:,} has {count:,} cells, and others {width:,}")
             rows[line] = cells[:width]
 
     above = next((lines[line] for line in reversed(lines) if line < block[0]), [])
-    headings = above[: _count_filled(above)]
+    headings = above[: count_filled(above)]
     if width - 1 <= len(headings) <= width and not _count_up(headings[1:], first=(0, 1, 2)):
         raise ClipError("its columns have names, so it is no grid of pixels")
     return rows
@@ -128,7 +127,7 @@ def _without_headings(rows: Rows) -> Rows:
         raise ClipError(_NO_GRID)
     first_column = [cells[0] for cells in rows.values()]
     # FLIR's software writes `Frame 1` beside the first row, and nothing beside the others.
-    if _count_up(first_column, first=(0, 1)) or not _count_filled(first_column[1:]):
+    if _count_up(first_column, first=(0, 1)) or not count_filled(first_column[1:]):
         return {line: cells[1:] for line, cells in rows.items()}
     return rows
 
@@ -158,11 +157,6 @@ def _count_up(cells: list[str], first: tuple[int, ...]) -> bool:
     headings = [_HEADING.fullmatch(cell) for cell in cells]
     numbers = [int(heading[1]) for heading in headings if heading]
     return any(numbers == list(range(start, start + len(cells))) for start in first)
-
-
-def _count_filled(cells: list[str]) -> int:
-    """Count the cells up to the last that is not empty."""
-    return next((count for count in range(len(cells), 0, -1) if cells[count - 1].strip()), 0)
 
 
 def _roughness(grid: np.ndarray, distance: int) -> float:

@@ -30,9 +30,9 @@ LOG_SUFFIXES = TABLE_SUFFIXES | {".log"}
 MAX_LINE_BYTES = 4 * 2**20
 MAX_TITLE_LINES = 50
 SAMPLED_LINES = 12
+DELIMITERS = ";\t|, "  # the comma is late, as it may be the decimal mark
 _MIN_COUNTING_SHARE = 0.9  # of a line's numbers, for them to be headings
 _MIN_RISING_ROWS = 8  # over which a noisy pixel hardly ever rises
-_DELIMITERS = ";\t|, "  # the comma is late, as it may be the decimal mark
 _NO_READING = frozenset(["", "-", "na", "n/a", "#n/a", "null", "none"])
 _DIGIT_OR_NAN = re.compile(r"(?i)\d|nan")
 # The no-break spaces of UTF-8, as Latin-1 reads them.
@@ -128,9 +128,9 @@ def read_layout(path: Path) -> Layout:
         raise (ClipError if numbered else NotALogError)("it has headings, but no row of numbers")
     n_cells = statistics.mode(map(len, rows))
     columns = list(zip(*(cells for cells in rows if len(cells) == n_cells), strict=True))
-    if numbered and _count_filled(headings) > n_cells:
+    if numbered and count_filled(headings) > n_cells:
         raise ClipError(f"its rows have {n_cells:,} cells under {len(headings):,} headings")
-    if numbered and _count_filled(rows[0]) > len(headings):
+    if numbered and count_filled(rows[0]) > len(headings):
         raise ClipError(
             f"its rows have {n_cells:,} cells under {len(headings):,} headings. Give each column "
             "a heading. If commas are the decimal mark, part the cells with semicolons"
@@ -185,6 +185,11 @@ def split_cells(text: str, delimiter: str) -> list[str]:
         return [text]
 
 
+def count_filled(cells: list[str]) -> int:
+    """Count the cells up to the last that is not empty. Many loggers end a row with a delimiter."""
+    return next((count for count in range(len(cells), 0, -1) if cells[count - 1].strip()), 0)
+
+
 def as_utf8(cell: str) -> str:
     """Return a cell as its writer saw it, for a heading or a message."""
     return cell.encode("latin-1").decode(errors="replace")
@@ -204,7 +209,7 @@ def _read_wide_lines(path: Path) -> tuple[dict[int, str], str]:
     for number, line in enumerate(islice(read_lines(path), MAX_TITLE_LINES + SAMPLED_LINES)):
         if number == 0 and line.text.encode("latin-1").startswith(codecs.BOM_UTF16_LE):
             raise NotALogError('it is UTF-16 text. Save it as UTF-8 (in Excel, "CSV UTF-8")')
-        for mark in delimiter or _DELIMITERS:
+        for mark in delimiter or DELIMITERS:
             if line.text.count(mark) >= MIN_PIXELS - 1 and _has_many_digits(line.text, mark):
                 lines[number] = line.text
                 delimiter = mark
@@ -238,11 +243,6 @@ def _is_number(cell: str) -> bool:
     except ValueError:
         return False
     return "_" not in cell  # Python reads the heading `2_5` as 25
-
-
-def _count_filled(cells: list[str]) -> int:
-    """Count the cells up to the last that is not empty. Many loggers end a row with a delimiter."""
-    return max((number for number, cell in enumerate(cells, 1) if cell.strip()), default=0)
 
 
 def _find_time_columns(columns: list[tuple[str, ...]], headings: list[str]) -> tuple[int, ...]:
@@ -279,7 +279,7 @@ def _longest_run_of_numbers(
     def holds_numbers(number: int) -> bool:
         return number not in time_columns and any(map(_is_number, columns[number]))
 
-    n_filled = max(_count_filled(list(cells)) for cells in zip(*columns, strict=True))
+    n_filled = max(count_filled(list(cells)) for cells in zip(*columns, strict=True))
     runs = [list(run) for is_numeric, run in groupby(range(n_filled), holds_numbers) if is_numeric]
     return max(runs, key=len, default=[])
 
