@@ -75,6 +75,7 @@ def run(client):
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
+    os.environ.pop("MOTIONLAB_FORK_SERVER", None)  # which would import the libraries again
     sys.path[:0] = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
     how, *sys.argv = arguments[arguments[0] == "-P" :]
     if ON_THE_LOGIN_NODE.isdisjoint(sys.argv):

@@ -19,7 +19,7 @@ def frame_steps(n_steps: int, n_frames: int = FRAMES_PER_CLIP) -> list[int]:
 
 def read_panel(spec: PanelSpec) -> Panel:
     """Read a design and its cues. A clip that extraction skipped in any stream is left out."""
-    files = [Features(cue.features, cue.part) for cue in spec.cues]
+    files = [Features(cue.features) for cue in spec.cues]
     table = RoleTable.read(spec.design, [set(file.ids) for file in files])
     ids = table.ids
     rows_per_clip = 1

@@ -27,13 +27,11 @@ class Cue(Settings):
     Attributes:
         attacker: Its name.
         features: The files that hold the vectors.
-        part: Which of each clip's entries to read, where those files have several.
         pooled: The vectors are of single frames, and their mean and peak stand for a whole clip.
     """
 
     attacker: str
     features: FeatureSource
-    part: str = ""
     pooled: bool = False
 
 

@@ -18,10 +18,15 @@ class VocabularySpec(Settings):
 
 
 class VectorsSpec(Settings):
-    """The spec of `vectors.py`. `max_failed` is the share of the clips that may be unreadable."""
+    """The spec of `vectors.py`.
+
+    Attributes:
+        vocabularies: Each gives a clip one vector, whose part in the file is its number here.
+        max_failed: The share of the clips that may be unreadable.
+    """
 
     stream_source: StreamSource
-    vocabulary: Path
+    vocabularies: list[Path]
     max_failed: float
 
 

@@ -14,17 +14,20 @@ from motion.extraction.run import check_failures
 
 
 def main(spec: VectorsSpec, context: Context) -> None:
-    """Encode each clip's patches with the vocabulary, and save the vectors in one file."""
-    vocabulary = Vocabulary(**load_file(spec.vocabulary))
+    """Encode each clip's patches with each vocabulary, and save the vectors in one file."""
+    vocabularies = [Vocabulary(**load_file(path)) for path in spec.vocabularies]
     vectors = {}
+    n_encoded = 0
     skipped: dict[str, str] = {}
     with threadpool_limits(context.threads):
         for clip_id, stored in read_stream(spec.stream_source, skipped):
-            fields = spec.stream_source.stream.fields(stored)
-            vectors[clip_id] = vocabulary.encode(describe_patches(fields))
-    check_failures(skipped, len(vectors) + len(skipped), spec.max_failed, "extraction.max_failed")
+            patches = describe_patches(spec.stream_source.stream.fields(stored))
+            for number, vocabulary in enumerate(vocabularies):
+                vectors[f"{number}/{clip_id}"] = vocabulary.encode(patches)
+            n_encoded += 1
+    check_failures(skipped, n_encoded + len(skipped), spec.max_failed, "extraction.max_failed")
     save_features(context.output, vectors, skipped)
-    log.info(f"saved the vectors of {len(vectors):,} clips")
+    log.info(f"saved the vectors of {n_encoded:,} clips")
 
 
 if __name__ == "__main__":

@@ -37,8 +37,8 @@ class Features:
         ids: Their ids.
     """
 
-    def __init__(self, source: FeatureSource, part: str = "") -> None:
-        """Open the files. Where they have several parts for each clip, `part` chooses one.
+    def __init__(self, source: FeatureSource) -> None:
+        """Open the files.
 
         Raises:
             InputError: A file is damaged, or a clip has no features though it was not skipped.
@@ -56,6 +56,7 @@ class Features:
 
         self.examples = drop_skipped(source.examples(), skipped)
         self.ids = [example.id for example in self.examples]
+        part = source.part
         self._keys = [f"{part}/{clip_id}" for clip_id in self.ids] if part else self.ids
         for paths, file_by_key in zip(source.sets, self._sets, strict=True):
             missing = [key for key in self._keys if key not in file_by_key]

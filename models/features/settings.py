@@ -138,9 +138,15 @@ class FeatureSource(ExampleList):
     Attributes:
         sets: The files of each set of features, such as flow's and the MHI's. Each set has every
             clip in one of its files.
+        part: Which of each clip's entries to read, where those files have several.
     """
 
     sets: list[list[Path]]
+    part: str = ""
+
+    def each_set(self) -> list[Self]:
+        """Return a source for each of the sets."""
+        return [self.model_copy(update={"sets": [files]}) for files in self.sets]
 
 
 class Problem(Settings):

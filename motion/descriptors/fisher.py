@@ -11,16 +11,14 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from motion.descriptors.patches import BINS, PLACES, Patches
-from motion.kernels.histograms import LANES, add_moments
-from motion.kernels.vectors import aligned, round_up
+from motion.kernels.mixtures import MAX_WORDS, sum_moments
 
-WORDS = 128
+WORDS = 2 * MAX_WORDS  # with their mirror images
 WIDTH = 48  # of a projected patch: its first half is even under a mirror, and its second odd
 SAMPLED_PATCHES = 64_000  # to learn a vocabulary from
 EM_ROUNDS = 10
 MIN_VARIANCE = 0.03  # of a word, where that of all patches is 1
 LEVEL = 24  # the root mean square of a vector's int8 entries, at most
-_CHUNK = 1024  # patches, whose scores then stay in the cache
 
 
 class Words(NamedTuple):
@@ -48,28 +46,14 @@ class Words(NamedTuple):
 
         The latter are mirrored back, so that both halves go with the same words.
         """
-        n_words, width = self.means.shape
-        mirror_signs = np.repeat(np.array([1, -1], np.float32), width // 2)
-        forms = self._log_likelihood_forms(mirror_signs)
-
-        # A row of `powers` is a patch's x, x² and 1, and is then padded to whole vectors.
-        n_columns = round_up(len(forms), LANES)
-        powers = aligned(_CHUNK, n_columns)
-        powers[:, 2 * width] = 1
-        sums = aligned(2 * n_words, n_columns)
-        near = np.empty(2 * n_words, np.uint32)
-        shares = aligned(2 * n_words)
-        for start in range(0, len(points), _CHUNK):
-            chunk = points[start : start + _CHUNK]
-            rows = powers[: len(chunk)]
-            rows[:, :width] = chunk
-            rows[:, width : 2 * width] = chunk * chunk
-            add_moments(rows[:, : len(forms)] @ forms, rows, near, shares, sums)
-
-        bounds = [width, 2 * width, 2 * width + 1]
-        first, second, zeroth, _ = np.split(sums.reshape(2, n_words, -1), bounds, axis=2)
-        first[1] *= mirror_signs
-        return [zeroth, first, second]
+        precisions = 1 / self.variances
+        exponents = self.means**2 * precisions + np.log(self.variances)
+        constants = np.log(self.weights[:, 0]) - exponents.sum(axis=1) / 2
+        forms = np.concatenate([-precisions / 2, self.means * precisions], axis=1)
+        counts, sums = sum_moments(points, forms.T, constants)
+        second, first = np.split(sums, 2, axis=2)
+        first[1, :, first.shape[2] // 2 :] *= -1
+        return [counts[..., None], first, second]
 
     def gradients(self, points: np.ndarray) -> np.ndarray:
         """Return the even and the odd half of a Fisher vector, [2, K * 2 * width], of length 1."""
@@ -84,17 +68,6 @@ class Words(NamedTuple):
         vector /= np.sqrt(np.sum(vector**2, axis=2, keepdims=True) + 4 * points.shape[1])
         halves = np.stack([vector[0] + vector[1], vector[0] - vector[1]]).reshape(2, -1)
         return halves / max(np.linalg.norm(halves), np.float32(1e-9))
-
-    def _log_likelihood_forms(self, mirror_signs: np.ndarray) -> np.ndarray:
-        """Return [2 width + 1, 2 K]: what turns (x, x², 1) into each word's log-likelihood."""
-        precisions = 1 / self.variances
-        exponents = self.means**2 * precisions + np.log(self.variances)
-        constants = np.log(self.weights) - exponents.sum(axis=1, keepdims=True) / 2
-        linear = self.means * precisions
-        quadratic = -precisions / 2
-        words = [linear, quadratic, constants]
-        mirrored_words = [linear * mirror_signs, quadratic, constants]
-        return np.block([words, mirrored_words]).T
 
 
 class Vocabulary(NamedTuple):
@@ -144,7 +117,10 @@ class Vocabulary(NamedTuple):
 def _project(
     histograms: np.ndarray, places: np.ndarray, projection: np.ndarray, offset: np.ndarray
 ) -> np.ndarray:
-    return histograms @ projection[:BINS] + places @ projection[BINS:] + offset
+    points = histograms @ projection[:BINS]
+    points += places @ projection[BINS:]
+    points += offset
+    return points
 
 
 def _fit_projection(histograms: np.ndarray, mirror: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

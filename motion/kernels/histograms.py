@@ -11,8 +11,6 @@ from motion.kernels.vectors import maximum, minimum, of_width, store
 DIRECTIONS = 8
 LANES = 2 * DIRECTIONS
 load, splat = of_width(LANES)
-# A word whose log-likelihood is this far below the best one's gets no share of a patch.
-MAX_LOG_GAP = 7.0
 
 # Its length is a block's side. Numba knows that when it compiles, and unrolls the loops over it.
 Block = tuple[int, ...]
@@ -125,35 +123,3 @@ def patch_histograms(
                     for lane in range(DIRECTIONS):
                         out[0, n, k, i, j, lane] = bins[lane]
                         out[1, n, k, i, j, lane] = bins[DIRECTIONS + lane]
-
-
-@kernel
-def add_moments(scores: Any, powers: Any, near: Any, shares: Any, out: Any) -> None:
-    """Add each patch's `powers` [N, P] to its words' rows of `out` [K, P], by their posteriors.
-
-    `scores` [N, K] are log-likelihoods. K and P are whole vectors; `near` and `shares` [K] are
-    scratch. Few words are near a patch, so only those get an exponential and a sum.
-    """
-    for n in range(len(scores)):
-        row = scores[n]
-        best = load(scores, (n, 0))
-        for k in range(LANES, len(row), LANES):
-            best = maximum(best, load(row, (k,)))
-        store(shares, (0,), best)
-        top = shares[0]
-        for lane in range(1, LANES):
-            top = max(top, shares[lane])
-        count = np.uint64(0)
-        threshold = top - np.float32(MAX_LOG_GAP)
-        total = np.float32(0)
-        for k in range(len(row)):
-            near[count] = k
-            count += np.uint64(row[k] > threshold)
-        for i in range(count):
-            shares[i] = math.exp(row[near[i]] - top)
-            total += shares[i]
-        for i in range(count):
-            word = near[i]
-            share = splat(shares[i] / total)
-            for p in range(0, powers.shape[1], LANES):
-                store(out, (word, p), load(out, (word, p)) + share * load(powers, (n, p)))

@@ -6,8 +6,18 @@ import sys
 from importlib.machinery import PathFinder
 from pathlib import Path
 
+from motion.core.forks import SERVER_VARIABLE
+
 PROJECT = Path(__file__).parents[2]
 PACKAGES = ("motion", "models", "reports", "workflow")
+# By default, glibc returns each large array to the kernel when it is freed, and the next one must
+# be faulted in and zeroed again. These have it keep up to 256 MB for reuse, in huge pages.
+ALLOCATOR_SETTINGS = [
+    f"glibc.malloc.mmap_threshold={32 * 2**20}",  # the most that it allows
+    f"glibc.malloc.trim_threshold={256 * 2**20}",
+    f"glibc.malloc.top_pad={16 * 2**20}",
+    "glibc.malloc.hugetlb=1",
+]
 
 
 def prefer_our_packages() -> None:
@@ -39,17 +49,26 @@ def prepare_jobs(in_cluster_job: bool) -> str:
         Shell commands, with their braces doubled for Snakemake's `shell.prefix`.
     """
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-    python_path = str(_packages_folder())
-    if os.environ.get("PYTHONPATH"):
-        python_path += os.pathsep + os.environ["PYTHONPATH"]
+    os.environ.pop(SERVER_VARIABLE, None)  # that of a workflow which has started this one
     # A job with an allocation of its own has all of its GPUs, and may requeue it. Neither holds for
     # an allocation in which a user started Snakemake.
     allocated = "yes" if in_cluster_job else ""
-    prefix = (
-        f"set -euo pipefail; export PYTHONPATH={shlex.quote(python_path)} "
-        f"MOTIONLAB_REQUEUE={allocated} MOTIONLAB_ALLOCATED={allocated}; "
-    )
+    variables = job_variables() | {"MOTIONLAB_REQUEUE": allocated, "MOTIONLAB_ALLOCATED": allocated}
+    exports = " ".join(f"{name}={shlex.quote(value)}" for name, value in variables.items())
+    prefix = f"set -euo pipefail; export {exports}; "
     return prefix.replace("{", "{{").replace("}", "}}")
+
+
+def job_variables() -> dict[str, str]:
+    """Return the environment variables that a job's Python starts with.
+
+    The user's own values follow ours. So our packages are found first, and their tunables win.
+    """
+    ours = {"PYTHONPATH": [str(_packages_folder())], "GLIBC_TUNABLES": ALLOCATOR_SETTINGS}
+    return {
+        name: ":".join(filter(None, [*values, os.environ.get(name)]))
+        for name, values in ours.items()
+    }
 
 
 def _packages_folder() -> Path:

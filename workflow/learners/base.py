@@ -46,6 +46,8 @@ class TrainingSet(NamedTuple):
             as its paper has it.
         is_attack: Whether the row is an attacker's, whose title may say what it was shown.
         background: For a timeline, the class of the time that has no label.
+        all_folds: In cross-validation, the training clips of every fold, with `clips` among them.
+            A learner may share work between the folds, but must learn from `clips` alone.
     """
 
     stage: StageName
@@ -58,6 +60,7 @@ class TrainingSet(NamedTuple):
     start: Literal["scratch", "pretrained"] | None = None
     is_attack: bool = False
     background: str | None = None
+    all_folds: Sequence[Selection] = ()
 
     def check_values(self) -> None:
         """Raise `InputError` unless some target has two or more values among the clips."""

@@ -1,6 +1,9 @@
 """Fisher vectors of local histograms, under a ridge classifier. It needs no download, no torch."""
 
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from models.audit.settings import Cue
 from models.descriptors.settings import SaveSpec, ScoresSpec, VectorsSpec, VocabularySpec
@@ -13,9 +16,22 @@ from motion.datasets.benchmarks.selection import Selection
 from motion.streams.kinds import Kind
 from workflow.data.features import failure_limit, plan_stream_source
 from workflow.data.footage import VIDEO_PROBES
+from workflow.data.planner import Planner
 from workflow.learners.base import Fit, Learner, TrainingSet
 
 MAX_VOCABULARY_CLIPS = 256
+
+
+class _Vocabularies(NamedTuple):
+    """The vocabularies of all folds, since one job encodes a clip by all while it has its patches.
+
+    Attributes:
+        by_stream: Each stream's files, with one for each fold.
+        fold: Which of them a fit uses.
+    """
+
+    by_stream: dict[Kind, list[Path]]
+    fold: int
 
 
 class DescriptorsLearner(Learner):
@@ -31,7 +47,7 @@ class DescriptorsLearner(Learner):
     def scores(self, fit: Fit, test: Selection) -> Path:
         """Plan the job that fits a classifier for each target, and scores the test clips."""
         assert fit.data is not None
-        vocabularies = self._plan_vocabularies(fit.data.clips)
+        vocabularies = self._plan_vocabularies(fit.data.clips, fit.data.all_folds)
         spec = ScoresSpec(
             train=self._plan_training_vectors(vocabularies, fit.data),
             test=self._plan_vectors(vocabularies, test),
@@ -49,7 +65,7 @@ class DescriptorsLearner(Learner):
             train=self._plan_training_vectors(vocabularies, fit.data),
             group=fit.data.group,
             streams=list(self.planner.streams(self.streams).values()),
-            vocabularies=list(vocabularies.values()),
+            vocabularies=[paths[vocabularies.fold] for paths in vocabularies.by_stream.values()],
             held_out=held_out,
             probes=VIDEO_PROBES,
             clips=clips_to_measure(fit.data.clips.clips),
@@ -61,26 +77,21 @@ class DescriptorsLearner(Learner):
 
         Whoever receives a store holds all of its clips, and may learn a vocabulary from them.
         """
-        vocabularies = self._plan_vocabularies(clips.whole or clips)
-        return [
-            Cue(attacker=self.name, features=self._plan_vectors({kind: vocabulary}, clips))
-            for kind, vocabulary in vocabularies.items()
-        ]
+        vectors = self._plan_vectors(self._plan_vocabularies(clips.whole or clips), clips)
+        return [Cue(attacker=self.name, features=stream) for stream in vectors.each_set()]
 
-    def _plan_vocabularies(self, train: Selection) -> dict[Kind, Path]:
-        """Plan each stream's vocabulary, from a seeded sample of the clips and no label."""
-        seed = self.config.seed
-        sample = train.subset(shuffle(train.clips, seed)[:MAX_VOCABULARY_CLIPS])
-        paths = {}
-        for kind in self.streams:
-            stream_source = plan_stream_source(self.planner, kind, sample)
-            spec = VocabularySpec(stream_source=stream_source, seed=seed)
-            name = f"{train.dataset}/{kind}-vocabulary"
-            paths[kind] = self.graph.run("features", name, "models.descriptors.vocabulary", spec)
-        return paths
+    def _plan_vocabularies(
+        self, train: Selection, all_folds: Sequence[Selection] = ()
+    ) -> _Vocabularies:
+        folds = list(all_folds or [train])
+        by_stream = {
+            kind: [_plan_vocabulary(self.planner, kind, clips) for clips in folds]
+            for kind in self.streams
+        }
+        return _Vocabularies(by_stream, fold=folds.index(train))
 
     def _plan_training_vectors(
-        self, vocabularies: dict[Kind, Path], data: TrainingSet
+        self, vocabularies: _Vocabularies, data: TrainingSet
     ) -> FeatureSource:
         known = list(data.targets)
         if data.group:  # for the folds on which the classifier chooses its settings
@@ -88,19 +99,35 @@ class DescriptorsLearner(Learner):
         return self._plan_vectors(vocabularies, data.clips, *known)
 
     def _plan_vectors(
-        self, vocabularies: dict[Kind, Path], clips: Selection, *known: str
+        self, vocabularies: _Vocabularies, clips: Selection, *known: str
     ) -> FeatureSource:
         """Plan some clips' vectors. The job that reads them is told only the `known` columns."""
-        sets = [self._plan_vector_files(kind, path, clips) for kind, path in vocabularies.items()]
-        return FeatureSource(listing=self.planner.listing(clips, *known), sets=sets)
+        sets = [
+            self._plan_vector_files(kind, paths, clips)
+            for kind, paths in vocabularies.by_stream.items()
+        ]
+        listing = self.planner.listing(clips, *known)
+        return FeatureSource(listing=listing, sets=sets, part=str(vocabularies.fold))
 
-    def _plan_vector_files(self, kind: Kind, vocabulary: Path, clips: Selection) -> list[Path]:
+    def _plan_vector_files(
+        self, kind: Kind, vocabularies: list[Path], clips: Selection
+    ) -> list[Path]:
         def build_spec(batch: Selection, max_failed: float) -> VectorsSpec:
             stream_source = plan_stream_source(self.planner, kind, batch)
             max_failed = failure_limit(stream_source, max_failed)
             return VectorsSpec(
-                stream_source=stream_source, vocabulary=vocabulary, max_failed=max_failed
+                stream_source=stream_source, vocabularies=vocabularies, max_failed=max_failed
             )
 
-        name = f"{kind}-vectors-{digest(vocabulary.name)}"
+        name = f"{kind}-vectors-{digest([path.name for path in vocabularies])}"
         return self.planner.features.files(name, clips, "models.descriptors.vectors", build_spec)
+
+
+@cache
+def _plan_vocabulary(planner: Planner, kind: Kind, train: Selection) -> Path:
+    """Plan a stream's vocabulary, from a seeded sample of the clips and no label."""
+    seed = planner.config.seed
+    sample = train.subset(shuffle(train.clips, seed)[:MAX_VOCABULARY_CLIPS])
+    spec = VocabularySpec(stream_source=plan_stream_source(planner, kind, sample), seed=seed)
+    name = f"{train.dataset}/{kind}-vocabulary"
+    return planner.graph.run("features", name, "models.descriptors.vocabulary", spec)

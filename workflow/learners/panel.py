@@ -79,6 +79,9 @@ class CueLearner(Learner):
         name = f"{self.name}/scores-{test.benchmark}"
         return self.graph.run("evaluate", name, "models.audit.classify", spec)
 
+    def _cue(self, features: FeatureSource, part: str) -> Cue:
+        return Cue(attacker=self.name, features=features.model_copy(update={"part": part}))
+
     def _view(self, data: TrainingSet) -> ClipOrFrame:
         return "frame" if self.frames_seen(data) == 1 else "clip"
 
@@ -95,7 +98,7 @@ class AttackerLearner(CueLearner):
             features = _plan_cue_files(self.planner, kind, clips, "describe")
             for cue in find_attackers()[self.name].cues:
                 part = cue_key(self.name, cue.__name__, view)
-                cues.append(Cue(attacker=self.name, features=features, part=part))
+                cues.append(self._cue(features, part))
         return cues
 
 
@@ -114,7 +117,7 @@ class Dinov2Learner(CueLearner):
             )
             weights = plan_published_weights(self.planner, model)
             features = _plan_cue_files(self.planner, kind, clips, "dinov2", weights, gpu=True)
-            cues.append(Cue(attacker=self.name, features=features, part=part))
+            cues.append(self._cue(features, part))
         return cues
 
 

@@ -38,12 +38,8 @@ class ProbeLearner(FrozenFeaturesLearner):
 
     def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan each stream's features as a cue of its own."""
-        all_streams = self.features(clips)
-        cues = []
-        for files in all_streams.sets:
-            one_stream = all_streams.model_copy(update={"sets": [files]})
-            cues.append(Cue(attacker=self.name, features=one_stream, pooled=True))
-        return cues
+        streams = self.features(clips).each_set()
+        return [Cue(attacker=self.name, features=stream, pooled=True) for stream in streams]
 
     def episodes(self, base: str, pool: Selection, shots: int) -> tuple[Fit, Path]:
         """Plan a probe for each episode. Only a `tuned` encoder learns from the base classes."""

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 from snakemake.io import ancient, report
 
 from motion.core.errors import one_line_errors
+from motion.core.fork_server import start_server
+from motion.core.forks import find_server
 from motion.core.gpus import visible_gpus
 from motion.workdir.claims import announce_snakemake
 from workflow.config.gpus import settle_gpus
@@ -18,6 +20,7 @@ from workflow.config.layers import load_config
 from workflow.config.resources import rule_gpus, rule_resources
 from workflow.config.schema import Config
 from workflow.jobs.credentials import hide_in_command_line
+from workflow.jobs.environment import job_variables
 from workflow.jobs.graph import Graph, Job
 from workflow.jobs.patterns import RULES, TARGETS
 from workflow.rules.workarounds import submits_jobs, vouch_for_file
@@ -73,6 +76,7 @@ class Plan:
             job = self.job(rule, wildcards.name)
             if not (self._workflow.dryrun or self._in_cluster_job):
                 self.graph.write_files(job)
+                self._start_fork_server()
             if job.gpu:
                 self._limit_gpu_jobs()
             vouch_for_file(self._workflow, job.spec)
@@ -131,6 +135,14 @@ class Plan:
             return "gpu_evaluations" if self._count_gpus(rule, wildcards) else "evaluations"
 
         return by_partition if RULES[rule].grouped else None
+
+    def _start_fork_server(self) -> None:
+        """Have local jobs share their imports. A login node is spared the memory that this takes.
+
+        Like `_limit_gpu_jobs`, this must wait until the executor is known.
+        """
+        if not find_server() and not submits_jobs(self._workflow):
+            start_server(job_variables())
 
     def _limit_gpu_jobs(self) -> None:
         """Have Snakemake start no more jobs on this machine than it has GPUs for.

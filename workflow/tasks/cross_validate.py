@@ -39,8 +39,16 @@ class CrossValidateTask(FoldTask):
         return not self.split
 
     def plan_trials(self, learner: Learner, problem: Problem) -> Iterator[PlannedTrial]:
-        for train, test in self.make_folds(learner.config, problem):
-            yield train_and_test(learner, self.training_set(problem, train), test)
+        return self.fold_trials(learner, problem, self.make_folds(learner.config, problem))
+
+    def fold_trials(
+        self, learner: Learner, problem: Problem, folds: list[list[Selection]]
+    ) -> Iterator[PlannedTrial]:
+        """Plan a trial for each fold, given as its training clips and its test clips."""
+        all_folds = [train for train, _ in folds]
+        for train, test in folds:
+            data = self.training_set(problem, train)._replace(all_folds=all_folds)
+            yield train_and_test(learner, data, test)
 
     def make_folds(self, config: Config, problem: Problem) -> list[list[Selection]]:
         """Return the training and the test clips of each fold."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from motion.core.errors import UnavailableError
 from reports.metrics import with_intervals
 from workflow.learners.base import Learner
-from workflow.tasks.base import Metrics, PlannedTrial, Problem, train_and_test
+from workflow.tasks.base import Metrics, PlannedTrial, Problem
 from workflow.tasks.cross_validate import CrossValidateTask
 
 MIN_CLASS_SETS = 3  # so that a fold leaves out no more than about a third of the classes
@@ -37,9 +37,7 @@ class UnseenClassesTask(CrossValidateTask):
             known = train.subset(clip for clip in train.listed if clip.label not in left_out)
             if left_out and len(known.classes) > 1:
                 unseen = test.subset(clip for clip in test.listed if clip.label in left_out)
-                usable_folds.append((known, unseen))
+                usable_folds.append([known, unseen])
         if not usable_folds:
             raise UnavailableError("leaving a class out needs three or more")
-
-        for known, unseen in usable_folds:
-            yield train_and_test(learner, self.training_set(problem, known), unseen)
+        return self.fold_trials(learner, problem, usable_folds)

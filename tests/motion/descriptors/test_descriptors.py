@@ -57,11 +57,12 @@ def test_patches_lie_where_the_energy_is():
     assert np.flatnonzero(is_used[1]).tolist() == [2]
 
 
-def test_moments_are_those_of_the_mixture_with_its_mirror_image():
+@pytest.mark.parametrize("n_words", [8, 64])
+def test_moments_are_those_of_the_mixture_with_its_mirror_image(n_words):
     rng = np.random.default_rng(0)
-    weights = rng.dirichlet(np.ones(8))[:, None] / 2
-    means = rng.normal(size=(8, 8))
-    variances = rng.uniform(0.5, 2, (8, 8))
+    weights = rng.dirichlet(np.ones(n_words))[:, None] / 2
+    means = rng.normal(size=(n_words, 8))
+    variances = rng.uniform(0.5, 2, (n_words, 8))
     words = Words(weights.astype("f4"), means.astype("f4"), variances.astype("f4"))
     points = rng.normal(size=(1500, 8)).astype("f4")
     mirror_signs = np.repeat([1, -1], 4)
@@ -73,13 +74,23 @@ def test_moments_are_those_of_the_mixture_with_its_mirror_image():
         np.testing.assert_allclose(found, expected[..., : found.shape[2]], rtol=0.01, atol=0.3)
 
 
+@pytest.mark.parametrize("shape", [(80, 8), (16, 4)])
+def test_words_that_the_kernel_would_read_past_are_refused(shape):
+    ones = np.ones(shape, np.float32)
+    with pytest.raises(ValueError, match="cannot take"):
+        Words(ones[:, :1], ones, ones).moments(ones)
+
+
 def test_words_find_the_clusters_of_the_points_and_of_their_mirror_images(monkeypatch):
     monkeypatch.setattr(fisher, "WORDS", 16)
     rng = np.random.default_rng(0)
-    points = rng.normal([6, 4], 0.5, (4000, 2)) * rng.choice([[1, 1], [-1, 1]], 4000)
+    centre = np.array([6, 0, 0, 0, 4, 0, 0, 0])
+    points = rng.normal(centre, 0.5, (4000, 8))
+    points[:, 0] *= rng.choice([1, -1], 4000)
     words = Words.fit(points.astype(np.float32), rng)
     assert words.weights.sum() == pytest.approx(0.5)
-    np.testing.assert_allclose(2 * words.weights.T @ np.abs(words.means), [[6, 4]], atol=0.05)
+    mean_place = 2 * words.weights.T @ np.abs(words.means[:, [0, 4]])
+    np.testing.assert_allclose(mean_place, [[6, 4]], atol=0.05)
     assert words.variances.max() < 0.5
 
 
