@@ -9,6 +9,7 @@ from models.audit.describe import save_cues
 from models.audit.features import frame_steps
 from models.audit.settings import DINOV2_MODEL, CuesSpec
 from models.core.device import claim_device
+from models.features.cpu import OneDnnLinear
 from motion.audit.attackers.base import cue_key
 from motion.audit.attackers.clip import ClipMotion
 from motion.core.job import Context, run_job
@@ -34,8 +35,9 @@ def draw_body(stream: Stream, stored: np.ndarray) -> np.ndarray:
 def main(spec: CuesSpec, context: Context) -> None:
     """Save DINOv2's features of each clip, and of its single frames."""
     device = claim_device(context)
-    model = timm.create_model(DINOV2_MODEL, num_classes=0)
-    model.load_state_dict(load_file(str(spec.weights)))
+    with torch.device("meta"):  # drawing random weights would only waste time
+        model = timm.create_model(DINOV2_MODEL, num_classes=0)
+    model.load_state_dict(load_file(str(spec.weights)), assign=True)
     model.set_input_size((SIDE, SIDE))
     model.eval().to(device)
     mean = torch.tensor(model.pretrained_cfg["mean"]).view(3, 1, 1)
@@ -44,7 +46,8 @@ def main(spec: CuesSpec, context: Context) -> None:
     @torch.no_grad()
     def describe(stored: np.ndarray) -> dict[str, np.ndarray]:
         images = torch.from_numpy(draw_body(spec.stream_source.stream, stored))
-        tokens = model.forward_features(((images - mean) / std).to(device))
+        with OneDnnLinear():
+            tokens = model.forward_features(((images - mean) / std).to(device))
         class_tokens = tokens[:, 0]
         patch_means = tokens[:, 1:].mean(1)
         vectors = torch.cat([class_tokens, patch_means], dim=1).cpu().numpy()

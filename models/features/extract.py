@@ -8,11 +8,12 @@ from torch import Tensor
 
 from models.core.device import claim_device, to_device
 from models.core.examples import Source, even_moments
+from models.features.cpu import CLIPS_AT_ONCE, OneDnnLinear
 from models.features.files import save_features
 from models.features.reading import decode_stream
 from models.features.settings import Extractor, ExtractorSpec
 from models.networks.encoder import Encoder
-from models.networks.inputs import Inputs, evaluation_inputs
+from models.networks.inputs import Inputs, count_clips, evaluation_inputs
 from models.networks.network import Network
 from models.training.batches import evaluation_batches
 from models.training.clips import StoredClips
@@ -56,6 +57,20 @@ def _even_frames(clips: Tensor, n_frames: int) -> Tensor:
     return clips[:, frames.tolist()]
 
 
+def _encode_batch(
+    encoder: Encoder, extractor: Extractor, batch: Inputs, device: torch.device
+) -> np.ndarray:
+    """Return `step_features` as an array. A CPU takes the batch a few clips at a time."""
+    n_clips = count_clips(batch)
+    at_once = CLIPS_AT_ONCE if device.type == "cpu" else n_clips
+    parts = []
+    with OneDnnLinear():
+        for start in range(0, n_clips, at_once):
+            part = {kind: clips[start : start + at_once] for kind, clips in batch.items()}
+            parts.append(step_features(encoder, extractor, part))
+    return torch.cat(parts).cpu().numpy()
+
+
 def _encode_stored(
     encoder: Encoder, extractor: Extractor, source: Source, device: torch.device, context: Context
 ) -> tuple[dict[str, np.ndarray], dict[str, str]]:
@@ -63,7 +78,7 @@ def _encode_stored(
     clips = StoredClips(source, extractor.network, needed=False)
     rows: list[np.ndarray] = []
     for batch in evaluation_batches(clips, device, context):
-        rows.extend(step_features(encoder, extractor, batch).cpu().numpy())
+        rows.extend(_encode_batch(encoder, extractor, batch, device))
     features = {example.id: row for example, row in zip(clips.examples, rows, strict=True)}
     listed_ids = [example.id for example in source.examples()]
     skipped = {name: clips.skipped[name] for name in listed_ids if name in clips.skipped}
@@ -81,7 +96,7 @@ def _encode_decoded(
     while frames_by_id := dict(islice(decoded, DECODED_BATCH)):
         frames = torch.from_numpy(np.stack(list(frames_by_id.values())))
         batch = to_device({stream.kind: frames}, device)
-        rows = step_features(encoder, spec.extractor, batch).cpu().numpy()
+        rows = _encode_batch(encoder, spec.extractor, batch, device)
         features.update(zip(frames_by_id, rows, strict=True))
     return features, skipped
 
@@ -90,6 +105,8 @@ def main(spec: ExtractorSpec, context: Context) -> None:
     """Encode the clips, and save their features in one file."""
     device = claim_device(context)
     encoder = load_encoder(spec.extractor).to(device)
+    if spec.extractor.frames:  # an image model, whose images are channels-last already
+        encoder.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     if spec.source:
         features, skipped = _encode_stored(encoder, spec.extractor, spec.source, device, context)
     else:

@@ -29,7 +29,7 @@ def pace(clip: ClipMotion) -> list[np.ndarray]:
     from motion.streams.fields import DETAIL
 
     # The planes are square roots, so their fourth powers add up to the speed's square.
-    speeds = np.sqrt(np.sum(clip.planes**4, axis=1)) * clip.body.mask
+    speeds = np.sqrt(np.sum(np.square(np.square(clip.planes)), axis=1)) * clip.body.mask
     mean_speed = speeds.sum(axis=(1, 2)) / (clip.body_area + 1)
     peak_speed = speeds.max(axis=(1, 2))
     middles = clip.body.middles
