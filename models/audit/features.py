@@ -39,4 +39,4 @@ def read_panel(spec: PanelSpec) -> Panel:
 
     cues = zip(spec.cues, files, strict=True)
     features = ((cue.attacker, read_rows(cue, file)) for cue, file in cues)
-    return Panel(table, features, rows_per_clip, scored_rows)
+    return Panel(table, features, rows_per_clip, scored_rows, [cue.stream for cue in spec.cues])

@@ -1,5 +1,7 @@
 """The job that rebuilds a grey frame of each held-out clip from its stored motion."""
 
+from collections.abc import Collection
+
 import cv2
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingRegressor
@@ -10,6 +12,7 @@ from models.features.reading import read_stream
 from models.features.settings import StreamSource
 from motion.audit.attackers.clip import ClipMotion
 from motion.audit.designs.roles import RoleTable
+from motion.audit.results import AuditResult
 from motion.audit.threats.reconstruction import (
     MotionFeatures,
     Regressor,
@@ -19,6 +22,7 @@ from motion.audit.threats.reconstruction import (
     reconstruct_pictures,
 )
 from motion.core.job import Context, run_job
+from motion.streams.kinds import Kind
 
 
 def boosted_trees(seed: int) -> Regressor:
@@ -42,16 +46,23 @@ def main(spec: ReconstructionSpec, context: Context) -> None:
         pictures = {
             clip_id: middle_picture(frames) for clip_id, frames in read_stream(spec.pictures, {})
         }
-        streams = [_describe_stream(stream_source) for stream_source in spec.motion]
-        table = RoleTable.read(spec.design, [pictures, *streams])
-        result = reconstruct_pictures(
-            table,
-            [join_streams([stream[clip_id] for stream in streams]) for clip_id in table.ids],
-            np.stack([pictures[clip_id] for clip_id in table.ids]),
-            boosted_trees(spec.seed),
-            spec.permutations,
-            spec.seed,
-        )
+        streams = {source.stream.kind: _describe_stream(source) for source in spec.motion}
+        table = RoleTable.read(spec.design, [pictures, *streams.values()])
+
+        def rebuild(kinds: Collection[Kind]) -> AuditResult:
+            return reconstruct_pictures(
+                table,
+                [join_streams([streams[kind][clip_id] for kind in kinds]) for clip_id in table.ids],
+                np.stack([pictures[clip_id] for clip_id in table.ids]),
+                boosted_trees(spec.seed),
+                spec.permutations,
+                spec.seed,
+            )
+
+        result = rebuild(streams)
+        if spec.each_alone:
+            for kind in streams:
+                result = result.with_stream(kind, rebuild([kind]))
     result.save(context.output)
 
 

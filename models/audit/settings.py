@@ -28,11 +28,13 @@ class Cue(Settings):
         attacker: Its name.
         features: The files that hold the vectors.
         pooled: The vectors are of single frames, and their mean and peak stand for a whole clip.
+        stream: Its stream's kind, if each of the panel's streams is also attacked alone.
     """
 
     attacker: str
     features: FeatureSource
     pooled: bool = False
+    stream: str = ""
 
 
 class PanelSpec(Settings):
@@ -61,10 +63,14 @@ class PanelScoresSpec(Settings):
 
 
 class ReconstructionSpec(Settings):
-    """Rebuild the `pictures` of a design's test clips from their streams of `motion`."""
+    """Rebuild the `pictures` of a design's test clips from their streams of `motion`.
+
+    With `each_alone`, they are also rebuilt from each of those streams.
+    """
 
     design: Path
     motion: list[StreamSource]
+    each_alone: bool = False
     pictures: StreamSource
     permutations: NonNegativeInt
     seed: NonNegativeInt

@@ -19,6 +19,14 @@ COMBINED = "combined"  # the best sum of all attackers
 STRONGEST = "strongest"  # whichever did best on each fold's training clips, `COMBINED` included
 
 
+def from_stream(attacker: str, stream: str) -> str:
+    """Return an attacker's name in a result where it has only one of several streams.
+
+    With no `stream`, it has them all, and keeps its own name.
+    """
+    return f"{attacker} from {stream}" if stream else attacker
+
+
 class AuditResult(NamedTuple):
     """Each attacker's guesses in the N test cases of one attack.
 
@@ -76,6 +84,12 @@ class AuditResult(NamedTuple):
         return cls(
             **header, values=values, group_indices=group_indices, folds=folds, guesses=by_attacker
         )
+
+    def with_stream(self, stream: str, result: "AuditResult") -> Self:
+        """Add the `result` of the same attack, on the same cases, from one of the streams alone."""
+        p_values = {from_stream(name, stream): p for name, p in result.p_values.items()}
+        guesses = {from_stream(name, stream): guessed for name, guessed in result.guesses.items()}
+        return self._replace(p_values=self.p_values | p_values, guesses=self.guesses | guesses)
 
     def select(self, kept: np.ndarray) -> Self:
         """Return the result on the clips that the mask `kept` [N] marks.

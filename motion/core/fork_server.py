@@ -40,17 +40,20 @@ class Request(NamedTuple):
     streams: list[int]
 
 
-def start_server(variables: dict[str, str]) -> None:
+def start_server(variables: dict[str, str], late_imports: dict[str, list[str]]) -> None:
     """Start a server for the jobs that this process starts from now on. It ends with this process.
 
     Args:
         variables: Those of the jobs' environment that count as Python starts, such as its path.
+        late_imports: For a job's module or its package, the modules that it imports only once it
+            runs. The server imports these for it too.
     """
     name = uuid.uuid4().hex
     # A fork keeps none of its parent's threads, and cannot use its CUDA. So the server has neither.
     environment = os.environ | variables | dict.fromkeys(THREAD_VARIABLES, "1") | {VISIBLE: ""}
     with socket.create_server(socket_address(name), family=socket.AF_UNIX) as listener:
         command = [sys.executable, "-P", "-m", __spec__.name, str(listener.fileno())]
+        command.append(json.dumps(late_imports))
         with interrupts_held():  # Ctrl-C is for the jobs, and the server must report their ends
             server = subprocess.Popen(
                 command,
@@ -68,8 +71,9 @@ def start_server(variables: dict[str, str]) -> None:
 class ForkServer:
     """Forks a job for each connection, and replies with the job's exit status."""
 
-    def __init__(self, listener: socket.socket) -> None:
+    def __init__(self, listener: socket.socket, late_imports: dict[str, list[str]]) -> None:
         self._listener = listener
+        self._late_imports = late_imports
         self._jobs: dict[int, tuple[BaseProcess, socket.socket]] = {}  # by the process's sentinel
 
     def serve(self) -> None:
@@ -91,7 +95,7 @@ class ForkServer:
         if request is None:
             connection.close()
             return
-        _preload(request.arguments[0])
+        self._preload(request.arguments[0])
         job = multiprocessing.get_context("fork").Process(
             target=self._run_job, args=(request, connection)
         )
@@ -99,6 +103,15 @@ class ForkServer:
         self._jobs[job.sentinel] = (job, connection)
         for stream in request.streams:
             os.close(stream)
+
+    def _preload(self, module: str) -> None:
+        """Import what a job needs. What fails here fails again in the job, whose log shows why."""
+        package, _, _ = module.rpartition(".")
+        late_imports = self._late_imports.get(module, self._late_imports.get(package, []))
+        for name in (module, *late_imports):
+            with suppress(Exception, SystemExit):
+                import_module(name)
+        gc.freeze()  # a fork's collector would otherwise touch, and so copy, all that was imported
 
     def _report_end(self, sentinel: int) -> None:
         job, connection = self._jobs.pop(sentinel)
@@ -138,13 +151,6 @@ def _read_request(connection: socket.socket) -> Request | None:
     return Request(**json.loads(line), streams=streams)
 
 
-def _preload(module: str) -> None:
-    """Import a job's module. If that fails, it fails again in the job, whose log then shows why."""
-    with suppress(Exception, SystemExit):
-        import_module(module)
-    gc.freeze()  # a fork's collector would otherwise touch, and so copy, all that was imported
-
-
 def _set_threads(n_threads: int) -> None:
     """Give a job its threads in the libraries that the server has loaded with one."""
     if n_threads > 1:
@@ -163,5 +169,5 @@ def _interrupt_on_hangup(connection: socket.socket) -> None:
 if __name__ == "__main__":
     gc.disable()  # imports make little garbage, and many objects to walk
     os.register_at_fork(after_in_child=gc.enable)
-    ForkServer(socket.socket(fileno=int(sys.argv[1]))).serve()
+    ForkServer(socket.socket(fileno=int(sys.argv[1])), json.loads(sys.argv[2])).serve()
     os._exit(0)  # unloading the libraries would only keep the workflow waiting

@@ -101,6 +101,7 @@ class TableSpec(Settings):
         stores: Where each dataset's store lies.
         streams: The streams of motion that its rows read.
         model: A saved model that is built with the table.
+        accuracy: The table of a study's headline accuracy, which is built with its summary.
         study: What the report of a study needs besides, if the table is a study's.
     """
 
@@ -113,6 +114,7 @@ class TableSpec(Settings):
     stores: dict[str, str] = {}
     streams: list[Stream] = []
     model: Path | None = None
+    accuracy: Path | None = None
     study: StudySpec | None = None
 
     def timeline_cell(self) -> Cell:

@@ -5,7 +5,8 @@ import textwrap
 from motion.core.baselines import MAJORITY
 from reports.specs.study import ACTION, ONE_FRAME, WHOLE_CLIP
 from reports.specs.timeline import CLASS_METRICS, TIMELINE
-from reports.study.conclusion import conclusion
+from reports.study.conclusion import conclusion, recognition_findings
+from reports.study.conclusion.wording import Finding
 from reports.study.estimates import StudyEstimate
 from reports.study.summary import StudySummary
 from reports.study.timeline.figures import ClassFigures, TimelineFigures, timeline_figures
@@ -32,11 +33,19 @@ def brief(summary: StudySummary) -> list[str]:
         lines += [*_align(_timeline_figures(timeline)), "", *_class_lines(timeline.classes), ""]
     if summary.study.clip_learners or summary.study.sensitive:
         lines += [*_align(_main_figures(summary)), ""]
-    for finding in conclusion(summary):
-        lines.append(textwrap.fill(f"{finding.lead} {finding.text}", LINE_WIDTH))
+    lines += map(_paragraph, conclusion(summary))
     if summary.study.sensitive:
         lines += LIMITS
     return lines
+
+
+def headline(summary: StudySummary) -> list[str]:
+    """Return the conclusion's first paragraph, which needs only the study's table `accuracy`."""
+    return [_paragraph(finding) for finding in recognition_findings(summary)[:1]]
+
+
+def _paragraph(finding: Finding) -> str:
+    return textwrap.fill(f"{finding.lead} {finding.text}", LINE_WIDTH)
 
 
 def _timeline_figures(timeline: TimelineFigures) -> list[list[str]]:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from motion.audit.intervals import by_groups
-from motion.audit.results import STRONGEST, AuditResult
+from motion.audit.results import AuditResult
 from motion.core.files import write_secret
 from reports.specs.study import WHOLE_CLIP, Representation, SensitiveAttribute
-from reports.specs.table import TableSpec
+from reports.specs.table import TableSpec, Trial
 from reports.study.estimates import ResultKey
 from reports.study.summary import StudySummary
 
@@ -65,25 +65,26 @@ def rank_exposures(
         leak = summary.worst_leak(attribute.setting, attribute.metric)
         if not (has_groups and leak):
             continue
-        audit = _load_headline_audit(table, attribute, leak.representation)
+        trial = _find_headline_trial(table, attribute, leak.representation)
         title = f"{attribute.name}, from {leak.representation.title}"
-        rankings.append(Ranking(title, _rank(_hits_by_group(audit, attribute), pseudonyms)))
+        rankings.append(Ranking(title, _rank(_hits_by_group(trial, attribute), pseudonyms)))
     return rankings
 
 
-def _load_headline_audit(
+def _find_headline_trial(
     table: TableSpec, attribute: SensitiveAttribute, representation: Representation
-) -> AuditResult:
+) -> Trial:
     """A column of numbers has two such cells. The one that attacks it as classes has a top-1."""
     wanted = ResultKey.of(WHOLE_CLIP, representation, attribute.setting)
     cells = [cell for cell in table.cells if ResultKey(cell.method, cell.setting) == wanted]
     cell = next(cell for cell in cells if "top1" in cell.metrics)
-    return AuditResult.load(cell.trials[0].output_file)
+    return cell.trials[0]
 
 
-def _hits_by_group(audit: AuditResult, attribute: SensitiveAttribute) -> dict[str, np.ndarray]:
+def _hits_by_group(trial: Trial, attribute: SensitiveAttribute) -> dict[str, np.ndarray]:
     """Return whether the attacker was right about each clip. An identity is its own group."""
-    hits = audit.guesses[STRONGEST] == audit.values
+    audit = AuditResult.load(trial.output_file)
+    hits = audit.guesses[str(trial.attacker)] == audit.values
     if attribute.identity:
         groups = np.array(audit.classes)[audit.values]
     else:

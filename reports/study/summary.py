@@ -134,6 +134,6 @@ class StudySummary:
         return leak if leak and leak.estimate.is_significant else None
 
 
-def load_summary(study: StudySpec) -> StudySummary:
-    """Read the results that a study's table has left in the working folder."""
-    return StudySummary(load_results(STUDIES / study.name / "summary.csv"), study)
+def load_summary(study: StudySpec, table: str = "summary") -> StudySummary:
+    """Read the results that one of a study's tables has left in the working folder."""
+    return StudySummary(load_results(STUDIES / study.name / f"{table}.csv"), study)

@@ -23,8 +23,9 @@ from motion.timeline.held_out import TimelineScores
 from motion.workdir.claims import claimed_for_study
 from reports.results.extraction import read_extraction_issues
 from reports.specs.table import TableSpec
-from reports.study.brief import brief
+from reports.study.brief import brief, headline
 from reports.study.summary import load_summary
+from workflow.commands.early import EarlyResult
 from workflow.commands.runner import run_snakemake
 from workflow.commands.worker import run_worker
 from workflow.config.layers import CONFIG, load_config, merged
@@ -91,7 +92,10 @@ def study(
         if no_run:
             print(f"made {out}. There, run: snakemake --profile slurm")
             return
-        run_snakemake("--cores", str(cores))
+        facts = table.study
+        assert facts is not None and table.accuracy is not None
+        accuracy = EarlyResult(table.accuracy, lambda: headline(load_summary(facts, "accuracy")))
+        run_snakemake("--cores", str(cores), early=accuracy)
     _print_results(table, out)
 
 

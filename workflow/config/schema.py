@@ -158,11 +158,14 @@ class AuditSettings(Settings):
             `strongest` go without them. The task `audit` always uses all.
         permutations: How many times the values are permuted to find a p-value. A study raises
             this where its correction for many tests needs smaller p-values.
+        together: Whether one job attacks all the recipe's streams of motion, and each alone, so
+            that no cue is fitted twice. A study sets this, since it shows them all.
     """
 
     attackers: Annotated[Names, Field(min_length=1)]
     not_in_tables: Names = []
     permutations: int = Field(ge=19, le=9999)
+    together: bool = False
 
 
 class Report(Settings):

@@ -1,4 +1,4 @@
-"""Where Python finds our packages: in Snakemake's process, and in a job's shell."""
+"""How a job's Python starts, and where it and Snakemake's find our packages."""
 
 import os
 import shlex
@@ -18,6 +18,14 @@ ALLOCATOR_SETTINGS = [
     f"glibc.malloc.top_pad={16 * 2**20}",
     "glibc.malloc.hugetlb=1",
 ]
+# The slow imports that jobs make only once they run, by their module or its package.
+LATE_IMPORTS = {
+    "models.audit": ["motion.streams.fields"],
+    "models.backbones.download": ["timm"],
+    "models.descriptors": ["motion.streams.fields", "cv2"],
+    "models.features.extract": ["timm"],
+    "reports.jobs": ["scipy.stats"],
+}
 
 
 def prefer_our_packages() -> None:

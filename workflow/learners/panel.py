@@ -1,4 +1,4 @@
-"""Plan the audit's jobs, and make each attacker, and the whole panel, a learner of any table.
+"""Make each attacker, and the whole panel, a learner of any table.
 
 The attackers themselves are in `motion/audit/attackers/`, and a new one goes there.
 """
@@ -9,19 +9,17 @@ from pathlib import Path
 
 from models.audit.settings import (
     DINOV2_MODEL,
-    AuditSpec,
     Cue,
     CuesSpec,
     PanelScoresSpec,
     PanelSpec,
-    ReconstructionSpec,
 )
 from models.backbones.settings import Architecture
 from models.features.settings import FeatureSource
 from motion.audit.attackers import find_attackers
 from motion.audit.attackers.base import ClipOrFrame, cue_key
 from motion.audit.designs.build import split_roles
-from motion.audit.results import COMBINED, STRONGEST, Threat
+from motion.audit.results import COMBINED, STRONGEST
 from motion.core.errors import UnavailableError
 from motion.core.settings import require
 from motion.datasets.benchmarks.selection import Selection
@@ -132,7 +130,7 @@ class PanelLearner(CueLearner):
         audit = self.config.audit
         left_out = [name for name in audit.attackers if name in audit.not_in_tables]
         # Only `cues` leaves attackers out, and only a fit with a training set leads there. The task
-        # `audit` plans no such fit: it calls `plan_audit`, which uses them all.
+        # `audit` plans no such fit: it calls `plan_panel_cues`, which uses them all.
         if left_out and self.streams and fit and fit.has_training_set:
             return f"{title}, without {' and '.join(left_out)}"
         return title
@@ -140,7 +138,7 @@ class PanelLearner(CueLearner):
     def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan the cues of all its attackers."""
         left_out = tuple(self.config.audit.not_in_tables)
-        return _plan_panel_cues(self.planner, tuple(self.streams), clips, view, left_out)
+        return plan_panel_cues(self.planner, tuple(self.streams), clips, view, left_out)
 
 
 def can_join_panel(learner: type[Learner]) -> bool:
@@ -166,53 +164,8 @@ def panel_attackers(planner: Planner) -> dict[str, type[Learner]]:
     return {name: known[name] for name in audit.attackers}
 
 
-def plan_audit(
-    learner: Learner, clips: Selection, design: Path, threat: Threat, numeric: bool
-) -> Path:
-    """Plan the one job in which the whole panel attacks, and return the file of its result.
-
-    Args:
-        learner: The row's. The panel reads its streams, and with none, only the baselines guess.
-        clips: Those of the design.
-        design: The listing of their roles.
-        threat: What the panel sets out to do.
-        numeric: Whether the values are numbers.
-    """
-    view = learner.row.view or "clip"
-    spec = AuditSpec(
-        design=design,
-        cues=_plan_panel_cues(learner.planner, tuple(learner.streams), clips, view),
-        view=view,
-        seed=learner.config.seed,
-        threat=threat,
-        numeric=numeric,
-        permutations=learner.config.audit.permutations,
-    )
-    streams = "-".join(learner.streams) or "baselines"
-    name = f"audit/{threat}-{streams}-{clips.benchmark}"
-    return learner.graph.run("evaluate", name, "models.audit.run", spec)
-
-
-def plan_reconstruction(learner: Learner, clips: Selection, design: Path) -> Path:
-    """Plan the job that rebuilds pictures from the learner's streams, as `plan_audit` does."""
-    motion = [plan_stream_source(learner.planner, kind, clips) for kind in learner.streams]
-    pictures = plan_stream_source(learner.planner, "rgb", clips)
-    # The pictures' middle frame is then the one that the first stream's middle step leads into.
-    first = motion[0].stream
-    aligned = pictures.stream.model_copy(update={"frames": first.frames, "size": first.source.size})
-    spec = ReconstructionSpec(
-        design=design,
-        motion=motion,
-        pictures=pictures.model_copy(update={"stream": aligned}),
-        permutations=learner.config.audit.permutations,
-        seed=learner.config.seed,
-    )
-    name = f"audit/reconstruction-{'-'.join(learner.streams)}-{clips.benchmark}"
-    return learner.graph.run("evaluate", name, "models.audit.reconstruction", spec)
-
-
 @cache
-def _plan_panel_cues(
+def plan_panel_cues(
     planner: Planner,
     streams: tuple[Kind, ...],
     clips: Selection,

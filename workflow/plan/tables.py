@@ -27,14 +27,19 @@ class TablePlanner:
         self._where = where
 
     def plan(
-        self, name: str, model: Path | None = None, study: StudySpec | None = None
+        self,
+        name: str,
+        study: StudySpec | None = None,
+        model: Path | None = None,
+        accuracy: Path | None = None,
     ) -> TableSpec:
         """Plan all the table's jobs, and return the spec of the last, which writes the table.
 
         Args:
             name: The table's path under `results/`, without an ending.
+            study: What a study's report needs, if this is one of its tables.
             model: The folder of a saved model, which is then built with the table.
-            study: What a study's report needs, if this is its summary.
+            accuracy: The CSV of a study's accuracy, which is then built before the table.
 
         Raises:
             InputError: if the layout or the data has a mistake.
@@ -61,6 +66,7 @@ class TablePlanner:
             stores={dataset: _store_location(self._planner, dataset) for dataset in datasets},
             streams=list(dict.fromkeys(planned.streams)),
             model=model,
+            accuracy=accuracy,
             study=study,
         )
         self._planner.graph.add("table", name, "reports.jobs.table", spec)

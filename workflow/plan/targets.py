@@ -60,6 +60,8 @@ class Targets:
         match name.split("/"):
             case ["studies", study, "summary"]:
                 return self._plan_summary(study)
+            case ["studies", study, "accuracy"]:
+                return self._plan_accuracy(study)
         files = table_files()
         require(name, list(files), "results", "table")
         path = files[name]
@@ -75,8 +77,18 @@ class Targets:
         except UnavailableError as reason:
             notes = [*layout.notes, f"No model was saved: {reason}."]
             layout = layout.model_copy(update={"notes": notes})
+        accuracy = f"studies/{study}/accuracy"
+        self.table(accuracy)
         table = TablePlanner(self._planner, layout, f"studies.{study}")
-        return table.plan(f"studies/{study}/summary", model, layout.facts)
+        return table.plan(
+            f"studies/{study}/summary", layout.facts, model, RESULTS / f"{accuracy}.csv"
+        )
+
+    def _plan_accuracy(self, study: str) -> TableSpec:
+        """Plan the table of a study's headline accuracy, which need not wait for its audit."""
+        layout = self._study_layout(study).accuracy_alone()
+        table = TablePlanner(self._planner, layout, f"studies.{study}")
+        return table.plan(f"studies/{study}/accuracy", layout.facts)
 
     def _lay_out_study(self, study: str) -> StudyLayout:
         return study_layout(self._planner, study)

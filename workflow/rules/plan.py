@@ -20,7 +20,7 @@ from workflow.config.layers import load_config
 from workflow.config.resources import rule_gpus, rule_resources
 from workflow.config.schema import Config
 from workflow.jobs.credentials import hide_in_command_line
-from workflow.jobs.environment import job_variables
+from workflow.jobs.environment import LATE_IMPORTS, job_variables
 from workflow.jobs.graph import Graph, Job
 from workflow.jobs.patterns import RULES, TARGETS
 from workflow.rules.workarounds import submits_jobs, vouch_for_file
@@ -142,7 +142,7 @@ class Plan:
         Like `_limit_gpu_jobs`, this must wait until the executor is known.
         """
         if not find_server() and not submits_jobs(self._workflow):
-            start_server(job_variables())
+            start_server(job_variables(), LATE_IMPORTS)
 
     def _limit_gpu_jobs(self) -> None:
         """Have Snakemake start no more jobs on this machine than it has GPUs for.

@@ -1,10 +1,13 @@
 """Lay a study out: cross-validated accuracy and leakage on a lab's own dataset."""
 
+from typing import Self
+
 from motion.audit.results import COMBINED
+from motion.core.baselines import CHANCE, MAJORITY
 from motion.core.settings import require
 from motion.datasets.benchmarks.dataset import errors_under
 from motion.streams.kinds import KINDS, STREAM_SETS
-from reports.specs.study import SensitiveAttribute, StudySpec
+from reports.specs.study import ACTION, SensitiveAttribute, StudySpec
 from reports.specs.timeline import TIMELINE
 from workflow.config.changes import check_changes
 from workflow.config.rows import Row
@@ -42,6 +45,28 @@ class StudyLayout(TableLayout):
 
     def pairs(self, config: Config) -> Cells:
         return list(zip(self.rows, self.columns, strict=True))
+
+    def accuracy_alone(self) -> Self:
+        """Return the first learner's accuracy on all the stored motion, with its baselines."""
+        if self.facts.learners[0] == TIMELINE:
+            setting = TIMELINE
+            method = self.facts.timeline_method
+        else:
+            setting = ACTION
+            method = f"{self.facts.learners[0]}_{self.facts.stored_inputs[-1].streams}"
+        cells = [
+            (row, column)
+            for row, column in zip(self.rows, self.columns, strict=True)
+            if column.setting == setting
+            and row.method in (method, CHANCE, MAJORITY)
+            and not row.variant
+        ]
+        changes = {
+            "title": f"Study {self.facts.name}: what motion recognises",
+            "rows": [row for row, _ in cells],
+            "columns": [column for _, column in cells],
+        }
+        return self.model_copy(update=changes)
 
     def benchmark_pairs(self, column: Task, config: Config, where: str) -> list[tuple[str, str]]:
         """Take the column's target for the study's dataset, even if a role has its name."""

@@ -48,8 +48,13 @@ def attacker_row(
     design: StudyDesign, attacker: str, streams: str, reads: LearnerInput | None = None
 ) -> Row:
     """Return the row of an attacker of the panel. It `reads` the attacked input, or this one."""
-    row = learner_row(design, attacker, streams, reads or design.attacked_input)
-    audit = {"audit.attackers": design.panel, "audit.permutations": design.permutations}
+    reads = reads or design.attacked_input
+    row = learner_row(design, attacker, streams, reads)
+    audit = {
+        "audit.attackers": design.panel,
+        "audit.permutations": design.permutations,
+        "audit.together": len(reads.streams) > 1,  # a ready store may lack one of the recipe's
+    }
     return row.model_copy(update={"set": row.set | audit})
 
 

@@ -10,9 +10,10 @@ from reports.metrics import with_intervals
 from reports.specs.table import FormName
 from workflow.config.schema import StageName
 from workflow.learners.base import Learner, TrainingSet
-from workflow.learners.panel import PanelLearner, panel_attackers, plan_audit
+from workflow.learners.panel import PanelLearner, panel_attackers
 from workflow.tasks.base import Metrics, PlannedTrial, Problem, train_and_test
 from workflow.tasks.common.attributes import AttributeTask
+from workflow.tasks.common.audits import plan_audit
 from workflow.tasks.common.folds import AuditFoldTask
 
 CLASS_METRICS = [*with_intervals("top1", "balanced_top1"), "macro_f1"]  # of naming a value
@@ -52,8 +53,8 @@ class AuditTask(AttributeTask, AuditFoldTask):
     def _panel_trial(self, learner: Learner, design: AttackDesign) -> PlannedTrial:
         """Plan the panel's job. It holds the guesses of each attacker, and of the baselines."""
         roles = learner.graph.listing(design.roles)
-        output = plan_audit(learner, design.clips, roles, self.threat, self.numeric)
-        return PlannedTrial(output, design.tested, attacker=learner.name, notes=design.notes)
+        output, attacker = plan_audit(learner, design.clips, roles, self.threat, self.numeric)
+        return PlannedTrial(output, design.tested, attacker=attacker, notes=design.notes)
 
     def _trials_outside_panel(
         self, learner: Learner, problem: Problem, design: AttackDesign

@@ -7,8 +7,8 @@ from motion.audit.results import STRONGEST
 from motion.core.errors import UnavailableError
 from reports.metrics import with_intervals
 from workflow.learners.base import Learner
-from workflow.learners.panel import plan_reconstruction
 from workflow.tasks.base import Metrics, PlannedTrial, Problem
+from workflow.tasks.common.audits import plan_reconstruction
 from workflow.tasks.common.folds import AuditFoldTask
 
 
@@ -26,5 +26,5 @@ class ReconstructTask(AuditFoldTask):
         attack = self.specify_attack(problem, learner.config.seed)
         design = reconstruction_design(problem.benchmarks.used(problem.target_benchmark), attack)
         roles = learner.graph.listing(design.roles)
-        output = plan_reconstruction(learner, design.clips, roles)
-        yield PlannedTrial(output, design.tested, attacker=STRONGEST)
+        output, attacker = plan_reconstruction(learner, design.clips, roles)
+        yield PlannedTrial(output, design.tested, attacker=attacker)

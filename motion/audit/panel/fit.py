@@ -12,8 +12,13 @@ from scipy import sparse
 
 from motion.audit.formulas import balanced_accuracy
 from motion.audit.panel.members import Member
-from motion.audit.panel.stacking import BASE_WEIGHT, member_masks, stacking_weights
-from motion.audit.results import COMBINED, STRONGEST
+from motion.audit.panel.stacking import (
+    BASE_WEIGHT,
+    member_masks,
+    members_by_stream,
+    stacking_weights,
+)
+from motion.audit.results import COMBINED, STRONGEST, from_stream
 from motion.core.baselines import ACTION_ONLY
 
 COMBINED_BONUS = 1e-3  # where attackers tie, their combination is the strongest
@@ -34,8 +39,37 @@ class PanelScores(NamedTuple):
     strongest: str
 
 
+class _FittedMembers(NamedTuple):
+    """Some members, each under its best smoother for each permutation.
+
+    Attributes:
+        attackers: Each one's attacker.
+        scores: [P, M, C, train + test].
+        correlations: Of their held-out scores with one another, [P, M, M].
+        fitness: The correlations of those with the values, [P, M].
+    """
+
+    attackers: list[str]
+    scores: np.ndarray
+    correlations: np.ndarray
+    fitness: np.ndarray
+
+    def select(self, indices: np.ndarray) -> "_FittedMembers":
+        """Return the members at some ascending indices."""
+        if len(indices) == len(self.attackers):
+            return self
+        return _FittedMembers(
+            attackers=[self.attackers[index] for index in indices],
+            scores=self.scores[:, indices],
+            correlations=self.correlations[:, indices[:, None], indices],
+            fitness=self.fitness[:, indices],
+        )
+
+
 def fit_panel(members: Sequence[Member], values: np.ndarray, n_classes: int) -> PanelScores:
     """Score a fold's clips by each attacker, by `COMBINED` and by `STRONGEST`.
+
+    Where the members have streams, all these also score from each stream alone.
 
     Args:
         members: The fold's regressions.
@@ -51,18 +85,39 @@ def fit_panel(members: Sequence[Member], values: np.ndarray, n_classes: int) -> 
 
     member_scores = np.stack([_best_scores(member, encoded, targets) for member in members], axis=1)
     held_out = member_scores[..., :n_train].reshape(n_permutations, len(members), -1)
-    correlations = held_out @ held_out.mT
-    fitness = (held_out @ targets.reshape(n_permutations, -1, 1))[..., 0]
+    fitted = _FittedMembers(
+        attackers=[member.attacker for member in members],
+        scores=member_scores * target_norms[:, None],
+        correlations=held_out @ held_out.mT,
+        fitness=(held_out @ targets.reshape(n_permutations, -1, 1))[..., 0],
+    )
 
-    attackers = [member.attacker for member in members]
-    # Where training favours no member, the action alone says nothing.
-    base_weights = BASE_WEIGHT * np.not_equal(attackers, ACTION_ONLY).astype(np.float32)
+    scores = {}
+    strongest = {}
+    for stream, indices in members_by_stream([member.stream for member in members]).items():
+        by_attacker, strongest[stream] = _combine(fitted.select(indices), values, n_classes)
+        scores |= {from_stream(name, stream): scored for name, scored in by_attacker.items()}
+    return PanelScores(
+        test={attacker: scored[..., n_train:] for attacker, scored in scores.items()},
+        held_out={attacker: scored[..., :n_train] for attacker, scored in scores.items()},
+        strongest=strongest[""],
+    )
+
+
+def _combine(
+    members: _FittedMembers, values: np.ndarray, n_classes: int
+) -> tuple[dict[str, np.ndarray], str]:
+    """Return each attacker's scores [P, C, train + test], and the strongest for the true values."""
+    n_permutations, n_train = values.shape
     scores = {}
     merits = []
-    for attacker, mask in member_masks(attackers).items():
-        weights = stacking_weights(correlations, fitness * mask) + base_weights * mask
-        scores[attacker] = np.einsum("pm,pmcn->pcn", weights, member_scores) * target_norms
-        merit = np.sqrt(np.sum(weights * fitness, axis=1).clip(0))
+    for attacker, mask in member_masks(members.attackers).items():
+        own = members.select(np.flatnonzero(mask))
+        # Where training favours no member, the action alone says nothing.
+        base_weights = BASE_WEIGHT * np.not_equal(own.attackers, ACTION_ONLY).astype(np.float32)
+        weights = stacking_weights(own.correlations, own.fitness) + base_weights
+        scores[attacker] = np.einsum("pm,pmcn->pcn", weights, own.scores)
+        merit = np.sqrt(np.sum(weights * own.fitness, axis=1).clip(0))
         if n_classes:
             held_out_guesses = scores[attacker][..., :n_train].argmax(axis=1)
             merit += balanced_accuracy(values, held_out_guesses, n_classes)
@@ -73,11 +128,7 @@ def fit_panel(members: Sequence[Member], values: np.ndarray, n_classes: int) -> 
     winners = np.argmax(merits, axis=0)
     strongest = list(scores)[winners[0]]
     scores[STRONGEST] = np.stack(list(scores.values()))[winners, np.arange(n_permutations)]
-    return PanelScores(
-        test={attacker: scored[..., n_train:] for attacker, scored in scores.items()},
-        held_out={attacker: scored[..., :n_train] for attacker, scored in scores.items()},
-        strongest=strongest,
-    )
+    return scores, strongest
 
 
 def _best_scores(member: Member, encoded: sparse.csr_array, targets: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """What a panel knows of an attack's clips, and the regressions that it tries on each fold."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -32,10 +32,14 @@ CANDIDATE_SETTINGS = [
 
 
 class Member(NamedTuple):
-    """One cue of an attacker, with the `smoothers` [train + test, train] to choose among."""
+    """One cue of an attacker, with the `smoothers` [train + test, train] to choose among.
+
+    It has a `stream` if each stream is also attacked alone.
+    """
 
     attacker: str
     smoothers: list[np.ndarray]
+    stream: str = ""
 
 
 class Panel:
@@ -47,10 +51,13 @@ class Panel:
             are kept, so a generator need not hold them all at once.
         rows_per_clip: More than 1 for attackers of single frames, which train on several.
         scored_rows: Which of its own rows each clip is scored on, [N]. With None, it is the first.
+        streams: Each cue's stream. With these, an attack has results from each stream alone too,
+            for which nothing is fitted again.
 
     Attributes:
         attackers: The name of each cue's attacker.
         kernels: Each cue's, in the same order.
+        streams: Each cue's, or an empty name for each.
     """
 
     def __init__(
@@ -59,6 +66,7 @@ class Panel:
         features: Iterable[tuple[str, np.ndarray]],
         rows_per_clip: int = 1,
         scored_rows: np.ndarray | None = None,
+        streams: Sequence[str] = (),
     ) -> None:
         actions = table.codes("action")
         if scored_rows is None:
@@ -70,25 +78,30 @@ class Panel:
         for attacker, rows in features:
             self.attackers.append(attacker)
             self.kernels.append(Kernels.from_features(rows, actions.repeat(rows_per_clip)))
+        self.streams = list(streams) or [""] * len(self.attackers)
+        self._mean_kernels = {
+            by_action: self._ridge.mean_kernel(by_action=by_action) for by_action in (False, True)
+        }
 
     def members(self, fold: Fold, with_action: bool = False) -> list[Member]:
         """Fit each cue to a fold. The action is a member too if asked for, or with no cue."""
         mean = self._fit_baseline(fold, by_action=False)
         action_means = self._fit_baseline(fold, by_action=True)
         members = []
-        for attacker, kernels in zip(self.attackers, self.kernels, strict=True):
+        for attacker, kernels, stream in zip(
+            self.attackers, self.kernels, self.streams, strict=True
+        ):
             smoothers = []
             for settings in CANDIDATE_SETTINGS:
                 baseline = action_means if settings.action_blind else mean
                 smoothers.append(self._fit_cue(kernels, fold, settings, baseline))
-            members.append(Member(attacker, smoothers))
+            members.append(Member(attacker, smoothers, stream))
         if with_action or not members:
             members.append(Member(ACTION_ONLY, [action_means - mean]))
         return members
 
     def _fit_baseline(self, fold: Fold, *, by_action: bool) -> np.ndarray:
-        kernel = self._ridge.mean_kernel(by_action=by_action)
-        return self._ridge.smoother(kernel, fold, BASELINE_PENALTY)
+        return self._ridge.smoother(self._mean_kernels[by_action], fold, BASELINE_PENALTY)
 
     def _fit_cue(
         self, kernels: Kernels, fold: Fold, settings: RidgeSettings, baseline: np.ndarray
@@ -97,7 +110,7 @@ class Panel:
         kernel = kernels.action_blind if settings.action_blind else kernels.plain
         if settings.sharpness is not None:
             kernel = gaussian_kernel(kernel, settings.sharpness)
-        kernel = kernel + self._ridge.mean_kernel(by_action=settings.action_blind)
+        kernel = kernel + self._mean_kernels[settings.action_blind]
         smoother = self._ridge.smoother(kernel, fold, settings.penalty) - baseline
         # What an empty cue leaves is the negative of a baseline. Where each person does each
         # action once, that would name people by who is missing from the training clips.

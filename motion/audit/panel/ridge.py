@@ -31,10 +31,17 @@ def predict_held_out(
         Float64 [R, K].
     """
     predictions = targets.astype(np.float64)
-    for group in np.unique(groups):
-        rows = np.flatnonzero(groups == group)
-        predictions[rows] -= np.linalg.solve(inverse[np.ix_(rows, rows)], duals[rows])
+    for rows in _rows_of_equal_groups(groups):
+        blocks = inverse[rows[:, :, None], rows[:, None, :]]
+        predictions[rows] -= np.linalg.solve(blocks, duals[rows])
     return predictions
+
+
+def _rows_of_equal_groups(groups: np.ndarray) -> list[np.ndarray]:
+    """Return the rows [G, size] of all the groups of each size, so that one call can solve them."""
+    order = np.argsort(groups, kind="stable")
+    _, starts, sizes = np.unique(groups[order], return_index=True, return_counts=True)
+    return [order[starts[sizes == size, None] + np.arange(size)] for size in np.unique(sizes)]
 
 
 class KernelRidge(NamedTuple):

@@ -12,6 +12,18 @@ N_ROUNDS = 40  # of coordinate descent
 BASE_WEIGHT = 1e-3
 
 
+def members_by_stream(streams: Sequence[str]) -> dict[str, np.ndarray]:
+    """Return the indices of the members that attack together, given each member's stream.
+
+    All of them come first, under an empty name. Then comes each stream alone. A member that has no
+    stream, such as the action, takes part everywhere.
+    """
+    members = {"": np.arange(len(streams))}
+    for stream in filter(None, streams):
+        members[stream] = np.flatnonzero(np.isin(streams, [stream, ""]))
+    return members
+
+
 def member_masks(attackers: Sequence[str]) -> dict[str, np.ndarray]:
     """Return a mask [M] of each attacker's members, given each member's attacker.
 

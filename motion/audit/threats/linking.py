@@ -13,8 +13,13 @@ from motion.audit.designs.permutations import p_value
 from motion.audit.designs.roles import encode
 from motion.audit.panel.kernels import gaussian_kernel
 from motion.audit.panel.members import Panel
-from motion.audit.panel.stacking import BASE_WEIGHT, member_masks, stacking_weights
-from motion.audit.results import STRONGEST, AuditResult
+from motion.audit.panel.stacking import (
+    BASE_WEIGHT,
+    member_masks,
+    members_by_stream,
+    stacking_weights,
+)
+from motion.audit.results import STRONGEST, AuditResult, from_stream
 from motion.core.progress import progress
 
 MAX_PAIRS = 100_000  # on each side of a fold
@@ -55,7 +60,7 @@ def link_people(panel: Panel, permutations: np.ndarray, seed: int) -> AuditResul
     for fold in progress(folds, len(folds), "fold"):
         train = _compare_pairs(panel, fold.train, permuted_people, rng)
         test = _compare_pairs(panel, fold.test, permuted_people, rng)
-        attackers, weights, strongest = _weigh_cues(panel.attackers, train)
+        attackers, weights, strongest = _weigh_cues(panel, train)
         # Each attacker's scores get a variance of 1, so that folds can be joined.
         test_correlations = test.similarity @ test.similarity.T
         weights /= np.sqrt(np.sum(weights @ test_correlations * weights, axis=2))[..., None] + 1e-9
@@ -108,25 +113,43 @@ def _compare_pairs(
     return _Pairs(pairs, similarity, np.stack(fitness))
 
 
-def _weigh_cues(cue_attackers: list[str], train: _Pairs) -> tuple[list[str], np.ndarray, str]:
-    """Weigh the cues of each attacker, and choose the strongest, on the training pairs.
+def _weigh_cues(panel: Panel, train: _Pairs) -> tuple[list[str], np.ndarray, str]:
+    """Weigh the cues of each attacker on the training pairs: of all streams, and of each alone.
 
     Returns:
-        The attackers, which end with `COMBINED` and `STRONGEST`; their weights [attackers, P, M];
-        and the attacker that is the strongest for the true people.
+        The attackers, with `COMBINED` and `STRONGEST`; their weights [attackers, P, M]; and the
+        attacker that is the strongest for the true people.
     """
-    n_permutations, n_cues = train.fitness.shape
-    correlations = np.broadcast_to(
-        train.similarity @ train.similarity.T, (n_permutations, n_cues, n_cues)
-    )
+    correlations = train.similarity @ train.similarity.T
+    attackers = []
+    weights = []
+    strongest = {}
+    for stream, cues in members_by_stream(panel.streams).items():
+        names, cue_weights, strongest[stream] = _weigh_attackers(
+            [panel.attackers[cue] for cue in cues],
+            correlations[np.ix_(cues, cues)],
+            train.fitness[:, cues],
+        )
+        attackers += [from_stream(name, stream) for name in names]
+        weights.append(np.zeros((len(names), *train.fitness.shape)))
+        weights[-1][..., cues] = cue_weights
+    return attackers, np.concatenate(weights), strongest[""]
+
+
+def _weigh_attackers(
+    cue_attackers: list[str], correlations: np.ndarray, fitness: np.ndarray
+) -> tuple[list[str], np.ndarray, str]:
+    """Return what `_weigh_cues` does, for cues with `correlations` [M, M] and `fitness` [P, M]."""
+    n_permutations, n_cues = fitness.shape
+    correlations = np.broadcast_to(correlations, (n_permutations, n_cues, n_cues))
     masks = member_masks(cue_attackers)
     weights = np.stack(
         [
-            stacking_weights(correlations, train.fitness * mask) + BASE_WEIGHT * mask
+            stacking_weights(correlations, fitness * mask) + BASE_WEIGHT * mask
             for mask in masks.values()
         ]
     )
-    winners = np.sum(weights * train.fitness, axis=2).argmax(axis=0)
+    winners = np.sum(weights * fitness, axis=2).argmax(axis=0)
     strongest_weights = weights[winners, np.arange(n_permutations)]
     weights = np.concatenate([weights, strongest_weights[None]])
     return [*masks, STRONGEST], weights, list(masks)[winners[0]]

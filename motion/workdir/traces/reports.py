@@ -26,14 +26,19 @@ from motion.workdir.traces.lineage import Lineage
 
 _PSEUDONYMS = "pseudonyms.csv"  # a study's report writes it
 # The jobs of any study, by rule. Only earlier releases drew the figure, but it may still lie there.
-_STUDY_JOBS = {"table": "summary", "figure": "leakage", "html": "report"}
+_STUDY_JOBS = [
+    ("table", "summary"),
+    ("table", "accuracy"),
+    ("figure", "leakage"),
+    ("html", "report"),
+]
 
 
 def find_suspect_jobs(folder: Path, lineage: Lineage) -> set[JobName]:
     """Return the jobs whose tables, figures or reports the plan cannot vouch for."""
     jobs = {*lineage.jobs, *_logged_jobs(folder)}
     for study in (folder / STUDIES).glob("*/"):
-        for rule, name in _STUDY_JOBS.items():
+        for rule, name in _STUDY_JOBS:
             jobs.add(JobName(rule, f"{STUDIES.name}/{study.name}/{name}"))
     presenting = [job for job in jobs if job.rule in PRESENTING_RULES]
     return {job for job in presenting if _is_suspect(folder, job, lineage)}

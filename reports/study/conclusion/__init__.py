@@ -22,9 +22,14 @@ NO_ATTACK = Finding(
 )
 
 
+def recognition_findings(summary: StudySummary) -> list[Finding]:
+    """Return the findings on any timeline and on the action. The first is the headline accuracy."""
+    return [*timeline_findings(summary), *action_findings(summary)]
+
+
 def conclusion(summary: StudySummary) -> list[Finding]:
     """Return the findings on any timeline, the action, each attribute, and the protection."""
-    recognition = [*timeline_findings(summary), *action_findings(summary)]
+    recognition = recognition_findings(summary)
     if not summary.study.sensitive:
         return [*recognition, NO_ATTACK]
     return [*recognition, *leak_findings(summary), protection_finding(summary)]

@@ -1,1 +1,1 @@
-"""What several tasks share: splits, folds, groups, shots, attributes and metrics."""
+"""What several tasks share: splits, folds, groups, shots, attributes and audits."""
