@@ -23,8 +23,11 @@ FLOW = FlowStream(frames=16, size=96, limit=8)
 CHANNELS = ["scene", "place", "size", "pace", "rhythm", "texture"]
 
 
-def audit(values, features, n_permutations=99, days=PERSON, **spec):
-    """Attack each clip's value from each attacker's `features`. The rest is for `AttackSpec`."""
+def audit(values, features, n_permutations=99, days=PERSON, streams=(), **spec):
+    """Attack each clip's value from each attacker's `features`. The rest is for `AttackSpec`.
+
+    Where an attacker has several cues, `features` is a list of pairs. `streams` has each cue's.
+    """
     clips = []
     for index in range(N_CLIPS):
         attributes = {
@@ -36,7 +39,8 @@ def audit(values, features, n_permutations=99, days=PERSON, **spec):
     attack = AttackSpec("value", **spec)
     table = RoleTable(attack_design(Selection("lab", "lab", clips), attack).roles)
     kept = np.array(table.ids, int)
-    panel = Panel(table, [(attacker, rows[kept]) for attacker, rows in features.items()])
+    cues = features.items() if isinstance(features, dict) else features
+    panel = Panel(table, [(attacker, rows[kept]) for attacker, rows in cues], streams=streams)
     permutations = draw_permutations(table, n_permutations, attack.seed)
     if attack.threat == "linking":
         return link_people(panel, permutations, attack.seed)

@@ -9,7 +9,7 @@ from models.audit.describe import save_cues
 from models.audit.features import frame_steps
 from models.audit.settings import DINOV2_MODEL, CuesSpec
 from models.core.device import claim_device
-from models.features.cpu import OneDnnLinear
+from models.features.cpu import FastCpuLayers
 from motion.audit.attackers.base import cue_key
 from motion.audit.attackers.clip import ClipMotion
 from motion.core.job import Context, run_job
@@ -46,7 +46,7 @@ def main(spec: CuesSpec, context: Context) -> None:
     @torch.no_grad()
     def describe(stored: np.ndarray) -> dict[str, np.ndarray]:
         images = torch.from_numpy(draw_body(spec.stream_source.stream, stored))
-        with OneDnnLinear():
+        with FastCpuLayers():
             tokens = model.forward_features(((images - mean) / std).to(device))
         class_tokens = tokens[:, 0]
         patch_means = tokens[:, 1:].mean(1)

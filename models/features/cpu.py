@@ -3,21 +3,31 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
+from models.features import winograd
+
 # A layer's outputs for more clips than this no longer fit in the cache.
 CLIPS_AT_ONCE = 4
+# With fewer channels than this, Winograd's transforms cost as much as they save.
+MIN_WINOGRAD_CHANNELS = 128
+_PLAIN_CONVOLUTION = ((1, 1), (1, 1), (1, 1), 1)  # stride, padding, dilation and groups
 
 
-class OneDnnLinear(TorchFunctionMode):
-    """Within this context, linear layers on a CPU are computed by oneDNN, as convolutions are.
+class FastCpuLayers(TorchFunctionMode):
+    """Within this context, a frozen model's costliest layers take a faster way on a CPU.
 
-    torch gives them to MKL, which has half of oneDNN's speed on AMD's CPUs with AVX-512. A vision
-    transformer is nearly all linear layers. On a GPU, nothing changes.
+    Use one instance for all of a model's batches, and change no weight meanwhile. On a GPU, and
+    for any other layer, nothing changes.
     """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._filters: dict[Tensor, np.ndarray] = {}  # by the weight that they are made from
 
     def __torch_function__(
         self,
@@ -27,12 +37,41 @@ class OneDnnLinear(TorchFunctionMode):
         kwargs: dict[str, Any] | None = None,
     ) -> Any:
         kwargs = kwargs or {}
-        if function is functional.linear and args and _suits_onednn(args[0]):
-            inputs, *parameters = args
-            return function(inputs.to_mkldnn(), *parameters, **kwargs).to_dense()
+        if function is functional.linear and not kwargs and _suits_onednn(args[0]):
+            return _linear(*args)
+        if function is functional.conv2d and not kwargs and _suits_winograd(*args):
+            return self._convolve(*args[:3])
         return function(*args, **kwargs)
+
+    def _convolve(self, images: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        if weight not in self._filters:
+            self._filters[weight] = winograd.transform_filters(weight.numpy(force=True))
+        convolved = winograd.convolve(images.permute(0, 2, 3, 1).numpy(), self._filters[weight])
+        outputs = torch.from_numpy(convolved).contiguous().permute(0, 3, 1, 2)
+        return outputs if bias is None else outputs.add_(bias[:, None, None])
+
+
+def _linear(inputs: Tensor, *parameters: Tensor) -> Tensor:
+    """Use oneDNN. torch would use MKL, which has half its speed on AMD's CPUs with AVX-512."""
+    return functional.linear(inputs.to_mkldnn(), *parameters).to_dense()
 
 
 def _suits_onednn(inputs: Tensor) -> bool:
-    is_batch_on_cpu = inputs.is_cpu and inputs.ndim > 1 and inputs.dtype == torch.float32
-    return is_batch_on_cpu and torch.backends.mkldnn.is_available()
+    return _is_plain_cpu_data(inputs) and inputs.ndim > 1 and torch.backends.mkldnn.is_available()
+
+
+def _suits_winograd(images: Tensor, weight: Tensor, _: object = None, *settings: object) -> bool:
+    """Tell whether a convolution is a wide 3 x 3 one, in a job that has no threads to share it."""
+    return (
+        _is_plain_cpu_data(images)
+        and images.ndim == 4
+        and settings == _PLAIN_CONVOLUTION
+        and weight.shape[2:] == (3, 3)
+        and min(weight.shape[:2]) >= MIN_WINOGRAD_CHANNELS
+        and isinstance(weight, nn.Parameter)  # and not one that is computed anew for each batch
+        and torch.get_num_threads() == 1
+    )
+
+
+def _is_plain_cpu_data(inputs: Tensor) -> bool:
+    return inputs.is_cpu and inputs.dtype == torch.float32 and not torch.is_grad_enabled()

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from models.core.device import claim_device, to_device
 from models.core.examples import Source, even_moments
-from models.features.cpu import CLIPS_AT_ONCE, OneDnnLinear
+from models.features.cpu import CLIPS_AT_ONCE, FastCpuLayers
 from models.features.files import save_features
 from models.features.reading import decode_stream
 from models.features.settings import Extractor, ExtractorSpec
@@ -64,10 +64,9 @@ def _encode_batch(
     n_clips = count_clips(batch)
     at_once = CLIPS_AT_ONCE if device.type == "cpu" else n_clips
     parts = []
-    with OneDnnLinear():
-        for start in range(0, n_clips, at_once):
-            part = {kind: clips[start : start + at_once] for kind, clips in batch.items()}
-            parts.append(step_features(encoder, extractor, part))
+    for start in range(0, n_clips, at_once):
+        part = {kind: clips[start : start + at_once] for kind, clips in batch.items()}
+        parts.append(step_features(encoder, extractor, part))
     return torch.cat(parts).cpu().numpy()
 
 
@@ -106,11 +105,14 @@ def main(spec: ExtractorSpec, context: Context) -> None:
     device = claim_device(context)
     encoder = load_encoder(spec.extractor).to(device)
     if spec.extractor.frames:  # an image model, whose images are channels-last already
-        encoder.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    if spec.source:
-        features, skipped = _encode_stored(encoder, spec.extractor, spec.source, device, context)
-    else:
-        features, skipped = _encode_decoded(encoder, spec, device, context)
+        encoder.to(memory_format=torch.channels_last)
+    with FastCpuLayers():
+        if spec.source:
+            features, skipped = _encode_stored(
+                encoder, spec.extractor, spec.source, device, context
+            )
+        else:
+            features, skipped = _encode_decoded(encoder, spec, device, context)
     check_failures(skipped, len(features) + len(skipped), spec.max_failed, "extraction.max_failed")
     save_features(context.output, features, skipped)
     log.info(f"saved the features of {len(features):,} clips")

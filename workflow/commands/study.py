@@ -92,10 +92,7 @@ def study(
         if no_run:
             print(f"made {out}. There, run: snakemake --profile slurm")
             return
-        facts = table.study
-        assert facts is not None and table.accuracy is not None
-        accuracy = EarlyResult(table.accuracy, lambda: headline(load_summary(facts, "accuracy")))
-        run_snakemake("--cores", str(cores), early=accuracy)
+        run_snakemake("--cores", str(cores), early=_early_accuracy(table))
     _print_results(table, out)
 
 
@@ -188,6 +185,13 @@ def _plan_and_save(name: str, dataset: Dataset, settings: dict[str, Any]) -> Tab
     for note in planner.benchmarks.located(name).notes:
         log.info(f"note: {note}.")
     return table
+
+
+def _early_accuracy(table: TableSpec) -> EarlyResult:
+    facts = table.study
+    assert facts is not None
+    assert table.accuracy is not None
+    return EarlyResult(table.accuracy, lambda: headline(load_summary(facts, "accuracy")))
 
 
 def _print_results(table: TableSpec, out: Path) -> None:

@@ -50,6 +50,7 @@ class Stores:
         self._benchmarks = benchmarks
         self._graph = graph
         self._extraction = ExtractionJobs(config, benchmarks, graph)
+        self._companions: dict[tuple[str, Stream], Sequence[Stream]] = {}
         self._seal_content = cache(self._find_seal_content)
         self._last_receipt = cache(self._read_last_receipt)
         self._n_deleted = cache(self._count_deleted)
@@ -73,6 +74,14 @@ class Stores:
             raise UnavailableError(f"{name} is a store with no {stream.title}")
         require_stream(store, contents, stream)
         return store
+
+    def extract_together(self, benchmark: str, streams: Sequence[Stream]) -> None:
+        """Have streams of several recipes computed from one decoding, once any of them is needed.
+
+        They must share their framing, as the strengths of a sweep do.
+        """
+        for stream in streams:
+            self._companions[benchmark, stream] = streams
 
     def sealed(self, benchmark: str, stream: Stream, recipe: Sequence[Stream]) -> Path | None:
         """Plan the extraction and the sealing of a benchmark's stream.
@@ -197,10 +206,11 @@ class Stores:
     def _streams_to_extract(
         self, benchmark: str, stream: Stream, recipe: Sequence[Stream]
     ) -> list[Stream]:
-        """Return an RGB stream alone, or else all the recipe's motion that is not sealed yet."""
+        """Return an RGB stream alone, or else all the motion that goes with it and is unsealed."""
         if not stream.is_motion:
             return [stream]
-        motion = [other for other in recipe if other.is_motion]
+        companions = self._companions.get((benchmark, stream), [])
+        motion = [other for other in dict.fromkeys([*recipe, *companions]) if other.is_motion]
         return [other for other in motion if not self._last_receipt(benchmark, other)]
 
 

@@ -95,6 +95,10 @@ def study_layout(planner: Planner, name: str) -> StudyLayout:
     require(name, studies or ["none; add one to `studies`"], "config", "study")
     with errors_under(f"studies.{name}"):
         design = design_study(planner, name)
+    if design.sweep:
+        inputs = [design.attacked_input, *design.sweep.values()]
+        streams = [stream for reads in inputs for stream in reads.streams.values()]
+        planner.stores.extract_together(design.study.dataset, streams)
 
     cells = [*_timeline_cells(design), *_action_cells(design)]
     for attack in design.attacks:

@@ -92,7 +92,7 @@ def fit_panel(members: Sequence[Member], values: np.ndarray, n_classes: int) -> 
         fitness=(held_out @ targets.reshape(n_permutations, -1, 1))[..., 0],
     )
 
-    scores = {}
+    scores: dict[str, np.ndarray] = {}
     strongest = {}
     for stream, indices in members_by_stream([member.stream for member in members]).items():
         by_attacker, strongest[stream] = _combine(fitted.select(indices), values, n_classes)

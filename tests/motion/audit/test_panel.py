@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge as ReferenceRidge
 from sklearn.metrics import f1_score
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 from motion.audit.designs.roles import Fold
 from motion.audit.panel.kernels import Kernels
 from motion.audit.panel.probabilities import best_prior
-from motion.audit.panel.ridge import KernelRidge
+from motion.audit.panel.ridge import KernelRidge, predict_held_out
 from tests.audits import ACTION, PERSON, noise
 
 
@@ -28,6 +29,17 @@ def test_a_smoother_predicts_as_scikit_learn_does(train, test):
     reference.fit(kernel[np.ix_(train, train)], values[train])
     expected = reference.predict(kernel[np.ix_(test, train)])
     np.testing.assert_allclose(predicted[test], expected, atol=1e-4)
+
+
+def test_groups_of_any_size_and_order_are_held_out_as_scikit_learn_would():
+    groups = np.array([7, 2, 7, 5, 2, 9, 7, 1, 1, 4])
+    kernel = noise()[:10] @ noise()[:10].T
+    values = noise(1)[:10, :2]
+    inverse = np.linalg.inv(kernel + 0.3 * np.eye(10))
+    reference = ReferenceRidge(0.3, kernel="precomputed")
+    expected = cross_val_predict(reference, kernel, values, groups=groups, cv=LeaveOneGroupOut())
+    held_out = predict_held_out(inverse, inverse @ values, values, groups)
+    np.testing.assert_allclose(held_out, expected, atol=1e-9)
 
 
 def test_a_tables_attacker_stops_guessing_a_rare_value_too_often():

@@ -48,6 +48,26 @@ def test_no_test_clips_value_sways_its_own_guess():
     np.testing.assert_array_equal(true.guesses["strongest"], swapped.guesses["strongest"])
 
 
+@pytest.mark.parametrize(
+    "spec",
+    [{}, {"threat": "beyond_action"}, {"threat": "linking"}, {"numeric": True}],
+    ids=["naming", "with the action", "linking", "a number"],
+)
+def test_streams_that_are_attacked_together_each_get_what_they_would_alone(spec):
+    streams = ["flow", "mhi"] * 2
+    cues = [
+        (attacker, noise(n) + 0.2 * (n + 1) * signature(PERSON, 10 + n))
+        for n, attacker in enumerate(["body", "body", "scene", "scene"])
+    ]
+    together = audit(PERSON, cues, streams=streams, **spec)
+    for ending, own_cues in {" from flow": cues[::2], " from mhi": cues[1::2], "": cues}.items():
+        alone = audit(PERSON, own_cues, **spec)
+        for attacker in ("body", "scene", "combined", "strongest"):
+            guesses = together.guesses[attacker + ending]
+            np.testing.assert_allclose(guesses, alone.guesses[attacker], atol=1e-4)
+            assert together.p_values[attacker + ending] == alone.p_values[attacker]
+
+
 def test_an_age_for_each_person_is_predicted_as_a_number():
     ages = 20 + 4 * PERSON
     result = audit(ages, {"size": noise() + ages[:, None] / 10}, numeric=True, group="person")

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import shutil
 import signal
 import subprocess
@@ -85,7 +86,8 @@ def test_every_rule_is_in_one_stage():
 def test_it_shows_each_stage_once_and_ends_with_the_figures_and_the_report(done):
     lines = (done / "output").read_text().splitlines()
     title_width = max(map(len, STAGES))
-    stages = [line[:title_width].strip() for line in lines[: lines.index("")]]
+    during_the_run = lines[: lines.index("")]
+    stages = [line[:title_width].strip() for line in during_the_run if re.search(r"\d/\d", line)]
     assert sorted(stages) == sorted(set(STAGES) - {"Downloading weights", "Training"})
     assert lines[-1] == "report: out/report.html"
     accuracy = next(line for line in lines if line.startswith("action, by descriptors"))
@@ -96,6 +98,14 @@ def test_it_shows_each_stage_once_and_ends_with_the_figures_and_the_report(done)
     assert "own split trains on 9 clips" in (done / "out/report.html").read_text()
     assert (done / "predicted").read_text().splitlines()[1].endswith("left")
     assert not (done / "out/cache/frames").exists()
+
+
+@pytest.mark.slow
+def test_it_prints_the_accuracy_before_its_last_jobs_end_and_again_in_the_conclusion(done):
+    lines = (done / "output").read_text().splitlines()
+    early, final = (n for n, line in enumerate(lines) if "is recognised in 100% of clips" in line)
+    assert lines[early] == lines[final]
+    assert early < next(n for n, line in enumerate(lines) if line.startswith("Writing the report"))
 
 
 @pytest.mark.slow

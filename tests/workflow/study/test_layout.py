@@ -47,6 +47,47 @@ def test_a_network_has_no_output_for_the_classes_that_its_fold_leaves_out():
     assert held_out == [trial["output"] for trial in cell["reference_trials"]]
 
 
+@pytest.mark.parametrize("setting", ["tall", "tall/with action", "reconstruction"])
+def test_one_job_attacks_flow_and_the_mhi_and_both(folder, setting):
+    write_lab(folder, people=6)
+    _, table = plan_study(study(sensitive=["tall"]))
+    trials = {cell["method"]: cell["trials"] for cell in cells_with(table, setting=setting)}
+    (flow,), (mhi,), (both,) = (
+        trials[f"whole_clip_{name}"] for name in ("flow", "mhi", "flow_mhi")
+    )
+    assert flow["output"] == mhi["output"] == both["output"]
+    assert flow["attacker"] == "strongest from flow"
+    assert mhi["attacker"] == "strongest from mhi"
+    assert both["attacker"] == "strongest"
+
+
+@pytest.mark.parametrize("recipe", [None, "private"])
+def test_a_sweep_decodes_each_clip_once_for_all_its_strengths(recipe):
+    jobs, _ = plan_study(study(sweep=[0.5, 1, 2], recipe=recipe, learners=["descriptors"]))
+    (extraction,) = specs(jobs, "extract")
+    assert len(extraction["streams"]) == 5  # three strengths, and flow and the MHI as they are
+    assert len(jobs["seal"]) == 5
+
+
+def test_one_job_makes_a_clips_vectors_for_all_folds():
+    jobs, _ = plan_study(study(learners=["descriptors"]))
+    rgb = [spec_of(job) for name, job in jobs["features"].items() if "rgb-vectors" in name]
+    assert [len(spec["vocabularies"]) for spec in rgb] == [2]
+
+
+def test_the_accuracy_waits_for_no_attack_no_other_learner_and_no_model():
+    plan = Plan(study(sensitive=["tall"], learners=["descriptors", "probe"]))
+    plan.job("table", "studies/lab/accuracy")
+    assert {job.module for job in plan.graph.jobs.values()} == {
+        "motion.extraction.job",
+        "models.descriptors.vocabulary",
+        "models.descriptors.vectors",
+        "models.descriptors.classify",
+        "reports.jobs.table",
+    }
+    assert not any("rgb" in name for _, name in plan.graph.jobs)
+
+
 def test_a_learner_joins_the_panel_if_it_can_and_else_attacks_in_its_own_rows():
     jobs, table = plan_study(study(sensitive=["tall"], learners=["probe", "x3d", "cdtd"]))
     trials = {cell["method"]: cell["trials"] for cell in cells_with(table, setting="tall")}
@@ -111,8 +152,11 @@ def test_a_vocabulary_is_learnt_from_its_folds_training_clips_without_labels():
         else:  # a class that is left out is in no vocabulary either
             assert len(train) == 4
             assert classes_in(test).isdisjoint(classes_in(train))
+        assert spec["train"]["part"] == spec["test"]["part"]
         for (vectors,) in spec["test"]["sets"]:
-            vocabulary = feature_specs[feature_specs[vectors]["vocabulary"]]
+            vocabulary = feature_specs[
+                feature_specs[vectors]["vocabularies"][int(spec["test"]["part"])]
+            ]
             stream_source = vocabulary["stream_source"]
             assert ids_of(stream_source["clips"] or listed(stream_source["source"])) == ids_of(
                 train
