@@ -1,6 +1,7 @@
 """Time candidates fairly on a noisy machine."""
 
 import platform
+import resource
 import statistics
 import time
 from collections.abc import Callable, Mapping
@@ -26,6 +27,12 @@ def in_turn(
             candidate()
             times[name].append(clock() - started)
     return {name: statistics.median(seconds[1:]) for name, seconds in times.items()}
+
+
+def children_cpu_seconds() -> float:
+    """Return the CPU time of the processes that this one has waited for, and theirs in turn."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def machine() -> str:
