@@ -12,7 +12,7 @@ from torch.overrides import TorchFunctionMode
 from models.features import winograd
 
 # A layer's outputs for more clips than this no longer fit in the cache.
-CLIPS_AT_ONCE = 4
+CLIPS_AT_ONCE = 2
 # With fewer channels than this, Winograd's transforms cost as much as they save.
 MIN_WINOGRAD_CHANNELS = 128
 _PLAIN_CONVOLUTION = ((1, 1), (1, 1), (1, 1), 1)  # stride, padding, dilation and groups
@@ -37,7 +37,7 @@ class FastCpuLayers(TorchFunctionMode):
         kwargs: dict[str, Any] | None = None,
     ) -> Any:
         kwargs = kwargs or {}
-        if function is functional.linear and not kwargs and _suits_onednn(args[0]):
+        if function is functional.linear and not kwargs and _suits_onednn(*args):
             return _linear(*args)
         if function is functional.conv2d and not kwargs and _suits_winograd(*args):
             return self._convolve(*args[:3])
@@ -51,13 +51,26 @@ class FastCpuLayers(TorchFunctionMode):
         return outputs if bias is None else outputs.add_(bias[:, None, None])
 
 
-def _linear(inputs: Tensor, *parameters: Tensor) -> Tensor:
-    """Use oneDNN. torch would use MKL, which has half its speed on AMD's CPUs with AVX-512."""
-    return functional.linear(inputs.to_mkldnn(), *parameters).to_dense()
+def _linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """Compute a linear layer as oneDNN's 1 x 1 convolution of one long, channels-last image.
+
+    torch would use MKL, which has half that speed on AMD's CPUs with AVX-512.
+    """
+    image = inputs.reshape(1, -1, 1, inputs.shape[-1]).permute(0, 3, 1, 2)
+    outputs = torch.mkldnn_convolution(
+        image,
+        weight[..., None, None],
+        bias,
+        padding=(0, 0),
+        stride=(1, 1),
+        dilation=(1, 1),
+        groups=1,
+    )
+    return outputs.permute(0, 2, 3, 1).reshape(*inputs.shape[:-1], len(weight))
 
 
-def _suits_onednn(inputs: Tensor) -> bool:
-    return _is_plain_cpu_data(inputs) and inputs.ndim > 1 and torch.backends.mkldnn.is_available()
+def _suits_onednn(inputs: Tensor, weight: Tensor, _: object = None) -> bool:
+    return _is_plain_cpu_data(inputs) and weight.ndim == 2 and torch.backends.mkldnn.is_available()
 
 
 def _suits_winograd(images: Tensor, weight: Tensor, _: object = None, *settings: object) -> bool:

@@ -49,7 +49,7 @@ def test_a_wide_convolution_gives_the_same_outputs(size, bias, monkeypatch):
 def test_those_layers_do_take_the_faster_way():
     convolution = nn.Conv2d(128, 128, 3, padding=1)
     assert "aten::convolution" not in operators_of(convolution, torch.ones(1, 128, 4, 4))
-    assert "aten::mkldnn_linear" in operators_of(nn.Linear(8, 4), torch.ones(3, 8))
+    assert "aten::mkldnn_convolution" in operators_of(nn.Linear(8, 4), torch.ones(3, 8))
 
 
 @pytest.mark.parametrize(
