@@ -1,6 +1,7 @@
 """The whole `motion extract` command on one core, against the peer and against decoding alone.
 
 Each runs as a process of its own, and its CPU time counts, less that of a run on one further clip.
+Give it clips that all differ: `benchmarks.ucf_like` makes some.
 """
 
 import argparse
@@ -21,11 +22,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks import peer
+from benchmarks.checkouts import THIS_CHECKOUT, add_beside_option, environment_of
 from benchmarks.timing import in_turn, machine
 from motion.core.clips import Clip
 from motion.datasets.footage.search import scan
 from motion.extraction.backends import BackendChoice
 from motion.extraction.cpu import Chunk
+from motion.extraction.recipes import streams_to_extract
 from motion.extraction.run import extract
 from motion.kernels.filters import PRESETS
 from motion.streams.extractor import Extractor
@@ -38,16 +41,18 @@ SCALING_ROUNDS = 3
 
 
 class Command(NamedTuple):
-    """The command `python -m MODULE... VIDEOS OUT OPTION...`."""
+    """The command `python -m MODULE... VIDEOS OUT OPTION...`, with the code of a checkout."""
 
     module: list[str]
     options: list[str]
+    checkout: Path = THIS_CHECKOUT
 
     def run(self, videos: Path, out: Path) -> None:
         """Run it into a new folder. If it fails, end with its message."""
         shutil.rmtree(out, ignore_errors=True)
         arguments = [sys.executable, "-m", *self.module, str(videos), str(out), *self.options]
-        result = subprocess.run(arguments, capture_output=True, text=True, check=False)
+        env = environment_of(self.checkout)
+        result = subprocess.run(arguments, env=env, capture_output=True, text=True, check=False)
         if result.returncode:
             raise SystemExit(result.stderr)
 
@@ -76,12 +81,21 @@ def peer_settings(recipe: str) -> dict[str, Any]:
     return settings
 
 
-def time_commands(clips: list[Clip], recipe: str, rounds: int) -> float:
-    """Print each command's CPU time for a clip, and return ours, in seconds."""
+def time_commands(clips: list[Clip], recipe: str, rounds: int, beside: list[Path]) -> float:
+    """Print each command's CPU time for a clip, and return ours, in seconds.
+
+    Args:
+        clips: The clips that each command extracts.
+        recipe: The name of a preset.
+        rounds: How often each command is timed.
+        beside: Other checkouts, whose `motion extract` is timed too.
+    """
     our_options = ["--recipe", recipe, "--workers", "1", "--backend", "numba", "--max-failed", "0"]
+    others = {str(folder): Command(["motion", "extract"], our_options, folder) for folder in beside}
     commands = {
         "peer": Command(["benchmarks.peer"], [json.dumps(peer_settings(recipe))]),
         "decoding alone": Command(["benchmarks.peer"], []),
+        **others,
         "ours": Command(["motion", "extract"], our_options),  # last, so that its store stays
     }
     inputs = {"start": clips[:1], "all": [clips[0], *clips]}
@@ -107,12 +121,16 @@ def time_commands(clips: list[Clip], recipe: str, rounds: int) -> float:
         f"{ms['ours'] / ms['decoding alone']:.2f}x the cost of decoding;",
         f"{megabytes:.2f} MB a clip; {seconds['ours start']:.2f} s for one clip, with start-up",
     )
+    for name in others:
+        print(
+            f"  {name}: {ms['peer'] / ms[name]:.2f}x the peer's speed;",
+            f"ours is {ms[name] / ms['ours']:.2f}x as fast",
+        )
     return ms["ours"] / 1000
 
 
-def time_stages(clips: list[Clip], streams: list[Stream]) -> None:
-    """Print where our time goes, within this process."""
-    extractor = Extractor(streams)
+def time_stages(clips: list[Clip], recipe: str) -> None:
+    """Print where our time goes, within this process, as the clips go into a new store."""
     seconds = defaultdict[str, float](float)
 
     @contextlib.contextmanager
@@ -120,6 +138,10 @@ def time_stages(clips: list[Clip], streams: list[Stream]) -> None:
         started = time.process_time()
         yield
         seconds[name] += time.process_time() - started
+
+    def measure_clips() -> list[Stream]:
+        with tempfile.TemporaryDirectory() as store, stage("measure for a new store"):
+            return streams_to_extract(Path(store), clips, recipe, sensor=None, strength=None)
 
     def extract_clip(clip: Clip) -> None:
         with stage("decode, grey and resize"):
@@ -130,8 +152,11 @@ def time_stages(clips: list[Clip], streams: list[Stream]) -> None:
             with stage("check and compress"):
                 Chunk.of(extracted)
 
+    streams = measure_clips()
+    extractor = Extractor(streams)
     extract_clip(clips[0])  # which loads the kernels
     seconds.clear()
+    measure_clips()
     for clip in clips:
         extract_clip(clip)
     ms = {name: 1000 * total / len(clips) for name, total in seconds.items()}
@@ -196,6 +221,7 @@ def main() -> None:
     )
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--workers", type=int, help="also time this many workers against one")
+    add_beside_option(parser)
     options = parser.parse_args()
 
     streams = list(load_recipe(options.recipe).streams().values())
@@ -207,8 +233,8 @@ def main() -> None:
         clips = [found[number * len(found) // options.clips] for number in range(options.clips)]
         n_distinct = len({clip.id for clip in clips})
         print(f"{folder}: {len(clips)} clips, of which {n_distinct} differ")
-        seconds_per_clip = time_commands(clips, options.recipe, options.rounds)
-        time_stages(clips, streams)
+        seconds_per_clip = time_commands(clips, options.recipe, options.rounds, options.beside)
+        time_stages(clips, options.recipe)
         if options.workers:
             time_workers(clips, streams, options.workers, int(SECONDS_OF_WORK / seconds_per_clip))
 
