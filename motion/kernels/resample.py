@@ -6,11 +6,20 @@ import numpy as np
 
 from motion.kernels.jit import LANES, kernel, step
 from motion.kernels.shuffles import transpose
-from motion.kernels.vectors import aligned, load, of_width, round_up, splat, store_all, store_within
+from motion.kernels.vectors import (
+    aligned,
+    load,
+    of_width,
+    round_up,
+    splat,
+    store,
+    store_all,
+    store_within,
+)
 
 # Floats become bytes fastest this many at a time, on any CPU.
 _WIDE = 16
-_load_wide, _ = of_width(_WIDE)
+_load_wide, _splat_wide = of_width(_WIDE)
 
 
 class Band(NamedTuple):
@@ -21,10 +30,19 @@ class Band(NamedTuple):
 
 
 class Resampler(NamedTuple):
-    """The two bands of a resampling, the source columns that it reads, and its working memory."""
+    """The two bands of a resampling, the parts of them that are not zero, and its working memory.
+
+    Attributes:
+        top: The first row of the output that shows the source. Padding lies above it.
+        bottom: The row at which padding begins again.
+        left: The first column of the source that is read.
+        right: The first that is not.
+    """
 
     down: Band
     across: Band
+    top: int
+    bottom: int
     left: int
     right: int
     columns: np.ndarray
@@ -38,7 +56,7 @@ def _band(matrix: np.ndarray) -> Band:
     taps = int((last - first)[used.any(axis=1)].max()) + 1
     first = np.minimum(first, matrix.shape[1] - taps)
     weights = np.take_along_axis(matrix, first[:, None] + np.arange(taps), axis=1)
-    extra = (0, round_up(len(matrix)) - len(matrix))
+    extra = (0, LANES)  # for the vector that overhangs the end
     weights = np.ascontiguousarray(np.pad(weights, (extra, (0, 0))).T, np.float32)
     return Band(np.pad(first, extra, "edge"), weights)
 
@@ -50,7 +68,8 @@ def resampler(down: np.ndarray, across: np.ndarray) -> Resampler:
     right = int(band.first.max()) + len(band.weights)
     columns = aligned((right + LANES) * LANES)
     strip = aligned(LANES, round_up(len(across), _WIDE))
-    return Resampler(_band(down), band, left, right, columns, strip)
+    top, bottom = np.flatnonzero(down.any(axis=1))[[0, -1]].tolist()
+    return Resampler(_band(down), band, top, bottom + 1, left, right, columns, strip)
 
 
 def as_source(images: np.ndarray) -> np.ndarray:
@@ -61,7 +80,7 @@ def as_source(images: np.ndarray) -> np.ndarray:
     if images.shape[-1] < LANES:
         images = np.pad(images, [(0, 0)] * (images.ndim - 1) + [(0, LANES - images.shape[-1])])
     view = np.ascontiguousarray(images).view()
-    view.flags.writeable = False
+    view.setflags(write=False)
     return view
 
 
@@ -92,23 +111,44 @@ def _mix_sixteen(source: Any, x: int, pitch: int, band: Band, start: int) -> Any
 _mix = _mix_eight if LANES == 8 else _mix_sixteen
 
 
-@kernel
-def resample(source: Any, plan: Resampler, out: Any, gain: float, offset: float) -> None:
-    """Resample `source` into `out`, then scale and shift it.
-
-    Strips of rows are transposed between the two passes, so both mix whole vectors.
-    """
+@step
+def _fill_strip(source: Any, plan: Resampler, y: int, width: int) -> None:
+    """Resample `LANES` rows from `y` on. They are transposed twice, so both passes mix vectors."""
     flat = source[0]
     pitch = source.shape[1]
-    strip = plan.strip
-    for y in range(0, out.shape[0], LANES):
-        for start in range(plan.left, plan.right, LANES):
-            x = min(start, pitch - LANES)
-            columns = transpose(_mix(flat, x, pitch, plan.down, np.uint32(y)))
-            store_all(plan.columns, (x * LANES,), LANES, columns)
-        for x in range(0, out.shape[1], LANES):
-            rows = transpose(_mix(plan.columns, 0, LANES, plan.across, np.uint32(x)))
-            store_all(strip, (0, x), strip.shape[1], rows)
-        for row in range(min(LANES, out.shape[0] - y)):
-            for x in range(0, out.shape[1], _WIDE):
-                store_within(out, (y + row, x), _load_wide(strip, (row, x)) * gain + offset)
+    for start in range(plan.left, plan.right, LANES):
+        x = min(start, pitch - LANES)
+        columns = transpose(_mix(flat, x, pitch, plan.down, np.uint32(y)))
+        store_all(plan.columns, (x * LANES,), LANES, columns)
+    for x in range(0, width, LANES):
+        rows = transpose(_mix(plan.columns, 0, LANES, plan.across, np.uint32(x)))
+        store_all(plan.strip, (0, x), plan.strip.shape[1], rows)
+
+
+@kernel
+def blend(one: Any, other: Any, share: float, out: Any) -> None:
+    """Write `one` with a `share` of `other` to `out`, rounded as OpenCV's `addWeighted` does.
+
+    All three are uint8 [pixels].
+    """
+    in_vectors = len(out) // _WIDE * _WIDE
+    for x in range(0, in_vectors, _WIDE):
+        total = _splat_wide(0) + _load_wide(other, (x,)) * share
+        store(out, (x,), total + _load_wide(one, (x,)) * (1 - share))
+    for x in range(in_vectors, len(out)):
+        total = _splat_wide(0) + _splat_wide(other[x]) * share
+        store_within(out[: x + 1], (x,), total + _splat_wide(one[x]) * (1 - share))
+
+
+@kernel
+def resample(source: Any, plan: Resampler, out: Any, gain: float, offset: float) -> None:
+    """Resample `source` into `out`, then scale and shift it."""
+    height, width = out.shape
+    for y in range(height):
+        row = (y - plan.top) % LANES
+        is_shown = plan.top <= y < plan.bottom
+        if is_shown and row == 0:
+            _fill_strip(source, plan, y, width)
+        row_gain = gain if is_shown else 0.0
+        for x in range(0, width, _WIDE):
+            store_within(out, (y, x), _load_wide(plan.strip, (row, x)) * row_gain + offset)

@@ -47,6 +47,9 @@ def _colour_scatter(pixels: np.ndarray) -> float:
     """Return the share of the colour of pixels [N, 3] that their brightness leaves unexplained."""
     brightness = pixels @ LUMA
     colour = pixels - brightness[:, None]
-    groups = np.array_split(colour[brightness.argsort()], min(32, len(colour)))
-    within_groups = sum(group.var(axis=0).sum() * len(group) for group in groups) / len(colour)
+    n_groups = min(32, len(colour))
+    sizes = (len(colour) + np.arange(n_groups)[::-1]) // n_groups
+    in_order = colour[brightness.argsort()]
+    means = np.add.reduceat(in_order, np.cumsum(sizes) - sizes) / sizes[:, None]
+    within_groups = np.square(in_order - means.repeat(sizes, axis=0)).sum() / len(colour)
     return float(within_groups / max(colour.var(axis=0).sum(), 1e-6))

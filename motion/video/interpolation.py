@@ -1,4 +1,4 @@
-"""Make the frame that lies between two others, by moving both along their optical flow."""
+"""Move two frames along their optical flow, so that they blend into one that lies between."""
 
 from typing import NamedTuple, Self
 
@@ -13,7 +13,7 @@ STILL_LEVELS = 8  # where no pixel changes by more grey levels, flow is not wort
 class Interpolator(NamedTuple):
     """Two grey frames [H, W], and the flow [2, 2, H, W] from each to the other.
 
-    With no flows, the two are only blended.
+    With no flows, the two stay as they are.
     """
 
     before: np.ndarray
@@ -21,24 +21,21 @@ class Interpolator(NamedTuple):
     flows: np.ndarray | None = None
 
     @classmethod
-    def with_flow(cls, before: np.ndarray, after: np.ndarray) -> Self:
+    def of(cls, before: np.ndarray, after: np.ndarray) -> Self:
         """Compute the flows, unless nothing moves. DIS follows a limb further than Farnebäck."""
         if cv2.absdiff(before, after).max() <= STILL_LEVELS:
             return cls(before, after)
         return cls(before, after, np.stack([dis_flow(before, after), dis_flow(after, before)]))
 
-    def frame_at(self, share: float) -> np.ndarray:
-        """Return the frame at a `share` of the time from the first to the second."""
-        before = self.before
-        after = self.after
-        if self.flows is not None:
-            forward, backward = self.flows
-            # Each pixel's way back to the first frame, and on to the second (Jiang et al. 2018).
-            to_before = share * (share * backward - (1 - share) * forward)
-            to_after = (1 - share) * ((1 - share) * forward - share * backward)
-            before = _warp(before, to_before)
-            after = _warp(after, to_after)
-        return cv2.addWeighted(before, 1 - share, after, share, 0)
+    def moved_to(self, share: float) -> tuple[np.ndarray, np.ndarray]:
+        """Return both frames as they look at a `share` of the time from the first to the second."""
+        if self.flows is None:
+            return self.before, self.after
+        forward, backward = self.flows
+        # Each pixel's way back to the first frame, and on to the second (Jiang et al. 2018).
+        to_before = share * (share * backward - (1 - share) * forward)
+        to_after = (1 - share) * ((1 - share) * forward - share * backward)
+        return _warp(self.before, to_before), _warp(self.after, to_after)
 
 
 def _warp(frame: np.ndarray, offsets: np.ndarray) -> np.ndarray:

@@ -85,7 +85,7 @@ class Picture(NamedTuple):
         return self.frame.height, self.frame.width
 
 
-FramesBySize = dict[tuple[int, ...], np.ndarray]  # one grey frame, reduced to each of some sizes
+FramesBySize = dict[tuple[int, ...], np.ndarray]  # a grey frame at some sizes, each [1, H, W]
 
 
 @dataclass
@@ -95,7 +95,7 @@ class FramePair:
     Attributes:
         close: Whether they are so near in time that they are blended without flow.
         reduced: Each of the two at the sizes that were needed. The next pair takes the second's.
-        interpolators: One for each of those sizes.
+        interpolators: One for each of those sizes, unless they are close.
     """
 
     before: Picture

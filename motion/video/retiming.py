@@ -86,7 +86,7 @@ def interpolate(
                 next_tick = max(round(next_tick), 1)
         pair = FramePair(before, after, gap * fps <= CLOSE_TICKS, (before_reduced, {}))
         while next_tick <= n_frames + _ROUNDING:
-            yield _picture_at(pair, next_tick / n_frames)._replace(duration=stride * period)
+            yield _picture_at(pair, next_tick / n_frames, stride * period)
             next_tick += stride
         before = after
         before_reduced = pair.reduced[1]
@@ -113,12 +113,13 @@ def _frames_per_tick(period: float, fps: float) -> float:
     return whole if is_same_rate(ratio, whole) else ratio
 
 
-def _picture_at(pair: FramePair, share: float) -> Picture:
+def _picture_at(pair: FramePair, share: float, duration: float) -> Picture:
     if share >= 1 - _ROUNDING:
-        return pair.after
+        is_as_it_was = pair.after.duration == duration
+        return pair.after if is_as_it_was else pair.after._replace(duration=duration)
     time = pair.before.time + share * (pair.after.time - pair.before.time)
     nearest = pair.before if share < 0.5 else pair.after
-    return nearest._replace(time=time, between=InBetween(pair, share))
+    return nearest._replace(time=time, duration=duration, between=InBetween(pair, share))
 
 
 def _refuse_too_slow(filmed_fps: float, wanted_fps: float) -> None:

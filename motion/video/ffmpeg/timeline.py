@@ -30,7 +30,8 @@ def stated_rate(stream: VideoStream) -> float | None:
 
 def to_seconds(stream: VideoStream, timestamp: int) -> float:
     """Return the time that a player shows at one of a stream's timestamps."""
-    return (timestamp - track_of(stream).zero) * float(stream.time_base or 0)
+    track = track_of(stream)
+    return (timestamp - track.zero) * track.unit
 
 
 def min_frame_gap(period: float) -> float:
@@ -108,6 +109,9 @@ def _retimed_packets(
                 earlier.is_corrupt = False
             if packet.is_keyframe and stream.codec_context.name in _FORGETFUL_CODECS:
                 held.append((flush_packet(stream), False))
+        if not held and not packet.is_corrupt:
+            yield packet, restarts
+            continue
         held.append((packet, restarts))
         while held and (not held[0][0].is_corrupt or len(held) > JOIN_PACKETS):
             yield held.popleft()
@@ -285,7 +289,7 @@ class _FrameClock:
         if dts is None:
             return None
         stream = self._stream
-        ticks_per_frame = max(round(self.period / (stream.time_base or 1)), 1)
+        ticks_per_frame = max(round(self.period / (track_of(stream).unit or 1)), 1)
         timestamp = dts - self._recording.codec_context.reorder_depth * ticks_per_frame
         # Where FFmpeg finds no start, it states none, or that of the sound.
         if not self.n_frames and (stream.start_time is None or to_seconds(stream, timestamp) < 0):

@@ -36,6 +36,7 @@ class Track:
 
     Attributes:
         rate: Frames a second, or None where FFmpeg only makes up 25, as for a raw stream.
+        unit: The seconds from one timestamp to the next, or 0 if it does not say.
         zero: The timestamp at which a player shows the time 0.
         crop: What a player leaves out of its frames.
         read_ahead: Packets that have been taken from `unread`, and are still to be used.
@@ -44,6 +45,7 @@ class Track:
     """
 
     rate: float | None
+    unit: float
     zero: int
     crop: Crop
     read_ahead: deque[av.Packet]
@@ -91,8 +93,9 @@ def tracked(
     if _has_timestamps(stream) and _is_no_guess(stream, rate):
         read_ahead.extend(islice(packets, LIVE_PROBED_FRAMES if live else _MEASURED_FRAMES))
         rate = _measured_rate(stream, read_ahead) or rate
+    unit = float(stream.time_base or 0)
     zero = _time_zero(stream, rate)
-    _TRACKS[stream] = Track(rate, zero, stated_crop(stream), read_ahead, packets, open_next)
+    _TRACKS[stream] = Track(rate, unit, zero, stated_crop(stream), read_ahead, packets, open_next)
     try:
         yield stream
     finally:

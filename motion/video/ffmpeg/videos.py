@@ -145,19 +145,28 @@ class VideoReader:
                 limits.check_frame_limit(self._announced_frames(stream))
 
 
+def video_span(path: str, framing: Framing) -> tuple[float, float | None]:
+    """Return `video_start` and `video_duration`, for which the file is opened only once."""
+    with open_video(path, framing) as stream:
+        return to_seconds(stream, stream.start_time or 0), _last_second(stream, framing)
+
+
 def video_duration(path: str, framing: Framing) -> float | None:
     """Return the second at which a video's picture ends, by its packets. With no rate, None."""
-    with open_video(path, framing) as stream:
-        stated = stated_rate(stream)
-        rate = stated or framing.source_fps
-        if not rate:
-            return None
-        end = 0.0
-        for packet in read_packets(stream):
-            if not is_flush(packet):
-                start = to_seconds(stream, packet.pts) if stated and packet.pts is not None else end
-                own_rate = stated_rate(cast(VideoStream, packet.stream))  # a join may change it
-                end = max(end, start + 1 / (own_rate or rate))
+    return video_span(path, framing)[1]
+
+
+def _last_second(stream: VideoStream, framing: Framing) -> float | None:
+    stated = stated_rate(stream)
+    rate = stated or framing.source_fps
+    if not rate:
+        return None
+    end = 0.0
+    for packet in read_packets(stream):
+        if not is_flush(packet):
+            start = to_seconds(stream, packet.pts) if stated and packet.pts is not None else end
+            own_rate = stated_rate(cast(VideoStream, packet.stream))  # a join may change it
+            end = max(end, start + 1 / (own_rate or rate))
     return end
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import av
 import numpy as np
 from av.sidedata.sidedata import Type as SideData
+from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange
 
 from motion.kernels.pixels import add_chroma
@@ -52,7 +53,7 @@ def grey_planes(picture: Picture) -> Planes:
     if name in _PLANAR and frame.colorspace not in _NOT_BT601:
         return _upright_planes(picture, [_plane(frame, 0)], is_limited)
     if name in ("yuv420p", "yuvj420p") and frame.colorspace == _BT709:
-        luma, blue, red = (_plane(frame, number) for number in range(3))
+        luma, blue, red = (as_source(_plane(frame, number)) for number in range(3))
         weights = np.rint(_BT709_CHROMA * (219 / 224 if is_limited else 1) * 256).astype(int)
         mixed = np.empty_like(luma)
         add_chroma(luma, blue, red, tuple(weights), mixed)
@@ -123,8 +124,8 @@ def _raw_array(frame: av.VideoFrame) -> np.ndarray:
 
 
 def _plane(frame: av.VideoFrame, number: int) -> np.ndarray:
-    plane = frame.planes[number]
-    return as_source(np.frombuffer(plane, np.uint8).reshape(plane.height, -1))  # type: ignore[call-overload]
+    plane = VideoPlane(frame, number)  # `frame.planes` would make all of them
+    return np.frombuffer(plane, np.uint8).reshape(plane.height, -1)  # type: ignore[call-overload]
 
 
 def _to_grey(frame: av.VideoFrame | np.ndarray) -> np.ndarray:
@@ -162,7 +163,8 @@ def _as_displayed(picture: Picture, planes: list[np.ndarray]) -> tuple[list[np.n
     pixel_aspect = picture.pixel_aspect
     if not isinstance(frame, av.VideoFrame):
         return planes, pixel_aspect
-    matrix = frame.side_data.get(SideData.DISPLAYMATRIX)
+    side_data = frame.side_data  # most frames have none, which is quicker to see than a missing key
+    matrix = side_data.get(SideData.DISPLAYMATRIX) if side_data else None
     if matrix or picture.crop != NO_CROP:
         left, right, top, bottom = picture.crop
         planes = [

@@ -6,7 +6,7 @@ import numpy as np
 
 from motion.kernels.filters import area_matrix, cubic_matrix
 from motion.kernels.jit import working_memory
-from motion.kernels.resample import Resampler, resample, resampler
+from motion.kernels.resample import Resampler, blend, resample, resampler
 from motion.video.picture import InBetween, Picture
 from motion.video.pixels.convert import Planes, grey_planes, rgb_planes
 
@@ -24,52 +24,60 @@ def reduce_into(
     Args:
         pictures: The frames, as they were decoded.
         fit: `crop` makes a picture cover the target, and `pad` makes it fit inside.
-        targets: Each is uint8 [pictures, planes, H, W], grey or RGB, and gets the range 0 to 255.
+        targets: Each is contiguous uint8 [pictures, planes, H, W], grey or RGB, and gets the range 0 to 255.
         usual_aspect: A picture of another shape is padded to this one before it is cropped, so
             that it loses no more than the usual picture does.
     """
-    converted: dict[tuple[int, int], Planes] = {}  # by a picture's number and the count of planes
-    for target in targets:
-        n_planes = target.shape[1]
-        convert = grey_planes if n_planes == 1 else rgb_planes
-        for number, (picture, frame) in enumerate(zip(pictures, target, strict=True)):
-            if picture.between and n_planes == 1:  # colour is no motion: it takes the nearer frame
-                frame[0] = _interpolate(picture.between, frame.shape[1:], fit, usual_aspect)
-                continue
-            if (number, n_planes) not in converted:
-                converted[number, n_planes] = convert(picture)
-            _resize_into(frame, converted[number, n_planes], fit, usual_aspect)
+    targets = list(targets)
+    for picture, *frames in zip(pictures, *targets, strict=True):
+        greys = [frame for frame in frames if len(frame) == 1]
+        colours = [frame for frame in frames if len(frame) > 1]
+        if greys and picture.between:
+            _interpolate_into(greys, picture.between, fit, usual_aspect)
+        elif greys:
+            _resize_into(greys, grey_planes(picture), fit, usual_aspect)
+        if colours:  # colour is no motion: between two frames, it takes the nearer one
+            _resize_into(colours, rgb_planes(picture), fit, usual_aspect)
 
 
-def _resize_into(frame: np.ndarray, source: Planes, fit: str, usual_aspect: float | None) -> None:
+def _resize_into(
+    frames: list[np.ndarray], source: Planes, fit: str, usual_aspect: float | None
+) -> None:
+    """Write the planes of one picture to `frames` [planes, H, W] of several sizes."""
     shape = len(source.planes[0]), source.width
-    plan = _plan_resize(
-        shape, source.pixel_aspect, frame.shape[1:], fit, source.smooth, usual_aspect
-    )
     gain = 255 / 219 if source.limited_range else 1.0
     black = 16 if source.limited_range else 0
-    for number, plane in enumerate(source.planes):
-        resample(plane, plan, frame[number], gain, -black * gain)
+    for frame in frames:
+        size = frame.shape[1:]
+        plan = _plan_resize(shape, source.pixel_aspect, size, fit, source.smooth, usual_aspect)
+        for number, plane in enumerate(source.planes):
+            resample(plane, plan, frame[number], gain, -black * gain)
 
 
-def _interpolate(
-    between: InBetween, size: tuple[int, ...], fit: str, usual_aspect: float | None
-) -> np.ndarray:
-    """Return a grey frame between two, which are reduced first, so that their flow costs little."""
-    from motion.video.interpolation import Interpolator
+def _interpolate_into(
+    frames: list[np.ndarray], between: InBetween, fit: str, usual_aspect: float | None
+) -> None:
+    """Write a picture between two to grey `frames` [1, H, W].
 
+    The two are reduced first, so that their flow costs little.
+    """
     pair = between.pair
-    if size not in pair.interpolators:
-        for picture, reduced in zip((pair.before, pair.after), pair.reduced, strict=True):
-            if size not in reduced:
-                reduced[size] = np.empty(size, np.uint8)
-                reduce_into([picture], fit, [reduced[size][None, None]], usual_aspect)
-        before, after = (reduced[size] for reduced in pair.reduced)
-        if pair.close:
-            pair.interpolators[size] = Interpolator(before, after)
-        else:
-            pair.interpolators[size] = Interpolator.with_flow(before, after)
-    return pair.interpolators[size].frame_at(between.share)
+    for picture, reduced in zip((pair.before, pair.after), pair.reduced, strict=True):
+        lacking = [np.empty_like(frame) for frame in frames if frame.shape not in reduced]
+        if lacking:
+            _resize_into(lacking, grey_planes(picture), fit, usual_aspect)
+            reduced.update((frame.shape, frame) for frame in lacking)
+
+    for frame in frames:
+        before = pair.reduced[0][frame.shape]
+        after = pair.reduced[1][frame.shape]
+        if not pair.close:
+            from motion.video.interpolation import Interpolator
+
+            if frame.shape not in pair.interpolators:
+                pair.interpolators[frame.shape] = Interpolator.of(before[0], after[0])
+            before, after = pair.interpolators[frame.shape].moved_to(between.share)
+        blend(before.ravel(), after.ravel(), between.share, frame.reshape(-1))
 
 
 @working_memory

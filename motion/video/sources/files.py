@@ -14,7 +14,7 @@ from motion.core.flaws import Flaw
 from motion.video.arrays.camera_events import TABLE_SUFFIXES, is_event_table
 from motion.video.arrays.files import ARRAY_SUFFIXES, open_arrays
 from motion.video.arrays.stacks import choose_stack
-from motion.video.ffmpeg.videos import VideoReader, video_duration, video_start
+from motion.video.ffmpeg.videos import VideoReader, video_span, video_start
 from motion.video.fingerprints import CHANGED, is_unchanged
 from motion.video.folders.archives import is_archive, list_archive
 from motion.video.folders.listing import archive_series, find_frames, is_frame_folder
@@ -149,8 +149,8 @@ def clip_duration(clip: Clip, framing: Framing) -> float | None:
         return clip.end - start
     with read_errors_as_clip_errors(), open_numbered(Path(clip.path), framing) as numbered:
         if numbered is None:
-            start = max(start, video_start(clip.path, framing))
-            end = video_duration(clip.path, framing)
+            picture_begins, end = video_span(clip.path, framing)
+            start = max(start, picture_begins)
         elif isinstance(numbered, FrameLog) and numbered.timing:
             end = numbered.timing.duration
         elif isinstance(numbered, Animation):
