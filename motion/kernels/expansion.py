@@ -12,7 +12,7 @@ from motion.kernels import filters
 from motion.kernels.jit import LANES, kernel, step
 from motion.kernels.resample import Resampler, resample, resampler
 from motion.kernels.rows import Runs, extend, store_term, with_margins
-from motion.kernels.vectors import aligned, load, splat, store
+from motion.kernels.vectors import aligned, constant, load, splat, store, store_all
 
 # The filters that find a constant, a slope and a curvature along one axis.
 FLAT, SLOPE, CURVE = range(3)
@@ -29,7 +29,10 @@ class Expansion(NamedTuple):
     cross_gain: float
     image: np.ndarray  # [H, P]
     row: np.ndarray  # one of `image`, with margins
-    across: np.ndarray  # [2n + 1, 3P], a ring of rows that each filter has run along
+    across: np.ndarray  # flat, a ring of 2n + 1 rows [3P] that each filter has run along
+    # [H + 2n], where each row starts in the ring, from row -n on. The edge rows stand for those
+    # beyond the frame.
+    starts: np.ndarray
 
 
 def plan_expansion(
@@ -41,6 +44,8 @@ def plan_expansion(
     slope, constant, curve, cross = gains
     taps = np.stack([plain, linear * slope, plain * constant + square * curve], axis=1)
     across = filters.level_matrix(size[1], runs.width, scale)[runs.columns.astype(int)]
+    pitch = 3 * len(runs.columns)
+    rows = np.pad(np.arange(height), settings.poly_n, "edge")
     return Expansion(
         runs=runs,
         shrink=resampler(filters.level_matrix(size[0], height, scale), across),
@@ -48,24 +53,19 @@ def plan_expansion(
         cross_gain=np.float32(cross / slope**2 / 2),  # type: ignore[arg-type]
         image=aligned(height, len(runs.columns)),
         row=with_margins(1, runs, 1, settings.poly_n)[0],
-        across=aligned(len(taps), 3 * len(runs.columns)),
+        across=aligned(len(taps) * pitch),
+        starts=rows % len(taps) * pitch,
     )
-
-
-@step
-def _slot(plan: Expansion, y: int) -> Any:
-    """Return where row `y` is in the ring. The edge rows stand for those beyond the frame."""
-    return np.uint64(min(max(y, 0), len(plan.image) - 1)) % np.uint64(2 * len(plan.taps) - 1)
 
 
 @step
 def _filter_across(plan: Expansion, y: int) -> None:
     row = plan.row
     taps = plan.taps
-    out = plan.across[_slot(plan, y)]
+    start = constant(plan.starts, y + len(taps) - 1)
     for x in range(0, plan.image.shape[1], LANES):
         store(row, (x,), load(plan.image, (y, x)))
-    extend(row, plan.runs, 1, len(taps) - 1)
+    extend(row, plan.runs, len(taps) - 1)
     for x in range(0, plan.image.shape[1], LANES):
         centre = load(row, (x,))
         flat = centre * taps[0][FLAT]
@@ -77,22 +77,25 @@ def _filter_across(plan: Expansion, y: int) -> None:
             flat += (right + left) * taps[k][FLAT]
             slope += (right - left) * taps[k][SLOPE]
             curve += (right + left) * taps[k][CURVE]
-        store(out, (3 * x + FLAT * LANES,), flat)
-        store(out, (3 * x + SLOPE * LANES,), slope)
-        store(out, (3 * x + CURVE * LANES,), curve)
+        store_all(plan.across, (start + 3 * x,), LANES, (flat, slope, curve))
+
+
+@step
+def _load_row(plan: Expansion, row: int, at: int) -> Any:
+    return load(plan.across, (constant(plan.starts, row) + at,))
 
 
 @step
 def _filter_down(plan: Expansion, y: int, x: int, across: int, down: int) -> Any:
     """Run the even filter `down`, and the slope's, over what the filter `across` gave."""
-    ring = plan.across
     taps = plan.taps
-    at = (3 * x + across * LANES,)
-    even = load(ring[_slot(plan, y)], at) * taps[0][down]
+    middle = y + len(taps) - 1
+    at = 3 * x + across * LANES
+    even = _load_row(plan, middle, at) * taps[0][down]
     slope = splat(0)
     for k in range(1, len(taps)):
-        above = load(ring[_slot(plan, y - k)], at)
-        below = load(ring[_slot(plan, y + k)], at)
+        above = _load_row(plan, middle - k, at)
+        below = _load_row(plan, middle + k, at)
         even += (below + above) * taps[k][down]
         slope += (below - above) * taps[k][SLOPE]
     return even, slope

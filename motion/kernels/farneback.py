@@ -13,28 +13,22 @@ from motion.kernels import filters
 from motion.kernels.expansion import Expansion, expand, plan_expansion
 from motion.kernels.filters import DETERMINANT_FLOOR, Farneback
 from motion.kernels.jit import LANES, kernel, step, working_memory
+from motion.kernels.pixels import are_equal
 from motion.kernels.resample import Resampler, as_source, resample, resampler
 from motion.kernels.rows import (
     TERMS,
     Runs,
-    extend,
+    add_terms,
     load_terms,
     plan_runs,
     put_in_order,
-    store_terms,
     with_margins,
 )
-from motion.kernels.vectors import (
-    aligned,
-    load,
-    maximum,
-    minimum,
-    round_up,
-    store,
-    store_within,
-)
-from motion.kernels.warp import Warp, pack, plan_warp, warp
+from motion.kernels.vectors import aligned, load, maximum, minimum, round_up, store, store_within
+from motion.kernels.warp import Warp, pack, plan_warp, warp, warp_at_rest
+from motion.kernels.window import entering, leaving, move_down, start_row
 
+BATCH_PAIRS = 16  # go through all levels together, so that the next finds their flow in the cache
 BAND_ROWS = 32
 # Adding this and taking it away rounds flow to about 1e-12 px. In flat regions, such as black
 # bars, it would otherwise shrink to subnormal numbers, with which Intel's CPUs are very slow.
@@ -45,6 +39,7 @@ class _Level(NamedTuple):
     """The constants and working memory of one pyramid level. P is a row's number of places."""
 
     height: int
+    is_coarsest: bool
     runs: Runs
     expansion: Expansion
     warp: Warp
@@ -59,25 +54,8 @@ class _Level(NamedTuple):
 
 
 @step
-def _add(a: Any, b: Any, sign: int) -> Any:
-    first = a[0] + b[0] * sign, a[1] + b[1] * sign, a[2] + b[2] * sign
-    last = a[3] + b[3] * sign, a[4] + b[4] * sign
-    return first + last
-
-
-@step
-def _enter(window: Any, x: int, equations: Any) -> None:
-    """Slide a `window` down. It is the row that leaves, the new row's place, and the sums."""
-    leaving, place, sums = window
-    change = _add(equations, load_terms(leaving, x), -1)
-    store_terms(place, x, equations)
-    store_terms(sums, x, _add(load_terms(sums, x), change, 1))
-
-
-@step
-def _form_equations(level: _Level, y: int, terms: Any, window: Any) -> None:
-    """Enter row `y`'s normal equations for its total flow: AᵀA (3 values) and Aᵀb (2)."""
-    warp(level.warp, level.flow, y)
+def _form_equations(level: _Level, y: int, terms: Any, rows: Any) -> None:
+    """Enter warped row `y`'s normal equations for its total flow: AᵀA (3 values) and Aᵀb (2)."""
     for x in range(0, len(level.runs.columns), LANES):
         first = load_terms(terms, x)
         second = load_terms(level.warp.terms, x)
@@ -96,41 +74,44 @@ def _form_equations(level: _Level, y: int, terms: Any, window: Any) -> None:
         wxy = xy * weight
         matrix = wyy * yy + wxy * xy, (wyy + wxx) * xy, wxx * xx + wxy * xy
         vector = wyy * by + wxy * bx, wxy * by + wxx * bx
-        _enter(window, x, matrix + vector)
+        move_down(rows, x, matrix + vector)
 
 
 @step
 def _solve(level: _Level, y: int, sums: Any) -> None:
     """Slide the window along the row, and solve its equations for row `y`'s flow."""
     radius = len(level.reach)
-    determinant_floor = (
-        DETERMINANT_FLOOR * (2 * radius + 1) ** 4
-    )  # these are sums, where OpenCV has means
-    extend(sums, level.runs, TERMS, radius)
-    window = load_terms(sums, -radius * LANES)
-    for k in range(1 - radius, radius):
-        window = _add(window, load_terms(sums, k * LANES), 1)
-    for x in range(0, len(level.runs.columns), LANES):
-        window = _add(window, load_terms(sums, x + radius * LANES), 1)
+    places = len(level.runs.columns)
+    # These are sums, where OpenCV has means.
+    determinant_floor = DETERMINANT_FLOOR * (2 * radius + 1) ** 4
+    edges, window = start_row(sums, level.runs, radius)
+    for x in range(0, places, LANES):
+        window = add_terms(window, entering(sums, x + radius * LANES, places, edges), 1)
         yy, xy, xx, by, bx = window
-        window = _add(window, load_terms(sums, x - radius * LANES), -1)
+        window = add_terms(window, leaving(sums, x - radius * LANES, places, edges), -1)
         inverse = 1 / (maximum(yy * xx - xy * xy, 0) + determinant_floor)
         store(level.flow, (0, y, x), (yy * bx - xy * by) * inverse + ROUNDER - ROUNDER)
         store(level.flow, (1, y, x), (xx * by - xy * bx) * inverse + ROUNDER - ROUNDER)
 
 
 @step
-def _advance(level: _Level, quadratics: Any, y: int, ring: Any, sums: Any) -> None:
+def _advance(level: _Level, first: Any, second: Any, iteration: int, y: int) -> None:
     """Take row `y` into an iteration's window, and improve the flow of the window's middle row."""
     radius = len(level.reach)
     size = 2 * radius + 1
+    ring = level.rings[iteration]
+    sums = level.sums[iteration]
     # The first and last rows also stand for those beyond the frame.
-    window = ring[max(y - size, 0) % size], ring[y % size], sums
+    rows = ring[max(y - size, 0) % size], ring[y % size], sums
     if y < level.height:
-        _form_equations(level, y, quadratics[y], window)
+        if level.is_coarsest and iteration == 0:
+            warp_at_rest(level.warp, second[y], y)
+        else:
+            warp(level.warp, level.flow, y)
+        _form_equations(level, y, first[y], rows)
     else:
         for x in range(0, len(level.runs.columns), LANES):
-            _enter(window, x, load_terms(ring[(y - 1) % size], x))
+            move_down(rows, x, load_terms(ring[(y - 1) % size], x))
     if y == 0:
         for at in range(0, ring.shape[1], LANES):
             store(sums, (at,), load(ring, (0, at)) * size)
@@ -139,8 +120,8 @@ def _advance(level: _Level, quadratics: Any, y: int, ring: Any, sums: Any) -> No
 
 
 @step
-def _iterate(level: _Level, quadratics: Any) -> None:
-    """Improve the flow in place.
+def _iterate(level: _Level, first: Any, second: Any) -> None:
+    """Improve the flow in place, between two frames' quadratics.
 
     Each iteration follows the one before down the frame, a band at a time, so that it finds the
     rows in the cache.
@@ -148,10 +129,10 @@ def _iterate(level: _Level, quadratics: Any) -> None:
     radius = len(level.reach)
     iterations = len(level.rings)
     for front in range(0, level.height + radius * iterations, BAND_ROWS):
-        for n in range(iterations):
-            top = front - n * radius
+        for iteration in range(iterations):
+            top = front - iteration * radius
             for y in range(max(top, 0), min(top + BAND_ROWS, level.height + radius)):
-                _advance(level, quadratics, y, level.rings[n], level.sums[n])
+                _advance(level, first, second, iteration, y)
 
 
 @step
@@ -175,31 +156,31 @@ def _solve_level(
 
     It goes to `fine` or, times `gain`, to `quantised`: to the one that is not empty.
     """
-    first = 0  # which of `level.quadratics` is the earlier frame's
-    expanded = np.uintp(0)  # the address of the last frame that was expanded
+    first = level.quadratics[0]
+    second = level.quadratics[1]
     for n in range(len(pairs)):
         one = frames[0][pairs[n, 0]]
         other = frames[1][pairs[n, 1]]
-        if one.ctypes.data == expanded:  # this pair begins where the last one ended
-            first = 1 - first
+        begins_where_last_ended = n > 0 and are_equal(one, frames[1][pairs[n - 1, 1]])
+        if begins_where_last_ended:
+            first, second = second, first
         else:
-            expand(one, level.expansion, level.quadratics[first])
-        expand(other, level.expansion, level.quadratics[1 - first])
-        expanded = other.ctypes.data
-        pack(level.quadratics[1 - first], level.warp)
+            expand(one, level.expansion, first)
+        expand(other, level.expansion, second)
+        pack(second, level.warp)
         for axis in range(2):
             resample(coarse[n, axis], level.enlarge, level.flow[axis], level.growth, 0.0)
-        _iterate(level, level.quadratics[first])
+        _iterate(level, first, second)
         if len(fine):
-            _write(level, fine[n], 1, math.inf)
+            _write(level, fine[n], 1.0, math.inf)
         else:
-            _write(level, quantised[n], gain, 127)
+            _write(level, quantised[n], gain, 127.0)
 
 
 @working_memory
 def _levels(height: int, width: int, settings: Farneback) -> list[_Level]:
     """Prepare each level, coarsest first."""
-    levels = []
+    levels: list[_Level] = []
     below = (1, 1)
     radius = settings.winsize // 2
     for scale, h, w in filters.pyramid(height, width, settings):
@@ -213,6 +194,7 @@ def _levels(height: int, width: int, settings: Farneback) -> list[_Level]:
         levels.append(
             _Level(
                 height=h,
+                is_coarsest=not levels,
                 runs=runs,
                 expansion=plan_expansion((height, width), scale, h, runs, settings),
                 warp=plan_warp(h, runs),
@@ -245,15 +227,16 @@ def flow(
     *lower, top = _levels(before.shape[1], before.shape[2], settings)
     frames = (as_source(before), as_source(after))
     pairs = np.ascontiguousarray(pairs, np.int64)
-    count = len(pairs)
     size = before.shape[1:]
-    coarse: np.ndarray = np.zeros((count, 2, 1, LANES), np.float32)
-    quantised = np.empty((count if gain else 0, 2, *size), np.int8)
-    for level in [*lower, top]:
-        if level is top:
-            fine = np.empty((count - len(quantised), 2, *size), np.float32)
-        else:
-            fine = np.empty((count, 2, level.height, round_up(level.runs.width)), np.float32)
-        _solve_level(frames, pairs, level, coarse, fine, float(gain), quantised)
-        coarse = fine
-    return quantised if gain else coarse
+    exact = np.empty((0 if gain else len(pairs), 2, *size), np.float32)
+    quantised = np.empty((len(pairs) if gain else 0, 2, *size), np.int8)
+    for start in range(0, len(pairs), BATCH_PAIRS):
+        part = slice(start, start + BATCH_PAIRS)
+        batch = pairs[part]
+        coarse: np.ndarray = np.zeros((len(batch), 2, 1, LANES), np.float32)
+        for level in lower:
+            fine = np.empty((len(batch), 2, level.height, round_up(level.runs.width)), np.float32)
+            _solve_level(frames, batch, level, coarse, fine, 0.0, quantised)
+            coarse = fine
+        _solve_level(frames, batch, top, coarse, exact[part], float(gain), quantised[part])
+    return quantised if gain else exact

@@ -19,8 +19,9 @@ if _CPU_FEATURES is None:
 # Floats in a vector. Without AVX-512, a kernel's vectors of 16 would not fit in the registers.
 LANES = 16 if "+avx512f" in _CPU_FEATURES else 8
 
-# Kernels allocate nothing, so they need no reference counts (`_nrt`).
-_OPTIONS = {"_nrt": False, "nogil": True, "error_model": "numpy"}
+# Kernels allocate nothing, so they need no reference counts (`_nrt`). No C code calls them, and a
+# wrapper for that would be one more copy of each function to compile.
+_OPTIONS = {"_nrt": False, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _KERNELS: set[Callable[..., Any]] = set()
 
 Memory = TypeVar("Memory")

@@ -12,6 +12,18 @@ def _change(a: Any, b: Any) -> Any:
     return np.uint8(max(a, b) - min(a, b))
 
 
+@step
+def are_equal(one: Any, other: Any) -> bool:
+    """Tell whether two uint8 frames [H, W] have the same pixels."""
+    for y in range(len(one)):
+        differences = np.uint8(0)
+        for x in range(one.shape[1]):
+            differences = np.uint8(differences | (one[y, x] ^ other[y, x]))
+        if differences:
+            return False
+    return True
+
+
 @kernel
 def count_changes(frames: Any, stride: int, delta: int, out: Any) -> None:
     """Count the pixels that change by more than `delta` after each of `frames` [T, planes, H, W].

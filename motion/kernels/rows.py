@@ -11,7 +11,7 @@ import numpy as np
 
 from motion.kernels.jit import LANES, step
 from motion.kernels.shuffles import scatter, slide_down, slide_up
-from motion.kernels.vectors import aligned, load, round_up, splat, store, store_all, where_equal
+from motion.kernels.vectors import aligned, load, round_up, splat, store, store_all
 
 TERMS = 5
 
@@ -32,30 +32,21 @@ def plan_runs(width: int) -> Runs:
 
 
 def with_margins(count: int, runs: Runs, planes: int, reach: int) -> np.ndarray:
-    """Return `count` rows with room for `extend`. A row's left margin ends the row before it."""
+    """Return `count` rows with margins of `reach` columns. A left one ends the row before it."""
     margin = planes * reach * LANES
     pitch = planes * len(runs.columns) + 2 * margin
     return aligned(margin + count * pitch)[margin:].reshape(count, pitch)
 
 
 @step
-def extend(row: Any, runs: Runs, planes: int, reach: int) -> None:
-    """Continue each run by `reach` columns at both ends. The frame's edges are replicated."""
-    block = planes * LANES
-    end = planes * len(runs.columns)
-    for first in range(0, block, LANES):
-        left = splat(row[np.uint64(first)])
-        right = splat(row[np.uint64(first + runs.last // LANES * block + runs.last % LANES)])
-        if runs.width < len(runs.columns):
-            for x in range(0, len(runs.columns), LANES):
-                at = (first + x * planes,)
-                column = load(runs.columns, (x,))
-                store(row, at, where_equal(column, runs.width - 1, right, load(row, at)))
-        for k in range(reach):
-            after = first + k * block
-            before = first - (k + 1) * block
-            store(row, (end + after,), slide_down(load(row, (after,)), right))
-            store(row, (before,), slide_up(left, load(row, (end + before,))))
+def extend(row: Any, runs: Runs, reach: int) -> None:
+    """Continue each run of one plane by `reach` columns at both ends. The edges are replicated."""
+    places = len(runs.columns)
+    left = splat(row[0])
+    right = splat(row[np.uint64(runs.last)])
+    for x in range(0, reach * LANES, LANES):
+        store(row, (places + x,), slide_down(load(row, (x,)), right))
+        store(row, (-x - LANES,), slide_up(left, load(row, (places - x - LANES,))))
 
 
 @step
@@ -76,6 +67,18 @@ def load_terms(row: Any, x: int) -> Any:
     first = load(row, (at,)), load(row, (at + LANES,)), load(row, (at + 2 * LANES,))
     last = load(row, (at + 3 * LANES,)), load(row, (at + 4 * LANES,))
     return first + last
+
+
+@step
+def add_terms(terms: Any, others: Any, weight: Any) -> Any:
+    """Return the five `terms` plus `weight` times five `others`."""
+    return (
+        terms[0] + others[0] * weight,
+        terms[1] + others[1] * weight,
+        terms[2] + others[2] * weight,
+        terms[3] + others[3] * weight,
+        terms[4] + others[4] * weight,
+    )
 
 
 @step

@@ -97,14 +97,16 @@ gather_eights = _gathering(8)
 
 
 @intrinsic
-def splat_eights(_: Any, array: Any, index: Any) -> Any:
-    """Fill each eight lanes with the element that a `load` would put first in them."""
+def splat_eights(_: Any, value: Any) -> Any:
+    """Return eight vectors. In each eight lanes, the n-th has the n-th of those of `value`."""
+    result = types.UniTuple(vector, 8)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        loaded = Place(context, builder, signature, values, LANES).load()
-        return shuffle(builder, loaded, loaded, [lane // 8 * 8 for lane in range(LANES)])
+        picks = ([lane // 8 * 8 + n for lane in range(LANES)] for n in range(8))
+        splats = [shuffle(builder, values[0], values[0], lanes) for lanes in picks]
+        return context.make_tuple(builder, result, splats)
 
-    return vector(array, index), generate
+    return result(vector), generate
 
 
 @intrinsic

@@ -85,7 +85,7 @@ def _define(symbol: Callable[..., Any], instruction: str) -> None:
     """Make a Python operator emit an LLVM instruction, wherever it meets a vector."""
     function = _lanewise(lambda b, x, y: getattr(b, instruction)(x, y, flags=["contract"]))
 
-    @overload(symbol, jit_options={"forceinline": True})
+    @overload(symbol, jit_options={"forceinline": True, "no_cfunc_wrapper": True})
     def on_vectors(a, b):  # type: ignore[no-untyped-def]  # noqa: ANN001, ANN202
         # Numba wants this signature to be the lambda's, which can have no annotations.
         return (lambda a, b: function(a, b)) if _Vector in (type(a), type(b)) else None
@@ -110,6 +110,19 @@ def where_equal(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
         return builder.select(builder.fcmp_ordered("==", x, y), *choices)
 
     return vector(a, b, then, otherwise), generate
+
+
+@intrinsic
+def constant(_: Any, table: Any, index: Any) -> Any:
+    """Read an element of a table that no kernel writes, so that a loop need not read it again."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(table)(context, builder, values[0]).data
+        value = builder.load(builder.gep(data, [values[1]]))
+        value.set_metadata("invariant.load", builder.module.add_metadata([]))
+        return value
+
+    return table.dtype(table, types.intp), generate
 
 
 @intrinsic

@@ -82,18 +82,21 @@ def _locate(plan: Warp, flow: Any, y: int) -> None:
 
 
 @step
-def _between_rows(plan: Warp, x: int) -> Any:
+def _between_rows(plan: Warp, x: int, down: Any) -> Any:
     """Return the first four terms left and right of where a pixel lands, in each eight lanes."""
     upper = gather_eights(plan.fours, plan.corners, x)
     lower = gather_eights(plan.fours_below, plan.corners, x)
-    return upper + (lower - upper) * splat_eights(plan.down, (x,))
+    return upper + (lower - upper) * down
 
 
 @step
-def _four_pixels(plan: Warp, x: int) -> Any:
-    first = _between_rows(plan, x)
-    second = _between_rows(plan, x + 1)
-    return first, second, _between_rows(plan, x + 2), _between_rows(plan, x + 3)
+def _four_pixels(plan: Warp, x: int, downs: Any) -> Any:
+    return (
+        _between_rows(plan, x, downs[0]),
+        _between_rows(plan, x + 1, downs[1]),
+        _between_rows(plan, x + 2, downs[2]),
+        _between_rows(plan, x + 3, downs[3]),
+    )
 
 
 @step
@@ -112,10 +115,22 @@ def warp(plan: Warp, flow: Any, y: int) -> None:
     """Fill `plan.terms` and `plan.inside` for row `y` of `flow` [2, H, P]."""
     _locate(plan, flow, y)
     for x in range(0, len(plan.corners), LANES):
-        sides = transpose(_four_pixels(plan, x) + _four_pixels(plan, x + 4))
+        downs = splat_eights(load(plan.down, (x,)))
+        sides = transpose(_four_pixels(plan, x, downs[:4]) + _four_pixels(plan, x + 4, downs[4:]))
         of_right = load(plan.right, (x,))
         of_left = load(plan.inside, (x,)) - of_right
         left, right = _fifth_terms(plan, x)
         for term in range(4):
             store_term(plan.terms, x, term, sides[term] * of_left + sides[4 + term] * of_right)
         store_term(plan.terms, x, 4, left * of_left + right * of_right)
+
+
+@step
+def warp_at_rest(plan: Warp, terms: Any, y: int) -> None:
+    """Do as `warp` does for no flow, from the `terms` of the frame's row `y`."""
+    for x in range(0, len(plan.corners), LANES):
+        column = load(plan.runs.columns, (x,))
+        inside = where_equal(column, plan.runs.width - 1, 0, y < plan.height - 1)
+        store(plan.inside, (x,), inside)
+        for term in range(TERMS):
+            store_term(plan.terms, x, term, load_terms(terms, x)[term] * inside)
