@@ -28,7 +28,7 @@ from motion.kernels.vectors import aligned, load, maximum, minimum, round_up, st
 from motion.kernels.warp import Warp, pack, plan_warp, warp, warp_at_rest
 from motion.kernels.window import entering, leaving, move_down, start_row
 
-BATCH_PAIRS = 16  # go through all levels together, so that the next finds their flow in the cache
+BATCH_PAIRS = 64  # go through all levels together, so that the next finds their flow in the cache
 BAND_ROWS = 32
 # Adding this and taking it away rounds flow to about 1e-12 px. In flat regions, such as black
 # bars, it would otherwise shrink to subnormal numbers, with which Intel's CPUs are very slow.

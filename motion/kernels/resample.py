@@ -20,6 +20,9 @@ from motion.kernels.vectors import (
 # Floats become bytes fastest this many at a time, on any CPU.
 _WIDE = 16
 _load_wide, _splat_wide = of_width(_WIDE)
+# The images that one call takes, since calling costs a third as much as resampling a small one. The
+# number is fixed, because Numba compiles again for each length of a tuple.
+_AT_ONCE = 8
 
 
 class Band(NamedTuple):
@@ -126,6 +129,36 @@ def _fill_strip(source: Any, plan: Resampler, y: int, width: int) -> None:
 
 
 @kernel
+def resample(source: Any, plan: Resampler, out: Any, gain: float, offset: float) -> None:
+    """Resample `source` into `out`, then scale and shift it."""
+    height, width = out.shape
+    for y in range(height):
+        row = (y - plan.top) % LANES
+        is_shown = plan.top <= y < plan.bottom
+        if is_shown and row == 0:
+            _fill_strip(source, plan, y, width)
+        row_gain = gain if is_shown else 0.0
+        for x in range(0, width, _WIDE):
+            store_within(out, (y, x), _load_wide(plan.strip, (row, x)) * row_gain + offset)
+
+
+@kernel
+def _resample_some(sources: Any, plan: Resampler, out: Any, gain: float, offset: float) -> None:
+    for n in range(len(out)):
+        resample(sources[n], plan, out[n], gain, offset)
+
+
+def resample_each(
+    sources: list[np.ndarray], plan: Resampler, out: np.ndarray, gain: float, offset: float
+) -> None:
+    """Do as `resample` does, for each of some `sources` and the same image of `out` [N, H, W]."""
+    for start in range(0, len(sources), _AT_ONCE):
+        some = sources[start : start + _AT_ONCE]
+        filler = some[:1] * (_AT_ONCE - len(some))
+        _resample_some((*some, *filler), plan, out[start : start + _AT_ONCE], gain, offset)
+
+
+@kernel
 def blend(one: Any, other: Any, share: float, out: Any) -> None:
     """Write `one` with a `share` of `other` to `out`, rounded as OpenCV's `addWeighted` does.
 
@@ -138,17 +171,3 @@ def blend(one: Any, other: Any, share: float, out: Any) -> None:
     for x in range(in_vectors, len(out)):
         total = _splat_wide(0) + _splat_wide(other[x]) * share
         store_within(out[: x + 1], (x,), total + _splat_wide(one[x]) * (1 - share))
-
-
-@kernel
-def resample(source: Any, plan: Resampler, out: Any, gain: float, offset: float) -> None:
-    """Resample `source` into `out`, then scale and shift it."""
-    height, width = out.shape
-    for y in range(height):
-        row = (y - plan.top) % LANES
-        is_shown = plan.top <= y < plan.bottom
-        if is_shown and row == 0:
-            _fill_strip(source, plan, y, width)
-        row_gain = gain if is_shown else 0.0
-        for x in range(0, width, _WIDE):
-            store_within(out, (y, x), _load_wide(plan.strip, (row, x)) * row_gain + offset)

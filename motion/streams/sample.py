@@ -18,7 +18,7 @@ from motion.video.sources.base import FrameSource
 MEMORY_BYTES = 512 * 2**20
 GROWTH_BYTES = 32 * 2**20  # by which the room for reduced frames grows
 MAX_HELD_PIXELS = MEMORY_BYTES // 8  # which is the most bytes that a decoded pixel has
-GROUP_FRAMES = 16
+GROUP_FRAMES = 8
 GROUP_PIXELS = 2**20
 REPEAT_CHECK_FRAMES = 1000
 

@@ -25,7 +25,8 @@ def classify_content(picture: Picture, sensor: Sensor) -> Content | None:
         return "grey"
     stride = max(max(values.shape[:2]) // SAMPLED_SIDE, 1)
     pixels = np.nan_to_num(values[::stride, ::stride].astype(np.float32), posinf=0, neginf=0)
-    pixels = pixels.reshape(pixels.shape[0] * pixels.shape[1], -1)
+    # NumPy sums and compares columns fastest where each lies in one piece.
+    pixels = np.asfortranarray(pixels.reshape(pixels.shape[0] * pixels.shape[1], -1))
     chroma = np.ptp(pixels, axis=1)
 
     if is_deep(picture):

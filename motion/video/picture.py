@@ -85,7 +85,7 @@ class Picture(NamedTuple):
         return self.frame.height, self.frame.width
 
 
-FramesBySize = dict[tuple[int, ...], np.ndarray]  # a grey frame at some sizes, each [1, H, W]
+FramesBySize = dict[tuple[int, ...], np.ndarray]  # one grey frame, reduced to each of some sizes
 
 
 @dataclass

@@ -22,23 +22,29 @@ _UNSPECIFIED = 2
 # So is one that names another, as its first plane is near enough to luma.
 _NOT_BT601 = {1, 4, 7, 9}
 # BT.601 luma is BT.709 luma plus these shares of its Cb and Cr.
-_BT709_CHROMA = np.array([0.1016, 0.1961])
+_BT709_CHROMA = 0.1016, 0.1961
 
 
-class Planes(NamedTuple):
-    """Upright 8-bit planes of one frame.
+class Layout(NamedTuple):
+    """How the planes of a frame are to be resized.
 
     Attributes:
-        planes: Each [H, W], whose rows may run on past `width`.
         limited_range: Whether black is 16 and white 235.
-        smooth: Whether to enlarge it by interpolation, since blocks have no flow.
+        smooth: Whether to enlarge them by interpolation, since blocks have no flow.
     """
 
-    planes: list[np.ndarray]
+    height: int
     width: int
     pixel_aspect: float
     limited_range: bool
-    smooth: bool = False
+    smooth: bool
+
+
+class Planes(NamedTuple):
+    """Upright 8-bit planes of one frame, each [H, W], whose rows may run on past its width."""
+
+    planes: list[np.ndarray]
+    layout: Layout
 
 
 def grey_planes(picture: Picture) -> Planes:
@@ -54,9 +60,10 @@ def grey_planes(picture: Picture) -> Planes:
         return _upright_planes(picture, [_plane(frame, 0)], is_limited)
     if name in ("yuv420p", "yuvj420p") and frame.colorspace == _BT709:
         luma, blue, red = (as_source(_plane(frame, number)) for number in range(3))
-        weights = np.rint(_BT709_CHROMA * (219 / 224 if is_limited else 1) * 256).astype(int)
+        scale = (219 / 224 if is_limited else 1) * 256
+        weights = tuple(round(share * scale) for share in _BT709_CHROMA)
         mixed = np.empty_like(luma)
-        add_chroma(luma, blue, red, tuple(weights), mixed)
+        add_chroma(luma, blue, red, weights, mixed)
         return _upright_planes(picture, [mixed], is_limited)
     return _upright_planes(picture, [_to_grey(frame)])
 
@@ -125,7 +132,7 @@ def _raw_array(frame: av.VideoFrame) -> np.ndarray:
 
 def _plane(frame: av.VideoFrame, number: int) -> np.ndarray:
     plane = VideoPlane(frame, number)  # `frame.planes` would make all of them
-    return np.frombuffer(plane, np.uint8).reshape(plane.height, -1)  # type: ignore[call-overload]
+    return np.ndarray((plane.height, abs(plane.line_size)), np.uint8, plane)  # type: ignore[arg-type]
 
 
 def _to_grey(frame: av.VideoFrame | np.ndarray) -> np.ndarray:
@@ -153,8 +160,8 @@ def _upright_planes(
 ) -> Planes:
     upright, pixel_aspect = _as_displayed(picture, planes)
     width = picture.shape[1] if upright is planes else upright[0].shape[1]
-    sources = [as_source(plane) for plane in upright]
-    return Planes(sources, width, pixel_aspect, limited_range, smooth=picture.scaled)
+    layout = Layout(len(upright[0]), width, pixel_aspect, limited_range, picture.scaled)
+    return Planes(list(map(as_source, upright)), layout)
 
 
 def _as_displayed(picture: Picture, planes: list[np.ndarray]) -> tuple[list[np.ndarray], float]:
