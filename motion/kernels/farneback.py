@@ -28,7 +28,7 @@ from motion.kernels.vectors import aligned, load, maximum, minimum, round_up, st
 from motion.kernels.warp import Warp, pack, plan_warp, warp, warp_at_rest
 from motion.kernels.window import entering, leaving, move_down, start_row
 
-BATCH_PAIRS = 64  # go through all levels together, so that the next finds their flow in the cache
+BATCH_PAIRS = 64  # go through the levels together, which bounds the memory for their coarse flow
 BAND_ROWS = 32
 # Adding this and taking it away rounds flow to about 1e-12 px. In flat regions, such as black
 # bars, it would otherwise shrink to subnormal numbers, with which Intel's CPUs are very slow.
@@ -164,10 +164,10 @@ def _solve_level(
         begins_where_last_ended = n > 0 and are_equal(one, frames[1][pairs[n - 1, 1]])
         if begins_where_last_ended:
             first, second = second, first
-        else:
-            expand(one, level.expansion, first)
         expand(other, level.expansion, second)
         pack(second, level.warp)
+        if not begins_where_last_ended:  # last, since all of it is read next
+            expand(one, level.expansion, first)
         for axis in range(2):
             resample(coarse[n, axis], level.enlarge, level.flow[axis], level.growth, 0.0)
         _iterate(level, first, second)

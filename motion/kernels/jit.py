@@ -46,8 +46,21 @@ class KernelCacheLocator(InTreeCacheLocator):
 
 
 def step(function: Callable[..., Any]) -> Any:
-    """Compile a function that only other kernels call."""
-    return numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+    """Compile a function that only other kernels call, and whose code becomes part of theirs."""
+    return _for_kernels(function, forceinline=True)
+
+
+def routine(function: Callable[..., Any]) -> Any:
+    """Do as `step` does, for a function that is too long to be copied into each caller."""
+    return _for_kernels(function, forceinline=False)
+
+
+def _for_kernels(function: Callable[..., Any], forceinline: bool) -> Any:
+    dispatcher = numba.njit(function, forceinline=forceinline, no_cpython_wrapper=True, **_OPTIONS)
+    compile_for = dispatcher.compile
+    # Numba would compile it again for each whole number that a caller writes out.
+    dispatcher.compile = lambda kinds: compile_for(tuple(map(numba.types.unliteral, kinds)))
+    return dispatcher
 
 
 def kernel(function: Callable[..., Any]) -> Any:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from motion.kernels.jit import LANES, kernel, step
+from motion.kernels.jit import LANES, kernel, routine, step
 from motion.kernels.shuffles import transpose
 from motion.kernels.vectors import (
     aligned,
@@ -128,7 +128,7 @@ def _fill_strip(source: Any, plan: Resampler, y: int, width: int) -> None:
         store_all(plan.strip, (0, x), plan.strip.shape[1], rows)
 
 
-@kernel
+@routine
 def resample(source: Any, plan: Resampler, out: Any, gain: float, offset: float) -> None:
     """Resample `source` into `out`, then scale and shift it."""
     height, width = out.shape

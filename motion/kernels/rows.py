@@ -61,6 +61,12 @@ def put_in_order(row: Any, out: Any) -> None:
 
 
 @step
+def load_term(row: Any, x: int, term: int) -> Any:
+    """Return one plane's vector of the block at place `x`."""
+    return load(row, (x * TERMS + term * LANES,))
+
+
+@step
 def load_terms(row: Any, x: int) -> Any:
     """Return the block at place `x` of a row of five planes."""
     at = x * TERMS

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from motion.kernels.jit import LANES, step
-from motion.kernels.rows import TERMS, Runs, load_terms, store_term
+from motion.kernels.rows import TERMS, Runs, load_term, load_terms, store_term
 from motion.kernels.shuffles import gather_eights, gather_fours, scatter, splat_eights, transpose
 from motion.kernels.vectors import aligned, floor, load, maximum, minimum, store, where_equal
 
@@ -133,4 +133,4 @@ def warp_at_rest(plan: Warp, terms: Any, y: int) -> None:
         inside = where_equal(column, plan.runs.width - 1, 0, y < plan.height - 1)
         store(plan.inside, (x,), inside)
         for term in range(TERMS):
-            store_term(plan.terms, x, term, load_terms(terms, x)[term] * inside)
+            store_term(plan.terms, x, term, load_term(terms, x, term) * inside)

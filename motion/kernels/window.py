@@ -9,7 +9,15 @@ from typing import Any
 import numpy as np
 
 from motion.kernels.jit import LANES, step
-from motion.kernels.rows import TERMS, Runs, add_terms, load_terms, store_term, store_terms
+from motion.kernels.rows import (
+    TERMS,
+    Runs,
+    add_terms,
+    load_term,
+    load_terms,
+    store_term,
+    store_terms,
+)
 from motion.kernels.shuffles import slide_down, slide_up
 from motion.kernels.vectors import load, splat, where_equal
 
@@ -83,7 +91,7 @@ def start_row(sums: Any, runs: Runs, radius: int) -> Any:
             right = _value(sums, runs.last, term)
             for x in range(0, places, LANES):
                 column = load(runs.columns, (x,))
-                own = load(sums, (x * TERMS + term * LANES,))
+                own = load_term(sums, x, term)
                 store_term(sums, x, term, where_equal(column, runs.width - 1, right, own))
     # A window that is wider than three runs finds the rest in the margins.
     for x in range(0, reach - places, LANES):

@@ -49,7 +49,7 @@ def reduce_into(
 def _runs(
     items: Sequence[Any], key: Callable[[Any], Any], targets: list[np.ndarray]
 ) -> Iterator[tuple[Any, list[Any], list[np.ndarray]]]:
-    """Yield each run of items that share a key: that key, the items, and their part of `targets`."""
+    """Yield each run of items that share a key: the key, the items, and their part of targets."""
     start = 0
     for shared, group in groupby(items, key):
         run = list(group)

@@ -135,11 +135,12 @@ class FrameSource(ABC):
         for number, picture in enumerate(pictures):
             if not picture.duration and (start or self.end is not None):
                 raise ClipError(NO_RATE)
-            if picture.begun_by >= end and number == 0:
+            begun_by = picture.begun_by
+            if begun_by >= end and number == 0:
                 raise NoFramesError(f"it ends before the picture begins, at {picture.time:.1f} s")
-            if picture.begun_by >= end:
+            if begun_by >= end:
                 return
-            if picture.begun_by >= start or not start:
+            if begun_by >= start or not start:
                 check_pixel_limit(math.prod(picture.shape))
                 if picture.concealed:
                     self.flaws.add(Flaw.CONCEALED)

@@ -51,9 +51,28 @@ def test_flow_in_black_bars_is_zero_or_far_from_subnormal(preset):
 def test_pairs_that_share_a_frame_give_the_flow_of_separate_pairs():
     brightening = np.arange(5, dtype=np.uint8)[:, None, None]
     frames = sliding(5, 64, 80, dx=2, channels=1) + brightening
-    shared = motion.farneback(frames[:-1], frames[1:])
-    separate = motion.farneback(frames[:-1].copy(), frames[1:].copy())
+    shared = motion.farneback(frames[:-1].copy(), frames[1:].copy())
+    separate = [motion.farneback(frames[[n]], frames[[n + 1]])[0] for n in range(4)]
     np.testing.assert_array_equal(shared, separate)
+
+
+@pytest.mark.parametrize("pixel", [(0, 0), (31, 40), (63, 79)])
+def test_a_frame_that_differs_from_the_last_in_one_pixel_is_not_taken_for_it(pixel):
+    frames = sliding(3, 64, 80, dx=2, channels=1)
+    before = frames[:-1].copy()
+    before[1][pixel] ^= 128
+    together = motion.farneback(before, frames[1:])
+    np.testing.assert_array_equal(together[1:], motion.farneback(before[1:], frames[2:]))
+
+
+@pytest.mark.parametrize("gain", [0, 5])
+def test_flow_is_the_same_in_batches_of_any_size(gain, monkeypatch):
+    frames = sliding(8, 64, 80, dx=1, channels=1) + np.arange(8, dtype=np.uint8)[:, None, None]
+    pairs = np.array([[n, n + 1] for n in range(7)])
+    at_once = farneback.flow(frames, frames, pairs, filters.PRESETS["default"], gain)
+    monkeypatch.setattr(farneback, "BATCH_PAIRS", 3)
+    in_batches = farneback.flow(frames, frames, pairs, filters.PRESETS["default"], gain)
+    np.testing.assert_array_equal(in_batches, at_once)
 
 
 def test_threads_do_not_share_working_memory():

@@ -103,6 +103,12 @@ def test_a_kernel_is_saved_under_a_lock(kernel, monkeypatch):
     assert n_saves == 1
 
 
+def test_a_step_is_compiled_once_for_all_the_numbers_that_its_callers_write_out():
+    double = jit.step(lambda number: 2 * number)
+    assert numba.njit(lambda: double(1) + double(20))() == 42
+    assert len(double.signatures) == 1
+
+
 def test_a_kernel_counts_no_references(kernel):
     def compiled_code(function):
         function(np.ones(1))

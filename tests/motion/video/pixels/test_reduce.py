@@ -6,6 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
+from motion.video.picture import Picture
+from motion.video.pixels.reduce import reduce_into
+from motion.video.retiming import interpolate
 from tests.footage import (
     LOSSLESS,
     RGB,
@@ -133,6 +136,27 @@ def test_a_video_may_change_size_part_way(tmp_path):
     parts = [write_video(tmp_path / f"{k}.h264", FRAMES.repeat(k, 1).repeat(k, 2)) for k in (1, 2)]
     (tmp_path / "both.h264").write_bytes(b"".join(part.read_bytes() for part in parts))
     assert_shows(greys(tmp_path / "both.h264"), np.concatenate([FRAMES, FRAMES]))
+
+
+@pytest.mark.parametrize(("filmed_fps", "fps"), [(30, 25), (25, 30), (10, 20)])
+def test_pictures_are_reduced_alike_in_a_group_and_one_by_one(filmed_fps, fps):
+    """They change size part way, and some lie between others."""
+    frames = [*FRAMES, *FRAMES.repeat(2, 1).repeat(2, 2)]
+
+    def at_the_rate():
+        period = 1 / filmed_fps
+        first, *rest = (Picture(frame, n * period, period) for n, frame in enumerate(frames))
+        return list(interpolate(first, iter(rest), fps))
+
+    pictures = at_the_rate()
+    shapes = [(1, 40, 40), (1, 21, 33), (3, 16, 16)]
+    together = [np.empty((len(pictures), *shape), np.uint8) for shape in shapes]
+    reduce_into(pictures, "pad", together)
+    for target in together:
+        alone = np.empty_like(target)
+        for picture, frame in zip(at_the_rate(), alone, strict=True):
+            reduce_into([picture], "pad", [frame[None]])
+        np.testing.assert_array_equal(target, alone)
 
 
 def test_rgb_frames_keep_their_channels(tmp_path):
