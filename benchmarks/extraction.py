@@ -31,6 +31,7 @@ from motion.extraction.cpu import Chunk
 from motion.extraction.recipes import streams_to_extract
 from motion.extraction.run import extract
 from motion.kernels.filters import PRESETS
+from motion.kernels.jit import LANES
 from motion.streams.extractor import Extractor
 from motion.streams.kinds import Stream
 from motion.streams.recipe import RECIPES, load_recipe
@@ -225,7 +226,7 @@ def main() -> None:
     options = parser.parse_args()
 
     streams = list(load_recipe(options.recipe).streams().values())
-    print(machine())
+    print(f"{machine()}; vectors of {LANES} floats")
     for folder in options.folders:
         found = clips_in(folder)
         if not found:
