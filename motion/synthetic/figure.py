@@ -11,7 +11,8 @@ import numpy as np
 from motion.synthetic.actions import Action, Pose
 
 Colour = tuple[float, ...]  # RGB
-Joints = dict[str, np.ndarray]  # each joint's x and y
+Point = complex  # x + yj. Python adds these many times faster than NumPy adds pairs of numbers
+Joints = dict[str, Point]
 
 LIMBS = ("near_arm", "far_arm", "near_leg", "far_leg")
 HIP_TO_NECK = 0.31
@@ -74,7 +75,7 @@ def pose_at(action: Action, progress: float) -> np.ndarray:
     Returns:
         The pose as 11 numbers: two angles for each of `LIMBS`, then lean, roll and lift.
     """
-    keys = [_as_vector(pose) for pose in action.poses]
+    keys = list(action.poses)
     if action.cycles:
         position = progress % 1 * len(keys)
         keys.append(keys[0])
@@ -82,7 +83,9 @@ def pose_at(action: Action, progress: float) -> np.ndarray:
         position = min(max(progress, 0), 1) * (len(keys) - 1)
     index = min(int(position), len(keys) - 2)
     eased = (1 - math.cos(math.pi * (position - index))) / 2
-    return keys[index] + (keys[index + 1] - keys[index]) * eased
+    before = _as_vector(keys[index])
+    after = _as_vector(keys[index + 1])
+    return before + (after - before) * eased
 
 
 def _as_vector(pose: Pose) -> np.ndarray:
@@ -94,12 +97,12 @@ def skeleton(pose: np.ndarray) -> Joints:
     """Return the joints of a result of `pose_at`, as (forward, down) from under the hips."""
     *limb_angles, lean, roll, lift = pose.tolist()
 
-    def bone(degrees: float, length: float) -> np.ndarray:
+    def bone(degrees: float, length: float) -> Point:
         angle = math.radians(degrees - roll)
-        return np.array([math.sin(angle), math.cos(angle)]) * length
+        return Point(math.sin(angle), math.cos(angle)) * length
 
     joints = {
-        "hip": np.zeros(2),
+        "hip": Point(0, 0),
         "neck": bone(180 - lean, HIP_TO_NECK),
         "head": bone(180 - lean, HIP_TO_HEAD),
     }
@@ -116,8 +119,8 @@ def skeleton(pose: np.ndarray) -> Joints:
         joints[f"{limb}_root"] = root
         joints[f"{limb}_joint"] = root + bone(swing, length)
         joints[f"{limb}_end"] = joints[f"{limb}_joint"] + bone(swing + bend, length)
-    lowest = max(point[1] for point in joints.values())
-    return {name: point - (0, lowest + lift) for name, point in joints.items()}
+    lowest = max(point.imag for point in joints.values())
+    return {name: point - Point(0, lowest + lift) for name, point in joints.items()}
 
 
 def draw(canvas: np.ndarray, joints: Joints, height: float, look: Look) -> None:
@@ -181,7 +184,7 @@ class _Painter:
         for leg in ("near_leg", "far_leg"):
             knee = self._joints[f"{leg}_joint"]
             corners += [knee - self._ahead * 1.3, knee + self._ahead * 1.3]
-        hull = cv2.convexHull(np.array(corners, np.float32))
+        hull = cv2.convexHull(np.array([(point.real, point.imag) for point in corners], np.float32))
         outline = (hull * 2**_SUBPIXEL_BITS).astype(np.int32)
         cv2.fillConvexPoly(self._canvas, outline, self._look.trousers, cv2.LINE_AA, _SUBPIXEL_BITS)
 
@@ -209,14 +212,14 @@ class _Painter:
             beard = head + ahead * 0.3 - up * 0.8
             self._dot(beard, width=0.08, colour=HAIR)
 
-    def _dot(self, centre: np.ndarray, width: float, colour: Colour) -> None:
+    def _dot(self, centre: Point, width: float, colour: Colour) -> None:
         self._stroke([centre, centre], width, colour)
 
-    def _stroke(self, points: list[np.ndarray], width: float, colour: Colour) -> None:
+    def _stroke(self, points: list[Point], width: float, colour: Colour) -> None:
         thickness = max(round(width * self._height), 1)
         for start, end in pairwise(map(_in_subpixels, points)):
             cv2.line(self._canvas, start, end, colour, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
 
 
-def _in_subpixels(point: np.ndarray) -> tuple[int, ...]:
-    return tuple(int(value * 2**_SUBPIXEL_BITS) for value in point)
+def _in_subpixels(point: Point) -> tuple[int, int]:
+    return int(point.real * 2**_SUBPIXEL_BITS), int(point.imag * 2**_SUBPIXEL_BITS)

@@ -8,12 +8,13 @@ from typing import NamedTuple
 import av
 import cv2
 import numpy as np
+from av.video.reformatter import VideoReformatter
 
 from motion.core.clips import Clip
 from motion.core.files import atomic
 from motion.synthetic.actions import ACTIONS, STAND, STEP, Action
 from motion.synthetic.clips import Domain
-from motion.synthetic.figure import draw, dress, pose_at, skeleton
+from motion.synthetic.figure import Point, draw, dress, pose_at, skeleton
 
 HEIGHT = 96
 WIDTH = 128
@@ -85,9 +86,10 @@ def write_video(clip: Clip, domain: Domain) -> None:
         stream.height = HEIGHT
         stream.width = WIDTH
         stream.codec_context.thread_count = 1
+        reformatter = VideoReformatter()  # a frame's own would set its conversion up anew
         for image in render_frames(clip, domain):
             frame = av.VideoFrame.from_ndarray(image, format="rgb24")
-            file.mux(stream.encode(frame.reformat(format="yuv420p", threads=1)))
+            file.mux(stream.encode(reformatter.reformat(frame, format="yuv420p", threads=1)))
         file.mux(stream.encode())
 
 
@@ -102,7 +104,7 @@ def render_frames(clip: Clip, domain: Domain) -> Iterator[np.ndarray]:
     backdrop = _random_backdrop(domain, rng)
     cast = _Cast(clip, scene, rng)
     camera = _Camera(scene, rng)
-    for time in np.linspace(0, 1, n_frames):
+    for time in np.linspace(0, 1, n_frames).tolist():
         canvas = backdrop.copy()
         if clip.attributes["relationship"] == "1":
             cast.draw_bystander(canvas, time)
@@ -118,13 +120,13 @@ class _Cast:
         self._look = dress(clip.attributes, rng)
         self._bystander_look = dress(clip.attributes, rng)
         self._height = HEIGHT * rng.uniform(*scene.figure_height)
-        self._facing = self._action.facing or rng.choice([-1, 1])
+        self._facing = self._action.facing or int(rng.choice([-1, 1]))
 
         feet_x = WIDTH / 2 + rng.uniform(-9, 9)
         feet_y = HEIGHT * rng.uniform(0.88, 0.95)
-        self._feet = np.array([feet_x, feet_y]) + MARGIN
+        self._feet = Point(feet_x + MARGIN, feet_y + MARGIN)
         bystander_x = WIDTH / 2 + rng.choice([-1, 1]) * rng.uniform(26, 34)
-        self._bystander_feet = np.array([bystander_x, HEIGHT * 0.8]) + MARGIN
+        self._bystander_feet = Point(bystander_x + MARGIN, HEIGHT * 0.8 + MARGIN)
 
         self._style = rng.normal(0, STYLE_DEGREES, len(STYLE_MASK)) * STYLE_MASK
         self._pace = rng.uniform(0.85, 1.15)
@@ -153,9 +155,11 @@ class _Cast:
         height = self._height * action.growth**from_middle / allowance
         travelled = self._facing * action.travel * self._pace * from_middle * self._height
         approached = (height - self._height) / 4
-        feet = np.add(self._feet, (travelled, approached))
-        scale = (self._facing * height, height)
-        placed = {name: feet + point * scale for name, point in joints.items()}
+        feet = self._feet + Point(travelled, approached)
+        placed = {
+            name: feet + Point(self._facing * point.real, point.imag) * height
+            for name, point in joints.items()
+        }
         draw(canvas, placed, height, self._look)
 
 
