@@ -3,6 +3,7 @@
 - `settings.py`: `Architecture`, which names a backbone and gives its size.
 - `base.py`: the interface, and `build_backbone`.
 - `i3d.py`, `x3d.py`, `r2plus1d.py`: video models. `compact.py` is a small stem for I3D and X3D.
+- `layers.py`: the kernels' order in memory, and a convolution that is quick on single frames.
 - `image.py`, `clip.py`: image models of timm and open_clip. `frames.py` runs them on each frame.
 - `custom.py`: a user's own backbone, which needs no change here (see `docs/extending.md`).
 - `download.py`: the job that fetches published weights.

@@ -4,6 +4,7 @@ from importlib import import_module
 
 from torch import Tensor, nn
 
+from models.backbones.layers import lay_out_kernels
 from models.backbones.settings import Architecture
 from motion.streams.kinds import Kind
 
@@ -30,6 +31,8 @@ def build_backbone(architecture: Architecture, kind: Kind) -> Backbone:
     Only that backbone's module is imported, so only its code counts as the job's.
     """
     backbone: Backbone = import_module(architecture.module).build(architecture, kind)
+    if not architecture.custom:  # a user's code may count on the usual order, as `view` does
+        lay_out_kernels(backbone)
     return backbone
 
 

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from models.backbones.layers import CentredConv3d
 from motion.streams.kinds import KINDS, Kind
 
 KERNEL = (3, 5, 5)
@@ -15,10 +16,10 @@ class CompactStem(nn.Sequential):
         stream = KINDS[kind]
         inputs = stream.channels + 1 if stream.is_vector else stream.channels
         super().__init__(
-            nn.Conv3d(inputs, outputs, KERNEL, stride=(1, 2, 2), padding=(1, 2, 2), bias=False),
+            CentredConv3d(inputs, outputs, KERNEL, stride=(1, 2, 2)),
             nn.BatchNorm3d(outputs, eps=1e-3),
-            nn.ReLU(inplace=True),
             nn.MaxPool3d((1, 3, 3), stride=(1, 2, 2), padding=(0, 1, 1)),
+            nn.ReLU(inplace=True),  # the same as before the pool, on a quarter of the values
         )
         self.is_vector = stream.is_vector
 
@@ -26,9 +27,10 @@ class CompactStem(nn.Sequential):
         """Map clips [B, C, T, H, W] to [B, outputs, T, H / 4, W / 4]."""
         if self.is_vector:
             clips = _with_length(clips)
-        return super().forward(clips.contiguous(memory_format=torch.channels_last_3d))
+        return super().forward(clips)
 
 
 def _with_length(flow: Tensor) -> Tensor:
-    lengths = flow.square().sum(1, keepdim=True).sqrt()
-    return torch.cat([flow, lengths], dim=1)
+    x, y = flow.unbind(1)
+    lengths = (x * x + y * y).sqrt()
+    return torch.stack([x, y, lengths], dim=-1).movedim(-1, 1)  # channels last in memory

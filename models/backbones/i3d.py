@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from models.backbones.base import Backbone, average_over_space, scale_channels
 from models.backbones.compact import CompactStem
+from models.backbones.layers import CentredConv3d, centred_padding
 from models.backbones.settings import Architecture
 from motion.streams.kinds import KINDS, Kind
 
@@ -81,8 +82,7 @@ class I3D(Backbone):
 
     def forward(self, clips: Tensor) -> Tensor:
         """Map clips [B, C, T, H, W] to [B, steps, features]."""
-        maps = self.layers(clips.contiguous(memory_format=torch.channels_last_3d))
-        return average_over_space(maps)
+        return average_over_space(self.layers(clips))
 
 
 def build(architecture: Architecture, kind: Kind) -> I3D:
@@ -138,8 +138,7 @@ def _conv_unit(
     if same:
         convolution = _SameConv3d(inputs, outputs, kernel, stride, bias=False)
     else:
-        padding = _symmetric_padding(kernel)
-        convolution = _SymmetricConv3d(inputs, outputs, kernel, stride, padding, bias=False)
+        convolution = _SymmetricConv3d(inputs, outputs, kernel, stride)
     nn.init.kaiming_normal_(convolution.weight, mode="fan_out", nonlinearity="relu")
     norm = nn.BatchNorm3d(outputs, eps=1e-3, momentum=0.01)
     return nn.Sequential(convolution, norm, nn.ReLU(inplace=True))
@@ -148,7 +147,7 @@ def _conv_unit(
 def _max_pool(kernel: Triple, stride: Triple, same: bool) -> nn.Module:
     if same:
         return _SameMaxPool3d(kernel, stride)
-    return nn.MaxPool3d(kernel, stride, _symmetric_padding(kernel))
+    return nn.MaxPool3d(kernel, stride, centred_padding(kernel))
 
 
 @torch.no_grad()
@@ -162,11 +161,7 @@ def _initialise_as_image_model(model: nn.Module) -> None:
             layer.weight *= is_middle.view(-1, 1, 1)
 
 
-def _symmetric_padding(kernel: Triple) -> Triple:
-    return kernel[0] // 2, kernel[1] // 2, kernel[2] // 2
-
-
-class _SymmetricConv3d(nn.Conv3d):
+class _SymmetricConv3d(CentredConv3d):
     """An ordinary convolution, but that the stem lengthens clips of `FAULTY_LENGTHS` with zeros."""
 
     def forward(self, clips: Tensor) -> Tensor:
@@ -184,7 +179,11 @@ class _SameConv3d(nn.Conv3d):
 
 
 class _SameMaxPool3d(nn.Module):
-    """A pool that pads with zeros. Its input follows a ReLU, so those zeros never win."""
+    """A pool that pads as `_pad_same` does, for a kernel that is at most 1 more than its stride.
+
+    All of that padding comes after the maps, where `ceil_mode` stands in for it with no copy. Only
+    a length that the stride does not divide gets zeros. Maps follow a ReLU, so those never win.
+    """
 
     def __init__(self, kernel: Triple, stride: Triple) -> None:
         super().__init__()
@@ -192,8 +191,12 @@ class _SameMaxPool3d(nn.Module):
         self.stride = stride
 
     def forward(self, maps: Tensor) -> Tensor:
-        padded = _pad_same(maps, self.kernel, self.stride)
-        return functional.max_pool3d(padded, self.kernel, self.stride)
+        steps, rows, columns = (
+            -length % step for length, step in zip(maps.shape[2:], self.stride, strict=True)
+        )
+        if steps or rows or columns:
+            maps = functional.pad(maps, (0, columns, 0, rows, 0, steps))
+        return functional.max_pool3d(maps, self.kernel, self.stride, ceil_mode=True)
 
 
 def _pad_same(maps: Tensor, kernel: tuple[int, ...], stride: tuple[int, ...]) -> Tensor:

@@ -36,7 +36,6 @@ class R2Plus1D(Backbone):
     def forward(self, clips: Tensor) -> Tensor:
         """Map RGB clips [B, 3, T, H, W], from 0 to 1, to [B, steps, features]."""
         clips = (clips - self.mean) / self.std
-        clips = clips.contiguous(memory_format=torch.channels_last_3d)
         return average_over_space(self.model(clips))
 
 

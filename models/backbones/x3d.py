@@ -3,7 +3,6 @@
 import math
 from typing import NamedTuple
 
-import torch
 from torch import Tensor, nn
 
 from models.backbones.base import Backbone, average_over_space, scale_channels
@@ -63,9 +62,7 @@ class X3D(Backbone):
         return self.head(self._steps(clips).mean(1))
 
     def _steps(self, clips: Tensor) -> Tensor:
-        frames = clips[:, :, :: self.frame_stride]
-        maps = self.layers(frames.contiguous(memory_format=torch.channels_last_3d))
-        return average_over_space(maps)
+        return average_over_space(self.layers(clips[:, :, :: self.frame_stride]))
 
 
 def build(architecture: Architecture, kind: Kind) -> X3D:

@@ -5,6 +5,7 @@ import copy
 import pytest
 import torch
 
+from models.backbones.base import build_backbone
 from models.backbones.i3d import I3D
 from models.backbones.settings import Architecture
 
@@ -14,12 +15,13 @@ def i3d(width=0.125, **settings):
 
 
 @pytest.mark.parametrize("settings", [{}, {"padding": "same"}, {"compact": True}])
-def test_the_stems_gradient_is_right_for_clips_shorter_than_its_kernel(settings):
-    stem = i3d(**settings).layers[0][0]
+@pytest.mark.parametrize("kind", ["flow", "mhi"])
+def test_the_stems_gradient_is_right_for_clips_shorter_than_its_kernel(kind, settings):
+    architecture = Architecture(backbone="i3d", streams=[kind], width=0.125, **settings)
+    stem = build_backbone(architecture, kind).layers[0][0]
     exact = copy.deepcopy(stem).double()  # oneDNN leaves float64 to torch's own kernels
     for n_frames in range(1, 10):
         clips = torch.randn(3, stem.in_channels, n_frames, 24, 24)
-        clips = clips.contiguous(memory_format=torch.channels_last_3d)
         (found,) = torch.autograd.grad(stem(clips).square().sum(), stem.weight)
         (expected,) = torch.autograd.grad(exact(clips.double()).square().sum(), exact.weight)
         torch.testing.assert_close(
@@ -38,6 +40,15 @@ def test_same_padding_puts_the_odd_one_after_in_the_stem_and_the_strided_pools()
         for width, expected in ((8, [2, 4, 6, 7]), (7, [2, 4, 6, 6])):
             ramp = torch.arange(float(width)).expand(1, 1, 2, 2, width)
             assert pool(ramp)[0, 0, 0, 0].tolist() == expected
+
+
+@pytest.mark.parametrize("length", range(1, 8))
+def test_a_strided_pool_gives_what_it_would_after_tensorflows_padding(length):
+    pool = i3d(padding="same").layers[7]
+    maps = torch.rand(1, 2, length, length + 1, 9 - length)
+    after = [1 + side % 2 for side in maps.shape[2:]]
+    padded = torch.nn.functional.pad(maps, (0, after[2], 0, after[1], 0, after[0]))
+    assert torch.equal(pool(maps), torch.max_pool3d(padded, 3, stride=2))
 
 
 def test_first_weights_and_batch_norm_are_the_authors():
