@@ -2,6 +2,8 @@
 
 import csv
 import json
+from contextlib import contextmanager
+from functools import partial
 
 import pytest
 import torch
@@ -53,3 +55,18 @@ def read_record(folder):
 def same_weights(one, other):
     """Return whether two state dicts are equal bit for bit."""
     return all(torch.equal(one[name], other[name]) for name in one)
+
+
+@contextmanager
+def traced_graphs():
+    """Have `torch.compile` run its graphs as they are traced, and yield the list of those."""
+    graphs = []
+
+    def backend(graph, example_inputs):
+        graphs.append(graph)
+        return graph.forward
+
+    torch.compiler.reset()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(torch, "compile", partial(torch.compile, backend=backend))
+        yield graphs

@@ -55,6 +55,17 @@ def host_buffer(shape: tuple[int, ...], dtype: str) -> Tensor:
     return torch.from_numpy(np.empty(shape, dtype))
 
 
+def send(tensor: Tensor, device: torch.device) -> Tensor:
+    """Start to copy a tensor to a device, and return the copy without waiting for it.
+
+    A training step sends everything this way, indices included. Any other copy to a GPU first waits
+    for all the work that is queued there, and the GPU then idles until the host has queued more.
+    """
+    if device.type == "cuda" and tensor.is_cpu:
+        tensor = tensor.pin_memory()  # which copies nothing if it is pinned already
+    return tensor.to(device, non_blocking=True)
+
+
 def to_device(tensors: dict[str, Tensor], device: torch.device) -> dict[str, Tensor]:
-    """Start to copy named tensors to a device, and return the copies without waiting for them."""
-    return {name: tensor.to(device, non_blocking=True) for name, tensor in tensors.items()}
+    """Return named tensors, each as `send` gives it."""
+    return {name: send(tensor, device) for name, tensor in tensors.items()}

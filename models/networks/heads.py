@@ -81,9 +81,15 @@ class TextHead(nn.Module):
         """Return every text of the bank, adapted, as [texts, width]."""
         return self.adapter(self.vectors)
 
-    def prototypes(self) -> Tensor:
-        """Return the weighted mean of each class's texts at unit length, as [classes, width]."""
-        return normalize(self.shares @ self.texts(), dim=-1)
+    def prototypes(self, texts: Tensor | None = None) -> Tensor:
+        """Return the weighted mean of each class's texts at unit length, as [classes, width].
+
+        Args:
+            texts: The result of `texts`, if it is at hand.
+        """
+        if texts is None:
+            texts = self.texts()
+        return normalize(self.shares @ texts, dim=-1)
 
     def logits(self, projected: Tensor, texts: Tensor) -> Tensor:
         """Return the scaled cosines between clips and texts (Eq. 6-7), as [B, N].

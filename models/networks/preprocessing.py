@@ -9,6 +9,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.backbones.settings import Preprocessing
+from models.core.device import send
 from motion.streams.fields import block_size
 from motion.streams.kinds import Stream
 
@@ -66,7 +67,7 @@ def crop_time(clips: Tensor, n_steps: int, starts: Tensor, lengths: Tensor) -> T
     """
     n_frames = clips.shape[2]
     weights = _area_weights(starts * n_frames, lengths * n_frames, n_frames, n_steps)
-    weights = weights.to(clips.device)
+    weights = send(weights, clips.device)
     with torch.autocast(clips.device.type, enabled=False):
         steps = weights[:, None] @ clips.flatten(3)
     return steps.unflatten(3, clips.shape[3:])

@@ -12,7 +12,7 @@ What they are made of, in the order of the data:
 - `objective.py` is the interface of a model with its losses, and `losses.py` has the paper's.
 - `loop.py` trains an objective. `trainer.py` takes each step, with `optimisers.py` and
   `batch_norm.py`. `curve.py` sums up each epoch. `checkpoint.py` and `time_limit.py` let a
-  run resume.
+  run resume. `compiling.py` applies `torch.compile`.
 - `scoring.py` scores clips with a trained network.
 - `runs.py` builds a run's first network, and saves the finished run.
 

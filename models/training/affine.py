@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.core import ranks
+from models.core.device import send
 from models.training.settings import Augmentation
 from motion.streams.kinds import Stream
 
@@ -53,8 +54,8 @@ def warp(clips: Tensor, matrices: Tensor, shifts: Tensor, stream: Stream) -> Ten
     half_size = torch.tensor([width, height]) / 2
     inverse = matrices.inverse() * half_size / half_size[:, None]
     offsets = -inverse @ (2 * shifts[..., None])
-    theta = torch.cat([inverse, offsets], dim=2).to(clips.device)
+    theta = send(torch.cat([inverse, offsets], dim=2), clips.device)
     with torch.autocast(clips.device.type, enabled=False):
         grid = functional.affine_grid(theta, [n_clips, 1, height, width], align_corners=False)
         moved = functional.grid_sample(clips.flatten(1, 2), grid, align_corners=False)
-        return stream.turn(moved.view(clips.shape), matrices.to(clips))
+        return stream.turn(moved.view(clips.shape), send(matrices.to(clips.dtype), clips.device))

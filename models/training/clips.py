@@ -18,7 +18,7 @@ from models.training.crops import crop_windows
 from motion.store.reading.stream import StreamReader
 from motion.streams.kinds import Kind, Stream
 
-MAX_CACHED_BYTES = 2**29  # of each stream's preprocessed clips
+MAX_CACHED_BYTES = 2**29  # of each stream's clips, where they are costly to load again
 
 
 class Loadable(Protocol):
@@ -54,7 +54,7 @@ class StoredClips:
     def __init__(self, source: Source, config: NetworkConfig, *, needed: bool = True) -> None:
         self._config = config
         self._readers: dict[Kind, StreamReader] = {}
-        self._cache: dict[Kind, dict[str, Tensor]] = {}
+        self._cache: dict[Kind, dict[str, np.ndarray]] = {}
         self.skipped: dict[str, str] = {}
         for kind, stream in config.streams.items():
             self._readers[kind] = StreamReader(source.stores[kind], stream)
@@ -111,40 +111,47 @@ class StoredClips:
         windows = None if positions is None else crop_windows(positions, stream.size, size)
         whole = _empty_clip(stream)  # one buffer for all clips stays in cache from zstd to the crop
         for index, clip_id in enumerate(ids):
-            reader.read(clip_id, whole)
-            clip = whole if windows is None else whole[windows[index]]
-            if moments is not None:
+            if moments is None:
+                clip = reader.read(clip_id, whole)
+            else:
                 frames = (moments[index] * stream.frames).astype(int)
-                clip = clip[frames]
-            rows[index] = clip
+                clip = self._cached_clip(kind, clip_id)[frames]
+            rows[index] = clip if windows is None else clip[windows[index]]
         return batch
 
     def _load_preprocessed(self, kind: Kind, ids: list[str], moments: np.ndarray | None) -> Tensor:
-        clips = torch.stack([self._preprocessed_clip(kind, clip_id) for clip_id in ids])
-        if moments is None:
-            return clips
-        rows = torch.arange(len(clips))[:, None]
-        frames = torch.from_numpy(moments * clips.shape[1]).long()
-        return clips[rows, frames]
+        clips = [self._cached_clip(kind, clip_id) for clip_id in ids]
+        if moments is not None:
+            frames = (moments * len(clips[0])).astype(int)
+            clips = [clip[chosen] for clip, chosen in zip(clips, frames, strict=True)]
+        batch = host_buffer((len(clips), *clips[0].shape), "float32")
+        np.stack(clips, out=batch.numpy())
+        return batch
 
-    def _preprocessed_clip(self, kind: Kind, clip_id: str) -> Tensor:
-        """Return [T, C, H, W]. It is small and costly, so it is cached while there is room."""
+    def _cached_clip(self, kind: Kind, clip_id: str) -> np.ndarray:
+        """Return a whole clip [T, C, H, W], with any preprocessing. Keep it while there is room.
+
+        That pays if it is preprocessed, or if each step takes only a frame of it.
+        """
         cache = self._cache[kind]
         if clip_id in cache:
             return cache[clip_id]
         reader = self._readers[kind]
-        stored = _empty_clip(reader.stream)
-        reader.read(clip_id, stored)
+        clip = reader.read(clip_id, _empty_clip(reader.stream))
+        if self._config.architecture.preprocessing:
+            clip = self._preprocess(clip, reader.stream)
+        if (len(cache) + 1) * clip.nbytes <= MAX_CACHED_BYTES:
+            cache[clip_id] = clip
+        return clip
+
+    def _preprocess(self, stored: np.ndarray, stream: Stream) -> np.ndarray:
         frames = torch.from_numpy(stored)
         # An attacker that is shown one frame must learn nothing from that frame's neighbours. So
         # each frame is then preprocessed as a clip of its own.
         batch = frames[:, None] if self._config.frame_repeats else frames[None]
         settings = self._config.architecture.preprocessing
         assert settings is not None
-        clip = preprocess(batch, reader.stream, settings).flatten(0, 1)
-        if (len(cache) + 1) * clip.nbytes <= MAX_CACHED_BYTES:
-            cache[clip_id] = clip
-        return clip
+        return preprocess(batch, stream, settings).flatten(0, 1).numpy()
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from models.core.device import send
+
 MIXING_ALPHA = 0.4
 N_NEAREST = 3  # clips, among which semantic mixing picks a partner
 REVERSAL_STEEPNESS = 10
@@ -35,15 +37,16 @@ def draw_mixing_partners(texts: Tensor, semantic: bool) -> Tensor:
         semantic: Whether the partner is one of the three whose texts are nearest, or else any.
     """
     n_clips = len(texts)
-    clips = torch.arange(n_clips)
+    clips = torch.arange(n_clips, device=texts.device)
     if not semantic:
-        offsets = torch.randint(1, n_clips, (n_clips,))
+        offsets = send(torch.randint(1, n_clips, (n_clips,)), texts.device)
         return (clips + offsets) % n_clips
     cosines = (texts @ texts.T).detach().float()
     cosines.fill_diagonal_(-math.inf)
     n_candidates = min(N_NEAREST, n_clips - 1)
     nearest = cosines.topk(n_candidates, dim=1).indices
-    return nearest[clips, torch.randint(n_candidates, (n_clips,))]
+    choices = send(torch.randint(n_candidates, (n_clips,)), texts.device)
+    return nearest[clips, choices]
 
 
 def draw_mixing_shares(n_clips: int) -> Tensor:

@@ -16,7 +16,7 @@ NORM_EPSILON = 1e-7
 Optimisers = dict[str, torch.optim.Optimizer]
 
 
-def build_optimisers(model: nn.Module, training: Training) -> Optimisers:
+def build_optimisers(model: nn.Module, training: Training, fused: bool = True) -> Optimisers:
     """Return `adamw` for the weights that train, and `muon` if kernels have a rate of their own."""
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     kernels = [weight for weight in weights if weight.ndim > 2]
@@ -30,7 +30,9 @@ def build_optimisers(model: nn.Module, training: Training) -> Optimisers:
         # The scalars are the logit scale and the adapter's gain, which have no reason to shrink.
         {"params": [weight for weight in weights if weight.ndim == 0], "weight_decay": 0.0},
     ]
-    optimisers["adamw"] = torch.optim.AdamW(groups, weight_decay=training.weight_decay, fused=True)
+    # None is torch's default. False would also keep it from updating many weights in one call.
+    adamw = torch.optim.AdamW(groups, weight_decay=training.weight_decay, fused=fused or None)
+    optimisers["adamw"] = adamw
     return optimisers
 
 
@@ -58,33 +60,74 @@ class Muon(torch.optim.Optimizer):
     Rare directions then learn as fast as common ones, which saves steps in a small network.
     """
 
+    # `GradScaler` then sets `grad_scale` and `found_inf` for a step, as it does for a fused AdamW.
+    # Otherwise it would wait for the GPU, to read whether the step is to be left out.
+    _step_supports_amp_scaling = True
+
     def __init__(self, groups: list[dict[str, Any]], lr: float, weight_decay: float) -> None:
         super().__init__(groups, {"lr": lr, "weight_decay": weight_decay})
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         """Update each kernel that has a gradient. `closure` is torch's, and is not used."""
+        overflowed = getattr(self, "found_inf", None)
         for group in self.param_groups:
-            for kernel in group["params"]:
-                if kernel.grad is None:
-                    continue
-                state = self.state[kernel]
-                if not state:
-                    state["momentum"] = torch.zeros_like(kernel)
-                state["momentum"].lerp_(kernel.grad, 1 - MUON_MOMENTUM)
-                direction = kernel.grad.lerp(state["momentum"], MUON_MOMENTUM)
-                update = orthogonalise(direction.flatten(1)).reshape(kernel.shape)
-                kernel.mul_(1 - group["lr"] * group["weight_decay"])
-                kernel.add_(update, alpha=-group["lr"])
+            kernels = [kernel for kernel in group["params"] if kernel.grad is not None]
+            momenta = [self._momentum(kernel) for kernel in kernels]
+            changed = [*kernels, *momenta]
+            earlier = [] if overflowed is None else [tensor.clone() for tensor in changed]
+            self._update(kernels, momenta, group)
+            if overflowed is not None:
+                is_left_out = overflowed > 0
+                for tensor, old in zip(changed, earlier, strict=True):
+                    torch.where(is_left_out, old, tensor, out=tensor)
+
+    def _momentum(self, kernel: Tensor) -> Tensor:
+        state = self.state[kernel]
+        if not state:
+            state["momentum"] = torch.zeros_like(kernel)
+        momentum: Tensor = state["momentum"]
+        return momentum
+
+    def _update(self, kernels: list[Any], momenta: list[Tensor], group: dict[str, Any]) -> None:
+        if not kernels:
+            return
+        gradients = [kernel.grad for kernel in kernels]
+        loss_scale = getattr(self, "grad_scale", None)
+        if loss_scale is not None:
+            torch._foreach_div_(gradients, loss_scale)
+        torch._foreach_lerp_(momenta, gradients, 1 - MUON_MOMENTUM)
+        directions = torch._foreach_lerp(gradients, momenta, MUON_MOMENTUM)
+        torch._foreach_mul_(kernels, 1 - group["lr"] * group["weight_decay"])
+        for kernel, direction in zip(kernels, directions, strict=True):
+            # Any order of the columns will do, and this is the one that they have in memory.
+            rows = direction.movedim(1, -1)
+            update = orthogonalise(rows.flatten(1)).reshape(rows.shape)
+            kernel.add_(update.movedim(-1, 1), alpha=-group["lr"])
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:
-    """Return the matrix with its singular values drawn towards 1, by Newton-Schulz iteration."""
+    """Return the matrix with its singular values drawn towards 1, by Newton-Schulz iteration.
+
+    Each iteration multiplies the matrix by a polynomial of its Gram matrix. A kernel's matrix is
+    far wider than high, so the iterations run on the small Gram matrix alone, and the product of
+    their factors is applied once.
+    """
     if matrix.shape[0] > matrix.shape[1]:
         return orthogonalise(matrix.T).T  # which has the smaller Gram matrix
+    matrix = matrix / (torch.linalg.vector_norm(matrix) + NORM_EPSILON)
+    gram = matrix @ matrix.T
+    factor = _newton_schulz_factor(gram)
+    product = factor
+    for _ in range(NEWTON_SCHULZ_STEPS - 1):
+        gram = factor @ gram @ factor
+        factor = _newton_schulz_factor(gram)
+        product = factor @ product
+    return product @ matrix
+
+
+def _newton_schulz_factor(gram: Tensor) -> Tensor:
     linear, cubic, quintic = NEWTON_SCHULZ_COEFFICIENTS
-    matrix = matrix / (matrix.norm() + NORM_EPSILON)
-    for _ in range(NEWTON_SCHULZ_STEPS):
-        gram = matrix @ matrix.T
-        matrix = linear * matrix + (cubic * gram + quintic * gram @ gram) @ matrix
-    return matrix
+    factor = torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic)
+    factor.diagonal().add_(linear)
+    return factor

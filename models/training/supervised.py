@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, normalize
 
-from models.core.device import claim_device
+from models.core.device import claim_device, send
 from models.networks.heads import TextHead
 from models.networks.inputs import evaluation_inputs
 from models.networks.network import Network
@@ -80,7 +80,7 @@ class SupervisedObjective(Objective):
         """Return the text head's losses, and its logits [B, classes]."""
         projected = head.project(embedding)
         texts = head.texts()
-        prototypes = head.prototypes()
+        prototypes = head.prototypes(texts)
         logits = head.logits(projected, prototypes)
         terms = {}
         if self.settings.text_mode == "multi_positive":
@@ -93,7 +93,7 @@ class SupervisedObjective(Objective):
             label_texts = normalize((labels @ prototypes).float())
             semantic = self.settings.mixing == "semantic"
             partners = losses.draw_mixing_partners(label_texts, semantic)
-            shares = losses.draw_mixing_shares(len(videos)).to(videos)
+            shares = send(losses.draw_mixing_shares(len(videos)), videos.device)
             terms["mixing"] = losses.mixing_loss(videos, label_texts, partners, shares)
         if self.settings.adapter:
             terms["adapter"] = losses.adapter_penalty(texts, head.vectors)

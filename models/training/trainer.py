@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from models.core import ranks
-from models.core.device import to_device
+from models.core.device import send, to_device
 from models.training import batch_norm
 from models.training.batches import Batch
 from models.training.curve import Curve, EpochTotals
@@ -29,6 +29,7 @@ class Trainer:
         training: Its settings. `warmup_steps` must be the whole warm-up.
         n_steps: The length of the run.
         device: This rank's.
+        fused: Whether AdamW is fused. Only the benchmark turns that off.
 
     Attributes:
         step: The number of steps that have been taken.
@@ -37,7 +38,13 @@ class Trainer:
     """
 
     def __init__(
-        self, objective: Objective, training: Training, n_steps: int, device: torch.device
+        self,
+        objective: Objective,
+        training: Training,
+        n_steps: int,
+        device: torch.device,
+        *,
+        fused: bool = True,
     ) -> None:
         if ranks.count() > 1 and device.type == "cuda":
             batch_norm.share_statistics(objective)
@@ -53,7 +60,7 @@ class Trainer:
 
         self._forward = DistributedDataParallel(objective) if ranks.count() > 1 else objective
         self._parameters = [weight for weight in objective.parameters() if weight.requires_grad]
-        self._optimisers = build_optimisers(objective, training)
+        self._optimisers = build_optimisers(objective, training, fused)
         self._half_type = getattr(torch, training.half_precision)
         self._mixed = training.mixed_precision and device.type in HALF_PRECISION_DEVICES
         if self._mixed and self._half_type == torch.bfloat16 and _lacks_bfloat16(device):
@@ -62,7 +69,7 @@ class Trainer:
         self._scaler = torch.GradScaler(device.type, enabled=scales_loss)
 
     def take_step(self, loaded: list[Batch], seed: int) -> dict[str, Tensor]:
-        """Update the weights once.
+        """Update the weights once. On a GPU this only queues the work, and waits for none of it.
 
         Args:
             loaded: A batch from each source, on the CPU.
@@ -74,7 +81,7 @@ class Trainer:
         self._seed(seed)
         set_learning_rate(self._optimisers, learning_rate(self.step, self.n_steps, self.training))
         batches = [
-            Batch(batch.indices.to(self.device), to_device(batch.stored, self.device))
+            Batch(send(batch.indices, self.device), to_device(batch.stored, self.device))
             for batch in loaded
         ]
         with torch.autocast(self.device.type, self._half_type, enabled=self._mixed):
@@ -132,7 +139,8 @@ class Trainer:
         return torch.stack(terms).sum()
 
     def _update_weights(self, loss: Tensor) -> None:
-        self.objective.zero_grad()
+        for weight in self._parameters:
+            weight.grad = None
         self._scaler.scale(loss).backward()
         if self.training.gradient_clip:
             for optimiser in self._optimisers.values():

@@ -10,6 +10,7 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
+from benchmarks.traffic import Traffic
 from models.backbones.settings import Preprocessing
 from models.cdtd import classify, dynamics, episodes, solver
 from models.cdtd.settings import ClassifierSpec, DynamicsSpec
@@ -27,9 +28,10 @@ from tests.cdtd import SMALL_DYNAMICS, episodes_spec
 from tests.feature_files import CLASSES, write_features
 from tests.footage import FLOW
 from tests.image_models import RESNET, write_clip
-from tests.training import JOBS
+from tests.training import JOBS, train
 
 aten = torch.ops.aten
+READS = (torch.Tensor.cpu, torch.Tensor.item, torch.Tensor.tolist, torch.Tensor.__float__)
 ALWAYS = {"flip": 1, "affine": 1, "drop": 0.5, "mixup": 1}
 ONE_STEP = {"epochs": 1, "batch": 24, "mixed_precision": True, "gradient_clip": 1}
 
@@ -56,10 +58,32 @@ class ReadOnes(TorchFunctionMode):
     """A `meta` tensor has no values, so what is read back from it is all ones."""
 
     def __torch_function__(self, function, types, arguments=(), options=None):
-        reads = (torch.Tensor.cpu, torch.Tensor.item, torch.Tensor.tolist, torch.Tensor.__float__)
-        if function in reads and arguments[0].is_meta:
+        if function in READS and arguments[0].is_meta:
             arguments = [torch.ones(arguments[0].shape, dtype=arguments[0].dtype)]
         return function(*arguments, **options or {})
+
+
+class Waits(TorchFunctionMode):
+    """Lists the calls that would wait for a GPU, and that `Traffic` cannot see on `meta`."""
+
+    def __init__(self):
+        super().__init__()
+        self.calls = []
+
+    def __torch_function__(self, function, types, arguments=(), options=None):
+        result = function(*arguments, **options or {})
+        reads_back = function in READS and arguments[0].is_meta
+        sends_numbers = function in (torch.tensor, torch.as_tensor) and result.is_meta
+        if reads_back or sends_numbers:
+            self.calls.append(function.__name__)
+        return result
+
+
+def count_waits(function, *arguments):
+    """Return a function's result, and how often it would wait if `meta` were a GPU."""
+    with Waits() as waits, Traffic() as traffic:
+        result = function(*arguments)
+    return result, len(waits.calls) + traffic.counts["waits"]
 
 
 def run_on_meta(main, spec, output):
@@ -179,12 +203,12 @@ def test_every_objective_is_among_those_that_are_stepped():
 
 @pytest.fixture
 def last_step(monkeypatch):
-    """The last step's `devices`, and its `unused` weights. They got no gradient, so DDP fails."""
+    """The last step's `devices`, its `waits`, and its `unused` weights, which make DDP fail."""
     found = {}
     take_step = trainer.Trainer.take_step
 
     def take_step_and_look(self, *arguments):
-        measured = take_step(self, *arguments)
+        measured, found["waits"] = count_waits(take_step, self, *arguments)
         weights = dict(self.objective.named_parameters())
         learning = {name: weight for name, weight in weights.items() if weight.requires_grad}
         found["devices"] = {weight.device.type for weight in learning.values()}
@@ -197,10 +221,15 @@ def last_step(monkeypatch):
 
 @pytest.mark.slow
 @every_variant
-def test_a_step_keeps_to_one_device_and_reaches_every_weight(tmp_path, last_step, task, variant):
+def test_a_step_keeps_to_one_device_never_waits_for_it_and_reaches_every_weight(
+    tmp_path, last_step, task, variant
+):
+    """A shape or a branch that depends on the device's values is an error on `meta`."""
     main, spec = prepare_job(tmp_path, task, variant)
     run_on_meta(main, spec, tmp_path / "run")
     assert last_step["devices"] == {"meta"}
+    if task not in ("dynamics", "tune"):
+        assert last_step["waits"] == 0
     assert last_step["unused"] == []
 
 
@@ -219,6 +248,23 @@ def test_a_step_takes_half_precision(tmp_path, monkeypatch, last_step, task, var
     assert torch.float16 in output_types
     assert last_step["devices"] == {"cpu"}
     assert last_step["unused"] == []
+
+
+@pytest.mark.parametrize("muon_rate", [None, 0.02])
+def test_the_host_never_reads_whether_float16_overflowed(tmp_path, monkeypatch, muon_rate):
+    """`meta` has no loss scaler and no fused AdamW, so the CPU stands in for the GPU here."""
+    monkeypatch.setattr(trainer, "HALF_PRECISION_DEVICES", {"cpu"})
+    update_weights = trainer.Trainer._update_weights
+    counts = []
+
+    def update_and_count(self, loss):
+        with Traffic("cpu") as traffic:
+            update_weights(self, loss)
+        counts.append(traffic.counts["waits"])
+
+    monkeypatch.setattr(trainer.Trainer, "_update_weights", update_and_count)
+    train("pretrain", runs.spec("pretrain", tmp_path, **ONE_STEP, muon_rate=muon_rate), tmp_path)
+    assert counts == [0]
 
 
 @pytest.mark.parametrize("task", ["pretrain", "attack"])
@@ -255,3 +301,19 @@ def test_a_job_never_rounds_float32_to_tf32(tmp_path):
 def test_the_check_of_devices_can_fail():
     with OneDevice(), pytest.raises(AssertionError, match="mm"):
         torch.ones(2, 2, device="meta") @ torch.ones(2, 2)
+
+
+@pytest.mark.parametrize(
+    "waits",
+    [
+        lambda values: values.sum().item(),
+        lambda values: values[torch.arange(2)],
+        lambda values: torch.ones(2).to(values.device),
+        lambda values: torch.tensor([1, 2], device=values.device),
+    ],
+    ids=["a read", "indices on the host", "a blocking copy", "a list"],
+)
+def test_the_count_of_waits_finds_each_kind(waits):
+    with ReadOnes():
+        _, n_waits = count_waits(waits, torch.ones(3, device="meta"))
+    assert n_waits == 1

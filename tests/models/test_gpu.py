@@ -18,6 +18,7 @@ from models.networks.encoder import Encoder
 from models.networks.settings import NetworkConfig
 from models.training import evaluate, profile
 from models.training.settings import EvaluationSpec, ProfileSpec
+from models.training.trainer import Trainer
 from motion.core.job import Context
 from motion.core.scores import EpisodeScores, Scores
 from tests import runs
@@ -60,6 +61,25 @@ def test_each_task_trains_in_mixed_precision_and_is_scored(tmp_path, task, backb
     assert_learnt(tmp_path / "run")
     test = EvaluationSpec(model=tmp_path / "run/model", source=spec.source, seed=0)
     assert_same_scores(evaluate.main, test, tmp_path)
+
+
+@every_task
+@pytest.mark.parametrize("muon_rate", [None, 0.02])
+def test_no_step_after_the_first_waits_for_the_gpu(tmp_path, monkeypatch, task, muon_rate):
+    take_step = Trainer.take_step
+
+    def take_step_or_fail(self, *arguments):
+        torch.cuda.set_sync_debug_mode("error" if self.step > 0 else "default")
+        try:
+            return take_step(self, *arguments)
+        finally:
+            torch.cuda.set_sync_debug_mode("default")
+
+    monkeypatch.setattr(Trainer, "take_step", take_step_or_fail)
+    training = {"mixed_precision": True, "gradient_clip": 1, "muon_rate": muon_rate}
+    spec = runs.spec(task, tmp_path, "i3d", augmentation=ALL_AUGMENTATIONS, **training)
+    train(task, spec, tmp_path / "run", **GPU)
+    assert read_curve(tmp_path / "run")[-1]["step"] == 6
 
 
 @pytest.mark.parametrize("half", ["float16", "bfloat16"])
