@@ -60,19 +60,20 @@ crop: {flow: 96, mhi: 96, rgb: 96}
 
 # I3D and X3D are the demo's. Published weights are tuned by AdamW alone, which spoils them less.
 models:
+  i3d_flow: {training: {attack: {base_steps: 700, batch: 32}}}
   r2plus1d_rgb: {preprocessing: {size: 32, frames: 8}, training: {pretrain: {batch: 16}}}
   frame_rgb: &resnet
     name: resnet18.a1_in1k
     arguments: {}
     image_size: 64
     pretrained: true
-    training: {attack: {base_steps: 120, learning_rate: 1.0e-3, muon_rate: null}}
+    training: {attack: {base_steps: 120, batch: 32, learning_rate: 1.0e-3, muon_rate: null}}
   frame_flow:
     <<: *resnet
-    training: {attack: {base_steps: 500, learning_rate: 1.0e-3, muon_rate: null}}
+    training: {attack: {base_steps: 500, batch: 32, learning_rate: 1.0e-3, muon_rate: null}}
   frame_mhi:
     <<: *resnet
-    training: {attack: {base_steps: 250, learning_rate: 1.0e-3, muon_rate: null}}
+    training: {attack: {base_steps: 250, batch: 32, learning_rate: 1.0e-3, muon_rate: null}}
   vit_rgb: &deit
     name: deit_small_patch16_224.fb_in1k
     arguments: {dynamic_img_size: true}
@@ -90,6 +91,7 @@ training:
     augmentation: &warps {flip: 0.5, affine: 1, full_affine: true, affine_range: 1.5, time_crop: 0.4}
   # The paper freezes what Kinetics taught. Eleven actions teach too little to be worth freezing.
   few_shot: {frozen: false, base_steps: 400, learning_rate: 2.0e-3, augmentation: *warps}
+  attack: {base_steps: 400, batch: 32, augmentation: {flip: 0, flip_until: 1}}
   graded_attack: {base_steps: 500, jointly: true, test_frames: 2}
 
 audit: {not_in_tables: []}

@@ -38,6 +38,16 @@ recipe:
 frames: {size: [52, 68]}
 crop: {flow: [48, 64], mhi: [48, 64], rgb: [48, 64]}
 
-# With no pretraining, adaptation starts from scratch, and so takes more steps.
+# Attackers are larger than the demo's, and train for longer.
+models:
+  i3d_flow: {training: &longer {attack: {base_steps: 700, batch: 32}}}
+  frame_rgb: &frame
+    arguments: {channels: [16, 32, 64, 128], stem_width: 16}
+    training: {attack: {batch: 32}}
+  frame_flow: {<<: *frame, training: *longer}
+  frame_mhi: {<<: *frame, image_size: 48}
+
 training:
+  attack: {base_steps: 400, batch: 32, augmentation: {flip: 0, flip_until: 1}}
+  # With no pretraining, adaptation starts from scratch, and so takes more steps.
   adapt: {base_steps: 400, muon_rate: 0.02, augmentation: {flip: 0.5, affine: 1, full_affine: true}}

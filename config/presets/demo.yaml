@@ -67,7 +67,7 @@ models:
     width: 0.25
     embedding: 128
   # One field of flow tells so little that an attacker needs more steps to fit it.
-  i3d_flow: {<<: *i3d, training: &longer {attack: {base_steps: 700}}}
+  i3d_flow: {<<: *i3d, training: &longer {attack: {base_steps: 300, batch: 64}}}
   x3d_flow_mhi: {<<: *i3d, width: 2, depth: 0.1}
   r2plus1d_rgb:
     width: 0.125
@@ -75,11 +75,12 @@ models:
     training: {pretrain: {batch: 8}, adapt: {learning_rate: 2.0e-3}}
   frame_rgb: &frame
     name: resnet10t
-    arguments: {channels: [16, 32, 64, 128], stem_width: 16}
+    arguments: {channels: [16, 32, 64, 64], stem_width: 16}
     image_size: 32
     pretrained: false
+    training: {attack: {batch: 64}}
   frame_flow: {<<: *frame, unit_flow: true, training: *longer}
-  frame_mhi: {<<: *frame, image_size: 48}
+  frame_mhi: *frame
   vit_rgb: &vit
     name: deit_tiny_patch16_224
     arguments: {img_size: 32, patch_size: 8, embed_dim: 48, depth: 2}
@@ -110,15 +111,21 @@ training:
     augmentation: {flip: 0, affine: 0, drop: 0, mixup: 0, random_crop: false}
   ablation: {<<: *little_data, base_steps: 100, batch: 8}
   adapt: {<<: *little_data, base_steps: 100, muon_rate: 0.01}
+  # Chosen for the demo's footage. config/examples/ trains attackers for longer on real footage.
   attack: &attack
     <<: *little_data
-    base_steps: 400
-    batch: 32
+    base_steps: 150
+    batch: 64
     weight_decay: 0
-    augmentation: {random_crop: false}
+    augmentation: {flip: 0.5, flip_until: 0.5, random_crop: false}
     class_balance: 0.999
     repeats: 1
-  graded_attack: {<<: *attack, base_steps: 150, draws: 4, test_frames: 4}
+  graded_attack:
+    <<: *attack
+    batch: 32
+    augmentation: {random_crop: false}
+    draws: 4
+    test_frames: 4
   study: {mixed_precision: false}
   study_attack: {repeats: 1, mixed_precision: false}
 
