@@ -238,6 +238,7 @@ compute:
   max_runtime: 1440  # minutes
   max_mem_mb: 128000
   checkpoint_seconds: 300
+  compile: false  # whether training uses torch.compile
 
 # Runtimes are in minutes.
 resources:

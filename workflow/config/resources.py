@@ -50,6 +50,7 @@ def rule_resources(config: Config, rule: str, gpus: int, attempt: int) -> dict[s
         "qos": compute.qos,
         "turn": int(RULES[rule].grouped),
         "checkpoint_seconds": compute.checkpoint_seconds if rule == "train" else None,
+        "compile": int(compute.compile) if rule == "train" else None,
     }
     # Unless config sets a constraint, a profile's own `default-resources` may.
     if compute.constraint:

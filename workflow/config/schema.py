@@ -229,6 +229,7 @@ class Compute(Settings):
     max_runtime: PositiveInt  # minutes
     max_mem_mb: PositiveInt
     checkpoint_seconds: NonNegativeInt
+    compile: bool
 
 
 class Resources(Settings):
