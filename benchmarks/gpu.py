@@ -1,27 +1,39 @@
-"""Check and time all that uses a GPU: the flow kernels, extraction, and full-size training steps.
+"""Check and time all that uses a GPU: the flow kernels, full-size training steps, and extraction.
 
-The first part needs only torch, NumPy and OpenCV. Without a GPU, it all runs on the CPU.
-Functions import torch themselves, since each decoding worker imports this file as it starts.
+It prints as it goes, and stops when its minutes are up. The first part needs only torch, NumPy and
+OpenCV. Without a GPU, it all runs on the CPU. Functions import torch themselves, since each
+decoding worker imports this file as it starts.
 """
 
 import argparse
+import signal
+import sys
 import tempfile
+import time
+import traceback
+from collections.abc import Callable
 from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import Final, cast
 
 import numpy as np
 
 from benchmarks import flow
-from benchmarks.timing import in_turn
-
-if TYPE_CHECKING:
-    import torch
+from benchmarks.timing import in_turn, machine
 
 BACKENDS: Final = ("torch", "numba")
-MODELS = ("i3d_flow", "i3d_flow_mhi", "x3d_flow_mhi", "r2plus1d_rgb")
+# The one that takes most of the paper's hours comes first.
+MODELS = ("i3d_flow_mhi", "x3d_flow_mhi", "i3d_flow", "r2plus1d_rgb")
 COUNTED_CALLS = ("launches", "copies", "transfers", "waits")
-N_CLASSES = 400  # as in Kinetics
+MAX_STORED_CLIPS = 16  # of the folder's, which are trained on and compared between the back ends
+STEP_ROUNDS = 3
+
+Parts = dict[str, Callable[[], None]]  # by their titles
+
+
+class OutOfTime(BaseException):
+    """The benchmark's minutes are up. As no `Exception`, it passes through torch's compiler."""
 
 
 def count_traffic() -> None:
@@ -47,7 +59,7 @@ def compare_backends(folder: Path, recipe: str) -> None:
     from motion.store.writing.sealing import seal
     from motion.streams.recipe import load_recipe
 
-    clips = clips_in(folder)
+    clips = clips_in(folder)[:MAX_STORED_CLIPS]
     streams = list(load_recipe(recipe).streams().values())
     with tempfile.TemporaryDirectory() as root, messages_on_stderr():
         for backend in BACKENDS:
@@ -85,43 +97,53 @@ def time_extraction(folder: Path, recipe: str, n_clips: int) -> None:
         print(f"{backend} extracts {rate:.1f} clips/s")
 
 
-def time_training_steps(batch: int, rounds: int) -> None:
-    """Print how fast each full-size model trains, on noise that is on the device already."""
-    import torch
+def training_parts(options: argparse.Namespace, scratch: Path) -> Parts:
+    """Return each model's training steps, and after all of those its slow part: compiling."""
+    from benchmarks.extraction import clips_in
+    from benchmarks.steps import StepBenchmark
 
-    from models.core.device import to_device
-    from models.training.profile import random_inputs, untrained_network
-    from workflow.config.layers import load_config
-    from workflow.config.rows import Row
-    from workflow.data.planner import Planner
-    from workflow.jobs.graph import Graph
-    from workflow.learners.network import NetworkLearner
+    clips = clips_in(options.folder)[:MAX_STORED_CLIPS]
+    rounds = min(options.rounds, STEP_ROUNDS)
 
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    planner = Planner(load_config({"preset": "paper"}), Graph())
-    torch.backends.cudnn.benchmark = True
-    for model in MODELS:
-        learner = NetworkLearner(planner, Row(method=model))
-        config = learner.network(classes=[str(number) for number in range(N_CLASSES)])
-        network = untrained_network(config).to(device).train()
-        inputs = to_device(random_inputs(config, batch), device)
-        optimiser = torch.optim.AdamW(network.parameters(), fused=True)
-        step = partial(_train_one_step, network, inputs, optimiser)
-        seconds = in_turn({model: step}, rounds)[model]
-        print(f"{model}: {batch / seconds:.2f} clips/s in training, at batch {batch}")
+    def run(method: Callable[[StepBenchmark], None], model: str) -> None:
+        method(StepBenchmark(model, options.preset, clips, scratch, options.batch, rounds))
+
+    parts: Parts = {}
+    for model in options.models:
+        parts[f"training {model}"] = partial(run, StepBenchmark.time_variants, model)
+    for model in options.models:
+        parts[f"compiling {model}"] = partial(run, StepBenchmark.time_compiled, model)
+    return parts
 
 
-def _train_one_step(
-    network: "torch.nn.Module", inputs: "dict[str, torch.Tensor]", optimiser: "torch.optim.AdamW"
-) -> float:
-    import torch
+def run_parts(parts: Parts, seconds: float) -> list[str]:
+    """Run some parts in order, for so long at most. Return the titles of those that did not end.
 
-    with torch.autocast("cuda", torch.bfloat16, enabled=torch.cuda.is_available()):
-        loss = network(inputs).float().square().mean()
-    optimiser.zero_grad()
-    loss.backward()
-    optimiser.step()
-    return float(loss.detach())  # waits for a GPU
+    A part that fails prints its error, and the others still run: time on a GPU is scarce.
+    """
+
+    def stop(*_: object) -> None:
+        raise OutOfTime
+
+    unfinished = list(parts)
+    started = time.monotonic()
+    earlier_handler = signal.signal(signal.SIGALRM, stop)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+        for title, part in parts.items():
+            print(f"\n[{time.monotonic() - started:.0f} s] {title}")
+            try:
+                part()
+            except Exception:
+                traceback.print_exc()
+            else:
+                unfinished.remove(title)
+    except OutOfTime:
+        print("the time is up")
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, earlier_handler)
+    return unfinished
 
 
 def main() -> None:
@@ -132,18 +154,31 @@ def main() -> None:
     parser.add_argument(
         "folder", type=Path, nargs="?", help="of videos; without it, only the kernels"
     )
-    parser.add_argument("--recipe", default="default", help="a name, or a YAML file")
-    parser.add_argument("--clips", type=int, default=4000)
-    parser.add_argument("--batch", type=int, default=16)
+    parser.add_argument("--minutes", type=float, default=9.5, help="after which it stops")
+    parser.add_argument("--models", nargs="*", default=MODELS, help="to train")
+    parser.add_argument("--preset", default="paper", help="gives the models' sizes")
+    parser.add_argument("--batch", type=int, help="in place of the preset's")
+    parser.add_argument("--recipe", default="default", help="to extract: a name, or a YAML file")
+    parser.add_argument("--clips", type=int, default=2000, help="to extract")
     parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
-    print(f"torch {torch.__version__}")
-    count_traffic()
-    flow.compare(options.folder, "torch", rounds=options.rounds)
-    if options.folder:
-        compare_backends(options.folder, options.recipe)
-        time_extraction(options.folder, options.recipe, options.clips)
-        time_training_steps(options.batch, options.rounds)
+    cast(TextIOWrapper, sys.stdout).reconfigure(line_buffering=True)
+    device = torch.cuda.get_device_name() if torch.cuda.is_available() else "no GPU"
+    print(f"torch {torch.__version__}; {device}; {machine()}")
+
+    folder = options.folder
+    parts: Parts = {
+        "the kernels' work": count_traffic,
+        "flow": partial(flow.compare, folder, "torch", rounds=options.rounds),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        if folder:
+            parts |= training_parts(options, Path(scratch))
+            parts["the back ends' stores"] = partial(compare_backends, folder, options.recipe)
+            parts["extraction"] = partial(time_extraction, folder, options.recipe, options.clips)
+        unfinished = run_parts(parts, 60 * options.minutes)
+    if unfinished:
+        sys.exit(f"not measured: {', '.join(unfinished)}")
 
 
 if __name__ == "__main__":
