@@ -148,6 +148,7 @@ def run_parts(parts: Parts, seconds: float) -> list[str]:
 
 def main() -> None:
     """Run the kernels' checks, and with a folder of videos all the others."""
+    started = time.monotonic()
     import torch
 
     parser = argparse.ArgumentParser(description=__doc__)
@@ -176,7 +177,8 @@ def main() -> None:
             parts |= training_parts(options, Path(scratch))
             parts["the back ends' stores"] = partial(compare_backends, folder, options.recipe)
             parts["extraction"] = partial(time_extraction, folder, options.recipe, options.clips)
-        unfinished = run_parts(parts, 60 * options.minutes)
+        seconds_left = 60 * options.minutes - (time.monotonic() - started)
+        unfinished = run_parts(parts, max(seconds_left, 1))
     if unfinished:
         sys.exit(f"not measured: {', '.join(unfinished)}")
 
