@@ -78,9 +78,10 @@ models:
     arguments: {channels: [16, 32, 64, 64], stem_width: 16}
     image_size: 32
     pretrained: false
-    training: {attack: {batch: 64}}
+    # Colours are fitted so soon that more augmentation pays.
+    training: {attack: {base_steps: 200, augmentation: {flip_until: 1, random_crop: true}}}
   frame_flow: {<<: *frame, unit_flow: true, training: *longer}
-  frame_mhi: *frame
+  frame_mhi: {<<: *frame, training: {attack: {batch: 64}}}
   vit_rgb: &vit
     name: deit_tiny_patch16_224
     arguments: {img_size: 32, patch_size: 8, embed_dim: 48, depth: 2}
