@@ -79,7 +79,7 @@ models:
     image_size: 32
     pretrained: false
     # Colours are fitted so soon that more augmentation pays.
-    training: {attack: {base_steps: 200, augmentation: {flip_until: 1, random_crop: true}}}
+    training: {attack: {base_steps: 250, augmentation: {flip_until: 1, random_crop: true}}}
   frame_flow: {<<: *frame, unit_flow: true, training: *longer}
   frame_mhi: {<<: *frame, training: {attack: {batch: 64}}}
   vit_rgb: &vit
