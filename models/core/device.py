@@ -1,5 +1,7 @@
 """The CPU or GPU that a job computes on, and the memory that feeds it."""
 
+import ctypes
+
 import numpy as np
 import torch
 from torch import Tensor, distributed
@@ -8,6 +10,12 @@ from models.core import ranks
 from motion.core.job import Context
 from motion.core.messages import log
 from motion.kernels.tensors import require_gpus
+
+# Settings of glibc's `mallopt`, from malloc.h.
+M_TRIM_THRESHOLD = -1
+M_MMAP_THRESHOLD = -3
+MAX_REUSED_BYTES = 2**25  # of one allocation; glibc allows no more
+MAX_KEPT_BYTES = 2**28
 
 
 def claim_device(context: Context) -> torch.device:
@@ -43,6 +51,18 @@ def threads_per_rank(context: Context) -> int:
     return max(context.threads // ranks.count(), 1)
 
 
+def keep_freed_memory() -> None:
+    """Have this process reuse the memory that it frees, and not give it back at once.
+
+    A training step on the CPU frees all of its maps. The next step would get each page anew from
+    the kernel, which takes up to a fifth of a small network's time.
+    """
+    libc = ctypes.CDLL(None)
+    if hasattr(libc, "mallopt"):  # only glibc has it
+        libc.mallopt(M_MMAP_THRESHOLD, MAX_REUSED_BYTES)
+        libc.mallopt(M_TRIM_THRESHOLD, MAX_KEPT_BYTES)
+
+
 def host_buffer(shape: tuple[int, ...], dtype: str) -> Tensor:
     """Return uninitialised CPU memory for a batch.
 
@@ -55,6 +75,17 @@ def host_buffer(shape: tuple[int, ...], dtype: str) -> Tensor:
     return torch.from_numpy(np.empty(shape, dtype))
 
 
+def send(tensor: Tensor, device: torch.device) -> Tensor:
+    """Start to copy a tensor to a device, and return the copy without waiting for it.
+
+    A training step sends everything this way, indices included. Any other copy to a GPU first waits
+    for all the work that is queued there, and the GPU then idles until the host has queued more.
+    """
+    if device.type == "cuda" and tensor.is_cpu:
+        tensor = tensor.pin_memory()  # which copies nothing if it is pinned already
+    return tensor.to(device, non_blocking=True)
+
+
 def to_device(tensors: dict[str, Tensor], device: torch.device) -> dict[str, Tensor]:
-    """Start to copy named tensors to a device, and return the copies without waiting for them."""
-    return {name: tensor.to(device, non_blocking=True) for name, tensor in tensors.items()}
+    """Return named tensors, each as `send` gives it."""
+    return {name: send(tensor, device) for name, tensor in tensors.items()}
