@@ -6,6 +6,7 @@ from torch import Tensor
 from models.cdtd.model import Cdtd
 from models.cdtd.settings import CdtdConfig, Dynamics, DynamicsSpec
 from models.core import ranks
+from models.core.device import send
 from models.features.files import Features
 from models.training.batches import Batch, Batches
 from models.training.clips import Loadable
@@ -37,7 +38,7 @@ class ElboObjective(Objective):
         n_latents = self.representation.settings.latents
         # Each rank draws the noise of the whole batch, so that the number of GPUs changes nothing.
         all_noise = torch.randn((n_clips * ranks.count(), n_steps, n_latents))
-        noise = ranks.local_slice(all_noise).to(features.device)
+        noise = send(ranks.local_slice(all_noise), features.device)
         return self.representation(features, noise)
 
 

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import leaky_relu, softplus
 
 from models.cdtd.layers import LEAKY_SLOPE
+from models.core.device import send
 
 N_BENDS = 4
 BEND_STEEPNESS = 4.0
@@ -57,7 +58,7 @@ class Transition(nn.Module):
 
         # Half of the bends steepen the map upwards of their corner, and half downwards.
         up_and_down = [[BEND_STEEPNESS], [-BEND_STEEPNESS]]
-        steepness = torch.tensor(up_and_down * (N_BENDS // 2), device=values.device)
+        steepness = send(torch.tensor(up_and_down * (N_BENDS // 2)), values.device)
         past_corner = steepness * (values.mT[:, None] - corners)  # [d, bends, N]
         heights = self.heights.exp()
         bent = values.mT + (heights / steepness * softplus(past_corner)).sum(1)

@@ -7,6 +7,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, normalize
 
+from models.core.device import send
 from models.features.nearest_text import LOGIT_SCALE
 from models.features.settings import TuneSpec
 from models.training.batches import Batch, Batches
@@ -82,7 +83,7 @@ class TuneObjective(Objective):
 
 def _random_frames(clips: Tensor, n_frames: int) -> Tensor:
     frames = torch.randperm(clips.shape[1])[:n_frames]
-    return clips[:, frames]
+    return clips[:, send(frames, clips.device)]
 
 
 def main(spec: TuneSpec, context: Context) -> None:

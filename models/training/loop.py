@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 import torch
 
@@ -10,6 +10,7 @@ from models.core import ranks
 from models.core.device import claim_device, keep_freed_memory
 from models.training.batches import Batch, Batches
 from models.training.checkpoint import Checkpointer
+from models.training.compiling import compiled_encoders
 from models.training.curve import Curve
 from models.training.objective import Objective
 from models.training.prefetch import prefetch
@@ -45,7 +46,10 @@ def train(objective: Objective, batches: Batches, training: Training, context: C
     checkpointer = Checkpointer(trainer, context)
     checkpointer.resume()
     first_epoch = len(trainer.curve) + 1
-    with closing(prefetch(batches.load, range(trainer.step, n_steps), context)) as loader:
+    with (
+        closing(prefetch(batches.load, range(trainer.step, n_steps), context)) as loader,
+        compiled_encoders(objective) if context.compile else nullcontext(),
+    ):
         for epoch in range(first_epoch, n_epochs + 1):
             for _ in _with_bar(range(trainer.step, epoch * steps_per_epoch)):
                 _take_timed_step(trainer, batches, loader)

@@ -21,6 +21,7 @@ class Context(NamedTuple):
     gpus: int = 0
     code: str = ""  # the digest of the job's modules
     checkpoint_seconds: float = 300.0
+    compile: int = 0  # 1 to train with `torch.compile`
 
 
 def run_job(kind: type[Spec], function: Callable[[Spec, Context], None]) -> None:

@@ -228,8 +228,7 @@ def test_a_step_keeps_to_one_device_never_waits_for_it_and_reaches_every_weight(
     main, spec = prepare_job(tmp_path, task, variant)
     run_on_meta(main, spec, tmp_path / "run")
     assert last_step["devices"] == {"meta"}
-    if task not in ("dynamics", "tune"):
-        assert last_step["waits"] == 0
+    assert last_step["waits"] == 0
     assert last_step["unused"] == []
 
 

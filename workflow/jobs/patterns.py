@@ -108,7 +108,8 @@ RULES = {
         # A checkpoint is no output, since Snakemake deletes those before a retry.
         endings=(*_MODEL_FILES, "/curve.csv", "/run.json"),
         argument_ending="",
-        options=_DEVICE_OPTIONS + " --checkpoint-seconds {resources.checkpoint_seconds}",
+        options=_DEVICE_OPTIONS
+        + " --checkpoint-seconds {resources.checkpoint_seconds} --compile {resources.compile}",
     ),
     "timeline": Pattern(
         description="Train a timeline model, on a CPU",

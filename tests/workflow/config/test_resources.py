@@ -6,6 +6,7 @@ import yaml
 from tests.projects import TINY
 from workflow.config.layers import CONFIG, load_config, merged
 from workflow.config.resources import GROUP_SIZE, rule_resources
+from workflow.jobs.patterns import RULES
 from workflow.rules.plan import Plan
 
 SITE = {
@@ -70,3 +71,12 @@ def test_gpus_are_asked_for_only_where_they_are_used(folder, gpus, backend, expe
     for rule, n_gpus in expected.items():
         wildcards = SimpleNamespace(name=flow_jobs[rule])
         assert plan.resources(rule)["gpu"](wildcards, 1) == n_gpus, rule
+
+
+def test_compiling_reaches_the_training_jobs_and_renames_no_job(folder):
+    plans = [Plan(merged(TINY, {"compute": {"compile": value}})) for value in (False, True)]
+    for plan in plans:
+        plan.job("table", "table5")
+    assert set(plans[0].graph.jobs) == set(plans[1].graph.jobs)
+    assert [rule_resources(plan.config, "train", 0, 1)["compile"] for plan in plans] == [0, 1]
+    assert "--compile {resources.compile}" in RULES["train"].command
