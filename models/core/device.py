@@ -1,7 +1,5 @@
 """The CPU or GPU that a job computes on, and the memory that feeds it."""
 
-import ctypes
-
 import numpy as np
 import torch
 from torch import Tensor, distributed
@@ -10,12 +8,6 @@ from models.core import ranks
 from motion.core.job import Context
 from motion.core.messages import log
 from motion.kernels.tensors import require_gpus
-
-# Settings of glibc's `mallopt`, from malloc.h.
-M_TRIM_THRESHOLD = -1
-M_MMAP_THRESHOLD = -3
-MAX_REUSED_BYTES = 2**25  # of one allocation; glibc allows no more
-MAX_KEPT_BYTES = 2**28
 
 
 def claim_device(context: Context) -> torch.device:
@@ -49,18 +41,6 @@ def claim_device(context: Context) -> torch.device:
 def threads_per_rank(context: Context) -> int:
     """Return this process's share of the job's threads."""
     return max(context.threads // ranks.count(), 1)
-
-
-def keep_freed_memory() -> None:
-    """Have this process reuse the memory that it frees, and not give it back at once.
-
-    A training step on the CPU frees all of its maps. The next step would get each page anew from
-    the kernel, which takes up to a fifth of a small network's time.
-    """
-    libc = ctypes.CDLL(None)
-    if hasattr(libc, "mallopt"):  # only glibc has it
-        libc.mallopt(M_MMAP_THRESHOLD, MAX_REUSED_BYTES)
-        libc.mallopt(M_TRIM_THRESHOLD, MAX_KEPT_BYTES)
 
 
 def host_buffer(shape: tuple[int, ...], dtype: str) -> Tensor:

@@ -7,7 +7,7 @@ from contextlib import closing, nullcontext
 import torch
 
 from models.core import ranks
-from models.core.device import claim_device, keep_freed_memory
+from models.core.device import claim_device
 from models.training.batches import Batch, Batches
 from models.training.checkpoint import Checkpointer
 from models.training.compiling import compiled_encoders
@@ -41,7 +41,6 @@ def train(objective: Objective, batches: Batches, training: Training, context: C
     warmup_steps = training.warmup_steps + training.warmup_epochs * steps_per_epoch
     training = training.model_copy(update={"warmup_steps": warmup_steps})
 
-    keep_freed_memory()
     trainer = Trainer(objective, training, n_steps, claim_device(context))
     checkpointer = Checkpointer(trainer, context)
     checkpointer.resume()
