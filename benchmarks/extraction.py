@@ -8,7 +8,6 @@ import argparse
 import contextlib
 import io
 import json
-import resource
 import shutil
 import subprocess
 import sys
@@ -23,7 +22,7 @@ from typing import Any, NamedTuple
 
 from benchmarks import peer
 from benchmarks.checkouts import THIS_CHECKOUT, add_beside_option, environment_of
-from benchmarks.timing import in_turn, machine
+from benchmarks.timing import children_cpu_seconds, in_turn, machine
 from motion.core.clips import Clip
 from motion.datasets.footage.search import scan
 from motion.extraction.backends import BackendChoice
@@ -108,7 +107,7 @@ def time_commands(clips: list[Clip], recipe: str, rounds: int, beside: list[Path
             _copy_videos(listed, videos)
             for name, command in commands.items():
                 candidates[f"{name} {part}"] = partial(command.run, videos, out)
-        seconds = in_turn(candidates, rounds, _children_cpu_seconds)
+        seconds = in_turn(candidates, rounds, children_cpu_seconds)
         store_bytes = sum(shard.stat().st_size for shard in out.glob("*/c.*"))
 
     ms = {}
@@ -197,11 +196,6 @@ def _copy_videos(clips: list[Clip], folder: Path) -> None:
     folder.mkdir()
     for number, clip in enumerate(clips):
         shutil.copy(clip.path, folder / f"{number}{Path(clip.path).suffix}")
-
-
-def _children_cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def _list_figures(figures: dict[str, float]) -> str:

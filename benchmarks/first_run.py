@@ -11,7 +11,6 @@ The figures of each one's Table 4 are printed too, since speed must cost none of
 import argparse
 import csv
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -19,7 +18,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.timing import machine
+from benchmarks.timing import children_cpu_seconds, machine
 
 TARGET = "results/table4.csv"
 SHOWN_METRICS = ("f1", "macro_f1")
@@ -40,7 +39,7 @@ def time_command(title: str, command: list[str], folder: Path, variables: dict[s
 
     Its CPU time is that of all the processes that it waited for.
     """
-    cpu_before = _childrens_cpu_seconds()
+    cpu_before = children_cpu_seconds()
     started = time.perf_counter()
     ended = subprocess.run(
         command,
@@ -53,14 +52,9 @@ def time_command(title: str, command: list[str], folder: Path, variables: dict[s
     seconds = time.perf_counter() - started
     if ended.returncode:
         sys.exit(f"{ended.stdout}\nerror: {title} failed")
-    cpu_seconds = _childrens_cpu_seconds() - cpu_before
+    cpu_seconds = children_cpu_seconds() - cpu_before
     print(f"{title}: {seconds:.0f} s, and {cpu_seconds:.0f} CPU-seconds", flush=True)
     return seconds
-
-
-def _childrens_cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def first_run(checkout: Path, install: bool, cores: str) -> tuple[dict[str, float], Figures]:

@@ -60,7 +60,14 @@ class Extractor:
             samples = sample_few_frames(source, self.streams, framing)
         else:
             samples = self.sample(source, framing)
-        return list(map(self.from_sample, self.streams, samples))
+
+        extracted = []
+        computed: dict[Stream, np.ndarray] = {}  # all strengths of protection start from one flow
+        for stream, sample in zip(self.streams, samples, strict=True):
+            if stream.source not in computed:
+                computed[stream.source] = self.compute(stream, sample.frames, sample.times)
+            extracted.append(self.finish(stream, computed[stream.source], sample.flaws))
+        return extracted
 
     def sample(self, source: FrameSource, framing: Framing | None = None) -> list[Sample]:
         """Decode a clip, and return each stream's frames: all of them, if they fit in memory."""

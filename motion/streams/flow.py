@@ -147,7 +147,12 @@ class FlowStream(Flow, BaseStream):
         return {Flaw.CLIPPED_FLOW} if n_clipped > OFTEN_CLIPPED * n_moving else set()
 
     def values(self, stored: np.ndarray) -> np.ndarray:
-        return stored * np.float32(min(self.limit, 1e38) / self.full_scale)
+        return stored * np.float32(self._step)
+
+    @property
+    def _step(self) -> float:
+        """The pixels that one stored step stands for, as far as float32 can hold them."""
+        return min(self.limit, 1e38) / self.full_scale
 
     def mirror(self, clips: Tensor) -> Tensor:
         mirrored = clips.flip(-1)
@@ -160,7 +165,7 @@ class FlowStream(Flow, BaseStream):
     def draw(self, stored: np.ndarray) -> np.ndarray:
         from motion.streams.pictures import flow_colours
 
-        return flow_colours(self.values(stored))
+        return flow_colours(stored, self._step)
 
     def fields(self, stored: np.ndarray) -> "Fields":
         from motion.streams.fields import flow_fields

@@ -13,13 +13,23 @@ PANEL_HEIGHT = 256
 SECONDS = 4
 
 
-def flow_colours(flow: np.ndarray) -> np.ndarray:
-    """Return RGB [S, H, W, 3] for flow [S, 2, H, W]: hue is direction, and saturation is speed."""
-    speed = np.hypot(flow[:, 0], flow[:, 1])
-    hue = np.arctan2(flow[:, 1], flow[:, 0]) / (2 * np.pi) % 1
-    saturation = (speed / max(np.percentile(speed, 99.5), 0.5)).clip(0, 1)
+def flow_colours(stored: np.ndarray, pixels: float) -> np.ndarray:
+    """Return RGB [S, H, W, 3] for stored flow: hue is direction, and saturation is speed.
+
+    Args:
+        stored: Int8 [S, 2, H, W].
+        pixels: The size of one stored step.
+    """
+    # Two bytes have far fewer values than a clip has pixels, so those are coloured, and looked up.
+    x_bytes, y_bytes = stored.view(np.uint8).swapaxes(0, 1)
+    codes = x_bytes.astype(np.intp) << 8 | y_bytes
+    x, y = np.indices((256, 256), np.uint8).view(np.int8) * np.float32(pixels)
+    speed = np.hypot(x, y)
+    hue = np.arctan2(y, x) / (2 * np.pi) % 1
+    saturation = (speed / max(np.percentile(speed.take(codes), 99.5), 0.5)).clip(0, 1)
     hsv = (np.stack([hue, saturation, np.ones_like(hue)], axis=-1) * 255).astype(np.uint8)
-    return np.stack([np.asarray(Image.fromarray(frame, "HSV").convert("RGB")) for frame in hsv])
+    colours = np.asarray(Image.fromarray(hsv, "HSV").convert("RGB"))
+    return colours.reshape(-1, 3).take(codes, axis=0)
 
 
 def write_animation(path: Path, panels: list[np.ndarray]) -> None:

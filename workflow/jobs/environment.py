@@ -24,6 +24,8 @@ LATE_IMPORTS = {
     "models.backbones.download": ["timm"],
     "models.descriptors": ["motion.streams.fields", "cv2"],
     "models.features.extract": ["timm"],
+    "models.training": ["torch._dynamo"],  # which every optimiser imports
+    "motion.extraction.job": ["motion.extraction.run"],
     "reports.jobs": ["scipy.stats"],
 }
 
