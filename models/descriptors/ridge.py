@@ -165,7 +165,8 @@ def _calibrate(logits: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
 def _solve(read: VectorReader, indices: np.ndarray, targets: np.ndarray, tuning: Tuning) -> Ridge:
     """Fit to some clips by conjugate gradients, for all classes at once.
 
-    The exact solution of each block's own equations is the preconditioner.
+    The exact solution of each block's own equations is the preconditioner. `indices` should be
+    shuffled: blocks of neighbours in a list take half as many steps again.
     """
     blocks = split_into_blocks(indices)
     factors = [_factorise(_inner_products(read(block)), tuning) for block in blocks]
@@ -209,7 +210,7 @@ def _to_primal(read: VectorReader, indices: np.ndarray, duals: np.ndarray, tunin
     blocks = zip(split_into_blocks(indices), split_into_blocks(duals), strict=True)
     for block, block_duals in blocks:
         vectors = read(block)
-        for stream, (half, columns), values in column_blocks(vectors):
+        for stream, (half, columns), values in column_blocks(vectors, tuning.weights > 0):
             scale = tuning.weights[stream, half] * _product_scale(vectors[stream])
             weights[stream][half, columns] += values.T @ (scale * block_duals).astype(np.float32)
     bias = (BIAS * duals.sum(axis=0)).astype(np.float32)

@@ -20,10 +20,11 @@ class Ridge(NamedTuple):
 
     def logits(self, vectors: Sequence[np.ndarray]) -> np.ndarray:
         """Return [N, classes], from each stream's vectors."""
-        products = (
-            values @ self.weights[stream][place] for stream, place, values in column_blocks(vectors)
-        )
-        return self.bias + sum(products)
+        is_used = np.array([weights.any(axis=(1, 2)) for weights in self.weights])
+        logits = np.zeros((len(vectors[0]), len(self.bias)), np.float32)
+        for stream, place, values in column_blocks(vectors, is_used):
+            logits += values @ self.weights[stream][place]
+        return self.bias + logits
 
     def probabilities(self, vectors: Sequence[np.ndarray]) -> np.ndarray:
         """Return the softmax of the logits."""
@@ -33,11 +34,16 @@ class Ridge(NamedTuple):
 
 
 def column_blocks(
-    vectors: Sequence[np.ndarray],
+    vectors: Sequence[np.ndarray], is_used: np.ndarray | None = None
 ) -> Iterator[tuple[int, tuple[int, slice], np.ndarray]]:
-    """Yield a few columns at a time: their stream's number, their place in it, and their floats."""
+    """Yield a few columns at a time: their stream's number, their place in it, and their floats.
+
+    A half that `is_used` [streams, 2] leaves out is skipped. Most fits give the odd ones no weight.
+    """
     for stream, stream_vectors in enumerate(vectors):
         for half in range(2):  # what a mirror keeps, and what it negates
+            if is_used is not None and not is_used[stream, half]:
+                continue
             for start in range(0, stream_vectors.shape[2], _BLOCK_COLUMNS):
                 columns = slice(start, start + _BLOCK_COLUMNS)
                 yield stream, (half, columns), stream_vectors[:, half, columns].astype(np.float32)
