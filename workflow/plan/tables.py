@@ -29,6 +29,8 @@ class TablePlanner:
     def plan(
         self,
         name: str,
+        *,
+        own_dataset: str | None = None,
         study: StudySpec | None = None,
         model: Path | None = None,
         accuracy: Path | None = None,
@@ -37,7 +39,8 @@ class TablePlanner:
 
         Args:
             name: The table's path under `results/`, without an ending.
-            study: What a study's report needs, if this is one of its tables.
+            own_dataset: The dataset of a study, whose name is left out if it is a private one.
+            study: What a study's report needs, if this is its summary.
             model: The folder of a saved model, which is then built with the table.
             accuracy: The CSV of a study's accuracy, which is then built before the table.
 
@@ -53,8 +56,8 @@ class TablePlanner:
         unmatched = _unmatched_notes(config, name, planned.cells)
         notes = [*self._layout.notes, *planned.notes, *unmatched]
         cells = _match_baselines(planned.cells)
-        if study and config.has_private_name(study.dataset):
-            cells = [_hide_name(cell, study.dataset) for cell in cells]
+        if own_dataset and config.has_private_name(own_dataset):
+            cells = [_hide_name(cell, own_dataset) for cell in cells]
 
         spec = TableSpec.model_construct(
             title=self._layout.title,

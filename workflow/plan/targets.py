@@ -81,14 +81,18 @@ class Targets:
         self.table(accuracy)
         table = TablePlanner(self._planner, layout, f"studies.{study}")
         return table.plan(
-            f"studies/{study}/summary", layout.facts, model, RESULTS / f"{accuracy}.csv"
+            f"studies/{study}/summary",
+            own_dataset=layout.facts.dataset,
+            study=layout.facts,
+            model=model,
+            accuracy=RESULTS / f"{accuracy}.csv",
         )
 
     def _plan_accuracy(self, study: str) -> TableSpec:
         """Plan the table of a study's headline accuracy, which need not wait for its audit."""
         layout = self._study_layout(study).accuracy_alone()
         table = TablePlanner(self._planner, layout, f"studies.{study}")
-        return table.plan(f"studies/{study}/accuracy", layout.facts)
+        return table.plan(f"studies/{study}/accuracy", own_dataset=layout.facts.dataset)
 
     def _lay_out_study(self, study: str) -> StudyLayout:
         return study_layout(self._planner, study)

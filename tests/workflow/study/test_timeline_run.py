@@ -82,3 +82,9 @@ def test_erasing_removes_all_that_was_made_of_a_recording(copy, capsys, chosen, 
     assert len(list(copy.glob("out/results/runs/timeline/*.npz"))) == 1
     if video:
         assert naming("out", [video.encode()]) == []
+
+
+def test_the_timelines_accuracy_is_printed_early_and_again_in_the_conclusion(done):
+    lines = (done / "printed").read_text().splitlines()
+    early, final = (line for line in lines if line.startswith("The timeline is right for"))
+    assert early == final
