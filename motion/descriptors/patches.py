@@ -11,6 +11,7 @@ from motion.kernels.histograms import (
     integrate,
     patch_histograms,
 )
+from motion.kernels.jit import working_memory
 from motion.kernels.vectors import aligned
 from motion.streams.body import smooth_centroids
 from motion.streams.fields import GRID, Fields, block_size, shrink
@@ -24,6 +25,7 @@ FAINT_SHARE = 0.1
 # Energy below this share of its root mean square is taken for noise, and draws no patch.
 NOISE_SHARE = 0.4
 _FORMS = direction_bins()
+_reused_array = working_memory(aligned)  # for the integral images, which are written whole
 # Steps of these, modulo 1, fill the unit square evenly (Roberts 2018), and need no seed.
 _STRIDES = np.array([0.7548776662466927, 0.5698402909980532])
 
@@ -99,7 +101,7 @@ def _histograms(fields: Fields, grid_shape: tuple[int, ...], sites: _Sites) -> n
     middle_xs = sites.xs + np.arange(count) % 2
 
     block = (0,) * block_size(fields.energy.shape, GRID)
-    integrals = aligned(n_steps, height + 1, width + 1, LANES)
+    integrals = _reused_array(n_steps, height + 1, width + 1, LANES)
     scratch = aligned(LANES)
     cells = np.empty((len(fields.pairs), 2, count, PARTS, 2, 2, DIRECTIONS), np.float32)
     for (first, second), out in zip(fields.pairs, cells, strict=True):

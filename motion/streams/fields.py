@@ -99,7 +99,8 @@ def without_camera(flow: np.ndarray, threshold: float) -> np.ndarray:
     Padding, logos and blank walls have no flow however the camera moves. They neither count
     towards the median, nor are given its opposite.
     """
-    moves = np.abs(flow).max(axis=1, keepdims=True) > threshold
+    is_large = (flow > threshold) | (flow < -threshold)
+    moves = is_large[:, :1] | is_large[:, 1:]
     stride = block_size(flow.shape, GRID // 2)
     ever_moves = moves[..., ::stride, ::stride].any(axis=(0, 1))
     if ever_moves.mean() >= CAMERA_SHARE:

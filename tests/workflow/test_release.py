@@ -108,7 +108,8 @@ def test_its_models_predict_the_same_scores_before_and_after_an_upgrade(lab, cap
     assert len(said) == 12 * 3
     assert scores(capsys.readouterr().out) == pytest.approx(said, abs=1e-4)
 
-    before = {path: path.read_bytes() for path in (lab / model).iterdir()}
+    # The graph is exported anew, so it is held to the same scores, and not to the same bytes.
+    before = {path: path.read_bytes() for path in (lab / model).iterdir() if path.suffix != ".onnx"}
     predict(["--upgrade", model])
     assert {path: path.read_bytes() for path in before} == before
     loaded, videos = motion.load_model(model), {video for video, _ in said}

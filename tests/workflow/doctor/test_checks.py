@@ -60,7 +60,7 @@ def test_a_sound_site_has_no_finding(findings):
     [
         ({"compute": {"partition": "cpus"}}, {}, "problem", "compute.partition to: cpu, gpu"),
         ({"compute": {"gpus": 8, "gpu_partition": "gpu"}}, {}, "problem", "compute.gpus"),
-        ({"compute": {"gpus": 3}}, {}, "problem", "cannot share a batch of 32"),
+        ({"compute": {"gpus": 3}}, {}, "problem", "cannot share a batch of 64"),
         ({"resources": {"train": {"threads": 65}}}, {}, "problem", "train.threads to 64"),
         (
             {"compute": {"gpus": 1, "max_runtime": 2000}, "resources": {"train": {"runtime": 900}}},

@@ -115,7 +115,8 @@ def test_windows_begin_with_the_picture(tmp_path, capsys, seconds, options):
     tables = []
     for lead in (0, 3):
         path = tmp_path / f"{lead}.mkv"
-        write_with_sound(path, frames, "libx264", "aac", picture_at=lead, fps=10)
+        # The codec is lossless, since x264 does not always encode the same frames alike.
+        write_with_sound(path, frames, "ffv1", "aac", picture_at=lead, fps=10)
         predict_main([model, str(path), "--format", "csv", "--top", "1", *options])
         output = capsys.readouterr()
         assert "no frames" not in output.err
