@@ -104,8 +104,6 @@ def main(spec: ExtractorSpec, context: Context) -> None:
     """Encode the clips, and save their features in one file."""
     device = claim_device(context)
     encoder = load_encoder(spec.extractor).to(device)
-    if spec.extractor.frames:  # an image model, whose images are channels-last already
-        encoder.to(memory_format=torch.channels_last)
     with FastCpuLayers():
         if spec.source:
             features, skipped = _encode_stored(

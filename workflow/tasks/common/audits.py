@@ -82,9 +82,10 @@ def plan_reconstruction(learner: Learner, clips: Selection, design: Path) -> Pla
 def _shared_streams(learner: Learner) -> dict[Kind, Stream]:
     """Return the streams of the job that a row shares under `audit.together`, if it shares one."""
     motion = learner.config.recipe.streams()
-    is_one_of_them = len(learner.streams) == 1 and learner.streams[0] in motion
-    has_a_result = is_one_of_them or learner.streams == list(motion)
-    return motion if learner.config.audit.together and len(motion) > 1 and has_a_result else {}
+    if not learner.config.audit.together or len(motion) < 2:
+        return {}
+    attacked = [list(motion), *([kind] for kind in motion)]  # all of them, and each alone
+    return motion if learner.streams in attacked else {}
 
 
 def _cues_with_streams(
