@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -27,7 +26,8 @@ class FastCpuLayers(TorchFunctionMode):
 
     def __init__(self) -> None:
         super().__init__()
-        self._filters: dict[Tensor, np.ndarray] = {}  # by the weight that they are made from
+        # By the weight and the shape of the batch that each is made for.
+        self._convolutions: dict[tuple[Tensor, torch.Size], winograd.Convolution] = {}
 
     def __torch_function__(
         self,
@@ -44,10 +44,10 @@ class FastCpuLayers(TorchFunctionMode):
         return function(*args, **kwargs)
 
     def _convolve(self, images: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
-        if weight not in self._filters:
-            self._filters[weight] = winograd.transform_filters(weight.numpy(force=True))
-        convolved = winograd.convolve(images.permute(0, 2, 3, 1).numpy(), self._filters[weight])
-        outputs = torch.from_numpy(convolved).contiguous().permute(0, 3, 1, 2)
+        key = (weight, images.shape)
+        if key not in self._convolutions:
+            self._convolutions[key] = winograd.Convolution(weight, images.shape)
+        outputs = self._convolutions[key](images)
         return outputs if bias is None else outputs.add_(bias[:, None, None])
 
 
@@ -70,7 +70,7 @@ def _linear(inputs: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tenso
 
 
 def _suits_onednn(inputs: Tensor, weight: Tensor, _: object = None) -> bool:
-    return _is_plain_cpu_data(inputs) and weight.ndim == 2 and torch.backends.mkldnn.is_available()
+    return _is_plain_cpu_data(inputs) and weight.ndim == 2
 
 
 def _suits_winograd(images: Tensor, weight: Tensor, _: object = None, *settings: object) -> bool:
@@ -87,4 +87,6 @@ def _suits_winograd(images: Tensor, weight: Tensor, _: object = None, *settings:
 
 
 def _is_plain_cpu_data(inputs: Tensor) -> bool:
-    return inputs.is_cpu and inputs.dtype == torch.float32 and not torch.is_grad_enabled()
+    """Tell whether oneDNN is there, and can take these inputs."""
+    is_frozen_float32 = inputs.dtype == torch.float32 and not torch.is_grad_enabled()
+    return inputs.is_cpu and is_frozen_float32 and torch.backends.mkldnn.is_available()

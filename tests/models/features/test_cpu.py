@@ -65,3 +65,11 @@ def test_a_model_that_learns_still_gets_its_gradients():
     with torch.enable_grad(), FastCpuLayers():
         layer(torch.ones(1, 128, 4, 4)).sum().backward()
     assert layer.bias.grad.tolist() == [16] * 128
+
+
+def test_a_last_short_batch_gives_the_same_outputs():
+    layers = nn.Sequential(nn.Conv2d(128, 128, 3, padding=1), nn.Flatten(), nn.Linear(128 * 25, 4))
+    batches = torch.randn(5, 128, 5, 5).split(3)
+    with FastCpuLayers():
+        outputs = [layers(batch) for batch in batches]
+    torch.testing.assert_close(outputs, [layers(batch) for batch in batches], atol=2e-5, rtol=0)
