@@ -1,4 +1,4 @@
-"""The job that caches a batch of clips' cues: a row for the whole clip, and some for its frames."""
+"""The job that caches a batch of clips' cues: a row for a whole clip, or some for its frames."""
 
 from collections.abc import Callable
 
@@ -44,7 +44,7 @@ def main(spec: CuesSpec, context: Context) -> None:
     steps = frame_steps(stream.frames)
 
     def describe(stored: np.ndarray) -> dict[str, np.ndarray]:
-        return describe_clip(ClipMotion.from_stored(stream, stored), steps)
+        return describe_clip(ClipMotion.from_stored(stream, stored), spec.view, steps)
 
     save_cues(describe, spec, context)
 

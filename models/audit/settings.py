@@ -14,10 +14,16 @@ FRAMES_PER_CLIP = 8  # that are described for the attackers of single frames
 
 
 class CuesSpec(Settings):
-    """Describe a batch of clips, of which the share `max_failed` may be unreadable."""
+    """Describe a batch of clips, of which the share `max_failed` may be unreadable.
+
+    Attributes:
+        view: What the attackers are shown. DINOv2's job saves both views, which share their work.
+        weights: Those of DINOv2.
+    """
 
     stream_source: StreamSource
-    weights: Path | None = None  # of DINOv2
+    view: ClipOrFrame = "clip"
+    weights: Path | None = None
     max_failed: float
 
 

@@ -93,7 +93,7 @@ class AttackerLearner(CueLearner):
         """Plan each of the attacker's cues on each stream. All attackers share one job."""
         cues = []
         for kind in self.streams:
-            features = _plan_cue_files(self.planner, kind, clips, "describe")
+            features = _plan_cue_files(self.planner, kind, clips, "describe", view=view)
             for cue in find_attackers()[self.name].cues:
                 part = cue_key(self.name, cue.__name__, view)
                 cues.append(self._cue(features, part))
@@ -114,7 +114,7 @@ class Dinov2Learner(CueLearner):
                 backbone="image", streams=[kind], name=DINOV2_MODEL, pretrained=True
             )
             weights = plan_published_weights(self.planner, model)
-            features = _plan_cue_files(self.planner, kind, clips, "dinov2", weights, gpu=True)
+            features = _plan_cue_files(self.planner, kind, clips, "dinov2", weights=weights)
             cues.append(self._cue(features, part))
         return cues
 
@@ -195,17 +195,23 @@ def _plan_cue_files(
     kind: Kind,
     clips: Selection,
     job: str,
+    view: ClipOrFrame = "clip",
     weights: Path | None = None,
-    gpu: bool = False,
 ) -> FeatureSource:
-    """Plan the files in which a `job` of `models.audit` describes one stream of these clips."""
+    """Plan the files in which a `job` of `models.audit` describes one stream of these clips.
+
+    A job that has `weights` runs a network, and so takes a GPU if there is one.
+    """
 
     def batch_spec(batch: Selection, max_failed: float) -> CuesSpec:
         stream_source = plan_stream_source(planner, kind, batch)
         max_failed = failure_limit(stream_source, max_failed)
-        return CuesSpec(stream_source=stream_source, weights=weights, max_failed=max_failed)
+        return CuesSpec(
+            stream_source=stream_source, view=view, weights=weights, max_failed=max_failed
+        )
 
     stream = planner.streams([kind])[kind]
-    name = f"{kind}-{job}-{planner.graph.identity(stream)}"
+    name = f"{kind}-{job}-{view}-{planner.graph.identity(stream)}"
+    gpu = weights is not None
     paths = planner.features.files(name, clips, f"models.audit.{job}", batch_spec, gpu=gpu)
     return FeatureSource(listing=planner.listing(clips), sets=[paths])

@@ -35,24 +35,23 @@ def find_attackers() -> dict[str, type[Attacker]]:
     return index_by_name(find_subclasses("motion.audit.attackers", Attacker))
 
 
-def describe_clip(clip: ClipMotion, steps: Sequence[int]) -> dict[str, np.ndarray]:
+def describe_clip(
+    clip: ClipMotion, view: ClipOrFrame, steps: Sequence[int]
+) -> dict[str, np.ndarray]:
     """Compute every attacker's cues of a clip.
 
     Args:
         clip: The whole clip.
+        view: How much of it an attacker is shown.
         steps: Those that an attacker of single frames may be shown.
 
     Returns:
         Under each `cue_key`, [1, D] for the whole clip, or [len(steps), D] for its frames.
     """
-    views: dict[ClipOrFrame, list[ClipMotion]] = {
-        "clip": [clip],
-        "frame": [clip.at_step(step) for step in steps],
-    }
+    shown = [clip] if view == "clip" else [clip.at_step(step) for step in steps]
     features = {}
     for attacker in find_attackers().values():
         for cue in attacker.cues:
-            for view, shown in views.items():
-                vectors = [cue_vector(cue, motion) for motion in shown]
-                features[cue_key(attacker.name, cue.__name__, view)] = np.stack(vectors)
+            vectors = [cue_vector(cue, motion) for motion in shown]
+            features[cue_key(attacker.name, cue.__name__, view)] = np.stack(vectors)
     return features

@@ -1,14 +1,15 @@
 """Turn an attacker's scores into probabilities, so that it can be the learner of a table's row."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
 
-from motion.audit.designs.roles import encode
+from motion.audit.designs.roles import RoleTable, encode
 from motion.audit.formulas import macro_f1
 from motion.audit.panel.fit import fit_panel
-from motion.audit.panel.members import Panel
+from motion.audit.panel.members import Member
 
 SHARPNESS = 6  # from a ridge regression's rough shares to logits
 PRIOR_STRENGTHS = np.linspace(0, 3, 31)  # the powers of the classes' counts that are tried
@@ -23,20 +24,20 @@ class Prediction(NamedTuple):
 
 
 def predict_probabilities(
-    panel: Panel, attacker: str, *, with_action: bool, tune_prior: bool
+    table: RoleTable, members: Sequence[Member], attacker: str, *, tune_prior: bool
 ) -> Prediction:
-    """Fit a panel to its only fold, and return one attacker's prediction of the test clips.
+    """Return one attacker's prediction of the test clips of a design that has one fold.
 
     Args:
-        panel: Its test clips need no value.
+        table: The clips' roles. The test clips need no value.
+        members: The panel's regressions on that fold.
         attacker: One of the panel's, or `COMBINED` or `STRONGEST`.
-        with_action: Whether the panel may use what the action tells.
         tune_prior: Whether to add the `best_prior` to the logits.
     """
-    roles = panel.table.roles
-    (fold,) = panel.table.folds()
+    roles = table.roles
+    (fold,) = table.folds()
     classes, values = encode([roles[index].value for index in fold.train])
-    scores = fit_panel(panel.members(fold, with_action), values[None], len(classes))
+    scores = fit_panel(members, values[None], len(classes))
 
     def to_logits(attacker_scores: np.ndarray) -> np.ndarray:
         return attacker_scores[0].T * SHARPNESS * np.sqrt(len(values) / len(classes))
