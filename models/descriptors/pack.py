@@ -1,16 +1,15 @@
 """The job that fits and saves a descriptors model."""
 
-from safetensors.numpy import load_file
 from threadpoolctl import threadpool_limits
 
 from models.descriptors.classify import fit_target
 from models.descriptors.settings import SaveSpec
+from models.descriptors.vocabulary import load_vocabularies
 from models.export.facts import training_facts, training_footage
 from models.features.files import Features
 from motion.core.job import Context, run_job
 from motion.core.scores import LABEL
 from motion.descriptors import VERSION
-from motion.descriptors.fisher import Vocabulary
 from motion.predict.saved.descriptors import DescriptorsConfig, DescriptorsModel
 from motion.predict.saved.settings import GRAPH
 
@@ -26,7 +25,7 @@ def main(spec: SaveSpec, context: Context) -> None:
     facts = training_facts(spec.clips, streams[0], spec.held_out)
     config = DescriptorsConfig(version=VERSION, streams=streams, classes=classes, **facts)
 
-    vocabularies = [Vocabulary(**load_file(path)) for path in spec.vocabularies]
+    vocabularies = [load_vocabularies(path)[0] for path in spec.vocabularies]
     model = DescriptorsModel(config.trained_on(train.examples), vocabularies, ridge)
     model.save(context.output)
     # Another learner may have left its ONNX graph in this folder.

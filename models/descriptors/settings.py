@@ -11,9 +11,14 @@ from motion.streams.kinds import Stream
 
 
 class VocabularySpec(Settings):
-    """The spec of `vocabulary.py`."""
+    """The spec of `vocabulary.py`.
+
+    Attributes:
+        folds: For each vocabulary, the positions of its own clips among those of `stream_source`.
+    """
 
     stream_source: StreamSource
+    folds: list[list[int]]
     seed: NonNegativeInt
 
 
@@ -21,12 +26,12 @@ class VectorsSpec(Settings):
     """The spec of `vectors.py`.
 
     Attributes:
-        vocabularies: Each gives a clip one vector, whose part in the file is its number here.
+        vocabularies: Their file. Each gives a clip one vector, whose part is its fold's number.
         max_failed: The share of the clips that may be unreadable.
     """
 
     stream_source: StreamSource
-    vocabularies: list[Path]
+    vocabularies: Path
     max_failed: float
 
 
@@ -53,7 +58,7 @@ class SaveSpec(RidgeSpec):
     """The spec of `pack.py`.
 
     Attributes:
-        vocabularies: The file of each stream's vocabulary.
+        vocabularies: The file of each stream's only vocabulary.
         held_out: The scores of a study's folds, which set the model's threshold for `unknown`.
         probes: The file that keeps what is known of the clips' videos.
         clips: Some training clips, whose rate and length the model records.

@@ -1,21 +1,20 @@
 """The job that caches the Fisher vectors of a batch of clips."""
 
-from safetensors.numpy import load_file
 from threadpoolctl import threadpool_limits
 
 from models.descriptors.settings import VectorsSpec
+from models.descriptors.vocabulary import load_vocabularies
 from models.features.files import save_features
 from models.features.reading import read_stream
 from motion.core.job import Context, run_job
 from motion.core.messages import log
-from motion.descriptors.fisher import Vocabulary
 from motion.descriptors.patches import describe_patches
 from motion.extraction.run import check_failures
 
 
 def main(spec: VectorsSpec, context: Context) -> None:
     """Encode each clip's patches with each vocabulary, and save the vectors in one file."""
-    vocabularies = [Vocabulary(**load_file(path)) for path in spec.vocabularies]
+    vocabularies = load_vocabularies(spec.vocabularies)
     vectors = {}
     n_encoded = 0
     skipped: dict[str, str] = {}

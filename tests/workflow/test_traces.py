@@ -169,16 +169,13 @@ def test_no_byte_names_them_and_the_users_files_and_others_results_stay(out, cap
 
 
 def test_a_vocabulary_goes_only_if_it_was_fitted_to_them(out):
-    def fitted_to_her(file):
-        spec = (out / layout.SPECS / f"features/lab/{file.stem}.spec.json").read_text()
-        listing = json.loads(spec)["stream_source"]["source"]["listing"]
-        return "Zo" in (out / listing).read_text()
-
-    every = sorted(out.glob("cache/features/lab/flow-vocabulary-*"))
-    innocent = [file for file in every if not fitted_to_her(file)]
+    name = f"lab/flow-vocabulary-{'0' * 12}"
+    planned_by_hand(out, "features", name, [["Bob/left", fingerprint_of(STORE, "Bob/left")]])
+    innocent = out / f"cache/features/{name}.safetensors"
+    save_file({"means": np.zeros(1)}, innocent)
+    assert len(list(out.glob("cache/features/lab/flow-vocabulary-*"))) > 1
     main(ERASE)
-    assert sorted(out.glob("cache/features/lab/flow-vocabulary-*")) == innocent
-    assert 0 < len(innocent) < len(every)
+    assert list(out.glob("cache/features/lab/flow-vocabulary-*")) == [innocent]
 
 
 def fingerprint_of(store, clip):

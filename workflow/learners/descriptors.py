@@ -23,14 +23,14 @@ MAX_VOCABULARY_CLIPS = 256
 
 
 class _Vocabularies(NamedTuple):
-    """The vocabularies of all folds, since one job encodes a clip by all while it has its patches.
+    """The vocabularies of all folds. Jobs serve all at once, so that they read each clip once.
 
     Attributes:
-        by_stream: Each stream's files, with one for each fold.
+        by_stream: Each stream's file, with a vocabulary for each fold.
         fold: Which of them a fit uses.
     """
 
-    by_stream: dict[Kind, list[Path]]
+    by_stream: dict[Kind, Path]
     fold: int
 
 
@@ -65,7 +65,7 @@ class DescriptorsLearner(Learner):
             train=self._plan_training_vectors(vocabularies, fit.data),
             group=fit.data.group,
             streams=list(self.planner.streams(self.streams).values()),
-            vocabularies=[paths[vocabularies.fold] for paths in vocabularies.by_stream.values()],
+            vocabularies=list(vocabularies.by_stream.values()),
             held_out=held_out,
             probes=VIDEO_PROBES,
             clips=clips_to_measure(fit.data.clips.clips),
@@ -83,10 +83,9 @@ class DescriptorsLearner(Learner):
     def _plan_vocabularies(
         self, train: Selection, all_folds: Sequence[Selection] = ()
     ) -> _Vocabularies:
-        folds = list(all_folds or [train])
+        folds = tuple(all_folds or [train])
         by_stream = {
-            kind: [_plan_vocabulary(self.planner, kind, clips) for clips in folds]
-            for kind in self.streams
+            kind: _plan_vocabulary_file(self.planner, kind, folds) for kind in self.streams
         }
         return _Vocabularies(by_stream, fold=folds.index(train))
 
@@ -103,15 +102,13 @@ class DescriptorsLearner(Learner):
     ) -> FeatureSource:
         """Plan some clips' vectors. The job that reads them is told only the `known` columns."""
         sets = [
-            self._plan_vector_files(kind, paths, clips)
-            for kind, paths in vocabularies.by_stream.items()
+            self._plan_vector_files(kind, path, clips)
+            for kind, path in vocabularies.by_stream.items()
         ]
         listing = self.planner.listing(clips, *known)
         return FeatureSource(listing=listing, sets=sets, part=str(vocabularies.fold))
 
-    def _plan_vector_files(
-        self, kind: Kind, vocabularies: list[Path], clips: Selection
-    ) -> list[Path]:
+    def _plan_vector_files(self, kind: Kind, vocabularies: Path, clips: Selection) -> list[Path]:
         def build_spec(batch: Selection, max_failed: float) -> VectorsSpec:
             stream_source = plan_stream_source(self.planner, kind, batch)
             max_failed = failure_limit(stream_source, max_failed)
@@ -119,15 +116,22 @@ class DescriptorsLearner(Learner):
                 stream_source=stream_source, vocabularies=vocabularies, max_failed=max_failed
             )
 
-        name = f"{kind}-vectors-{digest([path.name for path in vocabularies])}"
+        name = f"{kind}-vectors-{digest(vocabularies.name)}"
         return self.planner.features.files(name, clips, "models.descriptors.vectors", build_spec)
 
 
 @cache
-def _plan_vocabulary(planner: Planner, kind: Kind, train: Selection) -> Path:
-    """Plan a stream's vocabulary, from a seeded sample of the clips and no label."""
+def _plan_vocabulary_file(planner: Planner, kind: Kind, folds: tuple[Selection, ...]) -> Path:
+    """Plan each fold's vocabulary of a stream, from a seeded sample of its clips and no label."""
     seed = planner.config.seed
-    sample = train.subset(shuffle(train.clips, seed)[:MAX_VOCABULARY_CLIPS])
-    spec = VocabularySpec(stream_source=plan_stream_source(planner, kind, sample), seed=seed)
-    name = f"{train.dataset}/{kind}-vocabulary"
+    samples = [shuffle(train.clips, seed)[:MAX_VOCABULARY_CLIPS] for train in folds]
+    sampled = {clip.id: clip for sample in samples for clip in sample}
+    to_read = folds[0].subset(shuffle(sampled.values(), seed))
+    positions = {clip.id: position for position, clip in enumerate(to_read.clips)}
+    spec = VocabularySpec(
+        stream_source=plan_stream_source(planner, kind, to_read),
+        folds=[[positions[clip.id] for clip in sample] for sample in samples],
+        seed=seed,
+    )
+    name = f"{to_read.dataset}/{kind}-vocabulary"
     return planner.graph.run("features", name, "models.descriptors.vocabulary", spec)

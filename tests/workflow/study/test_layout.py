@@ -69,10 +69,11 @@ def test_a_sweep_decodes_each_clip_once_for_all_its_strengths(recipe):
     assert len(jobs["seal"]) == 5
 
 
-def test_one_job_makes_a_clips_vectors_for_all_folds():
+def test_one_job_makes_the_vocabularies_of_all_folds_and_one_a_clips_vectors():
     jobs, _ = plan_study(study(learners=["descriptors"]))
-    rgb = [spec_of(job) for name, job in jobs["features"].items() if "rgb-vectors" in name]
-    assert [len(spec["vocabularies"]) for spec in rgb] == [2]
+    vocabularies, vectors = [job for name, job in jobs["features"].items() if "/rgb-" in name]
+    assert len(spec_of(vocabularies)["folds"]) == 2
+    assert vectors.module == "models.descriptors.vectors"
 
 
 def test_the_accuracy_waits_for_no_attack_no_other_learner_and_no_model():
@@ -154,13 +155,11 @@ def test_a_vocabulary_is_learnt_from_its_folds_training_clips_without_labels():
             assert classes_in(test).isdisjoint(classes_in(train))
         assert spec["train"]["part"] == spec["test"]["part"]
         for (vectors,) in spec["test"]["sets"]:
-            vocabulary = feature_specs[
-                feature_specs[vectors]["vocabularies"][int(spec["test"]["part"])]
-            ]
-            stream_source = vocabulary["stream_source"]
-            assert ids_of(stream_source["clips"] or listed(stream_source["source"])) == ids_of(
-                train
-            )
+            vocabularies = feature_specs[feature_specs[vectors]["vocabularies"]]
+            stream_source = vocabularies["stream_source"]
+            clips = stream_source["clips"] or listed(stream_source["source"])
+            fold = vocabularies["folds"][int(spec["test"]["part"])]
+            assert ids_of([clips[position] for position in fold]) == ids_of(train)
 
 
 @pytest.mark.parametrize("tested", ["test", "val"])
