@@ -21,8 +21,7 @@ def sample_patches(spec: VocabularySpec) -> list[list[Patches]]:
     A clip is read once. Folds that take as many patches of it share them.
     """
     stream_source = spec.stream_source
-    clips = stream_source.source.examples() if stream_source.source else stream_source.clips
-    positions = {clip.id: position for position, clip in enumerate(clips)}
+    positions = {clip_id: position for position, clip_id in enumerate(stream_source.ids())}
     samples: list[list[Patches]] = [[] for _ in spec.folds]
     for clip_id, stored in read_stream(stream_source, skipped={}):
         fields = stream_source.stream.fields(stored)

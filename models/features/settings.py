@@ -131,6 +131,12 @@ class StreamSource(Settings):
     clips: list[Clip] = []
     rendered: Path | None = None
 
+    def ids(self) -> list[str]:
+        """Return the clips' ids, in the order in which they are read."""
+        if self.source:
+            return [example.id for example in self.source.examples()]
+        return [clip.id for clip in self.clips]
+
 
 class FeatureSource(ExampleList):
     """Some clips, and the files that hold their features.
