@@ -13,7 +13,7 @@ from models.features import winograd
 # A layer's outputs for more clips than this no longer fit in the cache.
 CLIPS_AT_ONCE = 2
 # With fewer channels than this, Winograd's transforms cost as much as they save.
-MIN_WINOGRAD_CHANNELS = 128
+MIN_WINOGRAD_CHANNELS = 64
 _PLAIN_CONVOLUTION = ((1, 1), (1, 1), (1, 1), 1)  # stride, padding, dilation and groups
 
 
@@ -81,6 +81,8 @@ def _suits_winograd(images: Tensor, weight: Tensor, _: object = None, *settings:
         and settings == _PLAIN_CONVOLUTION
         and weight.shape[2:] == (3, 3)
         and min(weight.shape[:2]) >= MIN_WINOGRAD_CHANNELS
+        and all(count % winograd.CHANNEL_MULTIPLE == 0 for count in weight.shape[:2])
+        and images.shape[1] == weight.shape[1]  # or else torch says what is wrong
         and isinstance(weight, nn.Parameter)  # and not one that is computed anew for each batch
         and torch.get_num_threads() == 1
     )

@@ -38,7 +38,11 @@ VERSIONED_MODULES = (
     "motion.core.faults",
 )
 # The exceptions, which no stream's version stands for.
-DESCRIPTOR_KERNELS = ("motion.kernels.histograms", "motion.kernels.mixtures")
+UNVERSIONED_KERNELS = (
+    "motion.kernels.histograms",
+    "motion.kernels.mixtures",
+    "motion.kernels.winograd",
+)
 # Modules whose names end so are followed method by method. All jobs share their classes, and no
 # library calls their public methods, so only those count that the job's code names.
 MODULES_SPLIT_BY_METHOD = ("settings", "streams.base", "streams.flow", "streams.mhi", "streams.rgb")
@@ -92,7 +96,7 @@ class _CodeSearch:
     def _follow(self, reference: Reference) -> None:
         module_name, name = reference
         is_versioned = (
-            module_name.startswith(VERSIONED_MODULES) and module_name not in DESCRIPTOR_KERNELS
+            module_name.startswith(VERSIONED_MODULES) and module_name not in UNVERSIONED_KERNELS
         )
         if is_versioned or not module_name.startswith(PACKAGES):
             return

@@ -38,7 +38,7 @@ def test_a_linear_layer_gives_the_same_outputs(shape, bias):
 def test_a_wide_convolution_gives_the_same_outputs(size, bias, monkeypatch):
     monkeypatch.setattr(winograd, "TILES_AT_ONCE", 12)  # so that the last part is a short one
     layers = nn.Sequential(
-        nn.Conv2d(128, 130, 3, padding=1, bias=bias), nn.Conv2d(130, 128, 3, padding=1, bias=bias)
+        nn.Conv2d(128, 144, 3, padding=1, bias=bias), nn.Conv2d(144, 128, 3, padding=1, bias=bias)
     )
     images = torch.randn(5, 128, *size)
     with FastCpuLayers():
@@ -58,6 +58,11 @@ def test_those_layers_do_take_the_faster_way():
 def test_any_other_convolution_is_left_to_torch(change):
     layer = nn.Conv2d(256, 256, **{"kernel_size": 3, "padding": 1} | change)
     assert "aten::convolution" in operators_of(layer, torch.ones(1, 256, 6, 6))
+
+
+def test_channels_that_fill_no_whole_vectors_are_left_to_torch():
+    layer = nn.Conv2d(128, 130, 3, padding=1)
+    assert "aten::convolution" in operators_of(layer, torch.ones(1, 128, 6, 6))
 
 
 def test_a_model_that_learns_still_gets_its_gradients():
