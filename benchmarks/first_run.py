@@ -1,8 +1,8 @@
-"""Time the README's first command in fresh copies of some checkouts, one after the other.
+"""Time the README's first command in a fresh copy of this checkout, and of any others in turn.
 
-    python -m benchmarks.first_run . ../release [--install]
+    python -m benchmarks.first_run [--install] [--beside FOLDER]
 
-Each copy has only the files that git tracks, so its kernels are not compiled yet. The text encoder
+Each copy has only the files that git tracks, and compiles its kernels anew. The text encoder
 comes from the Hugging Face cache, once it is there. All copies run in this Python's environment.
 With `--install`, each first builds its own by its `envs/run`, with no cache of packages.
 The figures of each one's Table 4 are printed too, since speed must cost none of them.
@@ -18,6 +18,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.checkouts import THIS_CHECKOUT, add_beside_option
 from benchmarks.timing import children_cpu_seconds, machine
 
 TARGET = "results/table4.csv"
@@ -62,7 +63,7 @@ def first_run(checkout: Path, install: bool, cores: str) -> tuple[dict[str, floa
     with tempfile.TemporaryDirectory() as root:
         copy = Path(root, "motionlab")
         copy_tracked_files(checkout, copy)
-        variables = {"PYTHONPATH": str(copy)}
+        variables = {"PYTHONPATH": str(copy), "NUMBA_CACHE_DIR": str(Path(root, "kernels"))}
         python = [sys.executable]
         seconds = {}
         if install:
@@ -88,24 +89,25 @@ def read_figures(table: Path) -> Figures:
 
 
 def main() -> None:
-    """Time each checkout, and then compare the first with the others."""
+    """Time each checkout, and then compare this one with the others."""
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("checkouts", type=Path, nargs="+")
     parser.add_argument(
         "--install", action="store_true", help="needs 11 GB in the temporary folder"
     )
     parser.add_argument("--cores", default="all")
+    add_beside_option(parser)
     options = parser.parse_args()
     print(machine(), flush=True)
-    runs = [first_run(checkout, options.install, options.cores) for checkout in options.checkouts]
+    checkouts = [THIS_CHECKOUT, *options.beside]
+    runs = [first_run(checkout, options.install, options.cores) for checkout in checkouts]
 
     first_seconds, first_figures = runs[0]
-    for checkout, (seconds, _) in zip(options.checkouts[1:], runs[1:], strict=True):
+    for checkout, (seconds, _) in zip(options.beside, runs[1:], strict=True):
         for stage, taken in seconds.items():
             ratio = taken / first_seconds[stage]
-            print(f"{stage}: {options.checkouts[0]} is {ratio:.2f} times as fast as {checkout}")
+            print(f"{stage}: ours is {ratio:.2f} times as fast as {checkout}")
     for cell in first_figures:
         values = [f"{figures.get(cell, '-'):>5}" for _, figures in runs]
         print(*values, *cell)
