@@ -68,7 +68,7 @@ models:
     image_size: 64
     pretrained: true
     training:
-      attack: {base_steps: 120, learning_rate: 1.0e-3, muon_rate: null,
+      attack: {base_steps: 120, batch: 32, learning_rate: 1.0e-3, muon_rate: null,
                augmentation: {random_crop: false}}
   frame_flow:
     <<: *resnet

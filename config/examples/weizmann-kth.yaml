@@ -43,6 +43,7 @@ models:
   i3d_flow: {training: &longer {attack: {base_steps: 700, batch: 32}}}
   frame_rgb: &frame
     arguments: {channels: [16, 32, 64, 128], stem_width: 16}
+    image_size: 32
     training: {attack: {base_steps: 400, batch: 32, augmentation: {random_crop: false}}}
   frame_flow: {<<: *frame, training: *longer}
   frame_mhi: {<<: *frame, image_size: 48}

@@ -76,12 +76,13 @@ models:
   frame_rgb: &frame
     name: resnet10t
     arguments: {channels: [16, 32, 64, 64], stem_width: 16}
-    image_size: 32
+    image_size: 64  # a face is a few pixels wide, and the stem would lose it unless it is enlarged
     pretrained: false
     # Colours are fitted so soon that more augmentation pays.
-    training: {attack: {base_steps: 250, augmentation: {flip_until: 1, random_crop: true}}}
-  frame_flow: {<<: *frame, unit_flow: true, training: *longer}
-  frame_mhi: {<<: *frame, training: {attack: {batch: 64}}}
+    training:
+      attack: {base_steps: 220, batch: 16, augmentation: {flip_until: 1, random_crop: true}}
+  frame_flow: {<<: *frame, image_size: 32, unit_flow: true, training: *longer}
+  frame_mhi: {<<: *frame, image_size: 32, training: {attack: {batch: 64}}}
   vit_rgb: &vit
     name: deit_tiny_patch16_224
     arguments: {img_size: 32, patch_size: 8, embed_dim: 48, depth: 2}
