@@ -80,6 +80,7 @@ class Graph:
         self.jobs: dict[tuple[str, str], Job] = {}  # by rule and name
         self._plan = PlanFile()
         self._outputs: dict[Path, _Output] = {}  # by the path that specs name
+        self._makers: dict[str, tuple[str, str]] = {}  # each file's job, by rule and name
         self._user_files: dict[Path, _UserFile] = {}
         self._listings: set[Path] = set()
         self._written: set[str] = set()
@@ -136,6 +137,7 @@ class Graph:
 
         self.jobs[rule, name] = job
         self._outputs[result] = _Output(rule, str(output))
+        self._makers[str(output)] = (rule, name)
         self._plan.write(job.spec, spec.model_dump_json())
         self._plan.write(_job_key(rule, name), json.dumps(job))
         return result
@@ -146,6 +148,15 @@ class Graph:
         Its name is the readable `about`, and then its spec's `identity`. The rest is as in `add`.
         """
         return self.add(rule, f"{about}-{self.identity(spec)}", module, spec, gpu=gpu)
+
+    def chain_lengths(self) -> dict[tuple[str, str], int]:
+        """Return, for each of `jobs`, how many follow it in the longest chain that waits for it."""
+        lengths = dict.fromkeys(self.jobs, 0)
+        for key, job in reversed(self.jobs.items()):  # a job is planned after all that it needs
+            for file in (*job.inputs, *job.after):
+                maker = self._makers[file]
+                lengths[maker] = max(lengths[maker], lengths[key] + 1)
+        return lengths
 
     def identity(self, spec: Settings) -> str:
         """Return a digest of what a spec asks for, which is the same wherever its files lie."""

@@ -128,6 +128,10 @@ class Plan:
         keys = rule_resources(self.config, rule, 0, 1).keys()
         return {key: resource(key) for key in keys}
 
+    def priority(self, rule: str) -> JobFunction:
+        """Return a rule's priority. Long chains start first, so that none is left to run alone."""
+        return lambda wildcards: self._chain_lengths.get((rule, wildcards.name), 0)
+
     def group(self, rule: str) -> JobFunction | None:
         """Return the group whose allocation a rule's jobs share, or None if each has its own."""
 
@@ -162,6 +166,11 @@ class Plan:
         if not self.job(rule, wildcards.name).gpu:
             return 0
         return rule_gpus(self._config_with_gpus, rule)
+
+    @cached_property
+    def _chain_lengths(self) -> dict[tuple[str, str], int]:
+        """Snakemake asks for priorities once all is planned. A cluster job plans, and has, none."""
+        return self.graph.chain_lengths()
 
     @cached_property
     def _config_with_gpus(self) -> Config:
