@@ -148,7 +148,7 @@ def time_stages(clips: list[Clip], recipe: str) -> None:
             samples = extractor.sample(FileSource(clip))
         for stream, sample in zip(streams, samples, strict=True):
             with stage(stream.title):
-                extracted = extractor.from_sample(stream, sample)
+                (extracted,) = extractor.from_samples([stream], [sample])
             with stage("check and compress"):
                 Chunk.of(extracted)
 

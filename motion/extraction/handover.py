@@ -15,6 +15,7 @@ from motion.core.clips import Clip
 from motion.core.flaws import Flaw
 from motion.extraction.cpu import Chunk
 from motion.streams.extractor import Extractor
+from motion.streams.kinds import Stream
 from motion.streams.sample import frames_needed
 from motion.video.sources.files import FileSource
 
@@ -69,17 +70,20 @@ def decode_to_shared(clip: Clip, extractor: Extractor, file: str) -> list[Shared
     A small sensor's flow, protected flow and that of a method with no torch back end fit no batch.
     They are computed here, and returned as chunks.
     """
-    parts: list[SharedFrames | Chunk] = []
-    samples = extractor.sample(FileSource(clip))
+    samples = dict(zip(extractor.streams, extractor.sample(FileSource(clip)), strict=True))
+    parts: dict[Stream, SharedFrames | Chunk] = {}
     with open(file, "wb") as shared:
-        for stream, sample in zip(extractor.streams, samples, strict=True):
+        for stream, sample in samples.items():
             size = sample.frames.shape[2:]
             if stream.protected or size != stream.size or not stream.has_batches:
-                parts.append(Chunk.of(extractor.from_sample(stream, sample)))
                 continue
             needed = frames_needed(sample.times, stream)
             times = np.searchsorted(needed, sample.times)
             shape = (len(needed), *size)
-            parts.append(SharedFrames(file, shared.tell(), shape, times, sample.flaws))
+            parts[stream] = SharedFrames(file, shared.tell(), shape, times, sample.flaws)
             shared.writelines(sample.frames[number, 0].data for number in needed)
-    return parts
+
+    others = [stream for stream in samples if stream not in parts]
+    for extracted in extractor.from_samples(others, [samples[stream] for stream in others]):
+        parts[extracted.stream] = Chunk.of(extracted)
+    return [parts[stream] for stream in extractor.streams]

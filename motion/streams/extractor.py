@@ -60,23 +60,23 @@ class Extractor:
             samples = sample_few_frames(source, self.streams, framing)
         else:
             samples = self.sample(source, framing)
-
-        extracted = []
-        computed: dict[Stream, np.ndarray] = {}  # all strengths of protection start from one flow
-        for stream, sample in zip(self.streams, samples, strict=True):
-            if stream.source not in computed:
-                computed[stream.source] = self.compute(stream, sample.frames, sample.times)
-            extracted.append(self.finish(stream, computed[stream.source], sample.flaws))
-        return extracted
+        return self.from_samples(self.streams, samples)
 
     def sample(self, source: FrameSource, framing: Framing | None = None) -> list[Sample]:
         """Decode a clip, and return each stream's frames: all of them, if they fit in memory."""
         return sample_clip(source, [stream.source for stream in self.streams], framing)
 
-    def from_sample(self, stream: Stream, sample: Sample) -> StreamClip:
-        """Compute one of the streams from the frames that `sample` gave."""
-        computed = self.compute(stream, sample.frames, sample.times)
-        return self.finish(stream, computed, sample.flaws)
+    def from_samples(
+        self, streams: Sequence[Stream], samples: Sequence[Sample]
+    ) -> list[StreamClip]:
+        """Compute some of the streams, each from the frames that `sample` gave for it."""
+        extracted = []
+        computed: dict[Stream, np.ndarray] = {}  # all strengths of protection start from one flow
+        for stream, sample in zip(streams, samples, strict=True):
+            if stream.source not in computed:
+                computed[stream.source] = self.compute(stream, sample.frames, sample.times)
+            extracted.append(self.finish(stream, computed[stream.source], sample.flaws))
+        return extracted
 
     def compute(self, stream: Stream, frames: np.ndarray, times: np.ndarray) -> np.ndarray:
         """Return the outputs of a stream's `source` at some `times`, from [T, planes, H, W]."""

@@ -71,7 +71,7 @@ def read_as_one_window(source: FrameSource, extractor: Extractor, framing: Frami
     moves = [detector.moves(frame) for frame in samples[0].frames]
 
     def compute_streams() -> list[StreamClip]:
-        return list(map(extractor.from_sample, extractor.streams, samples))
+        return extractor.from_samples(extractor.streams, samples)
 
     return Window(0, 0, compute_streams, is_still(moves), is_whole=True)
 
