@@ -149,14 +149,16 @@ class Graph:
         """
         return self.add(rule, f"{about}-{self.identity(spec)}", module, spec, gpu=gpu)
 
-    def chain_lengths(self) -> dict[tuple[str, str], int]:
-        """Return, for each of `jobs`, how many follow it in the longest chain that waits for it."""
-        lengths = dict.fromkeys(self.jobs, 0)
-        for key, job in reversed(self.jobs.items()):  # a job is planned after all that it needs
+    def trainings_ahead(self) -> dict[tuple[str, str], int]:
+        """Return the most trainings in any chain that each of `jobs` begins, with its own."""
+        counts = dict.fromkeys(self.jobs, 0)
+        for (rule, name), job in reversed(self.jobs.items()):  # each is planned after its needs
+            if rule == "train":
+                counts[rule, name] += 1
             for file in (*job.inputs, *job.after):
                 maker = self._makers[file]
-                lengths[maker] = max(lengths[maker], lengths[key] + 1)
-        return lengths
+                counts[maker] = max(counts[maker], counts[rule, name])
+        return counts
 
     def identity(self, spec: Settings) -> str:
         """Return a digest of what a spec asks for, which is the same wherever its files lie."""

@@ -129,8 +129,8 @@ class Plan:
         return {key: resource(key) for key in keys}
 
     def priority(self, rule: str) -> JobFunction:
-        """Return a rule's priority. Long chains start first, so that none is left to run alone."""
-        return lambda wildcards: self._chain_lengths.get((rule, wildcards.name), 0)
+        """Return a rule's priority. What leads to training comes first, since that takes longest."""
+        return lambda wildcards: self._trainings_ahead.get((rule, wildcards.name), 0)
 
     def group(self, rule: str) -> JobFunction | None:
         """Return the group whose allocation a rule's jobs share, or None if each has its own."""
@@ -168,9 +168,9 @@ class Plan:
         return rule_gpus(self._config_with_gpus, rule)
 
     @cached_property
-    def _chain_lengths(self) -> dict[tuple[str, str], int]:
+    def _trainings_ahead(self) -> dict[tuple[str, str], int]:
         """Snakemake asks for priorities once all is planned. A cluster job plans, and has, none."""
-        return self.graph.chain_lengths()
+        return self.graph.trainings_ahead()
 
     @cached_property
     def _config_with_gpus(self) -> Config:

@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -75,23 +74,6 @@ def test_one_job_makes_the_vocabularies_of_all_folds_and_one_a_clips_vectors():
     vocabularies, vectors = [job for name, job in jobs["features"].items() if "/rgb-" in name]
     assert len(spec_of(vocabularies)["folds"]) == 2
     assert vectors.module == "models.descriptors.vectors"
-
-
-def test_a_job_has_the_priority_of_the_longest_chain_that_waits_for_it():
-    plan = Plan(study(learners=["descriptors"]))
-    plan.job("table", "studies/lab/accuracy")
-    priorities = {
-        (rule, job.module.rpartition(".")[2], plan.priority(rule)(SimpleNamespace(name=name)))
-        for (rule, name), job in plan.graph.jobs.items()
-    }
-    assert priorities == {
-        ("extract", "job", 5),
-        ("seal", "job", 4),
-        ("features", "vocabulary", 3),
-        ("features", "vectors", 2),
-        ("evaluate", "classify", 1),
-        ("table", "table", 0),
-    }
 
 
 def test_the_accuracy_waits_for_no_attack_no_other_learner_and_no_model():
