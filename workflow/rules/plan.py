@@ -129,7 +129,7 @@ class Plan:
         return {key: resource(key) for key in keys}
 
     def priority(self, rule: str) -> JobFunction:
-        """Return a rule's priority. What leads to training comes first, since that takes longest."""
+        """Return a rule's priority. What leads to training comes first, as that is slowest."""
         return lambda wildcards: self._trainings_ahead.get((rule, wildcards.name), 0)
 
     def group(self, rule: str) -> JobFunction | None:
