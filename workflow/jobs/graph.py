@@ -155,7 +155,8 @@ class Graph:
         for (rule, name), job in reversed(self.jobs.items()):  # each is planned after its needs
             if rule == "train":
                 counts[rule, name] += 1
-            for file in (*job.inputs, *job.after):
+            # A file that an earlier call has made has no job here.
+            for file in self._makers.keys() & {*job.inputs, *job.after}:
                 maker = self._makers[file]
                 counts[maker] = max(counts[maker], counts[rule, name])
         return counts
