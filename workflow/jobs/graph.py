@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from functools import cache
@@ -50,9 +51,10 @@ class Job(NamedTuple):
 
 
 class _Output(NamedTuple):
-    """The file that Snakemake knows a job by, and that job's rule."""
+    """The file that Snakemake knows a job by, and that job's rule and name."""
 
     rule: str
+    name: str
     file: str
 
 
@@ -80,7 +82,6 @@ class Graph:
         self.jobs: dict[tuple[str, str], Job] = {}  # by rule and name
         self._plan = PlanFile()
         self._outputs: dict[Path, _Output] = {}  # by the path that specs name
-        self._makers: dict[str, tuple[str, str]] = {}  # each file's job, by rule and name
         self._user_files: dict[Path, _UserFile] = {}
         self._listings: set[Path] = set()
         self._written: set[str] = set()
@@ -131,13 +132,12 @@ class Graph:
             listings=sorted(str(path) for path in dependencies.paths & self._listings),
             code=code,
             gpu=gpu,
-            inputs=sorted(file for maker, file in needed if not RULES[maker].orders_only),
-            after=sorted(file for maker, file in needed if RULES[maker].orders_only),
+            inputs=sorted(file for maker, _, file in needed if not RULES[maker].orders_only),
+            after=sorted(file for maker, _, file in needed if RULES[maker].orders_only),
         )
 
         self.jobs[rule, name] = job
-        self._outputs[result] = _Output(rule, str(output))
-        self._makers[str(output)] = (rule, name)
+        self._outputs[result] = _Output(rule, name, str(output))
         self._plan.write(job.spec, spec.model_dump_json())
         self._plan.write(_job_key(rule, name), json.dumps(job))
         return result
@@ -149,15 +149,15 @@ class Graph:
         """
         return self.add(rule, f"{about}-{self.identity(spec)}", module, spec, gpu=gpu)
 
-    def trainings_ahead(self) -> dict[tuple[str, str], int]:
+    def trainings_ahead(self) -> Counter[tuple[str, str]]:
         """Return the most trainings in any chain that each of `jobs` begins, with its own."""
-        counts = dict.fromkeys(self.jobs, 0)
+        makers = {file: (rule, name) for rule, name, file in self._outputs.values()}
+        counts = Counter[tuple[str, str]]()
         for (rule, name), job in reversed(self.jobs.items()):  # each is planned after its needs
             if rule == "train":
                 counts[rule, name] += 1
-            # A file that an earlier call has made has no job here.
-            for file in self._makers.keys() & {*job.inputs, *job.after}:
-                maker = self._makers[file]
+            for file in (*job.inputs, *job.after):
+                maker = makers[file]
                 counts[maker] = max(counts[maker], counts[rule, name])
         return counts
 
@@ -194,7 +194,7 @@ class Graph:
         """Let specs name what a job of an earlier call makes. Return whether there was one."""
         if self._plan.read(_job_key(rule, output.name)) is None:
             return False
-        self._outputs[output] = _Output(rule, str(output))
+        self._outputs[output] = _Output(rule, output.name, str(output))
         return True
 
     def get(self, rule: str, name: str) -> Job:
