@@ -76,7 +76,7 @@ models:
   frame_rgb: &frame
     name: resnet10t
     arguments: {channels: [16, 32, 64, 64], stem_width: 16}
-    image_size: 64  # a face is a few pixels wide, and the stem would lose it unless it is enlarged
+    image_size: 64  # on separately rendered clips, it finds more in enlarged frames
     pretrained: false
     # Colours are fitted so soon that more augmentation pays.
     training:

@@ -88,7 +88,7 @@ def transform_inputs(images: Any, first_tile: int, tiles: Any) -> None:
 
 @kernel
 def transform_outputs(tiles: Any, first_tile: int, images: Any) -> None:
-    """Write the products `tiles` [T, PLACES, C] to `images` [N, H, W, C]. They are overwritten."""
+    """Transform the products `tiles` [T, PLACES, C] in place, and fill `images` [N, H, W, C]."""
     _, height, width, n_channels = images.shape
     for number in range(len(tiles)):
         image, top, left = _locate(first_tile + number, height, width)
