@@ -1,1 +1,4 @@
-"""Speed and memory. Run each as `envs/run python -m benchmarks.NAME`; see `docs/performance.md`."""
+"""Speed and memory. Run each as `envs/run python -m benchmarks.NAME`.
+
+`docs/methods/performance.md` has their methods and figures.
+"""

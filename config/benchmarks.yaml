@@ -1,4 +1,4 @@
-# The public datasets, and the papers' views of them. See docs/datasets.md.
+# The public datasets, and the papers' views of them. See docs/reference/datasets.md.
 
 datasets:
   kinetics400: {format: kinetics}

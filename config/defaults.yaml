@@ -121,7 +121,7 @@ training:
     test_frames: 16
     class_balance: 0.999
     keep_epochs: true
-  # A study's networks have little data. docs/networks.md says how their recipe was chosen.
+  # A study's networks have little data. docs/methods/networks.md says how their recipe was chosen.
   study:
     <<: &little_data
       base_steps: 800

@@ -1,1 +1,1 @@
-"""The jobs that learn from clips. `docs/architecture.md` lists the packages, in their order."""
+"""The jobs that learn from clips. `docs/maintainers.md` lists the packages, in their order."""

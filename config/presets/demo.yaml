@@ -92,7 +92,7 @@ models:
   vit_flow: *vit
   vit_mhi: *vit
 
-# The recipe for little data, as in a study: see docs/networks.md.
+# The recipe for little data, as in a study: see docs/methods/networks.md.
 training:
   pretrain:
     <<: &little_data

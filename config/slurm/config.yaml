@@ -1,4 +1,5 @@
-# `snakemake --profile slurm`. Account, partitions and job sizes are config: see docs/cluster.md.
+# `snakemake --profile slurm`. Account, partitions and job sizes are config:
+# see docs/reference/cluster.md.
 executor: slurm
 jobs: 200
 local-cores: 2

@@ -5,7 +5,7 @@
 - `i3d.py`, `x3d.py`, `r2plus1d.py`: video models. `compact.py` is a small stem for I3D and X3D.
 - `layers.py`: the kernels' order in memory, and a convolution that is quick on single frames.
 - `image.py`, `clip.py`: image models of timm and open_clip. `frames.py` runs them on each frame.
-- `custom.py`: a user's own backbone, which needs no change here (see `docs/extending.md`).
+- `custom.py`: a user's own backbone, which needs no change here (`docs/reference/extending.md`).
 - `download.py`: the job that fetches published weights.
 
 To add a backbone to the project, write `NAME.py` with a function `build(architecture, kind)` that

@@ -2,7 +2,7 @@
 
 The first phase learns from base classes: a variational model of the features' dynamics, and then a
 classifier on its latents. The second phase adapts both to a few clips of novel classes.
-`docs/cdtd.md` lists our decisions where the paper is silent. Equations are the paper's.
+`docs/methods/cdtd.md` lists our decisions where the paper is silent. Equations are the paper's.
 
 Shapes are written with B clips, T steps, F features, d latents and E episodes. z is a frame's
 latents, and z^u those of its domain.

@@ -1,4 +1,4 @@
-"""The jobs of the descriptors learner. `docs/descriptors.md` has its method.
+"""The jobs of the descriptors learner. `docs/methods/descriptors.md` has its method.
 
 The descriptors themselves are computed by `motion/descriptors/`, since a saved model needs them
 too. Nothing here imports torch.

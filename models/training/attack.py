@@ -1,7 +1,7 @@
 """The privacy attack of the motion paper: a network learns people's attributes from their clips.
 
 It sees one frame of each clip, or the whole clip. The audit's panel of attackers is no part of
-this job: see `docs/audit.md`.
+this job: see `docs/reference/audit.md`.
 """
 
 from pathlib import Path

@@ -2,7 +2,8 @@
 
 Each package builds only on those before it:
 
-- `format` says what the files are, and what is in them. `docs/store-format.md` is its manual.
+- `format` says what the files are, and what is in them. Its manual is
+  `docs/reference/store-format.md`.
 - `reading` opens a store in a folder or at an address, and reads its sealed clips.
 - `records` is what a store in a folder knows besides: unsealed clips, sources and erasures.
 - `writing` appends clips, and seals them.

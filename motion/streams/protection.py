@@ -1,6 +1,6 @@
 """Turn a clip's flow into one that keeps the action, and drops what it can of the person.
 
-`docs/protection.md` gives each step's reason, and how its settings were chosen.
+`docs/reference/protection.md` gives each step's reason, and how its settings were chosen.
 """
 
 import hashlib

@@ -47,7 +47,7 @@ def lab(tmp_path, monkeypatch):
 
 
 def test_the_docs_show_every_public_name():
-    page = (PROJECT / "docs/python.md").read_text()
+    page = (PROJECT / "docs/reference/python.md").read_text()
     assert [name for name in motion.__all__ if f"motion.{name}" not in page] == []
 
 
@@ -58,7 +58,7 @@ def test_the_docs_examples_run_and_only_the_last_imports_torch(lab):
     write_video(lab / "recording.mp4", recording("still 2, right 1.2, still 2", fps=25), fps=25)
     write_timeline_model(lab / "ward/model")
     write_video(lab / "night.mp4", room("still 2, walk 6, fall 2, floor 14"), fps=FPS)
-    page = (PROJECT / "docs/python.md").read_text()
+    page = (PROJECT / "docs/reference/python.md").read_text()
     *light, last = re.findall(r"```python\n(.*?)```", page, re.S)
     code = "\n".join([*light, CHECKS_BEFORE_THE_LAST_EXAMPLE, last])
     with Camera((recording("still 1, down 1.2, still 9"), True), speed=20) as camera:

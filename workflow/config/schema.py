@@ -1,4 +1,4 @@
-"""Every config key, with its type. `docs/config.md` says what each is for."""
+"""Every config key, with its type. `docs/reference/config.md` says what each is for."""
 
 import re
 import shlex
@@ -218,7 +218,7 @@ SbatchOptions = Annotated[
 
 
 class Compute(Settings):
-    """The site: its GPUs, and its cluster's names and limits. `docs/cluster.md` has each key."""
+    """The site: its GPUs, and its cluster's names and limits."""
 
     gpus: NonNegativeInt | Literal["auto"]
     account: str | None

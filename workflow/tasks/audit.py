@@ -23,7 +23,7 @@ class AuditTask(AttributeTask, AuditFoldTask):
     """Set the panel on an attribute in one job. A learner outside it trains on the same folds.
 
     Attributes:
-        threat: What the attacker tries to do. `docs/audit.md` describes each.
+        threat: What the attacker tries to do. `docs/reference/audit.md` describes each.
         numeric: Whether the attribute is predicted as a number.
         stage: The key of `training` that a learner outside the panel is trained by.
     """

@@ -1,5 +1,5 @@
 # Your settings for this study. `motion study` never changes this file; it keeps its own options
-# in study.yaml, which overrides it. See docs/config.md.
+# in study.yaml, which overrides it. See docs/reference/config.md.
 
 # On a cluster:
 # compute:

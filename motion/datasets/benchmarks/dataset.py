@@ -158,8 +158,8 @@ class ConfiguredDataset:
         if not self.reader.lists_clips and self.inventory.is_sealed:
             return
         raise InputError(
-            f"{self.root} is missing. Put the dataset there (docs/datasets.md says how), or "
-            "correct `data_root` or the dataset's `root`."
+            f"{self.root} is missing. Put the dataset there (docs/reference/datasets.md says how), "
+            "or correct `data_root` or the dataset's `root`."
         )
 
     def _refuse_another_dataset(self, clips: list[Clip]) -> None:

@@ -59,7 +59,8 @@ def _refuse_repository(folder: Path) -> None:
         if repository and (folder / repository.sign).exists():
             raise InputError(
                 f"{folder} is the repository of {repository.title}, which has lists and no videos. "
-                "Name a dataset's folder. docs/datasets.md says where benchmarks look for this one."
+                "Name a dataset's folder. docs/reference/datasets.md says where benchmarks look "
+                "for this one."
             )
 
 

@@ -53,5 +53,5 @@ def test_the_conda_environment_has_the_pinned_versions():
 
 
 def test_the_docs_name_every_config_key():
-    named = set(re.findall(r"`(\w+)[`.]", (PROJECT / "docs/config.md").read_text()))
+    named = set(re.findall(r"`(\w+)[`.]", (PROJECT / "docs/reference/config.md").read_text()))
     assert set(Config.model_fields) <= named
