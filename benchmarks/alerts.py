@@ -1,6 +1,8 @@
 """How soon a timeline model alerts, how many cameras one core follows, and two people at once.
 
 It runs a study of a table's other recordings, and tests that model on the ones that are named.
+`docs/methods/timelines.md` describes each part, and has the figures. The part `cameras` prints the
+share of one core, the delays, any warnings, and the memory over time.
 """
 
 import argparse

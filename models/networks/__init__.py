@@ -9,4 +9,13 @@
 
 Equation numbers are the paper's. The planner imports `settings.py`, so neither it nor this file
 imports torch.
+
+The recipe for little data is in `docs/methods/networks.md`. It leaves out the following, each of
+which was one run on held-out training clips. Such runs differ by about 3 points by luck alone.
+
+- AdamW without Muon is as good on JHMDB after 1,200 steps, and 8 points worse on MSR after 500.
+- 12 or 16 steps in place of 8 gain nothing on JHMDB, whose clips often repeat frames.
+- Mixup, dropping a stream at random, and erasing with more decay and dropout each fit fewer
+  training clips, and lose 3 to 9 points.
+- X3D with its hidden head is 9 points worse on JHMDB after 400 steps.
 """

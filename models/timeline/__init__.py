@@ -9,4 +9,10 @@ The workflow's jobs have their specs in `settings.py`:
 - `measure.py` decodes a recording, and `files.py` has the file that it leaves.
 - `fit.py` trains on such files, and `evaluate.py` labels others.
 - `pack.py` gives a study's model the thresholds of its alerts.
+
+Why the model is as it is, by cross-validation over the recordings of `docs/methods/timelines.md`:
+
+- Extra trees on the same kind of features are about 5 points less accurate, and 10 lower in F1.
+- A recurrent network, silhouettes, larger frames and altered copies of the recordings gain nothing.
+- The place in the picture gains nothing as a feature, and loses most falls in a wider picture.
 """
