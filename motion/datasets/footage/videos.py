@@ -55,7 +55,8 @@ def find_videos(folder: Path, names: list[str]) -> list[str]:
 
     A file with a video's suffix counts unopened, so that extraction reports it if it is broken.
     Of any other, the decoder is asked. A long numbered series of a common kind, such as `.json`,
-    is passed over if neither its first nor its last file is a video.
+    is passed over if neither its first nor its last file is a video. A file of a common kind that
+    has a video's name is not opened either. Both rules keep the search quick.
     """
     videos = set()
     video_stems = set()

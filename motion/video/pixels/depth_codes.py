@@ -3,7 +3,8 @@
 A file seldom says how many bits its sensor has, and 2,047 mm is also a real distance. So such a
 value is the *code* for a hole only if nothing higher was ever read, and if it stands out from the
 values just beneath it. A real surface is spread over neighbouring values. A value that is not the
-highest of some bits, such as 10,000 or 1.0, has to stand out further.
+highest of some bits, such as 10,000 or 1.0, has to stand out further. Floats are judged as
+integers are.
 """
 
 import cv2
