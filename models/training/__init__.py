@@ -16,6 +16,11 @@ What they are made of, in the order of the data:
 - `scoring.py` scores clips with a trained network.
 - `runs.py` builds a run's first network, and saves the finished run.
 
+A step only queues work for the GPU, and waits for none of it. Augmentation is drawn on the host,
+every copy leaves from pinned memory, and the losses are read once an epoch. Our convolutions keep
+their channels last, and AdamW is fused. With several GPUs, torch's synchronised BatchNorm does
+wait.
+
 To train by other losses, write a job like `adapt.py`: a subclass of `Objective`, and a `main` that
 gives it to `train`. A learner in `workflow/learners/` then plans that job.
 
