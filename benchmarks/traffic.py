@@ -1,4 +1,13 @@
-"""Count what torch code asks of a GPU. Tensors on the `meta` device stand in for one."""
+"""Count what torch code asks of a GPU. Tensors on the `meta` device stand in for one.
+
+`benchmarks.gpu` prints these counts for the `torch` back end, and needs no GPU for them:
+
+- Flow takes 149 launches and 4 copies a batch, and reads and writes 26.6 MB a pair.
+- The MHI takes 27 launches and 6 copies a batch, and 182 MB for a clip of 180 frames.
+
+The host waits once a batch. At 100,000 pairs a second, flow would move 2.7 TB/s, less what the
+GPU's cache holds.
+"""
 
 from collections import Counter
 from collections.abc import Callable
