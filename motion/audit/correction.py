@@ -4,6 +4,9 @@ The tests of one sensitive column are a family, and each family gets an equal sh
 (Bonferroni). Within a family the tests are alike, so it is their share of false findings that is
 bounded (Benjamini and Hochberg 1997, with weights). The chance that any column is said to leak,
 though it does not, is then at most 5%.
+
+`tests/reports/study/test_significance.py` simulates studies of 16 columns of coin flips, and of one
+real leak among up to 60.
 """
 
 from collections.abc import Hashable, Mapping

@@ -52,7 +52,7 @@ def by_groups(
     """Return the interval of an accuracy in percent, on groups like these that were never seen.
 
     It is Clopper and Pearson's, for the number of independent clips that the groups are worth
-    (Korn and Graubard 1998).
+    (Korn and Graubard 1998). `tests/motion/audit/test_intervals.py` checks its coverage.
 
     Args:
         hits: Whether each clip was guessed right, [N].

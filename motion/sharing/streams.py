@@ -170,7 +170,12 @@ def _protected_flows(source: SourceStore, options: ExportOptions) -> list[Stream
 
 
 def _preference(copy: StreamCopy, listed: set[str]) -> tuple[object, ...]:
-    """Rank the ways to protected flow. The choice of clips has no say, so all exports agree."""
+    """Rank the ways to protected flow. The choice of clips has no say, so all exports agree.
+
+    The flow with the most listed clips wins. Ties go to the fewest clips protected with no secret,
+    then the default strength, a higher strength, a flow that is stored already, a padded picture,
+    and the shape of the `study` recipe.
+    """
     default = Protection()
     raw = copy.stream.source
     clips = listed & set(copy.reader.rows)

@@ -1,6 +1,7 @@
 """Turn a clip's flow into one that keeps the action, and drops what it can of the person.
 
-`docs/reference/protection.md` gives each step's reason, and how its settings were chosen.
+`docs/reference/protection.md` gives each step's reason, and how its settings were chosen. Coarser
+grids and values, added noise, warps of time and a random mirror were tried too, and did no better.
 """
 
 import hashlib

@@ -1,7 +1,8 @@
 """The permutation test: give the clips one another's values, and see how often that does as well.
 
 A permutation moves whole blocks, and only within a stratum. So a person's one value moves as one,
-and each fold keeps its balance of values.
+and each fold keeps its balance of values. `tests/motion/audit/test_threats.py` checks that a
+shuffled column is significant about one time in twenty.
 """
 
 import math
