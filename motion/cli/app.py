@@ -9,6 +9,7 @@ from motion.cli import (
     init,
     pull,
     rehearse,
+    sample,
     show,
     study,
     verify,
@@ -33,6 +34,7 @@ WORKFLOW = "Prepare a run of the workflow"
 app = make_app(DESCRIPTION, EXAMPLES)
 add_command(app, study.study, examples=study.EXAMPLES, panel=FOOTAGE)
 add_command(app, extract.extract, examples=extract.EXAMPLES, panel=FOOTAGE)
+add_command(app, sample.sample, examples=sample.EXAMPLES, panel=FOOTAGE)
 add_command(app, info.info, examples=info.EXAMPLES, panel=STORES)
 add_command(app, verify.verify, examples=verify.EXAMPLES, panel=STORES)
 add_command(app, show.show, examples=show.EXAMPLES, panel=STORES)

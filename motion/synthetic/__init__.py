@@ -5,6 +5,7 @@
 - `figure.py` poses, dresses and draws one figure.
 - `render.py` puts figures before a backdrop and a camera, and writes the video.
 - `job.py` is the workflow's job that renders a dataset.
+- `room.py` films people who recur, and `sample.py` writes the tutorials' footage with it.
 
 `motion.datasets.formats.synthetic` makes a dataset of these clips. Nothing here imports it.
 """

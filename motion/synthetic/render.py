@@ -1,7 +1,7 @@
 """Render a demo clip: a backdrop, a figure or two, and a camera."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -79,15 +79,19 @@ SCENES: dict[Domain, Scene] = {
 def write_video(clip: Clip, domain: Domain) -> None:
     """Render a clip of `list_clips` to its path as H.264, unless it is there already."""
     path = Path(clip.path)
-    if path.exists():
-        return
+    if not path.exists():
+        encode(path, render_frames(clip, domain), HEIGHT, WIDTH)
+
+
+def encode(path: Path, images: Iterable[np.ndarray], height: int, width: int) -> None:
+    """Write RGB frames, each [height, width, 3], as H.264 at `FPS` frames a second."""
     with atomic(path) as partial, av.open(str(partial), "w", format="mp4") as file:
         stream = file.add_stream("libx264", FPS, options={"crf": "20", "preset": "veryfast"})
-        stream.height = HEIGHT
-        stream.width = WIDTH
+        stream.height = height
+        stream.width = width
         stream.codec_context.thread_count = 1
         reformatter = VideoReformatter()  # a frame's own would set its conversion up anew
-        for image in render_frames(clip, domain):
+        for image in images:
             frame = av.VideoFrame.from_ndarray(image, format="rgb24")
             file.mux(stream.encode(reformatter.reformat(frame, format="yuv420p", threads=1)))
         file.mux(stream.encode())
@@ -101,7 +105,7 @@ def render_frames(clip: Clip, domain: Domain) -> Iterator[np.ndarray]:
     rng = np.random.default_rng(int(clip.fingerprint, 16))
     scene = SCENES[domain]
     n_frames = int(rng.integers(22, 30))
-    backdrop = _random_backdrop(domain, rng)
+    backdrop = random_backdrop(domain, rng)
     cast = _Cast(clip, scene, rng)
     camera = _Camera(scene, rng)
     for time in np.linspace(0, 1, n_frames).tolist():
@@ -180,7 +184,8 @@ class _Camera:
         return cv2.getRectSubPix(canvas, (WIDTH, HEIGHT), tuple(centre))
 
 
-def _random_backdrop(domain: Domain, rng: np.random.Generator) -> np.ndarray:
+def random_backdrop(domain: Domain, rng: np.random.Generator) -> np.ndarray:
+    """Return an empty scene in RGB, larger than a frame by `MARGIN` on each side."""
     scene = SCENES[domain]
     height = HEIGHT + 2 * MARGIN
     width = WIDTH + 2 * MARGIN
