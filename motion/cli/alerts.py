@@ -45,7 +45,8 @@ AlertOption = Annotated[
     list[str] | None,
     typer.Option(
         metavar="CLASS",
-        help="Print a line as soon as this class begins. Repeatable.",
+        help="Print a line as soon as this class begins. It needs a timeline model. Repeat the "
+        "option for more classes.",
         rich_help_panel=ALERTS_PANEL,
     ),
 ]
@@ -54,7 +55,9 @@ AlertThresholdOption = Annotated[
     typer.Option(
         parser=_parse_threshold,
         metavar="P",
-        help="The score that raises an alert, or CLASS=P for one class. Default: the study's.",
+        help="The score from 0 to 1 that raises an alert. Write CLASS=P to set it for one class, "
+        "and repeat the option for more. Default: the threshold that the study chose, or else "
+        "0.5.",
         rich_help_panel=ALERTS_PANEL,
     ),
 ]
@@ -63,7 +66,8 @@ AlertAfterOption = Annotated[
     typer.Option(
         parser=_parse_duration,
         metavar="SECONDS",
-        help="Alert only once the class has lasted this long, or CLASS=SECONDS for one class.",
+        help="Alert only once the class has lasted this long. Write CLASS=SECONDS to set it for "
+        "one class, and repeat the option for more.",
         rich_help_panel=ALERTS_PANEL,
     ),
 ]

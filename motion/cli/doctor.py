@@ -16,15 +16,27 @@ EXAMPLES = [
 def doctor(
     targets: Annotated[
         list[str] | None,
-        typer.Argument(metavar="TARGET", help="Such as results/table4.csv. Default: all."),
+        typer.Argument(
+            metavar="TARGET",
+            help="The results to check for, such as results/table4.csv. Default: all tables, or "
+            "the study in a study's folder.",
+        ),
     ] = None,
     configfile: ConfigFilesOption = None,
     config: ConfigValuesOption = None,
     submit: Annotated[
-        bool, typer.Option("--submit", help="Also check a compute node, in one short job.")
+        bool,
+        typer.Option(
+            "--submit",
+            help="Also check a compute node, by submitting one job of at most 5 minutes.",
+        ),
     ] = False,
 ) -> None:
-    """Check this machine, the cluster and the data against config."""
+    """Check that this machine, the cluster and the data suit your config.
+
+    Each problem that it finds says what to change. If there is a problem, the
+    exit status is 1.
+    """
     options = {
         "targets": targets or [],
         "configfile": configfile or [],

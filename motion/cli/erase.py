@@ -20,17 +20,25 @@ CLIPS_PANEL = "Which clips"
 
 def erase(
     store: Annotated[
-        Path, typer.Argument(parser=parse_folder, metavar="STORE", help="The store's folder.")
+        Path,
+        typer.Argument(
+            parser=parse_folder,
+            metavar="STORE",
+            help="The folder of the store to erase clips from.",
+        ),
     ],
     ids: Annotated[
         list[str] | None,
-        typer.Argument(metavar="CLIP", help="The id of a clip, or of a video with segments."),
+        typer.Argument(
+            metavar="CLIP",
+            help="The ids of the clips to erase. A video's id stands for all its segments.",
+        ),
     ] = None,
     clips: Annotated[
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="The clips whose ids are this file's lines.",
+            help="Erase the clips whose ids are in this file, one on each line.",
             rich_help_panel=CLIPS_PANEL,
         ),
     ] = None,
@@ -39,7 +47,8 @@ def erase(
         typer.Option(
             parser=parse_assignment,
             metavar="COLUMN=VALUE",
-            help="The clips with this value, as in person=p07. Repeat it to erase more.",
+            help="Erase the clips that have this value or label, as in person=p07. Repeat the "
+            "option to erase more.",
             rich_help_panel=CLIPS_PANEL,
         ),
     ] = None,
@@ -47,7 +56,8 @@ def erase(
         bool,
         typer.Option(
             "--unlisted",
-            help="The clips that were removed or replaced earlier.",
+            help="Erase the motion of all clips that were removed or replaced earlier. It stays on "
+            "the disk until then, and no table says whom it shows.",
             rich_help_panel=CLIPS_PANEL,
         ),
     ] = False,
@@ -55,12 +65,26 @@ def erase(
         list[Path] | None,
         typer.Option(
             metavar="DIR",
-            help="A folder that reads the store. Repeatable. Default: its own, or else here.",
+            help="Another working folder that reads the store, and is to be cleaned too. Repeat "
+            "the option for more. The command itself finds the store's own folder, and its "
+            "studies that lie beside it or in the current folder.",
         ),
     ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would go.")] = False,
+    dry_run: Annotated[
+        bool,
+        typer.Option(
+            "--dry-run",
+            help="Say what would be erased, and erase nothing. With no clips named, it lists the "
+            "models that were trained on erased footage.",
+        ),
+    ] = False,
 ) -> None:
-    """Destroy clips in a store and its working folder, and list their models."""
+    """Destroy clips in a store, and what was computed from them.
+
+    The command also cleans the working folders that read the store. It lists
+    the models that were trained on the clips. It deletes neither those models
+    nor your videos.
+    """
     with interrupts_held():
         from motion.datasets.tables.spreadsheet import column_name
         from motion.workdir.erase_everywhere import withdraw

@@ -41,37 +41,53 @@ NOT_ANONYMOUS = (
 def export(
     store: StoreArgument,
     target: Annotated[
-        Path, typer.Argument(parser=parse_folder, metavar="TARGET", help="The folder to make.")
+        Path,
+        typer.Argument(
+            parser=parse_folder,
+            metavar="TARGET",
+            help="The folder of the export, which the command makes.",
+        ),
     ],
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Print the datasheet, and export nothing.")
+        bool,
+        typer.Option(
+            "--dry-run",
+            help="Print the datasheet that describes the export, and say if the export would stop. "
+            "No export and no key is written.",
+        ),
     ] = False,
     clips: Annotated[
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="Only the clips whose ids are this file's lines.",
+            help="Export only the clips whose ids are in this file, one on each line.",
             rich_help_panel=CLIPS_PANEL,
         ),
     ] = None,
     label: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="CLASS", help="Only this class. Repeatable.", rich_help_panel=CLIPS_PANEL
+            metavar="CLASS",
+            help="Export only the clips of this class. Repeat the option for more classes.",
+            rich_help_panel=CLIPS_PANEL,
         ),
     ] = None,
     view: Annotated[
         str | None,
         typer.Option(
             metavar="NAME",
-            help="Only this view's clips and table. `motion info` lists the views.",
+            help="Export only this view, which is one of the store's tables of clips. `motion "
+            "info` lists the views.",
             rich_help_panel=CLIPS_PANEL,
         ),
     ] = None,
     keep: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="COLUMN", help="Add this column. Repeatable.", rich_help_panel=COLUMNS_PANEL
+            metavar="COLUMN",
+            help="Add this column to the export, with its values unchanged. Repeat the option for "
+            "more columns.",
+            rich_help_panel=COLUMNS_PANEL,
         ),
     ] = None,
     pseudonymise: Annotated[
@@ -80,7 +96,9 @@ def export(
             "--pseudonymise",
             "--pseudonymize",
             metavar="COLUMN",
-            help="Add this column, with a random name for each value. Repeatable.",
+            help="Add this column with a random name for each value, so that a recipient can make "
+            "folds that share no person. That also tells them which clips show one person. "
+            "Repeat the option for more columns.",
             rich_help_panel=COLUMNS_PANEL,
         ),
     ] = None,
@@ -88,18 +106,21 @@ def export(
         Path | None,
         typer.Option(
             metavar="FILE",
-            help="Save the old ids and values, as CSV.",
+            help="Save each clip's old id and values in this CSV file, which only you can read.",
             rich_help_panel=COLUMNS_PANEL,
         ),
     ] = None,
     recipe: Annotated[
-        str | None, recipe_option(f"Only from this recipe: {RECIPE_HELP}.", MOTION_PANEL)
+        str | None,
+        recipe_option(
+            f"Export only from the motion that this recipe made. {RECIPE_HELP}", MOTION_PANEL
+        ),
     ] = None,
     protect: Annotated[
         bool,
         typer.Option(
             "--protect",
-            help="Give only protected flow. This is the default.",
+            help="Export only protected flow. This is the default.",
             rich_help_panel=MOTION_PANEL,
         ),
     ] = False,
@@ -108,7 +129,9 @@ def export(
         str | None,
         typer.Option(
             metavar="COLUMN",
-            help="The column that says who is in each clip.",
+            help="The column that says who is in each clip. The export attacks it, and does not "
+            "add it. Default: each column with a heading such as person, or else the "
+            "`--group` of the study that made the store.",
             rich_help_panel=ATTACK_PANEL,
         ),
     ] = None,
@@ -116,7 +139,8 @@ def export(
         bool,
         typer.Option(
             "--accept-leakage",
-            help="Go on though the attack names people.",
+            help="Export even if the attack names people, or if the clips were protected with no "
+            "secret. The datasheet says so.",
             rich_help_panel=ATTACK_PANEL,
         ),
     ] = False,
@@ -124,21 +148,24 @@ def export(
         bool,
         typer.Option(
             "--as-is",
-            help="Give the streams, ids and columns unchanged.",
+            help="Export the motion, ids, times, fingerprints and columns unchanged. Unprotected "
+            "motion can name people. It cannot go with `--protect`, `--strength` or `--keep`.",
             rich_help_panel=PUBLIC_PANEL,
         ),
     ] = False,
     flow_only: Annotated[
         bool,
         typer.Option(
-            "--flow-only", help="With --as-is: leave out the MHI.", rich_help_panel=PUBLIC_PANEL
+            "--flow-only",
+            help="With `--as-is`, leave out the motion history images.",
+            rich_help_panel=PUBLIC_PANEL,
         ),
     ] = False,
     drop: Annotated[
         list[str] | None,
         typer.Option(
             metavar="COLUMN",
-            help="With --as-is: leave this column out. Repeatable.",
+            help="With `--as-is`, leave this column out. Repeat the option for more columns.",
             rich_help_panel=PUBLIC_PANEL,
         ),
     ] = None,
@@ -146,12 +173,18 @@ def export(
         bool,
         typer.Option(
             "--replace-ids",
-            help="With --as-is: give the clips random ids.",
+            help="With `--as-is`, give the clips random ids, and hide their times and the names of "
+            "views, as a plain export does.",
             rich_help_panel=PUBLIC_PANEL,
         ),
     ] = False,
 ) -> None:
-    """Make a copy of a store to give to others: protected flow, labels and splits."""
+    """Make a copy of a store to give to others.
+
+    By default the copy has protected flow under random ids, with labels and
+    splits and no other column. Protected flow is not anonymous. So the command
+    first attacks the copy, and stops if the attack can name people.
+    """
     with interrupts_held():
         from motion.datasets.tables.spreadsheet import column_name
         from motion.sharing.options import ExportOptions

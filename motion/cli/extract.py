@@ -46,18 +46,25 @@ UPDATE_PANEL = "A store that has clips already"
 def extract(
     videos: Annotated[
         Path,
-        typer.Argument(metavar="VIDEOS", help="A folder, a clip table, or an annotation file."),
+        typer.Argument(
+            metavar="VIDEOS",
+            help="The footage to read: a folder of videos, a clip table, or an annotation file.",
+        ),
     ],
     store: Annotated[
         Path,
         typer.Argument(
-            parser=parse_folder, metavar="STORE", help="The store to make, or to bring up to date."
+            parser=parse_folder,
+            metavar="STORE",
+            help="The folder of the store. If it exists, it is brought up to date.",
         ),
     ],
     recipe: Annotated[
         str | None,
         recipe_option(
-            f"Either {RECIPE_HELP}. Default: the store's own, or else `default`.", MOTION_PANEL
+            f"What to extract, and at what size. {RECIPE_HELP} A file changes only the keys that "
+            "it names. Default: the store's own recipe, or `default` for a new store.",
+            MOTION_PANEL,
         ),
     ] = None,
     strength: StrengthOption = None,
@@ -71,7 +78,9 @@ def extract(
     workers: Annotated[
         int | None,
         typer.Option(
-            parser=parse_count, metavar="N", help="Worker processes. Default: one for each core."
+            parser=parse_count,
+            metavar="N",
+            help="The number of worker processes. Default: one for each core.",
         ),
     ] = None,
     backend: Annotated[
@@ -79,7 +88,8 @@ def extract(
         choice_option(
             backend_names,
             metavar="NAME",
-            help="The library for Farnebäck's flow: auto, numba, torch or opencv.",
+            help="The library that computes Farnebäck's flow: numba, torch, opencv or auto. With "
+            "auto, it is torch if there is a GPU, and otherwise numba.",
         ),
     ] = "auto",
     max_failed: Annotated[
@@ -87,14 +97,16 @@ def extract(
         typer.Option(
             parser=parse_share,
             metavar="SHARE",
-            help="Fail if more of the clips than this are skipped.",
+            help="Fail if more than this share of the clips cannot be read. Write it as 0.05 or "
+            "5%.",
         ),
     ] = 0.05,
     add: Annotated[
         bool,
         typer.Option(
             "--add",
-            help="Keep even the clips whose rows have left this table.",
+            help="Keep the clips whose rows you have removed from the table. Without this option, "
+            "they leave the store.",
             rich_help_panel=UPDATE_PANEL,
         ),
     ] = False,
@@ -102,12 +114,17 @@ def extract(
         bool,
         typer.Option(
             "--replace",
-            help="Let these clips replace another source's that have their ids.",
+            help="Let these clips replace those that another folder or table has stored under the "
+            "same ids. Without this option, such a clash is an error.",
             rich_help_panel=UPDATE_PANEL,
         ),
     ] = False,
 ) -> None:
-    """Compute flow and MHI into a store."""
+    """Compute the motion of videos, and save it in a store.
+
+    A store is a folder of optical flow and motion history images (MHI), with
+    the clips' labels. A second run decodes only new and changed videos.
+    """
     with interrupts_held():
         from motion.datasets.read import dataset_at
         from motion.extraction.additions import check_rates, check_sensor

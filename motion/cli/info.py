@@ -22,7 +22,8 @@ def info(
     path: Annotated[
         str,
         typer.Argument(
-            metavar="PATH", help="A store, a folder, a clip table, or an annotation file."
+            metavar="PATH",
+            help="The store, folder of videos, clip table or annotation file to describe.",
         ),
     ],
     column: ColumnOption = None,
@@ -31,7 +32,11 @@ def info(
     tier: TierOption = None,
     frame_rate: FrameRateOption = None,
 ) -> None:
-    """Describe a store or a dataset."""
+    """Describe a store or a dataset.
+
+    For a store, it lists the motion that is stored, its settings, and the
+    tables of clips. For a dataset, it counts the clips and the classes.
+    """
     with interrupts_held():
         from motion.store.format.paths import ROOT
 

@@ -22,10 +22,14 @@ STARTER_FILES = {
 
 def init(
     folder: Annotated[
-        Path, typer.Argument(parser=parse_folder, metavar="DIR", help="The folder to make.")
+        Path, typer.Argument(parser=parse_folder, metavar="DIR", help="The working folder to make.")
     ],
 ) -> None:
-    """Make a working folder for the workflow."""
+    """Make a working folder for the workflow.
+
+    The folder gets a Snakefile, a config.yaml and a profile for Slurm, so that
+    you can run Snakemake there without a clone of the project.
+    """
     require_workflow()
     for name in STARTER_FILES:
         if (folder / name).exists():

@@ -9,8 +9,11 @@ import typer
 from motion.cli.arguments import parse_assignment
 from motion.core.files import read_text
 
-STORE_HELP = "A folder, or an http(s):// or s3:// address."
-RECIPE_HELP = "a YAML file, or one of default, smooth, fast, paper, study, private and demo"
+STORE_HELP = "The store to read: a folder, or an http(s):// or s3:// address."
+RECIPE_HELP = (
+    "Give a YAML file, or one of the built-in recipes default, smooth, fast, paper, study, "
+    "private and demo."
+)
 MOTION_PANEL = "Footage and motion"
 TABLE_PANEL = "Clip tables"
 ANNOTATION_PANEL = "Files of BORIS, ELAN and Label Studio"
@@ -80,7 +83,8 @@ SensorOption = Annotated[
     choice_option(
         sensor_names,
         metavar="NAME",
-        help="Such as camera, depth, thermal or events. Default: the recipe's, which is camera.",
+        help="What recorded the footage: camera, depth, thermal or events. Default: the recipe's "
+        "sensor, which is camera in every built-in recipe.",
         rich_help_panel=MOTION_PANEL,
     ),
 ]
@@ -88,7 +92,8 @@ StrengthOption = Annotated[
     float | None,
     typer.Option(
         metavar="X",
-        help="The strength of protection, from 0 to 3. Default: 1.",
+        help="The strength of protection, from 0 to 3. A higher strength hides more about people, "
+        "and costs more accuracy. Default: the recipe's, which is 1 in `private`.",
         rich_help_panel=MOTION_PANEL,
     ),
 ]
@@ -96,7 +101,8 @@ KeepValuesOption = Annotated[
     list[str] | None,
     typer.Option(
         metavar="VALUE",
-        help="An attribute value to keep as written, such as NA. Repeatable.",
+        help="Keep this attribute value as it is written, where it would otherwise mean unknown, "
+        "as NA does. Repeat the option for more values.",
         rich_help_panel=TABLE_PANEL,
     ),
 ]
@@ -104,7 +110,8 @@ ColumnOption = Annotated[
     list[str] | None,
     typer.Option(
         metavar="NAME=HEADING",
-        help="A column under another heading, as in label=Behavior or start=From. Repeatable.",
+        help="Read a column from another heading than the usual one, as in label=Behavior or "
+        "start=From. Repeat the option for more columns.",
         rich_help_panel=TABLE_PANEL,
     ),
 ]
@@ -112,7 +119,7 @@ SheetOption = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="A workbook's sheet, where several have a table.",
+        help="The sheet to read, if several sheets of a workbook hold a table.",
         rich_help_panel=TABLE_PANEL,
     ),
 ]
@@ -120,7 +127,8 @@ SubjectOption = Annotated[
     list[str] | None,
     typer.Option(
         metavar="NAME",
-        help="The BORIS subject to read, where several overlap. Repeatable.",
+        help="The BORIS subject to read, if the events of several overlap. Repeat the option for "
+        "more subjects. Default: all.",
         rich_help_panel=ANNOTATION_PANEL,
     ),
 ]
@@ -128,7 +136,8 @@ TierOption = Annotated[
     list[str] | None,
     typer.Option(
         metavar="NAME",
-        help="The ELAN tier or Label Studio control to read, where several overlap. Repeatable.",
+        help="The ELAN tier or Label Studio control to read, if the labels of several overlap. "
+        "Repeat the option for more. Default: all.",
         rich_help_panel=ANNOTATION_PANEL,
     ),
 ]
@@ -136,13 +145,19 @@ FrameRateOption = Annotated[
     float | None,
     typer.Option(
         metavar="FPS",
-        help="The frameRate of Label Studio's Video tag. Default: the export's, or the video's.",
+        help="The rate at which Label Studio counted frames, which is the frameRate of its Video "
+        "tag. Default: the rate that the export states, or else the video's own.",
         rich_help_panel=ANNOTATION_PANEL,
     ),
 ]
 ConfigFilesOption = Annotated[
-    list[Path] | None, typer.Option(metavar="FILE...", help="Config files, as for Snakemake.")
+    list[Path] | None,
+    typer.Option(metavar="FILE...", help="Read config from these YAML files, as Snakemake does."),
 ]
 ConfigValuesOption = Annotated[
-    list[str] | None, typer.Option(metavar="KEY=VALUE...", help="Config values, as for Snakemake.")
+    list[str] | None,
+    typer.Option(
+        metavar="KEY=VALUE...",
+        help="Set these config keys, as Snakemake does. They override the files.",
+    ),
 ]

@@ -71,16 +71,27 @@ def _seconds_option(help_text: str) -> Any:
 
 def predict(
     context: typer.Context,
-    folder: Annotated[Path, typer.Argument(metavar="MODEL", help="The folder of a saved model.")],
+    folder: Annotated[
+        Path,
+        typer.Argument(
+            metavar="MODEL", help="The folder of a saved model, such as a study's out/model."
+        ),
+    ],
     videos: Annotated[
         list[str] | None,
-        typer.Argument(metavar="VIDEO", help="A video, a folder of them, or - for a pipe."),
+        typer.Argument(
+            metavar="VIDEO",
+            help="The videos to read. Each is a file, a folder of videos, or `-` for a pipe to the "
+            "standard input.",
+        ),
     ] = None,
     camera: Annotated[
         list[str] | None,
         typer.Option(
             metavar="ADDRESS",
-            help="An rtsp:// address, or a device such as /dev/video0. Repeatable.",
+            help="Read a live camera: an rtsp:// or rtsps:// address, or a Video4Linux device such "
+            "as /dev/video0. Write NAME=ADDRESS to name it in the output. Repeat the option "
+            "for more cameras.",
             rich_help_panel=MOTION_PANEL,
         ),
     ] = None,
@@ -88,7 +99,8 @@ def predict(
         float | None,
         typer.Option(
             metavar="FPS",
-            help="The frame rate of footage that states none.",
+            help="The frame rate of footage that states none. Default: the model's rate, or 25 if "
+            "it has none, with a warning.",
             rich_help_panel=MOTION_PANEL,
         ),
     ] = None,
@@ -97,7 +109,9 @@ def predict(
         choice_option(
             backend_names,
             metavar="NAME",
-            help="The library for Farnebäck's flow: numba, opencv, torch or auto.",
+            help="The library that computes Farnebäck's flow: numba, torch, opencv or auto. With "
+            "auto, it is torch if there is a GPU, and otherwise numba. The method of flow is "
+            "always the model's own.",
             rich_help_panel=MOTION_PANEL,
         ),
     ] = "numba",
@@ -105,7 +119,8 @@ def predict(
         bool,
         typer.Option(
             "--events",
-            help="Print what happened when, in place of windows.",
+            help="Print events, each with its start, end and class. Without this option, the best "
+            "classes of each clip or window are printed.",
             rich_help_panel=WINDOWS_PANEL,
         ),
     ] = False,
@@ -114,17 +129,25 @@ def predict(
         typer.Option(
             parser=parse_share,
             metavar="P",
-            help="An event less probable than this is unknown. Default: as the study set it.",
+            help="Call an event `unknown` if its probability is below this. 0 turns that off. "
+            "Default: the threshold that the study chose. A timeline model has none.",
             rich_help_panel=WINDOWS_PANEL,
         ),
     ] = None,
     window: Annotated[
         float | None,
-        _seconds_option("The length of a window. Default: a training clip's usual length."),
+        _seconds_option(
+            "The length of a window, which is the stretch of video that is scored at a time. "
+            "A timeline model's events have no windows. Default: the usual length of a "
+            "training clip."
+        ),
     ] = None,
     stride: Annotated[
         float | None,
-        _seconds_option("From one window to the next. Default: a window, or a third for events."),
+        _seconds_option(
+            "The time from the start of one window to the start of the next. Default: a "
+            "window's length, or a third of it for events."
+        ),
     ] = None,
     alert: AlertOption = None,
     alert_threshold: AlertThresholdOption = None,
@@ -134,7 +157,9 @@ def predict(
         choice_option(
             _format_names,
             metavar="NAME",
-            help=f"One of {', '.join(_format_names())}.",
+            help=f"The format of the output: {', '.join(_format_names())}. With json it is one "
+            "array, and with jsonl one object on each line. The formats of annotation tools "
+            "(boris, eaf and label-studio) imply `--events`.",
             rich_help_panel=OUTPUT_PANEL,
         ),
     ] = "text",
@@ -143,7 +168,8 @@ def predict(
         typer.Option(
             "--output",
             metavar="FOLDER",
-            help="Save an annotation tool's files here. None is ever replaced.",
+            help="The folder for the files of an annotation tool's `--format`. No existing file is "
+            "replaced. Default: the file is printed.",
             rich_help_panel=OUTPUT_PANEL,
         ),
     ] = None,
@@ -152,7 +178,8 @@ def predict(
         typer.Option(
             "--report",
             metavar="FILE",
-            help="Also save a page of timelines and time budgets, with a CSV file beside it.",
+            help="Also save an HTML page of timelines and of the time spent on each class, with a "
+            "CSV file beside it. It implies `--events`, unless you give `--alert`.",
             rich_help_panel=OUTPUT_PANEL,
         ),
     ] = None,
@@ -161,7 +188,7 @@ def predict(
         typer.Option(
             parser=parse_count,
             metavar="N",
-            help="How many classes to print for each window.",
+            help="The number of classes to print for each clip or window.",
             rich_help_panel=OUTPUT_PANEL,
         ),
     ] = 3,
@@ -169,7 +196,9 @@ def predict(
         list[str] | None,
         typer.Option(
             metavar="A,B",
-            help="Other classes for a text-aligned model to choose from. Repeatable.",
+            help="Choose among these classes, which the model need not have been trained on. It "
+            "needs a model that is aligned with texts, such as I3D or X3D, and the study's "
+            "threshold does not apply. Put commas between the classes, or repeat the option.",
             rich_help_panel=TORCH_PANEL,
         ),
     ] = None,
@@ -177,7 +206,7 @@ def predict(
         bool,
         typer.Option(
             "--upgrade",
-            help="Only add the graph that runs MODEL without torch.",
+            help="Add an ONNX graph to MODEL, so that it runs without torch, and predict nothing.",
             rich_help_panel=TORCH_PANEL,
         ),
     ] = False,
@@ -185,12 +214,17 @@ def predict(
         str | None,
         typer.Option(
             metavar="MODULE:FACTORY",
-            help="Allow a model's custom backbone to be imported.",
+            help="Allow the code of a model's custom backbone to be imported. Name the backbone as "
+            "the model does.",
             rich_help_panel=TORCH_PANEL,
         ),
     ] = None,
 ) -> None:
-    """Name the actions in videos, pipes and cameras."""
+    """Name the actions in videos, pipes and cameras, with a saved model.
+
+    The model extracts motion in the same way as in its training. A source that
+    cannot be read is reported, the others go on, and the exit status is 1.
+    """
     names_a_source = bool(videos or camera)
     if upgrade == names_a_source:
         context.fail("name a VIDEO, - or a --camera; or else give --upgrade and the MODEL alone")

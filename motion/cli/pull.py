@@ -19,12 +19,19 @@ def pull(
         typer.Argument(
             parser=parse_folder,
             metavar="TARGET",
-            help="The folder to make, or to bring up to date.",
+            help="The folder of the copy. If it exists, it is brought up to date.",
         ),
     ],
-    recipe: Annotated[str | None, recipe_option(f"Only this recipe: {RECIPE_HELP}.")] = None,
+    recipe: Annotated[
+        str | None,
+        recipe_option(f"Copy only the motion that this recipe made. {RECIPE_HELP} Default: all."),
+    ] = None,
 ) -> None:
-    """Copy a store, with resume, retries and checksums."""
+    """Copy a store from a folder or an address.
+
+    Every file of motion is checked against its checksum. If the copy is
+    interrupted, the same command goes on from there.
+    """
     with interrupts_held():
         from motion.store.maintenance.pull import pull as pull_store
 

@@ -15,7 +15,11 @@ EXAMPLES = ["motion rehearse --profile slurm --config preset=paper data_root=/da
 def rehearse(
     profile: Annotated[
         str | None,
-        typer.Option(metavar="DIR", help="Snakemake's profile, such as slurm. Default: run here."),
+        typer.Option(
+            metavar="DIR",
+            help="The Snakemake profile that submits the jobs, such as slurm. Its `logger` is not "
+            "used. Default: jobs run on this machine.",
+        ),
     ] = None,
     configfile: ConfigFilesOption = None,
     config: ConfigValuesOption = None,
@@ -24,7 +28,8 @@ def rehearse(
         typer.Option(
             parser=parse_count,
             metavar="N",
-            help="As for Snakemake. Default: the profile's, or else all.",
+            help="The number of cores to use, as for Snakemake. Default: the profile's, or else "
+            "all.",
         ),
     ] = None,
     folder: Annotated[
@@ -32,11 +37,16 @@ def rehearse(
         typer.Option(
             parser=parse_folder,
             metavar="DIR",
-            help="Where it works. Each rehearsal there replaces the last.",
+            help="The folder to work in, which compute nodes must be able to reach. Each rehearsal "
+            "there replaces the last.",
         ),
     ] = Path("rehearsal"),
 ) -> None:
-    """Run Table 4 on a few clips, and estimate the full run's hours."""
+    """Run Table 4 on a few clips, and estimate the full run's hours.
+
+    Every rule runs with your own models and sizes, for a few steps. The values
+    in the rehearsal's table mean nothing.
+    """
     options = {
         "profile": profile,
         "configfile": configfile or [],

@@ -14,18 +14,22 @@ EXAMPLES = ["motion show lab.zarr walk/ann -o walk.gif"]
 
 def show(
     store: StoreArgument,
-    clip: Annotated[str, typer.Argument(metavar="CLIP", help="The clip's id.")],
+    clip: Annotated[str, typer.Argument(metavar="CLIP", help="The id of the clip to draw.")],
     output: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="A .gif, .webp or .png. Default: CLIP.gif."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="The file to write, ending in .gif, .webp or .png. Default: CLIP.gif.",
         ),
     ] = None,
     recipe: Annotated[
-        str | None, recipe_option(f"Which of the store's recipes: {RECIPE_HELP}.")
+        str | None,
+        recipe_option(f"The recipe whose motion to draw, if the store has several. {RECIPE_HELP}"),
     ] = None,
 ) -> None:
-    """Write an animation of a clip's flow and MHI."""
+    """Write an animation of a clip's flow and motion history images."""
     with interrupts_held():
         from motion.store.reading.choose import choose_one_recipe
         from motion.store.reading.stream import StreamReader

@@ -39,7 +39,9 @@ def study(
         str,
         typer.Argument(
             metavar="INPUT",
-            help="A clip table, an annotation file, a folder of those or of classes, or a store.",
+            help="The footage to study: a clip table, an annotation file or a folder of such "
+            "files, a folder with a folder for each class, a public dataset's download, or a "
+            "store.",
         ),
     ],
     folder: Annotated[
@@ -47,15 +49,16 @@ def study(
         typer.Argument(
             parser=parse_folder,
             metavar="OUT",
-            help="The working folder to make, or to bring up to date.",
+            help="The folder for the report, the model and all working files. If it exists, only "
+            "what has changed is done again.",
         ),
     ],
     group: Annotated[
         str | None,
         typer.Option(
             metavar="COLUMN",
-            help="Keep each value of this column on one side of every split. "
-            "Default: the column that names people. `none` keeps nothing apart.",
+            help="The column whose values are never in both training and test. `none` keeps no "
+            "column apart. Default: the column that names people.",
             rich_help_panel=RECOGNITION_PANEL,
         ),
     ] = None,
@@ -64,8 +67,8 @@ def study(
         typer.Option(
             parser=parse_count,
             metavar="N",
-            help="Cross-validate. Default: the table's own split, or else 3 folds, "
-            "and 5 for a timeline.",
+            help="Cross-validate with this many folds, even if the table has its own split. "
+            "Default: the table's split, or else 3 folds, and 5 for a timeline.",
             rich_help_panel=RECOGNITION_PANEL,
         ),
     ] = None,
@@ -73,9 +76,10 @@ def study(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help="Such as timeline, descriptors, probe, cdtd, i3d or x3d. Repeatable, and the "
-            "first makes the model. Default: timeline and descriptors for intervals of "
-            "recordings, or else descriptors and probe.",
+            help="A method to train, such as timeline, descriptors, probe, cdtd, i3d or x3d. "
+            "Repeat the option to compare several. The first makes the saved model. Default: "
+            "timeline and descriptors if the clips are intervals of longer recordings, and "
+            "otherwise descriptors and probe.",
             rich_help_panel=RECOGNITION_PANEL,
         ),
     ] = None,
@@ -83,7 +87,7 @@ def study(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="The class of all time that has no label. Default: the timeline is neither "
+            help="Give this class to all time that has no label. Default: the timeline is neither "
             "trained nor scored on that time.",
             rich_help_panel=RECOGNITION_PANEL,
         ),
@@ -92,7 +96,8 @@ def study(
         list[str] | None,
         typer.Option(
             metavar="COLUMN",
-            help="An attribute to attack. Repeatable.",
+            help="Measure how well an attacker can tell this column, such as person, from motion. "
+            "Repeat the option for more columns.",
             rich_help_panel=AUDIT_PANEL,
         ),
     ] = None,
@@ -100,7 +105,8 @@ def study(
         str | None,
         typer.Option(
             metavar="COLUMN",
-            help="Marks the clips that were filmed in one sitting, which attackers get apart.",
+            help="The column that says which clips were filmed in one recording session. Attackers "
+            "are then tested on other sessions than they were trained on.",
             rich_help_panel=AUDIT_PANEL,
         ),
     ] = None,
@@ -108,13 +114,19 @@ def study(
         list[float] | None,
         typer.Option(
             metavar="X...",
-            help="Also measure the private recipe at these strengths, beside flow and MHI.",
+            help="Also measure protected flow at each of these strengths, beside unprotected flow "
+            "and motion history images.",
             rich_help_panel=AUDIT_PANEL,
         ),
     ] = None,
     recipe: Annotated[
         str | None,
-        recipe_option(f"Either {RECIPE_HELP}. Default: study, or a store's own.", MOTION_PANEL),
+        recipe_option(
+            f"What to extract, and at what size. {RECIPE_HELP} A file changes only the keys that "
+            "it names, and `private` stores protected flow. Default: `study`, or what the store "
+            "has if INPUT is a store.",
+            MOTION_PANEL,
+        ),
     ] = None,
     strength: StrengthOption = None,
     sensor: SensorOption = None,
@@ -129,19 +141,32 @@ def study(
         typer.Option(
             parser=parse_count,
             metavar="PIXELS",
-            help="The side of every stream. Default: 224.",
+            help="The side of all the frames that learners read. A smaller size is faster. "
+            "Default: the recipe's, which is 224 in `study`.",
             rich_help_panel=MOTION_PANEL,
         ),
     ] = None,
     cores: Annotated[
         int | None,
-        typer.Option(parser=parse_count, metavar="N", help="The cores to use. Default: all."),
+        typer.Option(
+            parser=parse_count, metavar="N", help="The number of cores to use. Default: all."
+        ),
     ] = None,
     no_run: Annotated[
-        bool, typer.Option("--no-run", help="Only check the input and make OUT, for a cluster.")
+        bool,
+        typer.Option(
+            "--no-run",
+            help="Check the input and make OUT, but run no job. You can then run Snakemake in OUT, "
+            "for example on a cluster.",
+        ),
     ] = False,
 ) -> None:
-    """Measure what motion recognises and reveals, and save a model."""
+    """Measure what motion recognises and reveals, and save a model.
+
+    A study extracts the motion of your clips, and tests how well it tells their
+    actions. It also tests how well it tells each `--sensitive` column.
+    It leaves report.html, summary.csv and model/ in OUT.
+    """
     options = {
         "source": source,
         "folder": folder,

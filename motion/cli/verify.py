@@ -11,7 +11,7 @@ EXAMPLES = ["motion verify lab.zarr"]
 
 
 def verify(store: StoreArgument) -> None:
-    """Check every shard of a store against its manifest."""
+    """Check that no motion in a store is missing or damaged."""
     with interrupts_held():
         from motion.store.maintenance.verify import find_faults
         from motion.store.records.journal import unsealed_streams
