@@ -18,10 +18,12 @@ TITLES = {"i3d": "I3D", "x3d": "X3D", "r2plus1d": "R(2+1)D-18"}
 class Preprocessing(Settings):
     """Shows a network a square around the motion, in place of a crop.
 
+    Raise `version` whenever the result of `models/networks/preprocessing.py` changes.
+
     Attributes:
-        size: The square's side in pixels, as the network sees it.
-        frames: The number of steps that the network sees.
-        version: Raise it whenever the result of `models/networks/preprocessing.py` changes.
+        size: The side of the square in pixels, as the network sees it.
+        frames: The number of steps that the network sees. Each is a mean over its span of time.
+        version: The version of the algorithm, which a saved model records. You need not set it.
     """
 
     size: Side = 32
@@ -33,23 +35,32 @@ class Architecture(Recorded):
     """The shape of a network's encoder, which has one backbone for each stream.
 
     Attributes:
-        backbone: One of `BACKBONES`, or a user's `package.module:factory`. `image` is a timm model
-            and `clip` an open_clip one. Both are applied to each frame.
-        streams: The kinds of stream that the network reads.
-        width: Scales the channels of I3D, X3D and R(2+1)D.
-        depth: Scales the number of X3D's blocks.
-        embedding: The width of the vector into which a text-aligned model fuses its streams.
-        flow_stem: I3D's first layer for flow, as the authors trained it or as they profiled it.
-        name: The model of `image` or `clip`.
-        weights: open_clip's tag, or a file, for the published weights of `clip`.
-        arguments: Keyword arguments for timm, or for a user's factory.
-        image_size: The side to which `image` resizes frames. None leaves them as they are.
+        backbone: The kind of network: `i3d`, `x3d`, `r2plus1d`, `image`, `clip`, or your own
+            `package.module:factory`. `image` is a model of timm, and `clip` is one of open_clip.
+            Those two see each frame alone.
+        streams: What the network reads. It has one backbone for each stream.
+        width: The factor by which the channels of I3D, X3D and R(2+1)D are multiplied.
+        depth: The factor by which the number of X3D's blocks is multiplied.
+        embedding: The length of the vector into which I3D, X3D or your own backbone fuses its
+            streams.
+        flow_stem: I3D's first layer for flow. The paper's authors trained one form, and published
+            the cost of another.
+        name: The model's name in timm, for `image`, or in open_clip, for `clip`.
+        weights: For `clip`, open_clip's tag of published weights, or a file of weights.
+        arguments: Keyword arguments for timm, or for your own factory. With
+            `{dynamic_img_size: true}`, a published ViT takes any `image_size`.
+        image_size: The side, in pixels, to which `image` resizes frames. With `null`, they keep
+            their size.
         pretrained: Whether training starts from published weights.
         unit_flow: Whether `image` and `clip` see each flow field divided by its root mean square.
-        compact: Gives I3D or X3D a small stem and an early end, for small pictures.
-        preprocessing: What the network sees in place of a crop.
-        padding: How I3D's strided layers pad. `same` is TensorFlow's way.
-        absent_stream: Whether a one-stream model counts the other as zeros in the streams' mean.
+        compact: Whether I3D or X3D has a small first layer and ends early, as suits small pictures
+            and few clips.
+        preprocessing: With this key, the network sees a square that follows the motion, in place of
+            a crop. That hides how large and how fast a motion is, and where it happens.
+        padding: How I3D's strided layers pad. `same` is TensorFlow's way, which the paper's authors
+            use. `symmetric` pads both sides evenly.
+        absent_stream: How a model of one stream treats the other when it averages its streams.
+            `zeros` counts it as zeros, as the paper's authors do, which halves the mean.
     """
 
     always_written = (

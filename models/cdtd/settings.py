@@ -27,16 +27,20 @@ class Dynamics(Recorded):
     """The settings of the representation.
 
     Attributes:
-        latents: The number of latents of a frame, d.
-        lag: How many earlier frames' latents the prior is given, l.
-        experts: The number of experts in the domain estimator, S.
+        latents: The number of latent variables of each frame, which is the paper's d.
+        lag: The number of earlier frames whose latents the prior is given, which is the paper's l.
+        experts: The number of experts in the domain estimator, which is the paper's S.
         hidden: The width of the encoder, the decoder and the classifier.
-        prior_hidden: The width of the prior's MLPs.
-        prior: What the prior of a latent is given. `normal` is N(0, I), which is given nothing.
-        domain_sees: Whether the prior is given z^u of the frame before, or of the frame itself.
-        kl_weight: The weight of the KL term, β.
-        first_kl_weight: Its weight on the first `lag` frames, which have no history.
-        reconstruction: Whether squared errors are summed or averaged over the features.
+        prior_hidden: The width of the small networks that make up the prior.
+        prior: What the prior of a latent is given: the earlier frames' latents (the history), the
+            estimate of the domain (z^u), or both. `normal` is a standard normal prior, which is
+            given nothing.
+        domain_sees: Whether the prior is given the domain estimate of the frame before (`past`), or
+            of the frame itself (`present`).
+        kl_weight: The weight of the KL term of the loss, which is the paper's β.
+        first_kl_weight: The weight of the KL term on the first `lag` frames, which have no history.
+        reconstruction: Whether squared errors are summed or averaged over the features. A sum makes
+            the prior weaker, as suits few clips.
     """
 
     always_written = (
@@ -85,12 +89,14 @@ class FewShot(Settings):
     first of equals.
 
     Attributes:
-        adapts: The modules of the representation that adapt.
-        representation_steps: The steps that adapt them.
-        classifier_steps: The steps that then fit the `ce` or the `nce` head.
-        text_weight: For the `clip` head, the weight of CLIP's zero-shot answer.
-        penalty: For the `clip` head, the penalty of its ridge regression.
-        latent_weight: For the `clip` head, the weight of the latents in its kernel.
+        adapts: The parts of the representation that adapt to the novel classes.
+        representation_steps: The numbers of steps to try for adapting those parts.
+        classifier_steps: The numbers of steps to try for then fitting the `ce` or the `nce` head.
+        learning_rate: The learning rate of AdamW in those steps.
+        weight_decay: The weight decay of AdamW in those steps.
+        text_weight: For the `clip` head, the weights to try for CLIP's zero-shot answer.
+        penalty: For the `clip` head, the penalties to try for its ridge regression.
+        latent_weight: For the `clip` head, the weights to try for the latents in its kernel.
     """
 
     adapts: list[Part] = ["encoder", "estimator"]
@@ -122,9 +128,13 @@ class KnownAnswer(Settings):
     """The settings of training on sequences whose true latents are known.
 
     Attributes:
-        sequences: How many sequences are trained on.
-        held_out: How many more are tested.
-        dynamics: Changes to `cdtd.dynamics`.
+        process: How the sequences are generated. `tdrl` is the benchmark of Yao et al. 2022. In
+            `changing_domain`, each sequence also has a hidden domain.
+        solver: The method that tries to recover the latents. `fastica` is a baseline.
+        sequences: The number of sequences to train on.
+        held_out: The number of further sequences to test on.
+        dynamics: The keys of `cdtd.dynamics` that differ in this experiment.
+        training: The training on those sequences.
     """
 
     process: Process = "tdrl"
@@ -139,13 +149,24 @@ class CdtdSettings(Settings):
     """The config's section `cdtd`.
 
     Attributes:
-        backbone: The training of an image model that is `tuned`.
-        representation: The training of the first phase's first stage.
-        classifier: The training of its second stage.
-        held_out_share: The share of the base classes on which `few_shot`'s values are chosen.
-        choice_episodes: The number of episodes of those classes.
-        ways: The number of classes in any episode.
-        episodes: The number of episodes behind a table's figure.
+        backbone: The training of an image model on the base classes, for an entry of `features`
+            that is `tuned`.
+        dynamics: The representation, which models how a few latent variables change from frame to
+            frame.
+        representation: The training of the representation on the base classes.
+        classifier: The training of the classifier on the base classes, which follows that of the
+            representation.
+        few_shot: The second phase, which adapts to a few clips of each novel class. Each list of
+            numbers holds values to try. The value that does best on held-out base classes is used,
+            or the first of equals.
+        held_out_share: The share of the base classes that are held out to choose among the values
+            in `few_shot`.
+        choice_episodes: The number of episodes of the held-out classes on which that choice is
+            made. An episode is one random draw of classes, with a few training clips of each.
+        ways: The number of classes in each episode.
+        episodes: The number of episodes over which a table's figure is averaged.
+        known_answer: The experiment of `results/cdtd/identifiability.csv`. It tests whether CDTD
+            recovers the true latents of generated sequences.
     """
 
     backbone: BackboneTraining

@@ -23,13 +23,15 @@ class FrozenEncoder(Settings):
 
     Attributes:
         library: The library of a published image model.
-        name: That model's name in its library.
-        weights: A tag or a file of its weights, for open_clip.
-        frames: How many evenly spaced frames of a clip it sees.
-        size: Their side, in pixels.
-        tuned: Whether it first trains on the base classes, in a task that has any.
-        model: A key of the config's `models`, which is used as its pretraining left it.
-        files: For each dataset, the files of features that were computed elsewhere.
+        name: The image model's name in that library.
+        weights: For `open_clip`, the tag of published weights, or a file of weights.
+        frames: The number of evenly spaced frames of a clip that the image model sees.
+        size: The side of those frames, in pixels.
+        tuned: Whether the image model is first trained on the base classes, in a task that has any.
+            `cdtd.backbone` sets that training.
+        model: A key of `models`. That network is used as its pretraining left it.
+        files: Features that were computed elsewhere, under each dataset's name. Each file is in the
+            safetensors format, with one tensor `[steps, width]` for each clip's id.
     """
 
     library: Literal["open_clip", "timm"] | None = None
@@ -62,8 +64,9 @@ class BackboneTraining(Training):
     """How an image model is tuned.
 
     Attributes:
-        blocks: How many of its last blocks learn. With None, the whole model does.
-        frames: How many random frames of each clip a training step sees.
+        blocks: The number of the image model's last blocks that are trained. With `null`, the whole
+            model is trained.
+        frames: The number of random frames of each clip that a training step sees.
     """
 
     blocks: PositiveInt | None

@@ -14,9 +14,9 @@ class TextEncoder(Recorded):
     """A frozen model that maps a text to a vector.
 
     Attributes:
-        library: What loads it.
-        name: A model on the hub, or a folder.
-        weights: For open_clip, a tag or a file.
+        library: The library that loads the encoder.
+        name: The encoder's name in that library or on the Hugging Face hub, or a folder.
+        weights: For `open_clip`, the tag of published weights, or a file of weights.
     """
 
     always_written = ("library", "name", "weights")
@@ -30,11 +30,12 @@ class Writer(Settings):
     """A language model that writes descriptions of classes.
 
     Attributes:
-        model: Its name at the endpoint, or for transformers.
-        endpoint: The address of an OpenAI-compatible server. With none, transformers runs it here.
-        key_variable: The environment variable that holds the endpoint's key.
-        prompt: What it is asked of each class.
-        attempts: How often it may be asked of one class.
+        model: The model's name at the endpoint, or its name for transformers.
+        endpoint: The address of an OpenAI-compatible server. With `null`, transformers runs the
+            model on the machine that runs Snakemake.
+        key_variable: The environment variable that holds the endpoint's API key.
+        prompt: What the model is asked about each class. `{}` stands for the class's name.
+        attempts: The largest number of times that the model is asked about one class.
     """
 
     model: str
@@ -52,11 +53,16 @@ class Text(Settings):
     """The `text` section of config.
 
     Attributes:
-        encoder: What encodes all texts.
-        templates: The prompts into which a class's name goes. Their vectors are averaged.
-        descriptions: For a benchmark or a dataset, a file, the name of a set of ours, or `none`.
-        overrides: A file whose descriptions win over all others.
-        writer: What describes the classes that no file does.
+        encoder: The frozen model that turns each text into a vector. An encoder that you or a
+            preset name replaces all three of its keys. If it cannot be loaded, the run stops, and
+            no other takes its place.
+        templates: The prompts into which a class's name is put, in place of `{}`. Their vectors are
+            averaged.
+        descriptions: Where the descriptions of classes come from, for each dataset or benchmark.
+            Give a file, the name of a built-in set such as `hmdb51`, or `none` to use the names
+            alone.
+        overrides: A file of your own descriptions, which are used in place of any others.
+        writer: The language model that describes the classes that no file describes.
     """
 
     encoder: TextEncoder

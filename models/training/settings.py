@@ -24,19 +24,22 @@ Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class Augmentation(Settings):
-    """The random changes to training clips. `flip`, `affine` and `mixup` are probabilities.
+    """The random changes to training clips.
 
     Attributes:
-        flip: Mirrors a clip.
-        flip_until: The share of the training after which flips end, so that left and right can
-            still be learnt.
-        affine: Warps a clip by a turn, a shear, a zoom and a shift.
-        full_affine: Whether a warp always has all four parts. If not, each has its own chance.
-        affine_range: Widens each part's range.
+        flip: The probability that a clip is mirrored from left to right.
+        flip_until: The share of the training after which flips end, so that classes that differ
+            only in left and right can still be learnt.
+        affine: The probability that a clip is warped by a turn, a shear, a zoom and a shift.
+        full_affine: Whether a warp always has all four parts. If not, each part has its own chance.
+        affine_range: The factor by which the range of each part of a warp is multiplied.
         time_crop: The largest share of a clip's duration that is cut away.
-        drop: The largest chance that a frame is zeroed. Each clip draws its own, from 0 to this.
-        mixup: Blends each clip of a batch, and its label, with its neighbour.
-        random_crop: Whether clips are cropped anywhere, or else at the centre.
+        drop: The largest probability that a frame is set to zero. Each clip draws its own
+            probability, from 0 to this.
+        mixup: The probability that each clip of a batch is blended with its neighbour. Their labels
+            are blended too.
+        random_crop: Whether clips are cropped at a random place. If not, they are cropped at the
+            centre.
     """
 
     flip: Share = 0
@@ -67,19 +70,28 @@ class Training(Settings):
     """How a model is trained: by AdamW, with a linear warm-up and a cosine decay.
 
     Attributes:
-        epochs: The length of the training.
-        base_steps: Its length if there are no `epochs`. 100 training clips get so many steps, and
-            four times as many clips get twice that.
-        batch: The clips of one step, over all GPUs.
-        learning_rate: The rate at the end of the warm-up.
-        final_learning_rate: The rate at the last step.
-        muon_rate: If set, Muon trains the convolutions' kernels, on a schedule of the same shape.
-        fine_tuning_rate: Takes the place of both rates where weights are published or saved ones.
-        warmup_steps: The length of the warm-up.
-        warmup_epochs: Is added to `warmup_steps`.
-        gradient_clip: The largest norm of all gradients together.
-        mixed_precision: Whether a GPU computes in the type `half_precision`.
-        batch_norm_momentum: Replaces the model's own.
+        epochs: The number of passes over the training clips. Set it to `null` to use `base_steps`.
+        base_steps: The number of steps for 100 training clips, if `epochs` is `null`. The steps
+            grow with the square root of the number of clips, so 400 clips get twice as many.
+        batch: The number of clips in one step, over all GPUs. It must divide by their number.
+        learning_rate: The learning rate of AdamW at the end of the linear warm-up. A cosine decay
+            follows.
+        final_learning_rate: The learning rate at the last step.
+        muon_rate: If this is set, Muon (Jordan et al. 2024) trains the convolutions at this rate,
+            on a schedule of the same shape. AdamW trains the other weights.
+        fine_tuning_rate: If this is set, a network that starts from published or saved weights is
+            trained by AdamW alone at this rate, so that it keeps what it knows.
+        warmup_steps: The length of the warm-up, in steps.
+        warmup_epochs: Further warm-up, in epochs. It is added to `warmup_steps`.
+        weight_decay: The optimiser's weight decay.
+        gradient_clip: The largest norm of all gradients together. With `null`, they are not
+            clipped.
+        mixed_precision: Whether a GPU computes in the type that `half_precision` names. It has no
+            effect on a CPU.
+        half_precision: The 16-bit type of mixed precision.
+        batch_norm_momentum: The momentum of batch normalisation, in place of the model's own. I3D's
+            own 0.01 lags too far behind in a training of a few hundred steps.
+        augmentation: The random changes that are made to training clips.
     """
 
     epochs: PositiveInt | None = None
@@ -120,17 +132,26 @@ class Training(Settings):
 
 
 class Pretraining(Training):
-    """How motion is aligned with texts (Eq. 8). Each `*_weight` is that of one of its losses.
+    """How motion is aligned with texts (Eq. 8).
 
     Attributes:
-        text_mode: What a clip is drawn to: its class's name, the mean of its class's texts, or each
-            of those texts (Eq. 7).
-        adapter: Whether the texts pass through an adapter.
-        mixing: With which other clip of its batch a clip is blended for the mixing loss: with
-            none, with any, or with one whose class has a similar text.
-        label_smoothing: The share of a label that is spread over all classes.
-        frozen: Whether only the heads train. The encoder's BatchNorm statistics then stay too.
-        predicting_head: Which head of the trained network gives the label.
+        text_mode: The text towards which a clip's vector is pulled. `label` is its class's name,
+            `averaged` is the mean of its class's texts, and `multi_positive` is each of those texts
+            (the motion paper's Eq. 7).
+        adapter: Whether the texts' vectors pass through a small network that is trained too.
+        mixing: With which other clip of its batch a clip's vector is blended, for the mixing loss.
+            `plain` takes any clip, and `semantic` takes one whose class has a similar text. `none`
+            turns the loss off.
+        text_weight: The weight of the loss that aligns clips with texts.
+        class_weight: The weight of the class head's cross-entropy.
+        mixing_weight: The weight of the mixing loss.
+        adapter_weight: The weight of the penalty that keeps adapted texts near the original ones.
+        label_smoothing: The share of each label that is spread over all classes.
+        frozen: Whether only the heads are trained. The encoder's weights and its batch
+            normalisation statistics then stay as they are.
+        predicting_head: Which head of the trained network gives the label. `text` takes the class
+            with the nearest text. `class` suits classes whose names are alike in meaning, and the
+            text head then still serves `motion-predict --labels`.
     """
 
     text_mode: Literal["label", "averaged", "multi_positive"]
@@ -149,7 +170,8 @@ class Adaptation(Training):
     """How a network is adapted to another domain. A step has `batch` clips from each domain.
 
     Attributes:
-        domain_weight: The weight of the domain discriminator's loss.
+        domain_weight: The weight of the loss of the discriminator, which tries to tell the two
+            domains apart.
         entropy_weight: The weight of the entropy of the predictions for the target domain.
         text_head: Whether the network has a text head beside its class head.
     """
@@ -163,12 +185,15 @@ class Attack(Training):
     """How a network is trained to tell people's attributes.
 
     Attributes:
-        draws: The frames that are drawn from each clip in an epoch.
-        repeats: How often a video backbone sees that one frame. None shows it the whole clip.
-        test_frames: The frames of a test clip whose scores are averaged.
-        class_balance: β of `losses.class_weights`. At 0, all clips weigh the same.
-        keep_epochs: Whether each epoch's weights are kept, so that a table can pick the best.
-        jointly: Whether one model predicts all attributes, where a table has a column for each.
+        draws: The number of frames that are drawn from each clip in an epoch.
+        repeats: How many times a drawn frame is repeated to make a video network's input. With
+            `null`, the network sees the whole clip.
+        test_frames: The number of frames of a test clip whose scores are averaged.
+        class_balance: How much more the clips of rare values weigh, as the β of Cui et al. 2019. At
+            0, all clips weigh the same. Near 1, all values weigh the same.
+        keep_epochs: Whether the weights of every epoch are kept, so that a table can pick the best.
+        jointly: Whether one network predicts all the attributes that a table attacks, in place of
+            one network for each.
     """
 
     draws: PositiveInt

@@ -11,7 +11,7 @@ KILLED = "was killed, as happens when memory runs out"
 
 
 class InputError(Exception):
-    """Something is wrong with a file or a setting. The message names it, and the fix."""
+    """Something is wrong with a file or a setting. The message names it, and says what to do."""
 
     def __init__(self, message: object = "") -> None:
         super().__init__(censor(str(message)))

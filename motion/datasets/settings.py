@@ -36,17 +36,28 @@ class Lists(Settings):
     """Files that list clips. A path that is left out is where the format expects it.
 
     Attributes:
-        format: The `name` of a class in `motion.datasets.formats`.
-        root: A folder under `data_root`. The other paths are under this one.
-        lists: A clip table, or a publisher's folder of lists.
-        train: A publisher's list of training clips. `val` and `test` are its other lists.
-        labels: A publisher's file of class names.
-        keep: The attribute values that stay as they are written, such as `NA` for North America.
-        subject: The subjects of BORIS's files to read. With none, all are read.
-        tier: The tiers of ELAN's files, or the control tags of Label Studio's, to read.
-        frame_rate: The rate at which Label Studio counted frames.
-        columns: The heading in a clip table of each column that has another name, such as `label`.
-        sheet: The sheet of a workbook that has the clip table.
+        format: How the clips are listed. For your own footage, it is `table` (a clip table),
+            `folders` (a folder for each class), `boris`, `elan` or `label-studio`. The formats of
+            public lists are `kinetics`, `ucf101`, `hmdb51`, `something`, `tc_clip` and `trx`.
+            `synthetic` generates footage.
+        root: The folder that holds the files, under `data_root`. The other paths are relative to
+            it. With `null`, it is the dataset's folder, which has the dataset's name.
+        lists: The clip table, the annotation file, or the folder of lists. With `null`, this path
+            and the four below are where the format expects them.
+        train: A public dataset's list of training clips.
+        val: A public dataset's list of validation clips.
+        test: A public dataset's list of test clips.
+        labels: A public dataset's file of class names.
+        keep: Attribute values to keep as they are written, which would otherwise mean unknown. An
+            example is `NA` for North America.
+        subject: The subjects to read from BORIS's files. An empty list reads all.
+        tier: The tiers to read from ELAN's files, or the control tags to read from Label Studio's.
+            An empty list reads all.
+        frame_rate: The rate at which Label Studio counted frames. With `null`, it is the rate that
+            the export states, or else the video's own.
+        columns: The headings of a clip table's columns that have other names than the usual ones,
+            as in `{label: Behavior}`.
+        sheet: The sheet of a workbook that holds the clip table.
     """
 
     format: Annotated[str, AfterValidator(_check_format)] = "table"
@@ -114,10 +125,11 @@ class Dataset(Lists):
     """Videos, and the files that list them.
 
     Attributes:
-        videos: The folder of videos, under `root`.
-        store: The folder or the address of a ready store, which stands in for the videos.
-        max_missing: The share of the listed clips that may lack footage. The format has a default.
-        synthetic: What to generate, for the format `synthetic`.
+        videos: The folder of videos, under `root`. With `null`, it is where the format expects it.
+        store: The folder or the address of a finished store, which is read in place of videos.
+        max_missing: The share of the listed clips whose videos may be missing. For
+            `format: kinetics`, the default is 0.2.
+        synthetic: The footage to generate. It goes with `format: synthetic`.
     """
 
     videos: str | None = None
@@ -149,7 +161,12 @@ class Dataset(Lists):
 
 
 class PrivacyLabelFiles(Settings):
-    """Published privacy labels: one of `privacy_labels.py`'s formats, at a path in `data_root`."""
+    """Published privacy labels, in one of the formats of `privacy_labels.py`.
+
+    Attributes:
+        format: Whose labels they are: STPrivacy's or PA-HMDB51's.
+        path: The file or the folder of the labels, under `data_root`.
+    """
 
     format: Literal["stprivacy", "pa_hmdb51"]
     path: str
@@ -159,8 +176,12 @@ class Folds(Settings):
     """Seeded folds, in place of a dataset's own splits.
 
     Attributes:
-        stratify: An attribute whose every value is spread over the folds, and so is on both sides.
-        group: An attribute whose every value is tested in one fold, and so is never on both.
+        count: The number of folds.
+        seed: The seed by which clips are assigned to folds.
+        stratify: An attribute whose every value is spread over the folds, and so is in both
+            training and test.
+        group: An attribute whose every value is tested in one fold, and so is never in both
+            training and test.
     """
 
     count: int = Field(3, ge=2, le=100)
@@ -173,17 +194,23 @@ class Benchmark(Settings):
     """A view of a dataset.
 
     Attributes:
-        dataset: Whose videos it uses.
-        lists: Other lists than the dataset's own.
-        classes: The classes to keep, or a map from new names to old ones. None keeps all.
-        annotations: Privacy labels to join to the clips, as attributes.
-        attributes: The attributes to keep. None keeps all.
-        folds: Folds in place of the lists' splits.
-        apart: An attribute. A split trains on no clip that shares a value of it with a test clip.
-        per_class: The most training clips to keep of each class.
-        draws: Makes the splits so many choices of `per_class` training clips of the first.
-        only: The clips to keep of all these. A class that is left with none is dropped.
-        mirror: Pairs of classes that a horizontal flip swaps.
+        dataset: The dataset whose videos the benchmark uses.
+        lists: Other lists of clips and splits, in place of the dataset's own.
+        classes: The classes to keep. A mapping also renames them: it gives each new name one old
+            class, or a list of old classes to merge. With `null`, all classes are kept.
+        annotations: Published privacy labels, which are joined to the clips as attributes.
+        attributes: The attributes to keep. With `null`, all are kept.
+        folds: Seeded folds for cross-validation, in place of the splits in the lists.
+        apart: An attribute whose values must never be in both training and test, such as the source
+            film. Training clips that share a value with a test clip are dropped. Folds and episodes
+            keep each value on one side, and the attribute is not attacked.
+        per_class: The largest number of training clips to keep of each class.
+        draws: The number of times that `per_class` clips are drawn from the first split. A table's
+            figure is the mean over these draws, whatever the key `splits` says.
+        only: The ids of the clips to keep, among those that the other keys select. A class that is
+            left with no clip is dropped.
+        mirror: Pairs of classes that a horizontal flip turns into each other, such as
+            `[walking left, walking right]`.
     """
 
     dataset: str
@@ -206,7 +233,17 @@ class Benchmark(Settings):
 
 
 class DataConfig(Settings):
-    """The part of config that describes all datasets and benchmarks."""
+    """The part of config that describes all datasets and benchmarks.
+
+    Attributes:
+        data_root: The folder that holds a folder for each dataset.
+        datasets: The datasets, each under its name. A dataset is a set of videos with the files
+            that list them, and has one store. `config/benchmarks.yaml` defines the papers'
+            datasets.
+        benchmarks: The benchmarks, each under its name. A benchmark is a selection of one dataset's
+            clips, with classes, splits and attributes. A dataset's own name also serves as the
+            benchmark of all its clips. `config/benchmarks.yaml` defines the papers' benchmarks.
+    """
 
     data_root: Path
     datasets: dict[Name, Dataset]

@@ -20,14 +20,23 @@ def extract(
     fps: float | None = None,
     backend: BackendChoice = "numba",
 ) -> tuple[np.ndarray | None, ...]:
-    """Return a clip's flow and MHI, as a store would give them. One that is left out is None.
+    """Compute one clip's optical flow and motion history images (MHI), in memory.
+
+    The values are those that a new store of this clip would give.
 
     Args:
-        video_or_frames: A path, an open binary file, or uint8 frames: [H, W] grey or [H, W, 3] RGB,
-            in an array or any iterable.
-        recipe: A preset's name, or a YAML file or a dict that changes keys of `default`.
-        fps: The rate of footage that states none.
-        backend: What computes Farnebäck's flow: `numba`, `opencv`, `torch` or `auto`.
+        video_or_frames: The clip. It is a path, an open binary file of video, or frames in an array
+            or any iterable. A frame is uint8, and either grey `[H, W]` or RGB `[H, W, 3]`.
+        recipe: What to extract. It is the name of a built-in recipe, or a YAML file or a dict that
+            changes keys of the recipe `default`.
+        fps: The frame rate of footage that states none.
+        backend: The library that computes Farnebäck's flow: `numba`, `opencv`, `torch` or `auto`.
+            With `auto`, it is `torch` if there is a GPU, and otherwise `numba`. Only `torch` and
+            `auto` import torch.
+
+    Returns:
+        The flow and the MHI, as `Store.flow` and `Store.mhi` describe them. If the recipe leaves
+            one out, None stands in its place.
 
     Raises:
         InputError: The clip cannot be read, or a setting is wrong.

@@ -28,30 +28,33 @@ Result = TypeVar("Result", Event, Alert)
 
 
 def load_model(folder: str | os.PathLike[str], *, backend: BackendChoice = "numba") -> "Predictor":
-    """Load the model that a study saved. This runs no code of the folder.
+    """Load a saved model. Loading runs no code from the model's folder.
 
     Args:
-        folder: The model's.
-        backend: What computes Farnebäck's flow: `numba`, `opencv`, `torch` or `auto`. Only the last
-            two import torch.
+        folder: The model's folder, such as a study's `out/model`.
+        backend: The library that computes Farnebäck's flow: `numba`, `opencv`, `torch` or `auto`.
+            With `auto`, it is `torch` if there is a GPU, and otherwise `numba`. Only `torch` and
+            `auto` import torch.
 
     Raises:
-        InputError: The folder holds no model that runs without torch, or the back end is missing.
+        InputError: The folder holds no model that runs without torch, or the library that `backend`
+            names is missing.
     """
     model = open_model(Path(folder).expanduser())
     return Predictor(model, resolve_backend(backend))
 
 
 class Predictor:
-    """Names actions, through the extraction code and the recipe of a model's training.
+    """A loaded model, which `load_model` returns. Several threads may share it.
 
-    Threads may share it.
+    It extracts motion with the same code and the same settings as in its training.
 
     Attributes:
-        classes: The labels that it chooses among.
-        unknown_below: The probability under which an event is `unknown`, if its study set one.
-        alert_thresholds: For each class, the score at which its study chose to alert. Only a
-            timeline model has any.
+        classes: The names of the classes that the model chooses among.
+        unknown_below: The probability below which an event is called `unknown`, as the model's
+            study chose it. It is None if no study chose one.
+        alert_thresholds: The score at which each class raises an alert, as the model's study chose
+            it. Only a timeline model has any.
     """
 
     def __init__(self, model: SavedModel, backend: Backend) -> None:
@@ -61,12 +64,16 @@ class Predictor:
         self.alert_thresholds = dict(self._engine.alert_thresholds)
 
     def predict(self, video_or_frames: Any, *, fps: float | None = None) -> dict[str, float]:
-        """Return each label's probability for one clip, the most probable first.
+        """Classify one clip as a whole. It warns if nothing moves in the clip.
 
         Args:
-            video_or_frames: A path, an open binary file, or uint8 frames: [H, W] grey or [H, W, 3]
-                RGB, in an array or any iterable.
-            fps: The rate of footage that states none.
+            video_or_frames: The clip. It is a path, an open binary file of video, or frames in an
+                array or any iterable. A frame is uint8, and either grey `[H, W]` or RGB `[H, W,
+                3]`.
+            fps: The frame rate of footage that states none.
+
+        Returns:
+            A dict from each class to its probability, with the most probable class first.
 
         Raises:
             InputError: The clip cannot be read, or does not suit the model.
@@ -90,20 +97,26 @@ class Predictor:
         stride: float | None = None,
         unknown_below: float | None = None,
     ) -> Iterator[Event]:
-        """Yield the events of some sources, each as it ends. Stalls and drops are logged.
+        """Yield the events in long recordings or live sources, each as soon as it has ended.
+
+        Stalls and dropped windows are reported to the logger `motion`.
 
         Args:
-            sources: Whatever `predict` takes. They may be endless.
-            camera: An RTSP address or a device, or several.
-            fps: The rate of footage that states none.
-            window: The seconds that are scored at a time. Default: a training clip's usual length.
-                A timeline model has no use for it, nor for `stride`.
-            stride: The seconds from one window to the next. Default: a third of a window.
-            unknown_below: A threshold in place of the study's. 0 turns `unknown` off.
+            sources: Any number of inputs of the kinds that `predict` takes. They may be endless. An
+                event's `video` says which one it is from.
+            camera: The RTSP address or the device of a live camera, or a list of them.
+            fps: The frame rate of footage that states none. Without it, such footage is taken to
+                have the model's rate, or 25 if the model has none, with a warning.
+            window: The seconds that are scored at a time. The default is the usual length of a
+                training clip. A timeline model uses neither `window` nor `stride`.
+            stride: The seconds from the start of one window to the start of the next. The default
+                is a third of a window.
+            unknown_below: The probability below which an event is called `unknown`, in place of the
+                study's threshold. 0 turns `unknown` off.
 
         Raises:
-            InputError: An argument is wrong, or a source has failed. In the latter case the other
-                sources go on, and this is raised once they have ended.
+            InputError: An argument is wrong, or a source has failed. If a source fails, the others
+                go on, and the error is raised once they have ended.
         """
         _check_seconds("window", window)
         _check_seconds("stride", stride)
@@ -125,20 +138,23 @@ class Predictor:
         threshold: float | Mapping[str, float] | None = None,
         after: float | Mapping[str, float] | None = None,
     ) -> Iterator[Alert]:
-        """Yield an alert as soon as one of some classes begins. It takes a timeline model.
+        """Yield an alert as soon as one of some classes begins. It needs a timeline model.
 
         This is no medical device. It misses events, so nobody's safety may rest on it.
 
         Args:
-            sources: As in `watch`.
-            classes: One class to alert to, or several.
-            camera: As in `watch`.
-            fps: As in `watch`.
-            threshold: A score in place of the study's, or a mapping from classes to such scores.
-            after: The seconds for which the class must last first, or a mapping to those.
+            sources: The inputs, as in `watch`.
+            classes: The class that raises an alert, or a list of such classes.
+            camera: The live cameras, as in `watch`.
+            fps: The frame rate of footage that states none, as in `watch`.
+            threshold: The score that raises an alert, in place of the study's. A dict gives a score
+                for each class that it names.
+            after: The seconds for which a class must last before it raises an alert. A dict gives
+                the seconds for each class that it names.
 
         Raises:
-            InputError: As in `watch`, or the model cannot give these alerts.
+            InputError: An argument is wrong, a source has failed, or the model cannot give these
+                alerts.
         """
         labels = [classes] if isinstance(classes, str) else list(classes)
         request = AlertRequest(labels, _by_class(threshold), _by_class(after))

@@ -25,16 +25,19 @@ class Prediction(NamedTuple):
 
 
 class Event(NamedTuple):
-    """Something that happened in a source, from `start` to `end`.
+    """Something that happened in a source, as `Predictor.watch` yields it.
 
     Attributes:
-        video: The source's name.
+        video: The name of the source.
+        start: When the event began, in seconds from the start of the source.
+        end: When the event ended, in the same seconds.
         label: A class of the model, or `idle`, `unknown` or `crowded`.
-        score: The mean probability of the class during the event. For `unknown` it is 1 less that
+        score: The mean probability of the class during the event. For `unknown` it is 1 minus that
             of the best class, and for `idle` and `crowded` it is 1.
-        person: Whose event it is, if the model follows people. They are numbered from 1 in each
-            source, and one's events never overlap. A number is free again once its person has gone.
-        box: Where that person moved during the event.
+        person: The number of the person whose event it is. Only a timeline model follows people,
+            and with any other model it is None. People are numbered from 1 in each source, and one
+            person's events never overlap. A number is free again once its person has gone.
+        box: Where that person moved during the event. It is None if `person` is None.
     """
 
     video: str
@@ -56,15 +59,18 @@ class Event(NamedTuple):
 
 
 class Alert(NamedTuple):
-    """A class that has just begun, or has just lasted for as long as its alert waits.
+    """A class that has just begun, or has lasted long enough, as `Predictor.alerts` yields it.
 
     Attributes:
-        video: The source's name.
-        time: When that became known.
-        score: The class's probability then, or its mean over the bout if the alert has waited.
-        person: Whom it is about, by the number that their events have.
-        box: Where they last moved, or where they moved during the bout.
-        lasted: The seconds for which the class has gone on. It is 0 unless the alert has waited.
+        video: The name of the source.
+        time: When the alert was raised, in seconds from the start of the source.
+        label: The class that raised the alert.
+        score: The class's probability at that time. If the alert waited for the class to last, it
+            is the mean probability since the class began.
+        person: The number of the person whom the alert is about, as in their events.
+        box: Where that person last moved. If the alert waited, it is where they moved since the
+            class began.
+        lasted: The seconds for which the class has lasted. It is 0 unless the alert waited.
     """
 
     video: str

@@ -30,7 +30,15 @@ Strength = Annotated[float, Field(ge=0, le=3)]
 
 
 class Protection(Settings):
-    """How flow is protected. `frames` and `size` are those of the raw flow, which is not stored."""
+    """How flow is protected. The raw flow that it is made from is not stored.
+
+    Attributes:
+        strength: How strongly each clip is changed. A higher strength hides more about people, and
+            costs more accuracy.
+        frames: The number of fields of the raw flow that is protected. Raw flow is not stored.
+        size: The height and width of that raw flow. One number means a square.
+        version: The version of the algorithm, which a store records. You need not set it.
+    """
 
     strength: Strength = 1.0
     frames: Count = 32
@@ -42,11 +50,17 @@ class Flow(Settings):
     """A recipe's settings of flow.
 
     Attributes:
-        frames: How many fields a clip has, evenly spaced.
-        size: Their height and width.
-        method: The name of a flow method.
-        farneback: The preset of the method `farneback`.
-        limit: The pixels a frame at which flow is clipped.
+        frames: The number of flow fields of each clip. They are evenly spaced over its length.
+        size: The height and width of each field. One number means a square.
+        method: How flow is computed. `farneback` is the papers' method. `dis` is OpenCV's dense
+            inverse search (Kroeger et al. 2016) at its `medium` preset, and runs on the CPU.
+        farneback: The settings of the method `farneback`. `smooth` has a larger window and more
+            levels and iterations than `default`. `fast` has a smaller window and fewer iterations.
+        limit: The largest flow that is stored, in pixels a frame. Faster motion is clipped to it.
+            Flow is stored in steps of `limit`/127.
+        protection: The settings of protection, which removes much of a person's build, place and
+            pace from the flow. Protected flow is not anonymous. `{}` turns it on, and needs
+            `mhi: null`.
     """
 
     frames: Count = 128

@@ -18,10 +18,10 @@ class Mhi(Settings):
     """A recipe's settings of motion history.
 
     Attributes:
-        frames: How many images a clip has, evenly spaced.
-        size: Their height and width.
-        delta: A pixel has moved if it changed by more grey levels than this.
-        tau: The frames that a change takes to fade.
+        frames: The number of images of each clip. They are evenly spaced over its length.
+        size: The height and width of each image. One number means a square.
+        delta: A pixel counts as moving if it has changed by more grey levels than this.
+        tau: The number of frames that a change takes to fade.
     """
 
     frames: Count = 32

@@ -18,7 +18,13 @@ RecipeLike = str | Path | dict[str, Any]  # a preset's name, a YAML file, or its
 
 
 class Recipe(Framing):
-    """The settings of both motion streams. The defaults are the paper's; `None` leaves one out."""
+    """The settings of both motion streams. The defaults are the paper's; `None` leaves one out.
+
+    Attributes:
+        flow: The settings of the optical flow. With `null`, no flow is extracted.
+        mhi: The settings of the motion history images (MHI), which show how recently each pixel
+            changed. With `null`, none are extracted.
+    """
 
     flow: Flow | None = Flow()
     mhi: Mhi | None = Mhi()

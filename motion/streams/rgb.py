@@ -13,7 +13,12 @@ if TYPE_CHECKING:
 
 
 class Rgb(Settings):
-    """How many frames a clip has, evenly spaced, and their height and width."""
+    """The settings of the frames that RGB baselines see.
+
+    Attributes:
+        frames: The number of frames of each clip. They are evenly spaced over its length.
+        size: The height and width of each frame. One number means a square.
+    """
 
     frames: Count = 16
     size: Size = (224, 224)

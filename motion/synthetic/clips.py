@@ -35,7 +35,14 @@ def _check_action(name: str) -> str:
 
 
 class Synthetic(Settings):
-    """A generated dataset: `per_class` clips of each of the `actions`, filmed in one `domain`."""
+    """A generated dataset.
+
+    Attributes:
+        domain: The kind of scene in which the generated figures are filmed.
+        actions: The actions to generate. Each is a class.
+        per_class: The number of clips of each action.
+        seed: The seed of the footage. Another seed gives other clips of the same actions.
+    """
 
     domain: Domain
     actions: list[Annotated[str, AfterValidator(_check_action)]] = list(ACTIONS)

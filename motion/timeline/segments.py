@@ -21,7 +21,14 @@ class Segment(NamedTuple):
 
 
 class Box(NamedTuple):
-    """A part of the picture, in shares of its width and height from the top left corner."""
+    """A rectangle in the picture, measured from the picture's top left corner.
+
+    Attributes:
+        left: The left edge, as a share of the picture's width.
+        top: The top edge, as a share of the picture's height.
+        right: The right edge, as a share of the width.
+        bottom: The bottom edge, as a share of the height.
+    """
 
     left: float
     top: float

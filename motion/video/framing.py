@@ -29,11 +29,12 @@ class FootageStats(Recorded):
     """What the clips were like that a store began with. What is None was not known.
 
     Attributes:
-        fps: Their usual rate, to which all other clips are brought.
-        seconds: Their usual length.
-        aspect: The usual picture's width over its height.
-        aspects: The least and the greatest of those.
-        content: What their pictures hold.
+        fps: The clips' median frame rate, to which all clips are brought.
+        seconds: The clips' median length, in seconds.
+        aspect: The median of the pictures' width divided by their height.
+        aspects: The least and the greatest of those ratios.
+        content: What the pictures hold: a scene's own colours, 8-bit grey, or a sensor's raw
+            readings.
     """
 
     always_written = ()
@@ -54,10 +55,13 @@ class Framing(Reading):
     """How footage is read, and how its frames are then timed and fitted to a stream's size.
 
     Attributes:
-        fps: The rate that all clips are brought to.
-        fit: Whether a picture is cropped or padded to a stream's size.
-        footage: With it, frames are interpolated to `rate`. A recipe leaves it empty, to be
-            measured. Without it they are taken as they come, or dropped and repeated to make `fps`.
+        fps: The frame rate to which all clips are brought before motion is measured. With `null`,
+            the key `footage` decides.
+        fit: How a picture of another shape is fitted to a stream's size. `pad` keeps the whole
+            picture. `crop` cuts its edges off, and a square crop loses 44% of a 16:9 frame.
+        footage: What the clips are like. With `{}`, a new store measures its clips and fills this
+            in, and all frames are then interpolated to one rate. With `null`, frames are taken as
+            they come, or are dropped and repeated to make `fps`.
     """
 
     fps: Rate | None = None

@@ -16,11 +16,14 @@ class PublishedFigures(Settings):
     Each is shown only in a table that has measured the same setting.
 
     Attributes:
-        table: The name of our table. For a loss it is a stage, beside whose curves that is shown.
-        citation: Where the figures are from.
-        metric: A metric's name, or `loss` for the loss at which training ended.
-        settings: The settings' ids.
-        figures: For each method's name, one figure for each setting, or None for a gap.
+        table: The name of the table that shows the figures, such as `table1`. For a loss, it is a
+            stage of `training`, and the figure is shown beside that stage's curves.
+        citation: Where the figures were published.
+        metric: The metric's name, or `loss` for the loss at which training ended.
+        settings: The settings that the figures are for, as the column `setting` of the table's CSV
+            file names them.
+        figures: The figures under each method's name, one for each of `settings`. Write `null` for
+            a gap.
     """
 
     table: str

@@ -1,4 +1,8 @@
-"""Every config key, with its type. `docs/reference/config.md` says what each is for."""
+"""Every config key, with its type and its meaning.
+
+Each class describes its keys under `Attributes:`, for users. `python -m docs.generate` makes
+`docs/reference/config-keys.md` of them, and of those of the classes that are imported here.
+"""
 
 import re
 import shlex
@@ -42,7 +46,28 @@ ClassName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1
 class Roles(Settings):
     """The benchmarks that the tables are about. A table names a role, and a preset binds it.
 
-    `pretraining` is a benchmark, `none`, or the folder of a saved model for each key of `models`.
+    Attributes:
+        pretraining: What the networks of Tables 1 to 5 and 7 are pretrained on. Give a benchmark,
+            or `none` to train from scratch. To use models that are pretrained already, map each key
+            of `models` to the folder of a saved model.
+        first_domain: One of the two domains between which Tables 3 to 5 and 8 to 11 transfer.
+        second_domain: The other domain of those tables. It has the same classes as the first.
+        graded_privacy: The benchmark whose graded privacy labels Tables 6 and 7 use.
+        zero_shot: The benchmarks on which Table 1 tests a pretrained model with no further
+            training.
+        few_shot: The benchmarks of Table 2, which have a few training clips of each class.
+        compositional_base: The base classes of CDTD's Tables 1, 4, 5, 8 and 9. CDTD learns from
+            base classes first, and then adapts to novel classes from a few clips.
+        compositional: The novel classes that go with `compositional_base`.
+        transfer_base: The base classes of CDTD's Tables 2 and 3, and of its Figure 7.
+        all_way: The novel datasets of CDTD's Table 2, which tests on all their classes at once.
+        compared: The novel datasets that CDTD's Figure 7 draws beside the base classes.
+        cross_dataset: The novel datasets of CDTD's Table 3, which tests on five classes at a time.
+        temporal_base: The base classes of CDTD's Table 6, whose actions depend on the order of
+            frames.
+        temporal: The novel classes that go with `temporal_base`.
+        spatial_base: The base classes of CDTD's Table 7.
+        spatial: The novel classes that go with `spatial_base`.
     """
 
     pretraining: str | dict[str, Path] | None
@@ -68,7 +93,12 @@ class Roles(Settings):
 
 
 class Model(Architecture):
-    """An entry of `models`. `training` has the settings in which it differs from each stage's."""
+    """An entry of `models`: an architecture, and how its training differs from each stage's.
+
+    Attributes:
+        training: The settings in which this model differs from a stage of the top-level key
+            `training`, under that stage's name. An example is `{attack: {batch: 32}}`.
+    """
 
     padding: Literal["symmetric", "same"] = "same"
     absent_stream: Literal["ignored", "zeros"] = "zeros"
@@ -81,7 +111,20 @@ class Model(Architecture):
 
 
 class Stages(Settings):
-    """The key `training`: how networks are trained in each stage."""
+    """The key `training`: how networks are trained in each stage.
+
+    Attributes:
+        pretrain: The pretraining on the benchmark that `roles.pretraining` names.
+        few_shot: The training of a pretrained network on a few clips of each class, in Table 2.
+        ablation: The training from scratch in Tables 8 to 11.
+        adapt: The training that adapts a network to another domain, whose clips have no labels.
+            Each step takes `batch` clips from each domain.
+        attack: The training of a network that tries to tell people's attributes, as in Tables 3 and
+            4. Such a network is called an attacker.
+        graded_attack: The training of the attackers of Table 7.
+        study: The training of a network that recognises the actions of a study.
+        study_attack: The training of a network that attacks a sensitive column of a study.
+    """
 
     pretrain: Pretraining
     few_shot: Pretraining
@@ -94,14 +137,24 @@ class Stages(Settings):
 
 
 class Ablation(Settings):
-    """How many clips of each class the task `train` learns from, and how often it is repeated."""
+    """How many clips of each class the task `train` learns from, and how often it is repeated.
+
+    Attributes:
+        shots: The number of training clips that are drawn from each class.
+        seeds: The number of times that the training is repeated, each time with another seed.
+    """
 
     shots: PositiveInt
     seeds: PositiveInt
 
 
 class Timeline(Settings):
-    """The key `timeline`. Its `size` is that of `StepSettings`."""
+    """The key `timeline`. Its `size` becomes that of `StepSettings`.
+
+    Attributes:
+        size: The number of pixels to which the picture's shorter side is reduced. Raise it if
+            people are small in the picture.
+    """
 
     size: int = Field(ge=32, le=256)
 
@@ -110,21 +163,33 @@ class Study(Settings):
     """An entry of `studies`: what to find out about a lab's own dataset.
 
     Attributes:
-        dataset: A dataset or a benchmark.
-        sensitive: The columns to attack.
-        group: The column whose values no fold shares, or `none`. By default it is that of people.
-        recording: A column that names the recording, which attacks keep apart too.
-        split: Whether to use the dataset's own split, in place of `folds`.
-        learners: Names from `workflow/learners/`, or keys of `models`. The first is saved. Where
-            the clips are intervals of recordings, the default is `timeline` and `descriptors`.
-        background: The timeline's class for the time that has no label.
-        model_streams: What the saved model reads. By default it reads all the study's motion.
-        recipe: A recipe's name, its file, or its keys.
-        sensor: What filmed the clips, if the recipe does not say.
-        strength: The strength of protection, in place of the recipe's.
-        sweep: Further strengths to compare.
-        size: The side, in pixels, of all that learners read.
-        set: Dotted config keys to change for this study alone.
+        dataset: The dataset or the benchmark to study.
+        sensitive: The columns to attack. The study measures how well each can be told from motion.
+        group: The column whose values are never in both training and test. With `null`, it is the
+            column that names people. The value `none` keeps no column apart.
+        recording: The column that says which clips were filmed in one recording session. Attackers
+            are then tested on other sessions than they were trained on.
+        folds: The number of folds of the cross-validation. Unless you set it, a timeline has 5.
+        split: Whether to use the dataset's own split into training and test clips, in place of
+            cross-validation.
+        learners: The methods to train, such as `timeline`, `descriptors`, `probe`, `cdtd`, `i3d`,
+            `x3d` or a key of `models`. The first makes the saved model. If the clips are intervals
+            of longer recordings, the default is `[timeline, descriptors]`.
+        background: The class that a timeline gives to all time that has no label. With `null`, the
+            timeline is neither trained nor scored on that time.
+        model_streams: What the saved model reads, such as `flow`, `mhi` or `flow_mhi`. With `null`,
+            it reads all the motion that the study stores. A timeline cannot choose.
+        recipe: What to extract: the name of a built-in recipe, a YAML file, or a recipe's keys. A
+            file or keys change only what they name in the recipe `study`, which is the default.
+        sensor: What filmed the clips: `camera`, `depth`, `thermal` or `events`. It replaces the
+            recipe's `sensor`.
+        strength: The strength of protection, in place of the recipe's. It needs a protected recipe,
+            such as `private`.
+        sweep: Further strengths of protection to measure, beside unprotected flow and MHI.
+        size: The side, in pixels, of all the frames that learners read. A smaller size is faster.
+            With `null`, the recipe's sizes apply.
+        set: Config keys to change for this study alone, written with dots, as in
+            `{recipe.fps: 25}`.
     """
 
     dataset: str
@@ -153,13 +218,15 @@ class AuditSettings(Settings):
     """The key `audit`.
 
     Attributes:
-        attackers: The learners of the panel. A study adds those of its own that can join.
-        not_in_tables: Those of them that are too slow for other tasks, where `combined` and
-            `strongest` go without them. The task `audit` always uses all.
-        permutations: How many times the values are permuted to find a p-value. A study raises
-            this where its correction for many tests needs smaller p-values.
-        together: Whether one job attacks all the recipe's streams of motion, and each alone, so
-            that no cue is fitted twice. A study sets this, since it shows them all.
+        attackers: The learners that try to tell a sensitive column from motion. Together they are
+            called the panel. A study adds those of its own learners that can join it. Leaving an
+            attacker out can only make your footage look more private.
+        not_in_tables: The attackers that are too slow for the papers' tables, whose rows `combined`
+            and `strongest` then go without them. The task `audit` always uses all attackers.
+        permutations: The least number of times that the values are shuffled to find a p-value. A
+            study uses more if its correction for many tests needs smaller p-values.
+        together: Whether one job attacks flow, the MHI and both, so that nothing is fitted twice. A
+            study always does this.
     """
 
     attackers: Annotated[Names, Field(min_length=1)]
@@ -172,10 +239,12 @@ class Report(Settings):
     """The key `report`.
 
     Attributes:
-        tables: Those that `results/report.html` holds, or None for all.
-        show_rgb: Whether figures may show the clips' own frames.
-        min_fit: The share of the way from chance to 100% that a network must go on its training
-            clips, to count as having learnt.
+        tables: The tables that `results/report.html` shows. With `null`, it shows all.
+        show_rgb: Whether figures may show the clips' own frames, in which people can be seen.
+            Otherwise they show motion history images.
+        min_fit: How well a network must do on its own training clips to count as having learnt, as
+            a share of the way from chance to 100%. The results of a network that falls short are
+            marked. 0 turns the check off.
     """
 
     tables: Names | None
@@ -184,7 +253,16 @@ class Report(Settings):
 
 
 class Extraction(Settings):
-    """How stores are filled. `max_failed` is the share of the clips that may be skipped."""
+    """The key `extraction`: how stores are filled.
+
+    Attributes:
+        backend: The library that computes Farnebäck's flow. `auto` is `torch` where there is a GPU,
+            and otherwise `numba`. With `torch` or `auto`, extraction jobs ask for a GPU.
+        max_failed: The share of the clips that may be skipped because they cannot be read. If more
+            are skipped, extraction fails and keeps its work.
+        clips_per_job: The largest number of clips that a job extracts, on average. A smaller number
+            gives more jobs, which can run side by side.
+    """
 
     backend: BackendChoice
     max_failed: Share
@@ -218,7 +296,31 @@ SbatchOptions = Annotated[
 
 
 class Compute(Settings):
-    """The site: its GPUs, and its cluster's names and limits."""
+    """The site: its GPUs, and its cluster's names and limits.
+
+    Attributes:
+        gpus: The number of GPUs for each training job, all on one node. With 0, every job runs on
+            CPUs. `auto` is 1 if the cluster or this machine has a GPU, and otherwise 0.
+        account: The Slurm account to which jobs are charged.
+        partition: The Slurm partition to which jobs are submitted.
+        gpu_partition: The partition for jobs that use a GPU. With `null`, they go to `partition` or
+            the default partition if that has the GPUs, or else to the only partition that does.
+        gpu_type: The model of GPU to ask Slurm for, such as `a100-80gb`.
+        qos: The Slurm quality of service (QOS) of all jobs.
+        constraint: The features that a node must have, as for `sbatch --constraint`.
+        sbatch: Further options of `sbatch` for all jobs, such as `--reservation=lab`. They may be
+            written as one text. Options by which Snakemake follows its jobs, such as `--job-name`
+            and `--output`, are refused.
+        gpu_sbatch: Further options of `sbatch` for jobs that use a GPU. They come after those of
+            `sbatch`, and so override them.
+        max_runtime: The most minutes that any job asks for. Set it to the partitions' time limit.
+        max_mem_mb: The most memory that any job asks for, in MB.
+        checkpoint_seconds: The seconds between two checkpoints of a training job. A job that is
+            killed loses at most this much training.
+        compile: Whether training runs each network's encoder under `torch.compile`. Each job then
+            begins by compiling, and its node needs a compiler and Python's headers. Results change
+            only by rounding.
+    """
 
     gpus: NonNegativeInt | Literal["auto"]
     account: str | None
@@ -228,23 +330,77 @@ class Compute(Settings):
     qos: str | None
     constraint: str | None
     sbatch: SbatchOptions
-    gpu_sbatch: SbatchOptions  # for jobs with a GPU, after the others
-    max_runtime: PositiveInt  # minutes
+    gpu_sbatch: SbatchOptions
+    max_runtime: PositiveInt
     max_mem_mb: PositiveInt
     checkpoint_seconds: NonNegativeInt
     compile: bool
 
 
 class Resources(Settings):
-    """What a job of one rule asks for at its first attempt."""
+    """What a job of one rule asks for at its first attempt.
+
+    Attributes:
+        threads: The number of threads of a job. A training job gets this many for each GPU.
+        mem_mb: The memory of a job, in MB. A training job gets this much for each GPU.
+        runtime: The time limit of a job on a cluster, in minutes.
+    """
 
     threads: PositiveInt
     mem_mb: PositiveInt
-    runtime: PositiveInt  # minutes
+    runtime: PositiveInt
 
 
 class Config(DataConfig):
-    """The whole config. It inherits the keys `data_root`, `datasets` and `benchmarks`."""
+    """The whole config. It inherits the keys `data_root`, `datasets` and `benchmarks`.
+
+    Attributes:
+        preset: The preset, which chooses the benchmarks and the sizes of models. `demo` uses
+            generated footage and small models, for a laptop. `paper` uses the papers' datasets and
+            settings.
+        seed: The seed of every training run, every sample of clips and every few-shot episode.
+        splits: The largest number of splits or folds over which a table's figure is averaged.
+        roles: The benchmarks that the papers' tables are about. A table names a role, and this key
+            says which benchmarks play it. Each role but `pretraining` takes one name, or a list.
+        recipe: The recipe says what is extracted from each clip: optical flow, motion history
+            images (MHI) or both, and at what size. A file for `--recipe` has the same keys. The
+            defaults below are those of the papers' tables. `motion extract` and `motion study`
+            start from built-in recipes that have other values.
+        frames: The frames that the RGB baselines see. They are kept in `cache/`, and never in a
+            store.
+        crop: The height and width of the part of each stream that a network sees. One number means
+            a square. The part is chosen at random in training, and centred in tests. It must fit in
+            the stored size. A model that has `preprocessing` takes no crop.
+        text: How the names and descriptions of classes become the vectors with which a network's
+            output is compared.
+        models: The networks, each under a name that any table or study can use as a method.
+        training: How networks are trained. Each key is one stage, which is one kind of training.
+        ablation: The size of the experiments in Tables 8 to 11, which train from scratch on a few
+            clips.
+        features: The encoders whose features the linear probe, CDTD and zero-shot CLIP read. A row
+            of a table chooses one by its name. An entry has either a `library` and a `name`, or a
+            `model`, or `files`. An entry that you give replaces the whole entry of that name.
+        cdtd: The settings of CDTD (causal domain-invariant temporal dynamics), which learns new
+            actions from a few clips. Its first phase learns from base classes, and its second phase
+            adapts to novel classes.
+        timeline: The settings of timeline models, which label every moment of a long recording.
+        studies: Studies of your own footage, each under a name of your choice. A study measures
+            what motion recognises and what it reveals, and saves a model. `motion study` writes
+            such an entry from its options.
+        study_input: Config keys to change in all studies, written with dots. They apply to the
+            learners that read the recipe `study`. The key `recipe` in it changes keys of that
+            recipe, and the crops follow.
+        audit: The settings of the audit, which measures what motion reveals about people.
+        report: What the reports show.
+        extraction: How the workflow fills stores with flow and MHI.
+        compute: Your GPUs, and the names and limits of your Slurm cluster.
+        resources: What a job asks for at its first attempt, under the name of its rule. Each retry
+            asks for twice the memory and time, up to the limits in `compute`.
+            `snakemake --list-rules` says what each rule does.
+        published: Further figures from papers, to quote beside the measured ones. A figure is shown
+            only in a table that has measured the same setting. `config/published.yaml` has
+            examples.
+    """
 
     preset: str
     seed: NonNegativeInt

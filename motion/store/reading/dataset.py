@@ -10,13 +10,13 @@ NO_LABEL = -1
 
 
 class ClipRecord(NamedTuple):
-    """What a view says of a clip.
+    """What a store's table says of one clip.
 
     Attributes:
         id: The clip's id.
-        label: Its class, or "" if it has none.
-        splits: Its part in each split: train, val, test or unused.
-        attributes: What else is known of it, by column.
+        label: The clip's class, or `""` if it has none.
+        splits: The clip's part in each split: `train`, `val`, `test` or `unused`.
+        attributes: The clip's values in the table's other columns, such as `person`.
     """
 
     id: str
@@ -26,10 +26,11 @@ class ClipRecord(NamedTuple):
 
 
 class StoreDataset:
-    """A map-style dataset for PyTorch's DataLoader. It imports no torch itself.
+    """A map-style dataset for PyTorch's DataLoader, which `Store.dataset` returns.
 
     An item is a dict of `id`, `label`, and `flow` and `mhi` where the store has them. `label` is
-    the clip's place in `classes`, or -1 if it has none.
+    the index of the clip's class in `classes`, or -1 if the clip has none. The dataset imports no
+    torch itself, and the loader's workers may be forked or spawned.
 
     Args:
         clips: Each item's record.
@@ -38,7 +39,7 @@ class StoreDataset:
 
     Attributes:
         classes: The names of all the view's classes, whatever the split.
-        clips: Each item's record.
+        clips: The `ClipRecord` of each item, in the items' order.
     """
 
     def __init__(

@@ -17,25 +17,27 @@ from motion.streams.recipe import RecipeLike
 
 
 def open_store(location: Location, *, recipe: RecipeLike | None = None) -> "Store":
-    """Open a motion store.
+    """Open a store of motion for reading.
 
     Args:
-        location: Its folder, or its `http(s)://` or `s3://` address.
-        recipe: Which to read, if it holds several: a preset's name, a YAML file or a dict.
+        location: The store's folder, or its `http(s)://` or `s3://` address.
+        recipe: The recipe whose motion to read, if the store holds several. It is the name of a
+            built-in recipe, a YAML file or a dict.
 
     Raises:
-        InputError: It is no sealed motion store, or it is not clear which recipe is meant.
+        InputError: There is no finished store of motion there, or it is not clear which recipe is
+            meant.
     """
     return Store(location, choose_one_recipe(location, recipe))
 
 
 class Store:
-    """The flow and motion history of a set of clips, by one recipe.
+    """The flow and motion history images of a set of clips, which `open_store` returns.
 
     Attributes:
-        ids: The clips that can be read, sorted.
-        kinds: Which of `flow` and `mhi` it has.
-        skipped: Each clip that could not be extracted, with the reason.
+        ids: The sorted ids of the clips that can be read.
+        kinds: Which of `flow` and `mhi` the store has, in the recipe that was opened.
+        skipped: A dict from the id of each clip that could not be extracted to the reason.
     """
 
     def __init__(self, location: Location, streams: list[Stream]) -> None:
@@ -49,30 +51,48 @@ class Store:
             self.skipped |= reader.skipped
 
     def flow(self, clip_id: str) -> np.ndarray:
-        """Return a clip's flow, float32 [S, 2, H, W]: x then y, in pixels at the stored size."""
+        """Read a clip's optical flow.
+
+        Args:
+            clip_id: One of `ids`.
+
+        Returns:
+            The flow as float32 `[T, 2, H, W]`, with x before y. It is in pixels at the stored size,
+                unless it is protected, and then it has no unit.
+        """
         return self._read_values("flow", clip_id)
 
     def mhi(self, clip_id: str) -> np.ndarray:
-        """Return a clip's motion history, float32 [N, H, W]: 0 for none, and 1 for motion now."""
+        """Read a clip's motion history images (MHI).
+
+        Args:
+            clip_id: One of `ids`.
+
+        Returns:
+            The images as float32 `[T, H, W]`. A pixel is 1 where it has just moved, and fades to 0.
+        """
         return self._read_values("mhi", clip_id)
 
     def clips(self, view: str | None = None) -> list[ClipRecord]:
         """Return the id, label, splits and attributes of each readable clip, sorted by id.
 
         Args:
-            view: Which to read, if the store has several views, such as benchmarks.
+            view: The view to read. A view is one of the store's tables of clips, such as a
+                benchmark's. You must name one if the store has several.
         """
         return self._records(self._read_table(view))
 
     def dataset(
         self, split: str | None = None, *, view: str | None = None, number: int = 1
     ) -> StoreDataset:
-        """Return clips with their labels, for a DataLoader.
+        """Return clips with their labels, as a dataset for PyTorch's DataLoader.
 
         Args:
-            split: `train`, `val` or `test`, or None for all clips.
-            view: Which to read, if the store has several views.
-            number: Which split is meant, from 1, if the view has several. UCF-101 has three.
+            split: The part of the split to return: `train`, `val` or `test`. None returns all
+                clips.
+            view: The view to read, as in `clips`.
+            number: Which split is meant, counting from 1, if the view has several. UCF-101 has
+                three.
         """
         table = self._read_table(view)
         clips = self._records(table)

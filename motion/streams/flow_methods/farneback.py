@@ -65,19 +65,19 @@ class Farneback(FlowMethod):
 def farneback(
     before: np.ndarray, after: np.ndarray, *, preset: str = "default", backend: Backend = "numba"
 ) -> np.ndarray:
-    """Return the Farnebäck flow from each frame of `before` to the same frame of `after`.
+    """Compute the Farnebäck flow from each frame of `before` to the same frame of `after`.
 
     Args:
-        before: uint8 frames [N, H, W].
-        after: Frames of the same shape.
-        preset: `default`, `smooth` or `fast`.
-        backend: `numba`, `opencv` or `torch`.
+        before: The first frame of each pair, in grey, as uint8 `[N, H, W]`.
+        after: The second frame of each pair, in the same shape.
+        preset: The name of the method's settings: `default`, `smooth` or `fast`.
+        backend: The library that computes the flow: `numba`, `opencv` or `torch`.
 
     Returns:
-        float32 [N, 2, H, W], x then y, in pixels.
+        The flow in pixels, as float32 `[N, 2, H, W]`, with x before y.
 
     Raises:
-        ArgumentError: An argument is none of those.
+        InputError: An argument has another type, shape or value. This error is a `ValueError` too.
     """
     before = np.asarray(before)
     after = np.asarray(after)

@@ -97,9 +97,11 @@ class EventCameraSettings(Settings):
     """How an event camera's events become frames.
 
     Attributes:
-        dt: The seconds over which they are summed.
-        size: The sensor's height and width.
-        time_unit: The unit of their timestamps. None tells it from the file.
+        dt: The seconds over which events are summed into one frame.
+        size: The sensor's height and width, in pixels. With `null`, it is the size that the file
+            states, or else the area that the events cover.
+        time_unit: The unit of the events' timestamps. With `null`, it is inferred from the file.
+            Set it if you know it.
     """
 
     dt: float = Field(default=0.04, ge=1e-6, le=60)
@@ -111,9 +113,21 @@ class Reading(Settings):
     """What the files hold, and how their values become grey.
 
     Attributes:
-        key: Chooses among a file's arrays or video streams, or a folder's series of frames.
-        time_axis: Where an array has its time, if not where its format usually does.
-        source_fps: The rate of footage that states none.
+        sensor: What recorded the footage: `camera`, `depth`, `thermal` or `events`.
+        scaling: How the sensor's values become grey levels. `auto` is the sensor's own way.
+            `running` follows the level of the scene, as suits a thermal camera. `log` makes nearer
+            things brighter, and is for depth. A pair gives the values of black and of white in the
+            files' own unit, such as `[15, 40]` for °C. With `auto`, depth gets `log`, thermal gets
+            `running`, and events get `[-6, 6]`.
+        key: Which data to read, where there is a choice. It is the name of one of a file's arrays,
+            the title or the number (from 0) of one of its video streams, or a part of the names of
+            one series of frames in a folder.
+        time_axis: Which axis of an array is time. With `null`, it is the last in MATLAB's files,
+            and the first in all others.
+        source_fps: The frame rate of footage that states none, such as arrays, folders of images
+            and logs with no time column. It is needed for segments in seconds, for a change of
+            rate, and for prediction in windows.
+        events: How an event camera's events become frames. With `null`, the defaults below apply.
     """
 
     sensor: SensorName = "camera"
