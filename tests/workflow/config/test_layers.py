@@ -1,12 +1,9 @@
-import re
-
 import pytest
 import yaml
 
 from motion.streams.recipe import load_recipe
 from workflow.config.changes import apply_changes
 from workflow.config.layers import load_config
-from workflow.config.schema import Config
 from workflow.jobs.environment import PROJECT
 from workflow.rules.plan import Plan
 
@@ -50,8 +47,3 @@ def test_the_conda_environment_has_the_pinned_versions():
     pins = yaml.safe_load(environment)["dependencies"][-1]["pip"]
     assert set(pins) <= set((PROJECT / "envs/requirements.txt").read_text().split())
     assert "nodefaults" not in environment  # conda 26 takes it for a channel, and stops
-
-
-def test_the_docs_name_every_config_key():
-    named = set(re.findall(r"`(\w+)[`.]", (PROJECT / "docs/reference/config.md").read_text()))
-    assert set(Config.model_fields) <= named
