@@ -7,7 +7,7 @@ rows:
   - method: i3d_flow
   - method: i3d_flow_mhi
   - method: x3d_flow_mhi
-  - {method: clip_rgb, features: vit}
+  - {method: clip_rgb, features: vit, added: true}
 
 columns:
   - {task: zero_shot, target: zero_shot, metrics: [top1]}

@@ -1,7 +1,9 @@
 title: "Table 10: ablation of text supervision"
 notes:
-  - From scratch, on a few clips of each class. The other domain is tested on clips from its
-    training list, so that no choice is made on a test list. Trials are seeds.
+  - Each network trains from scratch, on a few clips of each class. The other domain is tested on
+    clips from its training list, so that no choice is made on a test list. Trials are seeds.
+  - With text=label, a class's text is its name. With averaged, it is a mean of its name and its
+    descriptions. With multi_positive, each of those texts counts as a right answer.
 
 rows:
   - &text

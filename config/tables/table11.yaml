@@ -1,7 +1,9 @@
 title: "Table 11: ablation of representation mixing"
 notes:
-  - From scratch, on a few clips of each class. The other domain is tested on clips from its
-    training list, so that no choice is made on a test list. Trials are seeds.
+  - Each network trains from scratch, on a few clips of each class. The other domain is tested on
+    clips from its training list, so that no choice is made on a test list. Trials are seeds.
+  - Mixing blends the embeddings of two clips, and those of their classes' texts. The second clip is
+    any of the batch with plain, and one of a similar class with semantic.
 
 rows:
   - &mixing

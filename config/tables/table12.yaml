@@ -23,10 +23,10 @@ rows:
   - {<<: *published, method: i3d_flow_mhi}
   - {<<: *published, method: x3d_flow_mhi}
   - {<<: *published, method: r2plus1d_rgb}
-  - {method: i3d_flow, variant: as_trained}
-  - {method: i3d_flow_mhi, variant: as_trained}
-  - {method: x3d_flow_mhi, variant: as_trained}
-  - {method: r2plus1d_rgb, variant: as_trained}
+  - &trained {method: i3d_flow, variant: as_trained, added: true}
+  - {<<: *trained, method: i3d_flow_mhi}
+  - {<<: *trained, method: x3d_flow_mhi}
+  - {<<: *trained, method: r2plus1d_rgb}
 
 columns:
   - task: cost

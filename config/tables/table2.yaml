@@ -1,8 +1,10 @@
 title: "Table 2: few-shot accuracy"
 notes:
-  - Only a network's heads train on the shots, unless its row says that it is not frozen.
+  - The shots are the labelled clips of each class. Only a network's heads train on them, unless its
+    full name says that it is not frozen.
   - Only the first validation list is scored, since TC-CLIP's other two hold its training clips.
   - Top-1 is the text head's, where a model has one.
+added_metrics: [top1_class_head]
 
 rows:
   - method: i3d_flow

@@ -1,12 +1,16 @@
 title: "Table 3: domain adaptation, and privacy leakage on the target"
 notes:
-  - Top-1 is action accuracy on the target after DANN, by the text head where a model has one;
-    higher is better.
-    cMAP and F1 are those of an attacker that sees one frame; lower is more private.
+  - DANN (a domain-adversarial neural network) learns from labelled clips of the source and
+    unlabelled clips of the target. The headings read source → target.
+  - Top-1 is the accuracy of actions on the target, by the text head where a model has one. Higher
+    is better.
+  - An attacker is a model that guesses the attributes of the person in a clip. cMAP and F1 are
+    those of an attacker that sees one frame. Lower is more private.
+added_metrics: [top1_class_head]
 
 rows:
-  - method: majority
-  - method: action_only
+  - {method: majority, added: true}
+  - {method: action_only, added: true}
   - method: frame_rgb
   - method: frame_flow
   - method: frame_mhi

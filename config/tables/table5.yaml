@@ -1,4 +1,10 @@
 title: "Table 5: text supervision under DANN"
+notes:
+  - DANN (a domain-adversarial neural network) learns from labelled clips of the source and
+    unlabelled clips of the target. The headings read source → target.
+  - With both heads, a network also learns from the classes' texts, and its text head answers. Gain
+    is that top-1, minus the top-1 of a network with the class head alone.
+added_metrics: [top1_class_head]
 
 rows:
   - method: i3d_flow

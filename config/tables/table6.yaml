@@ -1,5 +1,6 @@
 title: "Table 6: the values of the privacy attributes"
 notes:
+  - The paper's table lists the values. The counts of videos are our addition.
   - A video's value is the one that covers most of its frames. Meanings are in the dataset's terms.
 
 rows:

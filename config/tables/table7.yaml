@@ -1,8 +1,10 @@
 title: "Table 7: leakage of each privacy attribute"
 notes:
-  - Lower is more private. Each network's best epoch on the test clips counts, for a worst case.
-    The row with shuffled labels shows what that choice alone gives.
-  - The strongest attacker of a study's panel is chosen inside the training clips.
+  - Each row is an attacker, which guesses one attribute of the person in a clip. Lower is more
+    private.
+  - Each network's best epoch on the test clips counts, for a worst case. The row with shuffled
+    labels shows what that choice alone gives.
+  - Strongest is the best of our panel of attackers, chosen on the training clips alone.
 
 rows:
   - method: majority
@@ -12,11 +14,11 @@ rows:
   - {method: frame_flow, model: vit_flow}
   - method: i3d_flow
   - method: i3d_flow_mhi
-  - {method: shuffled_labels, model: vit_flow, shuffled: true}
-  - {method: strongest_rgb, view: clip}
-  - {method: strongest_flow, view: clip}
-  - {method: strongest_mhi, view: clip}
-  - {method: strongest_flow_mhi, view: clip}
+  - {method: shuffled_labels, model: vit_flow, shuffled: true, added: true}
+  - {method: strongest_rgb, view: clip, added: true}
+  - {method: strongest_flow, view: clip, added: true}
+  - {method: strongest_mhi, view: clip, added: true}
+  - {method: strongest_flow_mhi, view: clip, added: true}
 
 columns:
   - task: attack

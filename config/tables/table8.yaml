@@ -1,7 +1,9 @@
 title: "Table 8: ablation of the motion preprocessing"
 notes:
-  - From scratch, on a few clips of each class. The other domain is tested on clips from its
-    training list, so that no choice is made on a test list. Trials are seeds.
+  - Each network trains from scratch, on a few clips of each class. The other domain is tested on
+    clips from its training list, so that no choice is made on a test list. Trials are seeds.
+  - delta is the change in grey level that the MHI counts as motion, and tau is the number of frames
+    for which the MHI remembers it. farneback is the preset of the optical flow.
 
 # τ is scaled, to keep its meaning where clips are shorter. At full size it is 10, 15, 20 and 25.
 rows:

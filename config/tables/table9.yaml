@@ -1,8 +1,8 @@
 title: "Table 9: ablation of size and temporal support"
 notes:
-  - From scratch, on a few clips of each class. The other domain is tested on clips from its
-    training list, so that no choice is made on a test list. Trials are seeds.
-  - A shape is the MHI's size, its snapshots, the flow's fields, and its size.
+  - Each network trains from scratch, on a few clips of each class. The other domain is tested on
+    clips from its training list, so that no choice is made on a test list. Trials are seeds.
+  - A shape is the MHI's size, its number of snapshots, the number of flow fields, and their size.
 
 # At full size: 224-32-128-112, 224-32-64-112, 224-64-64-224, 224-32-32-224 and 224-16-64-224.
 rows:

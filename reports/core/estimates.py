@@ -107,6 +107,7 @@ class Result:
         data: The datasets, and any saved model, behind it.
         requested: The metrics to write, in order, as layouts name them: `top1`, `top1_low`.
         outcomes: The outcome of each metric, under its own name: `top1`.
+        is_added: Whether the paper's table lacks its row.
     """
 
     method: str
@@ -116,6 +117,13 @@ class Result:
     data: list[str]
     requested: list[str]
     outcomes: dict[str, Outcome]
+    is_added: bool = False
+
+    @property
+    def is_published(self) -> bool:
+        """Whether it is quoted from a paper, and not measured."""
+        estimates = [outcome for outcome in self.outcomes.values() if isinstance(outcome, Estimate)]
+        return any(estimate.citation is not None for estimate in estimates)
 
 
 def mean_of_trials(values: Sequence[float]) -> Estimate:

@@ -34,6 +34,7 @@ def make_result(cell: Cell, measure: Callable[[Metric], Outcome]) -> Result:
         data=cell.data,
         requested=cell.metrics,
         outcomes={metric.name: measure(metric) for metric in metrics},
+        is_added=cell.is_added,
     )
 
 

@@ -21,7 +21,6 @@ class SectionContent(NamedTuple):
 
     Attributes:
         name: The table's name, by which links find it.
-        demo: The warning for generated footage. It stands above the grid, and not in its notes.
         grid: The table itself.
         figures: Each picture as a base64 PNG, under its caption.
         confusions: The confusion matrices of its cells.
@@ -29,7 +28,6 @@ class SectionContent(NamedTuple):
     """
 
     name: str
-    demo: str | None
     grid: Grid
     figures: dict[str, str]
     confusions: list[ConfusionMatrix]
@@ -61,8 +59,7 @@ def _section_content(section: Section, table: TableSpec) -> SectionContent:
     }
     return SectionContent(
         name=section.name,
-        demo=table.demo,
-        grid=make_grid(table.model_copy(update={"demo": None}), load_results(section.csv)),
+        grid=make_grid(table, load_results(section.csv)),
         figures=figures,
         confusions=confusion_matrices(table.cells, table.splits),
         origins=[(cell, _run_names(cell)) for cell in table.cells if _run_names(cell)],

@@ -6,8 +6,9 @@ from reports.results.compute import compute_results
 from reports.results.saved import save_results
 from reports.specs.table import TableSpec
 from reports.study.counts import count_clips
-from reports.tables.documents import as_latex, as_markdown
 from reports.tables.grid import make_grid
+from reports.tables.latex import as_latex
+from reports.tables.markdown import as_markdown
 from reports.tables.spreadsheet import as_csv
 
 

@@ -8,7 +8,7 @@ from motion.audit.formulas import chance_macro_f1, mean_f1
 from motion.core.baselines import ACTION_ONLY, MAJORITY
 from reports.core.baselines import POSITIVE, baseline_scores
 from reports.core.trials import ScoredTrial
-from reports.metrics.base import ClassificationMetric, TargetScores, TrialMetric
+from reports.metrics.base import ClassificationMetric, Metric, TargetScores, TrialMetric
 
 
 class ClassMeanAveragePrecision(ClassificationMetric):
@@ -64,6 +64,14 @@ class LeadOverBaseline(TrialMetric):
     @property
     @abstractmethod
     def baseline(self) -> str: ...
+
+    def title_among(self, metrics: list[Metric]) -> str:
+        """Leave out the metric's name, if the table shows that metric and only leads in it."""
+        compared = {m.metric.name if isinstance(m, LeadOverBaseline) else m.name for m in metrics}
+        is_shown = self.metric.name in [metric.name for metric in metrics]
+        if is_shown and compared == {self.metric.name}:
+            return self.title.rpartition(" ")[0]
+        return self.title
 
     def of_trial(self, trial: ScoredTrial, targets: list[str]) -> float:
         scores = baseline_scores(self.baseline, trial.split.train, trial.scored_clips(), targets)

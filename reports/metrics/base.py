@@ -29,7 +29,7 @@ class Metric:
         interval_title: The heading of its interval's column. A metric that has one can also be
             asked for as `NAME_low` and `NAME_high`.
         decimals: How many a rendered table shows.
-        is_score: Whether the note "In percent; mean ± standard deviation…" speaks of it.
+        is_score: Whether the note "Scores are in percent…" speaks of it.
         is_error: Whether a lower value means a better prediction.
         has_attribute_unit: Whether it is in the unit of the attribute that is predicted.
         unit: What follows it in a study's sentences, if it is a count, a rate or a time.
@@ -43,6 +43,10 @@ class Metric:
     is_error: ClassVar[bool] = False
     has_attribute_unit: ClassVar[bool] = False
     unit: ClassVar[str | None] = None
+
+    def title_among(self, metrics: list["Metric"]) -> str:
+        """Return the heading of its column, in a table whose columns have these metrics."""
+        return self.title
 
 
 class ScoresMetric(Metric, ABC):

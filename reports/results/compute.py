@@ -69,9 +69,7 @@ def _published_result(
     entry: PublishedFigures, method: str, setting: str, heading: str, value: float
 ) -> Result:
     variant, _, dataset = setting.rpartition("/")
-    title = f"{method} (published)"
-    if variant:
-        title += f", {variant}"
+    title = f"{method}, {variant}" if variant else method
     metric = find_metric(entry.metric)
     # An entry may give one end of an interval, and that end is then all that is written.
     interval = None if entry.metric == metric.name else Interval(value, value)

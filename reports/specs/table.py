@@ -45,6 +45,8 @@ class Cell(Settings):
     Attributes:
         method: The method's id in the CSV.
         title: The method's name in a rendered table.
+        encoder: The frozen encoder that it reads, if any, as the title names it.
+        is_added: Whether the paper's table lacks its row.
         streams: The title of the streams that it reads. A baseline reads none.
         setting: The setting's id in the CSV.
         heading: The setting's name in a rendered table.
@@ -66,6 +68,8 @@ class Cell(Settings):
 
     method: str
     title: str
+    encoder: str = ""
+    is_added: bool = False
     streams: str = ""
     setting: str
     heading: str
@@ -95,6 +99,7 @@ class TableSpec(Settings):
         title: Its caption.
         demo: The warning for generated footage, if it has any.
         notes: What to say under it.
+        added_metrics: The metrics that the paper's table lacks.
         cells: In the order of the CSV.
         splits: The clips of its trials, under their keys.
         published: Figures from papers, to show beside the measured ones.
@@ -108,6 +113,7 @@ class TableSpec(Settings):
     title: str
     demo: str | None = None
     notes: list[str]
+    added_metrics: list[MetricName] = []
     cells: list[Cell]
     splits: dict[str, Split]
     published: list[PublishedFigures] = []

@@ -27,11 +27,11 @@ def _note_trials(rows: list[Row]) -> Iterator[str]:
     if not trial_counts:
         return
     if trial_counts == {1}:
-        trials = "one split"
+        trials = "from one split"
     else:
         counts = " or ".join(str(count) for count in sorted(trial_counts))
-        trials = f"mean ± standard deviation over {counts} trials"
-    yield f"In percent; {trials}. {_describe_missing_clips(rows)}"
+        trials = f"as the mean ± standard deviation over {counts} trials"
+    yield f"Scores are in percent, {trials}. {_describe_missing_clips(rows)}"
 
 
 def _describe_missing_clips(rows: list[Row]) -> str:
@@ -58,7 +58,7 @@ def _note_repeats(rows: list[Row]) -> Iterator[str]:
 def _note_unavailable(rows: list[Row]) -> Iterator[str]:
     reasons = [row.outcome.reason for row in rows if isinstance(row.outcome, Unavailable)]
     if reasons:
-        yield f"n/a: {_join_distinct(reasons)}."
+        yield f"n/a marks a figure that is unavailable: {_join_distinct(reasons)}."
 
 
 def _note_underfit(rows: list[Row]) -> Iterator[str]:

@@ -7,7 +7,7 @@ from logging import LogRecord
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry
 
-NAME = "motionlab"
+NAME = "motionlab"  # by which `workflow/rules/ending.py` knows to leave the ending to the command
 
 Listener = Callable[[LogRecord], None]
 

@@ -28,6 +28,7 @@ class Row(Changes):
         view: How much of a clip an attacker sees. By default its stage says.
         with_action: Whether one of the panel's attackers may use what the action tells.
         shuffled: Whether an attacker trains on values that are dealt out to the clips anew.
+        added: Whether the paper's table lacks this row. It is then printed apart.
     """
 
     method: Annotated[str, StringConstraints(pattern=NAME)]
@@ -40,6 +41,7 @@ class Row(Changes):
     view: ClipOrFrame | None = None
     with_action: bool = False
     shuffled: bool = False
+    added: bool = False
 
     def expanded(self, config: Config) -> list[Self]:
         """Return the rows that this one stands for: itself, or one for each imported set."""

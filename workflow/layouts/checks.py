@@ -19,6 +19,10 @@ def check_layout(planner: Planner, layout: TableLayout, where: str) -> None:
     for row in layout.rows:
         _check_row(config, row, where)
 
+    metrics = list(dict.fromkeys(name for column in layout.columns for name in column.metrics))
+    for name in layout.added_metrics:
+        require(name, metrics, f"{where}: added_metrics", "column with the metric")
+
     methods = _methods(config, layout)
     for column in layout.columns:
         check_changes([*column.set, *column.scale], where)

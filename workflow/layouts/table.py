@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, SerializeAsAny
 
 from motion.core.errors import InputError
 from motion.core.settings import Settings
+from reports.metrics import MetricName
 from workflow.config.rows import Row
 from workflow.config.schema import Config
 from workflow.tasks import parse_task
@@ -16,10 +17,17 @@ Column = Annotated[SerializeAsAny[Task], BeforeValidator(parse_task)]
 
 
 class TableLayout(Settings):
-    """The content of a table's YAML file."""
+    """The content of a table's YAML file.
+
+    Attributes:
+        title: The table's caption.
+        notes: The sentences under it.
+        added_metrics: The columns' metrics that the paper's table lacks. They are printed apart.
+    """
 
     title: str
     notes: list[str] = []
+    added_metrics: list[MetricName] = []
     rows: list[Row] = Field(min_length=1)
     columns: list[Column] = Field(min_length=1)
 

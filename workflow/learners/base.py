@@ -310,6 +310,10 @@ class Learner(ABC):
                 title += f", {streams_title(self.streams, self.config.recipe.sensor)}"
         return title + self.view_remark(fit)
 
+    def encoder_title(self, fit: Fit | None) -> str:
+        """Return the frozen encoder that the title names after "on", or nothing if it has none."""
+        return ""
+
     # For subclasses to call.
 
     def frames_seen(self, data: TrainingSet) -> int | None:

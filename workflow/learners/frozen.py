@@ -57,10 +57,12 @@ class FrozenFeaturesLearner(Learner):
     def title(self, fit: Fit | None) -> str:
         """Name the classifier, and the encoder under it."""
         classifier = self.row.title or self.classifier_title(fit)
-        encoder = self._encoder_title(fit)
-        if self._tuned_models:
-            return f"{classifier} on tuned {encoder}"
-        return f"{classifier} on {encoder}"
+        return f"{classifier} on {self.encoder_title(fit)}"
+
+    def encoder_title(self, fit: Fit | None) -> str:
+        """Name the encoder, and say if it was tuned."""
+        name = self._encoder_name(fit)
+        return f"tuned {name}" if self._tuned_models else name
 
     def classifier_title(self, fit: Fit | None) -> str:
         """Return the part of the title that comes before the encoder's name."""
@@ -160,7 +162,7 @@ class FrozenFeaturesLearner(Learner):
         )
         return self.graph.add("pack", study, "models.export.pack", spec)
 
-    def _encoder_title(self, fit: Fit | None) -> str:
+    def _encoder_name(self, fit: Fit | None) -> str:
         if self._network:
             return self._network.architecture_in(fit).title()
         if self.encoder.library:

@@ -23,7 +23,7 @@ from motion.audit.results import COMBINED, STRONGEST
 from motion.core.errors import UnavailableError
 from motion.core.settings import require
 from motion.datasets.benchmarks.selection import Selection
-from motion.streams.kinds import Kind
+from motion.streams.kinds import Kind, streams_title
 from workflow.config.rows import Row
 from workflow.data.encoders import plan_published_weights
 from workflow.data.features import failure_limit, plan_stream_source
@@ -43,14 +43,18 @@ class CueLearner(Learner):
         """Plan the vectors that it goes by."""
 
     def title(self, fit: Fit | None) -> str:
-        """Name the learner, and in the task `attack` say what it was shown."""
-        title = super().title(fit)
-        if self.row.title or fit is None or fit.data is None or not fit.data.is_attack:
+        """Name the learner, then its remarks in brackets, and then what it reads."""
+        title = self.row.title or self.names[self.name]
+        remarks = self._remarks(fit)
+        if remarks:
+            title += f" ({', '.join(remarks)})"
+        if self.row.title:
             return title
-        title += " (one frame)" if self._view(fit.data) == "frame" else " (whole clip)"
+
+        inputs = [streams_title(self.streams, self.config.recipe.sensor)] if self.streams else []
         if self.row.with_action:
-            title += " + the action"
-        return title
+            inputs.append("action")
+        return f"{title}, {' + '.join(inputs)}" if inputs else title
 
     def scores(self, fit: Fit, test: Selection) -> Path:
         """Plan the job that fits the cues, and scores the test clips.
@@ -76,6 +80,12 @@ class CueLearner(Learner):
         spec = PanelScoresSpec(attacker=self.name, targets=panels, with_action=self.row.with_action)
         name = f"{self.name}/scores-{test.benchmark}"
         return self.graph.run("evaluate", name, "models.audit.classify", spec)
+
+    def _remarks(self, fit: Fit | None) -> list[str]:
+        """In the task `attack`, say how much of a clip it was shown."""
+        if self.row.title or fit is None or fit.data is None or not fit.data.is_attack:
+            return []
+        return ["one frame" if self._view(fit.data) == "frame" else "whole clip"]
 
     def _cue(self, features: FeatureSource, part: str) -> Cue:
         return Cue(attacker=self.name, features=features.model_copy(update={"part": part}))
@@ -122,18 +132,18 @@ class Dinov2Learner(CueLearner):
 class PanelLearner(CueLearner):
     """The whole panel: the learners in `audit.attackers`, less those in `audit.not_in_tables`."""
 
-    names = {COMBINED: "All attackers combined", STRONGEST: "The strongest attacker"}
+    names = {COMBINED: "All attackers combined", STRONGEST: "Strongest"}
 
-    def title(self, fit: Fit | None) -> str:
-        """Name the learner, and any attackers that it goes without."""
-        title = super().title(fit)
+    def _remarks(self, fit: Fit | None) -> list[str]:
+        """Also name any attackers that it goes without."""
+        remarks = super()._remarks(fit)
         audit = self.config.audit
         left_out = [name for name in audit.attackers if name in audit.not_in_tables]
         # Only `cues` leaves attackers out, and only a fit with a training set leads there. The task
         # `audit` plans no such fit: it calls `plan_panel_cues`, which uses them all.
         if left_out and self.streams and fit and fit.has_training_set:
-            return f"{title}, without {' and '.join(left_out)}"
-        return title
+            remarks.append(f"without {' and '.join(left_out)}")
+        return remarks
 
     def cues(self, clips: Selection, view: ClipOrFrame) -> list[Cue]:
         """Plan the cues of all its attackers."""

@@ -72,9 +72,11 @@ class TableCells:
         return Cell(
             method=row.method,
             title=_join(", ", planned.title, variant),
+            encoder=planned.encoder,
+            is_added=row.added,
             streams=streams_title(list(planned.streams)),
             setting=_join("/", variant, fill(task.setting)),
-            heading=fill(task.heading or task.setting),
+            heading=fill(task.heading) if task.heading else task.heading_of(fill(task.setting)),
             form=task.output_form(planned.trials),
             targets=problem.predicted,
             metrics=task.metrics,

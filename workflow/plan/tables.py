@@ -63,6 +63,7 @@ class TablePlanner:
             title=self._layout.title,
             demo=config.demo_warning(datasets),
             notes=list(dict.fromkeys(notes)),
+            added_metrics=self._layout.added_metrics,
             cells=cells,
             splits=planned.splits,
             published=published_figures(config, name),

@@ -26,6 +26,7 @@ from workflow.jobs.patterns import RULES, TARGETS
 from workflow.rules.workarounds import submits_jobs, vouch_for_file
 
 if TYPE_CHECKING:
+    from reports.specs.table import TableSpec
     from workflow.plan.targets import Targets
 
 # Snakemake calls it with a job's wildcards, of which `name` says which job it is.
@@ -68,6 +69,10 @@ class Plan:
                 plan_target = getattr(self._targets, rule)
                 plan_target(name)
             return self.graph.get(rule, name)
+
+    def table(self, name: str) -> "TableSpec":
+        """Return the spec of a table that Snakemake has asked for."""
+        return self._targets.table(name)
 
     def inputs(self, rule: str) -> dict[str, JobFunction]:
         """Return a rule's inputs: its job's spec, and the files that the spec names."""

@@ -73,6 +73,7 @@ class PlannedCell(NamedTuple):
         unavailable: Why the cell has no trials, if it has none.
         meanings: What each value of the predicted attribute means, if the column says so.
         background: For timelines, the class of the time that has no label.
+        encoder: The frozen encoder that it reads, if any, as the title names it.
     """
 
     config: Config
@@ -82,6 +83,7 @@ class PlannedCell(NamedTuple):
     unavailable: str | None = None
     meanings: dict[str, str] | None = None
     background: str | None = None
+    encoder: str = ""
 
 
 class Task(Changes):
@@ -94,7 +96,8 @@ class Task(Changes):
         target: The role or benchmark to test on. A role of several benchmarks makes several cells.
         setting: The cell's name in the CSV. It may hold config keys, `{source}`, `{target}`,
             `{attribute}`, and the task's own `placeholders`.
-        heading: The cell's heading in the printed table, if that is not its setting.
+        heading: The cell's heading in the printed table, if that is not its setting. Headings that
+            are the same up to a comma, such as `{target}, {shots}-shot`, are grouped.
         group: The attribute that tells which clips belong together, or `none`.
         gain_over: The `setting` of an earlier column, whose trials this one is compared with.
         without: The methods of the rows that skip this column.
@@ -154,6 +157,10 @@ class Task(Changes):
         """Return the task's own values for the braces in `setting`, `heading` and `variant`."""
         return {}
 
+    def heading_of(self, setting: str) -> str:
+        """Return the heading of a cell whose column gives none."""
+        return setting
+
     def notes(self, problem: Problem) -> list[str]:
         """Return the sentences that the table should print about how a problem is tested."""
         return []
@@ -208,7 +215,14 @@ class LearnerTask(Task):
         except UnavailableError as reason:
             title = _title(learner, None)
             return PlannedCell(learner.config, title, learner.streams, unavailable=str(reason))
-        return PlannedCell(learner.config, _title(learner, trials[0].fit), learner.streams, trials)
+        fit = trials[0].fit
+        return PlannedCell(
+            config=learner.config,
+            title=_title(learner, fit),
+            streams=learner.streams,
+            trials=trials,
+            encoder=learner.encoder_title(fit),
+        )
 
     def make_learner(self, planner: Planner, row: Row, where: str) -> Learner:
         """Return a row's learner, under the config of its cell in this column."""

@@ -1,5 +1,6 @@
 """The task `few_shot`: learn the target's classes from a few clips of each."""
 
+import re
 from collections.abc import Iterator
 
 from motion.core.clips import TEST, TRAIN
@@ -20,6 +21,10 @@ class FewShotTask(RecognitionTask):
 
     task: str = "few_shot"
     stage: StageName = "few_shot"
+
+    def heading_of(self, setting: str) -> str:
+        """Write `ssv2_8shot` as `ssv2, 8-shot`, so that a dataset's columns are grouped."""
+        return re.sub(r"_(\d+)shot$", r", \1-shot", setting)
 
     def plan_trials(self, learner: Learner, problem: Problem) -> Iterator[PlannedTrial]:
         benchmarks = problem.benchmarks

@@ -1,5 +1,6 @@
 title: "CDTD: what costs it accuracy?"
 notes:
+  - This table is our addition. The paper has none like it.
   - The backbone is frozen unless a row says that it is tuned.
     Summing the squared errors over the features weakens the prior.
 

@@ -1,7 +1,8 @@
 title: "CDTD: does it recover known latents?"
 notes:
-  - MCC is the mean absolute correlation between true and recovered latents, on held-out sequences,
-    after the last epoch of one run. CDTD has the loss weights and the prior of the other tables.
+  - This table is our addition. The paper has none like it.
+  - MCC is measured on held-out sequences, after the last epoch of one run. CDTD has the loss weights
+    and the prior of the other tables. z^u is its estimate of a sequence's domain.
   - The first benchmark is that of TDRL (Yao et al. 2022). In the second, a hidden domain sets the
     spread of each latent's noise.
 

@@ -1,5 +1,6 @@
 title: "CDTD on motion, beside the other few-shot methods"
 notes:
+  - This table is our addition. The paper has none like it.
   - All rows use the same shots. Those on motion need no RGB, and work from a shared store.
 
 rows:

@@ -19,7 +19,7 @@ rows:
     method: cdtd_ut
     title: CDTD-UT
     set: {cdtd.few_shot.adapts: [encoder, estimator, transition]}
-  - {method: linear_probe, head: linear, features: vit}
+  - {method: linear_probe, head: linear, features: vit, added: true}
 
 columns:
   - {task: few_shot, source: compositional_base, target: compositional, splits: 1, metrics: [top1]}

@@ -1,4 +1,6 @@
 title: "CDTD, Table 5: sensitivity to its sizes"
+notes:
+  - The paper calls the number of latents d, the lag l, and the number of experts S.
 
 rows:
   - &latents
@@ -20,7 +22,7 @@ rows:
   - {<<: *experts, set: {cdtd.dynamics.experts: 20}}
   - {<<: *experts, set: {cdtd.dynamics.experts: 35}}
   - {<<: *experts, set: {cdtd.dynamics.experts: 50}}
-  - {method: linear_probe, head: linear, features: vit}
+  - {method: linear_probe, head: linear, features: vit, added: true}
 
 columns:
   - {task: few_shot, source: compositional_base, target: compositional, splits: 1, metrics: [top1]}

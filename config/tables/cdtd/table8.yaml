@@ -1,6 +1,8 @@
 title: "CDTD, Table 8: adding the domain estimate u to other methods"
 notes:
-  - The probe is a logistic regression on mean features. With u, it also gets the mean of z^u.
+  - The probe is a logistic regression on mean features. With u, it also gets the mean of z^u, which
+    is CDTD's estimate of a clip's domain.
+  - The probes stand in for the paper's other methods, whose own classifiers are not run here.
 
 rows:
   - {method: linear_probe, head: linear, features: vit}

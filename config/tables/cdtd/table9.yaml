@@ -1,6 +1,7 @@
 title: "CDTD, Table 9: its layers"
 notes:
-  - Read from the trained model. Each transition layer is one matrix for each latent.
+  - The sizes are read from the trained model. Each transition layer is one matrix for each latent.
+added_metrics: [parameters]
 
 rows:
   - {method: cdtd_nce, head: nce, features: vit}
