@@ -8,7 +8,8 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from reports.core.estimates import Estimate, Outcome, Result, underfit_accuracy
-from reports.metrics import all_statistics, find_metric
+from reports.metrics import Part, all_statistics, find_metric
+from reports.metrics.base import Metric
 from reports.results.fits import UNDERFIT_MARK
 from reports.results.rows import Row, to_rows
 from reports.specs.table import TableSpec
@@ -59,16 +60,13 @@ def make_grid(table: TableSpec, results: list[Result]) -> Grid:
         [result.title for result in results if not result.is_published],
         encoders={cell.encoder for cell in table.cells if cell.encoder},
     )
-    added_metrics = {find_metric(name) for name in table.added_metrics}
-    rows_by_label = {
-        PAPERS_METRICS if added_metrics else "": [
-            row for row in rows if row.metric not in added_metrics
-        ],
-        ADDED_METRICS: [row for row in rows if row.metric in added_metrics],
-    }
+    added = {_column_kind(*all_statistics()[name]) for name in table.added_metrics}
+    own_rows = [row for row in rows if _column_kind(row.metric, row.part) not in added]
+    added_rows = [row for row in rows if _column_kind(row.metric, row.part) in added]
+    own_label = PAPERS_METRICS if added_rows else ""
 
     blocks = []
-    for label, block_rows in rows_by_label.items():
+    for label, block_rows in ((own_label, own_rows), (ADDED_METRICS, added_rows)):
         if not block_rows:
             continue
         block = _make_block(label, block_rows, titles.short)
@@ -81,6 +79,11 @@ def make_grid(table: TableSpec, results: list[Result]) -> Grid:
     return Grid(table.title, table.demo, blocks, notes, define_terms(blocks))
 
 
+def _column_kind(metric: Metric, part: Part) -> tuple[str, bool]:
+    """Tell a metric's value from its interval, whose two ends stay together."""
+    return metric.name, part == "value"
+
+
 def _make_block(label: str, rows: list[Row], short_titles: dict[str, str]) -> Block:
     # Both ends of an interval share the column of its low end.
     high_ends = {_interval_key(row): row.outcome for row in rows if row.part == "high"}
@@ -89,16 +92,17 @@ def _make_block(label: str, rows: list[Row], short_titles: dict[str, str]) -> Bl
     columns = _order_columns(shown, levels)
 
     # For each section's label, and each method and title in it, the text in each column.
-    labels = _section_labels([row.result for row in rows])
-    texts: dict[str, dict[tuple[str, str], dict[Column, str]]] = {label: {} for label in labels}
-    own_label = labels[0]
+    own_label = _own_rows_label([row.result for row in rows])
+    texts: dict[str, dict[tuple[str, str], dict[Column, str]]]
+    texts = {own_label: {}, ADDED_ROWS: {}, PUBLISHED_ROWS: {}}
     for row in shown:
         result = row.result
         if result.is_published:
             section = texts[PUBLISHED_ROWS]
+            title = result.title
         else:
             section = texts[ADDED_ROWS if result.is_added else own_label]
-        title = short_titles.get(result.title, result.title)
+            title = short_titles[result.title]
         by_column = section.setdefault((result.method, title), {})
         high_end = high_ends.get(_interval_key(row)) if row.part == "low" else None
         by_column[Column(result.heading, row.metric_name)] = _format_figure(row, high_end)
@@ -115,15 +119,13 @@ def _make_block(label: str, rows: list[Row], short_titles: dict[str, str]) -> Bl
     return Block(label, corner, headings, sections)
 
 
-def _section_labels(results: list[Result]) -> list[str]:
-    """Return the labels of the table's own rows, of added ones and of published ones."""
+def _own_rows_label(results: list[Result]) -> str:
+    """Return the label of the rows that are neither added nor published, if they need one."""
     if any(result.is_added for result in results):
-        own_label = PAPERS_ROWS
-    elif any(result.is_published for result in results):
-        own_label = MEASURED_ROWS
-    else:
-        own_label = ""
-    return [own_label, ADDED_ROWS, PUBLISHED_ROWS]
+        return PAPERS_ROWS
+    if any(result.is_published for result in results):
+        return MEASURED_ROWS
+    return ""
 
 
 def _interval_key(row: Row) -> tuple[str, str, str]:

@@ -47,7 +47,13 @@ def _table(block: Block) -> str:
             texts = [line.title, *line.figures]
             body.append([_cell(_escape(text), column) for column, text in enumerate(texts)])
 
-    fitted = fit_columns([span for row in [header, *body] for span in row], n_columns, _GAP)
+    # A span needs room for the bars of its empty cells too.
+    with_bars = [
+        Span(span.text + "|" * (len(span.columns) - 1), span.columns)
+        for row in [header, *body]
+        for span in row
+    ]
+    fitted = fit_columns(with_bars, n_columns, _GAP)
     title_rule, *figure_rules = ["-" * (width + 1) for width in fitted.widths]
     rule = f"|:{title_rule}|" + "".join(f"{dashes}:|" for dashes in figure_rules)
     return "\n".join([_row(header, fitted), rule, *(_row(row, fitted) for row in body)])
@@ -59,18 +65,17 @@ def _cell(text: str, column: int) -> Span:
 
 def _heading(span: Span, emphasis: str) -> Span:
     columns = range(span.columns.start + 1, span.columns.stop + 1)
-    # The bars of its empty cells need room too.
-    return Span(_emphasise(span.text, emphasis) + " " * (len(columns) - 1), columns)
+    return Span(_emphasise(span.text, emphasis), columns)
 
 
 def _row(spans: list[Span], fitted: ColumnWidths) -> str:
     row = "|"
     for span in spans:
         n_cells = len(span.columns)
-        text = span.text.rstrip()
-        spaces = padding(text, fitted.across(span.columns) - (n_cells - 1))
+        spaces = padding(span.text, fitted.across(span.columns) - (n_cells - 1))
         is_figure = n_cells == 1 and span.columns.start > 0
-        row += f" {spaces + text if is_figure else text + spaces} " + "|" * n_cells
+        text = spaces + span.text if is_figure else span.text + spaces
+        row += f" {text} " + "|" * n_cells
     return row
 
 

@@ -1,5 +1,6 @@
 """Write a table as plain text, for a terminal."""
 
+import re
 import textwrap
 
 from reports.tables.alignment import ColumnWidths, fit_columns, one_line, padding, text_width
@@ -7,8 +8,8 @@ from reports.tables.blocks import Block, Span
 from reports.tables.grid import Grid
 
 MAX_PROSE_WIDTH = 100
-# A column's own heading is broken into lines of about this width.
-_HEADING_WIDTH = 14
+# A column's own heading is broken after a comma, and into lines of about this width.
+_HEADING_WIDTH = 15
 _GAP = "  "
 _RULE = "─"
 
@@ -56,38 +57,38 @@ def _draw(block: Block) -> list[str]:
     upper = [[Span(one_line(span.text), span.columns) for span in spans] for spans in upper]
     lowest_lines = _break_headings([span.text for span in lowest])
 
-    spans = [span for row in upper for span in row]
+    cells = [span for spans in upper for span in spans]
     for texts in [*lowest_lines, *(line.figures for line in block.lines)]:
-        spans += [Span(text, range(column, column + 1)) for column, text in enumerate(texts)]
-    fitted = fit_columns(spans, len(block.headings), len(_GAP))
+        cells += [Span(text, range(column, column + 1)) for column, text in enumerate(texts)]
+    fitted = fit_columns(cells, len(block.headings), len(_GAP))
 
-    # Each row is what stands on the left, and what stands in the columns.
-    header = []
-    for row in upper:
-        header += [("", _centred(row, fitted)), ("", _underlines(row, fitted))]
-    header += [("", _right_aligned(texts, fitted)) for texts in lowest_lines[:-1]]
-    header.append((one_line(block.corner), _right_aligned(lowest_lines[-1], fitted)))
-    body = []
+    indent = "  " if any(section.label for section in block.sections) else ""
+    titles = [block.corner, *(indent + one_line(line.title) for line in block.lines)]
+    title_width = max(map(text_width, titles))
+
+    def row(title: str, columns: str) -> str:
+        return (title + padding(title, title_width) + _GAP + columns).rstrip()
+
+    rule = _RULE * (title_width + len(_GAP) + fitted.across(range(len(block.headings))))
+    lines = [block.label, rule] if block.label else [rule]
+    for spans in upper:
+        lines += [row("", _centred(spans, fitted)), row("", _underlines(spans, fitted))]
+    lines += [row("", _right_aligned(texts, fitted)) for texts in lowest_lines[:-1]]
+    lines += [row(block.corner, _right_aligned(lowest_lines[-1], fitted)), rule]
     for section in block.sections:
-        indent = "  " if section.label else ""
         if section.label:
-            body.append((section.label, ""))
+            lines.append(section.label)
         for line in section.lines:
-            body.append((indent + one_line(line.title), _right_aligned(line.figures, fitted)))
-
-    left_width = max(text_width(left) for left, _ in [*header, *body])
-
-    def join(rows: list[tuple[str, str]]) -> list[str]:
-        return [(left + padding(left, left_width) + _GAP + right).rstrip() for left, right in rows]
-
-    rule = _RULE * (left_width + len(_GAP) + fitted.across(range(len(block.headings))))
-    label = [block.label] if block.label else []
-    return [*label, rule, *join(header), rule, *join(body), rule]
+            lines.append(row(indent + one_line(line.title), _right_aligned(line.figures, fitted)))
+    return [*lines, rule]
 
 
 def _break_headings(headings: list[str]) -> list[list[str]]:
     """Return the lines of some headings side by side. They all end in the last line."""
-    broken = [_wrap(heading, _HEADING_WIDTH) or [""] for heading in headings]
+    broken = []
+    for heading in headings:
+        parts = re.split("(?<=,) ", heading)
+        broken.append([line for part in parts for line in _wrap(part, _HEADING_WIDTH)] or [""])
     height = max(map(len, broken))
     padded = [[""] * (height - len(lines)) + lines for lines in broken]
     return [list(texts) for texts in zip(*padded, strict=True)]

@@ -37,7 +37,7 @@ def shorten_titles(titles: list[str], encoders: set[str]) -> ShortTitles:
     for name, full_name in full_names.items():
         short = _replace(short, full_name, name)
     if full_names:
-        notes.append(f"In full, the rows' models are: {'; '.join(full_names.values())}.")
+        notes.append(f"The models' full names are: {'; '.join(full_names.values())}.")
     return ShortTitles(short, notes)
 
 

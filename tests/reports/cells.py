@@ -5,6 +5,7 @@ import json
 from typing import NamedTuple
 
 import numpy as np
+from markdown_it import MarkdownIt
 
 from motion.core.clips import Clip
 from motion.core.job import Context
@@ -61,7 +62,7 @@ def make_cell(trials, **changes):
 
 
 def make_table(*cells, **changes):
-    return TableSpec(title="T", notes=[], cells=cells, splits=SPLITS, **changes)
+    return TableSpec(**{"title": "T", "notes": [], "cells": cells, "splits": SPLITS} | changes)
 
 
 def measure(cell, metric="top1", splits=SPLITS):
@@ -74,6 +75,17 @@ class WrittenTable(NamedTuple):
     rows: list[dict[str, str]]
     markdown: str
     latex: str
+
+    @property
+    def cells(self):
+        """The rows of the Markdown's tables, as the text that each cell shows once rendered."""
+        rows = []
+        for token in MarkdownIt("commonmark").enable("table").parse(self.markdown):
+            if token.type == "tr_open":
+                rows.append([])
+            elif token.type == "inline" and token.level == 4:  # within a table's cell
+                rows[-1].append("".join(t.content for t in token.children if t.type == "text"))
+        return rows
 
 
 def write_table(folder, *cells, **changes):

@@ -61,7 +61,7 @@ def test_a_new_metric_is_one_new_file(tmp_path, add_file):
     written = write_table(tmp_path, make_cell([trial], metrics=["top1", "error_rate"]))
     assert written.rows[1]["metric"] == "error_rate"
     assert written.rows[1]["value"] == "25.0000"
-    assert "| p → q: Errors |" in written.markdown
+    assert written.cells[1] == ["", "Top-1", "Errors"]
 
 
 def test_a_new_form_is_one_new_file(tmp_path, add_file):

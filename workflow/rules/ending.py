@@ -89,7 +89,7 @@ def _can_show_table(workflow: Any, job: Any) -> bool:
     """
     if job.rule.name != "table" or Path(job.output[0]).is_relative_to(STUDIES):
         return False
-    return not any(workflow.persistence.input_changed(job))
+    return workflow.dag.finished(job) or not any(workflow.persistence.input_changed(job))
 
 
 def _show_table(table: "TableSpec", csv: Path) -> str:

@@ -213,16 +213,8 @@ class LearnerTask(Task):
         try:
             trials = self.checked_trials(learner, problem)
         except UnavailableError as reason:
-            title = _title(learner, None)
-            return PlannedCell(learner.config, title, learner.streams, unavailable=str(reason))
-        fit = trials[0].fit
-        return PlannedCell(
-            config=learner.config,
-            title=_title(learner, fit),
-            streams=learner.streams,
-            trials=trials,
-            encoder=learner.encoder_title(fit),
-        )
+            return _learners_cell(learner, None)._replace(unavailable=str(reason))
+        return _learners_cell(learner, trials[0].fit)._replace(trials=trials)
 
     def make_learner(self, planner: Planner, row: Row, where: str) -> Learner:
         """Return a row's learner, under the config of its cell in this column."""
@@ -256,8 +248,9 @@ def train_and_test(learner: Learner, data: TrainingSet, test: Selection) -> Plan
     return PlannedTrial(learner.scores(fit, test), test, fit)
 
 
-def _title(learner: Learner, fit: Fit | None) -> str:
+def _learners_cell(learner: Learner, fit: Fit | None) -> PlannedCell:
+    """Return a cell that names what a learner runs, and has no trials yet."""
     title = learner.title(fit)
     if learner.row.shuffled and not learner.row.title:
-        return f"{title}, shuffled labels"
-    return title
+        title += ", shuffled labels"
+    return PlannedCell(learner.config, title, learner.streams, encoder=learner.encoder_title(fit))

@@ -5,10 +5,10 @@ notes:
   - The probes stand in for the paper's other methods, whose own classifiers are not run here.
 
 rows:
-  - {method: linear_probe, head: linear, features: vit}
-  - {method: linear_probe_u, head: linear_u, features: vit}
-  - {method: probe, head: linear, features: imported}
-  - {method: probe_u, head: linear_u, features: imported}
+  - {method: linear_probe, head: linear, features: vit, added: true}
+  - {method: linear_probe_u, head: linear_u, features: vit, added: true}
+  - {method: probe, head: linear, features: imported, added: true}
+  - {method: probe_u, head: linear_u, features: imported, added: true}
   - {method: cdtd_ce, head: ce, features: vit}
   - {method: cdtd_nce, head: nce, features: vit}
 

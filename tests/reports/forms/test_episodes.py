@@ -44,4 +44,4 @@ def test_the_note_on_repeats_leaves_out_a_metric_that_episodes_lack(tmp_path):
     cell = episodes_cell(tmp_path / "e", [0, 1, 0, 1, 1, 1], metrics=["top1", "f1"])
     markdown = write_table(tmp_path, cell).markdown
     assert "count once, which leaves: Net, p → q: 2 of 3.\n" in markdown
-    assert "n/a: episodes have only top-1." in markdown
+    assert "n/a marks a figure that is unavailable: episodes have only top-1." in markdown

@@ -17,7 +17,7 @@ def test_a_figure_is_marked_if_any_of_its_networks_did_not_fit(tmp_path):
     assert marked.rows[0]["source"] == (
         "measured, but the network did not fit (74% right on its training clips, chance 50%)"
     )
-    assert "| 100.0 ± 0.0† |" in marked.markdown
+    assert ["Net", "100.0 ± 0.0†"] in marked.cells
     assert "† The network did not fit its training clips. Net, p → q: 74% right" in marked.markdown
     assert "†" not in marked.latex
 
@@ -37,7 +37,7 @@ def test_an_attacker_that_did_not_fit_gets_no_figure(tmp_path):
     assert row["value"] == row["std"] == row["n"] == ""
     assert row["source"].startswith("unavailable: the attacker did not fit (50% right")
     assert row["source"].endswith("its score of 33.3 is no evidence of privacy")
-    assert "| n/a† |" in written.markdown
+    assert ["Net", "n/a†"] in written.cells
     assert "33.3" not in written.markdown
 
     # A control has nothing to learn.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.projects import LAB, study, write_lab
+from tests.projects import LAB, study, write_lab, write_yaml
 from tests.workflow.planning import plan_table, write_table
 from workflow.config.layers import merged
 from workflow.layouts.table import TableLayout
@@ -73,6 +73,13 @@ def test_a_mistake_in_config_is_named(mistake, message):
     write_table(["majority"], COLUMN)
     with pytest.raises(SystemExit, match=message):
         plan_table(merged(LAB, mistake))
+
+
+def test_an_added_metric_must_be_in_a_column(folder):
+    layout = {"title": "", "added_metrics": ["f1"], "rows": [{"method": "majority"}]}
+    write_yaml(folder / "tables/mine.yaml", layout | {"columns": [COLUMN]})
+    with pytest.raises(SystemExit, match="added_metrics: there is no column with the metric 'f1'"):
+        plan_table()
 
 
 def test_a_published_figure_that_has_no_place_is_noted():

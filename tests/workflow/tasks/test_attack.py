@@ -73,7 +73,7 @@ def test_a_panel_with_no_attacker_left_gives_no_figure():
 def test_a_panel_that_lacks_an_attacker_says_so_in_its_title():
     write_table(["strongest_flow"], ATTACK)
     (cell,) = plan_table(merged(LAB, {"audit": {"attackers": ["body", "dinov2"]}}))["cells"]
-    assert cell["title"].endswith("without dinov2")
+    assert cell["title"] == "Strongest (one frame, without dinov2), flow"
 
 
 @pytest.mark.slow
