@@ -39,7 +39,7 @@ def as_latex(grid: Grid) -> str:
     lines = [
         "% Needs the booktabs and graphicx packages.",
         r"\begin{table*}",
-        r"\centering",
+        r"\centering\small",
         rf"\caption{{{_escape(caption)}}}",
     ]
     for block in grid.blocks:

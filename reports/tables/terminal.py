@@ -9,7 +9,7 @@ from reports.tables.grid import Grid
 
 MAX_PROSE_WIDTH = 100
 # A column's own heading is broken after a comma, and into lines of about this width.
-_HEADING_WIDTH = 15
+_HEADING_WIDTH = 14
 _GAP = "  "
 _RULE = "─"
 
@@ -87,8 +87,10 @@ def _break_headings(headings: list[str]) -> list[list[str]]:
     """Return the lines of some headings side by side. They all end in the last line."""
     broken = []
     for heading in headings:
+        longest_word = max(map(len, heading.split()), default=0)
+        width = max(_HEADING_WIDTH, longest_word + len(" →"))  # no arrow gets a line of its own
         parts = re.split("(?<=,) ", heading)
-        broken.append([line for part in parts for line in _wrap(part, _HEADING_WIDTH)] or [""])
+        broken.append([line for part in parts for line in _wrap(part, width)] or [""])
     height = max(map(len, broken))
     padded = [[""] * (height - len(lines)) + lines for lines in broken]
     return [list(texts) for texts in zip(*padded, strict=True)]

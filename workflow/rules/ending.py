@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import textwrap
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 COMMANDS_LOGGER = "motionlab"
 # The size of a terminal, for output that goes to a file or a pipe.
 _DEFAULT_SIZE = (100, 24)
+_MIN_DESCRIPTION_WIDTH = 40
 _TABLE_FILES = {
     ".csv": "every figure, one a row",
     ".md": "this table, with its terms defined",
@@ -98,8 +100,7 @@ def _show_table(table: "TableSpec", csv: Path) -> str:
     from reports.tables.grid import make_grid
     from reports.tables.terminal import as_text
 
-    width = shutil.get_terminal_size(_DEFAULT_SIZE).columns
-    text = as_text(make_grid(table, load_results(csv)), width)
+    text = as_text(make_grid(table, load_results(csv)), _terminal_width())
     files = {str(csv.with_suffix(suffix)): what for suffix, what in _TABLE_FILES.items()}
     return f"{text}\n{_two_columns(files)}"
 
@@ -130,8 +131,17 @@ def _list_files(jobs: list[Any], table_of_name: TableOfName) -> str:
 
 
 def _two_columns(files: dict[str, str]) -> str:
-    width = max(map(len, files))
-    return "".join(f"{path.ljust(width)}  {what}\n" for path, what in files.items())
+    """Return each path, and beside it what the file is. A long description takes more lines."""
+    indent = max(map(len, files)) + 2
+    width = max(_terminal_width() - indent, _MIN_DESCRIPTION_WIDTH)
+    lines = []
+    for path, what in files.items():
+        lines.append(path.ljust(indent) + ("\n" + " " * indent).join(textwrap.wrap(what, width)))
+    return "\n".join(lines) + "\n"
+
+
+def _terminal_width() -> int:
+    return shutil.get_terminal_size(_DEFAULT_SIZE).columns
 
 
 def _print(text: str) -> None:

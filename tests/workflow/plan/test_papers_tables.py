@@ -64,6 +64,16 @@ def test_target_labels_and_test_clips_never_reach_training():
         assert tested.isdisjoint(trained)
 
 
+def test_cdtds_first_table_tells_its_renderer_what_is_ours_and_what_rows_share():
+    cells = table_spec(planned(TINY, "cdtd/table1"), "cdtd/table1")["cells"]
+    assert [cell["method"] for cell in cells if not cell["is_added"]] == ["cdtd_ce", "cdtd_nce"]
+    assert {(cell["setting"], cell["heading"]) for cell in cells} == {
+        ("demo_novel_5shot", "demo_novel, 5-shot")
+    }
+    (encoder,) = {cell["encoder"] for cell in cells}
+    assert cells[0]["title"] == f"CDTD, CE on {encoder}"
+
+
 def test_raw_frames_are_stored_outside_results():
     places = set()
     for spec in specs(planned(TINY, "table4", "table3"), "extract"):
