@@ -47,7 +47,7 @@ def as_latex(grid: Grid) -> str:
             lines.append(rf"\textbf{{{_escape(block.label)}}}\par\smallskip")
         lines += [_FIT_TO_PAGE, *_tabular(block), r"}\par\medskip"]
     lines += [
-        r"\parbox{\linewidth}{\footnotesize",
+        r"\parbox{\linewidth}{\scriptsize",
         *map(_escape, [*grid.notes, *grid.definitions]),
         "}",
         r"\end{table*}",
