@@ -1,6 +1,5 @@
 """`motion sample`: write footage to try the other commands on."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,7 @@ from motion.core.errors import InputError
 from motion.core.files import require_writable_folder
 from motion.core.interrupts import interrupts_held
 
-EXAMPLES = ["motion sample sample"]
+EXAMPLES = ["motion sample try/study"]
 
 CONTENTS = """\
   clips.csv       lists short clips of one action each, in clips/
@@ -38,7 +37,6 @@ def sample(
     if any(folder.iterdir()):
         raise InputError(f"{folder} is not empty, so nothing was written. Name a new folder.")
     write_sample(folder)
-    table = shlex.quote(str(folder / "clips.csv"))
     print(f"wrote sample footage in {folder}:")
     print(CONTENTS)
-    print(f"Try: motion study {table} out --sensitive person")
+    print("In that folder, try: motion study clips.csv out --sensitive person")

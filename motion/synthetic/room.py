@@ -38,7 +38,7 @@ LABELS = {
 
 
 class Person(NamedTuple):
-    """What stays the same in all of one person's videos. `place` is where their feet are at first."""
+    """What stays the same in all of one person's videos. Their feet start near `place`."""
 
     skin: Colour
     height: float
