@@ -80,7 +80,7 @@ def _describe_store(store: str) -> None:
         counts = f"{len(reader.rows):,} clips, {len(reader.skipped):,} skipped"
         print(f"{name}: {counts}, {megabytes:,.1f} MB")
         settings = stream.model_dump(mode="json", exclude={"kind"})
-        print("  " + ", ".join(f"{key} {value}" for key, value in settings.items()))
+        print(f"  {_describe_settings(settings)}")
         for warning in extraction_warnings([reader]):
             print(f"  warning: {warning}")
         for clip, reason in reader.skipped.items():
@@ -94,3 +94,14 @@ def _describe_store(store: str) -> None:
         counts = f"{len(table.clips):,} clips of {len(table.classes):,} classes"
         attributes = ", ".join(sorted(columns)) or "none"
         print(f"view {view}: {counts}; attributes: {attributes}")
+
+
+def _describe_settings(settings: dict[str, Any]) -> str:
+    """Return the settings that have a value, as in `size [24, 24], protection (strength 1.0)`."""
+    described = []
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            described.append(f"{key} ({_describe_settings(value)})")
+        elif value is not None:
+            described.append(f"{key} {value}")
+    return ", ".join(described)

@@ -42,7 +42,7 @@ class SourceMonitor:
         """Log whatever is wrong with a piece, once it has been scored or passed over."""
         source = self._source
         if isinstance(piece, Dropped):
-            text = "%s outruns us: dropped %d window(s), from %.1f to %.1f s."
+            text = "%s comes too fast to score: dropped %d window(s), from %.1f to %.1f s."
             log.warning(text, source.name, piece.n_windows, piece.start, piece.end)
         elif isinstance(piece, Gap):
             text = "%s has no frames from %.2f to %.2f s."

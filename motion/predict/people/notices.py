@@ -57,7 +57,10 @@ class DelayNotice:
         self._min_lag = min(self._min_lag, lag)
         delay = lag - self._min_lag
         if delay > MAX_DELAY_SECONDS and not self._is_late:
-            text = "%s is %.0f s late at %.1f s: it outruns us, or is sent slower than real time."
+            text = (
+                "%s is %.0f s late at %.1f s: this process cannot keep up with it, "
+                "or it is sent slower than real time."
+            )
             log.warning(text, source.name, delay, source.clock)
             self._is_late = True
         elif delay < CAUGHT_UP_SECONDS and self._is_late:

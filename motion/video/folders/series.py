@@ -77,12 +77,12 @@ def choose_frames(series: Series) -> tuple[list[str], frozenset[Flaw]]:
     rivals = rival_series(series)
     if len(rivals) > 1:
         advice = (
-            "If they are lenses, put one of these, or a part of it, in the recipe's `key`. If they "
-            "are clips, give each a folder"
+            "If they are views of one clip, put one of these names, or a part of it, in the "
+            "recipe's `key`. If they are separate clips, give each a folder"
         )
         patterns = {pattern_of(rival[0]) for rival in rivals.values()}
         if len(patterns) == 1:
-            advice += f". If one goes on from another, `key: '{patterns.pop()}'` joins them"
+            advice += f". If they are parts of one clip, `key: '{patterns.pop()}'` joins them"
         raise ClipError(
             f"it holds more than one series of numbered frames: {a_few(series, 8)}. {advice}"
         )

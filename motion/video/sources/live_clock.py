@@ -72,9 +72,8 @@ class LiveClock:
             mended = follows + stall if is_pause(stall, picture.duration) else follows
             self._offset = mended - picture.time
             if not restarts and abs(stamped - mended) > MAX_EARLY_SECONDS:
-                log.warning(
-                    "%s: its clock jumped at %.1f s. Times go on by ours.", self._name, mended
-                )
+                text = "%s: its clock jumped at %.1f s. Times go on as if it had not."
+                log.warning(text, self._name, mended)
         return self.accept(picture)
 
 

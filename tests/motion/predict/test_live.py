@@ -160,7 +160,7 @@ def test_a_camera_that_outruns_us_loses_whole_windows_and_that_is_said(
     with camera, closing(model.watch(camera=camera.address)) as events:
         found = list(takewhile(lambda event: event.label != "idle" or event.end < 10, events))
     assert set(event_labels(found)) - {"idle"} == {"left"}
-    assert re.search(r"outruns us: dropped \d+ window\(s\), from", caplog.text)
+    assert re.search(r"too fast to score: dropped \d+ window\(s\), from", caplog.text)
 
 
 def test_sources_run_together_and_one_that_fails_stops_no_other(tmp_path, caplog):

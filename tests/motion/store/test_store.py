@@ -26,7 +26,7 @@ from tests.stores import (
     numbered_clips,
 )
 
-DOCS = Path(__file__).parents[3] / "docs"
+DOCS = Path(__file__).parents[3] / "docs/reference"
 
 
 @pytest.fixture(scope="module")
