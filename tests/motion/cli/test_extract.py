@@ -98,7 +98,9 @@ def test_too_many_bad_clips_fail_the_command_which_keeps_its_work(videos, capsys
 
     extract(videos, "store", "--max-failed", "20%")
     main(["info", "store"])
-    assert "skipped run/bad: the file is empty" in capsys.readouterr().out
+    described = capsys.readouterr().out
+    assert "skipped run/bad: the file is empty" in described
+    assert "  fit pad, footage (fps " in described
     write_video(videos / "run/bad.mp4")
     assert extract(videos).skipped == {}
 

@@ -40,9 +40,8 @@ def test_the_intervals_cover_a_recording_and_only_its_states_are_still(sample):
     assert still == {"sit", "floor"}
 
 
-def test_a_folder_that_has_files_is_left_alone(tmp_path, capsys):
+def test_a_folder_that_has_files_is_left_alone(tmp_path):
     (tmp_path / "clips.csv").write_text("mine")
-    with pytest.raises(SystemExit):
+    with pytest.raises(SystemExit, match="is not empty"):
         main(["sample", str(tmp_path)])
-    assert "is not empty" in capsys.readouterr().err
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
