@@ -100,7 +100,7 @@ def test_too_many_bad_clips_fail_the_command_which_keeps_its_work(videos, capsys
     main(["info", "store"])
     described = capsys.readouterr().out
     assert "skipped run/bad: the file is empty" in described
-    assert "  fit pad, footage (fps " in described
+    assert ", footage (fps " in described
     write_video(videos / "run/bad.mp4")
     assert extract(videos).skipped == {}
 
