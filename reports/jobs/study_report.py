@@ -16,6 +16,7 @@ from reports.study.conclusion import conclusion
 from reports.study.conclusion.wording import capitalise, cue_phrases
 from reports.study.counts import count_clips, count_members
 from reports.study.exposure import KEY_FILE, Pseudonyms, rank_exposures
+from reports.study.glossary import Glossary
 from reports.study.panels import make_panels
 from reports.study.pictures import draw_stored_motion
 from reports.study.summary import StudySummary
@@ -44,6 +45,7 @@ def main(spec: ReportSpec, context: Context) -> None:
         settings=study.settings,
         study=study,
         demo=table.demo,
+        glossary=Glossary(),
         findings=conclusion(summary),
         warnings=anonymous_warnings(table),
         date=date.today().isoformat(),

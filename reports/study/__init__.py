@@ -5,6 +5,7 @@
     significance.py  which tests are corrected together
     conclusion/      the findings in plain sentences
     timeline/        what it says of whole recordings
+    glossary.py      the words that such a reader lacks, defined before their first use
     brief.py         the main figures and the conclusion, for a terminal
 
 The rest is for its page, whose template is `report.html`:

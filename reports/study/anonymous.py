@@ -12,7 +12,10 @@ def anonymous_notes(table: TableSpec, study: StudySpec) -> list[str]:
     """Return the table's notes, with a pointer in place of those on reading the clips."""
     notes = [note for note in table.notes if note not in study.reading_notes]
     if len(notes) < len(table.notes):
-        notes.append("Reading the clips left notes that may name some. They are in summary.md.")
+        notes.append(
+            "Some notes on reading the clips are left out here, since they may name clips. "
+            "The lab has them in summary.md."
+        )
     return notes
 
 

@@ -8,6 +8,7 @@ from reports.specs.timeline import CLASS_METRICS, TIMELINE
 from reports.study.conclusion import conclusion, recognition_findings
 from reports.study.conclusion.wording import Finding
 from reports.study.estimates import StudyEstimate
+from reports.study.glossary import Glossary, Word
 from reports.study.summary import StudySummary
 from reports.study.timeline.figures import ClassFigures, TimelineFigures, timeline_figures
 
@@ -15,28 +16,30 @@ LINE_WIDTH = 100
 COLUMN_GAP = "   "
 MAX_CLASSES = 20
 CLASS_TITLES = (  # of `CLASS_METRICS`
-    *("segments", "recall", "precision", "false/h"),
-    *("alert at", "alerted", "false alerts/h", "delay"),
+    *("segments", "recall", "precision", "false/hour"),
+    *("threshold", "alerted", "false alerts/hour", "delay"),
 )
 VIEWS = {WHOLE_CLIP: "from a whole clip", ONE_FRAME: "from one frame"}
+ATTACK_CAPTION = "A row that names a sensitive column shows how well an attacker guesses it."
 LIMITS = [
-    "Each value of a sensitive column counts alike, and p is corrected for the number of tests.",
+    "An attacker's score counts each value of a column (such as each person) equally.",
     "Leakage is a lower bound: a stronger attacker may find more.",
 ]
 
 
 def brief(summary: StudySummary) -> list[str]:
-    """Return the lines to print: tables of the main figures, and then the conclusion."""
+    """Return the lines to print: tables of the main figures, and then the conclusion.
+
+    Each part follows the definitions of the words that it is the first to use.
+    """
+    glossary = Glossary()
     lines = []
-    timeline = timeline_figures(summary)
-    if timeline:
-        lines += [*_align(_timeline_figures(timeline)), "", *_class_lines(timeline.classes), ""]
-    if summary.study.clip_learners or summary.study.sensitive:
-        lines += [*_align(_main_figures(summary)), ""]
-    lines += map(_paragraph, conclusion(summary))
-    if summary.study.sensitive:
-        lines += LIMITS
-    return lines
+    for part in _parts(summary):
+        new_words = glossary.introduce("\n".join(part))
+        if new_words:
+            lines += [*map(_definition, new_words), ""]
+        lines += [*part, ""]
+    return lines[:-1]
 
 
 def headline(summary: StudySummary) -> list[str]:
@@ -44,12 +47,32 @@ def headline(summary: StudySummary) -> list[str]:
     return [_paragraph(finding) for finding in recognition_findings(summary)[:1]]
 
 
+def _parts(summary: StudySummary) -> list[list[str]]:
+    """Return the lines of each table, and last those of the conclusion."""
+    study = summary.study
+    parts = []
+    timeline = timeline_figures(summary)
+    if timeline:
+        parts.append(_align(_timeline_figures(timeline)))
+        parts.append(_class_lines(timeline.classes))
+    if study.clip_learners or study.sensitive:
+        caption = [ATTACK_CAPTION] if study.sensitive else []
+        parts.append([*caption, *_align(_main_figures(summary))])
+    findings = [_paragraph(finding) for finding in conclusion(summary)]
+    parts.append([*findings, *LIMITS] if study.sensitive else findings)
+    return parts
+
+
+def _definition(word: Word) -> str:
+    return textwrap.fill(f"{word.term}: {word.meaning}", LINE_WIDTH, subsequent_indent="  ")
+
+
 def _paragraph(finding: Finding) -> str:
     return textwrap.fill(f"{finding.lead} {finding.text}", LINE_WIDTH)
 
 
 def _timeline_figures(timeline: TimelineFigures) -> list[list[str]]:
-    rows = [["Whole recordings, % (95% interval)", TIMELINE, MAJORITY]]
+    rows = [["Whole recordings, % (interval)", TIMELINE, MAJORITY]]
     for estimate, majority in timeline.measures:
         baseline = f"{majority.value:.1f}" if majority else "n/a"
         rows.append([estimate.metric.title, _format_estimate(estimate), baseline])
@@ -72,12 +95,12 @@ def _main_figures(summary: StudySummary) -> list[list[str]]:
     """Return a header, a row for each learner, and one for each attribute and view."""
     study = summary.study
     titles = [representation.title for representation in study.main_inputs]
-    subject = "Trimmed clips right" if study.timeline_method and study.clip_learners else "Right"
-    rows = [[f"{subject}, % (95% interval)", *titles, "baseline"]]
+    clips = "Trimmed clips" if study.timeline_method and study.clip_learners else "Clips"
+    rows = [[f"{clips} right, % (interval)", *titles, "guessing"]]
     for learner in study.clip_learners:
         rows.append([f"action, by {learner}", *_format_row(summary, learner, ACTION, "top1")])
     for attribute in study.sensitive:
-        title = f"{attribute.setting} (mean error)" if attribute.numeric else attribute.setting
+        title = f"{attribute.setting} (average error)" if attribute.numeric else attribute.setting
         for attacker, view in VIEWS.items():
             figures = _format_row(summary, attacker, attribute.setting, attribute.metric)
             rows.append([f"{title}, {view}", *figures])

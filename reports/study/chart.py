@@ -130,7 +130,7 @@ def _set_scales(axes: Axes, dots: list[Dot], baseline: StudyEstimate) -> None:
     """Higher always means more leakage, so an error grows downward."""
     if baseline.metric.is_error:
         end = _round_axis_end(max(baseline.value, *(dot.leakage.value for dot in dots)))
-        axes.set(ylim=(end, 0), ylabel="Attacker's mean error")
+        axes.set(ylim=(end, 0), ylabel="Attacker's average error")
     else:
         end = 100
         axes.set(ylim=(0, end), ylabel="Attacker is right (%)")

@@ -11,6 +11,7 @@ from motion.audit.results import AuditResult
 from motion.core.files import write_secret
 from reports.specs.study import WHOLE_CLIP, Representation, SensitiveAttribute
 from reports.specs.table import TableSpec, Trial
+from reports.study.conclusion.wording import quote
 from reports.study.estimates import ResultKey
 from reports.study.summary import StudySummary
 
@@ -66,7 +67,7 @@ def rank_exposures(
         if not (has_groups and leak):
             continue
         trial = _find_headline_trial(table, attribute, leak.representation)
-        title = f"{attribute.name}, from {leak.representation.title}"
+        title = f"Guessing {quote(attribute.name)} from {leak.representation.title}"
         rankings.append(Ranking(title, _rank(_hits_by_group(trial, attribute), pseudonyms)))
     return rankings
 

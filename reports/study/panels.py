@@ -16,27 +16,32 @@ from reports.specs.study import (
     Representation,
     SensitiveAttribute,
 )
-from reports.study.conclusion.wording import capitalise
+from reports.study.conclusion.wording import quote
 from reports.study.estimates import StudyEstimate
 from reports.study.summary import StudySummary
 
 BASELINE_TITLES = {
     CHANCE: "Chance",
-    MAJORITY: "Always the commonest",
-    ACTION_ONLY: "The action alone",
+    MAJORITY: "Always guessing the commonest answer",
+    ACTION_ONLY: "Knowing only the action",
 }
 REJECTION_TITLES = {
-    "unknown_below": "Unknown, if no class is as probable as",
-    "false_unknown": "Known actions that are called unknown",
-    "missed_unknown": "Unseen actions that are given a class",
+    "unknown_below": "How sure the model must be to name an action",
+    "false_unknown": "Clips of known actions that it calls unknown",
+    "missed_unknown": "Clips of new actions that it mistakes for known ones",
 }
-THRESHOLD_NOTE = (
-    "The threshold is set to pass 19 in 20 held-out clips. For unseen actions, each fold is "
-    "trained again without some classes, and tested on those."
+ACTION_INTRODUCTION = "Each row is a kind of model, and each column is what that model was shown."
+THRESHOLD_INTRODUCTION = (
+    'The model answers "unknown" when it is not sure enough of any action. How sure it must '
+    "be is set so that it names an action for 19 in 20 test clips. To see what it does with new "
+    "actions, the study trained it again without some actions, and tested it on those."
 )
-LINKING_NOTE = "In linking, chance is 50%, and a lower error rate reveals more."
-RECONSTRUCTION_NOTE = (
-    "At 0% or less, a rebuilt frame is no better than the mean of the training frames."
+THREATS_INTRODUCTION = "Each row is another test of the headline attacker."
+ATTACKERS_INTRODUCTION = "Each row is one attacker, which sees whole clips."
+RECONSTRUCTION_INTRODUCTION = (
+    "An attacker redraws a frame of each test clip from its motion. The figure says how much less "
+    "error that drawing has than the average picture of the training clips. At 0% or less, the "
+    "motion did not help."
 )
 
 
@@ -57,9 +62,14 @@ class PanelRow(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """One table of the page. Its `notes` give the baselines, and say why a row is left out."""
+    """One table of the page.
+
+    Its `introduction` says how to read it. Its `notes` give the baselines, and say why a row is
+    left out.
+    """
 
     title: str
+    introduction: str
     representations: list[Representation]
     rows: list[PanelRow]
     notes: list[str]
@@ -86,18 +96,21 @@ def _action_panel(summary: StudySummary) -> Panel:
     rows = [RowSpec(study.attackers[name], name, ACTION, "top1") for name in study.clip_learners]
     clips = "trimmed clips" if study.timeline_method else "clips"
     notes = _baseline_notes(summary, ACTION, "top1")
-    return _fill_panel(summary, f"The action: {clips} recognised", rows, notes)
+    return _fill_panel(summary, f"The action: {clips} recognised", ACTION_INTRODUCTION, rows, notes)
 
 
 def _threshold_panel(summary: StudySummary) -> Panel:
     learner = summary.study.learners[0]
     rows = [RowSpec(title, learner, UNKNOWN, metric) for metric, title in REJECTION_TITLES.items()]
-    return _fill_panel(summary, "The model's threshold for unknown motion", rows, [THRESHOLD_NOTE])
+    title = "Actions that the model does not know"
+    return _fill_panel(summary, title, THRESHOLD_INTRODUCTION, rows, notes=[])
 
 
 def _reconstruction_panel(summary: StudySummary) -> Panel:
-    row = RowSpec("Less error than the mean picture", WHOLE_CLIP, RECONSTRUCTION, "explained")
-    return _fill_panel(summary, "Rebuilding the picture", [row], [RECONSTRUCTION_NOTE])
+    row = RowSpec("Less error than the average picture", WHOLE_CLIP, RECONSTRUCTION, "explained")
+    return _fill_panel(
+        summary, "Rebuilding the picture", RECONSTRUCTION_INTRODUCTION, [row], notes=[]
+    )
 
 
 def _threats_panel(summary: StudySummary, attribute: SensitiveAttribute) -> Panel:
@@ -106,36 +119,38 @@ def _threats_panel(summary: StudySummary, attribute: SensitiveAttribute) -> Pane
     if attribute.same_recording:
         chance = summary.estimate(CHANCE, None, attribute.same_recording, attribute.metric)
         if chance:
-            notes.append(f"Within a recording, chance gives {chance.text}.")
-    if attribute.identity:
-        notes.append(LINKING_NOTE)
-    unit = "mean error, so lower reveals more" if attribute.numeric else "clips named rightly"
-    title = f"{capitalise(attribute.name)}: {unit}"
-    return _fill_panel(summary, title, _threat_rows(attribute), notes)
+            notes.append(f"In the same recordings, chance gives {chance.text}.")
+    if attribute.numeric:
+        title = f"Guessing {quote(attribute.name)}: the average error, so lower reveals more"
+    else:
+        title = f"Guessing {quote(attribute.name)}: the share of clips that are right"
+    return _fill_panel(summary, title, THREATS_INTRODUCTION, _threat_rows(attribute), notes)
 
 
 def _threat_rows(attribute: SensitiveAttribute) -> list[RowSpec]:
     metric = attribute.metric
-    apart = ", other recordings" if attribute.same_recording else ""
+    apart = ", trained on other recordings" if attribute.same_recording else ""
     rows = [
-        RowSpec(f"Whole clip{apart}", WHOLE_CLIP, attribute.name, metric),
-        RowSpec(f"One frame{apart}", ONE_FRAME, attribute.name, metric),
+        RowSpec(f"From a whole clip{apart}", WHOLE_CLIP, attribute.name, metric),
+        RowSpec(f"From one frame{apart}", ONE_FRAME, attribute.name, metric),
     ]
     if attribute.same_recording:
-        rows.append(
-            RowSpec("Whole clip, same recording", WHOLE_CLIP, attribute.same_recording, metric)
-        )
+        title = "From a whole clip, trained on the same recordings"
+        rows.append(RowSpec(title, WHOLE_CLIP, attribute.same_recording, metric))
     with_action = f"{attribute.setting}/{WITH_ACTION}"
+    gain_title = "Its gain over knowing only the action"
+    if attribute.numeric:
+        gain_title += " (here higher reveals more)"
     rows += [
-        RowSpec("With the action's help", WHOLE_CLIP, with_action, metric),
-        RowSpec("Gain over the action alone", WHOLE_CLIP, with_action, attribute.gain),
+        RowSpec("When it also uses the action", WHOLE_CLIP, with_action, metric),
+        RowSpec(gain_title, WHOLE_CLIP, with_action, attribute.gain),
     ]
     if attribute.identity:
         other_actions = f"{attribute.setting}/{OTHER_ACTIONS}"
         linking = f"{attribute.setting}/{LINKING}"
         linked = "strangers" if attribute.names_people else "unseen values"
         rows += [
-            RowSpec("Trained on other actions", WHOLE_CLIP, other_actions, metric),
+            RowSpec("On actions that it was not trained on", WHOLE_CLIP, other_actions, metric),
             RowSpec(f"Linking {linked}: AUC", WHOLE_CLIP, linking, "auc"),
             RowSpec("Linking: equal error rate", WHOLE_CLIP, linking, "eer"),
         ]
@@ -149,7 +164,8 @@ def _attackers_panel(summary: StudySummary, attribute: SensitiveAttribute) -> Pa
         for attacker, title in summary.study.attackers.items()
     ]
     subject = "each attacker's error" if attribute.numeric else "each attacker"
-    panel = _fill_panel(summary, f"{capitalise(attribute.name)}: {subject}", rows, notes=[])
+    title = f"Guessing {quote(attribute.name)}: {subject}"
+    panel = _fill_panel(summary, title, ATTACKERS_INTRODUCTION, rows, notes=[])
     return panel._replace(notes=[])
 
 
@@ -163,7 +179,7 @@ def _baseline_notes(summary: StudySummary, setting: str, metric: str) -> list[st
 
 
 def _fill_panel(
-    summary: StudySummary, title: str, row_specs: list[RowSpec], notes: list[str]
+    summary: StudySummary, title: str, introduction: str, row_specs: list[RowSpec], notes: list[str]
 ) -> Panel:
     """Look the rows up. Empty rows and columns are left out, and a note says why a row is."""
 
@@ -187,10 +203,10 @@ def _fill_panel(
             titles_by_reason[reason].append(row.title)
 
     unavailable = [
-        f"Unavailable ({'; '.join(titles)}): {reason}."
+        f"Not measured ({'; '.join(titles)}): {reason}."
         for reason, titles in titles_by_reason.items()
     ]
-    return Panel(title, representations, rows, [*notes, *unavailable])
+    return Panel(title, introduction, representations, rows, [*notes, *unavailable])
 
 
 def _first_reason(summary: StudySummary, row: RowSpec) -> str:

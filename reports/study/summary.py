@@ -13,7 +13,7 @@ from reports.specs.timeline import TIMELINE
 from reports.study.estimates import Estimates, ResultKey, StudyEstimate
 from reports.study.significance import count_families, with_corrected_p
 
-BASELINE_TITLES = {CHANCE: "chance", MAJORITY: "always the commonest"}
+BASELINE_TITLES = {CHANCE: "chance", MAJORITY: "always guessing the commonest answer"}
 
 
 class Baseline(NamedTuple):
@@ -24,7 +24,7 @@ class Baseline(NamedTuple):
 
     @property
     def text(self) -> str:
-        return f"{BASELINE_TITLES[self.name]} {self.estimate.text}"
+        return f"{BASELINE_TITLES[self.name]} gives {self.estimate.text}"
 
 
 class Leak(NamedTuple):

@@ -17,7 +17,8 @@ from reports.study.summary import StudySummary
 
 NO_ATTACK = Finding(
     lead="Privacy was not measured.",
-    text="No column was named as sensitive. Flow and MHI are not anonymous.",
+    text="The study was given no private fact to test for (--sensitive), such as who is in each "
+    "clip. The stored motion is not anonymous.",
     alarm=True,
 )
 

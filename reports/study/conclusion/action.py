@@ -26,7 +26,7 @@ def _accuracy_finding(
     motion = study.stored_inputs[-1].title
     kept_apart = study.group or study.recording or "video"
     sentences = [
-        f"from {motion}, for a new {kept_apart} "
+        f"from {motion}, for a new {kept_apart} that the model was not trained on "
         f"(interval {accuracy.interval_text}; {baseline.text})."
     ]
     is_doubtful = bool(accuracy.interval_text) and not accuracy.clearly_beats(baseline.estimate)
@@ -35,8 +35,8 @@ def _accuracy_finding(
     sentences += describe_missing_clips(accuracy)
     if study.timeline_method:
         sentences.append(
-            f"The figure is of the learner {study.clip_learners[0]}, which is told where each "
-            "action begins and ends. It says little of whole recordings."
+            f"This figure is for another model ({study.clip_learners[0]}), which is told where "
+            "each action begins and ends. It says little about whole recordings."
         )
     else:
         sentences += study.cautions  # or else the timeline's finding has them
@@ -51,8 +51,9 @@ def _accuracy_finding(
 def _underfit_finding(networks: list[ResultKey]) -> Finding:
     names = ", ".join(f"{network.method} ({network.setting})" for network in networks)
     return Finding(
-        lead="Some networks did not fit their training clips.",
+        lead="Some networks failed to learn even the clips that they were trained on.",
         text=f"They are: {names}. Their accuracies are marked {UNDERFIT_MARK}, and say little "
-        "about the footage. As attackers they get no figure. Train them for more steps.",
+        "about the footage. As attackers they get no figure. The lab should train them for more "
+        "steps.",
         alarm=True,
     )

@@ -20,11 +20,16 @@ from reports.study.conclusion.wording import (
     capitalise,
     describe_cue,
     describe_missing_clips,
+    describe_score,
+    quote,
 )
 from reports.study.estimates import SIGNIFICANCE_LEVEL, StudyEstimate
 from reports.study.summary import Baseline, Leak, StudySummary
 
-TOO_FEW_GROUPS = "With so few groups, even a plain leak cannot be told from luck. It may well leak."
+TOO_FEW_GROUPS = (
+    "The study has so few groups that even a large leak could not be told from luck. "
+    "The column may well leak."
+)
 # By how much another attack must pass the headline to be worth a sentence: in points, or for a
 # numeric attribute in percent of the headline's error.
 CLEAR_LEAD = 5
@@ -43,8 +48,9 @@ def leak_findings(summary: StudySummary) -> Iterator[Finding]:
     if rebuilt:
         yield Finding(
             lead="The picture can be partly rebuilt.",
-            text=f"A frame rebuilt from {rebuilt.representation.title} has "
-            f"{rebuilt.estimate.text} less error than the mean picture.",
+            text="An attacker that has the videos of other clips can redraw a frame from "
+            f"{rebuilt.representation.title}. Its drawing has {rebuilt.estimate.text} less error "
+            "than the average picture of those videos has.",
             alarm=True,
         )
 
@@ -52,8 +58,9 @@ def leak_findings(summary: StudySummary) -> Iterator[Finding]:
 def _untested_finding(summary: StudySummary, attribute: SensitiveAttribute) -> Finding:
     stored = summary.study.stored_inputs[0]
     reason = summary.why_unavailable(WHOLE_CLIP, stored, attribute.setting, attribute.metric)
-    sentences = [f"{capitalise(reason)}. It may well leak.", *attribute.notes]
-    return Finding(f"Whether {attribute.name} leaks is unknown.", " ".join(sentences), alarm=True)
+    sentences = [f"{capitalise(reason)}. The column may well leak.", *attribute.notes]
+    lead = f"Whether {quote(attribute.name)} leaks is unknown."
+    return Finding(lead, " ".join(sentences), alarm=True)
 
 
 def _tested_finding(
@@ -61,6 +68,7 @@ def _tested_finding(
 ) -> Finding:
     estimate = headline.estimate
     motion = headline.representation.title
+    column = quote(attribute.name)
     baseline = summary.baseline(attribute.setting, attribute.metric)
     assert baseline is not None
     sentences = [_describe_attack(attribute, estimate, baseline), *describe_missing_clips(estimate)]
@@ -68,14 +76,14 @@ def _tested_finding(
     leaks = estimate.is_significant and estimate.strength > baseline.estimate.strength
     is_unknown = _has_too_few_groups(summary, attribute, estimate, baseline)
     if leaks:
-        lead = f"{capitalise(motion)} reveals {attribute.name}."
+        lead = f"{capitalise(motion)} reveals {column}."
         sentences += _describe_other_motion(summary, attribute, headline)
         sentences += explain_leak(summary, attribute, headline, baseline)
     elif is_unknown:
-        lead = f"Whether {attribute.name} leaks is unknown."
+        lead = f"Whether {column} leaks is unknown."
         sentences.append(TOO_FEW_GROUPS)
     else:
-        lead = f"The main attack did not show that {motion} reveals {attribute.name}."
+        lead = f"The main attack did not show that {motion} reveals {column}."
         sentences.append(NO_PROOF_OF_PRIVACY)
 
     further_leaks = [
@@ -91,9 +99,8 @@ def _describe_attack(
     attribute: SensitiveAttribute, estimate: StudyEstimate, baseline: Baseline
 ) -> str:
     uncertainty = f"interval {estimate.interval_text}; {baseline.text}; {estimate.p_text}"
-    if attribute.numeric:
-        return f"An attacker is off by {estimate.text} on average ({uncertainty})."
-    return f"An attacker is right in {estimate.text} of clips ({uncertainty})."
+    score = describe_score(attribute, estimate)
+    return f"An attacker that guesses this sensitive column {score} ({uncertainty})."
 
 
 def _has_too_few_groups(
@@ -115,7 +122,7 @@ def _describe_other_motion(
     for representation in summary.study.stored_inputs:
         estimate = summary.leakage(attribute, representation)
         if estimate and representation != headline.representation:
-            yield f"From {representation.title}: {estimate.text}."
+            yield f"From {representation.title} alone, it {describe_score(attribute, estimate)}."
 
 
 def _describe_same_recording(
@@ -127,8 +134,12 @@ def _describe_same_recording(
     leak = summary.significant_leak(setting, attribute.metric)
     baseline = summary.baseline(setting, attribute.metric)
     if leak and baseline:
-        start = "Within a recording," if headline_leaks else "But the recording gives it away:"
-        yield f"{start} the figure is {leak.estimate.text} ({baseline.text})."
+        if not headline_leaks:
+            yield "But the recording gives it away."
+        yield (
+            "An attacker that was trained on other clips of the same recordings "
+            f"{describe_score(attribute, leak.estimate)} ({baseline.text})."
+        )
 
 
 def _describe_further_threats(
@@ -137,23 +148,27 @@ def _describe_further_threats(
     setting = attribute.setting
     other_actions = summary.significant_leak(f"{setting}/{OTHER_ACTIONS}", "balanced_top1")
     if other_actions:
-        yield f"Trained on other actions, an attacker is right in {other_actions.estimate.text}."
+        yield (
+            "An attacker that is tested on actions that it was not trained on is right in "
+            f"{other_actions.estimate.text} of clips."
+        )
 
     linking = summary.significant_leak(f"{setting}/{LINKING}", "auc")
     if linking:
-        unseen = "a stranger" if attribute.names_people else f"an unseen {attribute.name}"
-        yield f"Two clips of {unseen} can be linked (AUC {linking.estimate.text}; chance 50%)."
+        subject = "person" if attribute.names_people else f"value of {quote(attribute.name)}"
+        yield (
+            f"Even for a {subject} that it has never seen, an attacker can match two clips to "
+            f"each other: it scores {linking.estimate.text}, where chance gives 50%."
+        )
 
     action_alone = summary.leakage(attribute, None, ACTION_ONLY)
     gain = summary.worst_leak(f"{setting}/{WITH_ACTION}", attribute.gain)
     if action_alone and action_alone.is_significant and gain:
+        yield f"An attacker that knows only the action {describe_score(attribute, action_alone)}."
         if gain.estimate.is_significant:
-            yield f"The action alone gives {action_alone.text}, and motion adds to that."
+            yield "With the motion too, it does better."
         else:
-            yield (
-                f"The action alone gives {action_alone.text}, "
-                "and motion was not shown to add to it."
-            )
+            yield "The study did not show that it does better with the motion too."
 
 
 def _describe_better_attack(
@@ -173,8 +188,8 @@ def _describe_better_attack(
     best_cue = max(better, key=lambda cue: attacks[cue].strength)
     best = attacks[best_cue]
     yield (
-        f"Of {len(attacks)} other attacks, the best gets {best.text} ({best.p_text}), "
-        f"by {best_cue}."
+        f"Of {len(attacks)} other attacks, the best {describe_score(attribute, best)} "
+        f"({best.p_text}). Its clue is {best_cue}."
     )
 
 

@@ -1,16 +1,18 @@
 """The finding on what protecting the motion buys, and what it costs."""
 
 from reports.specs.study import Representation
-from reports.study.conclusion.wording import NO_PROOF_OF_PRIVACY, Finding
+from reports.study.conclusion.wording import NO_PROOF_OF_PRIVACY, Finding, quote
 from reports.study.summary import StudySummary
 
 NOT_PROTECTED = Finding(
     lead="Nothing here is protected.",
-    text="A study with --sweep 1 measures what protection buys.",
+    text="The motion was not altered to hide people. To measure what such protection would hide, "
+    "and what it would cost, run the study with --sweep 1.",
 )
 NOT_COMPARED = Finding(
-    lead="What the protection buys was not measured.",
-    text="This store has nothing unprotected to compare with. Study the original too.",
+    lead="The effect of the protection was not measured.",
+    text="The study was given only protected flow, so it has nothing to compare that with. "
+    "To compare, run a study of the original footage too.",
 )
 
 
@@ -25,7 +27,10 @@ def protection_finding(summary: StudySummary) -> Finding:
     accuracy_after = summary.accuracy(protected)
     changes = []
     if accuracy_before and accuracy_after:
-        changes.append(f"the action from {accuracy_before.text} to {accuracy_after.text}")
+        changes.append(
+            f"the share of actions recognised goes from {accuracy_before.text} "
+            f"to {accuracy_after.text}"
+        )
     elif study.clip_learners or not any(
         summary.leakage(one, unprotected) for one in study.sensitive
     ):
@@ -40,8 +45,11 @@ def protection_finding(summary: StudySummary) -> Finding:
         if not (before and after and (before.is_significant or after.is_significant)):
             never_shown.append(attribute.name)
             continue
-        subject = f"the error in {attribute.name}" if attribute.numeric else attribute.name
-        changes.append(f"{subject} from {before.text} to {after.text} ({after.interval_text})")
+        measure = "average error" if attribute.numeric else "share of right guesses"
+        changes.append(
+            f"the attacker's {measure} for {quote(attribute.name)} goes from {before.text} "
+            f"to {after.text} (interval {after.interval_text})"
+        )
         if after.is_significant:
             revealed.append(attribute.name)
         else:
@@ -49,14 +57,15 @@ def protection_finding(summary: StudySummary) -> Finding:
 
     sentences = []
     if changes:
-        going = f"Going from {unprotected.title} to {protected.title}"
-        sentences.append(f"{going} takes {'; '.join(changes)}.")
+        swap = f"With {protected.title} in place of {unprotected.title}"
+        sentences.append(f"{swap}, {'; '.join(changes)}.")
     if not (accuracy_before and accuracy_after):
-        sentences.append("What it costs the timeline was not measured.")
+        sentences.append("What the protection costs the timeline was not measured.")
     sentences += _describe_columns(revealed, hidden, never_shown)
     if not unprotected.is_motion:
-        sentences.append("A study with --sweep 1 compares it with unprotected motion.")
-    return Finding("What the protection buys.", " ".join(sentences), alarm=bool(revealed))
+        sentences.append("To compare it with unprotected motion, run the study with --sweep 1.")
+    lead = "What the protection hides, and what it costs."
+    return Finding(lead, " ".join(sentences), alarm=bool(revealed))
 
 
 def _choose_protected(representations: list[Representation]) -> Representation | None:
@@ -83,15 +92,18 @@ def _describe_columns(revealed: list[str], hidden: list[str], never_shown: list[
     never_shown = [name for name in never_shown if name not in revealed + hidden]
     sentences = []
     if revealed:
-        sentences.append(f"It still reveals {_join_names(revealed)}.")
+        sentences.append(f"The protected flow still reveals {_join_names(revealed)}.")
     if hidden:
         sentences.append(f"For {_join_names(hidden)}, the main attack no longer shows a leak.")
         sentences.append(NO_PROOF_OF_PRIVACY)
     if never_shown:
         names = _join_names(never_shown)
-        sentences.append(f"For {names}, no leak was shown to begin with, so the gain is unknown.")
+        sentences.append(
+            f"For {names}, no leak was shown to begin with, so it is unknown whether the "
+            "protection helps."
+        )
     return sentences
 
 
 def _join_names(names: list[str]) -> str:
-    return ", ".join(dict.fromkeys(names))
+    return ", ".join(map(quote, dict.fromkeys(names)))

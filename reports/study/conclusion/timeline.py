@@ -3,12 +3,13 @@
 from reports.core.estimates import N_NEW_RECORDINGS
 from reports.specs.study import StudySpec
 from reports.specs.timeline import TIMELINE
-from reports.study.conclusion.wording import Finding
+from reports.study.conclusion.wording import Finding, quote
 from reports.study.estimates import StudyEstimate
 from reports.study.summary import StudySummary
 from reports.study.timeline.figures import ClassFigures, TimelineFigures, timeline_figures
 
 MAX_WEAK_CLASSES = 3
+GAIN_NAMES = {"frame_accuracy_gain": "share of the time", "f1_50_gain": "F1@50"}
 
 
 def timeline_findings(summary: StudySummary) -> list[Finding]:
@@ -38,21 +39,18 @@ def _accuracy_finding(figures: TimelineFigures, study: StudySpec) -> Finding:
     ]
     if "f1_50" in figures.overall:
         sentences.append(
-            "A segment is an unbroken stretch of one class. The F1 of the segments, which counts "
-            "one as right if it overlaps a true one by half, is "
-            f"{figures.overall['f1_50'].text}{_brackets(figures, 'f1_50')}. "
-            "The edit score, which rates only their order, is "
-            f"{figures.overall['edit'].text}{_brackets(figures, 'edit')}."
+            f"Its F1@50 is {figures.overall['f1_50'].text}{_brackets(figures, 'f1_50')}. "
+            f"Its edit score is {figures.overall['edit'].text}{_brackets(figures, 'edit')}."
         )
     if accuracy.low is not None:
         sentences.append(
-            f"The intervals are for what you will measure on {N_NEW_RECORDINGS} or more new "
-            "recordings like these."
+            f"These intervals say what to expect on {N_NEW_RECORDINGS} or more new recordings "
+            "like these."
         )
     doubts = [*_doubts(figures, study), *study.cautions]
     if accuracy.coverage.n_missing:
         sentences.append(
-            "It leaves out the recordings that could not be read, which hold "
+            "The figures leave out the recordings that could not be read, which hold "
             f"{accuracy.coverage.n_missing:,} of the {accuracy.coverage.n_listed:,} labelled clips."
         )
     time = "time" if study.background else "labelled time"
@@ -69,24 +67,24 @@ def _brackets(figures: TimelineFigures, metric: str) -> str:
     if figures.overall[metric].interval_text:
         parts.append(f"interval {figures.overall[metric].interval_text}")
     if metric in figures.majority:
-        parts.append(f"always the commonest {figures.majority[metric].text}")
+        parts.append(f"always guessing the commonest class gives {figures.majority[metric].text}")
     return f" ({'; '.join(parts)})" if parts else ""
 
 
 def _doubts(figures: TimelineFigures, study: StudySpec) -> list[str]:
     if figures.overall["frame_accuracy"].low is None:
         unit = f"one {study.group}" if study.group else "one recording"
-        return [f"With {unit} there is no interval, so the next may give quite other figures."]
+        return [f"With {unit} there is no interval, so another may give quite other figures."]
     doubtful = []
-    for metric, name in {"frame_accuracy_gain": "share of the time", "f1_50_gain": "F1"}.items():
+    for metric, name in GAIN_NAMES.items():
         gain = figures.overall.get(metric)
         if gain and (gain.low is None or gain.low <= 0):
             doubtful.append(name)
     if not doubtful:
         return []
     return [
-        f"In its {' and its '.join(doubtful)}, it is not clearly better than always saying the "
-        "commonest class."
+        f"In its {' and its '.join(doubtful)}, the timeline is not clearly better than always "
+        "guessing the commonest class."
     ]
 
 
@@ -98,10 +96,12 @@ def _class_findings(classes: list[ClassFigures]) -> list[Finding]:
     if not weakest:
         n_segments = sum(figures.n_segments for figures in tested)
         return [
-            Finding("No class is weak:", f"all {n_segments:,} segments are found, none falsely.")
+            Finding(
+                "No class is weak:", f"all {n_segments:,} segments are found, and none is false."
+            )
         ]
 
-    labels = ", ".join(figures.label for figures in weakest)
+    labels = ", ".join(quote(figures.label) for figures in weakest)
     if len(tested) == 1:
         lead = f"The only class is {labels}."
     elif len(weakest) == 1:
@@ -114,7 +114,8 @@ def _class_findings(classes: list[ClassFigures]) -> list[Finding]:
 
 def _describe_class(figures: ClassFigures) -> str:
     found = (
-        f"For {figures.label}, it finds {figures.n_found:,} of {figures.n_segments:,} segments, "
+        f"For {quote(figures.label)}, the model finds {figures.n_found:,} of "
+        f"{figures.n_segments:,} segments, "
         f"with {figures.estimates['false_per_hour'].text} false ones an hour."
     )
     if figures.n_alerted <= figures.n_found:
@@ -134,14 +135,17 @@ def _unlabelled_finding(figures: TimelineFigures, background: str | None) -> Fin
     percent = 100 * unlabelled.value / recorded.value
     share = "Less than 1%" if percent < 1 else f"{percent:.0f}%"
     if background:
-        use = f"It is trained on and scored as the background, {background}."
+        use = (
+            f"The study treats that time as the class {quote(background)}, in training and testing."
+        )
     else:
         use = (
-            "It is neither trained on nor scored, except that a segment or an alert there is a "
-            "false one. If nothing of interest happens in it, give --background NAME."
+            "The model is neither trained nor scored on that time, but a segment or an alert "
+            "there counts as false. If nothing of interest happens in that time, make it a class "
+            "of its own with --background NAME."
         )
     amounts = f"{_duration(unlabelled)} of {_duration(recorded)}"
-    return Finding(f"{share} of the time has no label", f"({amounts}). {use}")
+    return Finding(f"{share} of the time has no label", f"from the lab ({amounts}). {use}")
 
 
 def _duration(seconds: StudyEstimate) -> str:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from motion.audit.attackers import find_attackers
+from reports.specs.study import SensitiveAttribute
 from reports.study.estimates import StudyEstimate
 
 # What the learners that join the panel go by. An `Attacker` says so itself, in `goes_by`.
@@ -28,6 +29,11 @@ class Finding(NamedTuple):
     alarm: bool = False
 
 
+def quote(name: str) -> str:
+    """Set a user's name for a column or a class apart from the sentence around it."""
+    return f'"{name}"'
+
+
 def capitalise(text: str) -> str:
     """Put the first letter in upper case, and leave the others as they are."""
     return text[:1].upper() + text[1:]
@@ -44,6 +50,13 @@ def cue_phrases() -> dict[str, str]:
 def describe_cue(attacker: str) -> str:
     """Say what one of the panel goes by, whether it is an `Attacker` or a learner."""
     return cue_phrases().get(attacker, f"the learner {attacker}")
+
+
+def describe_score(attribute: SensitiveAttribute, estimate: StudyEstimate) -> str:
+    """Say how well an attacker does, in words that follow "An attacker"."""
+    if attribute.numeric:
+        return f"is off by {estimate.text} on average"
+    return f"is right in {estimate.text} of clips"
 
 
 def describe_missing_clips(estimate: StudyEstimate) -> list[str]:
