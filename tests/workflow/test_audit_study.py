@@ -1,5 +1,6 @@
 """A whole audit, on footage in which people differ in height, and days in their scene."""
 
+import html
 import re
 import stat
 import sys
@@ -96,7 +97,7 @@ def test_an_age_is_a_number_and_a_town_for_each_person_is_unavailable(audit):
         row = audit.rows["whole_clip_flow", column, "top1"]
         assert row["value"] == ""
         assert row["source"].startswith("unavailable: to be tested,")
-    assert "Whether town leaks is unknown" in audit.output
+    assert 'Whether "town" leaks is unknown' in audit.output
 
 
 def test_the_sweep_shows_what_protection_buys(audit):
@@ -104,12 +105,13 @@ def test_the_sweep_shows_what_protection_buys(audit):
     protected = audit.value("strength 1/person", "top1")
     assert protected < bare / 2
     assert audit.value("strength 1/action", "top1", "descriptors_flow") > 90
-    assert f"person from {bare:.0f}% to {protected:.0f}% (" in audit.page.partition("<h2>")[0]
+    opening = html.unescape(audit.page.partition("<h2>")[0])
+    assert f'"person" goes from {bare:.0f}% to {protected:.0f}% (' in opening
 
 
 def test_the_report_opens_with_its_conclusion_and_names_nobody(audit, lab):
     page = re.sub(r"base64,[^\"]+", "", audit.page)
-    assert "across recordings" in page.partition("<h2>")[0]
+    assert re.search("other recordings than|even in recordings", page.partition("<h2>")[0])
     assert "<dt>Recordings</dt><dd>27</dd>" in page
     assert "向右" in page
     assert "demo" not in page.partition("</style>")[2].lower()

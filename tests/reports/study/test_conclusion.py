@@ -33,14 +33,14 @@ def findings(attacks, same_recording=None, name="person"):
 @pytest.mark.parametrize(
     ("background", "body", "expected"),
     [
-        ((64, 0.01), (30, 0.01), "likely the recording that tells"),
-        ((12, 0.4), (60, 0.01), "the body more likely tells"),
-        ((50, 0.01), (65, 0.01), "both the body and the recording"),
+        ((64, 0.01), (30, 0.01), "likely recognises the scene of each recording"),
+        ((12, 0.4), (60, 0.01), "more likely recognises the body than the scene"),
+        ((50, 0.01), (65, 0.01), "both body and scene"),
     ],
 )
 def test_the_background_control_says_what_likely_tells(background, body, expected):
     leak = findings({"whole_clip": (70, 0.01), "background": background, "body": body})[1]
-    assert leak.lead == "Flow reveals person."
+    assert leak.lead == 'Flow reveals "person".'
     assert expected in leak.text
     assert leak.alarm
 
@@ -55,7 +55,7 @@ def test_no_body_is_said_to_tell_a_column_that_is_not_of_people(
 ):
     attacks = {"whole_clip": (70, 0.01), "background": background, "body": body}
     leak = findings(attacks, same_recording, "room")[1]
-    assert leak.lead == "Flow reveals room."
+    assert leak.lead == 'Flow reveals "room".'
     assert "body" not in leak.text
     assert ("the scene is enough" in leak.text) == scene_tells
 
@@ -63,7 +63,7 @@ def test_no_body_is_said_to_tell_a_column_that_is_not_of_people(
 def test_a_scene_that_names_people_across_recordings_is_not_taken_for_their_body():
     attacks = {"whole_clip": (70, 0.01), "background": (68, 0.01), "body": (12, 0.4)}
     text = findings(attacks, "person/same recording")[1].text
-    assert "across recordings, so the scene is enough" in text
+    assert "recordings that it was not trained on, so the scene is enough" in text
     assert "body" not in text
 
 
@@ -71,24 +71,25 @@ def test_a_scene_that_names_people_across_recordings_is_not_taken_for_their_body
 def test_a_quiet_headline_does_not_hide_another_attacks_finding(frame, alarm):
     leak = findings({"whole_clip": (15, 0.3), "body": (10, 0.5), "frame": frame})[1]
     assert "no proof of privacy" in leak.text
-    assert ("by one frame of flow" in leak.text) == alarm
+    assert ("Its clue is one frame of flow" in leak.text) == alarm
     assert leak.alarm == alarm
 
 
 def test_a_leak_within_recordings_alone_is_an_alarm():
     attacks = {"whole_clip": (12, 0.4), "whole_clip@person/same recording": (90, 0.01)}
     leak = findings(attacks, "person/same recording")[1]
-    assert "recording gives it away: the figure is 90%" in leak.text
+    assert "But the recording gives it away." in leak.text
+    assert "other clips of the same recordings is right in 90% of clips" in leak.text
     assert leak.alarm
 
 
 @pytest.mark.parametrize(
     ("unprotected", "protected", "expected"),
     [
-        ((70, 0.01), (12, 0.4), "person from 70% to 12%"),
+        ((70, 0.01), (12, 0.4), 'for "person" goes from 70% to 12%'),
         ((70, 0.01), (12, 0.4), "no longer shows a leak. That is no proof of privacy"),
-        ((99, 0.01), (77, 0.01), "It still reveals person"),
-        ((33, 0.3), (17, 0.6), "the gain is unknown"),
+        ((99, 0.01), (77, 0.01), 'still reveals "person"'),
+        ((33, 0.3), (17, 0.6), "unknown whether the protection helps"),
     ],
 )
 def test_protection_is_credited_only_with_what_was_shown(unprotected, protected, expected):
@@ -116,8 +117,8 @@ def test_a_network_that_did_not_fit_is_marked_and_raises_an_alarm():
 @pytest.mark.parametrize(
     ("majority", "in_headline", "in_brief", "is_doubted"),
     [
-        (30, "always the commonest 30%", "30.0 (majority)", True),
-        (8, "chance 10%", "10.0 (chance)", False),
+        (30, "the commonest answer gives 30%", "30.0 (majority)", True),
+        (8, "chance gives 10%", "10.0 (chance)", False),
     ],
 )
 def test_the_action_is_held_against_the_stronger_baseline(
@@ -133,7 +134,8 @@ def test_the_action_is_held_against_the_stronger_baseline(
     assert in_headline in headline.text
     assert ("not clearly better" in headline.text) == is_doubted
     assert headline.alarm == is_doubted
-    assert brief(summary)[1].endswith(f"40.0 (28-52)   {in_brief}")
+    (row,) = (line for line in brief(summary) if line.startswith("action, by"))
+    assert row.endswith(f"40.0 (28-52)   {in_brief}")
 
 
 def test_the_headline_says_how_many_clips_were_scored_and_left_out():

@@ -79,14 +79,14 @@ def test_few_studies_of_sixteen_coin_flips_raise_any_alarm():
 def test_a_leak_in_flow_is_found_among_any_number_of_coin_flips(n_coins):
     studies = [alarms(seed, n_coins, leaking=["flow", "flow_mhi"]) for seed in range(5)]
     for found in studies:
-        assert found["real"].lead.lower() in ("flow reveals real.", "flow_mhi reveals real.")
+        assert found["real"].lead.lower() in ('flow reveals "real".', 'flow_mhi reveals "real".')
     n_false_alarms = sum(len(found) - 1 for found in studies)
     assert n_false_alarms <= 1
 
 
 @pytest.mark.parametrize(
     ("min_p_value", "lead", "alarm"),
-    [(1 / 27, "Whether a", True), (1 / 54, "The main attack", False)],
+    [(1 / 27, 'Whether "a"', True), (1 / 54, "The main attack", False)],
 )
 def test_a_design_that_no_result_could_pass_is_unknown_and_not_quiet(min_p_value, lead, alarm):
     rng = np.random.default_rng(0)
@@ -99,6 +99,6 @@ def test_a_design_that_no_result_could_pass_is_unknown_and_not_quiet(min_p_value
 def test_a_plain_leak_that_few_people_cannot_confirm_is_an_alarm():
     headline = result("whole_clip_flow", "a", balanced_top1=within(98, 80, 100, p_value=0.0252))
     finding = column_findings([headline], "ab", min_p_value=1 / 54)["a"]
-    assert finding.lead == "Whether a leaks is unknown."
+    assert finding.lead == 'Whether "a" leaks is unknown.'
     assert "corrected p = 0.051)" in finding.text
     assert finding.alarm

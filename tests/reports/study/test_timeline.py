@@ -1,102 +1,29 @@
 """A study of made-up recordings, from the folds' files to its table, its brief and its page."""
 
-import csv
 import stat
 
 import numpy as np
 import pytest
 
-from motion.core.clips import Clip, segment_id
-from motion.core.job import Context
-from motion.timeline.held_out import PredictedRecording, TimelineScores
+from motion.timeline.held_out import TimelineScores
 from motion.timeline.scoring.thresholds import choose_alert_thresholds
 from motion.timeline.segments import Segment
-from reports.core.splits import Split
-from reports.jobs import study_report
-from reports.jobs import table as table_job
 from reports.results.saved import load_results
-from reports.specs.report import ReportSpec, Section
-from reports.specs.table import TableSpec, Trial
-from reports.specs.timeline import TIMELINE_METRICS
 from reports.study.brief import brief
 from reports.study.chart import make_charts
 from reports.study.conclusion import conclusion
 from reports.study.panels import make_panels
-from reports.study.summary import StudySummary
-from tests.reports.cells import make_cell
 from tests.reports.studies import FLOW, PROTECTED, attribute, result, summarise, within
-
-FALL = "<fall>"
-# Each recording lasts 100 s, of which 20 have no label.
-TRUTH = [Segment(0, 40, "walk"), Segment(40, 50, FALL), Segment(50, 80, "lie")]
-RIGHT = [*TRUTH, Segment(80, 100, "idle")]
-# This misses the fall, and has a false one in the time with no label.
-WRONG = [Segment(0, 50, "walk"), Segment(50, 80, "lie"), Segment(90, 95, FALL)]
-PREDICTIONS = {"ward/Ann": RIGHT, "ward/Bob": WRONG, "ward/Cy": RIGHT, "ward/Di": RIGHT}
-TIMELINE = {"learners": ["timeline"], "timeline_method": "timeline_flow"}
-
-
-def clips_of(videos, truth):
-    return [
-        Clip(segment_id(video, start, end), label, start=start, end=end)
-        for video in videos
-        for start, end, label in truth
-    ]
-
-
-def predicted(video, segments, classes):
-    """A class's alert score is high from 2 s after each of its predicted segments begins."""
-    times = np.arange(100.0)
-    scores = np.zeros((100, len(classes)), np.float32)
-    for start, end, label in segments:
-        if label in classes:
-            scores[start + 2 : end, classes.index(label)] = 0.9
-    return PredictedRecording(video, 100, segments, times, scores)
-
-
-def run_study(folder, predictions=PREDICTIONS, truth=TRUTH, background=None, unread=()):
-    """Hold out each recording in turn, and return the figures of summary.csv and the summary."""
-    classes = sorted({segment.label for segment in truth})
-    splits = {}
-    trials = []
-    baseline_trials = []
-    for number, (video, segments) in enumerate(predictions.items()):
-        key = str(number)
-        others = [other for other in predictions if other != video]
-        splits[key] = Split(train=clips_of(others, truth), test=clips_of([video], truth))
-        output = folder / f"{key}.npz"
-        if video in unread:
-            TimelineScores(classes, [], {video: "it is damaged"}).save(output)
-        else:
-            TimelineScores(classes, [predicted(video, segments, classes)], {}).save(output)
-        trials.append(Trial(split=key, output=output))
-        baseline_trials.append(Trial(split=key, compared_outputs=[output]))
-
-    shared = {"setting": "timeline", "form": "timelines", "metrics": TIMELINE_METRICS}
-    methods = {"chance": baseline_trials, "majority": baseline_trials, "timeline_flow": trials}
-    cells = [
-        make_cell(own, method=method, title=method, background=background, **shared)
-        for method, own in methods.items()
-    ]
-    clips = [clip.id for clip in clips_of(predictions, truth)]
-    study = summarise([], [], group=None, clips=clips, background=background, **TIMELINE).study
-    table = TableSpec(
-        title="T", notes=[], cells=cells, splits=splits, stores={"lab": ""}, study=study
-    )
-    (folder / "table.json").write_text(table.model_dump_json())
-    table_job.main(table, Context(folder / "summary.csv"))
-    figures = {
-        (row["method"], row["setting"], row["metric"]): float(row["value"] or "nan")
-        for row in csv.DictReader((folder / "summary.csv").read_text().splitlines())
-    }
-    return figures, StudySummary(load_results(folder / "summary.csv"), study)
-
-
-def write_page(folder):
-    section = Section(name="t", table=folder / "table.json", csv=folder / "summary.csv", figures={})
-    spec = ReportSpec(title="A study", sections=[section], settings={})
-    study_report.main(spec, Context(folder / "report.html"))
-    return (folder / "report.html").read_text()
+from tests.reports.timeline_studies import (
+    FALL,
+    PREDICTIONS,
+    RIGHT,
+    TIMELINE,
+    TRUTH,
+    WRONG,
+    run_study,
+    write_page,
+)
 
 
 def sentences(summary):
@@ -138,15 +65,16 @@ def test_the_conclusion_leads_with_the_timeline_and_its_weakest_class(tmp_path):
     _, summary = run_study(tmp_path)
     accuracy, weakest, unlabelled, _ = sentences(summary)
     assert accuracy.startswith("The timeline is right for 97% of the labelled time in 4 whole")
-    assert "always the commonest 50%" in accuracy
+    assert "the commonest class gives 50%" in accuracy
     assert weakest == (
-        f"The weakest class is {FALL}. "
-        f"For {FALL}, it finds 3 of 4 segments, with 9.0 false ones an hour."
+        f'The weakest class is "{FALL}". '
+        f'For "{FALL}", the model finds 3 of 4 segments, with 9.0 false ones an hour.'
     )
-    assert unlabelled.startswith("20% of the time has no label (80 s of 7 min). It is neither")
+    assert unlabelled.startswith("20% of the time has no label from the lab (80 s of 7 min).")
+    assert "neither trained nor scored" in unlabelled
     assert "--background NAME" in unlabelled
     printed = "\n".join(brief(summary))
-    assert printed.startswith("Whole recordings")
+    assert printed.split("\n\n")[1].startswith("Whole recordings")
     assert "Trimmed" not in printed
 
 
@@ -173,11 +101,11 @@ def test_one_class_against_the_background(tmp_path):
     assert figures["majority", "timeline", "f1_50"] == 0
     assert {setting for _, setting, _ in figures} == {"timeline", f"timeline/{FALL}"}
     accuracy, only_class, unlabelled, _ = sentences(summary)
-    assert "not clearly better than always saying the commonest" in accuracy
+    assert "not clearly better than always guessing the commonest" in accuracy
     assert conclusion(summary)[0].alarm
-    assert only_class.startswith(f"The only class is {FALL}.")
-    assert unlabelled.endswith("scored as the background, other.")
-    assert "idle counts as other" in write_page(tmp_path)
+    assert only_class.startswith(f'The only class is "{FALL}".')
+    assert unlabelled.endswith('as the class "other", in training and testing.')
+    assert 'idle counts as "other"' in write_page(tmp_path)
 
 
 def test_the_conclusion_tells_of_alerts_that_find_what_segments_miss(tmp_path):
@@ -185,7 +113,7 @@ def test_the_conclusion_tells_of_alerts_that_find_what_segments_miss(tmp_path):
     early = [Segment(37, 40, FALL)]  # which alerts at 39 s
     _, summary = run_study(tmp_path, dict.fromkeys("abc", early), falls, background="other")
     assert sentences(summary)[1].endswith(
-        "it finds 0 of 3 segments, with 36.0 false ones an hour. "
+        "the model finds 0 of 3 segments, with 36.0 false ones an hour. "
         "Its alerts find 3, with 0.0 false ones an hour."
     )
 
@@ -230,8 +158,8 @@ def test_leakage_is_set_against_the_timeline_where_that_is_the_only_learner(tmp_
     (chart,) = make_charts(summary)
     assert [dot.accuracy.text for dot in chart.dots] == ["97%"]
     assert "Time labelled rightly" in chart.svg
-    assert "takes age from 90% to 55%" in sentences(summary)[-1]
-    assert "What it costs the timeline was not measured." in sentences(summary)[-1]
+    assert 'for "age" goes from 90% to 55%' in sentences(summary)[-1]
+    assert "What the protection costs the timeline was not measured." in sentences(summary)[-1]
 
 
 def test_the_gain_over_the_commonest_class_is_judged_recording_by_recording(tmp_path):

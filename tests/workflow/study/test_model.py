@@ -87,7 +87,7 @@ def test_a_study_builds_its_summary_report_and_model(project):
 
     page = (project / RESULTS / "report.html").read_text()
     assert "lower bound" in page
-    assert "Unseen actions that are given a class" in page
+    assert "Clips of new actions that it mistakes for known ones" in page
     assert AWKWARD_CLASS not in page
     assert "=&lt;b&gt;_$x$ &amp; 100%" in page
     assert "Demo" not in page
