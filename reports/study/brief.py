@@ -21,6 +21,11 @@ CLASS_TITLES = (  # of `CLASS_METRICS`
 )
 VIEWS = {WHOLE_CLIP: "from a whole clip", ONE_FRAME: "from one frame"}
 ATTACK_CAPTION = "A row that names a sensitive column shows how well an attacker guesses it."
+# The terminal's reader has run the study, while the page is also for those who are no experts.
+KNOWN_TO_RESEARCHERS = (
+    *("RGB", "Flow", "Class", "Model", "Network"),
+    *("Sensitive column", "Chance", "Interval"),
+)
 LIMITS = [
     "An attacker's score counts each value of a column (such as each person) equally.",
     "Leakage is a lower bound: a stronger attacker may find more.",
@@ -32,7 +37,7 @@ def brief(summary: StudySummary) -> list[str]:
 
     Each part follows the definitions of the words that it is the first to use.
     """
-    glossary = Glossary()
+    glossary = Glossary(known=KNOWN_TO_RESEARCHERS)
     lines = []
     for part in _parts(summary):
         new_words = glossary.introduce("\n".join(part))

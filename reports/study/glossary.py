@@ -5,6 +5,7 @@ the page and the terminal hand each passage to a `Glossary`, and print what it r
 """
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from reports.study.estimates import SIGNIFICANCE_LEVEL
@@ -31,12 +32,12 @@ _FOOTAGE = (
     Word(
         "RGB",
         "(?-i:RGB)",
-        "the ordinary video itself. It is tested only for comparison, and is not stored.",
+        "the ordinary video itself. It is tested only for comparison with the stored motion.",
     ),
     Word(
         "Raw frames",
         "raw frames",
-        "the sensor's own pictures. They are tested only for comparison, and are not stored.",
+        "the sensor's own pictures. They are tested only for comparison with the stored motion.",
     ),
     Word(
         "Flow",
@@ -187,10 +188,14 @@ WORDS = (*_FOOTAGE, *_MODELS, *_TIMELINES, *_PRIVACY, *_STATISTICS)
 
 
 class Glossary:
-    """Follows one text from top to bottom, and remembers which words it has defined."""
+    """Follows one text from top to bottom, and remembers which words it has defined.
 
-    def __init__(self) -> None:
-        self._defined: set[Word] = set()
+    Args:
+        known: The terms of the words that this text's reader needs no definition of.
+    """
+
+    def __init__(self, known: Collection[str] = ()) -> None:
+        self._defined = {word for word in WORDS if word.term in known}
 
     def introduce(self, passage: str) -> list[Word]:
         """Return the words to define above the next passage, in the order in which to print them.

@@ -38,7 +38,7 @@ def _describe_input(design: StudyDesign) -> str:
         return f"The first learner reads {streams}."
     return (
         "The timeline reads the flow and the change of frames in whole recordings. "
-        f"Of each interval, the study stores {streams}."
+        f"Of each labelled clip, the study stores {streams}."
     )
 
 

@@ -24,7 +24,7 @@ class Attacker:
         cues: What it looks at. Each gets its own regression on each stream, and the attacker is
             the best sum of those. Their vectors are kept under the functions' names, so these
             must differ.
-        goes_by: What it looks at, in words that end a study's sentence "It goes most by ...".
+        goes_by: What it looks at, in words that end a study's sentence "The strongest clue is ...".
         looks_at: `scene` if its cues show only the scene, and `body` if only the moving body. A
             study compares the two kinds to say where a leak comes from. None is for both.
     """

@@ -122,7 +122,7 @@ def _describe_other_motion(
     for representation in summary.study.stored_inputs:
         estimate = summary.leakage(attribute, representation)
         if estimate and representation != headline.representation:
-            yield f"From {representation.title} alone, it {describe_score(attribute, estimate)}."
+            yield f"From {representation.title}, it {describe_score(attribute, estimate)}."
 
 
 def _describe_same_recording(

@@ -34,6 +34,11 @@ JARGON = (
     *("recall", "precision", "alerts?", "thresholds?", "delay", "idle", "crowded"),
     *("baseline", "attribute", "representation", "permutations?"),
 )
+# What the researcher at the terminal knows of those.
+COMMON = (
+    *("flow", "RGB", "models?", "networks?", "class(es)?"),
+    *("sensitive columns?", "chance", "intervals?"),
+)
 MARK = "§"  # stands on each side of a term where it is defined
 
 RGB = Representation(title="RGB", streams="rgb", is_motion=False)
@@ -58,13 +63,13 @@ KINDS = {
 }
 
 
-def used_too_early(text):
+def used_too_early(text, known=()):
     """Return the jargon whose first use does not lie between two marks."""
     text = " ".join(text.split())
     early = []
     for word in JARGON:
         first = re.search(rf"\b({word})\b", text, re.IGNORECASE)
-        if first and text.count(MARK, 0, first.start()) % 2 == 0:
+        if first and word not in known and text.count(MARK, 0, first.start()) % 2 == 0:
             early.append(first.group())
     return early
 
@@ -152,14 +157,14 @@ def clip_study(folder, monkeypatch, kind):
 def test_a_study_of_clips_defines_each_word_before_its_first_use(tmp_path, monkeypatch, kind):
     page, summary = clip_study(tmp_path, monkeypatch, kind)
     assert used_too_early(page_text(page)) == []
-    assert used_too_early(terminal_text(summary)) == []
+    assert used_too_early(terminal_text(summary), known=COMMON) == []
 
 
 @pytest.mark.parametrize("options", [{}, {"background": "other"}, {"unread": PREDICTIONS}])
 def test_a_study_of_recordings_defines_each_word_before_its_first_use(tmp_path, options):
     _, summary = run_study(tmp_path, **options)
     assert used_too_early(page_text(write_page(tmp_path))) == []
-    assert used_too_early(terminal_text(summary)) == []
+    assert used_too_early(terminal_text(summary), known=COMMON) == []
 
 
 def test_the_check_finds_a_word_that_is_defined_late_or_never():
