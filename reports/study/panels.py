@@ -32,7 +32,8 @@ REJECTION_TITLES = {
 }
 ACTION_INTRODUCTION = "Each row is a kind of model, and each column is what that model was shown."
 THRESHOLD_INTRODUCTION = (
-    'The model answers "unknown" when it is not sure enough of any action. How sure it must '
+    "When the model follows a long video or a camera (motion-predict --events), "
+    'it answers "unknown" if it is not sure enough of any action. How sure it must '
     "be is set so that it names an action for 19 in 20 test clips. To see what it does with new "
     "actions, the study trained it again without some actions, and tested it on those."
 )

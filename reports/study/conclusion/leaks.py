@@ -137,7 +137,8 @@ def _describe_same_recording(
         if not headline_leaks:
             yield "But the recording gives it away."
         yield (
-            "An attacker that was trained on other clips of the same recordings "
+            f"From {leak.representation.title}, "
+            "an attacker that was trained on other clips of the same recordings "
             f"{describe_score(attribute, leak.estimate)} ({baseline.text})."
         )
 
@@ -149,7 +150,8 @@ def _describe_further_threats(
     other_actions = summary.significant_leak(f"{setting}/{OTHER_ACTIONS}", "balanced_top1")
     if other_actions:
         yield (
-            "An attacker that is tested on actions that it was not trained on is right in "
+            f"From {other_actions.representation.title}, "
+            "an attacker that is tested on actions that it was not trained on is right in "
             f"{other_actions.estimate.text} of clips."
         )
 
@@ -158,7 +160,8 @@ def _describe_further_threats(
         subject = "person" if attribute.names_people else f"value of {quote(attribute.name)}"
         yield (
             f"Even for a {subject} that it has never seen, an attacker can match two clips to "
-            f"each other: it scores {linking.estimate.text}, where chance gives 50%."
+            f"each other: from {linking.representation.title} it scores {linking.estimate.text}, "
+            "where chance gives 50%."
         )
 
     action_alone = summary.leakage(attribute, None, ACTION_ONLY)

@@ -4,6 +4,7 @@ import pytest
 
 from motion.core.scores import TrainingAccuracy
 from reports.core.estimates import Coverage, Estimate, Withheld
+from reports.specs.study import Representation
 from reports.study.brief import brief
 from reports.study.conclusion import conclusion
 from tests.reports.studies import FLOW, PROTECTED, attribute, result, summarise, within
@@ -153,3 +154,22 @@ def test_a_figure_is_rounded_as_a_reader_of_the_csv_would_round_it():
         result("descriptors_flow", "action", top1=87.5 - 1e-12),
     ]
     assert "recognised in 88%" in conclusion(summarise(results, []))[0].lead
+
+
+def test_a_further_attack_names_its_own_input_where_that_is_not_the_headlines():
+    leak = within(70, 55, 83, p_value=0.001)
+    results = [
+        result("chance", "action", top1=5),
+        result("descriptors_flow", "action", top1=95),
+        result("chance", "person", balanced_top1=10),
+        result("whole_clip_flow", "person", balanced_top1=leak),
+        result("body_flow", "person", balanced_top1=leak),
+        result("whole_clip_mhi", "person/other actions", balanced_top1=leak),
+        result("whole_clip_mhi", "person/linking", auc=leak),
+    ]
+    person = attribute("person", identity=True, names_people=True)
+    inputs = [FLOW, Representation(title="MHI", streams="mhi")]
+    found = conclusion(summarise(results, [person], inputs=inputs))
+    [finding] = [finding for finding in found if finding.lead == 'Flow reveals "person".']
+    assert "From MHI, an attacker that is tested on actions" in finding.text
+    assert "from MHI it scores 70%" in finding.text
