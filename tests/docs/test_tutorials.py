@@ -35,7 +35,8 @@ def steps_of(page):
     for (language, code), (following, text) in pairwise([*blocks_of(page), ("", "")]):
         shown = text if following == "text" else ""
         if language == "python":
-            steps.append(Step(f"python - <<'END'\n{code}END\n", shown))
+            # `command` passes over the function by which jobs start warm.
+            steps.append(Step(f"command python - <<'END'\n{code}END\n", shown))
         elif language == "sh" and not code.startswith(NEEDS_A_CLUSTER):
             steps.append(Step(code, shown))
     return steps
@@ -71,9 +72,8 @@ def test_a_tutorials_commands_print_what_it_shows(page, clone):
     steps = steps_of(page)
     script = f"trap 'echo {FAILED}' ERR\n"
     script += "".join(f"{step.commands}echo {NEXT_STEP}\n" for step in steps)
-    printed = run(
-        "bash", "-c", script, cwd=clone, source=clone, XDG_DATA_HOME=str(clone), **warm_jobs()
-    )
+    environment = {"COLUMNS": "100", "XDG_DATA_HOME": str(clone), **warm_jobs()}
+    printed = run("bash", "-c", script, cwd=clone, source=clone, **environment)
 
     *outputs, _ = printed.split(NEXT_STEP)
     for step, output in zip(steps, outputs, strict=True):

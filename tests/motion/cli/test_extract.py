@@ -98,11 +98,17 @@ def test_too_many_bad_clips_fail_the_command_which_keeps_its_work(videos, capsys
 
     extract(videos, "store", "--max-failed", "20%")
     main(["info", "store"])
-    described = capsys.readouterr().out
-    assert "skipped run/bad: the file is empty" in described
-    assert ", footage (fps " in described
+    assert "skipped run/bad: the file is empty" in capsys.readouterr().out
     write_video(videos / "run/bad.mp4")
     assert extract(videos).skipped == {}
+
+
+def test_info_gives_a_streams_settings_without_those_that_are_unset(videos, capsys):
+    main(["extract", str(videos), "store", "--recipe", "private", "--workers", "1"])
+    main(["info", "store"])
+    described = capsys.readouterr().out
+    assert "\n  fit pad, footage (fps " in described
+    assert ", protection (strength 1.0, " in described
 
 
 def test_a_table_gives_segments_and_counts_files_that_are_not_there(videos):
