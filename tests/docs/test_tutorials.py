@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 import yaml
 
-from tests.projects import TINY, checkout, run, warm_jobs, write_yaml
+from tests.projects import TINY, checkout, run, write_yaml
 from workflow.config.layers import load_config
 from workflow.jobs.environment import PROJECT
 
@@ -35,8 +35,7 @@ def steps_of(page):
     for (language, code), (following, text) in pairwise([*blocks_of(page), ("", "")]):
         shown = text if following == "text" else ""
         if language == "python":
-            # `command` passes over the function by which jobs start warm.
-            steps.append(Step(f"command python - <<'END'\n{code}END\n", shown))
+            steps.append(Step(f"python - <<'END'\n{code}END\n", shown))
         elif language == "sh" and not code.startswith(NEEDS_A_CLUSTER):
             steps.append(Step(code, shown))
     return steps
@@ -72,8 +71,7 @@ def test_a_tutorials_commands_print_what_it_shows(page, clone):
     steps = steps_of(page)
     script = f"trap 'echo {FAILED}' ERR\n"
     script += "".join(f"{step.commands}echo {NEXT_STEP}\n" for step in steps)
-    environment = {"COLUMNS": "100", "XDG_DATA_HOME": str(clone), **warm_jobs()}
-    printed = run("bash", "-c", script, cwd=clone, source=clone, **environment)
+    printed = run("bash", "-c", script, cwd=clone, COLUMNS="100", XDG_DATA_HOME=str(clone))
 
     *outputs, _ = printed.split(NEXT_STEP)
     for step, output in zip(steps, outputs, strict=True):
