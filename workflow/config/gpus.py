@@ -3,7 +3,7 @@
 from motion.core.errors import InputError, a_few
 from motion.core.gpus import visible_gpus
 from motion.core.messages import log
-from workflow.config.schema import Compute
+from workflow.config.site import Compute
 from workflow.jobs import slurm
 
 MAX_OFFERS_SHOWN = 8

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from motion.core.errors import InputError
 from motion.core.files import read_yaml
-from workflow.config.schema import Compute
+from workflow.config.site import Compute
 from workflow.doctor.findings import Finding, Findings
 from workflow.doctor.requests import PartitionRequests
 from workflow.jobs import slurm
