@@ -8,9 +8,8 @@ import typer
 from typer.core import TyperOption
 
 from docs.generate.markdown import bullets, code_block, entry, link_to, paragraph, paragraphs
-from motion.cli import predict
 from motion.cli.app import app
-from motion.cli.running import add_command, make_app
+from motion.cli.predict import make_predict_app
 
 INTRODUCTION = """
 This page lists the arguments and options of every command. `--help` or `-h` after a command prints
@@ -56,9 +55,7 @@ def command_blocks(name: str, command: Any) -> Iterator[str]:
 def _all_commands() -> dict[str, Any]:
     group: Any = typer.main.get_command(app)
     commands = {f"motion {name}": command for name, command in group.commands.items()}
-    predict_app = make_app()
-    add_command(predict_app, predict.predict, examples=predict.EXAMPLES)
-    return commands | {"motion-predict": typer.main.get_command(predict_app)}
+    return commands | {"motion-predict": typer.main.get_command(make_predict_app())}
 
 
 def _group_title(parameter: Any) -> str:

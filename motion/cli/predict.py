@@ -43,9 +43,14 @@ TORCH_PANEL = "With torch, in the full install"
 
 def run(argv: Sequence[str] | None) -> None:
     """Run `motion-predict` with these arguments, or else with those of the process."""
+    run_app(make_predict_app(), argv, "motion-predict")
+
+
+def make_predict_app() -> typer.Typer:
+    """Return `motion-predict`, which has no subcommands."""
     app = make_app()
     add_command(app, predict, examples=EXAMPLES)
-    run_app(app, argv, "motion-predict")
+    return app
 
 
 def _format_names() -> list[str]:

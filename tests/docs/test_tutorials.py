@@ -50,7 +50,8 @@ def wording(text):
 def lines_not_printed(shown, printed):
     """Return the lines of a page's output that a command did not print, and how many there are."""
     lines = [wording(piece) for piece in re.split("[\n…]", shown) if wording(piece)]
-    return [line for line in lines if line not in wording(printed)], len(lines)
+    printed_words = wording(printed)
+    return [line for line in lines if line not in printed_words], len(lines)
 
 
 @pytest.fixture

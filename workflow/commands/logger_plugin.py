@@ -7,7 +7,7 @@ from logging import LogRecord
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry
 
-NAME = "motionlab"  # by which `workflow/rules/ending.py` knows to leave the ending to the command
+from workflow.jobs.environment import COMMANDS_LOGGER
 
 Listener = Callable[[LogRecord], None]
 
@@ -31,5 +31,5 @@ class LogHandler(LogHandlerBase):
 def register(*listeners: Listener) -> list[str]:
     """Register the plugin in this process, and return the Snakemake options that turn it on."""
     LogHandler.listeners = listeners
-    LoggerPluginRegistry().register_plugin(NAME, sys.modules[__name__])
-    return ["--logger", NAME]
+    LoggerPluginRegistry().register_plugin(COMMANDS_LOGGER, sys.modules[__name__])
+    return ["--logger", COMMANDS_LOGGER]

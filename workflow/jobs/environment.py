@@ -10,6 +10,8 @@ from motion.core.forks import SERVER_VARIABLE
 
 PROJECT = Path(__file__).parents[2]
 PACKAGES = ("motion", "models", "reports", "workflow")
+# The logger plugin under which `motion study` and `motion rehearse` run Snakemake.
+COMMANDS_LOGGER = "motionlab"
 # By default, glibc returns each large array to the kernel when it is freed, and the next one must
 # be faulted in and zeroed again. These have it keep up to 256 MB for reuse, in huge pages.
 ALLOCATOR_SETTINGS = [

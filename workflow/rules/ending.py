@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from motion.core.layout import STUDIES
+from workflow.jobs.environment import COMMANDS_LOGGER
 from workflow.jobs.patterns import RULES, TARGETS
 
 if TYPE_CHECKING:
     from reports.specs.table import TableSpec
 
-# The logger plugin under which `motion study` and `motion rehearse` run Snakemake.
-COMMANDS_LOGGER = "motionlab"
 # The size of a terminal, for output that goes to a file or a pipe.
 _DEFAULT_SIZE = (100, 24)
 _MIN_DESCRIPTION_WIDTH = 40
